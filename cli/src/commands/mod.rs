@@ -1,0 +1,52 @@
+//! The subcommands of `life`, one to a module.
+
+mod run;
+mod soup;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+
+use crate::Console;
+use crate::console::usage;
+
+/// Run, convert, render and analyse patterns of Conway's Game of Life.
+///
+/// With no arguments, life asks for a grid of 0 and 1, prints its generations and offers to save the last.
+#[derive(Parser)]
+#[command(name = "life", bin_name = "life", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 done, 1 the input or the work failed, 2 wrong usage.")]
+struct Life {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Soup(soup::Soup),
+}
+
+pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
+    let command = match Life::try_parse_from(std::iter::once(&"life".into()).chain(&args)) {
+        Ok(life) => life.command,
+        Err(help) if !help.use_stderr() => return Ok(write!(console.stdout, "{help}")?),
+        Err(error) => {
+            let file = Path::new(&args[0]);
+            if error.kind() != ErrorKind::InvalidSubcommand || !(file.is_file() || file.extension().is_some()) {
+                return Err(error.into());
+            }
+            let file = file.display();
+            return Err(usage(format_args!(
+                "a command must come first: try `life run {file} -g 100`, or `life-gui {file}` to edit it"
+            )));
+        }
+    };
+    match command {
+        Command::Run(command) => command.run(console),
+        Command::Soup(command) => command.run(console),
+    }
+}

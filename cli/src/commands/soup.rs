@@ -1,0 +1,58 @@
+//! `life soup`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use anyhow::Result;
+use clap::Args;
+use lifeboard_engine::{Pattern, Size, Topology, World};
+use lifeboard_formats::{Document, Format};
+
+use crate::Console;
+use crate::options::{Output, Space, explain, parse_size, parse_u64};
+
+/// Make a random board
+///
+/// It is written as a grid, or as RLE if a grid could not hold its rule or edges.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life soup 80x50 --seed 7 --density 0.3
+  life soup 4096x4096 --edges wrap | life run -g 1000 --json")]
+pub(crate) struct Soup {
+    /// The width and height
+    #[arg(value_name = "WxH", value_parser = parse_size)]
+    dimensions: (u64, u64),
+    /// The same seed gives the same board [default: a new one each time]
+    #[arg(long, value_name = "N", value_parser = parse_u64)]
+    seed: Option<u64>,
+    /// The chance that a cell is alive: 0.3 or 30%
+    #[arg(long, default_value = "0.5", value_parser = parse_density)]
+    density: f64,
+    #[command(flatten)]
+    space: Space,
+    #[command(flatten)]
+    output: Output,
+}
+
+fn parse_density(text: &str) -> Result<f64, String> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let density = number.parse::<f64>().map(|number| number / whole);
+    density.ok().filter(|density| (0.0..=1.0).contains(density)).ok_or_else(|| "expected 0 to 1, or 0% to 100%".into())
+}
+
+impl Soup {
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let size = Size::new(self.dimensions.0, self.dimensions.1)?;
+        let board = World::default().with_topology(Topology::Bounded(size));
+        let fits_grid = Format::Grid.losses(&self.space.apply(board.clone())?).is_empty();
+        let format = self.output.format(if fits_grid { Format::Grid } else { Format::Rle })?;
+        if self.output.takes_pattern() {
+            format.check_board(size)?;
+        }
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let world =
+            self.space.apply(board.with_pattern(Pattern::random(size, self.density, seed).map_err(explain)?))?;
+        let mut document = Document::new(self.space.with_margin(world)?);
+        document.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));
+        self.output.deliver(&document, format, console)
+    }
+}

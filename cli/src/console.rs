@@ -1,0 +1,65 @@
+//! The standard streams, and how a result becomes a message and an exit status.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, Write};
+
+use anyhow::Result;
+use lifeboard_formats::ErrorKind;
+
+/// Where a program reads and writes.
+pub struct Console<'a> {
+    /// Patterns and answers.
+    pub stdin: &'a mut dyn BufRead,
+    /// Results.
+    pub stdout: &'a mut dyn Write,
+    /// Errors and warnings.
+    pub stderr: &'a mut dyn Write,
+    /// Whether a person watches stderr, and so would like to see progress.
+    pub interactive: bool,
+    /// Whether stdin is a terminal.
+    pub typing: bool,
+}
+
+/// Wrong usage that only shows once the arguments are taken together. Its exit status is 2.
+pub(crate) fn usage(message: impl Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
+}
+
+/// Text that cannot move the cursor or change the colours of a terminal, nor reverse the line.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(
+        |mark: char| mark.is_control() || matches!(mark, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        " ",
+    )
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        || error
+            .downcast_ref::<lifeboard_formats::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe))
+}
+
+impl Console<'_> {
+    /// Writes a line to stderr. If even that fails, there is nobody left to tell.
+    pub(crate) fn remark(&mut self, message: impl Display) {
+        let _ = writeln!(self.stderr, "{}", printable(&message.to_string()));
+    }
+
+    pub(crate) fn warn(&mut self, message: impl Display) {
+        self.remark(format_args!("life: warning: {message}"));
+    }
+
+    pub(crate) fn finish(&mut self, program: &str, result: Result<()>) -> u8 {
+        let Err(error) = result.and_then(|()| Ok(self.stdout.flush()?)) else { return 0 };
+        if is_closed_pipe(&error) {
+            return 0;
+        }
+        let (message, status) = match error.downcast_ref::<clap::Error>() {
+            Some(usage) => (usage.to_string(), 2),
+            None => (format!("{program}: {error:#}"), 1),
+        };
+        message.lines().for_each(|line| self.remark(line));
+        status
+    }
+}

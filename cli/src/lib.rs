@@ -1,0 +1,46 @@
+//! The programs `life` and `life_board_draw`.
+//!
+//! They are a library only so that tests can run them on their own input and output. It is no interface for other
+//! programs: use `lifeboard-engine` and `lifeboard-formats`.
+#![doc(hidden)]
+
+mod commands;
+mod console;
+mod dialogue;
+mod draw;
+mod options;
+mod progress;
+mod report;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+pub use console::Console;
+
+/// A program: from its arguments, without its own name, to its exit status.
+pub type Program = fn(Vec<OsString>, &mut Console) -> u8;
+
+/// Runs a program on this process's arguments and standard streams.
+pub fn main(program: Program) -> ExitCode {
+    let mut console = Console {
+        interactive: io::stderr().is_terminal(),
+        typing: io::stdin().is_terminal(),
+        stdin: &mut io::stdin().lock(),
+        stdout: &mut io::stdout().lock(),
+        stderr: &mut io::stderr(),
+    };
+    program(std::env::args_os().skip(1).collect(), &mut console).into()
+}
+
+/// The `life` program.
+pub fn life(args: Vec<OsString>, console: &mut Console) -> u8 {
+    let result = if args.is_empty() { dialogue::run(console) } else { commands::run(args, console) };
+    console.finish("life", result)
+}
+
+/// The `life_board_draw` program.
+pub fn life_board_draw(args: Vec<OsString>, console: &mut Console) -> u8 {
+    let result = draw::run(&args, console);
+    console.finish("life_board_draw", result)
+}

@@ -1,0 +1,55 @@
+//! Where a pattern comes from.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Args, ValueHint};
+use lifeboard_formats::{Format, Loaded, ReadOptions};
+
+use super::{Space, format_parser};
+use crate::Console;
+
+/// One pattern to read.
+#[derive(Args)]
+pub(crate) struct Input {
+    /// The pattern, in any format; stdin if it is missing or -
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}
+
+impl Input {
+    pub(crate) fn load(&self, console: &mut Console) -> Result<Loaded> {
+        self.reading.load(self.file.as_deref(), console)
+    }
+}
+
+/// How patterns are read.
+#[derive(Args)]
+pub(crate) struct Reading {
+    /// Read this format, whatever the content suggests
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = "Input")]
+    from: Option<Format>,
+    #[command(flatten)]
+    pub(crate) space: Space,
+}
+
+impl Reading {
+    /// Reads a file or stdin, reports the warnings, and gives the pattern the rule and topology that were asked for.
+    pub(crate) fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
+        let mut options = ReadOptions::default();
+        options.format = self.from;
+        options.rule = self.space.rule()?.map(|spec| spec.rule);
+        let file = file.filter(|&file| file != "-");
+        if file.is_none() && console.typing {
+            console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");
+        }
+        let name = file.unwrap_or(Path::new("stdin"));
+        let loaded = file.map_or_else(|| options.read(&mut console.stdin), |file| options.load(file));
+        let mut loaded = loaded.map_err(|error| error.in_file(name))?;
+        loaded.warnings.iter().for_each(|warning| console.warn(format_args!("{}: {warning}", name.display())));
+        loaded.document.world = self.space.apply(std::mem::take(&mut loaded.document.world))?;
+        Ok(loaded)
+    }
+}

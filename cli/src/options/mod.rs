@@ -1,0 +1,33 @@
+//! The groups of options that subcommands share. Each turns its flags into checked values.
+
+mod input;
+mod output;
+mod space;
+mod tuning;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub(crate) use input::{Input, Reading};
+use lifeboard_engine::{Count, NumberError};
+use lifeboard_formats::Format;
+pub(crate) use output::{Output, check_folder};
+pub(crate) use space::{Space, parse_size};
+pub(crate) use tuning::{TuningOptions, explain};
+
+pub(crate) fn parse_count(text: &str) -> Result<Count, String> {
+    text.parse().map_err(|error| match error {
+        NumberError::Malformed => "expected a whole number such as 1000, 1_000, 1,000, 1e9 or 2^100".into(),
+        _ => "the limit is 2^524288".into(),
+    })
+}
+
+pub(crate) fn parse_positive(text: &str) -> Result<Count, String> {
+    Some(parse_count(text)?).filter(|count| !count.is_zero()).ok_or_else(|| "it must be at least 1".into())
+}
+
+pub(crate) fn parse_u64(text: &str) -> Result<u64, String> {
+    u64::try_from(&parse_count(text)?).map_err(|_| "it must be below 2^64".into())
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
+}

@@ -1,0 +1,101 @@
+//! The options that replace a pattern's rule and topology.
+
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, ValueEnum};
+use lifeboard_engine::{Count, Point, Rect, Size, Topology, World};
+use lifeboard_formats::RuleSpec;
+
+use super::parse_u64;
+use crate::console::usage;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Edges {
+    None,
+    Dead,
+    Wrap,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rule and board")]
+pub(crate) struct Space {
+    /// Replace the rule: B36/S23, B2-a/S12 or HighLife; a suffix such as :T80,50 also sets the board
+    #[arg(long)]
+    rule: Option<String>,
+    /// Replace the edges: none is the unbounded plane; a board keeps its size
+    #[arg(long)]
+    edges: Option<Edges>,
+    /// Centre the pattern on a board of this size
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<(u64, u64)>,
+    /// Dead cells around a pattern of the plane that becomes a board
+    #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with = "size")]
+    margin: Option<u64>,
+}
+
+/// Reads `80x50`. Whether a board may be that large is a matter for later: it is not wrong usage.
+pub(crate) fn parse_size(text: &str) -> Result<(u64, u64), String> {
+    let length = |text: &str| {
+        let count = text.parse::<Count>().ok().filter(|count| !count.is_zero())?;
+        Some(u64::try_from(&count).unwrap_or(u64::MAX))
+    };
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| length(width).zip(length(height)));
+    size.ok_or_else(|| "expected a width and a height above zero, such as 80x50".into())
+}
+
+impl Space {
+    pub(crate) fn rule(&self) -> Result<Option<RuleSpec>> {
+        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+    }
+
+    /// Gives a world the rule and topology that were asked for.
+    pub(crate) fn apply(&self, mut world: World) -> Result<World> {
+        let mut topology = world.topology();
+        if let Some(spec) = self.rule()? {
+            topology = if spec.topology == Topology::Plane { topology } else { spec.topology };
+            world = world.with_rule(spec.rule);
+        }
+        if let Some((width, height)) = self.size {
+            topology = topology.resized(Size::new(width, height)?);
+        }
+        let board = match self.edges {
+            Some(Edges::None) if self.size.is_some() => {
+                return Err(usage("--size makes a board, so it cannot go with --edges none"));
+            }
+            Some(Edges::None) => return Ok(world.with_topology(Topology::Plane)),
+            Some(Edges::Dead) => Some(Topology::Bounded as fn(Size) -> Topology),
+            Some(Edges::Wrap) => Some(Topology::Torus as fn(Size) -> Topology),
+            None => None,
+        };
+        match (board, topology.size()) {
+            (Some(board), None) => return self.enclose(world, board),
+            (Some(board), Some(size)) => topology = board(size),
+            (None, _) => {}
+        }
+        if self.size.is_none() && topology.size() == world.topology().size() {
+            return Ok(world.with_topology(topology));
+        }
+        let Rect { width, height, .. } = world.pattern().bounds().unwrap_or_default();
+        world
+            .centred_in(topology)
+            .ok_or_else(|| anyhow!("the pattern is {width}x{height}, and does not fit a {topology}"))
+    }
+
+    /// Puts a pattern of the plane on a board with the margin, if one was asked for.
+    pub(crate) fn with_margin(&self, world: World) -> Result<World> {
+        if self.margin.is_some() && world.topology() == Topology::Plane {
+            self.enclose(world, Topology::Bounded)
+        } else {
+            Ok(world)
+        }
+    }
+
+    fn enclose(&self, world: World, board: fn(Size) -> Topology) -> Result<World> {
+        let margin = self.margin.unwrap_or(0);
+        let bounds = world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        let margins = Count::from(margin) << 1;
+        let rect = Rect::new(Point::default(), &bounds.width + &margins, &bounds.height + &margins);
+        let size = Size::of(&rect).with_context(|| format!("cannot make a board of {}x{}", rect.width, rect.height))?;
+        let pattern = world.pattern().shift(&(&Point::new(margin, margin) - &bounds.corner));
+        Ok(world.with_pattern(pattern).with_topology(board(size)))
+    }
+}

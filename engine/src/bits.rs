@@ -1,0 +1,63 @@
+//! Squares and rows of bits. In every word, bit 0 is the leftmost cell.
+
+/// 64 rows of 64 cells.
+pub(crate) type Block = [u64; 64];
+
+/// A word whose lowest `count` bits are set, for a `count` up to 64.
+#[inline(always)]
+pub(crate) fn low_bits(count: u64) -> u64 {
+    if count >= 64 { !0 } else { (1 << count) - 1 }
+}
+
+/// The 64 bits that begin `shift` bits into `low` and go on in `high`, for a `shift` below 64.
+#[inline(always)]
+pub(crate) fn straddle(low: u64, high: u64, shift: u32) -> u64 {
+    (low >> shift) | (high << 1 << (63 - shift))
+}
+
+/// Exchanges rows and columns, by swapping ever smaller squares across the diagonal.
+pub(crate) fn transpose(block: &mut Block) {
+    fn swap<const SIDE: usize>(block: &mut Block) {
+        let left = u64::MAX / ((1 << SIDE) + 1);
+        for rows in block.chunks_exact_mut(2 * SIDE) {
+            let (upper, lower) = rows.split_at_mut(SIDE);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let difference = ((*upper >> SIDE) ^ *lower) & left;
+                *upper ^= difference << SIDE;
+                *lower ^= difference;
+            }
+        }
+    }
+    swap::<32>(block);
+    swap::<16>(block);
+    swap::<8>(block);
+    swap::<4>(block);
+    swap::<2>(block);
+    swap::<1>(block);
+}
+
+/// The positions of the set bits, lowest first.
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let position = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        position
+    })
+}
+
+/// Which columns and which rows of a square hold a live cell, as two masks.
+pub(crate) fn shadows<W: Copy + Into<u64>>(rows: &[W]) -> [u64; 2] {
+    rows.iter()
+        .rev()
+        .fold([0, 0], |[columns, occupied], &row| [columns | row.into(), (occupied << 1) | u64::from(row.into() != 0)])
+}
+
+pub(crate) fn population(rows: &[u64]) -> u64 {
+    rows.iter().map(|row| u64::from(row.count_ones())).sum()
+}
+
+/// A well-mixed hash that is the same throughout a process.
+#[inline]
+pub(crate) fn hash(value: impl std::hash::Hash) -> u64 {
+    std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), value)
+}

@@ -1,0 +1,59 @@
+//! What can go wrong while building or running a world.
+
+use crate::{Algorithm, Simd};
+
+/// Why the engine could not do what was asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A board with no cells, or with more than [`Size::MAX_CELLS`](crate::Size::MAX_CELLS).
+    #[error("a board needs a width and a height of at least 1, and at most 2^36 cells in all")]
+    BoardSize,
+    /// A row of a grid differs in length from the first.
+    #[error("row {row} has {found} cells, but the first row has {expected}")]
+    #[non_exhaustive]
+    RaggedGrid {
+        /// The row, counted from 1.
+        row: usize,
+        /// Its length.
+        found: usize,
+        /// The length of the first row.
+        expected: usize,
+    },
+    /// The system would not give the memory that the work needs.
+    #[error("this needs {} MiB of memory, more than can be had", bytes.div_ceil(1 << 20))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// How much was asked for.
+        bytes: u64,
+    },
+    /// The pattern outgrew the budget of [`Tuning::memory`](crate::Tuning::memory).
+    #[error("the pattern outgrew the memory budget of {} KiB", bytes.div_ceil(1 << 10))]
+    #[non_exhaustive]
+    OverBudget {
+        /// The budget.
+        bytes: u64,
+    },
+    /// A pattern is too wide or tall to be listed cell by cell.
+    #[error("the pattern is more than 2^63 cells across")]
+    TooWide,
+    /// A node of a quadtree refers to a later node, or to one of the wrong level.
+    #[error("node {index} of the quadtree is not valid")]
+    #[non_exhaustive]
+    BadTree {
+        /// The node, counted from 1.
+        index: usize,
+    },
+    /// The algorithm that was forced cannot serve this world.
+    #[error("the {algorithm} algorithm cannot run this: {reason}")]
+    #[non_exhaustive]
+    Unsuitable {
+        /// The forced algorithm.
+        algorithm: Algorithm,
+        /// What stands in its way.
+        reason: &'static str,
+    },
+    /// The processor lacks the instruction set that was forced.
+    #[error("this processor does not have {0}")]
+    SimdUnavailable(Simd),
+}

@@ -1,0 +1,243 @@
+//! The instruction sets. This is the only module with `unsafe` code.
+//!
+//! The vector types are private, and only [`Processor::run`] hands one to a job. A `Processor` exists only after its
+//! instruction set was detected, so wherever a vector exists, its instructions do too.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "aarch64")]
+use std::arch::aarch64::*;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::Job;
+use super::circuit::Blueprint;
+use crate::Error;
+
+/// The words in the widest vector.
+pub(crate) const MAX_LANES: usize = 8;
+
+/// An instruction set for the kernel. All give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Simd {
+    /// Plain 64-bit words, on any processor.
+    Portable,
+    /// 128 bits, on 64-bit Arm.
+    Neon,
+    /// 256 bits, on x86-64.
+    Avx2,
+    /// 512 bits, on x86-64.
+    Avx512,
+}
+
+impl Simd {
+    /// The instruction sets of this processor, the fastest last.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512].into_iter().filter(|simd| match simd {
+            Self::Portable => true,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => is_x86_feature_detected!("avx2"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => is_x86_feature_detected!("avx512f"),
+            _ => false,
+        })
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Portable => "portable",
+            Self::Neon => "NEON",
+            Self::Avx2 => "AVX2",
+            Self::Avx512 => "AVX-512",
+        })
+    }
+}
+
+/// A vector of 64-bit words.
+pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    const WORDS: usize;
+    /// Whether [`Lanes::ternary`] is one instruction.
+    const TERNARY: bool = false;
+
+    fn splat(word: u64) -> Self;
+    /// Reads the first words of the slice.
+    fn load(words: &[u64]) -> Self;
+    /// Writes the first words of the slice.
+    fn store(self, words: &mut [u64]);
+    /// Shifts each word one bit up.
+    fn up(self) -> Self;
+    /// Shifts each word one bit down.
+    fn down(self) -> Self;
+
+    /// The function of three bits whose value for (a, b, c) is bit 4a + 2b + c of `TABLE`.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        (0..8).filter(|row| (TABLE >> row) & 1 != 0).fold(Self::splat(0), |result, row| {
+            let agrees = |input: Self, bit: i32| input ^ Self::splat(if row & bit != 0 { 0 } else { !0 });
+            result | (agrees(a, 4) & agrees(b, 2) & agrees(c, 1))
+        })
+    }
+}
+
+impl Lanes for u64 {
+    const WORDS: usize = 1;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        word
+    }
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        words[0]
+    }
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[0] = self;
+    }
+    #[inline(always)]
+    fn up(self) -> Self {
+        self << 1
+    }
+    #[inline(always)]
+    fn down(self) -> Self {
+        self >> 1
+    }
+}
+
+/// Declares a vector type by its intrinsics, and `$enter`, which runs a job with its instruction set switched on.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! vector {
+    (
+        $name:ident($register:ty), $words:literal, $feature:literal, $enter:ident,
+        $splat:ident, $load:ident, $store:ident, $up:ident, $down:ident,
+        [$($operator:ident $method:ident $intrinsic:ident),*] $(, $ternary:ident)?
+    ) => {
+        #[derive(Clone, Copy)]
+        struct $name($register);
+
+        #[target_feature(enable = $feature)]
+        fn $enter<J: Job>(blueprint: &impl Blueprint, job: J) -> J::Output {
+            job.run(&mut blueprint.circuit::<$name>())
+        }
+
+        $(impl $operator for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the vector's instruction set was detected; see the module's comment.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        })*
+
+        impl Lanes for $name {
+            const WORDS: usize = $words;
+
+            #[inline(always)]
+            fn splat(word: u64) -> Self {
+                // SAFETY: the instruction set was detected.
+                Self(unsafe { $splat(word as _) })
+            }
+            #[inline(always)]
+            fn load(words: &[u64]) -> Self {
+                // SAFETY: the instruction set was detected, slicing checks the length, and the load may be unaligned.
+                Self(unsafe { $load(words[..$words].as_ptr().cast()) })
+            }
+            #[inline(always)]
+            fn store(self, words: &mut [u64]) {
+                // SAFETY: as for `load`.
+                unsafe { $store(words[..$words].as_mut_ptr().cast(), self.0) }
+            }
+            #[inline(always)]
+            fn up(self) -> Self {
+                // SAFETY: the instruction set was detected.
+                Self(unsafe { $up::<1>(self.0) })
+            }
+            #[inline(always)]
+            fn down(self) -> Self {
+                // SAFETY: the instruction set was detected.
+                Self(unsafe { $down::<1>(self.0) })
+            }
+            $(
+                const TERNARY: bool = true;
+
+                #[inline(always)]
+                fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+                    // SAFETY: the instruction set was detected.
+                    Self(unsafe { $ternary::<TABLE>(a.0, b.0, c.0) })
+                }
+            )?
+        }
+    };
+}
+
+#[cfg(target_arch = "aarch64")]
+vector!(
+    Neon(uint64x2_t), 2, "neon", enter_neon,
+    vdupq_n_u64, vld1q_u64, vst1q_u64, vshlq_n_u64, vshrq_n_u64,
+    [BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64]
+);
+
+#[cfg(target_arch = "x86_64")]
+vector!(
+    Avx2(__m256i), 4, "avx2", enter_avx2,
+    _mm256_set1_epi64x, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_slli_epi64, _mm256_srli_epi64,
+    [BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256]
+);
+
+#[cfg(target_arch = "x86_64")]
+vector!(
+    Avx512(__m512i), 8, "avx512f", enter_avx512,
+    _mm512_set1_epi64, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_slli_epi64, _mm512_srli_epi64,
+    [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],
+    _mm512_ternarylogic_epi64
+);
+
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy)]
+pub(super) struct Processor(Simd);
+
+impl Processor {
+    /// The wanted instruction set, or else the fastest.
+    pub(super) fn detect(wanted: Option<Simd>) -> Result<Self, Error> {
+        match wanted {
+            Some(simd) if !Simd::available().any(|available| available == simd) => Err(Error::SimdUnavailable(simd)),
+            _ => Ok(Self(wanted.or_else(|| Simd::available().last()).unwrap_or(Simd::Portable))),
+        }
+    }
+
+    pub(super) fn lanes(self) -> usize {
+        match self.0 {
+            Simd::Portable => 1,
+            Simd::Neon => 2,
+            Simd::Avx2 => 4,
+            Simd::Avx512 => 8,
+        }
+    }
+
+    #[inline]
+    pub(super) fn run<J: Job>(self, blueprint: &impl Blueprint, job: J) -> J::Output {
+        match self.0 {
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: `detect` found NEON.
+            Simd::Neon => unsafe { enter_neon(blueprint, job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` found AVX2.
+            Simd::Avx2 => unsafe { enter_avx2(blueprint, job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` found AVX-512F.
+            Simd::Avx512 => unsafe { enter_avx512(blueprint, job) },
+            _ => enter_portable(blueprint, job),
+        }
+    }
+}
+
+#[inline(never)]
+fn enter_portable<J: Job>(blueprint: &impl Blueprint, job: J) -> J::Output {
+    job.run(&mut blueprint.circuit::<u64>())
+}

@@ -1,0 +1,44 @@
+//! Conway's Game of Life and its relatives: rules, patterns, and the algorithms that run them.
+//!
+//! This crate computes. It knows nothing of files, terminals or windows.
+//!
+//! A [`Pattern`] is a set of live cells. A [`World`] adds a [`Rule`], a [`Topology`] and a generation. A [`Universe`]
+//! runs a world, and picks the algorithm itself.
+//!
+//! ```
+//! use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
+//!
+//! let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+//! let torus = Topology::Torus(Size::new(8, 8)?);
+//! let mut universe = Universe::new(World::new(glider.clone()).with_topology(torus))?;
+//! universe.advance(32_000_000_000u64)?;
+//! assert_eq!(universe.pattern()?, glider);
+//! # Ok::<(), lifeboard_engine::Error>(())
+//! ```
+
+mod analysis;
+mod bits;
+mod dense;
+mod error;
+mod geometry;
+mod grid;
+mod kernel;
+mod memory;
+mod number;
+mod pattern;
+mod quadtree;
+mod rule;
+mod threads;
+mod universe;
+mod world;
+
+pub use analysis::{Apgcode, ApgcodeError};
+pub use error::Error;
+pub use geometry::{Point, Rect, Transform};
+pub use grid::next_gen;
+pub use kernel::Simd;
+pub use number::{Coord, Count, NumberError};
+pub use pattern::{Combine, Pattern, PatternBuilder, Run, TreeNode, Viewport};
+pub use rule::{Rule, RuleError};
+pub use universe::{Algorithm, Tuning, Universe};
+pub use world::{Size, Topology, World};

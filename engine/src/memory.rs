@@ -1,0 +1,73 @@
+//! Large allocations that fail with an error instead of ending the program.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+use sysinfo::System;
+
+use crate::Error;
+
+/// Requests below this are not worth a look at the system.
+const SMALL: u64 = 32 << 20;
+/// What is taken to be free on a system that does not tell.
+const UNKNOWN: u64 = 4 << 30;
+
+/// The bytes that this process could still get without swapping.
+pub(crate) fn available() -> u64 {
+    let Ok(mut system) = System::new() else { return UNKNOWN };
+    system.refresh_memory();
+    // A container's own usage counts its page cache, which the kernel gives up on demand; `rss` does not.
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let machine = if system.total_memory() == 0 { UNKNOWN } else { system.available_memory() };
+    machine.min(container)
+}
+
+/// Checks that `bytes` more could be allocated and used.
+pub(crate) fn ensure(bytes: u64) -> Result<(), Error> {
+    // An untouched mapping costs nothing, and is refused under a `ulimit` that `available` cannot see.
+    let fits = || bytes <= available() && usize::try_from(bytes).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok());
+    if bytes < SMALL || fits() { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
+}
+
+/// A zeroed, page-aligned array whose pages cost nothing until they are touched.
+pub(crate) struct Buffer<T> {
+    map: MmapMut,
+    item: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    pub(crate) fn zeroed(length: usize) -> Result<Self, Error> {
+        let bytes = length.saturating_mul(size_of::<T>());
+        let map = MmapMut::map_anon(bytes).map_err(|_| Error::OutOfMemory { bytes: bytes as u64 })?;
+        #[cfg(target_os = "linux")]
+        if bytes >= 2 << 20 {
+            // Only a hint: huge pages save page faults, and TLB misses in hash tables.
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Self { map, item: PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map)
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map)
+    }
+}
+
+/// Runs one level of a recursion over a quadtree, on a fresh stack if need be: trees can be 100,000 levels deep.
+#[inline(always)]
+pub(crate) fn recurse<R>(level: u32, body: impl FnOnce() -> R) -> R {
+    if level.is_multiple_of(32) { stacker::maybe_grow(256 << 10, 4 << 20, body) } else { body() }
+}

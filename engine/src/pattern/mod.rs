@@ -1,0 +1,170 @@
+//! Patterns: immutable quadtrees of shared nodes.
+//!
+//! A pattern is a root node and the position of its top-left cell. The root may sit anywhere, so a shift only moves
+//! that position. Operations on two patterns first cut one of them along the grid of the other (`align`), and all of
+//! them remember their results by node, so their cost follows the number of distinct nodes and not the cells.
+
+mod align;
+mod builder;
+mod combine;
+mod draw;
+mod flat;
+pub(crate) mod node;
+mod random;
+mod scan;
+mod transform;
+
+use std::fmt;
+
+pub use builder::PatternBuilder;
+pub use combine::Combine;
+pub use draw::Viewport;
+pub use flat::TreeNode;
+use node::{LEAF_LEVEL, Node, Nodes, Shared, Store, Tree};
+pub use scan::Run;
+
+use crate::quadtree::Quadtree;
+use crate::{Count, Point, Rect};
+
+/// A finite set of live cells on the plane. Clones and shifts are cheap, and equal parts are stored once.
+///
+/// ```
+/// use lifeboard_engine::{Combine, Count, Pattern, Point, Rect};
+///
+/// let side = Count::power_of_two(30);
+/// let square = Pattern::filled(&Rect::new(Point::new(0, 0), side.clone(), side));
+/// let rim = square.combine(Combine::AndNot, &square.shift(&Point::new(1, 1)));
+/// assert_eq!(rim.population(), Count::from((1u64 << 31) - 1));
+/// ```
+#[derive(Clone, Default)]
+pub struct Pattern {
+    pub(crate) root: Tree,
+    /// The top-left cell of the root.
+    pub(crate) corner: Point,
+}
+
+impl Pattern {
+    /// The pattern in which these cells are alive. [`PatternBuilder`] is faster for large ones.
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut builder = PatternBuilder::unchecked();
+        for (x, y) in cells {
+            builder.add_cell(x, y).expect("an unchecked builder refuses nothing");
+        }
+        builder.build()
+    }
+
+    /// The pattern in which every cell of `rect` is alive.
+    pub fn filled(rect: &Rect) -> Self {
+        // A square at any level is full, or cut by the right edge, the bottom edge or both: bits 0 and 1 of its index.
+        let mut store = Store::default();
+        let lengths = [&rect.width.0, &rect.height.0];
+        let [columns, rows] = lengths.map(|length| length.iter_u64_digits().next().unwrap_or(0) % 64);
+        let mut squares: [Tree; 4] = std::array::from_fn(|cut| {
+            let row = crate::bits::low_bits(if cut & 1 != 0 { columns } else { 64 });
+            store.leaf(std::array::from_fn(|y| if cut & 2 == 0 || (y as u64) < rows { row } else { 0 }))
+        });
+        for level in u64::from(LEAF_LEVEL)..rect.width.bits().max(rect.height.bits()) {
+            let child = |cut: usize, quadrant: usize| {
+                let mut child_cut = 0;
+                for axis in (0..2).filter(|axis| (cut >> axis) & 1 != 0) {
+                    match ((quadrant >> axis) & 1 != 0).cmp(&lengths[axis].bit(level)) {
+                        std::cmp::Ordering::Less => {}
+                        std::cmp::Ordering::Equal => child_cut |= 1 << axis,
+                        std::cmp::Ordering::Greater => return None,
+                    }
+                }
+                squares[child_cut].clone()
+            };
+            squares = std::array::from_fn(|cut| store.branch(std::array::from_fn(|quadrant| child(cut, quadrant))));
+        }
+        Self::trimmed(squares[3].take(), rect.corner.clone())
+    }
+
+    /// The pattern with this root, less the levels at the top that hold a single child.
+    pub(crate) fn trimmed(mut root: Tree, corner: Point) -> Self {
+        let mut offset = Point::default();
+        while let Some(node) = &root {
+            let mut occupied = node.children().iter().enumerate().filter(|(_, child)| child.is_some());
+            let (Some((index, child)), None) = (occupied.next(), occupied.next()) else { break };
+            offset.x.0.set_bit((node.level - 1).into(), index & 1 != 0);
+            offset.y.0.set_bit((node.level - 1).into(), index & 2 != 0);
+            root = child.clone();
+        }
+        Self { root, corner: &corner + &offset }
+    }
+
+    pub(crate) fn level(&self) -> u32 {
+        self.root.as_ref().map_or(LEAF_LEVEL, |root| root.level)
+    }
+
+    /// Whether no cell is alive.
+    pub fn is_empty(&self) -> bool {
+        self.root.is_none()
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Count {
+        self.sum(|node| (node.population < u64::MAX).then_some(node.population))
+    }
+
+    /// The number of leaves, if none were shared.
+    pub(crate) fn leaf_count(&self) -> Count {
+        self.sum(|node| (node.level == LEAF_LEVEL).then_some(1))
+    }
+
+    fn sum(&self, value: impl Fn(&Node) -> Option<u64>) -> Count {
+        let Some(root) = &self.root else { return Count::default() };
+        value(root).map_or_else(|| Nodes::default().sum(Shared(root), |node| value(node.0)), Count::from)
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.root.as_ref().map(|root| Nodes::default().bounds(Shared(root), root.level, &self.corner))
+    }
+
+    /// Whether the cell is alive.
+    pub fn contains(&self, cell: &Point) -> bool {
+        node::rows(&self.square(cell, LEAF_LEVEL))[0] & 1 != 0
+    }
+
+    /// This pattern, moved right by `offset.x` and down by `offset.y`.
+    pub fn shift(&self, offset: &Point) -> Self {
+        Self { root: self.root.clone(), corner: &self.corner + offset }
+    }
+
+    /// An estimate of the bytes that this pattern takes beyond the parts it shares with `other`.
+    pub fn memory_beyond(&self, other: &Pattern) -> u64 {
+        fn visit<'a>(pattern: &'a Pattern, seen: &mut foldhash::HashSet<Shared<'a>>) -> u64 {
+            let mut bytes = 0;
+            let mut pending = Vec::from_iter(pattern.root.as_deref());
+            while let Some(node) = pending.pop() {
+                if seen.insert(Shared(node)) {
+                    bytes +=
+                        size_of::<Node>() + 32 + if node.level == LEAF_LEVEL { size_of_val(node.rows()) } else { 0 };
+                    pending.extend(node.children().iter().flatten().map(|child| &**child));
+                }
+            }
+            bytes as u64
+        }
+        let mut seen = foldhash::HashSet::default();
+        visit(other, &mut seen);
+        visit(self, &mut seen)
+    }
+}
+
+/// Patterns are equal if the same cells are alive, however they were built.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        let population = |pattern: &Self| pattern.root.as_ref().map(|root| root.population);
+        population(self) == population(other) && self.combine(Combine::Xor, other).is_empty()
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut summary = formatter.debug_struct("Pattern");
+        summary.field("population", &self.population()).field("bounds", &self.bounds()).finish()
+    }
+}

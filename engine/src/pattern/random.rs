@@ -1,0 +1,34 @@
+//! Random soups.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+use super::node::LEAF_BYTES;
+use super::{Pattern, PatternBuilder};
+use crate::bits::low_bits;
+use crate::{Error, Size, memory};
+
+impl Pattern {
+    /// A rectangle at (0, 0) in which each cell is alive with probability `density`, taken to the nearest 1/65,536.
+    ///
+    /// The same arguments give the same cells on every machine and in every version.
+    pub fn random(size: Size, density: f64, seed: u64) -> Result<Self, Error> {
+        memory::ensure(size.width().div_ceil(64) * size.height().div_ceil(64) * LEAF_BYTES)?;
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let odds = (density.clamp(0.0, 1.0) * 65536.0).round() as u32;
+        // Each binary digit of the density, from the last, halves the share of either the live or the dead cells.
+        let mut word = || {
+            (odds.trailing_zeros()..16).fold(if odds == 65536 { !0 } else { 0 }, |word, digit| {
+                if (odds >> digit) & 1 != 0 { word | generator.next_u64() } else { word & generator.next_u64() }
+            })
+        };
+        let mut builder = PatternBuilder::new();
+        let mut row = Vec::new();
+        for y in 0..size.height() {
+            row.clear();
+            row.extend((0..size.width()).step_by(64).map(|x| word() & low_bits(size.width() - x)));
+            builder.add_row(0, y as i64, &row)?;
+        }
+        Ok(builder.build())
+    }
+}

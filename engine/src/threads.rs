@@ -1,0 +1,43 @@
+//! A pool of threads that is started only when there is work for it.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// More threads than this only get in each other's way.
+const MOST_THREADS: usize = 1024;
+
+pub(crate) struct Threads {
+    wanted: Option<NonZeroUsize>,
+    /// `None` within if the work stays on the calling thread, as when the system gives no more.
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Threads {
+    /// `wanted` threads, or one for each core.
+    pub(crate) fn new(wanted: Option<NonZeroUsize>) -> Self {
+        Self { wanted, pool: OnceLock::new() }
+    }
+
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get().min(MOST_THREADS);
+            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    /// How many threads to use for work that could keep `shares` of them busy.
+    pub(crate) fn count_for(&self, shares: usize) -> usize {
+        if shares < 2 { 1 } else { self.pool().map_or(1, ThreadPool::current_num_threads).min(shares) }
+    }
+
+    pub(crate) fn for_each<T: Send>(&self, tasks: Vec<T>, work: impl Fn(T) + Send + Sync) {
+        match (tasks.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| tasks.into_par_iter().for_each(work)),
+            None => tasks.into_iter().for_each(work),
+        }
+    }
+}

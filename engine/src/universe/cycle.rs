@@ -1,0 +1,118 @@
+//! Notices that a board repeats, exactly and in bounded memory.
+//!
+//! Brent's method runs on fingerprints, taken at regular checkpoints: each is compared with an anchor, which moves up
+//! after twice as long each time. A match only suggests a period. It is proved by keeping one copy of the board, running
+//! for that period and comparing every cell, so a collision of fingerprints costs time and never a wrong result.
+
+use crate::{Count, Error, Pattern};
+
+/// Generations between checkpoints. The period that is found is a multiple of this and of the true one.
+const INTERVAL: u64 = 64;
+
+/// What the watch needs to see of a board.
+pub(super) trait Watched {
+    fn fingerprint(&mut self) -> u64;
+    fn pattern(&mut self) -> Result<Pattern, Error>;
+}
+
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Start,
+    Seeking {
+        anchor: u64,
+        patience: u64,
+    },
+    Proving {
+        board: Pattern,
+        period: u64,
+    },
+    Proved {
+        period: u64,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct CycleWatch {
+    stage: Stage,
+    /// Generations since the stage began.
+    age: u64,
+}
+
+impl CycleWatch {
+    /// How far the board may go before it must be looked at.
+    pub(super) fn leeway(&self) -> u64 {
+        if self.period().is_some() { u64::MAX } else { INTERVAL - self.age % INTERVAL }
+    }
+
+    /// A number of generations after which the board is the same, once that is proved.
+    pub(super) fn period(&self) -> Option<u64> {
+        if let Stage::Proved { period } = self.stage { Some(period) } else { None }
+    }
+
+    /// Takes note of a step, after which `remaining` generations are still wanted.
+    pub(super) fn observe(&mut self, generations: u64, remaining: &Count, board: &mut impl Watched) {
+        self.age = self.age.wrapping_add(generations);
+        if !self.age.is_multiple_of(INTERVAL) {
+            return;
+        }
+        let age = self.age;
+        self.stage = match &self.stage {
+            Stage::Start => Stage::Seeking { anchor: board.fingerprint(), patience: INTERVAL },
+            &Stage::Seeking { anchor, patience } => match board.fingerprint() {
+                // The proof takes one more period, and copies of the board; it must have more than that to save.
+                print if print == anchor && *remaining >= Count::from(2 * age) => {
+                    board.pattern().map_or(Stage::Start, |board| Stage::Proving { board, period: age })
+                }
+                print if print == anchor => Stage::Seeking { anchor, patience },
+                print if age >= patience => Stage::Seeking { anchor: print, patience: 2 * patience },
+                _ => return,
+            },
+            Stage::Proving { board: before, period } if age == *period => {
+                if board.pattern().is_ok_and(|now| now == *before) {
+                    Stage::Proved { period: age }
+                } else {
+                    Stage::Start
+                }
+            }
+            Stage::Proving { .. } | Stage::Proved { .. } => return,
+        };
+        self.age = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A cell that walks round a ring, or for ever. Its fingerprints all collide.
+    struct Walker {
+        x: i64,
+        ring: i64,
+    }
+
+    impl Watched for Walker {
+        fn fingerprint(&mut self) -> u64 {
+            7
+        }
+
+        fn pattern(&mut self) -> Result<Pattern, Error> {
+            Ok(Pattern::from_cells([(self.x % self.ring, 0)]))
+        }
+    }
+
+    fn period_found(ring: i64) -> Option<u64> {
+        let (mut watch, mut walker) = (CycleWatch::default(), Walker { x: 0, ring });
+        for _ in 0..2000 {
+            walker.x += 1;
+            watch.observe(1, &Count::from(u64::MAX), &mut walker);
+        }
+        watch.period()
+    }
+
+    #[test]
+    fn equal_fingerprints_are_not_taken_on_trust() {
+        assert_eq!(period_found(i64::MAX), None);
+        assert_eq!(period_found(16), Some(INTERVAL));
+    }
+}

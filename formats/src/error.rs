@@ -1,0 +1,158 @@
+//! Errors and warnings.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Reading or writing failed.
+    Io(io::ErrorKind),
+    /// The input is in no format that we know.
+    Unrecognized,
+    /// The input breaks the rules of its format.
+    Malformed,
+    /// The rule or topology cannot be run, or the format cannot hold the pattern.
+    Unsupported,
+    /// The input or the output is past a limit, or past the memory that can be had.
+    TooLarge,
+    /// The destination holds work that a pattern must not replace.
+    Protected,
+}
+
+/// Why a file could not be read or written. Its message names the file, line and column where they are known, and holds
+/// no control characters.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    path: Option<PathBuf>,
+    line: Option<u64>,
+    column: Option<u64>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, cause: cause.into(), path: None, line: None, column: None }))
+    }
+
+    pub(crate) fn malformed(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Malformed, cause)
+    }
+
+    pub(crate) fn too_large(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::TooLarge, cause)
+    }
+
+    /// Sets the line, unless it is known already.
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.line.get_or_insert(line);
+        self
+    }
+
+    pub(crate) fn in_column(mut self, column: u64) -> Self {
+        self.0.column = Some(column);
+        self
+    }
+
+    /// Names the file in the message, unless one is named already.
+    pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.0.path.get_or_insert_with(|| path.as_ref().to_owned());
+        self
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The column, counted in characters from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.column
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { cause, path, line, column, .. } = &*self.0;
+        let path = path.iter().map(|path| path.display().to_string());
+        let place: Vec<_> =
+            path.chain(line.map(|n| format!("line {n}"))).chain(column.map(|n| format!("column {n}"))).collect();
+        let message = if place.is_empty() { cause.clone() } else { format!("{}: {cause}", place.join(", ")) };
+        formatter.write_str(&message.replace(char::is_control, " "))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        // Our own readers and writers wrap their errors to pass them through `io` interfaces.
+        error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io(error.kind()), error.to_string()))
+    }
+}
+
+impl From<lifeboard_engine::Error> for Error {
+    fn from(error: lifeboard_engine::Error) -> Self {
+        Self::too_large(error.to_string())
+    }
+}
+
+/// What a warning is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The file may have been cut off.
+    Truncated,
+    /// Some text was passed over.
+    TextSkipped,
+    /// Marked states, as of LifeHistory, were reduced to dead and alive.
+    StatesLost,
+    /// Live cells lay outside the board.
+    CellsLost,
+    /// The format cannot hold the rule.
+    RuleLost,
+    /// The format cannot hold the topology.
+    TopologyLost,
+}
+
+/// Something that was lost or guessed while the work still succeeded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+/// Text from a file as a message shows it: in quotes, escaped, and cut short.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,98 @@
+//! The pattern formats and their names.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::error::quoted;
+use crate::{Error, ErrorKind};
+
+/// A pattern format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Rows of `0` and `1`: a board with dead edges.
+    Grid,
+    /// Rows of `@` and `.`: a board with dead edges.
+    Board,
+    /// Run-length encoding, with Golly's extensions.
+    Rle,
+    /// Plaintext: rows of `O` and `.` under `!` comments.
+    Cells,
+    /// Life 1.05: blocks of `*` and `.`.
+    Life105,
+    /// Life 1.06: a list of coordinates.
+    Life106,
+    /// Golly's macrocell format: a quadtree with shared nodes.
+    Macrocell,
+    /// Catagolue's code for a still life, oscillator or spaceship.
+    Apgcode,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Grid,
+        Self::Board,
+        Self::Rle,
+        Self::Cells,
+        Self::Life105,
+        Self::Life106,
+        Self::Macrocell,
+        Self::Apgcode,
+    ];
+
+    /// The short name, as in `--to rle`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grid => "grid",
+            Self::Board => "board",
+            Self::Rle => "rle",
+            Self::Cells => "cells",
+            Self::Life105 => "life105",
+            Self::Life106 => "life106",
+            Self::Macrocell => "mc",
+            Self::Apgcode => "apgcode",
+        }
+    }
+
+    /// The usual file extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Grid => "txt",
+            Self::Life105 => "lif",
+            Self::Life106 => "life",
+            _ => self.name(),
+        }
+    }
+
+    /// The format that a file name asks for. A final `.gz` is passed over. Reading goes by content and not by this.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        let path = path.as_ref();
+        let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+        let extension = path.extension()?;
+        let fits = |format: &Self| {
+            [format.extension(), format.name()].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        Self::ALL.iter().copied().find(fits)
+    }
+}
+
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let format = Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(name));
+        format.ok_or_else(|| Error::new(ErrorKind::Unrecognized, format!("there is no format {}", quoted(name))))
+    }
+}

@@ -1,0 +1,44 @@
+//! Reads and writes Life pattern files.
+//!
+//! This crate works on readers, writers and paths. It knows nothing of terminals or windows: errors and warnings come
+//! back as values.
+//!
+//! ```
+//! use lifeboard_formats::Format;
+//!
+//! let glider = lifeboard_formats::read(&b"#N Glider\nbo$2bo$3o!"[..])?;
+//! assert_eq!(glider.format, Format::Rle);
+//!
+//! let mut cells = Vec::new();
+//! lifeboard_formats::write(&glider.document, Format::Cells, &mut cells)?;
+//! assert_eq!(cells, b"!Name: Glider\n.O.\n..O\nOOO\n");
+//! # Ok::<(), lifeboard_formats::Error>(())
+//! ```
+
+mod apgcode;
+mod cells;
+mod detect;
+mod document;
+mod error;
+mod format;
+mod grid;
+mod life105;
+mod life106;
+mod limits;
+mod lines;
+mod macrocell;
+mod notes;
+mod picture;
+mod read;
+mod rle;
+mod rule_spec;
+mod save;
+mod write;
+
+pub use document::Document;
+pub use error::{Error, ErrorKind, Warning, WarningKind};
+pub use format::Format;
+pub use read::{Loaded, ReadOptions, load, read};
+pub use rule_spec::RuleSpec;
+pub use save::{save, save_with};
+pub use write::{write, write_frame};
