@@ -22,6 +22,7 @@ mod dense;
 mod error;
 mod geometry;
 mod grid;
+mod hashlife;
 mod kernel;
 mod memory;
 mod number;
@@ -29,6 +30,7 @@ mod pattern;
 mod quadtree;
 mod rule;
 mod threads;
+mod tiles;
 mod universe;
 mod world;
 

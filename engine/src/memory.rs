@@ -24,11 +24,23 @@ pub(crate) fn available() -> u64 {
     machine.min(container)
 }
 
+/// What a cache may take if nobody says: half of what is free, or less under a `ulimit`.
+pub(crate) fn default_budget() -> u64 {
+    let mut budget = available() / 2;
+    while budget > SMALL && !can_map(2 * budget) {
+        budget /= 2;
+    }
+    budget
+}
+
+/// An untouched mapping costs nothing, and is refused under a `ulimit` that [`available`] cannot see.
+fn can_map(bytes: u64) -> bool {
+    usize::try_from(bytes).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok())
+}
+
 /// Checks that `bytes` more could be allocated and used.
 pub(crate) fn ensure(bytes: u64) -> Result<(), Error> {
-    // An untouched mapping costs nothing, and is refused under a `ulimit` that `available` cannot see.
-    let fits = || bytes <= available() && usize::try_from(bytes).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok());
-    if bytes < SMALL || fits() { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
+    if bytes < SMALL || (bytes <= available() && can_map(bytes)) { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
 }
 
 /// A zeroed, page-aligned array whose pages cost nothing until they are touched.
@@ -47,6 +59,17 @@ impl<T: Pod> Buffer<T> {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
         Ok(Self { map, item: PhantomData })
+    }
+
+    /// Makes room for `more` items after the first `used`, which are kept.
+    pub(crate) fn reserve(&mut self, used: usize, more: usize) -> Result<(), Error> {
+        if used + more > self.len() {
+            // Untouched pages are free and copying is not, so it grows by a lot if the system allows.
+            let mut grown = Self::zeroed(16 * (used + more)).or_else(|_| Self::zeroed((used + more) * 3 / 2))?;
+            grown[..used].copy_from_slice(&self[..used]);
+            *self = grown;
+        }
+        Ok(())
     }
 }
 

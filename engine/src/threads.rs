@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this only get in each other's way.
@@ -24,20 +23,24 @@ impl Threads {
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get().min(MOST_THREADS);
-            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
+            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count - 1).build().ok())?
         };
         self.pool.get_or_init(start).as_ref()
     }
 
     /// How many threads to use for work that could keep `shares` of them busy.
     pub(crate) fn count_for(&self, shares: usize) -> usize {
-        if shares < 2 { 1 } else { self.pool().map_or(1, ThreadPool::current_num_threads).min(shares) }
+        if shares < 2 { 1 } else { self.pool().map_or(1, |pool| pool.current_num_threads() + 1).min(shares) }
     }
 
-    pub(crate) fn for_each<T: Send>(&self, tasks: Vec<T>, work: impl Fn(T) + Send + Sync) {
-        match (tasks.len() > 1).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| tasks.into_par_iter().for_each(work)),
-            None => tasks.into_iter().for_each(work),
-        }
+    /// Does the tasks, on the pool if `count` threads are wanted. The calling thread takes the first itself.
+    pub(crate) fn for_each<T: Send>(&self, count: usize, mut tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+        let Some(pool) = (count > 1).then(|| self.pool()).flatten() else { return tasks.for_each(work) };
+        let work = &work;
+        pool.in_place_scope(|scope| {
+            let first = tasks.next();
+            tasks.for_each(|task| scope.spawn(move |_| work(task)));
+            first.map(work);
+        });
     }
 }

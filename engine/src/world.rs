@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Count, Error, Pattern, Point, Rect, Rule};
+use crate::{Count, Error, Pattern, Point, Rect, Rule, Transform};
 
 /// The width and height of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,6 +159,18 @@ impl World {
             Size::of(&bounds).ok().filter(|fitted| fitted.width <= size.width && fitted.height <= size.height)?;
         let corner = Point::new(size.width / 2 - fitted.width / 2, size.height / 2 - fitted.height / 2);
         Some(Self { pattern: self.pattern.shift(&(&corner - &bounds.corner)), topology, ..self })
+    }
+
+    /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
+    pub fn transformed(self, transform: Transform) -> Self {
+        let Some(frame) = self.topology.size().map(Size::rect).or_else(|| self.pattern.bounds()) else { return self };
+        let pattern = self.pattern.transform(transform).shift(&(&frame.corner - &transform.rect(&frame).corner));
+        let turned = self.topology.size().filter(|_| transform.swaps_axes());
+        Self {
+            pattern,
+            topology: turned.map_or(self.topology, |size| self.topology.resized(size.transposed())),
+            ..self
+        }
     }
 
     /// This world with another generation number.

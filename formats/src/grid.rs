@@ -60,7 +60,9 @@ fn read_fields(line: Line, words: &mut Vec<u64>) -> Result<(u64, usize), Error> 
             _ if field.contains(['.', ',']) => match field.replace(',', ".").parse::<f64>() {
                 Ok(value @ (0.0 | 1.0)) => value == 1.0,
                 _ => {
-                    return Err(line.locate(offset(field), Error::malformed(format!("{} is not 0 or 1", quoted(field)))));
+                    return Err(
+                        line.locate(offset(field), Error::malformed(format!("{} is not 0 or 1", quoted(field))))
+                    );
                 }
             },
             _ if filled == 1 && DIGITS.pack(field.as_bytes(), words) => return Ok((field.len() as u64, leading)),

@@ -1,14 +1,13 @@
-//! Rows with one character for each cell, which four formats share. Eight cells are handled at a time.
+//! Rows with one character for each cell, which four formats share.
 
 use std::io::Write;
 
 use lifeboard_engine::{Count, Point, Rect, Size, World};
+use wide::u8x16;
 
 use crate::lines::{Line, is_blank};
 use crate::write::check_size;
 use crate::{Error, Format, limits};
-
-const BYTES: u64 = u64::MAX / 255;
 
 /// The characters for a dead and a live cell.
 #[derive(Clone, Copy)]
@@ -21,16 +20,15 @@ impl Marks {
     /// Packs a row into `words`, if it holds nothing but these two marks.
     #[inline]
     pub(crate) fn pack(self, row: &[u8], words: &mut Vec<u64>) -> bool {
-        let difference = self.dead ^ self.alive;
-        let mut stray = 0;
+        let (dead, alive, mut valid) = (u8x16::splat(self.dead), u8x16::splat(self.alive), u8x16::splat(!0));
         let mut pack = |cells: &[u8; 64]| {
-            // Each byte must now be 0 or `difference`, and the lowest bit of `difference` tells which.
-            cells.as_chunks().0.iter().rev().fold(0, |word, eight| {
-                let bytes = u64::from_le_bytes(*eight) ^ (u64::from(self.dead) * BYTES);
-                let alive = (bytes >> difference.trailing_zeros()) & BYTES;
-                stray |= bytes ^ (alive * u64::from(difference));
-                (word << 8) | (alive.wrapping_mul(0x0102_0408_1020_4080) >> 56)
-            })
+            let mut word = 0;
+            for (index, &sixteen) in cells.as_chunks().0.iter().enumerate() {
+                let marks = u8x16::from_array(sixteen);
+                valid &= marks.simd_eq(dead) | marks.simd_eq(alive);
+                word |= u64::from(marks.simd_eq(alive).to_bitmask()) << (16 * index);
+            }
+            word
         };
         let (whole, rest) = row.as_chunks();
         words.clear();
@@ -40,7 +38,7 @@ impl Marks {
             padded[..rest.len()].copy_from_slice(rest);
             words.push(pack(&padded));
         }
-        stray == 0
+        valid.all()
     }
 
     /// The marks for each byte of cells.

@@ -1,5 +1,7 @@
 //! The subcommands of `life`, one to a module.
 
+mod convert;
+mod info;
 mod run;
 mod soup;
 
@@ -27,6 +29,8 @@ struct Life {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Convert(convert::Convert),
+    Info(info::Info),
     Soup(soup::Soup),
 }
 
@@ -47,6 +51,8 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
     };
     match command {
         Command::Run(command) => command.run(console),
+        Command::Convert(command) => command.run(console),
+        Command::Info(command) => command.run(console),
         Command::Soup(command) => command.run(console),
     }
 }

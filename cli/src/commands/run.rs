@@ -74,7 +74,8 @@ impl Run {
                     warned = warnings;
                 }
                 if self.output.json {
-                    let (population, bounds) = universe.measure().map_err(explain)?;
+                    let (population, bounds) =
+                        (universe.population().map_err(explain)?, universe.bounds().map_err(explain)?);
                     let generation = universe.generation().clone();
                     Summary { generation, population, bounds, ..Summary::of(&notes, source) }
                         .write_json(console.stdout)?;

@@ -44,7 +44,7 @@ pub(crate) struct Dense {
 }
 
 impl Dense {
-    /// Takes the pattern by value, so that it can be freed before the second buffer is needed.
+    /// The second buffer is left to the first step, by when the pattern can have been freed.
     pub(crate) fn new(pattern: &Pattern, size: Size, wraps: bool, kernel: &Kernel, budget: u64) -> Result<Self, Error> {
         let layout_for = |size: Size| Layout::new(size.width() as usize, wraps, kernel.lanes());
         let words_for = |size: Size| layout_for(size).stride as u64 * (size.height() + 2);
@@ -138,8 +138,8 @@ impl Dense {
             let row = generations + 1;
             (seam(index) - row..seam(index) + row, Edge { row, slope: -1 }, Edge { row, slope: 1 })
         });
-        self.sweep(&mut spare, shrinking, generations, threads);
-        self.sweep(&mut spare, wedges, generations, threads);
+        self.sweep(&mut spare, shrinking, generations, threads, strips);
+        self.sweep(&mut spare, wedges, generations, threads, strips - 1);
 
         if generations % 2 == 1 {
             std::mem::swap(&mut self.cells, &mut spare);
@@ -155,6 +155,7 @@ impl Dense {
         ranges: impl Iterator<Item = (Range<usize>, Edge, Edge)>,
         generations: usize,
         threads: &Threads,
+        count: usize,
     ) {
         fn take<'a>(rest: &mut &'a mut [u64], skip: usize, length: usize) -> &'a mut [u64] {
             let (taken, after) = std::mem::take(rest)[skip..].split_at_mut(length);
@@ -169,6 +170,6 @@ impl Dense {
             let (even, odd) = (take(&mut even, skip, length), take(&mut odd, skip, length));
             Sweep { layout, even, odd, top, bottom, generations }
         });
-        threads.for_each(sweeps.collect(), |sweep| self.kernel.run(sweep));
+        threads.for_each(count, sweeps, |sweep| self.kernel.run(sweep));
     }
 }

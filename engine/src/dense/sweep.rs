@@ -72,12 +72,18 @@ fn advance_band<L: Lanes>(circuit: &mut impl Circuit<L>, layout: &Layout, from: 
     for column in (0..layout.words).step_by(L::WORDS) {
         let (mut above, mut middle) = (line(from, column), line(&from[stride..], column));
         let (mut from, mut to) = (&from[2 * stride..], &mut *to);
-        while let (Some((source, lower)), Some((target, rest))) =
-            (from.split_at_checked(stride), to.split_at_mut_checked(stride))
-        {
-            let below = line(source, column);
-            circuit.next(&above, &middle, &below).store(&mut target[column + 1..]);
-            (above, middle, from, to) = (middle, below, lower, rest);
+        // Three rows at a time, so that the lines take turns in their registers and none is copied.
+        'column: loop {
+            for _ in 0..3 {
+                let (Some((source, lower)), Some((target, rest))) =
+                    (from.split_at_checked(stride), to.split_at_mut_checked(stride))
+                else {
+                    break 'column;
+                };
+                let below = line(source, column);
+                circuit.next(&above, &middle, &below).store(&mut target[column + 1..]);
+                (above, middle, from, to) = (middle, below, lower, rest);
+            }
         }
     }
     for row in to.chunks_exact_mut(stride) {

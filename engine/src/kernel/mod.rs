@@ -4,6 +4,7 @@
 //! rule). [`Kernel::run`] picks both at run time and enters a copy of the loop that was compiled for them.
 
 mod circuit;
+mod frame;
 mod isotropic;
 mod simd;
 
@@ -11,9 +12,10 @@ use std::sync::Arc;
 
 pub(crate) use circuit::{Circuit, Line};
 use circuit::{Conway, LifeLike};
+pub(crate) use frame::Frame;
 use isotropic::Diagram;
 pub use simd::Simd;
-pub(crate) use simd::{Lanes, MAX_LANES};
+pub(crate) use simd::{Lanes, MAX_LANES, prefetch};
 
 use crate::{Error, Rule};
 

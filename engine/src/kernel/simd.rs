@@ -198,6 +198,18 @@ vector!(
     _mm512_ternarylogic_epi64
 );
 
+/// Asks for a value to be brought into the cache, without waiting for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy)]
 pub(super) struct Processor(Simd);

@@ -2,15 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::node::{LEAF_BYTES, Store, Tree};
+use super::node::{self, Store, Tree};
 use super::{Combine, Pattern};
 use crate::bits::{Block, low_bits};
-use crate::{Error, Point, Rect, memory};
+use crate::{Error, Point, Rect};
 
 /// From this length on, a run is built from shared nodes, so that its cost does not follow its length.
 const LONG_RUN: u64 = 4096;
-/// Memory is asked for ahead, for this many leaves at a time.
-const LEAVES_PER_CHECK: usize = 1 << 16;
 
 /// Collects live cells. Adding a cell twice does no harm.
 ///
@@ -126,12 +124,7 @@ impl PatternBuilder {
     }
 
     fn check_memory(&self, leaves: usize) -> Result<(), Error> {
-        if self.unchecked || !(leaves + 1).is_multiple_of(LEAVES_PER_CHECK) {
-            return Ok(());
-        }
-        // Building the tree takes about a third of what the leaves take.
-        let ahead = (LEAVES_PER_CHECK + leaves / 3) as u64 * LEAF_BYTES;
-        memory::ensure(ahead).map_err(|_| Error::OutOfMemory { bytes: leaves as u64 * LEAF_BYTES + ahead })
+        if self.unchecked { Ok(()) } else { node::check_memory(leaves) }
     }
 
     fn add_long_run(&mut self, run: &Rect) -> Result<(), Error> {

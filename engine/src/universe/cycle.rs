@@ -50,6 +50,13 @@ impl CycleWatch {
         if let Stage::Proved { period } = self.stage { Some(period) } else { None }
     }
 
+    /// Starts the search again, because another algorithm has other fingerprints.
+    pub(super) fn forget_fingerprints(&mut self) {
+        if let Stage::Seeking { .. } = self.stage {
+            *self = Self::default();
+        }
+    }
+
     /// Takes note of a step, after which `remaining` generations are still wanted.
     pub(super) fn observe(&mut self, generations: u64, remaining: &Count, board: &mut impl Watched) {
         self.age = self.age.wrapping_add(generations);

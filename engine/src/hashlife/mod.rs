@@ -1,0 +1,130 @@
+//! HashLife, after Bill Gosper (1984).
+//!
+//! Nothing outside a square can reach its central half within a quarter of its side in generations. So that future is a
+//! function of the square alone, and is stored with it. Equal squares are one node, so a pattern that repeats itself in
+//! space or time is computed once, and a step of 2^k generations can cost as little as k levels of the tree.
+//!
+//! The leaves are large, 32x32. A look-up that misses the processor's cache takes as long as several generations of a
+//! 64x64 frame, so below that size it is quicker to compute than to remember.
+
+mod arena;
+mod step;
+mod table;
+
+use arena::{Arena, EMPTY, Id, LEAF_LEVEL};
+use foldhash::HashMap;
+use step::{Halt, Stepper};
+
+use crate::kernel::Kernel;
+use crate::pattern::node::Store;
+use crate::quadtree::Quadtree;
+use crate::{Count, Error, Pattern, Point, Rect};
+
+/// The root has grandchildren, so that it can be told whether its rim is empty.
+const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
+
+pub(crate) struct HashLife {
+    arena: Arena,
+    root: Id,
+    level: u32,
+    corner: Point,
+    kernel: Kernel,
+}
+
+impl HashLife {
+    pub(crate) fn new(kernel: &Kernel, budget: u64) -> Result<Self, Error> {
+        Ok(Self {
+            arena: Arena::new(budget)?,
+            root: EMPTY,
+            level: LOWEST_ROOT,
+            corner: Point::default(),
+            kernel: kernel.clone(),
+        })
+    }
+
+    /// Replaces the cells. What is known about the future of squares stays.
+    pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
+        self.root = self.arena.import(&pattern.root, &mut HashMap::default())?;
+        (self.level, self.corner) = (pattern.level(), pattern.corner.clone());
+        Ok(())
+    }
+
+    pub(crate) fn pattern(&self) -> Result<Pattern, Error> {
+        let root = self.arena.export(self.root, self.level, &mut Store::default(), &mut HashMap::default())?;
+        Ok(Pattern::trimmed(root, self.corner.clone()))
+    }
+
+    fn sum(&self, value: impl Fn(&[u32]) -> u64) -> Count {
+        if self.root == EMPTY {
+            return Count::default();
+        }
+        self.arena.sum(self.root, |id| Arena::is_leaf(id).then(|| value(self.arena.leaf(id))))
+    }
+
+    pub(crate) fn population(&self) -> Count {
+        self.sum(|rows| rows.iter().map(|row| u64::from(row.count_ones())).sum())
+    }
+
+    /// The number of occupied squares of 32x32.
+    pub(crate) fn leaf_count(&self) -> Count {
+        self.sum(|_| 1)
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        (self.root != EMPTY).then(|| self.arena.bounds(self.root, self.level, &self.corner))
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.arena.bytes()
+    }
+
+    /// Moves the corner by a quarter of the side of a square of this level.
+    fn move_corner(&mut self, level: u32, sign: i8) {
+        let distance = crate::Coord::from(sign) << (level - 2);
+        self.corner = &self.corner + &Point::new(distance.clone(), distance);
+    }
+
+    /// Doubles the root's side, with empty space all round.
+    fn pad(&mut self) -> Result<(), Error> {
+        let [nw, ne, sw, se] = self.arena.branch(self.root).children;
+        let quarters = self.arena.join([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]])?;
+        ([self.root], self.level) = (self.arena.join([quarters])?, self.level + 1);
+        self.move_corner(self.level, -1);
+        Ok(())
+    }
+
+    /// Whether every cell lies in the root's central half.
+    fn rim_is_empty(&self) -> bool {
+        let quarters = self.arena.branch(self.root).children.map(|id| self.arena.branch(id).children);
+        (0..4).all(|quarter| (0..4).all(|at| at == 3 - quarter || quarters[quarter][at] == EMPTY))
+    }
+
+    /// Advances by 2^exponent generations, or not at all if `keep_going` declines. Returns whether it did.
+    pub(crate) fn step(&mut self, exponent: u32, keep_going: &mut dyn FnMut() -> bool) -> Result<bool, Error> {
+        if self.root == EMPTY {
+            return Ok(true);
+        }
+        // Cells move at most one cell a generation, so an empty rim as wide as the step holds all that can be born.
+        let lowest = LOWEST_ROOT.max(exponent + 2);
+        while self.level > lowest && self.rim_is_empty() {
+            self.root = self.arena.centre(self.arena.branch(self.root).children, self.level - 1)?;
+            self.move_corner(self.level, 1);
+            self.level -= 1;
+        }
+        while self.level < lowest || !self.rim_is_empty() {
+            self.pad()?;
+        }
+        self.pad()?;
+        let (arena, kernel, roots) = (&mut self.arena, &self.kernel, vec![self.root]);
+        let mut stepper =
+            Stepper { arena, kernel, exponent, roots, keep_going, since_poll: 0, frames: Default::default() };
+        match stepper.result(self.root, self.level) {
+            Ok(result) => self.root = result,
+            Err(Halt::Cancelled) => return Ok(false),
+            Err(Halt::Failed(error)) => return Err(*error),
+        }
+        self.move_corner(self.level, 1);
+        self.level -= 1;
+        Ok(true)
+    }
+}

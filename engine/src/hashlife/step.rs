@@ -1,0 +1,141 @@
+//! The recursion that finds the future of a square.
+
+use super::arena::{Arena, EMPTY, Id, LEAF_LEVEL, Leaf};
+use crate::Error;
+use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
+use crate::memory::recurse;
+
+/// The results that are computed between two questions whether to go on. They take about a millisecond.
+const RESULTS_PER_POLL: u32 = 2048;
+
+/// Why a step was left unfinished. The results found so far are kept, so that trying again takes up the work.
+pub(super) enum Halt {
+    Cancelled,
+    Failed(Box<Error>),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// The middle of four leaves after up to 16 generations, by brute force.
+struct Middle<'a> {
+    leaves: [&'a Leaf; 4],
+    generations: usize,
+    frames: &'a mut [Frame; 2],
+    result: &'a mut Leaf,
+}
+
+impl Job for Middle<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+        let [frame, spare] = self.frames;
+        let (mut frame, mut spare) = (frame, spare);
+        for (half, rows) in frame.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let (west, east) = (self.leaves[2 * half], self.leaves[2 * half + 1]);
+            for y in 0..32 {
+                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+            }
+        }
+        // Only the rows that can still reach the middle are computed.
+        for reach in (0..self.generations).rev() {
+            frame.step(circuit, 16 - reach..48 + reach, spare);
+            (frame, spare) = (spare, frame);
+        }
+        for (cells, row) in self.result.iter_mut().zip(&frame.rows()[16..48]) {
+            *cells = (row >> 16) as u32;
+        }
+    }
+}
+
+pub(super) struct Stepper<'a> {
+    pub(super) arena: &'a mut Arena,
+    pub(super) kernel: &'a Kernel,
+    /// The step is 2^exponent generations.
+    pub(super) exponent: u32,
+    /// Every square that the recursion still needs. Garbage collection starts from these.
+    pub(super) roots: Vec<Id>,
+    pub(super) keep_going: &'a mut dyn FnMut() -> bool,
+    pub(super) since_poll: u32,
+    pub(super) frames: [Frame; 2],
+}
+
+impl Stepper<'_> {
+    /// The central half of a square, after the step or after a quarter of its side in generations, whichever is less.
+    #[inline(always)]
+    pub(super) fn result(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
+        let step = self.exponent.min(level - 2) + 1;
+        let branch = self.arena.branch(id);
+        if branch.step == step || id == EMPTY {
+            return Ok(branch.result);
+        }
+        let children = branch.children;
+        let result = if level == LEAF_LEVEL + 1 {
+            self.of_leaves(children, 1 << (step - 1))?
+        } else {
+            recurse(level, || self.of_branches(children, level))?
+        };
+        self.arena.remember(id, step, result);
+        Ok(result)
+    }
+
+    fn of_leaves(&mut self, leaves: [Id; 4], generations: usize) -> Result<Id, Halt> {
+        let mut result = [0; 32];
+        let leaves = leaves.map(|id| self.arena.leaf(id));
+        self.kernel.run(Middle { leaves, generations, frames: &mut self.frames, result: &mut result });
+        self.since_poll += self.kernel.cost() as u32;
+        Ok(self.arena.add_leaf(&result)?)
+    }
+
+    /// The results of some squares. They stay among the roots until the caller is done.
+    #[inline(always)]
+    fn results<const N: usize>(&mut self, mut ids: [Id; N], level: u32) -> Result<[Id; N], Halt> {
+        self.roots.extend(ids);
+        for id in &mut ids {
+            *id = self.result(*id, level)?;
+            self.roots.push(*id);
+        }
+        Ok(ids)
+    }
+
+    /// Nine overlapping squares of half the side give a 3x3 grid of results. Its four 2x2 groups are advanced in turn, or
+    /// only trimmed if the step is already complete.
+    fn of_branches(&mut self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Result<Id, Halt> {
+        self.since_poll += 1;
+        if self.since_poll >= RESULTS_PER_POLL {
+            self.since_poll = 0;
+            if !(self.keep_going)() {
+                return Err(Halt::Cancelled);
+            }
+        }
+        if self.arena.is_full() {
+            self.arena.collect_garbage(&self.roots)?;
+        }
+        let kept = self.roots.len();
+        let [a, b, c, d] = [nw, ne, sw, se].map(|id| self.arena.branch(id).children);
+        let [north, west, middle, east, south] = self.arena.join([
+            [a[1], b[0], a[3], b[2]],
+            [a[2], a[3], c[0], c[1]],
+            [a[3], b[2], c[1], d[0]],
+            [b[2], b[3], d[0], d[1]],
+            [c[1], d[0], c[3], d[2]],
+        ])?;
+        let grid = self.results([nw, north, ne, west, middle, east, sw, south, se], level - 1)?;
+        let groups = [0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]);
+        let mut quarters = [EMPTY; 4];
+        if self.exponent >= level - 2 {
+            let squares = self.arena.join(groups)?;
+            quarters = self.results(squares, level - 1)?;
+        } else {
+            for (quarter, group) in quarters.iter_mut().zip(groups) {
+                *quarter = self.arena.centre(group, level - 2)?;
+            }
+        }
+        self.roots.truncate(kept);
+        Ok(self.arena.join([quarters])?[0])
+    }
+}

@@ -1,0 +1,336 @@
+//! The tiles algorithm: only where something happens.
+//!
+//! A tile is 56x56 cells. With a halo of four cells from its neighbours it fills a 64x64 frame, which is enough to know
+//! the tile four generations later. If neither a tile nor its halo changed in the last such step, the next would repeat
+//! it, so the tile sleeps: still lifes and oscillators of period 2 and 4 cost nothing. A tile that changed stays awake,
+//! and wakes the neighbours whose halo it touched, creating them if need be.
+//!
+//! Steps read one buffer and write the other, so tiles can be visited in any order and on any thread. A tile falls asleep
+//! only after a step that left it as it was, so a sleeping tile is the same in both.
+
+mod axis;
+mod visit;
+
+use axis::Axis;
+use foldhash::HashMap;
+use visit::{Visit, witnesses};
+
+use crate::bits::{self, Block, low_bits};
+use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
+use crate::memory::{self, Buffer};
+use crate::threads::Threads;
+use crate::{Error, Pattern, PatternBuilder, Point, Topology};
+
+/// The width of the halo, and so the generations in a full step.
+pub(crate) const HALO: usize = 4;
+pub(crate) const SIDE: usize = 64 - 2 * HALO;
+/// What a tile takes in all.
+pub(crate) const TILE_BYTES: u64 = 1024;
+/// The level of the largest pattern whose positions leave room to grow within `i64`.
+pub(crate) const HIGHEST_LEVEL: u32 = 60;
+/// A thread must be given this many tiles, or waking it costs more than it saves.
+const FEWEST_TILES_PER_THREAD: usize = 192;
+
+/// A tile's rows. Its leftmost cell is bit [`HALO`], where the frame wants it.
+type Cells = [u64; SIDE];
+/// A set of the nine tiles of a 3x3 group, in reading order.
+type Directions = u16;
+const CENTRE: usize = 4;
+const ALL_DIRECTIONS: Directions = 0x1ff;
+
+/// What a visit needs to know of a tile.
+#[derive(Clone, Copy)]
+struct Shape {
+    /// The tile and its neighbours. Tile 0 is always empty, and stands in for those that do not exist.
+    around: [u32; 9],
+    /// Where there is no dead edge in the way.
+    open: Directions,
+    /// Less than [`SIDE`] only along the edges of a board.
+    width: u8,
+    height: u8,
+    /// The width of the tiles to the west and the height of those to the north, whether or not they exist.
+    west_width: u8,
+    north_height: u8,
+}
+
+const NO_TILE: Shape = Shape { around: [0; 9], open: 0, width: 0, height: 0, west_width: 0, north_height: 0 };
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    place: [i64; 2],
+    /// The tile's share of the fingerprint, and whether that is out of date.
+    hash: u64,
+    stale: bool,
+}
+
+pub(crate) struct Tiles {
+    origin: Point,
+    axes: [Axis; 2],
+    numbers: HashMap<[i64; 2], u32>,
+    shapes: Vec<Shape>,
+    records: Vec<Record>,
+    cells: Buffer<Cells>,
+    spare: Buffer<Cells>,
+    free: Vec<u32>,
+    /// The number of tiles at which the empty ones are next given up.
+    crowded: usize,
+    /// The tiles of the last step, and who saw each change.
+    visited: Vec<u32>,
+    changes: Vec<Directions>,
+    /// The generations in the last step. Sleep holds only for steps of the same length.
+    stride: usize,
+    awake: Vec<u8>,
+    /// The fingerprint and the tiles that changed since, once somebody has asked for it.
+    fingerprint: Option<(u64, Vec<u32>)>,
+    kernel: Kernel,
+    budget: u64,
+}
+
+fn step_of(direction: usize) -> [i64; 2] {
+    [direction as i64 % 3 - 1, direction as i64 / 3 - 1]
+}
+
+impl Tiles {
+    /// On a board, both sides must be at least [`HALO`]; on the plane, the level at most [`HIGHEST_LEVEL`].
+    pub(crate) fn new(pattern: &Pattern, topology: Topology, kernel: &Kernel, budget: u64) -> Result<Self, Error> {
+        let mut tiles = Self {
+            origin: if topology == Topology::Plane { pattern.corner.clone() } else { Point::default() },
+            axes: Axis::of(topology),
+            numbers: HashMap::default(),
+            shapes: vec![NO_TILE],
+            records: vec![Record::default()],
+            cells: Buffer::zeroed(32)?,
+            spare: Buffer::zeroed(32)?,
+            free: Vec::new(),
+            crowded: 0,
+            visited: Vec::new(),
+            changes: Vec::new(),
+            stride: 0,
+            awake: vec![0; 64],
+            fingerprint: None,
+            kernel: kernel.clone(),
+            budget,
+        };
+        let least = u64::try_from(&pattern.leaf_count()).unwrap_or(u64::MAX).saturating_mul(TILE_BYTES / 4);
+        if least > budget {
+            return Err(Error::OverBudget { bytes: budget });
+        }
+        memory::ensure(least)?;
+        let offset = &pattern.corner - &tiles.origin;
+        let [left, top] = [offset.x, offset.y].map(|offset| i64::try_from(&offset).unwrap_or(0));
+        pattern.for_each_leaf(|x, y, rows| tiles.add_leaf(left + x, top + y, rows))?;
+        Ok(tiles)
+    }
+
+    fn add_leaf(&mut self, x: i64, y: i64, rows: &Block) -> Result<(), Error> {
+        let [across, down] = self.axes;
+        for tile_y in down.tile_of(y)..=down.tile_of(y + 63) {
+            let tile_rows = down.cells(tile_y);
+            let shared = tile_rows.start.max(y)..tile_rows.end.min(y + 64);
+            let rows = rows.get((shared.start - y) as usize..(shared.end - y).max(0) as usize).unwrap_or_default();
+            for tile_x in across.tile_of(x)..=across.tile_of(x + 63) {
+                let columns = across.cells(tile_x);
+                let (shift, mask) = (columns.start - x, low_bits((columns.end - columns.start).max(0) as u64));
+                let part = |row: u64| {
+                    (row.unbounded_shr(shift.max(0) as u32).unbounded_shl((-shift).max(0) as u32) & mask) << HALO
+                };
+                if part(rows.iter().fold(0, |all, row| all | row)) != 0 {
+                    let tile = self.tile_at([tile_x, tile_y])? as usize;
+                    let cells = &mut self.cells[tile][(shared.start - tile_rows.start) as usize..];
+                    cells.iter_mut().zip(rows).for_each(|(cells, &row)| *cells |= part(row));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn place_beside(&self, place: [i64; 2], direction: usize) -> Option<[i64; 2]> {
+        let step = step_of(direction);
+        Some([self.axes[0].beside(place[0], step[0])?, self.axes[1].beside(place[1], step[1])?])
+    }
+
+    /// The tile at a place, which is created and linked to its neighbours if there is none.
+    fn tile_at(&mut self, place: [i64; 2]) -> Result<u32, Error> {
+        if let Some(&tile) = self.numbers.get(&place) {
+            return Ok(tile);
+        }
+        let tile = self.free.pop().map_or_else(|| self.extend(), Ok)?;
+        self.numbers.insert(place, tile);
+        let lengths = |step| [0, 1].map(|axis| self.axes[axis].length_beside(place[axis], step));
+        let ([width, height], [west_width, north_height]) = (lengths(0), lengths(-1));
+        let mut shape = Shape { width, height, west_width, north_height, ..NO_TILE };
+        for direction in 0..9 {
+            let Some(beside) = self.place_beside(place, direction) else { continue };
+            shape.open |= 1 << direction;
+            if let Some(&neighbour) = self.numbers.get(&beside) {
+                shape.around[direction] = neighbour;
+                self.shapes[neighbour as usize].around[8 - direction] = tile;
+            }
+        }
+        self.shapes[tile as usize] = shape;
+        self.records[tile as usize].place = place;
+        Ok(tile)
+    }
+
+    fn extend(&mut self) -> Result<u32, Error> {
+        let count = self.shapes.len();
+        if count as u64 * TILE_BYTES > self.budget || count >= u32::MAX as usize {
+            return Err(Error::OverBudget { bytes: self.budget });
+        }
+        if count.is_multiple_of(1 << 15) {
+            memory::ensure(TILE_BYTES << 16)
+                .map_err(|_| Error::OutOfMemory { bytes: (count as u64 + (1 << 16)) * TILE_BYTES })?;
+        }
+        self.cells.reserve(count, 1)?;
+        self.spare.reserve(count, 1)?;
+        self.shapes.push(NO_TILE);
+        self.records.push(Record::default());
+        self.awake.resize((count + 1).next_multiple_of(64), 0);
+        Ok(count as u32)
+    }
+
+    /// Gives up the tiles that are empty and asleep, such as those that a glider has left behind.
+    fn prune(&mut self) {
+        self.numbers.retain(|_, &mut tile| {
+            let needed = self.awake[tile as usize] != 0 || self.cells[tile as usize] != [0; SIDE];
+            if !needed {
+                let around = std::mem::replace(&mut self.shapes[tile as usize], NO_TILE).around;
+                (0..9).for_each(|direction| self.shapes[around[direction] as usize].around[8 - direction] = 0);
+                self.free.push(tile);
+            }
+            needed
+        });
+        self.crowded = self.numbers.len() * 3 / 2 + 16;
+    }
+
+    /// Lists the tiles that a step of this length must visit. If it fails, it can be tried again.
+    fn wake(&mut self, stride: usize) -> Result<(), Error> {
+        if stride != self.stride {
+            self.visited = self.numbers.values().copied().collect();
+            let witnesses =
+                |&tile: &u32| witnesses(&self.cells[tile as usize], &self.shapes[tile as usize]) | (1 << CENTRE);
+            self.changes = self.visited.iter().map(witnesses).collect();
+            self.stride = stride;
+        }
+        for index in 0..self.visited.len() {
+            let tile = self.visited[index] as usize;
+            let changes = self.changes[index] & self.shapes[tile].open;
+            // Tile 0 takes the marks that are not meant, so that there is no branch to mispredict.
+            let mut missing = false;
+            for (direction, neighbour) in self.shapes[tile].around.into_iter().enumerate() {
+                let wanted = (changes >> direction) & 1 != 0;
+                self.awake[std::hint::select_unpredictable(wanted, neighbour, 0) as usize] = 1;
+                missing |= wanted & (neighbour == 0);
+            }
+            if missing {
+                for direction in bits::ones(changes.into()) {
+                    let Some(place) = self.place_beside(self.records[tile].place, direction as usize) else { continue };
+                    let neighbour = self.tile_at(place)?;
+                    self.awake[neighbour as usize] = 1;
+                }
+            }
+        }
+        self.awake[0] = 0;
+        if self.numbers.len() > self.crowded {
+            self.prune();
+        }
+        self.visited.clear();
+        for (first, flags) in
+            (0..).step_by(64).zip(self.awake.as_chunks_mut::<64>().0).filter(|(_, flags)| **flags != [0; 64])
+        {
+            let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            let set = flags.as_chunks().0.iter().rev().fold(0, |set, eight| (set << 8) | gather(eight));
+            self.visited.extend(bits::ones(set).map(|offset| first + offset));
+            *flags = [0; 64];
+        }
+        self.changes.resize(self.visited.len(), 0);
+        Ok(())
+    }
+
+    /// Advances by up to [`HALO`] generations. On an error nothing has changed.
+    pub(crate) fn step(&mut self, generations: usize, threads: &Threads) -> Result<(), Error> {
+        self.wake(generations)?;
+        let (shapes, before, mut after, mut first) = (&self.shapes[..], &self.cells[..], &mut self.spare[..], 0);
+        let shares = threads.count_for(self.visited.len() * self.kernel.cost() as usize / FEWEST_TILES_PER_THREAD);
+        let share = self.visited.len().div_ceil(shares).max(1);
+        let visits = self.visited.chunks(share).zip(self.changes.chunks_mut(share)).map(|(tiles, changes)| {
+            let end = tiles.last().map_or(first, |&last| last as usize + 1);
+            let (ours, rest) = std::mem::take(&mut after).split_at_mut(end - first);
+            after = rest;
+            Visit {
+                tiles,
+                shapes,
+                before,
+                after: ours,
+                first: std::mem::replace(&mut first, end),
+                changes,
+                generations,
+            }
+        });
+        threads.for_each(shares, visits, |visit| self.kernel.run(visit));
+        std::mem::swap(&mut self.cells, &mut self.spare);
+        if let Some((_, stale)) = &mut self.fingerprint {
+            stale.extend(
+                self.visited.iter().filter(|&&tile| !std::mem::replace(&mut self.records[tile as usize].stale, true)),
+            );
+        }
+        Ok(())
+    }
+
+    /// The number of tiles that the last step visited.
+    pub(crate) fn activity(&self) -> usize {
+        self.visited.len()
+    }
+
+    /// Whether further full steps would change nothing.
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.stride == HALO && self.changes.iter().all(|&changes| changes == 0)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.shapes.len() as u64 * TILE_BYTES
+    }
+
+    /// A hash of the cells, whose cost follows what has changed since it was last asked for.
+    pub(crate) fn fingerprint(&mut self) -> u64 {
+        let (sum, stale) = self.fingerprint.get_or_insert_with(|| (0, self.numbers.values().copied().collect()));
+        for tile in stale.drain(..) {
+            let (record, cells) = (&mut self.records[tile as usize], &self.cells[tile as usize]);
+            let hash = if *cells == [0; SIDE] { 0 } else { bits::hash((record.place, cells)) };
+            *sum ^= std::mem::replace(&mut record.hash, hash) ^ hash;
+            record.stale = false;
+        }
+        *sum
+    }
+
+    pub(crate) fn pattern(&self) -> Result<Pattern, Error> {
+        let mut builder = PatternBuilder::new();
+        for (record, cells) in self.records.iter().zip(&*self.cells) {
+            let [x, y] = [0, 1].map(|axis| self.axes[axis].cells(record.place[axis]).start);
+            builder.add_rows(x - HALO as i64, y, cells)?;
+        }
+        Ok(builder.build().shift(&self.origin))
+    }
+}
+
+/// Counts the squares in which a tile would stay awake.
+pub(crate) struct CountRestless<'a>(pub(crate) &'a [Block]);
+
+impl Job for CountRestless<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) -> usize {
+        let (mut frame, mut spare, mut count) = (Frame::default(), Frame::default(), 0);
+        for square in self.0 {
+            *frame.rows_mut() = *square;
+            for _ in 0..HALO / 2 {
+                frame.step(circuit, 0..64, &mut spare);
+                spare.step(circuit, 0..64, &mut frame);
+            }
+            count +=
+                usize::from((HALO..HALO + SIDE).any(|y| ((frame.rows()[y] ^ square[y]) >> HALO) << (2 * HALO) != 0));
+        }
+        count
+    }
+}
