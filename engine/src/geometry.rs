@@ -68,6 +68,12 @@ impl Rect {
         Self { corner, width: length(&a.x, &b.x), height: length(&a.y, &b.y) }
     }
 
+    /// The smallest rectangle that holds both. Each must have at least one cell.
+    pub fn union(&self, other: &Rect) -> Self {
+        let (first, last) = (Self::spanning(&self.corner, &other.corner), Self::spanning(&self.last(), &other.last()));
+        Self::spanning(&first.corner, &last.last())
+    }
+
     /// The bottom-right cell.
     pub fn last(&self) -> Point {
         &(&self.corner + &Point::new(self.width.clone(), self.height.clone())) - &Point::new(1, 1)

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     TooLarge,
     /// The destination holds work that a pattern must not replace.
     Protected,
+    /// The caller stopped the work.
+    Cancelled,
 }
 
 /// Why a file could not be read or written. Its message names the file, line and column where they are known, and holds
@@ -103,7 +105,9 @@ impl From<io::Error> for Error {
 
 impl From<lifeboard_engine::Error> for Error {
     fn from(error: lifeboard_engine::Error) -> Self {
-        Self::too_large(error.to_string())
+        use lifeboard_engine::Error::{SimdUnavailable, Unsuitable};
+        let unsupported = matches!(error, Unsuitable { .. } | SimdUnavailable(_));
+        Self::new(if unsupported { ErrorKind::Unsupported } else { ErrorKind::TooLarge }, error.to_string())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod convert;
 mod info;
+mod render;
 mod run;
 mod soup;
 
@@ -31,6 +32,7 @@ enum Command {
     Run(run::Run),
     Convert(convert::Convert),
     Info(info::Info),
+    Render(render::Render),
     Soup(soup::Soup),
 }
 
@@ -53,6 +55,7 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Run(command) => command.run(console),
         Command::Convert(command) => command.run(console),
         Command::Info(command) => command.run(console),
+        Command::Render(command) => command.run(console),
         Command::Soup(command) => command.run(console),
     }
 }

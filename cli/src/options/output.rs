@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_formats::{Document, Format, Warning};
+use lifeboard_formats::{Document, Format, ImageFormat, Warning};
 
 use super::format_parser;
 use crate::Console;
@@ -43,8 +43,7 @@ impl Output {
     }
 
     pub(crate) fn format(&self, fallback: Format) -> Result<Format> {
-        let extension = self.file().and_then(Path::extension).unwrap_or_default();
-        if self.to.is_none() && ["png", "svg", "gif"].iter().any(|picture| extension.eq_ignore_ascii_case(picture)) {
+        if self.to.is_none() && self.file().and_then(ImageFormat::from_path).is_some() {
             return Err(usage("pictures are made by `life render`"));
         }
         Ok(self.to.or_else(|| self.file().and_then(Format::from_path)).unwrap_or(fallback))

@@ -29,7 +29,7 @@ pub(crate) struct Space {
     size: Option<(u64, u64)>,
     /// Dead cells around a pattern of the plane that becomes a board
     #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with = "size")]
-    margin: Option<u64>,
+    pub(crate) margin: Option<u64>,
 }
 
 /// Reads `80x50`. Whether a board may be that large is a matter for later: it is not wrong usage.

@@ -39,6 +39,9 @@ enum Logic {
 pub(crate) struct Kernel {
     processor: simd::Processor,
     logic: Logic,
+    /// Runs Conway's rule on a software AVX-512, so that its layouts and circuits are tested on any processor.
+    #[cfg(test)]
+    emulated: bool,
 }
 
 impl Kernel {
@@ -48,11 +51,20 @@ impl Kernel {
             _ if rule.is_life_like() => Logic::LifeLike(LifeLike::new(rule)),
             _ => Logic::Isotropic(Arc::new(Diagram::new(rule))),
         };
-        Ok(Self { processor: simd::Processor::detect(simd)?, logic })
+        Ok(Self {
+            processor: simd::Processor::detect(simd)?,
+            logic,
+            #[cfg(test)]
+            emulated: false,
+        })
     }
 
     /// The words in a vector.
     pub(crate) fn lanes(&self) -> usize {
+        #[cfg(test)]
+        if self.emulated {
+            return MAX_LANES;
+        }
         self.processor.lanes()
     }
 
@@ -67,6 +79,10 @@ impl Kernel {
 
     #[inline]
     pub(crate) fn run<J: Job>(&self, job: J) -> J::Output {
+        #[cfg(test)]
+        if self.emulated {
+            return job.run::<tests::Emulated>(&mut Conway);
+        }
         match &self.logic {
             Logic::Conway => self.processor.run(&Conway, job),
             Logic::LifeLike(rule) => self.processor.run(rule, job),

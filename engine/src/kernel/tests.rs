@@ -64,3 +64,29 @@ fn circuits_match_their_rules() {
         }
     }
 }
+
+#[test]
+fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
+    use crate::{Pattern, Size, Topology, dense::Dense, hashlife::HashLife, threads::Threads, tiles::Tiles};
+
+    let portable = Kernel::new(&Rule::default(), Some(Simd::Portable))?;
+    let threads = Threads::new(None);
+    for (width, height) in [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)] {
+        let size = Size::new(width, height)?;
+        let soup = Pattern::random(size, 0.4, width)?;
+        let results = |kernel: &Kernel| {
+            let mut tiles = Tiles::new(&soup, Topology::Plane, kernel, u64::MAX)?;
+            let mut hashlife = HashLife::new(kernel, u64::MAX)?;
+            let mut boards = [false, true].map(|wraps| Dense::new(&soup, size, wraps, kernel, u64::MAX).unwrap());
+            hashlife.load(&soup)?;
+            hashlife.step(4, &mut || true)?;
+            for _ in 0..3 {
+                tiles.step(4, &threads)?;
+                boards.iter_mut().try_for_each(|board| board.step(5, &threads).map(drop))?;
+            }
+            Ok::<_, Error>([tiles.pattern()?, hashlife.pattern()?, boards[0].pattern()?, boards[1].pattern()?])
+        };
+        assert_eq!(results(&Kernel { emulated: true, ..portable.clone() })?, results(&portable)?, "{size}");
+    }
+    Ok(())
+}

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::Pattern;
 use super::node::{self, LEAF_LEVEL, Store, Tree};
+use crate::Rect;
 use crate::memory::recurse;
-use crate::{Point, Rect};
 
 /// How two patterns make one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,11 +85,7 @@ impl Pattern {
     }
 
     fn combine_on_grid(&self, grid: &Pattern, how: Combine, other: &Pattern) -> Self {
-        let (ours, theirs) = (self.extent(), other.extent());
-        let (our_last, their_last) = (ours.last(), theirs.last());
-        let first = Point::new(ours.corner.x.min(theirs.corner.x), ours.corner.y.min(theirs.corner.y));
-        let last = Point::new(our_last.x.max(their_last.x), our_last.y.max(their_last.y));
-        let (corner, level) = grid.square_around(&Rect::spanning(&first, &last), grid.level());
+        let (corner, level) = grid.square_around(&self.extent().union(&other.extent()), grid.level());
         let mut combiner = Combiner { how, store: Store::default(), known: HashMap::default() };
         let root = combiner.combine(&self.square(&corner, level), &other.square(&corner, level));
         Self::trimmed(root, corner).recentred()

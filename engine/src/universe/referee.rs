@@ -26,6 +26,8 @@ pub(super) struct Referee {
     debt: f64,
     /// The credit that the last trial began with. The next must have twice as much, or it would only fail again.
     last_trial: f64,
+    /// The time and the generations of HashLife since tiles last ran.
+    trial: (f64, f64),
     /// What a move to tiles would cost. HashLife may run that much further into debt.
     removal: f64,
 }
@@ -61,11 +63,17 @@ impl Referee {
         // One slow spell may be the system's doing, so the estimate rises by degrees.
         self.generation = if first { timed } else { timed.min(1.5 * self.generation) };
         self.removal = 0.0;
+        let (trial_seconds, trial_generations) = std::mem::take(&mut self.trial);
+        if trial_seconds < trial_generations * timed {
+            // HashLife was the faster after all, and fell into debt only because tiles were underrated.
+            (self.debt, self.last_trial) = (0.0, 0.0);
+        }
         self.grants_trial(remaining, 2.0 * tiles * MOVE_PER_LEAF)
     }
 
     pub(super) fn after_hashlife(&mut self, seconds: f64, generations: f64) {
         self.on_hashlife += seconds;
+        self.trial = (self.trial.0 + seconds, self.trial.1 + generations);
         self.debt = (self.debt + seconds - generations * self.generation).max(-SAVINGS * self.on_hashlife);
     }
 

@@ -1,0 +1,87 @@
+//! What only a real process shows: exit codes, pipes, signals and the file system.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+
+const LIFE: &str = env!("CARGO_BIN_EXE_life");
+const DRAW: &str = env!("CARGO_BIN_EXE_life_board_draw");
+
+fn start(program: &str, args: &str, folder: &Path) -> Child {
+    let mut command = Command::new(program);
+    command
+        .args(args.split(' '))
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+fn life(args: &str, folder: &Path) -> Output {
+    start(LIFE, args, folder).wait_with_output().unwrap()
+}
+
+#[test]
+fn statuses_tell_failure_from_wrong_usage() {
+    let status = |args| life(args, Path::new(".")).status.code();
+    assert_eq!(["soup 3x3", "run missing.rle -g 1", "run -g x"].map(status), [Some(0), Some(1), Some(2)]);
+}
+
+#[test]
+fn bad_arguments_do_not_wait_for_stdin() {
+    let mut child = start(DRAW, "3 3", Path::new("."));
+    let _held_open = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for (program, args) in [(DRAW, "3000 3000 0"), (LIFE, "run -g 1e9 --every 1 --json")] {
+        let mut child = start(program, args, Path::new("."));
+        child.stdin.take().unwrap().write_all(b"3o!").unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 3]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    }
+}
+
+#[test]
+fn a_refused_output_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("line.rle"), "x = 0, y = 0\n99999999999o!").unwrap();
+    fs::write(folder.path().join("old.txt"), "010\n").unwrap();
+    assert_eq!(life("convert line.rle -o old.txt", folder.path()).status.code(), Some(1));
+    assert_eq!(fs::read_to_string(folder.path().join("old.txt")).unwrap(), "010\n");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_follows_a_link_and_keeps_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (real, link) = (folder.path().join("real.txt"), folder.path().join("link.txt"));
+    fs::write(&real, "111\n").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.txt", &link).unwrap();
+    assert!(life("run link.txt -g 1 -o link.txt", folder.path()).status.success());
+    assert!(link.is_symlink());
+    assert_eq!(
+        (fs::read_to_string(&real).unwrap(), real.metadata().unwrap().permissions().mode() & 0o777),
+        ("010\n".into(), 0o640)
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn lack_of_memory_is_an_error_and_not_an_abort() {
+    for args in ["soup 60000x60000 --json", "run -g 1 --size 60000x60000 --engine dense --json"] {
+        let script = format!("ulimit -d 200000; echo '3o!' | {LIFE} {args}");
+        let output = Command::new("sh").args(["-c", &script]).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("more than can be had"), "{output:?}");
+    }
+}

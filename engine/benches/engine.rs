@@ -1,0 +1,63 @@
+//! The engine's speed: `cargo bench -p lifeboard-engine`. For boards, an element is one cell in one generation.
+#![allow(missing_docs, reason = "criterion's macros write public items")]
+
+use std::num::NonZeroUsize;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use lifeboard_engine::{
+    Algorithm, Combine, Count, Pattern, Point, Rect, Simd, Size, Topology, Transform, Tuning, Universe, World,
+};
+
+fn soup(width: u64, height: u64) -> Pattern {
+    Pattern::random(Size::new(width, height).unwrap(), 0.5, 1).unwrap()
+}
+
+fn universe(world: &World, algorithm: Option<Algorithm>, simd: Option<Simd>) -> Universe {
+    let mut tuning = Tuning::default();
+    (tuning.algorithm, tuning.simd, tuning.threads) = (algorithm, simd, NonZeroUsize::new(1));
+    Universe::with_tuning(world.clone(), tuning).unwrap()
+}
+
+fn boards(criterion: &mut Criterion) {
+    let sizes = [(80, 50), (512, 512), (513, 512), (1025, 1024), (4096, 4096), (4097, 4096), (32_768, 32_768)];
+    let by_size = sizes.map(|size| (size, "B3/S23", None));
+    let by_rule = ["B36/S23", "B3/S2-i34q"].map(|rule| ((4096, 4096), rule, None));
+    let by_simd = Simd::available().map(|simd| ((4096, 4096), "B3/S23", Some(simd)));
+    let mut group = criterion.benchmark_group("dense");
+    for ((width, height), rule, simd) in by_size.into_iter().chain(by_rule).chain(by_simd) {
+        let name = format!("{width}x{height} {rule} {}", simd.map_or("auto".into(), |simd| simd.to_string()));
+        group.sample_size(10).throughput(Throughput::Elements(width * height * 32)).bench_function(name, |bencher| {
+            let torus = Topology::Torus(Size::new(width, height).unwrap());
+            let world = World::new(soup(width, height)).with_topology(torus).with_rule(rule.parse().unwrap());
+            let mut universe = universe(&world, Some(Algorithm::Dense), simd);
+            universe.advance(32u8).unwrap();
+            // So short an advance is never worth a proof that the board repeats, and every generation is computed.
+            bencher.iter(|| universe.advance(32u8).unwrap());
+        });
+    }
+}
+
+fn plane(criterion: &mut Criterion) {
+    let acorn = Pattern::from_cells([(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)]);
+    let mut group = criterion.benchmark_group("plane");
+    for (name, pattern, generations) in [("acorn", acorn, 5206u32), ("soup of 512x512", soup(512, 512), 2000)] {
+        let world = World::new(pattern);
+        for algorithm in [None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)] {
+            let name = format!("{name} {}", algorithm.map_or("auto".into(), |algorithm| algorithm.to_string()));
+            group.sample_size(10).bench_function(name, |bencher| {
+                bencher.iter(|| universe(&world, algorithm, None).advance(generations))
+            });
+        }
+    }
+}
+
+fn patterns(criterion: &mut Criterion) {
+    let square = Pattern::filled(&Rect::new(Point::default(), Count::power_of_two(30), Count::power_of_two(30)));
+    criterion.bench_function("flip 2^60 cells and xor them at an odd offset", |bencher| {
+        let offset = Point::new((1 << 30) + 12_345, 777);
+        bencher.iter(|| square.combine(Combine::Xor, &square.transform(Transform::FlipHorizontal).shift(&offset)));
+    });
+}
+
+criterion_group!(benches, boards, plane, patterns);
+criterion_main!(benches);

@@ -1,0 +1,103 @@
+//! The size and scale of a picture, and its pixels as indices into a palette.
+
+use lifeboard_engine::{Count, Pattern, Rect, Viewport};
+
+use super::{Color, RenderOptions};
+use crate::Error;
+
+/// The most pixels along a side.
+const LARGEST_SIDE: u32 = 16_384;
+/// Unless told otherwise, a small pattern is enlarged towards the first size, and a large one reduced below the second.
+const PLEASANT_SIDE: u32 = 800;
+const LARGEST_AUTOMATIC_SIDE: u32 = 2048;
+const LARGEST_AUTOMATIC_CELL: u32 = 24;
+const SMALLEST_CELL_WITH_GRID: u32 = 6;
+
+/// Palette entry 0 is dead, those up to this one are ever more alive, and the next is for grid lines.
+pub(super) const SHADES: u8 = 14;
+pub(super) const GRID: u8 = SHADES + 1;
+
+pub(super) struct Canvas {
+    viewport: Viewport,
+    /// The size of the viewport, in squares: a square is a cell, or a block of cells in a reduced picture.
+    pub(super) columns: u32,
+    pub(super) rows: u32,
+    /// The pixels along a square's side.
+    pub(super) square: u32,
+    pub(super) grid: bool,
+    pub(super) palette: [Color; 16],
+}
+
+impl Canvas {
+    pub(super) fn new(rect: &Rect, options: &RenderOptions) -> Result<Self, Error> {
+        let last = |length: &Count| length.checked_sub(&1u8.into()).unwrap_or_default();
+        let longest = last((&rect.width).max(&rect.height));
+        let scale = if options.cell_size.is_some() {
+            0
+        } else {
+            longest.bits().saturating_sub(LARGEST_AUTOMATIC_SIDE.ilog2().into()) as u32
+        };
+        let squares = |length| u32::try_from(&(last(length) >> scale)).unwrap_or(u32::MAX).saturating_add(1);
+        let (columns, rows) = (squares(&rect.width), squares(&rect.height));
+        let square =
+            options.cell_size.unwrap_or((PLEASANT_SIDE / columns.max(rows)).min(LARGEST_AUTOMATIC_CELL)).max(1);
+        if columns.max(rows).saturating_mul(square) > LARGEST_SIDE {
+            let cells = format!("{}x{} cells of {square} pixels", rect.width, rect.height);
+            return Err(Error::too_large(format!(
+                "{cells} are over the limit of {LARGEST_SIDE} pixels a side; leave the cell size to us"
+            )));
+        }
+        let RenderOptions { dead, alive, .. } = *options;
+        let palette = std::array::from_fn(|index| match index as u8 {
+            0 => dead,
+            GRID => options.grid_color.unwrap_or(dead.towards(alive, 0.12)),
+            // Even one cell in a large block must be seen.
+            shade => dead.towards(alive, 0.4 + 0.6 * f32::from(shade - 1) / f32::from(SHADES - 1)),
+        });
+        // Lines between cells of one pixel would hide them all.
+        let grid = square > 1 && options.grid.unwrap_or(square >= SMALLEST_CELL_WITH_GRID);
+        Ok(Self {
+            viewport: Viewport::new(rect.corner.clone(), columns, rows, scale),
+            columns,
+            rows,
+            square,
+            grid,
+            palette,
+        })
+    }
+
+    /// The width and height in pixels. A grid has a closing line on the right and at the bottom.
+    pub(super) fn size(&self) -> [u32; 2] {
+        [self.columns, self.rows].map(|squares| squares * self.square + u32::from(self.grid))
+    }
+
+    /// The palette entry of each square.
+    pub(super) fn squares(&self, pattern: &Pattern) -> Vec<u8> {
+        // Life is sparse, so the root spreads the low densities over more of the shades.
+        let shades: [u8; 256] =
+            std::array::from_fn(|density| ((density as f32 / 255.0).sqrt() * f32::from(SHADES)).ceil() as u8);
+        let mut squares = pattern.draw_exact(&self.viewport);
+        squares.iter_mut().for_each(|square| *square = shades[usize::from(*square)]);
+        squares
+    }
+
+    /// The palette entry of each pixel.
+    pub(super) fn pixels(&self, pattern: &Pattern) -> Vec<u8> {
+        let [width, height] = self.size().map(|length| length as usize);
+        let (square, line) = (self.square as usize, usize::from(self.grid));
+        let mut pixels = vec![GRID; width * height];
+        for (squares, band) in
+            self.squares(pattern).chunks(self.columns as usize).zip(pixels.chunks_mut(width * square))
+        {
+            for (&shade, pixels) in squares.iter().zip(band[line * width..].chunks_mut(square)) {
+                pixels[line..].fill(shade);
+            }
+            (line + 1..square).for_each(|row| band.copy_within(line * width..(line + 1) * width, row * width));
+        }
+        pixels
+    }
+
+    pub(super) fn palette_bytes(&self) -> Vec<u8> {
+        self.palette.iter().flat_map(|color| color.0).collect()
+    }
+}

@@ -1,0 +1,8 @@
+//! Snapshots across the crates. Review changes with `cargo insta review`.
+
+mod dialogue;
+mod files;
+mod generations;
+mod pictures;
+mod programs;
+mod shell;

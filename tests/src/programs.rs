@@ -1,0 +1,121 @@
+//! What the programs print: results, help and errors.
+
+use insta::assert_snapshot;
+
+use crate::shell::session;
+
+#[test]
+fn life_board_draw() {
+    assert_snapshot!(session(
+        "echo rdprr | life_board_draw 5 3 0
+         echo rdprr | life_board_draw 5 3 1000000000000000000000000000000000000001
+         echo 'puuLr?rrrrrd' | life_board_draw 004 2 0
+         echo rpr | life_board_draw 5 3 0 | life run -g 1 --to rle
+         life_board_draw --help
+         life_board_draw 3 +3 1
+         life_board_draw 0 3 1
+         life_board_draw 200000 200000 1"
+    ));
+}
+
+#[test]
+fn run() {
+    assert_snapshot!(session(
+        "life run samples/good/glider.txt -g 1
+         life run samples/good/glider.txt -g 2 --edges wrap --rule HighLife
+         life run samples/good/glider.rle -g 2^100
+         life run samples/good/glider.rle -g 1,000 --json
+         life run samples/good/glider.rle -g 4 --size 7x5 --to board
+         life run samples/good/glider.rle -g 4 --margin 1 --to grid
+         life run samples/good/glider.rle -g 20 --rule B3/S23:T5
+         life run samples/good/glider.apgcode -g 0
+         life run samples/bad/rule-b0.rle -g 1 --rule B1/S
+         life run samples/good/glider.txt -g 3 --every 2
+         life run samples/good/glider.txt -g 1 --every 1 --json -o ~/{gen}.rle.gz
+         life convert ~/1.rle.gz"
+    ));
+}
+
+#[test]
+fn run_errors() {
+    assert_snapshot!(session(
+        "life samples/good/glider.rle
+         life rn
+         life run samples/good/glider.rle
+         life run samples/good/glider.rle -g -1
+         life run samples/good/glider.rle -g 1 --every 1 -o ~/out.rle
+         life run samples/good/glider.rle -g 1 -o ~/out.png
+         life run samples/good/glider.rle -g 1 -o ~/no/out.rle
+         life run samples/good/glider.rle -g 1 --rule Lyfe
+         life run samples/good/glider.rle -g 1 --size 2x9
+         life run samples/good/glider.rle -g 1 --size 9x9 --edges none
+         life run samples/good/glider.rle -g 1 --size 1e6x1e6
+         life run samples/good/glider.rle -g 1 --size 200000x200000 --to grid
+         life run samples/good/glider.rle -g 1 --engine dense
+         life run samples/good/glider.rle -g 1 --memory 512
+         life run samples/good/glider.txt -g 1 --engine hashlife
+         life run samples/good/glider.rle -g 1e5 --rule Seeds --memory 64K
+         life run samples/bad/ragged.txt -g 1
+         echo 'hello world' | life run -g 1"
+    ));
+}
+
+#[test]
+fn soup() {
+    assert_snapshot!(session(
+        "life soup 12x3 --seed 7
+         life soup 12x3 --seed 7 --density 10% --edges wrap
+         life soup 1000x1000 --seed 1 --density 0.3 --json
+         life soup 12x0
+         life soup 12x3 --density 2"
+    ));
+}
+
+#[test]
+fn info() {
+    assert_snapshot!(session(
+        "life info samples/good/glider.rle
+         life info samples/good/placed.rle --json
+         life info samples/good/empty.rle
+         life info samples/good/forum-post.rle"
+    ));
+}
+
+#[test]
+fn convert() {
+    assert_snapshot!(session(
+        "life convert samples/good/glider.txt --rotate 90
+         life convert samples/good/glider.life --flip horizontal --to rle
+         life convert samples/good/glider.rle --flip diagonal --rotate 180 --to cells
+         life convert samples/good/glider.rle --edges wrap --margin 2
+         echo '1 0' | life convert --from life106 --to rle
+         echo 'x = 0, y = 0\\n4611686018427387904o$o!' | life convert --to mc | life convert --to rle
+         echo 'x = 0, y = 0\\n4611686018427387904o!' | life convert --to life106
+         echo 'x = 0, y = 0\\n300000000o!' | life convert --to grid"
+    ));
+}
+
+#[test]
+fn convert_many() {
+    assert_snapshot!(session(
+        "life convert samples/good/glider.rle samples/bad/digit.txt samples/good/empty.rle --to cells --output-dir ~/out
+         cat ~/out/glider.cells
+         life convert ~/out --to rle --output-dir ~/again --json
+         life convert samples/good/glider.rle samples/good/glider.txt --to mc --output-dir ~/out
+         life convert ~/out/glider.cells ~/again/glider.rle --to rle --output-dir ~/again
+         life convert samples/good/glider.rle samples/good/glider.txt"
+    ));
+}
+
+#[test]
+fn help() {
+    let overview = session("life --help");
+    let listed = overview.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    for command in listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|&name| !["", "help"].contains(&name))
+    {
+        assert_snapshot!(format!("help_{command}"), session(&format!("life {command} -h")));
+    }
+    assert_snapshot!(overview);
+}
