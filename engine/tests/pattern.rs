@@ -55,7 +55,8 @@ proptest! {
 
     #[test]
     fn turns_and_flips((pattern, cells) in patterns()) {
-        let maps: [fn(i64, i64) -> (i64, i64); 8] =
+        type Map = fn(i64, i64) -> (i64, i64);
+        let maps: [Map; 8] =
             [|x, y| (x, y), |x, y| (-y, x), |x, y| (-x, -y), |x, y| (y, -x), |x, y| (-x, y), |x, y| (x, -y), |x, y| (y, x), |x, y| (-y, -x)];
         for (transform, map) in Transform::ALL.into_iter().zip(maps) {
             prop_assert_eq!(cells_of(&pattern.transform(transform)), cells.iter().map(|&(x, y)| map(x, y)).collect());

@@ -2,7 +2,8 @@
 
 use crate::error::quoted;
 use crate::lines::{Lines, is_blank};
-use crate::{Error, ErrorKind, Format, apgcode, grid, limits, rle, save};
+use crate::versioned::Kind;
+use crate::{Error, ErrorKind, Format, apgcode, grid, limits, rle};
 
 /// How much besides comments is looked through for an RLE header, or for the first live cell of a picture.
 const WINDOW: usize = 256 << 10;
@@ -107,8 +108,11 @@ pub(crate) fn detect(lines: &mut Lines) -> Result<Format, Error> {
                 _ if text.starts_with('!') => return Ok(Format::Cells),
                 _ => evidence.placed |= text.split(is_blank).next() == Some("#P"),
             }
-            if let Some(kind) = save::own_file_kind(text) {
-                return Err(Error::new(ErrorKind::Unrecognized, format!("this is {kind}, not a pattern")));
+            if let Some(kind) = Kind::of_line(text) {
+                return Err(Error::new(
+                    ErrorKind::Unrecognized,
+                    format!("this is {}, not a pattern; {}", kind.description(), kind.advice()),
+                ));
             }
         }
         if !text.starts_with('#') && !grid::is_empty_row(text) {

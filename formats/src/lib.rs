@@ -34,6 +34,8 @@ mod render;
 mod rle;
 mod rule_spec;
 mod save;
+mod versioned;
+mod workspace;
 mod write;
 
 pub use document::Document;
@@ -43,4 +45,5 @@ pub use read::{Loaded, ReadOptions, load, read};
 pub use render::{Color, ImageFormat, RenderOptions};
 pub use rule_spec::RuleSpec;
 pub use save::{save, save_with};
+pub use workspace::Workspace;
 pub use write::{write, write_frame};

@@ -41,6 +41,8 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// Replaces the file's rule, which then need not be one that we can run.
     pub rule: Option<Rule>,
+    /// Reads this slot of a [`Workspace`](crate::Workspace). An empty slot is an empty pattern.
+    pub slot: Option<char>,
 }
 
 /// Reads a pattern in any format, packed with gzip or not.
@@ -56,6 +58,11 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Error> {
 impl ReadOptions {
     /// As [`read`], with these options.
     pub fn read(&self, source: impl Read) -> Result<Loaded, Error> {
+        if let Some(letter) = self.slot {
+            let mut loaded = crate::workspace::read_slot(source, letter)?;
+            loaded.document.world = self.rule.iter().cloned().fold(loaded.document.world, World::with_rule);
+            return Ok(loaded);
+        }
         let mut lines = Lines::new(source)?;
         let format = self.format.map_or_else(|| detect(&mut lines), Ok)?;
         lines.rewind();

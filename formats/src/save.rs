@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::lines::Lines;
+use crate::versioned::Kind;
 use crate::{Document, Error, ErrorKind, Format, Warning, format};
 
 /// As many links in a row as Linux follows.
@@ -27,8 +27,9 @@ pub fn save_with<T>(
     write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let path = path.as_ref();
-    if let Some(kind) = own_file_at(path) {
-        return Err(Error::new(ErrorKind::Protected, format!("this is {kind}, and was not replaced")).in_file(path));
+    if let Some(kind) = Kind::of_file(path) {
+        return Err(Error::new(ErrorKind::Protected, format!("this is {}, and was not replaced", kind.description()))
+            .in_file(path));
     }
     replace(path, |file| {
         if !format::is_gzip(path) {
@@ -41,25 +42,8 @@ pub fn save_with<T>(
     })
 }
 
-/// Which of our own files begins with this line.
-pub(crate) fn own_file_kind(line: &str) -> Option<&'static str> {
-    match line.split_once('(')?.0.trim_end() {
-        "Workspace" => Some("an editor workspace (name one of its slots with --slot)"),
-        "SearchResult" => Some("a search result (`life merge` shows it)"),
-        _ => None,
-    }
-}
-
-fn own_file_at(path: &Path) -> Option<&'static str> {
-    // Opening a pipe would block, and take data meant for its reader.
-    let file = path.is_file().then(|| File::open(path).ok())??;
-    let mut lines = Lines::new(io::Read::take(file, 4096)).ok()?;
-    while let Some(line) = lines.next().ok()? {
-        if !line.text.is_empty() {
-            return own_file_kind(line.text);
-        }
-    }
-    None
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The file that `path` leads to, which need not exist.
@@ -84,9 +68,8 @@ pub(crate) fn replace<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T,
             Err(error) => return Err(error.into()),
         };
         let target = follow_links(path)?;
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let mut new = tempfile::Builder::new().prefix(".lifeboard-").make_in(folder, create)?;
+        let mut new = tempfile::Builder::new().prefix(".lifeboard-").make_in(folder_of(&target), create)?;
         if let Some(old) = old {
             #[cfg(unix)]
             {

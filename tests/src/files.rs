@@ -8,7 +8,7 @@ use lifeboard_formats::{Format, read, write};
 
 #[test]
 fn good() {
-    glob!("../samples/good", "*", |path| {
+    glob!("../samples/good", "*.*", |path| {
         let loaded = read(&fs::read(path).unwrap()[..]).unwrap();
         let mut text = format!("read as {}\n", loaded.format);
         loaded.warnings.iter().for_each(|warning| writeln!(text, "warning: {warning}").unwrap());
@@ -20,7 +20,7 @@ fn good() {
 
 #[test]
 fn bad() {
-    glob!("../samples/bad", "*", |path| {
+    glob!("../samples/bad", "*.*", |path| {
         let error = read(&fs::read(path).unwrap()[..]).unwrap_err();
         assert_snapshot!(format!("{:?}: {error}", error.kind()));
     });

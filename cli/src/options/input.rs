@@ -31,15 +31,22 @@ pub(crate) struct Reading {
     /// Read this format, whatever the content suggests
     #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = "Input")]
     from: Option<Format>,
+    /// Read this slot of an editor workspace; the saved cursor is (0, 0)
+    #[arg(long, value_name = "LETTER", value_parser = parse_slot, conflicts_with = "from", help_heading = "Input")]
+    slot: Option<char>,
     #[command(flatten)]
     pub(crate) space: Space,
+}
+
+fn parse_slot(text: &str) -> Result<char, &'static str> {
+    text.parse().ok().filter(char::is_ascii_alphabetic).ok_or("expected one letter from a to z")
 }
 
 impl Reading {
     /// Reads a file or stdin, reports the warnings, and gives the pattern the rule and topology that were asked for.
     pub(crate) fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let mut options = ReadOptions::default();
-        options.format = self.from;
+        (options.format, options.slot) = (self.from, self.slot);
         options.rule = self.space.rule()?.map(|spec| spec.rule);
         let file = file.filter(|&file| file != "-");
         if file.is_none() && console.typing {

@@ -16,6 +16,8 @@ mod transform;
 
 use std::fmt;
 
+use foldhash::HashSet;
+
 pub use builder::PatternBuilder;
 pub use combine::Combine;
 pub use draw::Viewport;
@@ -134,21 +136,20 @@ impl Pattern {
 
     /// An estimate of the bytes that this pattern takes beyond the parts it shares with `other`.
     pub fn memory_beyond(&self, other: &Pattern) -> u64 {
-        fn visit<'a>(pattern: &'a Pattern, seen: &mut foldhash::HashSet<Shared<'a>>) -> u64 {
-            let mut bytes = 0;
-            let mut pending = Vec::from_iter(pattern.root.as_deref());
-            while let Some(node) = pending.pop() {
-                if seen.insert(Shared(node)) {
-                    bytes +=
-                        size_of::<Node>() + 32 + if node.level == LEAF_LEVEL { size_of_val(node.rows()) } else { 0 };
-                    pending.extend(node.children().iter().flatten().map(|child| &**child));
-                }
+        // Both trees are opened a level at a time, and a shared node is not opened, so the cost follows the difference.
+        let [mut ours, mut theirs] =
+            [self, other].map(|pattern| HashSet::from_iter(pattern.root.as_deref().map(Shared)));
+        let mut bytes = 0;
+        for level in (LEAF_LEVEL..=self.level().max(other.level())).rev() {
+            ours.retain(|node| !theirs.remove(node));
+            let size = if level == LEAF_LEVEL { node::LEAF_BYTES } else { size_of::<Node>() as u64 + 32 };
+            bytes += size * ours.iter().filter(|node| node.0.level == level).count() as u64;
+            for nodes in [&mut ours, &mut theirs] {
+                let opened: Vec<_> = nodes.extract_if(|node| node.0.level == level).collect();
+                nodes.extend(opened.into_iter().flat_map(|node| Nodes::default().children(node)).flatten());
             }
-            bytes as u64
         }
-        let mut seen = foldhash::HashSet::default();
-        visit(other, &mut seen);
-        visit(self, &mut seen)
+        bytes
     }
 }
 
@@ -156,6 +157,9 @@ impl Pattern {
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         let population = |pattern: &Self| pattern.root.as_ref().map(|root| root.population);
+        if node::address(&self.root) == node::address(&other.root) {
+            return self.is_empty() || self.corner == other.corner;
+        }
         population(self) == population(other) && self.combine(Combine::Xor, other).is_empty()
     }
 }

@@ -1,0 +1,26 @@
+//! A generation that is ready to be shown.
+
+use std::sync::Arc;
+
+use lifeboard_engine::{Count, Pattern, Rect, World};
+
+pub(crate) struct Frame {
+    pub(crate) world: World,
+    pub(crate) population: Count,
+    pub(crate) bounds: Option<Rect>,
+    /// The memory that keeping it costs.
+    pub(super) bytes: u64,
+}
+
+impl Frame {
+    /// `kept` is a pattern that is kept anyway, so that what the two share is not counted twice.
+    pub(super) fn new(world: World, kept: &Pattern) -> Arc<Self> {
+        let pattern = world.pattern();
+        let (population, bounds, bytes) = (pattern.population(), pattern.bounds(), pattern.memory_beyond(kept) + 512);
+        Arc::new(Self { world, population, bounds, bytes })
+    }
+
+    pub(crate) fn generation(&self) -> &Count {
+        self.world.generation()
+    }
+}

@@ -1,0 +1,231 @@
+//! The board on the screen. Cells are a texture with one texel for each square, so a frame costs what the screen costs.
+
+use eframe::egui::{
+    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, Painter, PointerButton, Pos2, Rect,
+    Response, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
+};
+use lifeboard_engine::{Pattern, Viewport};
+
+use super::theme::{self, Colors};
+use crate::editor::{Camera, Editor, Frame, Pointer, Tool};
+
+const SMALLEST_SQUARE_WITH_GRID: u32 = 5;
+/// The points of smooth scrolling that make one step of zoom.
+const POINTS_PER_STEP: f32 = 40.0;
+
+/// The squares of a viewport in one colour, as opaque as they are dense. Even one cell in a large block is seen.
+pub fn image(cells: &Pattern, viewport: &Viewport, size: [u32; 2], color: Color32) -> ColorImage {
+    let shades: [Color32; 256] = std::array::from_fn(|density| match density {
+        0 => Color32::TRANSPARENT,
+        _ => color.gamma_multiply((0.3 + (density as f32 / 255.0).sqrt()).min(1.0)),
+    });
+    ColorImage::new(
+        size.map(|length| length as usize),
+        cells.draw(viewport).into_iter().map(|density| shades[usize::from(density)]).collect(),
+    )
+}
+
+/// A texture that is drawn again only when what it shows has changed.
+struct Layer<K> {
+    texture: Option<TextureHandle>,
+    shows: Option<(K, Viewport, Color32)>,
+}
+
+impl<K> Default for Layer<K> {
+    fn default() -> Self {
+        Self { texture: None, shows: None }
+    }
+}
+
+/// A frame that is compared by identity, which is instant.
+struct Same(std::sync::Arc<Frame>);
+
+impl PartialEq for Same {
+    fn eq(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<K: PartialEq> Layer<K> {
+    fn paint(&mut self, view: &View, key: K, color: Color32, cells: impl FnOnce() -> Pattern) {
+        let (viewport, size) = (view.camera.viewport(), view.camera.squares());
+        let wanted = Some((key, viewport.clone(), color));
+        if self.shows != wanted {
+            let image = image(&cells(), &viewport, size, color);
+            match &mut self.texture {
+                Some(texture) => texture.set(image, TextureOptions::NEAREST),
+                None => self.texture = Some(view.painter.ctx().load_texture("cells", image, TextureOptions::NEAREST)),
+            }
+            self.shows = wanted;
+        }
+        if let Some(texture) = &self.texture {
+            view.painter.image(
+                texture.id(),
+                view.rect(&viewport.rect()),
+                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+    }
+}
+
+/// Converts between the camera's pixels and egui's points.
+struct View<'a> {
+    painter: Painter,
+    camera: &'a Camera,
+    origin: Pos2,
+    pixels_per_point: f32,
+}
+
+impl View<'_> {
+    fn point(&self, pixel: [f32; 2]) -> Pos2 {
+        self.origin + vec2(pixel[0], pixel[1]) / self.pixels_per_point
+    }
+
+    fn rect(&self, cells: &lifeboard_engine::Rect) -> Rect {
+        let [first, last] = self.camera.screen_from_rect(cells).map(|pixel| self.point(pixel));
+        Rect::from_min_max(first, last)
+    }
+
+    /// Frames some cells, large enough to be seen however far out the view is.
+    fn outline(&self, cells: &lifeboard_engine::Rect, stroke: Stroke, fill: f32) {
+        let rect = self.rect(cells).intersect(self.painter.clip_rect().expand(8.0));
+        if rect.is_positive() {
+            let rect = Rect::from_center_size(rect.center(), rect.size().max(vec2(5.0, 5.0)));
+            self.painter.rect(rect, 1.0, stroke.color.gamma_multiply(fill), stroke, StrokeKind::Outside);
+        }
+    }
+
+    /// Lines between the cells, with every tenth bolder.
+    fn grid(&self, board: Rect, colors: Colors) {
+        let corner = self.camera.viewport().rect().corner;
+        let (first, thickness) = (self.point(self.camera.screen_from_cell(&corner)), 1.0 / self.pixels_per_point);
+        let mut lines = egui::Mesh::default();
+        for bold in [false, true] {
+            for (axis, start) in [&corner.x, &corner.y].into_iter().enumerate() {
+                let start = i64::try_from(start).map_or(0, |start| start.rem_euclid(10) as u32);
+                for line in (0..self.camera.squares()[axis]).filter(|line| (start + line).is_multiple_of(10) == bold) {
+                    let mut rect = board;
+                    rect.min[axis] = first[axis] + (line * self.camera.square) as f32 * thickness;
+                    rect.max[axis] = rect.min[axis] + thickness;
+                    if board.contains_rect(rect) {
+                        lines.add_colored_rect(rect, if bold { colors.bold_grid } else { colors.grid });
+                    }
+                }
+            }
+        }
+        self.painter.add(lines);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    cells: Layer<Same>,
+    ghost: Layer<Pattern>,
+    /// Scrolling that has not yet added up to a step of zoom.
+    scrolled: f32,
+}
+
+fn id() -> Id {
+    Id::unique("board")
+}
+
+impl Canvas {
+    /// Keeps Tab and the arrows from wandering to a button, which Return would then press.
+    pub(super) fn hold_focus(&self, ctx: &egui::Context) {
+        ctx.memory_mut(|memory| {
+            if !memory.has_focus(id()) {
+                memory.request_focus(id());
+            }
+            memory.set_focus_lock_filter(
+                id(),
+                EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true },
+            );
+            memory.move_focus(egui::FocusDirection::None);
+        });
+    }
+
+    /// Whether what was last painted is still what the editor would show.
+    pub(super) fn shows(&self, editor: &Editor) -> bool {
+        self.cells.shows.as_ref().is_some_and(|(frame, viewport, _)| {
+            *frame == Same(editor.state.frame.clone()) && *viewport == editor.camera.viewport()
+        })
+    }
+
+    fn take_pointer(&mut self, ui: &Ui, response: &Response, origin: Pos2, editor: &mut Editor) {
+        let pixel = |point: Pos2| ((point - origin) * ui.pixels_per_point()).into();
+        // A click that closes a menu must not draw.
+        let is_ours = |point: Pos2| {
+            response.rect.contains(point)
+                && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+                && !ui.ctx().any_popup_open()
+        };
+        // Every event is taken, not just the frame's last position, so that a quick curve stays a curve.
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
+                    if is_ours(pos) =>
+                {
+                    response.request_focus();
+                    editor.point(Pointer::Press { pixel: pixel(pos), shift: modifiers.shift });
+                }
+                Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
+                    editor.point(Pointer::Release)
+                }
+                Event::PointerMoved(pos) if editor.is_pressed() || is_ours(pos) => {
+                    editor.point(Pointer::Move(pixel(pos)))
+                }
+                Event::PointerMoved(_) | Event::PointerGone if !editor.is_pressed() => editor.point(Pointer::Leave),
+                Event::MouseWheel { unit, delta, .. } if editor.pointer.is_some() => {
+                    self.scrolled += if unit == MouseWheelUnit::Point { delta.y / POINTS_PER_STEP } else { delta.y };
+                }
+                Event::Zoom(factor) if editor.pointer.is_some() => self.scrolled += 3.0 * factor.log2(),
+                _ => {}
+            }
+        }
+        editor.zoom(self.scrolled as i32, editor.pointer);
+        self.scrolled = self.scrolled.fract();
+        if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+            editor.pan((response.drag_delta() * ui.pixels_per_point()).into());
+        }
+        if let Some(cell) = editor.hovered() {
+            ui.set_cursor_icon(match editor.tool {
+                Tool::Pan if editor.is_pressed() => CursorIcon::Grabbing,
+                Tool::Pan => CursorIcon::Grab,
+                Tool::Select if editor.state.selection.as_ref().is_some_and(|rect| rect.contains(&cell)) => {
+                    CursorIcon::Move
+                }
+                _ => CursorIcon::Crosshair,
+            });
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let (area, pixels_per_point, colors) = (ui.max_rect(), ui.pixels_per_point(), theme::of(ui));
+        let response = ui.interact(area, id(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
+        let origin = (area.min * pixels_per_point).round() / pixels_per_point;
+        editor.camera.resize((area.size() * pixels_per_point).round().max(vec2(1.0, 1.0)).into());
+        self.take_pointer(ui, &response, origin, editor);
+
+        let view = View { painter: ui.painter_at(area), camera: &editor.camera, origin, pixels_per_point };
+        let board = editor.world().topology().size().map(|size| size.rect());
+        let floor = board.as_ref().map_or(area, |board| view.rect(board).intersect(area));
+        view.painter.rect_filled(area, 0.0, colors.void);
+        view.painter.rect_filled(floor, 0.0, colors.board);
+        self.cells.paint(&view, Same(editor.state.frame.clone()), colors.alive, || editor.world().pattern().clone());
+        if let Some(ghost) = &editor.ghost {
+            let floating = ghost.cells();
+            self.ghost.paint(&view, floating.clone(), colors.ghost.gamma_multiply(0.85), || {
+                editor.ghost_cells().unwrap_or_default()
+            });
+            floating.bounds().iter().for_each(|bounds| view.outline(bounds, Stroke::new(1.0, colors.ghost), 0.08));
+        }
+        if editor.settings.grid_lines && editor.camera.square >= SMALLEST_SQUARE_WITH_GRID {
+            view.grid(floor, colors);
+        }
+        board.iter().for_each(|board| view.outline(board, Stroke::new(1.0, colors.bold_grid), 0.0));
+        editor.state.selection.iter().for_each(|rect| view.outline(rect, Stroke::new(1.0, colors.accent), 0.16));
+        view.outline(&editor.cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
+    }
+}

@@ -1,0 +1,126 @@
+//! The dialogs, and the editor's questions.
+
+use eframe::egui::{self, Align, Button, Id, Key, Layout, Modal, Modifiers, ScrollArea, TextEdit, Ui, Window};
+use lifeboard_engine::{Count, Size, Topology};
+
+use super::file_dialog::FileDialog;
+use super::palette::Palette;
+use super::properties::{BoardForm, field};
+use super::{App, menus};
+use crate::editor::{Dialog, Editor, Intent};
+
+/// A dialog that is open, with what has been typed in it.
+pub(super) enum Open {
+    NewBoard(BoardForm),
+    GoTo(String),
+    File(Box<FileDialog>),
+    Palette(Palette),
+}
+
+/// A row of buttons, and which was chosen. Return chooses the first, if it is enabled, and Escape the last.
+pub(super) fn choose(ui: &mut Ui, labels: &[&str], first_enabled: bool) -> Option<usize> {
+    let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    let mut choice = pressed(Key::Escape).then_some(labels.len() - 1);
+    let enter = ui.input(|input| input.key_pressed(Key::Enter));
+    ui.add_space(8.0);
+    ui.allocate_ui_with_layout([ui.available_width(), 24.0].into(), Layout::right_to_left(Align::Center), |ui| {
+        for (index, &label) in labels.iter().enumerate().rev() {
+            if ui
+                .add_enabled(
+                    index > 0 || first_enabled,
+                    Button::new(label).selected(index == 0).min_size([72.0, 24.0].into()),
+                )
+                .clicked()
+            {
+                choice = Some(index);
+            }
+        }
+    });
+    let choice = choice.or((enter && first_enabled).then_some(0));
+    if choice.is_some() {
+        // The same key must not answer the next question too.
+        ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+    }
+    choice
+}
+
+fn modal<T>(ctx: &egui::Context, id: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {
+    Modal::new(Id::unique(id)).frame(egui::Frame::popup(&ctx.global_style()).inner_margin(14.0)).show(ctx, |ui| {
+        ui.set_width(width.min(ctx.content_rect().width() - 60.0));
+        content(ui)
+    })
+}
+
+fn new_board(ui: &mut Ui, form: &mut BoardForm, editor: &mut Editor) -> bool {
+    ui.heading("New board");
+    let topology = form.show(ui);
+    let choice = choose(ui, &["Create", "Cancel"], topology.is_some());
+    topology.filter(|_| choice == Some(0)).into_iter().for_each(|topology| editor.intend(Intent::New(topology)));
+    choice.is_some()
+}
+
+fn go_to(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
+    ui.heading("Go to generation");
+    field(ui, "A number such as 1000, 1e9 or 2^30; +100 counts from here", TextEdit::singleline(text)).request_focus();
+    let target = match text.trim().strip_prefix('+') {
+        Some(more) => more.parse::<Count>().map(|more| editor.world().generation() + &more),
+        None => text.parse(),
+    };
+    let choice = choose(ui, &["Go", "Cancel"], target.is_ok());
+    target.into_iter().filter(|_| choice == Some(0)).for_each(|target| editor.go_to(target));
+    choice.is_some()
+}
+
+impl App {
+    pub(super) fn open(&mut self, dialog: Dialog) {
+        self.dialog = Some(match dialog {
+            Dialog::Help => return self.help ^= true,
+            Dialog::NewBoard => {
+                let workbench = Size::new(80, 50).map_or(Topology::Plane, Topology::Torus);
+                Open::NewBoard(BoardForm::new(
+                    Some(self.editor.world().topology()).filter(|board| board.size().is_some()).unwrap_or(workbench),
+                ))
+            }
+            Dialog::GoTo => Open::GoTo(String::new()),
+            Dialog::Palette => Open::Palette(Palette::default()),
+            Dialog::Open | Dialog::SaveAs | Dialog::Export | Dialog::SaveWorkspace => {
+                Open::File(FileDialog::new(dialog, &self.editor).into())
+            }
+        });
+    }
+
+    pub(super) fn dialogs(&mut self, ctx: &egui::Context) {
+        let editor = &mut self.editor;
+        let help = Window::new(format!("{:?} keys", editor.keymap))
+            .id(Id::unique("help"))
+            .open(&mut self.help)
+            .collapsible(false);
+        help.default_pos([40.0, 80.0])
+            .default_height(ctx.content_rect().height() - 220.0)
+            .show(ctx, |ui| ScrollArea::vertical().show(ui, |ui| menus::help(ui, editor)));
+
+        if let Some(question) = &editor.question {
+            let labels: Vec<&str> = question.choices.iter().map(|(label, _)| label.as_str()).collect();
+            let shown = modal(ctx, "question", 440.0, |ui| {
+                ui.heading(question.title);
+                ui.label(&question.text);
+                choose(ui, &labels, true)
+            });
+            return shown.inner.into_iter().for_each(|choice| editor.answer(choice));
+        }
+        let done = match &mut self.dialog {
+            None => false,
+            Some(Open::NewBoard(form)) => modal(ctx, "new board", 300.0, |ui| new_board(ui, form, editor)).inner,
+            Some(Open::GoTo(text)) => modal(ctx, "go to", 360.0, |ui| go_to(ui, text, editor)).inner,
+            Some(Open::File(dialog)) => modal(ctx, "file", 560.0, |ui| dialog.show(ui, editor)).inner,
+            Some(Open::Palette(palette)) => {
+                let shown = modal(ctx, "palette", 420.0, |ui| palette.show(ui, editor));
+                shown.should_close() || shown.inner
+            }
+        };
+        if done {
+            self.dialog = None;
+            ctx.request_repaint();
+        }
+    }
+}

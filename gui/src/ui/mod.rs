@@ -1,0 +1,153 @@
+//! The widgets. They read the editor and send it commands, and hold no state but their own.
+
+mod bars;
+mod canvas;
+mod dialogs;
+mod file_dialog;
+mod icons;
+mod keyboard;
+mod menus;
+mod palette;
+mod plot;
+mod properties;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod window;
+
+use std::time::Instant;
+
+pub use canvas::image;
+use eframe::egui::{self, CentralPanel, Frame, Panel, ScrollArea, Ui, ViewportCommand};
+pub use window::run;
+
+use crate::editor::{Command, Editor, Effect, Intent};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tab {
+    Slots,
+    Pattern,
+}
+
+struct App {
+    editor: Editor,
+    canvas: canvas::Canvas,
+    dialog: Option<dialogs::Open>,
+    help: bool,
+    tab: Tab,
+    thumbnails: slots::Thumbnails,
+    properties: properties::Properties,
+    title: String,
+    /// The theme that egui was last given.
+    dark: Option<bool>,
+    quitting: bool,
+}
+
+impl App {
+    fn new(editor: Editor) -> Self {
+        Self {
+            editor,
+            canvas: canvas::Canvas::default(),
+            dialog: None,
+            help: false,
+            tab: Tab::Slots,
+            thumbnails: slots::Thumbnails::default(),
+            properties: properties::Properties::default(),
+            title: String::new(),
+            dark: None,
+            quitting: false,
+        }
+    }
+
+    fn take_input(&mut self, ctx: &egui::Context) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.quitting {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialog = None;
+            self.editor.command(Command::Close);
+        }
+        if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.editor.intend(Intent::Open(path));
+        }
+        // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
+        if self.dialog.is_none() && self.editor.question.is_none() && !ctx.any_popup_open() && !ctx.text_edit_focused()
+        {
+            keyboard::feed(ctx, &mut self.editor);
+            self.canvas.hold_focus(ctx);
+        }
+    }
+
+    fn carry_out_effects(&mut self, ctx: &egui::Context) {
+        for effect in self.editor.take_effects() {
+            ctx.request_repaint();
+            match effect {
+                Effect::Show(dialog) => self.open(dialog),
+                Effect::WriteClipboard(text) => ctx.copy_text(text),
+                Effect::ReadClipboard => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+                Effect::Redraw => self.canvas = canvas::Canvas::default(),
+                Effect::Quit => {
+                    self.quitting = true;
+                    ctx.send_viewport_cmd(ViewportCommand::Close);
+                }
+            }
+        }
+    }
+
+    fn side_panel(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            for tab in [Tab::Slots, Tab::Pattern] {
+                ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
+            }
+        });
+        ui.separator();
+        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Slots => self.thumbnails.show(ui, &mut self.editor),
+            Tab::Pattern => self.properties.show(ui, &mut self.editor),
+        });
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        self.take_input(&ctx);
+        self.editor.tick(Instant::now());
+        if self.dark.replace(self.editor.settings.dark) != self.dark {
+            theme::apply(&ctx, self.editor.settings.dark);
+            ui.set_style(ctx.global_style());
+        }
+
+        Panel::top("menus").show_separator_line(false).show(ui, |ui| menus::show(ui, &mut self.editor));
+        Panel::top("tools").show(ui, |ui| bars::toolbar(ui, &mut self.editor));
+        Panel::bottom("status").show(ui, |ui| bars::status(ui, &mut self.editor));
+        if self.editor.settings.side_panel {
+            let width = if ui.available_width() < 1000.0 { 200.0 } else { 284.0 };
+            Panel::right("side").resizable(false).exact_size(width).show(ui, |ui| self.side_panel(ui));
+        }
+        Panel::bottom("plot").resizable(false).show(ui, |ui| plot::show(ui, &mut self.editor));
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            let area = ui.max_rect();
+            self.canvas.show(ui, &mut self.editor);
+            bars::notices(ui, area, &mut self.editor);
+        });
+        self.dialogs(&ctx);
+
+        // The widgets may have started something, so the editor is asked again when it is next needed.
+        let (shown, now) = (self.editor.state.frame.clone(), Instant::now());
+        if let Some(due) = self.editor.tick(now) {
+            ctx.request_repaint_after(due.saturating_duration_since(now));
+        }
+        if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, &self.editor.state.frame) {
+            ctx.request_repaint();
+        }
+        self.carry_out_effects(&ctx);
+        if self.title != self.editor.title() {
+            self.title = self.editor.title();
+            ctx.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

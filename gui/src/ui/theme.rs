@@ -1,0 +1,74 @@
+//! Colours and spacing.
+
+use eframe::egui::{self, Color32, CornerRadius, Stroke, Theme, Visuals, vec2};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Colors {
+    /// Beyond a board's edges.
+    pub(super) void: Color32,
+    pub(super) board: Color32,
+    pub(super) grid: Color32,
+    pub(super) bold_grid: Color32,
+    pub(super) alive: Color32,
+    pub(super) accent: Color32,
+    pub(super) cursor: Color32,
+    pub(super) ghost: Color32,
+    panel: Color32,
+    widget: Color32,
+    text: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+pub(super) fn colors(dark: bool) -> Colors {
+    let pick = |on_dark, on_light| rgb(if dark { on_dark } else { on_light });
+    Colors {
+        void: pick(0x0a0d12, 0xdfe3ea),
+        board: pick(0x11161e, 0xffffff),
+        grid: pick(0x1a212c, 0xeef0f4),
+        bold_grid: pick(0x252e3c, 0xd9dde5),
+        alive: pick(0x7ee8c7, 0x16324f),
+        accent: pick(0x5aa9ff, 0x1f6fd6),
+        cursor: pick(0xffc857, 0xe07800),
+        ghost: pick(0xff8fb8, 0xd6336c),
+        panel: pick(0x181d26, 0xf5f6f9),
+        widget: pick(0x262e3b, 0xe3e7ee),
+        text: pick(0xd3dae6, 0x1c2430),
+    }
+}
+
+/// The colours of the theme that `ui` has.
+pub(super) fn of(ui: &egui::Ui) -> Colors {
+    colors(ui.visuals().dark_mode)
+}
+
+pub(super) fn apply(ctx: &egui::Context, dark: bool) {
+    let (colors, theme) = (colors(dark), if dark { Theme::Dark } else { Theme::Light });
+    let mut visuals = if dark { Visuals::dark() } else { Visuals::light() };
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (colors.panel, colors.panel, colors.board);
+    visuals.selection.bg_fill = colors.panel.lerp_to_gamma(colors.accent, 0.3);
+    visuals.selection.stroke = Stroke::new(1.0, colors.text);
+    visuals.window_stroke = Stroke::new(1.0, colors.bold_grid);
+    visuals.weak_text_color = Some(colors.panel.lerp_to_gamma(colors.text, 0.66));
+    visuals.warn_fg_color = if dark { colors.cursor } else { rgb(0xa85400) };
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, colors.bold_grid);
+    for (lift, widget) in [
+        (0.0, &mut widgets.inactive),
+        (0.1, &mut widgets.hovered),
+        (0.2, &mut widgets.active),
+        (0.1, &mut widgets.open),
+    ] {
+        widget.bg_fill = colors.widget.lerp_to_gamma(colors.text, lift);
+        (widget.weak_bg_fill, widget.corner_radius, widget.expansion) = (widget.bg_fill, CornerRadius::same(4), 0.0);
+    }
+    (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (colors.text, colors.text);
+    ctx.set_theme(theme);
+    ctx.style_mut_of(theme, |style| {
+        style.visuals = visuals;
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
+        style.interaction.selectable_labels = false;
+    });
+}

@@ -1,0 +1,101 @@
+//! Opens the window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use eframe::{EframeWinitApplication, NativeOptions, UserEvent, egui};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::KeyCode;
+use winit::window::WindowId;
+
+use super::App;
+use crate::editor::{Editor, Folders, Keymap};
+
+/// egui takes the keypad's Enter for Return. This passes it on with the physical code of a key that no keyboard has,
+/// which `keyboard` recognises; its meaning in text fields is untouched.
+struct KeypadEnter<'a>(EframeWinitApplication<'a>);
+
+impl ApplicationHandler<UserEvent> for KeypadEnter<'_> {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, mut event: WindowEvent) {
+        if let WindowEvent::KeyboardInput { event: key, .. } = &mut event
+            && key.physical_key == KeyCode::NumpadEnter
+        {
+            key.physical_key = KeyCode::F35.into();
+        }
+        self.0.window_event(event_loop, window, event);
+    }
+
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.0.resumed(event_loop);
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        self.0.new_events(event_loop, cause);
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        self.0.user_event(event_loop, event);
+    }
+
+    fn device_event(&mut self, event_loop: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+        self.0.device_event(event_loop, device, event);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.0.about_to_wait(event_loop);
+    }
+
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        self.0.suspended(event_loop);
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.0.exiting(event_loop);
+    }
+}
+
+/// A glider.
+fn icon() -> egui::IconData {
+    const CELLS: [[bool; 3]; 3] = [[false, true, false], [false, false, true], [true, true, true]];
+    let colors = super::theme::colors(true);
+    let pixel = |at: usize| {
+        let cell =
+            |pixel: usize| (pixel >= 6 && (pixel - 6) % 18 < 16).then(|| (pixel - 6) / 18).filter(|&cell| cell < 3);
+        if cell(at % 64).zip(cell(at / 64)).is_some_and(|(x, y)| CELLS[y][x]) { colors.alive } else { colors.board }
+            .to_array()
+    };
+    egui::IconData { rgba: (0..64 * 64).flat_map(pixel).collect(), width: 64, height: 64 }
+}
+
+/// Runs the editor until its window closes.
+pub fn run(file: Option<PathBuf>, keymap: Option<Keymap>) -> Result<()> {
+    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| {
+        // winit begins its reason with a place in its own source.
+        let reason = error.to_string();
+        anyhow!(
+            "there is no display to open a window on ({}); `life` works without one",
+            reason.rsplit(": ").next().unwrap_or_default()
+        )
+    })?;
+    let viewport = egui::ViewportBuilder::default().with_title("Lifeboard").with_app_id("lifeboard").with_icon(icon());
+    let options = NativeOptions {
+        viewport: viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([640.0, 420.0]),
+        ..NativeOptions::default()
+    };
+    let started = std::cell::Cell::new(false);
+    let create = Box::new(|context: &eframe::CreationContext| {
+        started.set(true);
+        let ctx = context.egui_ctx.clone();
+        let editor = Editor::new(file, keymap, Folders::of_user(), Arc::new(move || ctx.request_repaint()));
+        Ok(Box::new(App::new(editor)) as Box<dyn eframe::App>)
+    });
+    let mut handler = KeypadEnter(eframe::create_native("Lifeboard", options, create, &event_loop));
+    event_loop.run_app(&mut handler)?;
+    if !started.get() {
+        bail!("the window could not be opened; it needs OpenGL 2 or later");
+    }
+    Ok(())
+}
