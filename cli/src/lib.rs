@@ -8,6 +8,7 @@ mod commands;
 mod console;
 mod dialogue;
 mod draw;
+mod objects;
 mod options;
 mod progress;
 mod report;

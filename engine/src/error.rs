@@ -56,4 +56,16 @@ pub enum Error {
     /// The processor lacks the instruction set that was forced.
     #[error("this processor does not have {0}")]
     SimdUnavailable(Simd),
+    /// A pattern has too many cells, or is too wide, to be taken apart into objects.
+    #[error("the pattern is too large to analyse: the limits are 2^24 cells, and 2^51 across")]
+    TooLargeToAnalyse,
+    /// The soups of a rule grow without end, so there is nothing to search.
+    #[error("this rule explodes: most soups grow past 50,000 cells instead of settling, so it cannot be searched")]
+    Explodes,
+    /// The system would not start a thread.
+    #[error("no thread could be started")]
+    NoThreads,
+    /// The caller's `keep_going` declined before there was a result.
+    #[error("the work was cancelled")]
+    Cancelled,
 }

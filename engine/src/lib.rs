@@ -3,7 +3,8 @@
 //! This crate computes. It knows nothing of files, terminals or windows.
 //!
 //! A [`Pattern`] is a set of live cells. A [`World`] adds a [`Rule`], a [`Topology`] and a generation. A [`Universe`]
-//! runs a world, and picks the algorithm itself.
+//! runs a world, and picks the algorithm itself. An [`Analysis`] says what a world is and what it becomes, and a
+//! [`Haul`] counts what many soups leave.
 //!
 //! ```
 //! use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
@@ -34,7 +35,10 @@ mod tiles;
 mod universe;
 mod world;
 
-pub use analysis::{Apgcode, ApgcodeError};
+pub use analysis::{
+    Analysis, Apgcode, ApgcodeError, Census, Fate, Haul, MergeError, Object, ObjectKind, Occurrences, Search, Tally,
+    soup,
+};
 pub use error::Error;
 pub use geometry::{Point, Rect, Transform};
 pub use grid::next_gen;

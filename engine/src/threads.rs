@@ -20,9 +20,14 @@ impl Threads {
         Self { wanted, pool: OnceLock::new() }
     }
 
+    /// The number of threads that `wanted` stands for.
+    pub(crate) fn wanted(wanted: Option<NonZeroUsize>) -> usize {
+        wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+    }
+
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
-            let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get().min(MOST_THREADS);
+            let count = Self::wanted(self.wanted);
             (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count - 1).build().ok())?
         };
         self.pool.get_or_init(start).as_ref()

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Apgcode, ApgcodeError, Pattern};
+use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, Pattern};
 
 use crate::lines::Lines;
 use crate::read::Found;
@@ -21,13 +21,27 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         None if pattern.is_some() => Err(notes::several_patterns()),
         None => {
             let code: Apgcode = line.text.parse().map_err(|error: ApgcodeError| Error::malformed(error.to_string()))?;
-            pattern = Some(code.pattern());
+            pattern = Some(code.pattern().ok_or_else(|| Error::malformed("an oversized apgcode holds no cells"))?);
             Ok(())
         }
     })?;
     pattern.ok_or_else(|| Error::malformed("there is no apgcode in the input"))
 }
 
-pub(crate) fn write(_: &Document, _: bool, _: &mut impl Write) -> Result<(), Error> {
-    Err(Error::new(ErrorKind::Unsupported, "apgcodes can only be read"))
+pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> Result<(), Error> {
+    let analysis = Analysis::default();
+    let object = analysis.identify(&document.world, |_| true)?.ok_or_else(|| {
+        let cause = format!(
+            "only a still life, an oscillator or a spaceship has an apgcode, and this does not repeat within {} generations",
+            analysis.limit
+        );
+        Error::new(ErrorKind::Unsupported, cause)
+    })?;
+    if object.apgcode().pattern().is_none() {
+        return Err(Error::too_large("the object is too large for an apgcode; write it as RLE instead"));
+    }
+    if frame {
+        notes::write_generation(out, "#", document)?;
+    }
+    Ok(writeln!(out, "{}", object.apgcode())?)
 }

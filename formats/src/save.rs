@@ -27,10 +27,7 @@ pub fn save_with<T>(
     write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let path = path.as_ref();
-    if let Some(kind) = Kind::of_file(path) {
-        return Err(Error::new(ErrorKind::Protected, format!("this is {}, and was not replaced", kind.description()))
-            .in_file(path));
-    }
+    protect(Kind::of_file(path), path)?;
     replace(path, |file| {
         if !format::is_gzip(path) {
             return write(file);
@@ -40,6 +37,12 @@ pub fn save_with<T>(
         packer.finish()?;
         Ok(result)
     })
+}
+
+/// Refuses to replace a file of this kind, if it is one.
+pub(crate) fn protect(kind: Option<Kind>, path: &Path) -> Result<(), Error> {
+    let cause = kind.map(|kind| format!("this is {}, and was not replaced", kind.description()));
+    cause.map_or(Ok(()), |cause| Err(Error::new(ErrorKind::Protected, cause).in_file(path)))
 }
 
 pub(crate) fn folder_of(file: &Path) -> &Path {

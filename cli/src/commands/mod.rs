@@ -1,9 +1,14 @@
 //! The subcommands of `life`, one to a module.
 
+mod census;
 mod convert;
+mod identify;
 mod info;
+mod manual;
+mod merge;
 mod render;
 mod run;
+mod search;
 mod soup;
 
 use std::ffi::OsString;
@@ -16,12 +21,14 @@ use clap::{Parser, Subcommand};
 use crate::Console;
 use crate::console::usage;
 
+const EXIT_STATUS: &str = "0 done, 1 the input or the work failed, 2 wrong usage.";
+
 /// Run, convert, render and analyse patterns of Conway's Game of Life.
 ///
 /// With no arguments, life asks for a grid of 0 and 1, prints its generations and offers to save the last.
 #[derive(Parser)]
 #[command(name = "life", bin_name = "life", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 done, 1 the input or the work failed, 2 wrong usage.")]
+#[command(after_help = format!("Exit status: {EXIT_STATUS}"))]
 struct Life {
     #[command(subcommand)]
     command: Command,
@@ -34,6 +41,12 @@ enum Command {
     Info(info::Info),
     Render(render::Render),
     Soup(soup::Soup),
+    Identify(identify::Identify),
+    Census(census::Census),
+    Search(search::Search),
+    Merge(merge::Merge),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
@@ -57,5 +70,11 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Info(command) => command.run(console),
         Command::Render(command) => command.run(console),
         Command::Soup(command) => command.run(console),
+        Command::Identify(command) => command.run(console),
+        Command::Census(command) => command.run(console),
+        Command::Search(command) => command.run(console),
+        Command::Merge(command) => command.run(console),
+        Command::Completions(command) => command.run(console),
+        Command::Man(command) => command.run(console),
     }
 }

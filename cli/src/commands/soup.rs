@@ -10,17 +10,22 @@ use lifeboard_formats::{Document, Format};
 use crate::Console;
 use crate::options::{Output, Space, explain, parse_size, parse_u64};
 
-/// Make a random board
+/// Make a random board, or give back a soup of a search
 ///
-/// It is written as a grid, or as RLE if a grid could not hold its rule or edges.
+/// A board is written as a grid, or as RLE if a grid could not hold its rule or edges. A soup of a search lies on the
+/// plane, and is written as RLE.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life soup 80x50 --seed 7 --density 0.3
-  life soup 4096x4096 --edges wrap | life run -g 1000 --json")]
+  life soup 4096x4096 --edges wrap | life run -g 1000 --json
+  life soup --id k_demo7 | life census")]
 pub(crate) struct Soup {
     /// The width and height
-    #[arg(value_name = "WxH", value_parser = parse_size)]
-    dimensions: (u64, u64),
+    #[arg(value_name = "WxH", value_parser = parse_size, required_unless_present = "id")]
+    dimensions: Option<(u64, u64)>,
+    /// The 16x16 soup with this id, as `life search` and Catagolue make it
+    #[arg(long, conflicts_with_all = ["dimensions", "seed", "density"])]
+    id: Option<String>,
     /// The same seed gives the same board [default: a new one each time]
     #[arg(long, value_name = "N", value_parser = parse_u64)]
     seed: Option<u64>,
@@ -41,7 +46,13 @@ fn parse_density(text: &str) -> Result<f64, String> {
 
 impl Soup {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let size = Size::new(self.dimensions.0, self.dimensions.1)?;
+        let Some((width, height)) = self.dimensions else {
+            let world = World::new(lifeboard_engine::soup(self.id.as_deref().unwrap_or_default()));
+            let mut document = Document::new(self.space.with_margin(self.space.apply(world)?)?);
+            document.name = self.id;
+            return self.output.deliver(&document, self.output.format(Format::Rle)?, console);
+        };
+        let size = Size::new(width, height)?;
         let board = World::default().with_topology(Topology::Bounded(size));
         let fits_grid = Format::Grid.losses(&self.space.apply(board.clone())?).is_empty();
         let format = self.output.format(if fits_grid { Format::Grid } else { Format::Rle })?;

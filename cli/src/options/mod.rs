@@ -1,17 +1,19 @@
 //! The groups of options that subcommands share. Each turns its flags into checked values.
 
+mod analysis;
 mod input;
 mod output;
 mod space;
 mod tuning;
 
+pub(crate) use analysis::AnalysisOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Input, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
 pub(crate) use output::{Output, check_folder};
 pub(crate) use space::{Space, parse_size};
-pub(crate) use tuning::{TuningOptions, explain};
+pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, String> {
     text.parse().map_err(|error| match error {

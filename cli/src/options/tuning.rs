@@ -25,16 +25,23 @@ enum Instructions {
 
 #[derive(Args)]
 #[command(next_help_heading = "Tuning (never changes a result)")]
-pub(crate) struct TuningOptions {
-    /// The algorithm
-    #[arg(long, default_value = "auto")]
-    engine: Engine,
+pub(crate) struct ProcessorOptions {
     /// The instruction set
     #[arg(long, default_value = "auto")]
     simd: Instructions,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tuning (never changes a result)")]
+pub(crate) struct TuningOptions {
+    /// The algorithm
+    #[arg(long, default_value = "auto")]
+    engine: Engine,
+    #[command(flatten)]
+    processor: ProcessorOptions,
     /// The algorithm's memory budget, such as 512M or 4G [default: by the free memory]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
@@ -56,13 +63,21 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 
 impl TuningOptions {
     pub(crate) fn tuning(&self) -> Tuning {
-        let mut tuning = Tuning::default();
+        let mut tuning = self.processor.tuning();
         tuning.algorithm = match self.engine {
             Engine::Auto => None,
             Engine::Dense => Some(Algorithm::Dense),
             Engine::Tiles => Some(Algorithm::Tiles),
             Engine::Hashlife => Some(Algorithm::HashLife),
         };
+        tuning.memory = self.memory;
+        tuning
+    }
+}
+
+impl ProcessorOptions {
+    pub(crate) fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
         tuning.simd = match self.simd {
             Instructions::Auto => None,
             Instructions::Portable => Some(Simd::Portable),
@@ -70,7 +85,7 @@ impl TuningOptions {
             Instructions::Avx512 => Some(Simd::Avx512),
             Instructions::Neon => Some(Simd::Neon),
         };
-        (tuning.threads, tuning.memory) = (self.threads, self.memory);
+        tuning.threads = self.threads;
         tuning
     }
 }

@@ -6,19 +6,22 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Pattern, bits};
+use super::cells::{Area, Cell};
+use super::names;
+use crate::{Pattern, Rule, Transform, bits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
 const LONGEST: usize = 1 << 20;
 
 /// The code of a still life (`xs` and its population), an oscillator (`xp` and its period) or a spaceship (`xq` and its
-/// period). Codes are ordered as their texts are.
+/// period). An object that is too large to spell out has only `ov_`, the letter and the number, as on Catagolue. Codes
+/// are ordered as their texts are.
 ///
 /// ```
 /// use lifeboard_engine::{Apgcode, Pattern};
 ///
 /// let block: Apgcode = "xs4_33".parse()?;
-/// assert_eq!(block.pattern(), Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)]));
+/// assert_eq!(block.pattern(), Some(Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])));
 /// # Ok::<(), lifeboard_engine::ApgcodeError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +31,10 @@ pub struct Apgcode(String);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this is not an apgcode: {0}")]
 pub struct ApgcodeError(String);
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
 
 fn decode(strips: &str) -> Result<Vec<(i64, i64)>, ApgcodeError> {
     let stray = |mark| ApgcodeError(format!("it holds {mark:?}, which is not a digit or a small letter"));
@@ -50,10 +57,58 @@ fn decode(strips: &str) -> Result<Vec<(i64, i64)>, ApgcodeError> {
     Ok(cells)
 }
 
+/// The strips of some cells in one orientation, unless they take more than `longest` characters.
+fn encode(cells: &[Cell], transform: Transform, longest: usize) -> Option<String> {
+    const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+    let turn = |cell: &Cell| {
+        let (x, y) = transform.apply(cell.x, cell.y);
+        Cell { x, y }
+    };
+    let mut cells: Vec<_> = cells.iter().map(turn).collect();
+    let corner = Area::around(&cells).first;
+    cells.iter_mut().for_each(|cell| *cell = *cell - corner);
+    cells.sort_unstable_by_key(|cell| (cell.y / 5, cell.x));
+    let (mut text, mut strip, mut x) = (Vec::new(), 0, 0);
+    for column in cells.chunk_by(|a, b| (a.y / 5, a.x) == (b.y / 5, b.x)) {
+        let strips = column[0].y / 5 - strip;
+        let gap = (column[0].x - if strips > 0 { 0 } else { x }) as usize;
+        if text.len() + strips as usize + gap / 39 * 2 >= longest {
+            return None;
+        }
+        text.extend(std::iter::repeat_n(b'z', strips as usize));
+        (0..gap / 39).for_each(|_| text.extend(b"yz"));
+        match gap % 39 {
+            0 => {}
+            short @ 1..4 => text.push(b"0wx"[short - 1]),
+            long => text.extend([b'y', DIGITS[long - 4]]),
+        }
+        text.push(DIGITS[column.iter().map(|cell| 1 << (cell.y % 5)).sum::<usize>()]);
+        (strip, x) = (strip + strips, column[0].x + 1);
+    }
+    String::from_utf8(if cells.is_empty() { b"0".into() } else { text }).ok().filter(|text| text.len() <= longest)
+}
+
 impl Apgcode {
-    /// The cells, with the top-left of the first strip at (0, 0).
-    pub fn pattern(&self) -> Pattern {
-        Pattern::from_cells(self.0.split_once('_').and_then(|(_, strips)| decode(strips).ok()).unwrap_or_default())
+    /// The shortest code over all phases and orientations, and of those the first.
+    pub(super) fn canonical(letter: char, number: u64, phases: &[Vec<Cell>]) -> Self {
+        let prefix = format!("x{letter}{number}_");
+        let mut best: Option<String> = None;
+        for (cells, transform) in phases.iter().flat_map(|cells| Transform::ALL.map(|transform| (cells, transform))) {
+            let strips = encode(cells, transform, best.as_ref().map_or(LONGEST - prefix.len(), String::len));
+            best = best.into_iter().chain(strips).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        }
+        Self(best.map_or_else(|| format!("ov_{letter}{number}"), |strips| prefix + &strips))
+    }
+
+    /// The cells, with the top-left of the first strip at (0, 0); `None` for an oversized object.
+    pub fn pattern(&self) -> Option<Pattern> {
+        let (_, strips) = self.0.split_once('_').filter(|(prefix, _)| *prefix != "ov")?;
+        decode(strips).ok().map(Pattern::from_cells)
+    }
+
+    /// The name of the object under a rule, if the code is canonical and the object well known.
+    pub fn name(&self, rule: &Rule) -> Option<&'static str> {
+        names::of(self, rule)
     }
 
     /// The code as text.
@@ -70,9 +125,12 @@ impl FromStr for Apgcode {
         if text.len() > LONGEST {
             return Err(ApgcodeError("it is over the limit of 1 MiB".into()));
         }
+        if text.strip_prefix("ov_").and_then(|rest| rest.strip_prefix(['s', 'p', 'q'])).is_some_and(is_number) {
+            return Ok(Self(text.into()));
+        }
         let parts = text.split_once('_').and_then(|(prefix, strips)| {
             let (kind, number) = prefix.split_at_checked(2)?;
-            let number = number.parse::<u64>().ok().filter(|_| !number.starts_with('+'))?;
+            let number = number.parse::<u64>().ok().filter(|_| is_number(number))?;
             (matches!(kind, "xs" | "xp" | "xq") && !strips.is_empty()).then_some((kind, number, strips))
         });
         let (kind, number, strips) =

@@ -74,6 +74,8 @@ pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     fn up(self) -> Self;
     /// Shifts each word one bit down.
     fn down(self) -> Self;
+    /// A bit for each word that is not zero.
+    fn occupied(self) -> u64;
 
     /// The function of three bits whose value for (a, b, c) is bit 4a + 2b + c of `TABLE`.
     #[inline(always)]
@@ -108,6 +110,10 @@ impl Lanes for u64 {
     fn down(self) -> Self {
         self >> 1
     }
+    #[inline(always)]
+    fn occupied(self) -> u64 {
+        (self != 0).into()
+    }
 }
 
 /// Declares a vector type by its intrinsics, and `$enter`, which runs a job with its instruction set switched on.
@@ -115,7 +121,7 @@ impl Lanes for u64 {
 macro_rules! vector {
     (
         $name:ident($register:ty), $words:literal, $feature:literal, $enter:ident,
-        $splat:ident, $load:ident, $store:ident, $up:ident, $down:ident,
+        $splat:ident, $load:ident, $store:ident, $up:ident, $down:ident, |$value:ident| $occupied:expr,
         [$($operator:ident $method:ident $intrinsic:ident),*] $(, $ternary:ident)?
     ) => {
         #[derive(Clone, Copy)]
@@ -163,6 +169,12 @@ macro_rules! vector {
                 // SAFETY: the instruction set was detected.
                 Self(unsafe { $down::<1>(self.0) })
             }
+            #[inline(always)]
+            fn occupied(self) -> u64 {
+                let $value = self.0;
+                // SAFETY: the instruction set was detected.
+                unsafe { $occupied }
+            }
             $(
                 const TERNARY: bool = true;
 
@@ -180,6 +192,7 @@ macro_rules! vector {
 vector!(
     Neon(uint64x2_t), 2, "neon", enter_neon,
     vdupq_n_u64, vld1q_u64, vst1q_u64, vshlq_n_u64, vshrq_n_u64,
+    |words| u64::from(vgetq_lane_u64::<0>(words) != 0) | (u64::from(vgetq_lane_u64::<1>(words) != 0) << 1),
     [BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64]
 );
 
@@ -187,6 +200,7 @@ vector!(
 vector!(
     Avx2(__m256i), 4, "avx2", enter_avx2,
     _mm256_set1_epi64x, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_slli_epi64, _mm256_srli_epi64,
+    |words| _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(words, _mm256_setzero_si256()))) as u64 ^ 0xf,
     [BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256]
 );
 
@@ -194,6 +208,7 @@ vector!(
 vector!(
     Avx512(__m512i), 8, "avx512f", enter_avx512,
     _mm512_set1_epi64, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_slli_epi64, _mm512_srli_epi64,
+    |words| _mm512_test_epi64_mask(words, words).into(),
     [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],
     _mm512_ternarylogic_epi64
 );

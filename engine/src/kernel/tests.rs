@@ -40,6 +40,9 @@ impl Lanes for Emulated {
     fn down(self) -> Self {
         Self(self.0.map(|word| word >> 1))
     }
+    fn occupied(self) -> u64 {
+        crate::bits::shadows(&self.0)[1]
+    }
 }
 
 fn check(rule: &Rule, blueprint: &impl Blueprint) {

@@ -134,6 +134,23 @@ impl Pattern {
         Self { root: self.root.clone(), corner: &self.corner + offset }
     }
 
+    /// This pattern with the top-left of its bounds at (0, 0).
+    pub(crate) fn at_origin(&self) -> Self {
+        self.shift(&-&self.bounds().unwrap_or_default().corner)
+    }
+
+    /// The shift that turns this pattern into `other`, if there is one.
+    pub(crate) fn displacement_to(&self, other: &Pattern) -> Option<Point> {
+        let shift = &other.bounds().unwrap_or_default().corner - &self.bounds().unwrap_or_default().corner;
+        (self.shift(&shift) == *other).then_some(shift)
+    }
+
+    /// A hash of the cells that does not depend on their position.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let Rect { corner, width, height } = self.bounds().unwrap_or_default();
+        self.square(&corner, (width.max(height).bits() as u32).max(LEAF_LEVEL)).map_or(0, |root| root.hash)
+    }
+
     /// An estimate of the bytes that this pattern takes beyond the parts it shares with `other`.
     pub fn memory_beyond(&self, other: &Pattern) -> u64 {
         // Both trees are opened a level at a time, and a shared node is not opened, so the cost follows the difference.

@@ -40,7 +40,8 @@ pub(crate) struct Node {
     pub(super) full: bool,
     /// Saturates at `u64::MAX`.
     pub(super) population: u64,
-    hash: u64,
+    /// Of the cells, so it is the same for equal nodes of different stores.
+    pub(super) hash: u64,
     kind: Kind,
 }
 

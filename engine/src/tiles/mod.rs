@@ -3,17 +3,19 @@
 //! A tile is 56x56 cells. With a halo of four cells from its neighbours it fills a 64x64 frame, which is enough to know
 //! the tile four generations later. If neither a tile nor its halo changed in the last such step, the next would repeat
 //! it, so the tile sleeps: still lifes and oscillators of period 2 and 4 cost nothing. A tile that changed stays awake,
-//! and wakes the neighbours whose halo it touched, creating them if need be.
+//! and wakes the neighbours whose halo it touched, creating them if need be. The same holds for each row, so a visit
+//! computes only the rows within reach of a change: for a glider, a quarter of the tile.
 //!
-//! Steps read one buffer and write the other, so tiles can be visited in any order and on any thread. A tile falls asleep
-//! only after a step that left it as it was, so a sleeping tile is the same in both.
+//! Steps read one buffer and write the other, so tiles can be visited in any order and on any thread. A row falls asleep
+//! only after a step that left it as it was, so a sleeping row is the same in both.
 
 mod axis;
 mod visit;
+mod wake;
 
 use axis::Axis;
 use foldhash::HashMap;
-use visit::{Visit, witnesses};
+use visit::{Changes, Visit};
 
 use crate::bits::{self, Block, low_bits};
 use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
@@ -74,12 +76,15 @@ pub(crate) struct Tiles {
     free: Vec<u32>,
     /// The number of tiles at which the empty ones are next given up.
     crowded: usize,
-    /// The tiles of the last step, and who saw each change.
+    /// The tiles of the last step, and what changed in each.
     visited: Vec<u32>,
-    changes: Vec<Directions>,
+    changes: Vec<Changes>,
     /// The generations in the last step. Sleep holds only for steps of the same length.
     stride: usize,
-    awake: Vec<u8>,
+    /// For each tile, the rows of its frame that changed in the last step. A visit clears them.
+    stirred: Vec<u64>,
+    /// Room for the next list of tiles to visit.
+    woken: Vec<u32>,
     /// The fingerprint and the tiles that changed since, once somebody has asked for it.
     fingerprint: Option<(u64, Vec<u32>)>,
     kernel: Kernel,
@@ -106,7 +111,8 @@ impl Tiles {
             visited: Vec::new(),
             changes: Vec::new(),
             stride: 0,
-            awake: vec![0; 64],
+            stirred: vec![0],
+            woken: Vec::new(),
             fingerprint: None,
             kernel: kernel.clone(),
             budget,
@@ -120,6 +126,22 @@ impl Tiles {
         let [left, top] = [offset.x, offset.y].map(|offset| i64::try_from(&offset).unwrap_or(0));
         pattern.for_each_leaf(|x, y, rows| tiles.add_leaf(left + x, top + y, rows))?;
         Ok(tiles)
+    }
+
+    /// Starts again on the plane with a few short rows in the middle of one tile, and keeps the memory.
+    pub(crate) fn restart(&mut self, rows: &[u64; 16]) -> Result<(), Error> {
+        for buffer in [&mut self.cells, &mut self.spare] {
+            buffer[..self.shapes.len()].fill([0; SIDE]);
+        }
+        self.numbers = HashMap::with_capacity_and_hasher(64, Default::default());
+        self.shapes.truncate(1);
+        self.records.truncate(1);
+        self.stirred.truncate(1);
+        self.free.clear();
+        (self.stride, self.crowded, self.fingerprint) = (0, 0, None);
+        let (tile, margin) = (self.tile_at([0, 0])? as usize, (SIDE - rows.len()) / 2);
+        self.cells[tile][margin..].iter_mut().zip(rows).for_each(|(cells, row)| *cells = row << (HALO + margin));
+        Ok(())
     }
 
     fn add_leaf(&mut self, x: i64, y: i64, rows: &Block) -> Result<(), Error> {
@@ -185,81 +207,24 @@ impl Tiles {
         self.spare.reserve(count, 1)?;
         self.shapes.push(NO_TILE);
         self.records.push(Record::default());
-        self.awake.resize((count + 1).next_multiple_of(64), 0);
+        self.stirred.push(0);
         Ok(count as u32)
-    }
-
-    /// Gives up the tiles that are empty and asleep, such as those that a glider has left behind.
-    fn prune(&mut self) {
-        self.numbers.retain(|_, &mut tile| {
-            let needed = self.awake[tile as usize] != 0 || self.cells[tile as usize] != [0; SIDE];
-            if !needed {
-                let around = std::mem::replace(&mut self.shapes[tile as usize], NO_TILE).around;
-                (0..9).for_each(|direction| self.shapes[around[direction] as usize].around[8 - direction] = 0);
-                self.free.push(tile);
-            }
-            needed
-        });
-        self.crowded = self.numbers.len() * 3 / 2 + 16;
-    }
-
-    /// Lists the tiles that a step of this length must visit. If it fails, it can be tried again.
-    fn wake(&mut self, stride: usize) -> Result<(), Error> {
-        if stride != self.stride {
-            self.visited = self.numbers.values().copied().collect();
-            let witnesses =
-                |&tile: &u32| witnesses(&self.cells[tile as usize], &self.shapes[tile as usize]) | (1 << CENTRE);
-            self.changes = self.visited.iter().map(witnesses).collect();
-            self.stride = stride;
-        }
-        for index in 0..self.visited.len() {
-            let tile = self.visited[index] as usize;
-            let changes = self.changes[index] & self.shapes[tile].open;
-            // Tile 0 takes the marks that are not meant, so that there is no branch to mispredict.
-            let mut missing = false;
-            for (direction, neighbour) in self.shapes[tile].around.into_iter().enumerate() {
-                let wanted = (changes >> direction) & 1 != 0;
-                self.awake[std::hint::select_unpredictable(wanted, neighbour, 0) as usize] = 1;
-                missing |= wanted & (neighbour == 0);
-            }
-            if missing {
-                for direction in bits::ones(changes.into()) {
-                    let Some(place) = self.place_beside(self.records[tile].place, direction as usize) else { continue };
-                    let neighbour = self.tile_at(place)?;
-                    self.awake[neighbour as usize] = 1;
-                }
-            }
-        }
-        self.awake[0] = 0;
-        if self.numbers.len() > self.crowded {
-            self.prune();
-        }
-        self.visited.clear();
-        for (first, flags) in
-            (0..).step_by(64).zip(self.awake.as_chunks_mut::<64>().0).filter(|(_, flags)| **flags != [0; 64])
-        {
-            let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            let set = flags.as_chunks().0.iter().rev().fold(0, |set, eight| (set << 8) | gather(eight));
-            self.visited.extend(bits::ones(set).map(|offset| first + offset));
-            *flags = [0; 64];
-        }
-        self.changes.resize(self.visited.len(), 0);
-        Ok(())
     }
 
     /// Advances by up to [`HALO`] generations. On an error nothing has changed.
     pub(crate) fn step(&mut self, generations: usize, threads: &Threads) -> Result<(), Error> {
-        self.wake(generations)?;
+        self.wake(generations, self.kernel.cost() as usize)?;
         let (shapes, before, mut after, mut first) = (&self.shapes[..], &self.cells[..], &mut self.spare[..], 0);
         let shares = threads.count_for(self.visited.len() * self.kernel.cost() as usize / FEWEST_TILES_PER_THREAD);
         let share = self.visited.len().div_ceil(shares).max(1);
         let visits = self.visited.chunks(share).zip(self.changes.chunks_mut(share)).map(|(tiles, changes)| {
-            let end = tiles.last().map_or(first, |&last| last as usize + 1);
+            let end = tiles.last().filter(|_| shares > 1).map_or(shapes.len(), |&last| last as usize + 1);
             let (ours, rest) = std::mem::take(&mut after).split_at_mut(end - first);
             after = rest;
             Visit {
                 tiles,
                 shapes,
+                stirred: &self.stirred,
                 before,
                 after: ours,
                 first: std::mem::replace(&mut first, end),
@@ -269,6 +234,7 @@ impl Tiles {
         });
         threads.for_each(shares, visits, |visit| self.kernel.run(visit));
         std::mem::swap(&mut self.cells, &mut self.spare);
+        self.visited.iter().for_each(|&tile| self.stirred[tile as usize] = 0);
         if let Some((_, stale)) = &mut self.fingerprint {
             stale.extend(
                 self.visited.iter().filter(|&&tile| !std::mem::replace(&mut self.records[tile as usize].stale, true)),
@@ -284,7 +250,7 @@ impl Tiles {
 
     /// Whether further full steps would change nothing.
     pub(crate) fn is_asleep(&self) -> bool {
-        self.stride == HALO && self.changes.iter().all(|&changes| changes == 0)
+        self.stride == HALO && self.changes.iter().all(|changes| changes.rows == 0)
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -303,12 +269,30 @@ impl Tiles {
         *sum
     }
 
+    pub(crate) fn population(&self) -> u64 {
+        bits::population(self.cells[1..self.shapes.len()].as_flattened())
+    }
+
+    /// Each tile's rows, with the position of bit 0 of the first relative to the origin.
+    fn placed(&self) -> impl Iterator<Item = (i64, i64, &Cells)> {
+        self.records.iter().zip(&*self.cells).skip(1).map(|(record, cells)| {
+            let [x, y] = [0, 1].map(|axis| self.axes[axis].cells(record.place[axis]).start);
+            (x - HALO as i64, y, cells)
+        })
+    }
+
+    /// Calls `visit` with each live cell, relative to the origin.
+    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(i64, i64)) {
+        for (left, top, cells) in self.placed() {
+            for y in bits::ones(bits::shadows(cells)[1]) {
+                bits::ones(cells[y as usize]).for_each(|x| visit(left + i64::from(x), top + i64::from(y)));
+            }
+        }
+    }
+
     pub(crate) fn pattern(&self) -> Result<Pattern, Error> {
         let mut builder = PatternBuilder::new();
-        for (record, cells) in self.records.iter().zip(&*self.cells) {
-            let [x, y] = [0, 1].map(|axis| self.axes[axis].cells(record.place[axis]).start);
-            builder.add_rows(x - HALO as i64, y, cells)?;
-        }
+        self.placed().try_for_each(|(x, y, cells)| builder.add_rows(x, y, cells))?;
         Ok(builder.build().shift(&self.origin))
     }
 }

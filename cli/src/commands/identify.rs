@@ -1,0 +1,76 @@
+//! `life identify`.
+
+use anyhow::Result;
+use clap::Args;
+use lifeboard_engine::{Object, ObjectKind};
+use serde::Serialize;
+
+use crate::Console;
+use crate::options::AnalysisOptions;
+use crate::report::{field, write_json};
+
+/// Say whether a pattern is a still life, an oscillator or a spaceship, with its name and apgcode
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life identify glider.rle
+  echo '3o!' | life identify --json")]
+pub(crate) struct Identify {
+    #[command(flatten)]
+    options: AnalysisOptions,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    kind: String,
+    name: Option<&'a str>,
+    apgcode: Option<&'a str>,
+    period: Option<u64>,
+    dx: Option<i64>,
+    dy: Option<i64>,
+    speed: Option<String>,
+}
+
+impl<'a> Json<'a> {
+    fn of(object: Option<&'a Object>) -> Self {
+        let (dx, dy) = object.map(Object::displacement).unzip();
+        Self {
+            kind: object.map_or("unknown".into(), |object| object.kind().to_string().replace(' ', "-")),
+            name: object.and_then(Object::name),
+            apgcode: object.map(|object| object.apgcode().as_str()),
+            period: object.map(Object::period),
+            dx,
+            dy,
+            speed: object.and_then(Object::speed),
+        }
+    }
+}
+
+impl Identify {
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let (world, object) =
+            self.options.analyse(console, |analysis, world, watch| analysis.identify(world, watch))?;
+        let out = &mut *console.stdout;
+        if self.options.json {
+            return write_json(out, &Json::of(object.as_ref()));
+        }
+        let Some(object) = object else {
+            field(out, "Kind:", "unknown")?;
+            field(out, "", format_args!("It does not come back within {} generations.", self.options.limit))?;
+            if world.topology().size().is_some() {
+                field(out, "", "It is on a board; --edges none tries it on the plane.")?;
+            }
+            return field(out, "", "`life census` tells what it becomes.");
+        };
+        field(out, "Kind:", object.kind())?;
+        object.name().iter().try_for_each(|name| field(out, "Name:", name))?;
+        field(out, "Apgcode:", object.apgcode())?;
+        if matches!(object.kind(), ObjectKind::Oscillator | ObjectKind::Spaceship) {
+            field(out, "Period:", object.period())?;
+        }
+        if let (Some(speed), (dx, dy)) = (object.speed(), object.displacement()) {
+            field(out, "Speed:", speed)?;
+            field(out, "Moves:", format_args!("({dx}, {dy}) in each period"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,218 @@
+//! Runs a pattern until it has settled, and then goes back for the generation in which it did.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
+use super::cells::{Cell, Habitat, cells_of};
+use super::cycle::{Group, Lab, MOST_LISTED};
+use super::groups::{Reach, encounters};
+use super::runner::{Progress, Runner};
+use super::{Analysis, HIGHEST_LIMIT, Object};
+use crate::{Count, Error, Pattern, Point, Rect, World};
+
+/// Spaceships that take longer than this to circle a torus are not followed.
+const LONGEST_ORBIT: u64 = 1 << 26;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// Every object only repeats or flies away.
+    Settled,
+    /// The population was still rising steadily, as that of a gun or a puffer does.
+    Growing,
+    /// It had not settled at the limit.
+    Active,
+}
+
+/// The objects of a census that have the same apgcode.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Occurrences {
+    /// One of them.
+    pub object: Object,
+    /// The bounds of each. On a torus they may reach over the right and bottom edges.
+    pub places: Vec<Rect>,
+}
+
+/// What a pattern becomes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// Whether it settled.
+    pub fate: Fate,
+    /// The first generation that is settled, or else the last that was run.
+    pub world: World,
+    /// Its objects, by falling count and then by apgcode; none unless it settled.
+    pub objects: Vec<Occurrences>,
+}
+
+impl Census {
+    /// The first generation from which every object only repeats or flies away.
+    pub fn lifespan(&self) -> Option<&Count> {
+        (self.fate == Fate::Settled).then(|| self.world.generation())
+    }
+}
+
+/// The run of a pattern. Ages count from its start.
+struct History<'a> {
+    setting: World,
+    frames: BTreeMap<u64, Pattern>,
+    runner: Runner<'a>,
+}
+
+/// The groups that were found at some age, and so a forecast for every other.
+struct Forecast {
+    habitat: Habitat,
+    groups: Vec<Group>,
+    age: u64,
+}
+
+impl Forecast {
+    fn time(&self, age: u64) -> i64 {
+        age as i64 - self.age as i64
+    }
+
+    /// The generations after which every group is back in its place on a torus.
+    fn orbit(&self, size: Cell) -> Option<u64> {
+        self.groups.iter().try_fold(1, |orbit: u64, group| {
+            let laps = |axis: usize| size.axes()[axis] / size.axes()[axis].gcd(&group.shift().axes()[axis]);
+            let own = laps(0).lcm(&laps(1)).checked_mul(group.period())? as u64;
+            Some(own).filter(|&own| own <= LONGEST_ORBIT).map(|own| orbit.lcm(&own)).filter(|&all| all <= LONGEST_ORBIT)
+        })
+    }
+
+    /// The ages after `from` at which two groups that have just met would not be as forecast, the latest first.
+    fn disturbances(&self, from: u64) -> Vec<u64> {
+        let mut ages = Vec::new();
+        for (a, b, times) in encounters(&self.groups, self.time(from) as f64..=-1.0) {
+            let pair = |time| self.habitat.place_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)));
+            let times = *times.start() as i64..=*times.end() as i64;
+            let disturbed = times.filter(|&time| self.habitat.step(&pair(time)) != pair(time + 1));
+            ages.extend(disturbed.map(|time| self.age.saturating_add_signed(time + 1)));
+        }
+        ages.sort_unstable_by_key(|&age| Reverse(age));
+        ages
+    }
+
+    fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
+        let mut kinds = BTreeMap::new();
+        for (object, area) in self.groups.iter().flat_map(|group| group.objects(self.time(age))) {
+            let corner = self.habitat.place(area.first).unwrap_or(area.first);
+            let new = || Occurrences { object: object.clone(), places: Vec::new() };
+            let place = Rect { corner: &corner.point() + origin, ..area.rect() };
+            kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
+        }
+        let mut objects: Vec<_> = kinds.into_values().collect();
+        objects.sort_by_key(|kind| Reverse(kind.places.len()));
+        objects
+    }
+}
+
+impl History<'_> {
+    fn at(&mut self, age: u64) -> Result<Pattern, Error> {
+        let (&from, cells) = self.frames.range(..=age).next_back().expect("the start is always kept");
+        let cells = self.runner.after(&self.setting.clone().with_pattern(cells.clone()), age - from)?;
+        self.frames.insert(age, cells.clone());
+        Ok(cells)
+    }
+
+    fn agrees(&mut self, forecast: &Forecast, age: u64) -> Result<bool, Error> {
+        let cells = self.at(age)?;
+        let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
+        Ok(cells.population() == expected().count().into()
+            && cells_of(&cells)? == forecast.habitat.place_all(expected()))
+    }
+
+    /// The first age from which the forecast holds for good.
+    fn lifespan(&mut self, forecast: &Forecast) -> Result<u64, Error> {
+        let mut earliest = 0;
+        'search: loop {
+            let mut latest = forecast.age;
+            while earliest < latest {
+                let middle = earliest.midpoint(latest);
+                if self.agrees(forecast, middle)? { latest = middle } else { earliest = middle + 1 }
+            }
+            // A passing spaceship can raise a spark that leaves no trace, which bisection may have stepped over.
+            for age in forecast.disturbances(latest) {
+                if !self.agrees(forecast, age)? {
+                    earliest = age + 1;
+                    continue 'search;
+                }
+            }
+            return Ok(latest);
+        }
+    }
+
+    /// The forecast from some age, if the pattern has settled by then.
+    fn forecast(&mut self, lab: &mut Lab, cells: &[Cell], age: u64) -> Result<Option<Forecast>, Error> {
+        let reach = Reach { cells: i64::MAX, generations: age / 4 };
+        let Some(groups) = lab.settle(cells, reach)? else { return Ok(None) };
+        let forecast = Forecast { habitat: lab.habitat.clone(), groups, age };
+        let in_step = forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0]));
+        let Some(size) = lab.habitat.size().filter(|_| !in_step) else { return Ok(Some(forecast)) };
+        // Round a torus spaceships come back, so only a run can show that they miss everything.
+        let orbit = forecast.orbit(size);
+        let mut holds = orbit.is_some();
+        for sixteenths in 1..=16 {
+            holds = holds && self.agrees(&forecast, age + orbit.unwrap_or(0) * sixteenths / 16)?;
+        }
+        if holds {
+            return Ok(Some(forecast));
+        }
+        Ok(lab.study(cells, reach.generations)?.map(|all| Forecast { groups: vec![all], ..forecast }))
+    }
+}
+
+impl Analysis {
+    /// Runs a pattern until it has settled into objects that no longer interact, and lists them.
+    ///
+    /// Objects are the smallest groups of cells that evolve alone as they do together, and cells that touch in any
+    /// phase stay together. An object is recognised if its period is at most a quarter of the limit, or 12. The run
+    /// ends early once the population is over 16 times that of the start and a million more. A pattern of over 2^24
+    /// cells is refused.
+    pub fn census(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
+        let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
+        let poll = || progress.poll();
+        let bounds = world.pattern().bounds().filter(|_| world.topology().size().is_none());
+        let origin = bounds.unwrap_or_default().corner;
+        let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
+        let population = |cells: &Pattern| u64::try_from(&cells.population()).unwrap_or(u64::MAX);
+        let crowd = Some(population(world.pattern())).filter(|&population| population <= MOST_LISTED);
+        let crowd = (16 * crowd.ok_or(Error::TooLargeToAnalyse)? + 1_000_000).min(MOST_LISTED);
+
+        let mut lab = Lab::new(world, &self.tuning, &poll)?;
+        let frames = BTreeMap::from([(0, start.pattern().clone())]);
+        let runner = Runner::new(start.clone(), self.tuning.clone(), &poll)?;
+        let mut history = History { setting: start, frames, runner };
+        let census = |fate, age: u64, cells: Pattern, objects| {
+            let generation = world.generation() + &age.into();
+            Census {
+                fate,
+                world: world.clone().with_pattern(cells.shift(&origin)).with_generation(generation),
+                objects,
+            }
+        };
+
+        // Each look comes half as late again as the last, so that all of them cost little more than the last.
+        let mut ages: Vec<_> = std::iter::successors(Some(limit), |&age| (age > 32).then_some(age / 3 * 2)).collect();
+        let mut populations = Vec::new();
+        while let Some(age) = ages.pop() {
+            let cells = history.at(age)?;
+            progress.set(age, limit);
+            populations.push(population(&cells).min(1 << 62) as i64);
+            if population(&cells) > crowd {
+                return Ok(census(Fate::Growing, age, cells, Vec::new()));
+            }
+            if let Some(forecast) = history.forecast(&mut lab, &cells_of(&cells)?, age)? {
+                let age = history.lifespan(&forecast)?;
+                return Ok(census(Fate::Settled, age, history.at(age)?, forecast.objects(age, &origin)));
+            }
+        }
+        let gains: Vec<_> = populations.windows(2).rev().take(4).map(|pair| pair[1] - pair[0]).collect();
+        let growing = gains.len() == 4 && gains[3] > 0 && gains.is_sorted_by(|later, earlier| later > earlier);
+        Ok(census(if growing { Fate::Growing } else { Fate::Active }, limit, history.at(limit)?, Vec::new()))
+    }
+}

@@ -1,0 +1,183 @@
+//! Finds out whether some cells repeat when they are left alone, and remembers the answer by their shape.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::Object;
+use super::cells::{Area, Cell, Habitat, displacement, pattern_of};
+use super::runner::{Poll, Runner};
+use super::split::split;
+use crate::{Error, Topology, Tuning, World};
+
+/// The most cells that are listed: in one generation, or in all the phases of a cycle.
+pub(super) const MOST_LISTED: u64 = 1 << 24;
+/// Periods up to this are found by stepping the list, and cover nearly all that soups leave.
+pub(super) const SHORT_PERIOD: u64 = 12;
+/// Larger shapes are hardly ever seen twice.
+const MOST_CELLS_REMEMBERED: usize = 256;
+const MOST_SHAPES_REMEMBERED: usize = 1 << 17;
+
+/// One period of cells that repeat.
+pub(super) struct Cycle {
+    phases: Vec<Vec<Cell>>,
+    shift: Cell,
+    /// Holds every phase, if it moves along at a steady speed.
+    envelope: Area,
+    /// Each with its bounds in every phase.
+    objects: Vec<(Object, Vec<Area>)>,
+}
+
+impl Cycle {
+    fn new(habitat: &Habitat, phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
+        let period = phases.len() as i64;
+        let areas = (0..).zip(&phases).map(|(time, cells)| {
+            let (area, travelled) = (Area::around(cells), shift * time);
+            let rounded =
+                |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
+            Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
+        });
+        let objects = split(habitat, &phases, shift).into_iter().map(|phases| {
+            let mut later = (1..).zip(&phases[1..]);
+            let shorter = later.find_map(|(time, cells)| Some((time, displacement(&phases[0], cells)?)));
+            let (period, shift) = shorter.unwrap_or((phases.len(), shift));
+            let object = Object::new(&habitat.rule, &phases[..period], phases[0].len() as u64, period as u64, shift);
+            (object, phases.iter().map(|cells| Area::around(cells)).collect())
+        });
+        Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
+    }
+}
+
+/// Cells that repeat, in their place. Times count from when they were found, and may be negative.
+pub(super) struct Group {
+    cycle: Rc<Cycle>,
+    origin: Cell,
+}
+
+impl Group {
+    pub(super) fn period(&self) -> i64 {
+        self.cycle.phases.len() as i64
+    }
+
+    pub(super) fn shift(&self) -> Cell {
+        self.cycle.shift
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        self.shift() != Cell::default()
+    }
+
+    pub(super) fn keeps_pace_with(&self, other: &Group) -> bool {
+        self.shift() * other.period() == other.shift() * self.period()
+    }
+
+    pub(super) fn envelope(&self) -> Area {
+        self.cycle.envelope.shifted(self.origin)
+    }
+
+    fn phase_and_origin(&self, time: i64) -> (usize, Cell) {
+        (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
+    }
+
+    pub(super) fn cells(&self, time: i64) -> impl Iterator<Item = Cell> {
+        let (phase, origin) = self.phase_and_origin(time);
+        self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
+    }
+
+    pub(super) fn objects(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
+        let (phase, origin) = self.phase_and_origin(time);
+        self.cycle.objects.iter().map(move |(object, areas)| (object, areas[phase].shifted(origin)))
+    }
+}
+
+fn short_cycle(habitat: &Habitat, cells: &[Cell]) -> Option<Cycle> {
+    let mut phases = vec![cells.to_vec()];
+    while phases.len() as u64 <= SHORT_PERIOD && (phases.len() * cells.len()) as u64 <= MOST_LISTED {
+        let next = habitat.step(phases.last()?);
+        if let Some(shift) = displacement(cells, &next) {
+            return Some(Cycle::new(habitat, phases, shift));
+        }
+        phases.push(next);
+    }
+    None
+}
+
+pub(super) struct Lab<'a> {
+    pub(super) habitat: Habitat,
+    plane: Habitat,
+    pub(super) runner: Runner<'a>,
+    /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
+    known: HashMap<Vec<Cell>, Option<Rc<Cycle>>>,
+    shape: Vec<Cell>,
+}
+
+impl<'a> Lab<'a> {
+    /// A lab for the rule and the topology of `world`.
+    pub(super) fn new(world: &World, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
+        let habitat = |topology| Habitat { rule: world.rule().clone(), topology };
+        // It runs cells both on the board and off it, which no one algorithm can.
+        let tuning = Tuning { algorithm: None, ..tuning.clone() };
+        Ok(Self {
+            habitat: habitat(world.topology()),
+            plane: habitat(Topology::Plane),
+            runner: Runner::new(World::default().with_rule(world.rule().clone()), tuning, poll)?,
+            known: HashMap::default(),
+            shape: Vec::new(),
+        })
+    }
+
+    fn long_cycle(&mut self, habitat: &Habitat, cells: &[Cell], longest: u64) -> Result<Option<Rc<Cycle>>, Error> {
+        let longest = longest.min(MOST_LISTED / cells.len() as u64);
+        if longest <= SHORT_PERIOD {
+            return Ok(None);
+        }
+        let world = World::new(pattern_of(cells)).with_rule(habitat.rule.clone()).with_topology(habitat.topology);
+        let Some((period, shift)) = self.runner.recurrence(&world, longest, |_| ())? else { return Ok(None) };
+        Ok(Some(Cycle::new(habitat, habitat.phases(cells.to_vec(), period), Cell::of(&shift)?).into()))
+    }
+
+    fn on_the_plane(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+        let origin = cells[0];
+        self.shape.clear();
+        self.shape.extend(cells.iter().map(|&cell| cell - origin));
+        let mut cycle = self.known.get(&self.shape).cloned().unwrap_or_else(|| {
+            let cycle = short_cycle(&self.plane, &self.shape).map(Rc::new);
+            if self.known.len() >= MOST_SHAPES_REMEMBERED {
+                self.known.clear();
+            }
+            if cells.len() <= MOST_CELLS_REMEMBERED {
+                self.known.insert(self.shape.clone(), cycle.clone());
+            }
+            cycle
+        });
+        if cycle.is_none() {
+            cycle = self.long_cycle(&self.plane.clone(), &self.shape.clone(), longest)?;
+        }
+        Ok(cycle.map(|cycle| Group { cycle, origin }))
+    }
+
+    /// Whether the edges of the board make no difference to a group.
+    fn fits(&self, group: &Group) -> bool {
+        let Some(size) = self.habitat.size() else { return true };
+        let Area { first, last } = group.envelope();
+        if self.habitat.topology.wraps() {
+            last.x - first.x + 2 < size.x && last.y - first.y + 2 < size.y
+        } else {
+            self.habitat.place(first).and(self.habitat.place(last)).is_some()
+        }
+    }
+
+    /// Some sorted cells as a group, if they repeat within `longest` generations.
+    pub(super) fn study(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+        let group = self.on_the_plane(cells, longest)?.filter(|group| self.fits(group));
+        if group.is_some() || self.habitat.size().is_none() {
+            return Ok(group);
+        }
+        let (habitat, cells) = (self.habitat.clone(), self.habitat.place_all(cells.iter().copied()));
+        let cycle = match short_cycle(&habitat, &cells) {
+            Some(cycle) => Some(cycle.into()),
+            None => self.long_cycle(&habitat, &cells, longest)?,
+        };
+        Ok(cycle.map(|cycle| Group { cycle, origin: Cell::default() }))
+    }
+}

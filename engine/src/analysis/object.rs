@@ -1,0 +1,109 @@
+//! A still life, an oscillator or a spaceship.
+
+use std::fmt;
+
+use num_integer::Integer;
+
+use super::Apgcode;
+use super::cells::Cell;
+use crate::Rule;
+
+/// The kinds of pattern that come back as they were.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ObjectKind {
+    /// No cell is alive.
+    Empty,
+    /// It never changes.
+    StillLife,
+    /// It comes back in the same place.
+    Oscillator,
+    /// It comes back in another place.
+    Spaceship,
+}
+
+impl fmt::Display for ObjectKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Empty => "empty",
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+        })
+    }
+}
+
+/// A pattern that comes back as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    kind: ObjectKind,
+    period: u64,
+    shift: Cell,
+    apgcode: Apgcode,
+    name: Option<&'static str>,
+}
+
+impl Object {
+    /// `phases` are those of one period, or none if they are too large to list.
+    pub(super) fn new(rule: &Rule, phases: &[Vec<Cell>], population: u64, period: u64, shift: Cell) -> Self {
+        let (kind, letter, number) = match (population, period) {
+            (0, _) => (ObjectKind::Empty, 's', 0),
+            _ if shift != Cell::default() => (ObjectKind::Spaceship, 'q', period),
+            (_, 1) => (ObjectKind::StillLife, 's', population),
+            _ => (ObjectKind::Oscillator, 'p', period),
+        };
+        let apgcode = Apgcode::canonical(letter, number, phases);
+        Self { kind, period, shift, name: apgcode.name(rule), apgcode }
+    }
+
+    /// What kind it is.
+    pub fn kind(&self) -> ObjectKind {
+        self.kind
+    }
+
+    /// The generations until it first comes back, which is 1 for a still life.
+    pub fn period(&self) -> u64 {
+        self.period
+    }
+
+    /// How far it moves right and down in one period.
+    pub fn displacement(&self) -> (i64, i64) {
+        (self.shift.x, self.shift.y)
+    }
+
+    /// Its code, which is the same for every phase, position and orientation.
+    pub fn apgcode(&self) -> &Apgcode {
+        &self.apgcode
+    }
+
+    /// Its name, if it is one of the well-known objects of Life.
+    pub fn name(&self) -> Option<&'static str> {
+        self.name
+    }
+
+    /// A spaceship's speed: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    pub fn speed(&self) -> Option<String> {
+        let [x, y] = self.shift.axes().map(i64::unsigned_abs);
+        let divisor = x.gcd(&y).gcd(&self.period);
+        let [more, less, period] = [x.max(y), x.min(y), self.period].map(|number| number / divisor);
+        let whole = if more == 1 { String::new() } else { more.to_string() };
+        let (cells, direction) = match (more, less) {
+            (0, _) => return None,
+            (_, 0) => (whole, "orthogonal"),
+            _ if more == less => (whole, "diagonal"),
+            _ => (format!("({more},{less})"), "oblique"),
+        };
+        Some(if period == 1 { format!("{cells}c {direction}") } else { format!("{cells}c/{period} {direction}") })
+    }
+}
+
+/// Says what it is in a few words, without its name: `period 4 spaceship, c/4 diagonal`.
+impl fmt::Display for Object {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if matches!(self.kind, ObjectKind::Oscillator | ObjectKind::Spaceship) {
+            write!(formatter, "period {} ", self.period)?;
+        }
+        write!(formatter, "{}", self.kind)?;
+        self.speed().map_or(Ok(()), |speed| write!(formatter, ", {speed}"))
+    }
+}

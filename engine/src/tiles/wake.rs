@@ -1,0 +1,121 @@
+//! Works out from the changes of one step which rows of which tiles the next must visit.
+
+use super::visit::Changes;
+use super::{CENTRE, FEWEST_TILES_PER_THREAD, HALO, NO_TILE, SIDE, Shape, Tiles};
+use crate::Error;
+use crate::bits::low_bits;
+
+/// The rows of each surrounding frame in which a tile's changes show.
+#[inline(always)]
+fn reach(changes: Changes, shape: &Shape) -> [u64; 9] {
+    let north = |rows: u64| (rows & low_bits(HALO as u64)) << ((HALO as u8 + shape.north_height) & 63);
+    let south = |rows: u64| rows >> (shape.height.wrapping_sub(HALO as u8) & 63);
+    let Changes { rows, west, east } = changes;
+    [
+        north(west),
+        north(rows),
+        north(east),
+        west << HALO,
+        rows << HALO,
+        east << HALO,
+        south(west),
+        south(rows),
+        south(east),
+    ]
+}
+
+impl Tiles {
+    /// Gives up the tiles that are empty and asleep, such as those that a glider has left behind.
+    fn prune(&mut self) {
+        self.numbers.retain(|_, &mut tile| {
+            let needed = self.stirred[tile as usize] != 0 || self.cells[tile as usize] != [0; SIDE];
+            if !needed {
+                let around = std::mem::replace(&mut self.shapes[tile as usize], NO_TILE).around;
+                (0..9).for_each(|direction| self.shapes[around[direction] as usize].around[8 - direction] = 0);
+                self.free.push(tile);
+            }
+            needed
+        });
+        self.crowded = self.numbers.len() * 3 / 2 + 16;
+    }
+
+    /// Takes every tile for wholly changed, since what slept under one stride need not under another.
+    fn wake_all(&mut self) {
+        self.visited.clear();
+        self.visited.extend(self.numbers.values());
+        self.changes.clear();
+        self.changes.extend(self.visited.iter().map(|&tile| {
+            let (shape, mut changes) = (&self.shapes[tile as usize], Changes::default());
+            self.cells[tile as usize].iter().enumerate().for_each(|(y, &row)| changes.add(y, row, shape));
+            changes
+        }));
+    }
+
+    /// Creates the tiles that the changes reach.
+    #[cold]
+    fn spread(&mut self, tile: usize, reach: [u64; 9]) -> Result<(), Error> {
+        for direction in (0..9).filter(|&direction| reach[direction] != 0) {
+            if self.shapes[tile].around[direction] == 0
+                && let Some(place) = self.place_beside(self.records[tile].place, direction)
+            {
+                self.tile_at(place)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the tiles that a step of this length must visit. If it fails, it can be tried again.
+    pub(super) fn wake(&mut self, stride: usize, cost: usize) -> Result<(), Error> {
+        let afresh = stride != self.stride;
+        if afresh {
+            self.stride = 0;
+            self.wake_all();
+        }
+        self.woken.resize(self.woken.len().max(self.shapes.len() + 1), 0);
+        let mut count = 0;
+        for index in 0..self.visited.len() {
+            let tile = self.visited[index] as usize;
+            let mut reach = reach(self.changes[index], &self.shapes[tile]);
+            if afresh {
+                reach[CENTRE] = !0;
+            }
+            let mut wanted = reach.iter().rev().fold(0, |wanted, &rows| (wanted << 1) | u16::from(rows != 0));
+            wanted &= self.shapes[tile].open;
+            while wanted != 0 {
+                let direction = wanted.trailing_zeros() as usize;
+                wanted &= wanted - 1;
+                if self.shapes[tile].around[direction] == 0 {
+                    self.spread(tile, reach).inspect_err(|_| self.stirred.fill(0))?;
+                    self.woken.resize(self.woken.len().max(self.shapes.len() + 1), 0);
+                }
+                let neighbour = self.shapes[tile].around[direction];
+                let stirred = &mut self.stirred[neighbour as usize];
+                // The entry is overwritten unless the tile is new to the list, so there is no branch to mispredict.
+                self.woken[count] = neighbour;
+                count += usize::from(*stirred == 0);
+                *stirred |= reach[direction];
+            }
+        }
+        if self.numbers.len() > self.crowded {
+            self.prune();
+        }
+        self.visited.clear();
+        // Threads need the tiles in order, and so does the cache when they are many.
+        if count * cost < FEWEST_TILES_PER_THREAD {
+            self.visited.extend(&self.woken[..count]);
+        } else if count * 16 < self.stirred.len() {
+            self.visited.extend(&self.woken[..count]);
+            self.visited.sort_unstable();
+        } else {
+            count = 0;
+            for (tile, &stirred) in (0..).zip(&self.stirred) {
+                self.woken[count] = tile;
+                count += usize::from(stirred != 0);
+            }
+            self.visited.extend(&self.woken[..count]);
+        }
+        self.changes.resize(count, Changes::default());
+        self.stride = stride;
+        Ok(())
+    }
+}
