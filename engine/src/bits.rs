@@ -52,6 +52,7 @@ pub(crate) fn shadows<W: Copy + Into<u64>>(rows: &[W]) -> [u64; 2] {
         .fold([0, 0], |[columns, occupied], &row| [columns | row.into(), (occupied << 1) | u64::from(row.into() != 0)])
 }
 
+#[inline(always)]
 pub(crate) fn population(rows: &[u64]) -> u64 {
     rows.iter().map(|row| u64::from(row.count_ones())).sum()
 }

@@ -5,6 +5,8 @@
 
 use std::ops::RangeInclusive;
 
+use num_integer::Integer;
+
 use super::cells::{Area, Cell, Habitat, Sets, clusters};
 use super::cycle::{Group, Lab};
 use crate::{Error, Topology};
@@ -55,6 +57,23 @@ pub(super) fn encounters(
     })
 }
 
+/// Whether two groups that keep pace come into contact. For large ones, it is quicker to say so and try them as one.
+fn may_touch(habitat: &Habitat, a: &Group, b: &Group) -> bool {
+    let turns = habitat.turns_towards(a.envelope(), b.envelope());
+    let touch = |a: Cell, b: Cell| (a - b - turns).axes().iter().all(|apart| apart.abs() <= CONTACT);
+    let is_small = |group: &Group| group.period() <= 4 && group.cells(0).len() <= 32;
+    // On a small torus they could touch on their far sides too.
+    let is_cramped = habitat.size().is_some_and(|size| {
+        let Area { first, last } = a.envelope().union(b.envelope().shifted(turns));
+        (size - (last - first)).axes().iter().any(|&room| room <= CONTACT)
+    });
+    let times = 0..a.period().lcm(&b.period());
+    !is_small(a)
+        || !is_small(b)
+        || is_cramped
+        || times.into_iter().any(|time| a.cells(time).any(|a| b.cells(time).any(|b| touch(a, b))))
+}
+
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.
 fn companions(habitat: &Habitat, groups: &[Group]) -> Vec<(usize, usize)> {
     let around = habitat.size().filter(|_| habitat.topology.wraps()).map(|size| size.x);
@@ -71,7 +90,9 @@ fn companions(habitat: &Habitat, groups: &[Group]) -> Vec<(usize, usize)> {
         let later = spans[rank + 1..].iter().map(|&(left, _, b)| (left, b)).chain(wrapped);
         for (_, b) in later.take_while(|&(left, _)| left <= right + CONTACT) {
             let near = habitat.distance(groups[a].envelope(), groups[b].envelope()) <= CONTACT;
-            pairs.extend((near && groups[a].keeps_pace_with(&groups[b])).then_some((a, b)));
+            if near && groups[a].keeps_pace_with(&groups[b]) && may_touch(habitat, &groups[a], &groups[b]) {
+                pairs.push((a, b));
+            }
         }
     }
     pairs

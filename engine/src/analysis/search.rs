@@ -28,8 +28,9 @@ const SOUPS_PER_BATCH: u64 = 32;
 const EXPLODED: u64 = 50_000;
 /// The rule explodes if most of the first this many soups do.
 const TRIAL_SOUPS: u64 = 7;
-/// The ash is looked at once the population has been the same this many times, [`SHORT_PERIOD`] generations apart.
-const STEADY: u32 = 3;
+/// The cells are counted this often, and looked at once the count has stayed the same [`STEADY`] times.
+const INTERVAL: u64 = 2 * SHORT_PERIOD;
+const STEADY: u32 = 2;
 /// From this age on, a soup is also examined for longer periods, each time that its age doubles.
 const OLD: u64 = 8192;
 const QUICK: Reach = Reach { cells: 4, generations: SHORT_PERIOD };
@@ -84,7 +85,7 @@ impl<'a> Worker<'a> {
         let limit = self.search.limit.min(HIGHEST_LIMIT);
         let (mut age, mut population, mut steady, mut next_look, mut next_study) = (0, 0, 0, 0, OLD);
         loop {
-            let until = limit.min(age + SHORT_PERIOD);
+            let until = limit.min(age + INTERVAL);
             while age < until {
                 let generations = (until - age).min(HALO as u64);
                 self.tiles.step(generations as usize, &self.alone)?;
@@ -99,9 +100,9 @@ impl<'a> Worker<'a> {
             let reach = if age >= next_study.min(limit) {
                 next_study *= 2;
                 Reach { cells: i64::MAX, generations: age / 4 }
-            } else if (steady >= STEADY || self.tiles.is_asleep()) && age >= next_look {
+            } else if (steady >= STEADY || self.tiles.only_ships_move()) && age >= next_look {
                 // If this fails, a glider is likely on its way to something, and will be for a while.
-                next_look = age + 4 * SHORT_PERIOD + age / 16;
+                next_look = age + 2 * INTERVAL + age / 16;
                 QUICK
             } else {
                 continue;

@@ -1,44 +1,51 @@
-//! Advances a square of 64x64 cells on its own. Tiles and HashLife's leaves are both computed this way.
+//! Advances rows of 64 cells on their own. Tiles and HashLife's leaves are both computed this way.
 //!
 //! A row is one word, so a vector holds several rows, and the rows above and below are the same memory read one word
-//! off. Whatever lies outside the square is unknown, so each generation spoils one more cell along every edge.
+//! off. Whatever lies outside the rows is unknown, so each generation spoils one more cell along every edge.
 
 use std::ops::Range;
 
 use super::{Circuit, Lanes, Line, MAX_LANES};
-use crate::bits::Block;
 
-/// 64 rows, between margins that vectors may read.
+/// `WORDS` words: rows of 64 cells, between margins that vectors may read.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(crate) struct Frame([u64; 64 + 2 * MAX_LANES]);
+pub(crate) struct Rows<const WORDS: usize>([u64; WORDS]);
 
-impl Default for Frame {
+/// A square of 64x64 cells.
+pub(crate) type Frame = Rows<{ 64 + 2 * MAX_LANES }>;
+
+impl<const WORDS: usize> Default for Rows<WORDS> {
     #[inline(always)]
     fn default() -> Self {
-        Self([0; 64 + 2 * MAX_LANES])
+        Self([0; WORDS])
     }
 }
 
-impl Frame {
+impl<const WORDS: usize> Rows<WORDS> {
+    pub(crate) const COUNT: usize = WORDS - 2 * MAX_LANES;
+
     #[inline(always)]
-    pub(crate) fn rows(&self) -> &Block {
-        self.0[MAX_LANES..].first_chunk().expect("a frame holds 64 rows")
+    pub(crate) fn rows(&self) -> &[u64] {
+        &self.0[MAX_LANES..][..Self::COUNT]
     }
 
     #[inline(always)]
-    pub(crate) fn rows_mut(&mut self) -> &mut Block {
-        self.0[MAX_LANES..].first_chunk_mut().expect("a frame holds 64 rows")
+    pub(crate) fn rows_mut(&mut self) -> &mut [u64] {
+        &mut self.0[MAX_LANES..][..Self::COUNT]
     }
 
     /// Writes the next generation of `rows` into `next`, and of the rows that share a vector with them.
     #[inline(always)]
-    pub(crate) fn step<L: Lanes>(&self, circuit: &mut impl Circuit<L>, rows: Range<usize>, next: &mut Frame) {
-        for vector in rows.start / L::WORDS..rows.end.min(64).div_ceil(L::WORDS) {
-            let at = MAX_LANES + vector * L::WORDS;
-            let column = Line::new(L::load(&self.0[at - 1..]), L::load(&self.0[at..]), L::load(&self.0[at + 1..]));
+    pub(crate) fn step<L: Lanes>(&self, circuit: &mut impl Circuit<L>, rows: Range<usize>, next: &mut Self) {
+        let end = rows.end.min(Self::COUNT).next_multiple_of(L::WORDS);
+        let rows = (rows.start / L::WORDS * L::WORDS).min(end)..end;
+        let vectors = |skip: usize| self.0[skip..][rows.clone()].chunks_exact(L::WORDS);
+        let columns = vectors(MAX_LANES - 1).zip(vectors(MAX_LANES)).zip(vectors(MAX_LANES + 1));
+        for (((above, here), below), next) in columns.zip(next.rows_mut()[rows.clone()].chunks_exact_mut(L::WORDS)) {
+            let column = Line::new(L::load(above), L::load(here), L::load(below));
             let [west, east] = column.sideways();
-            circuit.next(&west, &column, &east).store(&mut next.0[at..]);
+            circuit.next(&west, &column, &east).store(next);
         }
     }
 }

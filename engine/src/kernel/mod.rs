@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use circuit::{Circuit, Line};
 use circuit::{Conway, LifeLike};
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, Rows};
 use isotropic::Diagram;
 pub use simd::Simd;
 pub(crate) use simd::{Lanes, MAX_LANES, prefetch};

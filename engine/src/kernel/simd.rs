@@ -32,6 +32,15 @@ pub enum Simd {
     Avx512,
 }
 
+/// These came with AVX2, and the code around the vectors is quicker with them.
+#[cfg(target_arch = "x86_64")]
+fn has_bit_instructions() -> bool {
+    is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
 impl Simd {
     /// The instruction sets of this processor, the fastest last.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -40,9 +49,9 @@ impl Simd {
             #[cfg(target_arch = "aarch64")]
             Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => is_x86_feature_detected!("avx2"),
+            Self::Avx2 => is_x86_feature_detected!("avx2") && has_bit_instructions(),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => is_x86_feature_detected!("avx512f"),
+            Self::Avx512 => is_x86_feature_detected!("avx512f") && has_bit_instructions(),
             _ => false,
         })
     }
@@ -198,7 +207,7 @@ vector!(
 
 #[cfg(target_arch = "x86_64")]
 vector!(
-    Avx2(__m256i), 4, "avx2", enter_avx2,
+    Avx2(__m256i), 4, "avx2,bmi1,bmi2,lzcnt,popcnt", enter_avx2,
     _mm256_set1_epi64x, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_slli_epi64, _mm256_srli_epi64,
     |words| _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(words, _mm256_setzero_si256()))) as u64 ^ 0xf,
     [BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256]
@@ -206,7 +215,7 @@ vector!(
 
 #[cfg(target_arch = "x86_64")]
 vector!(
-    Avx512(__m512i), 8, "avx512f", enter_avx512,
+    Avx512(__m512i), 8, "avx512f,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
     _mm512_set1_epi64, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_slli_epi64, _mm512_srli_epi64,
     |words| _mm512_test_epi64_mask(words, words).into(),
     [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],

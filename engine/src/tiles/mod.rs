@@ -10,12 +10,14 @@
 //! only after a step that left it as it was, so a sleeping row is the same in both.
 
 mod axis;
+mod ships;
 mod visit;
 mod wake;
 
 use axis::Axis;
 use foldhash::HashMap;
-use visit::{Changes, Visit};
+use ships::Fleet;
+use visit::{Bench, Changes, Visit};
 
 use crate::bits::{self, Block, low_bits};
 use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
@@ -68,6 +70,7 @@ struct Record {
 pub(crate) struct Tiles {
     origin: Point,
     axes: [Axis; 2],
+    on_plane: bool,
     numbers: HashMap<[i64; 2], u32>,
     shapes: Vec<Shape>,
     records: Vec<Record>,
@@ -87,6 +90,10 @@ pub(crate) struct Tiles {
     woken: Vec<u32>,
     /// The fingerprint and the tiles that changed since, once somebody has asked for it.
     fingerprint: Option<(u64, Vec<u32>)>,
+    /// Stays empty on a board.
+    fleet: Fleet,
+    /// One for each thread.
+    benches: Vec<Bench>,
     kernel: Kernel,
     budget: u64,
 }
@@ -101,6 +108,7 @@ impl Tiles {
         let mut tiles = Self {
             origin: if topology == Topology::Plane { pattern.corner.clone() } else { Point::default() },
             axes: Axis::of(topology),
+            on_plane: topology == Topology::Plane,
             numbers: HashMap::default(),
             shapes: vec![NO_TILE],
             records: vec![Record::default()],
@@ -114,6 +122,8 @@ impl Tiles {
             stirred: vec![0],
             woken: Vec::new(),
             fingerprint: None,
+            fleet: Fleet::default(),
+            benches: Vec::new(),
             kernel: kernel.clone(),
             budget,
         };
@@ -124,7 +134,7 @@ impl Tiles {
         memory::ensure(least)?;
         let offset = &pattern.corner - &tiles.origin;
         let [left, top] = [offset.x, offset.y].map(|offset| i64::try_from(&offset).unwrap_or(0));
-        pattern.for_each_leaf(|x, y, rows| tiles.add_leaf(left + x, top + y, rows))?;
+        pattern.for_each_leaf(|x, y, rows| tiles.add_leaf(left + x, top + y, rows, |_, _| ()))?;
         Ok(tiles)
     }
 
@@ -138,13 +148,15 @@ impl Tiles {
         self.records.truncate(1);
         self.stirred.truncate(1);
         self.free.clear();
+        self.fleet = Fleet::default();
         (self.stride, self.crowded, self.fingerprint) = (0, 0, None);
         let (tile, margin) = (self.tile_at([0, 0])? as usize, (SIDE - rows.len()) / 2);
         self.cells[tile][margin..].iter_mut().zip(rows).for_each(|(cells, row)| *cells = row << (HALO + margin));
         Ok(())
     }
 
-    fn add_leaf(&mut self, x: i64, y: i64, rows: &Block) -> Result<(), Error> {
+    /// Adds a square of cells, and calls `then` with each tile that got some.
+    fn add_leaf(&mut self, x: i64, y: i64, rows: &Block, then: impl Fn(&mut Self, u32)) -> Result<(), Error> {
         let [across, down] = self.axes;
         for tile_y in down.tile_of(y)..=down.tile_of(y + 63) {
             let tile_rows = down.cells(tile_y);
@@ -160,6 +172,7 @@ impl Tiles {
                     let tile = self.tile_at([tile_x, tile_y])? as usize;
                     let cells = &mut self.cells[tile][(shared.start - tile_rows.start) as usize..];
                     cells.iter_mut().zip(rows).for_each(|(cells, &row)| *cells |= part(row));
+                    then(self, tile as u32);
                 }
             }
         }
@@ -213,11 +226,18 @@ impl Tiles {
 
     /// Advances by up to [`HALO`] generations. On an error nothing has changed.
     pub(crate) fn step(&mut self, generations: usize, threads: &Threads) -> Result<(), Error> {
+        if self.on_plane {
+            self.review_ships(generations)?;
+        }
         self.wake(generations, self.kernel.cost() as usize)?;
         let (shapes, before, mut after, mut first) = (&self.shapes[..], &self.cells[..], &mut self.spare[..], 0);
         let shares = threads.count_for(self.visited.len() * self.kernel.cost() as usize / FEWEST_TILES_PER_THREAD);
         let share = self.visited.len().div_ceil(shares).max(1);
-        let visits = self.visited.chunks(share).zip(self.changes.chunks_mut(share)).map(|(tiles, changes)| {
+        if self.benches.len() < shares {
+            self.benches.resize_with(shares, Bench::default);
+        }
+        let parts = self.visited.chunks(share).zip(self.changes.chunks_mut(share)).zip(&mut self.benches);
+        let visits = parts.map(|((tiles, changes), bench)| {
             let end = tiles.last().filter(|_| shares > 1).map_or(shapes.len(), |&last| last as usize + 1);
             let (ours, rest) = std::mem::take(&mut after).split_at_mut(end - first);
             after = rest;
@@ -230,10 +250,12 @@ impl Tiles {
                 first: std::mem::replace(&mut first, end),
                 changes,
                 generations,
+                bench,
             }
         });
         threads.for_each(shares, visits, |visit| self.kernel.run(visit));
         std::mem::swap(&mut self.cells, &mut self.spare);
+        self.fleet.steps += 1;
         self.visited.iter().for_each(|&tile| self.stirred[tile as usize] = 0);
         if let Some((_, stale)) = &mut self.fingerprint {
             stale.extend(
@@ -250,6 +272,11 @@ impl Tiles {
 
     /// Whether further full steps would change nothing.
     pub(crate) fn is_asleep(&self) -> bool {
+        self.fleet.is_empty() && self.only_ships_move()
+    }
+
+    /// Whether the last full step changed nothing but the places of lone spaceships.
+    pub(crate) fn only_ships_move(&self) -> bool {
         self.stride == HALO && self.changes.iter().all(|changes| changes.rows == 0)
     }
 
@@ -270,22 +297,24 @@ impl Tiles {
     }
 
     pub(crate) fn population(&self) -> u64 {
-        bits::population(self.cells[1..self.shapes.len()].as_flattened())
+        let flying: u64 = self.fleet.placed().map(|(_, _, rows)| bits::population(rows)).sum();
+        flying + self.kernel.run(CountCells(self.cells[1..self.shapes.len()].as_flattened()))
     }
 
-    /// Each tile's rows, with the position of bit 0 of the first relative to the origin.
-    fn placed(&self) -> impl Iterator<Item = (i64, i64, &Cells)> {
-        self.records.iter().zip(&*self.cells).skip(1).map(|(record, cells)| {
+    /// The rows of each tile and ship, with the position of bit 0 of the first relative to the origin.
+    fn placed(&self) -> impl Iterator<Item = (i64, i64, &[u64])> {
+        let tiles = self.records.iter().zip(&*self.cells).skip(1).map(|(record, cells)| {
             let [x, y] = [0, 1].map(|axis| self.axes[axis].cells(record.place[axis]).start);
-            (x - HALO as i64, y, cells)
-        })
+            (x - HALO as i64, y, &cells[..])
+        });
+        tiles.chain(self.fleet.placed())
     }
 
     /// Calls `visit` with each live cell, relative to the origin.
     pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(i64, i64)) {
         for (left, top, cells) in self.placed() {
-            for y in bits::ones(bits::shadows(cells)[1]) {
-                bits::ones(cells[y as usize]).for_each(|x| visit(left + i64::from(x), top + i64::from(y)));
+            for (top, band) in (top..).step_by(4).zip(cells.as_chunks::<4>().0).filter(|(_, band)| **band != [0; 4]) {
+                (top..).zip(band).for_each(|(y, &row)| bits::ones(row).for_each(|x| visit(left + i64::from(x), y)));
             }
         }
     }
@@ -294,6 +323,18 @@ impl Tiles {
         let mut builder = PatternBuilder::new();
         self.placed().try_for_each(|(x, y, cells)| builder.add_rows(x, y, cells))?;
         Ok(builder.build().shift(&self.origin))
+    }
+}
+
+/// Counts live cells. It is a job only to be compiled with the processor's instructions for counting bits.
+struct CountCells<'a>(&'a [u64]);
+
+impl Job for CountCells<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: &mut impl Circuit<L>) -> u64 {
+        bits::population(self.0)
     }
 }
 
@@ -307,7 +348,7 @@ impl Job for CountRestless<'_> {
     fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) -> usize {
         let (mut frame, mut spare, mut count) = (Frame::default(), Frame::default(), 0);
         for square in self.0 {
-            *frame.rows_mut() = *square;
+            frame.rows_mut().copy_from_slice(square);
             for _ in 0..HALO / 2 {
                 frame.step(circuit, 0..64, &mut spare);
                 spare.step(circuit, 0..64, &mut frame);

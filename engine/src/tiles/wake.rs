@@ -39,16 +39,23 @@ impl Tiles {
         self.crowded = self.numbers.len() * 3 / 2 + 16;
     }
 
-    /// Takes every tile for wholly changed, since what slept under one stride need not under another.
+    /// Takes every live cell of a tile as changed.
+    pub(super) fn disturb(&mut self, tile: u32) {
+        let (shape, mut changes) = (&self.shapes[tile as usize], Changes::default());
+        self.cells[tile as usize].iter().enumerate().for_each(|(y, &row)| changes.add(y, row, shape));
+        self.visited.push(tile);
+        self.changes.push(changes);
+    }
+
+    /// What slept under one stride need not under another.
     fn wake_all(&mut self) {
         self.visited.clear();
-        self.visited.extend(self.numbers.values());
         self.changes.clear();
-        self.changes.extend(self.visited.iter().map(|&tile| {
-            let (shape, mut changes) = (&self.shapes[tile as usize], Changes::default());
-            self.cells[tile as usize].iter().enumerate().for_each(|(y, &row)| changes.add(y, row, shape));
-            changes
-        }));
+        for tile in 1..self.shapes.len() {
+            if self.shapes[tile].open != 0 {
+                self.disturb(tile as u32);
+            }
+        }
     }
 
     /// Creates the tiles that the changes reach.
