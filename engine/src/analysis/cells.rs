@@ -1,11 +1,12 @@
 //! Patterns as sorted lists of cells. Objects are small, and taking them apart needs each cell by itself.
 
+use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
 use crate::{Error, Pattern, Point, Rect, Rule, Topology};
 
 /// A position or a displacement. Cells sort in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Cell {
     pub(super) y: i64,
     pub(super) x: i64,
@@ -26,6 +27,20 @@ impl Cell {
 
     pub(super) fn axes(self) -> [i64; 2] {
         [self.x, self.y]
+    }
+}
+
+impl Ord for Cell {
+    /// As one wide number, so that sorting has no branch to mispredict.
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |cell: &Self| (i128::from(cell.y) << 64) | i128::from((cell.x ^ i64::MIN) as u64);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Cell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -136,6 +151,7 @@ impl Habitat {
     }
 
     /// The cell that a position stands for, unless it is beyond a dead edge.
+    #[inline]
     pub(super) fn place(&self, cell: Cell) -> Option<Cell> {
         let Some(size) = self.size() else { return Some(cell) };
         let wrapped = Cell { x: cell.x.rem_euclid(size.x), y: cell.y.rem_euclid(size.y) };

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 
 use super::cells::{Area, Cell, Habitat, Sets, clusters};
-use super::cycle::{Group, Lab};
+use super::cycle::{Group, Lab, SHORT_PERIOD};
 use crate::{Error, Topology};
 
 /// Cells further apart than this share no neighbour.
@@ -149,8 +149,11 @@ impl Lab<'_> {
             }
             let mut pairs = companions(&self.habitat, &groups);
             if pairs.is_empty() && !self.habitat.topology.wraps() {
-                // A spaceship that is bound to hit something may be part of a loop.
+                // A spaceship that is bound to hit something may be part of a loop, but no loop is short.
                 pairs.extend(encounters(&groups, 0.0..=f64::INFINITY).next().map(|(a, b, _)| (a, b)));
+                if !pairs.is_empty() && reach.generations <= SHORT_PERIOD {
+                    return Ok(None);
+                }
             }
             if pairs.is_empty() {
                 let walled = matches!(self.habitat.topology, Topology::Bounded(_));

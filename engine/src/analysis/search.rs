@@ -32,7 +32,7 @@ const TRIAL_SOUPS: u64 = 7;
 const INTERVAL: u64 = 2 * SHORT_PERIOD;
 const STEADY: u32 = 2;
 /// From this age on, a soup is also examined for longer periods, each time that its age doubles.
-const OLD: u64 = 8192;
+const OLD: u64 = 16_384;
 const QUICK: Reach = Reach { cells: 4, generations: SHORT_PERIOD };
 
 fn soup_rows(id: &str) -> [u64; 16] {
@@ -109,7 +109,7 @@ impl<'a> Worker<'a> {
             };
             self.cells.clear();
             self.tiles.for_each_cell(|x, y| self.cells.push(Cell { x, y }));
-            self.cells.sort();
+            self.cells.sort_unstable();
             match self.lab.settle(&self.cells, reach)? {
                 Some(groups) => return Ok(Outcome::Settled(groups)),
                 None if age == limit => return Ok(Outcome::Unsettled),

@@ -38,14 +38,12 @@ impl<const WORDS: usize> Rows<WORDS> {
     /// Writes the next generation of `rows` into `next`, and of the rows that share a vector with them.
     #[inline(always)]
     pub(crate) fn step<L: Lanes>(&self, circuit: &mut impl Circuit<L>, rows: Range<usize>, next: &mut Self) {
-        let end = rows.end.min(Self::COUNT).next_multiple_of(L::WORDS);
-        let rows = (rows.start / L::WORDS * L::WORDS).min(end)..end;
-        let vectors = |skip: usize| self.0[skip..][rows.clone()].chunks_exact(L::WORDS);
-        let columns = vectors(MAX_LANES - 1).zip(vectors(MAX_LANES)).zip(vectors(MAX_LANES + 1));
-        for (((above, here), below), next) in columns.zip(next.rows_mut()[rows.clone()].chunks_exact_mut(L::WORDS)) {
-            let column = Line::new(L::load(above), L::load(here), L::load(below));
+        for vector in rows.start / L::WORDS..rows.end.min(Self::COUNT).div_ceil(L::WORDS) {
+            let at = MAX_LANES + vector * L::WORDS;
+            let near = &self.0[at - 1..][..L::WORDS + 2];
+            let column = Line::new(L::load(near), L::load(&near[1..]), L::load(&near[2..]));
             let [west, east] = column.sideways();
-            circuit.next(&west, &column, &east).store(next);
+            circuit.next(&west, &column, &east).store(&mut next.0[at..]);
         }
     }
 }

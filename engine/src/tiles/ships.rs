@@ -28,8 +28,7 @@ impl Hull {
     /// The shape of a tile's cells and its corner within the tile, if there are any and all lie in these rows.
     fn of(cells: &Cells, rows: Range<usize>) -> Option<(Self, [i64; 2])> {
         let [columns, occupied] = bits::shadows(&cells[rows.clone()]);
-        let others = cells[..rows.start].iter().chain(&cells[rows.end..]).fold(0, |all, row| all | row);
-        if columns == 0 || others != 0 {
+        if columns == 0 || cells.iter().filter(|&&row| row != 0).count() != occupied.count_ones() as usize {
             return None;
         }
         let (left, top) = (columns.trailing_zeros(), rows.start + occupied.trailing_zeros() as usize);
@@ -121,7 +120,10 @@ impl Tiles {
     /// The cells of a tile as a ship, if the last step, which changed these rows, only moved them.
     fn ship_in(&self, tile: usize, changed: u64) -> Option<Ship> {
         let rows = changed.trailing_zeros() as usize..changed.checked_ilog2()? as usize + 1;
-        let (hull, now) = (rows.len() <= TALLEST).then(|| Hull::of(&self.cells[tile], rows.clone()))??;
+        // Most tiles fail on this, which is quick to see: a ship keeps its population.
+        let count = |cells: &Cells| bits::population(&cells[rows.clone()]);
+        let plausible = rows.len() <= TALLEST && count(&self.cells[tile]) == count(&self.spare[tile]);
+        let (hull, now) = plausible.then(|| Hull::of(&self.cells[tile], rows.clone()))??;
         let (_, before) = Hull::of(&self.spare[tile], rows).filter(|(before, _)| *before == hull)?;
         let corner = [0, 1].map(|axis| self.records[tile].place[axis] * SIDE as i64 + now[axis]);
         Some(Ship { hull, corner, velocity: [now[0] - before[0], now[1] - before[1]] })

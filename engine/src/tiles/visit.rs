@@ -34,7 +34,7 @@ impl Changes {
     }
 }
 
-/// The rows before the first piece, so that the whole of its frame has a place; they also take what is not wanted.
+/// The rows before the first piece, so that the whole of its frame has a place.
 const LEAD: usize = 64;
 /// No piece is added once the bench has this many rows. It stays well within the first cache.
 const FULL: usize = LEAD + 512;
@@ -73,43 +73,47 @@ pub(super) struct Visit<'a> {
 /// As many rows as a halo is deep.
 type Band = [u64; HALO];
 
-/// A band of a tile, with the halo from the same rows of the tiles to the west and east.
-#[inline(always)]
-fn join(west: &Band, centre: &Band, east: &Band, shape: &Shape) -> Band {
-    let mut band = *centre;
-    for y in 0..HALO {
-        band[y] |= (west[y] >> (shape.west_width & 63)) | (east[y] << (shape.width & 63));
+/// Three tiles side by side.
+struct Beside<'a> {
+    tiles: [&'a Cells; 3],
+    west_width: u8,
+    width: u8,
+}
+
+impl<'a> Beside<'a> {
+    #[inline(always)]
+    fn new(cells: &'a [Cells], shape: &Shape, middle: usize) -> Self {
+        let tile = |direction: usize| &cells[shape.around[direction] as usize];
+        let (west_width, width) = (shape.west_width & 63, shape.width & 63);
+        Self { tiles: [tile(middle - 1), tile(middle), tile(middle + 1)], west_width, width }
     }
-    band
+
+    /// The band of the middle tile that begins at row `y`, with the halo on either side.
+    #[inline(always)]
+    fn band(&self, y: usize) -> Band {
+        let ([west, centre, east], mut band) = (self.tiles, [0; HALO]);
+        for (y, row) in (y.min(SIDE - HALO)..SIDE).zip(&mut band) {
+            *row = (west[y] >> self.west_width) | centre[y] | (east[y] << self.width);
+        }
+        band
+    }
 }
 
-#[inline(always)]
-fn beside<'a>(cells: &'a [Cells], shape: &Shape, middle: usize) -> [&'a Cells; 3] {
-    let tile = |direction: usize| &cells[shape.around[direction] as usize];
-    [tile(middle - 1), tile(middle), tile(middle + 1)]
-}
-
-/// The halo above or below, from the rows of those tiles that begin at `y`.
-#[inline(always)]
-fn halo(cells: &[Cells], shape: &Shape, middle: usize, y: usize) -> Band {
-    let band = |cells: &Cells| *cells[y.min(SIDE - HALO)..].first_chunk().expect("a band lies within its tile");
-    let [west, centre, east] = beside(cells, shape, middle);
-    join(&band(west), &band(centre), &band(east), shape)
-}
-
-/// Puts a piece on the bench. It may write past the piece's end, but never before its start.
+/// Puts these rows of a frame on the bench, and `2 * HALO` more. It may write past their end, but never before them.
 #[inline(always)]
 fn gather(cells: &[Cells], shape: &Shape, frame: usize, rows: Range<usize>, bench: &mut [u64]) {
-    let north = halo(cells, shape, NORTH, usize::from(shape.north_height).wrapping_sub(HALO));
-    bench[std::hint::select_unpredictable(rows.start < HALO, frame, 0)..][..HALO].copy_from_slice(&north);
-    let bands = rows.start.saturating_sub(HALO) / HALO..(rows.end / HALO + 1).min(SIDE / HALO);
-    let [west, centre, east] = beside(cells, shape, CENTRE);
-    let (west, centre, east) = (west.as_chunks().0, centre.as_chunks().0, east.as_chunks().0);
-    let own: &mut [Band] = bench[frame + HALO..][..SIDE].as_chunks_mut().0;
-    for band in bands {
-        own[band] = join(&west[band], &centre[band], &east[band], shape);
+    let (frame, height) = (&mut bench[frame..][..64], usize::from(shape.height).min(SIDE));
+    if rows.start < HALO {
+        let north = Beside::new(cells, shape, NORTH).band(usize::from(shape.north_height).wrapping_sub(HALO));
+        frame[..HALO].copy_from_slice(&north);
     }
-    bench[frame + HALO + usize::from(shape.height)..][..HALO].copy_from_slice(&halo(cells, shape, SOUTH, 0));
+    let middle = Beside::new(cells, shape, CENTRE);
+    for band in rows.start.saturating_sub(HALO) / HALO..(rows.end / HALO + 1).min(SIDE / HALO) {
+        frame[HALO + band * HALO..][..HALO].copy_from_slice(&middle.band(band * HALO));
+    }
+    if rows.end + HALO > height {
+        frame[HALO + height..][..HALO].copy_from_slice(&Beside::new(cells, shape, SOUTH).band(0));
+    }
 }
 
 /// Kills whatever was born beyond a dead edge.

@@ -3,25 +3,28 @@
 use super::visit::Changes;
 use super::{CENTRE, FEWEST_TILES_PER_THREAD, HALO, NO_TILE, SIDE, Shape, Tiles};
 use crate::Error;
-use crate::bits::low_bits;
+use crate::bits::{self, low_bits};
+
+/// Where some rows of a tile show in the frames to the north.
+#[inline(always)]
+fn north(rows: u64, shape: &Shape) -> u64 {
+    (rows & low_bits(HALO as u64)) << ((HALO as u8 + shape.north_height) & 63)
+}
+
+#[inline(always)]
+fn south(rows: u64, shape: &Shape) -> u64 {
+    rows >> (shape.height.wrapping_sub(HALO as u8) & 63)
+}
 
 /// The rows of each surrounding frame in which a tile's changes show.
 #[inline(always)]
 fn reach(changes: Changes, shape: &Shape) -> [u64; 9] {
-    let north = |rows: u64| (rows & low_bits(HALO as u64)) << ((HALO as u8 + shape.north_height) & 63);
-    let south = |rows: u64| rows >> (shape.height.wrapping_sub(HALO as u8) & 63);
-    let Changes { rows, west, east } = changes;
-    [
-        north(west),
-        north(rows),
-        north(east),
-        west << HALO,
-        rows << HALO,
-        east << HALO,
-        south(west),
-        south(rows),
-        south(east),
-    ]
+    let across = [changes.west, changes.rows, changes.east];
+    std::array::from_fn(|direction| match direction / 3 {
+        0 => north(across[direction % 3], shape),
+        1 => across[direction % 3] << HALO,
+        _ => south(across[direction % 3], shape),
+    })
 }
 
 impl Tiles {
@@ -42,7 +45,8 @@ impl Tiles {
     /// Takes every live cell of a tile as changed.
     pub(super) fn disturb(&mut self, tile: u32) {
         let (shape, mut changes) = (&self.shapes[tile as usize], Changes::default());
-        self.cells[tile as usize].iter().enumerate().for_each(|(y, &row)| changes.add(y, row, shape));
+        let occupied = self.cells[tile as usize].iter().enumerate().filter(|(_, row)| **row != 0);
+        occupied.for_each(|(y, &row)| changes.add(y, row, shape));
         self.visited.push(tile);
         self.changes.push(changes);
     }
@@ -71,37 +75,45 @@ impl Tiles {
         Ok(())
     }
 
+    /// Marks the rows that the changes reach, from `index` on, and lists their tiles after the first `count`. It stops
+    /// at a change that reaches where there is no tile yet.
+    #[inline(always)]
+    fn mark(&mut self, index: &mut usize, count: &mut usize) -> Option<(usize, [u64; 9])> {
+        self.woken.resize(self.woken.len().max(self.shapes.len() + 1), 0);
+        let (woken, stirred) = (&mut self.woken[..], &mut self.stirred[..]);
+        let mut stir = |tile: u32, rows: u64| {
+            // The entry is overwritten unless the tile is new to the list, so there is no branch to mispredict.
+            woken[*count] = tile;
+            *count += usize::from((stirred[tile as usize] == 0) & (rows != 0));
+            stirred[tile as usize] |= rows;
+        };
+        for (&tile, &changes) in self.visited.iter().zip(&self.changes).skip(*index) {
+            let shape = &self.shapes[tile as usize];
+            stir(tile, if self.stride == 0 { !0 } else { changes.rows << HALO });
+            if changes.west | changes.east | north(changes.rows, shape) | south(changes.rows, shape) != 0 {
+                let reach = reach(changes, shape);
+                let wanted = reach.iter().rev().fold(0, |wanted, &rows| (wanted << 1) | u64::from(rows != 0));
+                for direction in bits::ones(wanted & u64::from(shape.open) & !(1 << CENTRE)) {
+                    match shape.around[direction as usize] {
+                        0 => return Some((tile as usize, reach)),
+                        neighbour => stir(neighbour, reach[direction as usize]),
+                    }
+                }
+            }
+            *index += 1;
+        }
+        None
+    }
+
     /// Lists the tiles that a step of this length must visit. If it fails, it can be tried again.
     pub(super) fn wake(&mut self, stride: usize, cost: usize) -> Result<(), Error> {
-        let afresh = stride != self.stride;
-        if afresh {
+        if stride != self.stride {
             self.stride = 0;
             self.wake_all();
         }
-        self.woken.resize(self.woken.len().max(self.shapes.len() + 1), 0);
-        let mut count = 0;
-        for index in 0..self.visited.len() {
-            let tile = self.visited[index] as usize;
-            let mut reach = reach(self.changes[index], &self.shapes[tile]);
-            if afresh {
-                reach[CENTRE] = !0;
-            }
-            let mut wanted = reach.iter().rev().fold(0, |wanted, &rows| (wanted << 1) | u16::from(rows != 0));
-            wanted &= self.shapes[tile].open;
-            while wanted != 0 {
-                let direction = wanted.trailing_zeros() as usize;
-                wanted &= wanted - 1;
-                if self.shapes[tile].around[direction] == 0 {
-                    self.spread(tile, reach).inspect_err(|_| self.stirred.fill(0))?;
-                    self.woken.resize(self.woken.len().max(self.shapes.len() + 1), 0);
-                }
-                let neighbour = self.shapes[tile].around[direction];
-                let stirred = &mut self.stirred[neighbour as usize];
-                // The entry is overwritten unless the tile is new to the list, so there is no branch to mispredict.
-                self.woken[count] = neighbour;
-                count += usize::from(*stirred == 0);
-                *stirred |= reach[direction];
-            }
+        let (mut index, mut count) = (0, 0);
+        while let Some((tile, reach)) = self.mark(&mut index, &mut count) {
+            self.spread(tile, reach).inspect_err(|_| self.stirred.fill(0))?;
         }
         if self.numbers.len() > self.crowded {
             self.prune();
