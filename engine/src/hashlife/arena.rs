@@ -21,8 +21,7 @@ pub(super) type Leaf = [u32; 32];
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Branch {
-    /// North-west, north-east, south-west, south-east.
-    pub(super) children: [Id; 4],
+    key: Key,
     /// The central half of the square, 2^(`step` - 1) generations later. A `step` of 0 means that it is not known.
     pub(super) result: Id,
     pub(super) step: u32,
@@ -35,16 +34,38 @@ fn fold(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+/// The two northern and the two southern children. As wide words they are hashed and compared without a detour
+/// through memory, where a wide read would have to wait for narrow writes.
+type Key = [u64; 2];
+
+#[inline(always)]
+fn key([nw, ne, sw, se]: [Id; 4]) -> Key {
+    [u64::from(nw) | (u64::from(ne) << 32), u64::from(sw) | (u64::from(se) << 32)]
+}
+
+#[inline(always)]
+fn hash([north, south]: Key) -> u64 {
+    fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
+}
+
+impl Branch {
+    /// North-west, north-east, south-west, south-east.
+    #[inline(always)]
+    pub(super) fn children(&self) -> [Id; 4] {
+        let [north, south] = self.key;
+        [north as Id, (north >> 32) as Id, south as Id, (south >> 32) as Id]
+    }
+}
+
 impl Value for Branch {
     #[inline(always)]
     fn hash(&self) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(self.children);
-        fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
+        hash(self.key)
     }
 
     #[inline(always)]
     fn same_as(&self, other: &Self) -> bool {
-        self.children == other.children
+        (self.key[0] ^ other.key[0]) | (self.key[1] ^ other.key[1]) == 0
     }
 }
 
@@ -97,16 +118,16 @@ impl Arena {
     /// The branches with these children.
     #[inline(always)]
     pub(super) fn join<const N: usize>(&mut self, groups: [[Id; 4]; N]) -> Result<[Id; N], Error> {
-        let branch = |index: usize| Branch { children: groups[index], result: EMPTY, step: 0 };
-        let mut hashes = [0; N];
-        for (index, hash) in hashes.iter_mut().enumerate() {
-            *hash = branch(index).hash();
-            self.branches.expect(*hash);
+        let mut wanted = [([0; 2], 0); N];
+        for index in 0..N {
+            let key = key(groups[index]);
+            wanted[index] = (key, hash(key));
+            self.branches.expect(wanted[index].1);
         }
         let mut ids = [EMPTY; N];
-        for index in 0..N {
-            if groups[index] != [EMPTY; 4] {
-                ids[index] = self.branches.intern(&branch(index), hashes[index])?;
+        for (id, &(key, hash)) in ids.iter_mut().zip(&wanted) {
+            if key != [0; 2] {
+                *id = self.branches.intern(&Branch { key, result: EMPTY, step: 0 }, hash)?;
             }
         }
         Ok(ids)
@@ -120,7 +141,7 @@ impl Arena {
     /// The square in the middle of four squares of this level, and as large as each of them.
     pub(super) fn centre(&mut self, quarters: [Id; 4], level: u32) -> Result<Id, Error> {
         if level > LEAF_LEVEL {
-            return Ok(self.join([std::array::from_fn(|at| self.branch(quarters[at]).children[3 - at])])?[0]);
+            return Ok(self.join([std::array::from_fn(|at| self.branch(quarters[at]).children()[3 - at])])?[0]);
         }
         let [nw, ne, sw, se] = quarters.map(|id| self.leaf(id));
         let mut leaf = [0; 32];
@@ -156,7 +177,7 @@ impl Arena {
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut marks[usize::from(id >= LEAF)][(id & !LEAF) as usize], true) && id < LEAF {
                 let branch = self.branch(id);
-                pending.extend(branch.children);
+                pending.extend(branch.children());
                 pending.extend(follow_results.then_some(branch.result));
             }
         }
@@ -217,7 +238,7 @@ impl Arena {
         if let Some(tree) = if id == EMPTY { Some(&None) } else { known.get(&id) } {
             return Ok(tree.clone());
         }
-        let children = self.branch(id).children;
+        let children = self.branch(id).children();
         let tree = if level == node::LEAF_LEVEL {
             let leaves = children.map(|id| self.leaf(id));
             store.leaf(std::array::from_fn(|y| {
@@ -245,7 +266,7 @@ impl Quadtree for Arena {
     const LEAF_LEVEL: u32 = LEAF_LEVEL;
 
     fn children(&self, id: Id) -> [Option<Id>; 4] {
-        self.branch(id).children.map(|child| (child != EMPTY).then_some(child))
+        self.branch(id).children().map(|child| (child != EMPTY).then_some(child))
     }
 
     fn shadows(&self, leaf: Id) -> [u64; 2] {

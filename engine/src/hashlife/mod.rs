@@ -86,7 +86,7 @@ impl HashLife {
 
     /// Doubles the root's side, with empty space all round.
     fn pad(&mut self) -> Result<(), Error> {
-        let [nw, ne, sw, se] = self.arena.branch(self.root).children;
+        let [nw, ne, sw, se] = self.arena.branch(self.root).children();
         let quarters = self.arena.join([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]])?;
         ([self.root], self.level) = (self.arena.join([quarters])?, self.level + 1);
         self.move_corner(self.level, -1);
@@ -95,7 +95,7 @@ impl HashLife {
 
     /// Whether every cell lies in the root's central half.
     fn rim_is_empty(&self) -> bool {
-        let quarters = self.arena.branch(self.root).children.map(|id| self.arena.branch(id).children);
+        let quarters = self.arena.branch(self.root).children().map(|id| self.arena.branch(id).children());
         (0..4).all(|quarter| (0..4).all(|at| at == 3 - quarter || quarters[quarter][at] == EMPTY))
     }
 
@@ -107,7 +107,7 @@ impl HashLife {
         // Cells move at most one cell a generation, so an empty rim as wide as the step holds all that can be born.
         let lowest = LOWEST_ROOT.max(exponent + 2);
         while self.level > lowest && self.rim_is_empty() {
-            self.root = self.arena.centre(self.arena.branch(self.root).children, self.level - 1)?;
+            self.root = self.arena.centre(self.arena.branch(self.root).children(), self.level - 1)?;
             self.move_corner(self.level, 1);
             self.level -= 1;
         }

@@ -73,7 +73,7 @@ impl Stepper<'_> {
         if branch.step == step || id == EMPTY {
             return Ok(branch.result);
         }
-        let children = branch.children;
+        let children = branch.children();
         let result = if level == LEAF_LEVEL + 1 {
             self.of_leaves(children, 1 << (step - 1))?
         } else {
@@ -102,6 +102,20 @@ impl Stepper<'_> {
         Ok(ids)
     }
 
+    /// The children of the five squares that straddle four others: north, west, middle, east and south.
+    #[inline(always)]
+    fn inner(&self, [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 5] {
+        let children = |id| self.arena.branch(id).children();
+        let (a, b, c, d) = (children(nw), children(ne), children(sw), children(se));
+        [
+            [a[1], b[0], a[3], b[2]],
+            [a[2], a[3], c[0], c[1]],
+            [a[3], b[2], c[1], d[0]],
+            [b[2], b[3], d[0], d[1]],
+            [c[1], d[0], c[3], d[2]],
+        ]
+    }
+
     /// Nine overlapping squares of half the side give a 3x3 grid of results. Its four 2x2 groups are advanced in turn, or
     /// only trimmed if the step is already complete.
     fn of_branches(&mut self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Result<Id, Halt> {
@@ -116,14 +130,7 @@ impl Stepper<'_> {
             self.arena.collect_garbage(&self.roots)?;
         }
         let kept = self.roots.len();
-        let [a, b, c, d] = [nw, ne, sw, se].map(|id| self.arena.branch(id).children);
-        let [north, west, middle, east, south] = self.arena.join([
-            [a[1], b[0], a[3], b[2]],
-            [a[2], a[3], c[0], c[1]],
-            [a[3], b[2], c[1], d[0]],
-            [b[2], b[3], d[0], d[1]],
-            [c[1], d[0], c[3], d[2]],
-        ])?;
+        let [north, west, middle, east, south] = self.arena.join(self.inner([nw, ne, sw, se]))?;
         let grid = self.results([nw, north, ne, west, middle, east, sw, south, se], level - 1)?;
         let groups = [0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]);
         let mut quarters = [EMPTY; 4];

@@ -97,7 +97,8 @@ impl<T: Value> Table<T> {
         }
         self.values.reserve(self.length, 1)?;
         if 3 * self.length > 2 * (self.slots.len() - 1) {
-            self.slots = Buffer::zeroed(2 * self.slots.len())?;
+            // While the index is small, its memory matters less than the time to build it again and again.
+            self.slots = Buffer::zeroed(self.slots.len() * if self.slots.len() < 1 << 22 { 4 } else { 2 })?;
             self.index(|_| true);
         }
         self.intern(value, hash)
