@@ -3,6 +3,7 @@
 //! It does without clap, because it has no options at all: `--help` and `--` are errors too.
 
 use std::ffi::OsString;
+use std::hint::select_unpredictable;
 use std::io::{self, BufRead};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -32,30 +33,50 @@ fn arguments(args: &[OsString]) -> Result<(Size, Count)> {
 
 /// The cells that the pen visits while it is down.
 fn follow_pen(size: Size, commands: &mut dyn BufRead) -> Result<Pattern> {
-    let (right, bottom) = (size.width() as i64 - 1, size.height() as i64 - 1);
-    let (mut x, mut y, mut down) = (0, 0, false);
-    let mut builder = PatternBuilder::new();
-    // Visits are collected without a branch, which the processor could not predict, and added afterwards.
-    let mut visited = [(0, 0); 1024];
+    let (width, cells) = (size.width(), size.width() * size.height());
+    let effects: [_; 256] = std::array::from_fn(|byte| match byte as u8 {
+        b'l' => (-1, 0, 0),
+        b'r' => (1, 0, 0),
+        b'u' => (0, -(width as i64), 0),
+        b'd' => (0, width as i64, 0),
+        byte => (0, 0, u64::from(byte == b'p')),
+    });
+    // `row` is the number of cells above the cursor's row.
+    let (mut x, mut row, mut down) = (0u64, 0u64, 0);
+    // One bit for each cell, in reading order. Pages that the pen never comes to cost nothing.
+    let mut visited = bytemuck::allocation::try_zeroed_vec::<u64>(cells.div_ceil(64) as usize)
+        .map_err(|()| anyhow!("a {size} board needs more memory than can be had"))?;
     loop {
         let chunk = match commands.fill_buf() {
-            Ok([]) => return Ok(builder.build()),
-            Ok(chunk) => &chunk[..chunk.len().min(visited.len())],
+            Ok([]) => break,
+            Ok(chunk) => chunk,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             Err(error) => return Err(error).context("cannot read the commands"),
         };
-        let mut count = 0;
+        // There is no branch on the command, which the processor could not predict.
         for &command in chunk {
-            down ^= command == b'p';
-            x = (x + i64::from(command == b'r') - i64::from(command == b'l')).max(0).min(right);
-            y = (y + i64::from(command == b'd') - i64::from(command == b'u')).max(0).min(bottom);
-            visited[count] = (x, y);
-            count += usize::from(down);
+            let (across, along, toggle) = effects[usize::from(command)];
+            let (next_x, next_row) = (x.wrapping_add_signed(across), row.wrapping_add_signed(along));
+            (x, row, down) = (
+                select_unpredictable(next_x < width, next_x, x),
+                select_unpredictable(next_row < cells, next_row, row),
+                down ^ toggle,
+            );
+            visited[((row + x) / 64) as usize] |= down << ((row + x) % 64);
         }
-        visited[..count].iter().try_for_each(|&(x, y)| builder.add_cell(x, y))?;
         let length = chunk.len();
         commands.consume(length);
     }
+    let mut builder = PatternBuilder::new();
+    for (first, mut word) in (0..).step_by(64).zip(visited) {
+        let mut cell = first;
+        while word != 0 {
+            let length = (width - cell % width).min(64);
+            builder.add_row((cell % width) as i64, (cell / width) as i64, &[word & (u64::MAX >> (64 - length))])?;
+            (cell, word) = (cell + length, word.unbounded_shr(length as u32));
+        }
+    }
+    Ok(builder.build())
 }
 
 pub(crate) fn run(args: &[OsString], console: &mut Console) -> Result<()> {

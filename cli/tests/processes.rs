@@ -85,3 +85,21 @@ fn lack_of_memory_is_an_error_and_not_an_abort() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("more than can be had"), "{output:?}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_search_resumes_after_any_signal() {
+    let folder = tempfile::tempdir().unwrap();
+    let (search, file) = ("search --seed k --soups 1e12 --threads 1 -o haul.ron", folder.path().join("haul.ron"));
+    let done = || lifeboard_formats::load_haul(&file).map_or(0, |haul| haul.soups());
+    for (signal, status) in [("-KILL", None), ("-TERM", Some(1)), ("-INT", Some(1))] {
+        let (before, child) = (done(), start(LIFE, search, folder.path()));
+        while done() == before {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait_with_output().unwrap().status.code(), status);
+    }
+    let straight = life(&format!("search --seed k --soups {} --json", done()), folder.path());
+    assert_eq!(life("merge haul.ron --json", folder.path()).stdout, straight.stdout);
+}

@@ -5,7 +5,8 @@ mod plain;
 use std::num::NonZeroUsize;
 
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Tuning, Universe, World, next_gen,
+    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe, World,
+    next_gen,
 };
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -97,6 +98,19 @@ proptest! {
     #[test]
     fn sleeping_tiles_wake(cells in plain::soups(60), steps in prop::collection::vec(0..150u64, 1..4)) {
         check(&World::new(pattern_of(&cells)), &steps);
+    }
+
+    #[test]
+    fn lone_spaceships_land_in_time(
+        ships in prop::collection::vec((0..3usize, 0..8usize, 0..150i64, -6..6i64), 1..5),
+        steps in prop::collection::vec(0..330u64, 1..3),
+    ) {
+        // Each is aimed at the origin, or just past it.
+        let ships = ships.into_iter().map(|(kind, turn, distance, miss)| {
+            let (cells, y) = [(GLIDER, -distance), ("O..O./....O/O...O/.OOOO", 0), ("OO/OO", -distance)][kind];
+            picture(cells).shift(&Point::new(-distance, y + miss)).transform(Transform::ALL[turn])
+        });
+        check(&World::new(ships.fold(Pattern::default(), |all, ship| all.combine(Combine::Or, &ship))), &steps);
     }
 
     #[test]

@@ -1,8 +1,11 @@
 //! Snapshots across the crates. Review changes with `cargo insta review`.
 
+mod analysis;
 mod dialogue;
 mod files;
 mod generations;
+mod manual;
 mod pictures;
 mod programs;
 mod shell;
+mod stored;

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use insta::assert_snapshot;
 
-use crate::shell::{Shell, session};
+use crate::shell::{Shell, transcript};
 
 /// Each palette entry as a character: `.` dead, `+` grid, `#` alive, and letters for the shades between.
 fn letters(pixels: &[u8], width: usize) -> String {
@@ -49,7 +49,7 @@ fn gif_has_room_for_every_frame() {
 
 #[test]
 fn svg_and_refusals() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "echo '#N <b>Glider</b> & co\\nbo$2bo$3o!' | life render -o - --to svg --cell-size 10 --alive navy --dead '#ffe'
          echo o! | life render -o picture.bmp
          echo o! | life render -o ~/a.png --alive 'sky blue'

@@ -2,11 +2,11 @@
 
 use insta::assert_snapshot;
 
-use crate::shell::session;
+use crate::shell::transcript;
 
 #[test]
 fn life_board_draw() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "echo rdprr | life_board_draw 5 3 0
          echo rdprr | life_board_draw 5 3 1000000000000000000000000000000000000001
          echo 'puuLr?rrrrrd' | life_board_draw 004 2 0
@@ -20,7 +20,7 @@ fn life_board_draw() {
 
 #[test]
 fn run() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "life run samples/good/glider.txt -g 1
          life run samples/good/glider.txt -g 2 --edges wrap --rule HighLife
          life run samples/good/glider.rle -g 2^100
@@ -38,7 +38,7 @@ fn run() {
 
 #[test]
 fn run_errors() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "life samples/good/glider.rle
          life rn
          life run samples/good/glider.rle
@@ -62,7 +62,7 @@ fn run_errors() {
 
 #[test]
 fn soup() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "life soup 12x3 --seed 7
          life soup 12x3 --seed 7 --density 10% --edges wrap
          life soup 1000x1000 --seed 1 --density 0.3 --json
@@ -73,7 +73,7 @@ fn soup() {
 
 #[test]
 fn info() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "life info samples/good/glider.rle
          life info samples/good/placed.rle --json
          life info samples/good/empty.rle
@@ -83,7 +83,7 @@ fn info() {
 
 #[test]
 fn convert() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "life convert samples/good/glider.txt --rotate 90
          life convert samples/good/glider.life --flip horizontal --to rle
          life convert samples/good/glider.rle --flip diagonal --rotate 180 --to cells
@@ -97,7 +97,7 @@ fn convert() {
 
 #[test]
 fn convert_many() {
-    assert_snapshot!(session(
+    assert_snapshot!(transcript(
         "life convert samples/good/glider.rle samples/bad/digit.txt samples/good/empty.rle --to cells --output-dir ~/out
          cat ~/out/glider.cells
          life convert ~/out --to rle --output-dir ~/again --json
@@ -109,13 +109,13 @@ fn convert_many() {
 
 #[test]
 fn help() {
-    let overview = session("life --help");
+    let overview = transcript("life --help");
     let listed = overview.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     for command in listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|&name| !["", "help"].contains(&name))
     {
-        assert_snapshot!(format!("help_{command}"), session(&format!("life {command} -h")));
+        assert_snapshot!(format!("help_{command}"), transcript(&format!("life {command} -h")));
     }
     assert_snapshot!(overview);
 }

@@ -79,7 +79,7 @@ impl Shell {
 }
 
 /// The transcript of some pipelines, one to a line.
-pub(crate) fn session(script: &str) -> String {
+pub(crate) fn transcript(script: &str) -> String {
     let mut shell = Shell::new();
     script.lines().map(str::trim).filter(|line| !line.is_empty()).for_each(|line| shell.run(line));
     shell.transcript

@@ -44,6 +44,11 @@ impl HashLife {
 
     /// Replaces the cells. What is known about the future of squares stays.
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
+        // What was learnt is of use only if the squares lie as they did, so the root keeps its centre if it can.
+        let half = Count::power_of_two(self.level - 1);
+        let centred =
+            (self.root != EMPTY).then(|| pattern.centred_on(&(&self.corner + &Point::new(half.clone(), half))));
+        let pattern = centred.as_ref().filter(|centred| centred.level() < pattern.level() + 32).unwrap_or(pattern);
         self.root = self.arena.import(&pattern.root, &mut HashMap::default())?;
         (self.level, self.corner) = (pattern.level(), pattern.corner.clone());
         Ok(())

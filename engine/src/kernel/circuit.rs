@@ -43,6 +43,14 @@ impl<L: Lanes> Line<L> {
     }
 }
 
+/// The bits of the number of neighbours, lowest first.
+#[inline(always)]
+pub(super) fn count<L: Lanes>(first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> [L; 4] {
+    let [ones, carry] = add(first.sum[0], last.sum[0], middle.ends[0]);
+    let [pairs, quads] = add(first.sum[1], last.sum[1], middle.ends[1]);
+    [ones, pairs ^ carry, quads ^ (pairs & carry), quads & pairs & carry]
+}
+
 /// Gives the next state of the middle cell of three parallel lines. Rules are symmetric, so these may be rows or columns.
 pub(crate) trait Circuit<L> {
     fn next(&mut self, first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> L;
@@ -116,9 +124,7 @@ struct Polynomial<L>([L; 18]);
 impl<L: Lanes> Circuit<L> for Polynomial<L> {
     #[inline(always)]
     fn next(&mut self, first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> L {
-        let [ones, carry] = add(first.sum[0], last.sum[0], middle.ends[0]);
-        let [pairs, quads] = add(first.sum[1], last.sum[1], middle.ends[1]);
-        let (twos, fours, eights) = (pairs ^ carry, quads ^ (pairs & carry), quads & pairs & carry);
+        let [ones, twos, fours, eights] = count(first, middle, last);
         let mut by_count = [ones; 9];
         for (count, term) in by_count.iter_mut().enumerate() {
             *term = self.0[2 * count] ^ (middle.cells[1] & self.0[2 * count + 1]);

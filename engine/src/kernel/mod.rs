@@ -70,10 +70,10 @@ impl Kernel {
 
     /// About how many times longer than B3/S23 a generation takes.
     pub(crate) fn cost(&self) -> u64 {
-        match self.logic {
+        match &self.logic {
             Logic::Conway => 1,
             Logic::LifeLike(_) => 3,
-            Logic::Isotropic(_) => 16,
+            Logic::Isotropic(diagram) => diagram.cost(),
         }
     }
 

@@ -93,6 +93,17 @@ impl Pattern {
         cutter.cut(group, level)
     }
 
+    /// The same cells under the smallest root whose south-east quarter begins at `centre`.
+    pub(crate) fn centred_on(&self, centre: &Point) -> Self {
+        let Some(bounds) = self.bounds() else { return Self::default() };
+        let (before, after) = (&(centre - &bounds.corner) - &Point::new(1, 1), &bounds.last() - centre);
+        let reach = [before.x, before.y, after.x, after.y].into_iter().max().unwrap_or_default();
+        let level = (reach.0.bits() as u32 + 1).max(LEAF_LEVEL);
+        let half = Count::power_of_two(level - 1);
+        let corner = centre - &Point::new(half.clone(), half);
+        Self { root: self.square(&corner, level), corner }
+    }
+
     /// The smallest square around `rect` that shares this pattern's nodes of level `grain` and below.
     pub(super) fn square_around(&self, rect: &Rect, grain: u32) -> (Point, u32) {
         let Point { x, y } = &rect.corner - &self.corner;

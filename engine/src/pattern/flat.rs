@@ -130,13 +130,8 @@ impl Pattern {
     ///
     /// The root holds every live cell and has a level of 6 or more. An empty pattern has no nodes.
     pub fn to_tree(&self, centre: &Point) -> Vec<TreeNode> {
-        let Some(bounds) = self.bounds() else { return Vec::new() };
-        let (before, after) = (&(centre - &bounds.corner) - &Point::new(1, 1), &bounds.last() - centre);
-        let reach = [before.x, before.y, after.x, after.y].into_iter().max().unwrap_or_default();
-        let level = (reach.0.bits() as u32 + 1).max(LEAF_LEVEL);
-        let half = crate::Count::power_of_two(level - 1);
         let mut flattener = Flattener::default();
-        flattener.tree(&self.square(&(centre - &Point::new(half.clone(), half)), level));
+        flattener.tree(&self.centred_on(centre).root);
         flattener.nodes
     }
 }

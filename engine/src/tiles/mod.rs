@@ -23,7 +23,7 @@ use crate::bits::{self, Block, low_bits};
 use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
 use crate::memory::{self, Buffer};
 use crate::threads::Threads;
-use crate::{Error, Pattern, PatternBuilder, Point, Topology};
+use crate::{Error, Pattern, PatternBuilder, Point, Rect, Topology};
 
 /// The width of the halo, and so the generations in a full step.
 pub(crate) const HALO: usize = 4;
@@ -308,6 +308,22 @@ impl Tiles {
             (x - HALO as i64, y, &cells[..])
         });
         tiles.chain(self.fleet.placed())
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for (x, y, rows) in self.placed() {
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            let occupied = |row: &u64| *row != 0;
+            if let (1.., Some(top), Some(bottom)) =
+                (columns, rows.iter().position(occupied), rows.iter().rposition(occupied))
+            {
+                first = [first[0].min(x + i64::from(columns.trailing_zeros())), first[1].min(y + top as i64)];
+                last = [last[0].max(x + i64::from(columns.ilog2())), last[1].max(y + bottom as i64)];
+            }
+        }
+        let cell = |[x, y]: [i64; 2]| &self.origin + &Point::new(x, y);
+        (first <= last).then(|| Rect::spanning(&cell(first), &cell(last)))
     }
 
     /// Calls `visit` with each live cell, relative to the origin.

@@ -207,12 +207,20 @@ impl Universe {
 
     /// The number of live cells.
     pub fn population(&mut self) -> Result<Count, Error> {
-        self.hashed().map(HashLife::population).map_or_else(|| Ok(self.pattern()?.population()), Ok)
+        match (&self.state, self.hashed()) {
+            (State::Tiles(tiles), _) => Ok(tiles.population().into()),
+            (_, Some(hashlife)) => Ok(hashlife.population()),
+            _ => Ok(self.pattern()?.population()),
+        }
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&mut self) -> Result<Option<Rect>, Error> {
-        self.hashed().map(HashLife::bounds).map_or_else(|| Ok(self.pattern()?.bounds()), Ok)
+        match (&self.state, self.hashed()) {
+            (State::Tiles(tiles), _) => Ok(tiles.bounds()),
+            (_, Some(hashlife)) => Ok(hashlife.bounds()),
+            _ => Ok(self.pattern()?.bounds()),
+        }
     }
 
     /// Draws the cells, as [`Pattern::draw`] does.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::referee::Referee;
+use super::referee::{Referee, Spell};
 use super::{State, Universe};
 use crate::hashlife::HashLife;
 use crate::tiles::{self, HALO, TILE_BYTES, Tiles};
@@ -18,6 +18,10 @@ pub(super) struct PlaneRun {
     referee: Referee,
     /// HashLife's longest step so far was 2^this. Each may be twice the last, so that it earns credit as it goes.
     exponent: u32,
+    /// The population at the start, how often it was counted since, and whether it had fallen far.
+    first_population: f64,
+    counts: u8,
+    dying_down: bool,
     /// An algorithm that ran out of memory, and why.
     barred: Option<(Algorithm, Error)>,
     /// The algorithm that the referee wants for the next step, if it is a change.
@@ -76,6 +80,7 @@ impl Universe {
     ) -> Result<Option<Count>, Error> {
         let algorithm = self.only_choice().or(self.plane.next.take()).or(self.algorithm()).unwrap_or_else(|| {
             let leaves = self.snapshot.as_ref().map_or(0.0, |cells| cells.leaf_count().to_f64());
+            self.plane.first_population = self.snapshot.as_ref().map_or(0.0, |cells| cells.population().to_f64());
             let hashed = self.plane.referee.starts_with_hashlife(leaves, self.kernel.cost(), horizon(remaining));
             if hashed { Algorithm::HashLife } else { Algorithm::Tiles }
         });
@@ -114,9 +119,13 @@ impl Universe {
         let start = Instant::now();
         let step = Self::run_tiles(tiles, u64::try_from(remaining).unwrap_or(u64::MAX), &self.kernel, &self.threads)?;
         let (seconds, count) = (start.elapsed().as_secs_f64(), (tiles.bytes() / TILE_BYTES) as f64);
-        if self.plane.referee.after_tiles(seconds, step as f64, count, horizon(remaining) - step as f64)
-            && !tiles.is_asleep()
-        {
+        // A soup shows itself in the first few spells, and counting again would only cost time.
+        if self.plane.counts < 3 {
+            self.plane.counts += 1;
+            self.plane.dying_down = (tiles.population() as f64) < 0.7 * self.plane.first_population;
+        }
+        let spell = Spell { seconds, generations: step as f64, tiles: count, dying_down: self.plane.dying_down };
+        if self.plane.referee.after_tiles(spell, horizon(remaining) - step as f64) && !tiles.is_asleep() {
             self.plane.next = Some(Algorithm::HashLife);
         }
         Ok(step.into())

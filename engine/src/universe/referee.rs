@@ -7,20 +7,39 @@
 //! no more than that share. All figures are seconds.
 
 /// The share of the time on tiles that HashLife may waste.
-const LOAN: f64 = 0.08;
+const LOAN: f64 = 0.25;
+/// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
+/// soon be quicker than they are now, and HashLife has little to learn.
+const WARY_LOAN: f64 = 0.02;
+/// The first spells after a move are slow, while memory and threads are got.
+const SPELLS_TO_TIME: u32 = 3;
 /// Credit that is not worth a move.
 const SMALLEST_TRIAL: f64 = 0.002;
+/// With less credit than this at the start, it is better to time the tiles first.
+const SMALLEST_OPENING: f64 = 0.02;
 /// Earnings beyond this many times the time spent are not kept, so that a pattern that turns chaotic is noticed.
 const SAVINGS: f64 = 2.0;
 /// Rough costs for each occupied square of 64x64: of a generation before any was timed, and of a move.
 const GENERATION_PER_LEAF: f64 = 50e-9;
 const MOVE_PER_LEAF: f64 = 2e-6;
 
+/// Some generations on tiles.
+pub(super) struct Spell {
+    pub(super) seconds: f64,
+    pub(super) generations: f64,
+    pub(super) tiles: f64,
+    pub(super) dying_down: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Referee {
     /// What a generation on tiles took when last timed.
     generation: f64,
     on_tiles: f64,
+    /// The spells on tiles since HashLife last ran.
+    spells: u32,
+    /// Whether HashLife gets the full loan.
+    trusted: bool,
     on_hashlife: f64,
     /// What HashLife has spent beyond its earnings.
     debt: f64,
@@ -39,12 +58,13 @@ impl Referee {
         if self.on_tiles == 0.0 {
             self.generation = leaves.max(2.0) * GENERATION_PER_LEAF * cost as f64;
         }
-        self.grants_trial(remaining, 0.0)
+        self.grants_trial(remaining, SMALLEST_OPENING)
     }
 
     /// What HashLife may still spend without completing a generation.
     pub(super) fn credit(&self, remaining: f64) -> f64 {
-        LOAN * (self.on_tiles + self.generation * remaining) + self.removal - self.debt
+        let loan = if self.trusted { LOAN } else { WARY_LOAN };
+        loan * (self.on_tiles + self.generation * remaining) + self.removal - self.debt
     }
 
     fn grants_trial(&mut self, remaining: f64, price: f64) -> bool {
@@ -57,22 +77,26 @@ impl Referee {
     }
 
     /// Takes note of a spell on tiles, and returns whether HashLife should have a turn.
-    pub(super) fn after_tiles(&mut self, seconds: f64, generations: f64, tiles: f64, remaining: f64) -> bool {
-        self.on_tiles += seconds;
-        let (timed, first) = (seconds / generations, self.removal > 0.0);
+    pub(super) fn after_tiles(&mut self, spell: Spell, remaining: f64) -> bool {
+        let timed = spell.seconds / spell.generations;
         // One slow spell may be the system's doing, so the estimate rises by degrees.
-        self.generation = if first { timed } else { timed.min(1.5 * self.generation) };
-        self.removal = 0.0;
+        self.generation = if self.spells == 0 { timed } else { timed.min(1.5 * self.generation) };
+        (self.on_tiles, self.spells, self.removal) =
+            (self.on_tiles + spell.seconds, self.spells.saturating_add(1), 0.0);
+        if self.spells < SPELLS_TO_TIME {
+            return false;
+        }
+        self.trusted = !spell.dying_down;
         let (trial_seconds, trial_generations) = std::mem::take(&mut self.trial);
-        if trial_seconds < trial_generations * timed {
+        if trial_seconds < trial_generations * self.generation {
             // HashLife was the faster after all, and fell into debt only because tiles were underrated.
             (self.debt, self.last_trial) = (0.0, 0.0);
         }
-        self.grants_trial(remaining, 2.0 * tiles * MOVE_PER_LEAF)
+        self.grants_trial(remaining, 2.0 * spell.tiles * MOVE_PER_LEAF)
     }
 
     pub(super) fn after_hashlife(&mut self, seconds: f64, generations: f64) {
-        self.on_hashlife += seconds;
+        (self.on_hashlife, self.spells) = (self.on_hashlife + seconds, 0);
         self.trial = (self.trial.0 + seconds, self.trial.1 + generations);
         self.debt = (self.debt + seconds - generations * self.generation).max(-SAVINGS * self.on_hashlife);
     }
@@ -81,7 +105,7 @@ impl Referee {
     pub(super) fn evicts_hashlife(&mut self, leaves: f64, remaining: f64) -> bool {
         // The price must have risen by half for HashLife to stay, or this would be asked over and over.
         let risen = leaves * MOVE_PER_LEAF > 1.5 * self.removal;
-        self.removal = (leaves * MOVE_PER_LEAF).max(f64::MIN_POSITIVE);
+        self.removal = leaves * MOVE_PER_LEAF;
         !risen || self.credit(remaining) <= 0.0
     }
 }
@@ -101,7 +125,8 @@ mod tests {
                 referee.after_hashlife(seconds, 100.0);
                 hashing = referee.credit(remaining) > 0.0 || !referee.evicts_hashlife(100.0, remaining);
             } else {
-                hashing = referee.after_tiles(seconds, 100.0, 100.0, remaining);
+                hashing = referee
+                    .after_tiles(Spell { seconds, generations: 100.0, tiles: 100.0, dying_down: false }, remaining);
             }
         }
         total
@@ -111,7 +136,7 @@ mod tests {
     fn stays_close_to_the_better_algorithm() {
         for hashlife in [0.01e-6, 1e-6, 7e-6, 12e-6, 100e-6, 1000e-6] {
             let best = 1e6 * f64::min(hashlife, 10e-6);
-            assert!(play(hashlife) < 1.25 * best, "{hashlife}: {} against {best}", play(hashlife));
+            assert!(play(hashlife) < 1.3 * best, "{hashlife}: {} against {best}", play(hashlife));
         }
     }
 }

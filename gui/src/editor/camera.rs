@@ -20,7 +20,7 @@ pub struct Camera {
     fraction: [f32; 2],
     /// The pixels along a square's side.
     pub(crate) square: u32,
-    pub(crate) scale: u32,
+    pub scale: u32,
     /// What was fitted, until the user moves the view. A change of the window's size fits it again.
     fitted: Option<Rect>,
 }
@@ -85,7 +85,7 @@ impl Camera {
     }
 
     /// The squares across and down that cover the screen.
-    pub(crate) fn squares(&self) -> [u32; 2] {
+    pub fn squares(&self) -> [u32; 2] {
         self.screen.map(|pixels| pixels as u32 / self.square + 3)
     }
 

@@ -105,6 +105,8 @@ commands! {
     Run 1 GoTo                   "Go to generation…"                     "Ctrl+G"              ""                    "";
     Run 2 Faster                 "Faster"                                "+ ="                 ""                    "";
     Run 2 Slower                 "Slower"                                "-"                   ""                    "";
+    Run 3 RunUntilSettled        "Run until settled"                     "Ctrl+U"              ""                    "";
+    Run 3 Identify               "Identify the object"                   "Ctrl+I"              ""                    "";
 
     View 0 ZoomIn                "Zoom in"                               "]"                   ""                    "";
     View 0 ZoomOut               "Zoom out"                              "["                   ""                    "";

@@ -124,6 +124,8 @@ impl Editor {
             GoTo => self.effects.push(Effect::Show(Dialog::GoTo)),
             Faster => self.change_speed(1),
             Slower => self.change_speed(-1),
+            RunUntilSettled => self.run_until_settled(),
+            Identify => self.identify(),
 
             ZoomIn => self.zoom(1, self.pointer),
             ZoomOut => self.zoom(-1, self.pointer),

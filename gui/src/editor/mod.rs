@@ -3,6 +3,7 @@
 //! Commands, keys and pointer events come in; [`Effect`]s go out. Work that may take long runs on other threads, and
 //! [`Editor::tick`] takes up its results. The other modules each add the commands of one subject.
 
+mod analysis;
 mod board;
 mod camera;
 mod command;
@@ -55,6 +56,7 @@ pub(crate) enum Effect {
     WriteClipboard(String),
     /// Answered by [`Editor::paste`].
     ReadClipboard,
+    ShowCensus,
     Redraw,
     Quit,
 }
@@ -115,6 +117,7 @@ pub struct Editor {
     written_slots: Arc<Workspace>,
     pub(crate) recovery: recovery::Recovery,
     pub(crate) jobs: jobs::Jobs,
+    findings: analysis::Findings,
     pub(crate) question: Option<question::Question>,
     /// What to do once the save that the user is naming a file for has succeeded.
     after_save: Option<Intent>,
@@ -159,6 +162,7 @@ impl Editor {
             recovery: recovery::Recovery::new(&folders.state),
             folders,
             jobs: jobs::Jobs::new(wake),
+            findings: analysis::Findings::default(),
             question: None,
             after_save: None,
             message: None,

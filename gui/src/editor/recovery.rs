@@ -137,7 +137,7 @@ impl Recovery {
         }
     }
 
-    /// How many earlier sessions left work behind.
+    /// How many earlier editors left work behind.
     pub(crate) fn offers(&self) -> usize {
         self.left_behind.len()
     }

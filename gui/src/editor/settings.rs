@@ -1,4 +1,4 @@
-//! The user's folders, and the preferences that are kept between sessions.
+//! The user's folders, and the preferences that are kept from one start to the next.
 
 use std::path::{Path, PathBuf};
 

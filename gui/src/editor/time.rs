@@ -169,7 +169,7 @@ impl Editor {
         self.clock.asked = Instant::now();
     }
 
-    fn arrive(&mut self, frame: Arc<Frame>) {
+    pub(super) fn arrive(&mut self, frame: Arc<Frame>) {
         self.clock.target = None;
         if !Arc::ptr_eq(&frame, &self.state.frame) {
             self.remember(Change::Time);

@@ -142,8 +142,8 @@ fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
 fn recovery_notice(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
         ui.label(match editor.recovery.offers() {
-            1 => "An earlier session left unsaved work.".into(),
-            count => format!("{count} earlier sessions left unsaved work. The latest:"),
+            1 => "There is unsaved work from last time.".into(),
+            count => format!("There is unsaved work from {count} earlier times. The latest:"),
         });
         if ui.button("Restore").clicked() {
             editor.restore();

@@ -10,6 +10,8 @@ use super::theme::{self, Colors};
 use crate::editor::{Camera, Editor, Frame, Pointer, Tool};
 
 const SMALLEST_SQUARE_WITH_GRID: u32 = 5;
+/// More marks than this would only hide the board, and slow every frame.
+const MOST_MARKS: usize = 5000;
 /// The points of smooth scrolling that make one step of zoom.
 const POINTS_PER_STEP: f32 = 40.0;
 
@@ -226,6 +228,10 @@ impl Canvas {
         }
         board.iter().for_each(|board| view.outline(board, Stroke::new(1.0, colors.bold_grid), 0.0));
         editor.state.selection.iter().for_each(|rect| view.outline(rect, Stroke::new(1.0, colors.accent), 0.16));
+        let visible = editor.camera.viewport().rect();
+        let marks =
+            editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
+        marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.2));
         view.outline(&editor.cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
     }
 }

@@ -2,6 +2,7 @@
 
 mod bars;
 mod canvas;
+mod census;
 mod dialogs;
 mod file_dialog;
 mod icons;
@@ -28,6 +29,7 @@ use crate::editor::{Command, Editor, Effect, Intent};
 enum Tab {
     Slots,
     Pattern,
+    Census,
 }
 
 struct App {
@@ -84,6 +86,7 @@ impl App {
                 Effect::Show(dialog) => self.open(dialog),
                 Effect::WriteClipboard(text) => ctx.copy_text(text),
                 Effect::ReadClipboard => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+                Effect::ShowCensus => self.tab = Tab::Census,
                 Effect::Redraw => self.canvas = canvas::Canvas::default(),
                 Effect::Quit => {
                     self.quitting = true;
@@ -95,13 +98,14 @@ impl App {
 
     fn side_panel(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            for tab in [Tab::Slots, Tab::Pattern] {
+            for tab in [Tab::Slots, Tab::Pattern, Tab::Census] {
                 ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
             }
         });
         ui.separator();
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Slots => self.thumbnails.show(ui, &mut self.editor),
+            Tab::Census => census::show(ui, &mut self.editor),
             Tab::Pattern => self.properties.show(ui, &mut self.editor),
         });
     }

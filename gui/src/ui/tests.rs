@@ -1,1 +1,144 @@
+//! Drives the real widgets by their labels, with no display.
 
+use std::sync::Arc;
+
+use eframe::egui::{Event, Key, Modifiers, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use super::App;
+use crate::editor::tests::Bench;
+use crate::editor::{Menu, TABLE};
+
+struct Window {
+    harness: Harness<'static, App>,
+    folder: Arc<TempDir>,
+}
+
+impl Window {
+    fn new() -> Self {
+        let Bench { editor, folder, .. } = Bench::new();
+        let builder = Harness::builder().with_size(vec2(1280.0, 800.0));
+        let mut window =
+            Self { harness: builder.build_ui_state(|ui, app: &mut App| app.show(ui), App::new(editor)), folder };
+        window.settle();
+        window
+    }
+
+    fn settle(&mut self) -> &mut Self {
+        self.harness.run_steps(2);
+        self.harness.state_mut().editor.settle();
+        self.harness.run_steps(3);
+        self
+    }
+
+    fn event(&mut self, event: Event) -> &mut Self {
+        self.harness.event(event);
+        self.settle()
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.event(Event::Text(text.into()))
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle()
+    }
+
+    fn enter(&mut self, text: &str) -> &mut Self {
+        self.text(text).press(Modifiers::NONE, Key::Enter)
+    }
+
+    /// Clicks the last widget whose label holds this text.
+    fn click(&mut self, text: &str) -> &mut Self {
+        self.harness.get_all_by_label_contains(text).last().unwrap().click();
+        self.settle()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// The generation and the population.
+    fn status(&self) -> String {
+        let frame = &self.harness.state().editor.state.frame;
+        format!("{} {}", frame.generation(), frame.population)
+    }
+}
+
+#[test]
+fn keys_reach_the_board_and_tab_does_not_leave_it() {
+    let mut window = Window::new();
+    window.text("v").press(Modifiers::NONE, Key::Tab).press(Modifiers::NONE, Key::Space).text("/");
+    assert_eq!(window.status(), "10 3");
+    assert!(window.harness.get_by_label("Board").is_focused());
+}
+
+#[test]
+fn the_toolbar_and_the_timeline_move_in_time() {
+    let mut window = Window::new();
+    window.text("r").press(Modifiers::NONE, Key::Tab).click("Step back");
+    assert_eq!(window.status(), "7 11");
+    assert_eq!(window.click("Timeline").status(), "4 8");
+    assert_eq!(window.click("Back to the start").status(), "0 5");
+}
+
+#[test]
+fn the_pointer_draws_and_places() {
+    let mut window = Window::new();
+    assert_eq!(window.click("Board").status(), "0 1");
+    assert_eq!(window.click("Undo").click("Slot p: Pulsar").click("Later").click("Board").status(), "0 56");
+    assert_eq!(window.event(Event::Paste("hello".into())).status(), "0 56");
+    assert!(window.shows("Cannot paste"));
+}
+
+#[test]
+fn every_command_is_in_a_menu() {
+    let mut window = Window::new();
+    for menu in Menu::ALL {
+        window.harness.get_all_by_label(&format!("{menu:?}")).next().unwrap().click();
+        window.settle();
+        TABLE
+            .iter()
+            .filter(|entry| entry.menu == menu)
+            .for_each(|entry| assert!(window.shows(entry.label), "{}", entry.label));
+        window.press(Modifiers::NONE, Key::Escape);
+    }
+    assert!(window.press(Modifiers::NONE, Key::F1).shows("Run, randomising the centre"));
+}
+
+#[test]
+fn the_palette_runs_a_command() {
+    let mut window = Window::new();
+    window.text("g").press(Modifiers::COMMAND, Key::P).enter("go to").enter("1e6");
+    assert_eq!(window.status(), "1000000 5");
+}
+
+#[test]
+fn typing_in_a_field_fetches_no_slot() {
+    let mut window = Window::new();
+    window.click("Pattern").harness.get_by_role_and_label(eframe::egui::Role::TextInput, "Name").click();
+    assert_eq!(window.settle().text("gun").status(), "0 0");
+    assert_eq!(window.harness.state().editor.state.notes.name.as_deref(), Some("gun"));
+}
+
+#[test]
+fn the_file_dialog_saves_and_opens() {
+    let mut window = Window::new();
+    let file = window.folder.path().join("gun.rle").display().to_string();
+    window.text("i").press(Modifiers::COMMAND, Key::S).enter(&file);
+    window.press(Modifiers::COMMAND, Key::N).click("Create");
+    assert_eq!(window.status(), "0 0");
+    assert_eq!(window.press(Modifiers::COMMAND, Key::O).enter(&file).status(), "0 36");
+    assert!(window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S).enter(&file).shows("Replace it?"));
+}
+
+#[test]
+fn a_row_of_the_census_marks_its_objects() {
+    let mut window = Window::new();
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).text("r").click("Census").click("Run until settled");
+    assert_eq!(window.status(), "1103 116");
+    assert_eq!(window.click("beehive").harness.state().editor.marks().len(), 4);
+}

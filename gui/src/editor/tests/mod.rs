@@ -1,1 +1,187 @@
+//! Scripts against the editor, with no window.
 
+mod files;
+mod samples;
+mod scripts;
+mod time;
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use lifeboard_engine::{Point, Rect, Size, Topology};
+use tempfile::TempDir;
+
+use super::*;
+
+/// An editor in a folder of its own, and a transcript of what it showed.
+pub(crate) struct Bench {
+    pub(crate) editor: Editor,
+    pub(crate) folder: Arc<TempDir>,
+    clipboard: String,
+    transcript: String,
+}
+
+impl Bench {
+    pub(crate) fn new() -> Self {
+        Self::start(tempfile::tempdir().unwrap().into(), None)
+    }
+
+    fn start(folder: Arc<TempDir>, file: Option<&str>) -> Self {
+        let file = file.map(|name| folder.path().join(name));
+        let mut editor = Editor::new(file, None, Folders::under(folder.path()), Arc::new(|| ()));
+        editor.seed = 1980;
+        editor.settle();
+        Self { editor, folder, clipboard: String::new(), transcript: String::new() }
+    }
+
+    /// Another editor in the same folder.
+    fn another(&self, file: Option<&str>) -> Self {
+        Self::start(self.folder.clone(), file)
+    }
+
+    fn on(topology: impl Fn(Size) -> Topology, width: u64, height: u64) -> Self {
+        let mut bench = Self::new();
+        bench.editor.intend(Intent::New(topology(Size::new(width, height).unwrap())));
+        bench
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn note(&mut self, line: impl std::fmt::Display) {
+        let line =
+            line.to_string().replace(&format!("{}{}", self.folder.path().display(), std::path::MAIN_SEPARATOR), "");
+        writeln!(self.transcript, "{}", line.trim_end()).unwrap();
+    }
+
+    /// The middle of a cell that is written `x,y`, on the screen.
+    fn pixel(&self, cell: &str) -> [f32; 2] {
+        let (x, y) = cell.split_once(',').unwrap();
+        let cell = Point::new(x.parse::<i64>().unwrap(), y.parse::<i64>().unwrap());
+        self.editor.camera.screen_from_cell(&cell).map(|pixel| pixel + self.editor.camera.square as f32 / 2.0)
+    }
+
+    /// Does a word of a script: a key, `:Command`, `@x,y` to point, `@x,y>x,y` to drag, or `?N` to answer a question.
+    fn act(&mut self, word: &str) {
+        match word.split_at(1) {
+            (":", name) => {
+                let entry = TABLE.iter().find(|entry| format!("{:?}", entry.command) == name).unwrap();
+                self.editor.command(entry.command);
+            }
+            ("@", path) => match path.split_once('>') {
+                None => self.editor.point(Pointer::Move(self.pixel(path))),
+                Some((from, rest)) => {
+                    self.editor.point(Pointer::Press { pixel: self.pixel(from), shift: false });
+                    rest.split_terminator('>').for_each(|cell| self.editor.point(Pointer::Move(self.pixel(cell))));
+                    self.editor.point(Pointer::Release);
+                    self.editor.point(Pointer::Leave);
+                }
+            },
+            ("?", choice) if !choice.is_empty() => self.editor.answer(choice.parse().unwrap()),
+            _ => self.editor.key(&Key::named(word, false, false, false)),
+        }
+    }
+
+    /// Does the words of a line, and writes down their effects.
+    fn run(&mut self, line: &str) -> &mut Self {
+        self.note(format_args!("> {line}"));
+        for word in line.split_whitespace() {
+            self.act(word);
+            self.editor.settle();
+            for effect in self.editor.take_effects() {
+                match &effect {
+                    Effect::WriteClipboard(text) => self.clipboard = text.clone(),
+                    Effect::ReadClipboard => self.editor.paste(&self.clipboard),
+                    _ => {}
+                }
+                self.note(format_args!("{effect:?}"));
+            }
+        }
+        self
+    }
+
+    /// Writes down the status, and the board with `O` alive, `g` the ghost, `:` selected and the cursor in brackets.
+    fn picture(&mut self) {
+        let (editor, mut lines) = (&self.editor, Vec::new());
+        lines.extend(editor.message.iter().map(|message| message.text.clone()));
+        lines.extend(editor.question.iter().map(|question| {
+            let choices: Vec<_> = question.choices.iter().map(|choice| choice.0.as_str()).collect();
+            format!("{} / {} {choices:?}", question.title, question.text)
+        }));
+        lines.push(format!("generation {}, {}", editor.world().generation(), editor.topology()));
+        let area = editor.topology().size().map_or(Rect::new(Point::new(-5, -3), 11u8, 7u8), Size::rect);
+        let ghost = editor.ghost_cells().unwrap_or_default();
+        let length = |length| u8::try_from(length).ok().filter(|&length| length < 40).unwrap_or(0);
+        lines.extend((0..length(&area.height)).map(|y| {
+            let cells = (0..length(&area.width)).map(|x| {
+                let cell = &area.corner + &Point::new(x, y);
+                let mark = match () {
+                    () if ghost.contains(&cell) => 'g',
+                    () if editor.cells().contains(&cell) => 'O',
+                    () if editor.state.selection.as_ref().is_some_and(|rect| rect.contains(&cell)) => ':',
+                    () => '.',
+                };
+                if cell == editor.state.cursor { format!("[{mark}]") } else { format!(" {mark} ") }
+            });
+            cells.collect()
+        }));
+        lines.into_iter().chain([String::new()]).for_each(|line| self.note(line));
+    }
+
+    /// Runs each line, with a picture after it, and returns the transcript.
+    fn play(&mut self, script: &str) -> String {
+        script.lines().map(str::trim).for_each(|line| self.run(line).picture());
+        std::mem::take(&mut self.transcript)
+    }
+
+    fn population(&self) -> u64 {
+        u64::try_from(&self.editor.state.frame.population).unwrap()
+    }
+
+    fn generation(&self) -> u64 {
+        u64::try_from(self.editor.world().generation()).unwrap()
+    }
+
+    fn question(&self) -> Option<&'static str> {
+        self.editor.question.as_ref().map(|question| question.title)
+    }
+
+    fn has_quit(&self) -> bool {
+        self.transcript.ends_with("Quit\n")
+    }
+
+    fn open(&mut self, path: &Path) {
+        self.editor.intend(Intent::Open(path.into()));
+        self.editor.settle();
+    }
+}
+
+#[test]
+fn no_key_has_two_commands() {
+    for keymap in [Keymap::Standard, Keymap::Classic] {
+        for entry in TABLE {
+            for key in entry.keys(keymap) {
+                assert_eq!(
+                    Command::for_key(&Key::named(key, false, false, false), keymap),
+                    Some(entry.command),
+                    "{key}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_the_keys_of_the_table() {
+    // A published crate does not carry the manual.
+    let Ok(manual) = std::fs::read_to_string("../docs/editor.md") else { return };
+    for entry in TABLE {
+        let keys = |keymap| {
+            entry.keys(keymap).map(|key| format!("`{}`", key.replace('|', "\\|"))).collect::<Vec<_>>().join(" ")
+        };
+        let row = format!("| {} | {} | {} |", entry.label, keys(Keymap::Standard), keys(Keymap::Classic));
+        assert!(row.ends_with("|  |  |") || manual.contains(&row), "{row}");
+    }
+}

@@ -1,0 +1,249 @@
+//! Identify, census and search, against the plain Life and against each other.
+
+mod plain;
+
+use std::num::{NonZeroU64, NonZeroUsize};
+
+use lifeboard_engine::{
+    Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Simd, Size, Topology,
+    Transform, Tuning, World, soup,
+};
+use plain::{Cells, cells_of, pattern_of, picture};
+use proptest::prelude::*;
+
+const GLIDER: &str = ".O./..O/OOO";
+const GUN: &str = "........................O/......................O.O/............OO......OO............OO/\
+    ...........O...O....OO............OO/OO........O.....O...OO/OO........O...O.OO....O.O/..........O.....O.......O/\
+    ...........O...O/............OO";
+const CODES: [&str; 7] = [
+    "xs4_33",
+    "xp2_318c",
+    "xq4_6frc",
+    "xq7_3nw17862z6952",
+    "xp15_4r4z4r4",
+    "xp30_w33z8kqrqk8zzzw33",
+    "xs16_0ggydgj3zop1yd11",
+];
+
+fn decoded(code: &str) -> Pattern {
+    code.parse::<Apgcode>().unwrap().pattern().unwrap()
+}
+
+fn up_to(limit: u64) -> Analysis {
+    let mut analysis = Analysis::default();
+    analysis.limit = limit;
+    analysis
+}
+
+fn identify(world: &World) -> Option<Object> {
+    up_to(2000).identify(world, |_| true).unwrap()
+}
+
+fn census(world: &World) -> Census {
+    up_to(6000).census(world, |_| true).unwrap()
+}
+
+fn summary(census: &Census) -> String {
+    let kinds = census.objects.iter().map(|kind| {
+        format!(", {} {}", kind.places.len(), kind.object.name().unwrap_or(kind.object.apgcode().as_str()))
+    });
+    format!("{:?} {}{}", census.fate, census.world.generation(), kinds.collect::<String>())
+}
+
+fn both(a: &Pattern, b: &Pattern, x: i64, y: i64) -> World {
+    World::new(a.combine(Combine::Or, &b.shift(&Point::new(x, y))))
+}
+
+fn board(topology: fn(Size) -> Topology, width: u64, height: u64) -> Topology {
+    topology(Size::new(width, height).unwrap())
+}
+
+/// The first generation of a board's cycle, and the period, by keeping every generation.
+fn plain_cycle(world: &World) -> (u64, u64) {
+    let (mut seen, mut cells) = (std::collections::HashMap::<Cells, u64>::new(), cells_of(world.pattern()));
+    for generation in 0.. {
+        let next = plain::next(&cells, world.rule(), world.topology());
+        if let Some(first) = seen.insert(std::mem::replace(&mut cells, next), generation) {
+            return (first, generation - first);
+        }
+    }
+    unreachable!("a board has only so many states")
+}
+
+proptest! {
+    #![proptest_config(plain::seeded(100))]
+
+    #[test]
+    fn a_code_ignores_phase_position_and_orientation(
+        code in prop::sample::select(&CODES[..]),
+        phase in 0..40u64,
+        transform in prop::sample::select(&Transform::ALL[..]),
+        x: i64,
+        y: i64,
+    ) {
+        let cells = plain::after(phase, &cells_of(&decoded(code)), &Rule::default(), Topology::Plane);
+        let object = identify(&World::new(pattern_of(&cells).transform(transform).shift(&Point::new(x, y)))).unwrap();
+        assert_eq!(object.apgcode().as_str(), code);
+    }
+
+    #[test]
+    fn a_code_decodes_to_its_object(cells in plain::soups(150)) {
+        // Under this rule, anything is a still life.
+        let world = World::new(pattern_of(&cells)).with_rule("B/S012345678".parse().unwrap());
+        let at_origin = |cells: Pattern| cells.shift(&-&cells.bounds().unwrap_or_default().corner);
+        let cells = at_origin(identify(&world).unwrap().apgcode().pattern().unwrap());
+        assert!(Transform::ALL.iter().any(|&transform| at_origin(world.pattern().transform(transform)) == cells));
+    }
+
+    #[test]
+    fn a_board_settles_where_its_cycle_begins(width in 1..24u64, height in 1..16u64, wraps: bool, seed: u64, rule in 0..3usize) {
+        let topology = board(if wraps { Topology::Torus } else { Topology::Bounded }, width, height);
+        let world = World::new(Pattern::random(topology.size().unwrap(), 0.35, seed).unwrap()).with_topology(topology);
+        let world = world.with_rule(["Life", "HighLife", "tlife"][rule].parse().unwrap());
+        let ((first, period), census) = (plain_cycle(&world), census(&world));
+        assert_eq!(census.lifespan(), Some(&first.into()), "period {period}");
+        assert_eq!(cells_of(census.world.pattern()), plain::after(first, &cells_of(world.pattern()), world.rule(), topology));
+    }
+
+    #[test]
+    fn a_search_agrees_with_the_census_of_each_soup(seed in "k_[a-z]{6}", rule in 0..3usize) {
+        let mut search = Search::new(seed, 1);
+        (search.rule, search.limit) = (["Life", "B3/S238", "tlife"][rule].parse().unwrap(), 6000);
+        let census = census(&World::new(soup(&search.id(0))).with_rule(search.rule.clone()));
+        let mut haul = Haul::new(search);
+        haul.run(1, &Tuning::default(), |_| true).unwrap();
+        let counted = census.objects.iter().map(|kind| (kind.object.apgcode(), kind.places.len() as u64));
+        assert!(haul.ranked().into_iter().map(|(code, tally)| (code, tally.count)).eq(counted));
+        assert_eq!(haul.unsettled.is_empty(), census.fate == Fate::Settled);
+    }
+}
+
+#[test]
+fn speeds_are_written_as_life_users_write_them() {
+    let photon = World::new(picture(".OO./O..O")).with_rule("Seeds".parse().unwrap());
+    let speeds = ["xq4_153", "xq4_6frc", "xq5_88xgxtih8z11dmhmdw111"].map(|code| World::new(decoded(code)));
+    let speeds: Vec<_> =
+        speeds.iter().chain([&photon]).map(|world| identify(world).unwrap().speed().unwrap()).collect();
+    assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "c orthogonal"]);
+}
+
+#[test]
+fn only_what_comes_back_within_the_limit_is_identified() {
+    for cells in ["OO/O.", ".OO/OO./.O.", GUN] {
+        assert_eq!(identify(&World::new(picture(cells))), None, "{cells}");
+    }
+    let shuttle = World::new(decoded(CODES[5]));
+    let periods =
+        [0, 29, 30].map(|limit| up_to(limit).identify(&shuttle, |_| true).unwrap().map(|object| object.period()));
+    assert_eq!(periods, [None, None, Some(30)]);
+}
+
+#[test]
+fn an_object_across_the_seam_of_a_torus_is_whole() {
+    let cells = cells_of(&picture(GLIDER)).into_iter().map(|(x, y)| ((x + 29) % 30, (y + 18) % 20));
+    let world = World::new(Pattern::from_cells(cells)).with_topology(board(Topology::Torus, 30, 20));
+    assert_eq!(identify(&world).unwrap().name(), Some("glider"));
+    assert_eq!(summary(&census(&world)), "Settled 0, 1 glider");
+    assert_eq!(up_to(99).identify_at(&world, &Point::new(0, 0), |_| true).unwrap().unwrap().0.name(), Some("glider"));
+}
+
+#[test]
+fn a_vast_object_has_a_short_code() {
+    let block = picture("OO/OO");
+    let object = identify(&both(&block, &block, 1 << 40, 0)).unwrap();
+    assert_eq!((object.apgcode().as_str(), object.apgcode().pattern()), ("ov_s8", None));
+}
+
+#[test]
+fn methuselahs_have_their_known_lifespans() {
+    let summary_of = |cells| summary(&census(&World::new(picture(cells))));
+    assert_eq!(
+        summary_of(".OO/OO./.O."),
+        "Settled 1103, 8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf"
+    );
+    assert!(summary_of(".O/...O/OO..OOO").starts_with("Settled 5206, 41 blinker, 34 block, 30 beehive, 13 glider"));
+    assert_eq!(summary_of("......O/OO/.O...OOO"), "Settled 130");
+    assert_eq!(summary_of(GUN), "Growing 6000");
+    assert_eq!(summary(&up_to(500).census(&World::new(picture(".OO/OO./.O.")), |_| true).unwrap()), "Active 500");
+}
+
+#[test]
+fn objects_are_split_as_catagolue_splits_them() {
+    for (code, expected) in [
+        ("xs8_rr", "2 block"),
+        ("xp2_s01110szw222", "4 blinker"),
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "1 pulsar"),
+        ("xs10_32qr", "1 block on table"),
+        ("xs6_39c", "1 aircraft carrier"),
+        ("xp30_w33z8kqrqk8zzzw33", "1 queen bee shuttle"),
+        ("xq12_fh1i0i1hfzw8sms8zxfjf", "1 Schick engine"),
+        ("xs32_bd0mk2sgz1785d0mq", "3"),
+    ] {
+        let census = census(&World::new(decoded(code)));
+        let count = census.objects.iter().map(|kind| kind.places.len()).sum::<usize>();
+        assert!(
+            summary(&census) == format!("Settled 0, {expected}") || count.to_string() == expected,
+            "{}",
+            summary(&census)
+        );
+    }
+}
+
+#[test]
+fn a_distant_collision_is_foreseen_and_a_near_miss_is_none() {
+    let (glider, block) = (picture(GLIDER), picture("OO/OO"));
+    assert!(census(&both(&glider, &block, 1000, 1000)).lifespan().is_some_and(|age| *age > 3980u16.into()));
+    assert_eq!(summary(&census(&both(&glider, &block, 1000, 1008))), "Settled 0, 1 glider, 1 block");
+}
+
+#[test]
+fn a_gun_whose_gliders_are_eaten_is_an_oscillator() {
+    let census = census(&both(&picture(GUN), &picture("OO/O.O/..O/..OO"), 53, 39));
+    assert_eq!((census.fate, census.objects.len(), census.objects[0].object.period()), (Fate::Settled, 1, 30));
+}
+
+#[test]
+fn the_object_at_a_cell_is_found_among_chaos() {
+    let world = both(&decoded(CODES[4]), &picture(".OO/OO./.O."), 40, 0);
+    let at = |x, y| up_to(999).identify_at(&world, &Point::new(x, y), |_| true).unwrap();
+    assert_eq!(
+        at(1, 0).map(|(object, rect)| (object.name(), Some(rect))),
+        Some((Some("pentadecathlon"), decoded(CODES[4]).bounds()))
+    );
+    assert_eq!((at(20, 0), at(41, 1)), (None, None));
+}
+
+#[test]
+fn analysis_can_be_cancelled() {
+    assert_eq!(up_to(u64::MAX).census(&World::new(picture(GUN)), |_| false), Err(Error::Cancelled));
+}
+
+#[test]
+fn a_soup_is_its_ids_sha_256() {
+    // The SHA-256 of "abc" begins ba78 16bf.
+    let row = |y| cells_of(&soup("abc")).iter().filter(|cell| cell.1 == y).map(|cell| 1 << cell.0).sum::<u32>();
+    assert_eq!([row(0), row(1)], [0xba78, 0x16bf]);
+}
+
+#[test]
+fn shards_threads_and_interruptions_change_nothing() {
+    let mut search = Search::new("k_parts", 301);
+    search.limit = 2000;
+    let mut whole = Haul::new(search.clone());
+    whole.run(1, &Tuning::default(), |_| true).unwrap();
+    assert!(!whole.unsettled.is_empty());
+
+    search.shards = NonZeroU64::new(3).unwrap();
+    let mut sum = Haul::new(search.clone());
+    for (shard, simd) in [3, 1, 2].into_iter().zip(Simd::available().collect::<Vec<_>>().into_iter().cycle()) {
+        let (mut part, mut tuning) = (Haul::new(search.clone()), Tuning::default());
+        (tuning.threads, tuning.simd) = (NonZeroUsize::new(shard as usize), Some(simd));
+        while !part.remaining(shard).is_empty() {
+            let before = part.soups();
+            part.run(shard, &tuning, |haul| haul.soups() == before).unwrap();
+        }
+        sum.merge(part.clone()).unwrap();
+        assert!(sum.merge(part).is_err());
+    }
+    assert_eq!((sum.soups(), sum.objects, sum.unsettled), (301, whole.objects, whole.unsettled));
+}

@@ -1,0 +1,149 @@
+//! Every command, with the board after it.
+
+use insta::assert_snapshot;
+use lifeboard_engine::Topology::{Bounded, Torus};
+
+use super::*;
+
+const CURSOR: &str = "Left 4 Up 5
+    Right 6 Down 2 8 5 0
+    4 8 5
+    0 0 :CursorTab
+    :CursorTab :CursorNextRow";
+
+const WORKBENCH: &str = "g
+    9
+    7
+    A Ctrl+Delete 0 a
+    a Z z
+    0 1
+    Delete 3
+    Ctrl+Z Ctrl+Z Ctrl+Y";
+
+const CLASSIC: &str = ":ClassicKeys g Ctrl+F Ctrl+F Space Ctrl+H Ctrl+N Ctrl+N Ctrl+P KeypadEnter
+    Return Tab Ctrl+L
+    Ctrl+Z
+    Alt+Backspace :StandardKeys Space
+    :ClassicKeys Ctrl+C Ctrl+X";
+
+const DRAWING: &str = "F2 @0,0>6,2>6,5
+    @6,5>6,3
+    F3 @0,6>8,0>3,4
+    Ctrl+Z Shift+F3 @0,3>4,6
+    F4 @0,3>2,6
+    @1,4>7,4
+    Delete Escape F5 @1,1>3,3
+    F4 @0,0>2,1 Ctrl+5";
+
+const SELECTION: &str = "g Ctrl+A >
+    < |
+    _
+    Ctrl+X Ctrl+V @1,1
+    . . , Right >
+    Ctrl+Return Ctrl+C Ctrl+V Escape
+    Escape Ctrl+A Ctrl+C Escape :PlaceByXor Ctrl+V Return
+    Ctrl+Z :PlaceByCopy Ctrl+V Right Return
+    Ctrl+Z :PlaceByOr Ctrl+V Right Return";
+
+/// Two gliders that leave two blocks, or nothing when one starts a row lower.
+const COLLISION: &str = "@3,0> @4,1> @2,2>4,2 Ctrl+A Ctrl+C Ctrl+V | @9,1
+    @9,1> Escape Ctrl+U
+    Ctrl+Z Ctrl+Z Ctrl+V | @9,2> Escape Tab
+    Backspace
+    Ctrl+R";
+
+const ANALYSIS: &str = "Ctrl+I
+    g Ctrl+I
+    @0,0>1,0 @0,1>1,1 @1,1 Ctrl+I
+    Ctrl+A Ctrl+I
+    Escape Ctrl+U";
+
+/// Commands whose effect is not on the board.
+const SWITCHES: &str = "Ctrl+N Ctrl+O Ctrl+S Ctrl+Shift+S Ctrl+E :SaveWorkspaceAs :SaveWorkspace Ctrl+G F1 Ctrl+P
+    F6 Return Ctrl+J x \\ x + + + - ] ] [ Ctrl+T # Ctrl+D F9 Ctrl+F Ctrl+Shift+N Ctrl+W";
+
+#[test]
+fn cursor() {
+    assert_snapshot!(Bench::on(Torus, 11, 5).play(CURSOR));
+}
+
+#[test]
+fn workbench() {
+    assert_snapshot!(Bench::on(Torus, 12, 11).play(WORKBENCH));
+}
+
+#[test]
+fn a_turn_says_what_it_loses() {
+    assert_snapshot!(
+        Bench::on(Bounded, 7, 3).play("4 4 4 4 5 6 6 5 6 9") + &Bench::on(Torus, 7, 3).play("5 4 4 4 5 6 6 6 9")
+    );
+}
+
+#[test]
+fn classic_keys() {
+    assert_snapshot!(Bench::on(Torus, 11, 7).play(CLASSIC));
+}
+
+#[test]
+fn drawing() {
+    assert_snapshot!(Bench::on(Bounded, 9, 7).play(DRAWING));
+}
+
+#[test]
+fn selection_and_ghost() {
+    assert_snapshot!(Bench::on(Bounded, 7, 5).play(SELECTION));
+}
+
+#[test]
+fn a_ghost_that_is_too_large_offers_room() {
+    let mut bench = Bench::on(Torus, 5, 3);
+    bench.clipboard = "x = 7, y = 1, rule = HighLife\n7o!".into();
+    assert_snapshot!(bench.play("Ctrl+V\n?1 Return"));
+}
+
+#[test]
+fn collision() {
+    assert_snapshot!(Bench::on(Bounded, 13, 8).play(COLLISION));
+}
+
+#[test]
+fn analysis() {
+    let mut bench = Bench::on(Bounded, 12, 9);
+    assert_snapshot!(bench.play(ANALYSIS));
+    bench.run("Backspace").editor.toggle_row(0);
+    bench.editor.settle();
+    assert_eq!(bench.editor.marks().len(), 2);
+    assert!(bench.run("5").editor.marks().is_empty());
+}
+
+#[test]
+fn switches() {
+    let mut bench = Bench::new();
+    let facts = |editor: &Editor| {
+        let on = TABLE.iter().filter(|entry| editor.is_on(entry.command) == Some(true)).map(|entry| entry.command);
+        let (clock, zoom) = (&editor.clock, editor.camera.square);
+        format!("  {:?}, {}, {zoom} px, {}, {:?}", clock.run, clock.speed, editor.topology(), on.collect::<Vec<_>>())
+    };
+    for word in SWITCHES.split_whitespace() {
+        let before = facts(&bench.editor);
+        let after = facts(&bench.run(word).editor);
+        if after != before {
+            bench.note(after);
+        }
+    }
+    assert_snapshot!(bench.transcript);
+}
+
+#[test]
+fn the_scripts_cover_every_command() {
+    let scripts = [CURSOR, WORKBENCH, CLASSIC, DRAWING, SELECTION, COLLISION, ANALYSIS, SWITCHES];
+    let words = |script: &'static str| {
+        let keymap = if script == CLASSIC { Keymap::Classic } else { Keymap::Standard };
+        script.split_whitespace().map(move |word| (word, keymap))
+    };
+    for entry in TABLE {
+        let gives =
+            |(word, keymap)| word == format!(":{:?}", entry.command) || entry.keys(keymap).any(|key| key == word);
+        assert!(scripts.into_iter().flat_map(words).any(gives), "{:?}", entry.command);
+    }
+}

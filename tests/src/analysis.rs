@@ -1,0 +1,65 @@
+//! The text and the JSON of the commands that analyse.
+
+use insta::assert_snapshot;
+
+use crate::shell::transcript;
+
+#[test]
+fn identify() {
+    assert_snapshot!(transcript(
+        "life identify samples/good/glider.rle
+         life identify samples/good/glider.rle --json
+         echo '2o$2o!' | life identify
+         echo '2o$2o!' | life identify --json
+         echo '3o!' | life identify --rule HighLife
+         life identify samples/good/empty.rle --json
+         life identify samples/good/glider.txt --limit 1000
+         echo 'b2o$2o$bo!' | life identify --json
+         life convert samples/good/glider.rle --rotate 90 --to apgcode
+         echo 'b2o$2o$bo!' | life convert --to apgcode
+         echo 'x = 0, y = 0\\n4611686018427387904o!' | life census"
+    ));
+}
+
+#[test]
+fn census() {
+    assert_snapshot!(transcript(
+        "echo 'b2o$2o$bo!' | life census
+         echo 'bo5bo$2bo3bo$3o3b3o!' | life census --json
+         echo 'b2o$2o$bo!' | life census --limit 500
+         echo 'b2o$2o$bo!' | life census --size 20x20 --edges wrap
+         life convert ../examples/LIFE.DAT --slot i | life census --limit 5000
+         life census ../examples/LIFE.DAT --slot i --limit 5000 --json"
+    ));
+}
+
+#[test]
+fn search() {
+    assert_snapshot!(transcript(
+        "life search --seed k_demo --soups 40 --limit 2000
+         life search --seed k_demo --soups 1 --json
+         life soup --id k_demo0
+         life soup --id k_demo0 | life census
+         life search --seed k_demo --soups 100 --rule Seeds
+         life search --seed k_demo --soups 100 --shard 0/3"
+    ));
+}
+
+#[test]
+fn merge() {
+    assert_snapshot!(transcript(
+        "life search --seed k --soups 8 --shard 1/8 -o ~/1.ron --json
+         life search --seed k --soups 8 --shard 3/8 -o ~/3.ron --json
+         life search --seed k --soups 8 --shard 3/8 -o ~/3.ron --json
+         life search --seed k --soups 8 --shard 2/8 -o ~/3.ron
+         life search --seed k --soups 8 --shard 2/8 -o ~/2.ron --rule tlife --json
+         life merge ~/3.ron ~/1.ron -o ~/sum.ron
+         cat ~/sum.ron
+         life merge ~/sum.ron ~/1.ron
+         life merge ~/1.ron ~/2.ron
+         life merge ~/1.ron -o ~/sum.ron --json
+         life merge samples/good/glider.rle
+         life soup 3x3 -o ~/1.ron
+         life info ~/1.ron"
+    ));
+}

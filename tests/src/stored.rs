@@ -1,0 +1,33 @@
+//! A file of each version of our own formats must open, whole, for good. The fixtures are never changed.
+
+use insta::assert_snapshot;
+
+use crate::shell::transcript;
+
+#[test]
+fn workspace_1() {
+    assert_snapshot!(transcript(
+        "life convert fixtures/workspace-1.ron --slot g
+         life info fixtures/workspace-1.ron --slot m
+         life convert fixtures/workspace-1.ron --slot z"
+    ));
+}
+
+#[test]
+fn search_result_1() {
+    assert_snapshot!(transcript(
+        "life merge fixtures/search-1.ron
+         life merge fixtures/search-1.ron --json"
+    ));
+}
+
+#[test]
+fn a_later_version_is_refused() {
+    let error = lifeboard_formats::Workspace::read(&b"Workspace(version: 2, drawers: [])"[..]).unwrap_err();
+    assert_snapshot!(error, @"this file has version 2, and this Lifeboard knows only 1; a newer one can read it");
+}
+
+#[test]
+fn the_example_workspace_holds_the_editors_samples() {
+    assert_eq!(include_str!("../../examples/LIFE.DAT"), include_str!("../../gui/src/editor/samples.ron"));
+}
