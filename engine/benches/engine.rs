@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Pattern, Point, Rect, Simd, Size, Topology, Transform, Tuning, Universe, World,
+    Algorithm, Combine, Count, Haul, Pattern, Point, Rect, Search, Simd, Size, Topology, Transform, Tuning, Universe,
+    World,
 };
 
 fn soup(width: u64, height: u64) -> Pattern {
@@ -59,5 +60,14 @@ fn patterns(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, boards, plane, patterns);
+fn search(criterion: &mut Criterion) {
+    let mut tuning = Tuning::default();
+    tuning.threads = NonZeroUsize::new(1);
+    let mut group = criterion.benchmark_group("search");
+    group.sample_size(10).throughput(Throughput::Elements(4000)).bench_function("soups on one thread", |bencher| {
+        bencher.iter(|| Haul::new(Search::new("k_bench", 4000)).run(1, &tuning, |_| true).unwrap());
+    });
+}
+
+criterion_group!(benches, boards, plane, patterns, search);
 criterion_main!(benches);

@@ -157,8 +157,8 @@ proptest! {
 
 #[test]
 fn a_cancelled_run_stops_at_a_whole_generation_and_resumes() {
-    let soup = World::new(Pattern::random(Size::new(300, 300).unwrap(), 0.4, 1).unwrap());
-    for world in [soup.clone(), soup.with_topology(board(300, 300, true))] {
+    let soup = World::new(Pattern::random(Size::new(500, 500).unwrap(), 0.4, 1).unwrap());
+    for world in [soup.clone(), soup.with_topology(board(500, 500, true))] {
         let expected = result(tuned(&world, Some(Algorithm::Tiles), |_| {}), 3000);
         for algorithm in algorithms_for(world.topology()) {
             let (mut universe, mut left, mut stops) = (tuned(&world, algorithm, |_| {}), 3000, 0);

@@ -177,15 +177,9 @@ fn objects_are_split_as_catagolue_splits_them() {
         ("xs6_39c", "1 aircraft carrier"),
         ("xp30_w33z8kqrqk8zzzw33", "1 queen bee shuttle"),
         ("xq12_fh1i0i1hfzw8sms8zxfjf", "1 Schick engine"),
-        ("xs32_bd0mk2sgz1785d0mq", "3"),
+        ("xs32_bd0mk2sgz1785d0mq", "2 snake, 2 hook with tail, 1 block"),
     ] {
-        let census = census(&World::new(decoded(code)));
-        let count = census.objects.iter().map(|kind| kind.places.len()).sum::<usize>();
-        assert!(
-            summary(&census) == format!("Settled 0, {expected}") || count.to_string() == expected,
-            "{}",
-            summary(&census)
-        );
+        assert_eq!(summary(&census(&World::new(decoded(code)))), format!("Settled 0, {expected}"));
     }
 }
 

@@ -4,7 +4,6 @@ mod analysis;
 mod dialogue;
 mod files;
 mod generations;
-mod manual;
 mod pictures;
 mod programs;
 mod shell;

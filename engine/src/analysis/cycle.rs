@@ -14,7 +14,7 @@ use crate::{Error, Topology, Tuning, World};
 pub(super) const MOST_LISTED: u64 = 1 << 24;
 /// Periods up to this are found by stepping the list, and cover nearly all that soups leave.
 pub(super) const SHORT_PERIOD: u64 = 12;
-/// Larger shapes are hardly ever seen twice.
+/// Larger shapes are hardly ever seen twice, and are quicker to run in a universe than as a list.
 const MOST_CELLS_REMEMBERED: usize = 256;
 const MOST_SHAPES_REMEMBERED: usize = 1 << 17;
 
@@ -92,7 +92,7 @@ impl Group {
 
 fn short_cycle(habitat: &Habitat, cells: &[Cell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
-    while phases.len() as u64 <= SHORT_PERIOD && (phases.len() * cells.len()) as u64 <= MOST_LISTED {
+    while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
         let next = habitat.step(phases.last()?);
         if let Some(shift) = displacement(cells, &next) {
             return Some(Cycle::new(habitat, phases, shift));
@@ -127,8 +127,8 @@ impl<'a> Lab<'a> {
     }
 
     fn long_cycle(&mut self, habitat: &Habitat, cells: &[Cell], longest: u64) -> Result<Option<Rc<Cycle>>, Error> {
-        let longest = longest.min(MOST_LISTED / cells.len() as u64);
-        if longest <= SHORT_PERIOD {
+        let longest = longest.max(SHORT_PERIOD).min(MOST_LISTED / cells.len() as u64);
+        if longest <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
             return Ok(None);
         }
         let world = World::new(pattern_of(cells)).with_rule(habitat.rule.clone()).with_topology(habitat.topology);

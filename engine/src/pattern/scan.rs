@@ -11,6 +11,7 @@ use crate::{Count, Error, Point, Rect, Size, memory};
 
 /// Live cells side by side, with a dead cell at each end. The position counts from the top-left of the bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Run {
     /// The first column.
     pub x: u64,

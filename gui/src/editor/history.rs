@@ -118,7 +118,14 @@ impl Editor {
             // The last step can always be undone, whatever it costs.
             match history.undo.len() {
                 count @ 2.. => drop(history.undo.drain(..count.div_ceil(8))),
-                _ if state.timeline.forget_an_edit() => {}
+                // The states that are left share most of their edits, so all must let go of one.
+                _ if history
+                    .states_mut()
+                    .chain([&mut *state])
+                    .map(|state| state.timeline.forget_an_edit())
+                    .filter(|&did| did)
+                    .count()
+                    > 0 => {}
                 _ => break,
             }
         }

@@ -19,7 +19,7 @@ const POINTS_PER_STEP: f32 = 40.0;
 pub fn image(cells: &Pattern, viewport: &Viewport, size: [u32; 2], color: Color32) -> ColorImage {
     let shades: [Color32; 256] = std::array::from_fn(|density| match density {
         0 => Color32::TRANSPARENT,
-        _ => color.gamma_multiply((0.3 + (density as f32 / 255.0).sqrt()).min(1.0)),
+        _ => color.gamma_multiply((0.45 + (density as f32 / 255.0).sqrt()).min(1.0)),
     });
     ColorImage::new(
         size.map(|length| length as usize),

@@ -37,6 +37,8 @@ struct App {
     canvas: canvas::Canvas,
     dialog: Option<dialogs::Open>,
     help: bool,
+    /// egui knows this only once the menus have been drawn, which is after the keys are taken.
+    menu_open: bool,
     tab: Tab,
     thumbnails: slots::Thumbnails,
     properties: properties::Properties,
@@ -53,6 +55,7 @@ impl App {
             canvas: canvas::Canvas::default(),
             dialog: None,
             help: false,
+            menu_open: false,
             tab: Tab::Slots,
             thumbnails: slots::Thumbnails::default(),
             properties: properties::Properties::default(),
@@ -72,8 +75,7 @@ impl App {
             self.editor.intend(Intent::Open(path));
         }
         // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
-        if self.dialog.is_none() && self.editor.question.is_none() && !ctx.any_popup_open() && !ctx.text_edit_focused()
-        {
+        if self.dialog.is_none() && self.editor.question.is_none() && !self.menu_open && !ctx.text_edit_focused() {
             keyboard::feed(ctx, &mut self.editor);
             self.canvas.hold_focus(ctx);
         }
@@ -123,7 +125,7 @@ impl App {
         Panel::top("tools").show(ui, |ui| bars::toolbar(ui, &mut self.editor));
         Panel::bottom("status").show(ui, |ui| bars::status(ui, &mut self.editor));
         if self.editor.settings.side_panel {
-            let width = if ui.available_width() < 1000.0 { 200.0 } else { 284.0 };
+            let width = if ui.available_width() < 1000.0 { 216.0 } else { 284.0 };
             Panel::right("side").resizable(false).exact_size(width).show(ui, |ui| self.side_panel(ui));
         }
         Panel::bottom("plot").resizable(false).show(ui, |ui| plot::show(ui, &mut self.editor));
@@ -133,6 +135,7 @@ impl App {
             bars::notices(ui, area, &mut self.editor);
         });
         self.dialogs(&ctx);
+        self.menu_open = ctx.any_popup_open();
 
         // The widgets may have started something, so the editor is asked again when it is next needed.
         let (shown, now) = (self.editor.state.frame.clone(), Instant::now());

@@ -108,6 +108,8 @@ impl Thumbnails {
         for row in Vec::from_iter('a'..='z').chunks(columns) {
             ui.horizontal(|ui| row.iter().for_each(|&letter| self.card(ui, editor, letter, width)));
         }
-        ui.add(Label::new(RichText::new(editor.workspace_path.to_string_lossy()).weak().small()).truncate());
+        let file = editor.workspace_path.file_name().unwrap_or_default().to_string_lossy();
+        ui.add(Label::new(RichText::new(file).weak().small()).truncate())
+            .on_hover_text(editor.workspace_path.to_string_lossy());
     }
 }

@@ -175,8 +175,7 @@ fn no_key_has_two_commands() {
 
 #[test]
 fn the_manual_lists_the_keys_of_the_table() {
-    // A published crate does not carry the manual.
-    let Ok(manual) = std::fs::read_to_string("../docs/editor.md") else { return };
+    let manual = std::fs::read_to_string("../docs/editor.md").unwrap();
     for entry in TABLE {
         let keys = |keymap| {
             entry.keys(keymap).map(|key| format!("`{}`", key.replace('|', "\\|"))).collect::<Vec<_>>().join(" ")

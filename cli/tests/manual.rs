@@ -1,0 +1,33 @@
+//! Runs the commands in the `console` blocks of the manual, and compares what they print.
+#![cfg(unix)]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const CARGO_RUN: &str = "cargo run -q --release -p lifeboard-cli --";
+
+fn check(page: &str) {
+    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(root.join("examples"), folder.path().join("examples")).unwrap();
+    let programs = Path::new(env!("CARGO_BIN_EXE_life")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+
+    let text = fs::read_to_string(root.join(page)).unwrap();
+    let blocks = text.split("```console").skip(1).map(|block| block.split_once("\n```").unwrap().0);
+    let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(!steps.is_empty(), "{page} has no commands");
+    for step in steps {
+        let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("exec 2>&1; {}", command.replace(CARGO_RUN, "life"))]);
+        let output = shell.env("PATH", &path).current_dir(&folder).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), expected.trim_end(), "{command}");
+        assert!(output.status.success(), "{command}");
+    }
+}
+
+#[test]
+fn the_manual_tells_the_truth() {
+    ["README.md", "docs/commands.md", "docs/formats.md", "docs/searches.md"].into_iter().for_each(check);
+}
