@@ -1,7 +1,7 @@
 //! The editor's state, and all that can be done to it. Nothing here knows of egui.
 //!
-//! Commands, keys and pointer events come in; [`Effect`]s go out. Work that may take long runs on other threads, and
-//! [`Editor::tick`] takes up its results. The other modules each add the commands of one subject.
+//! Commands, keys and pointer events come in; effects go out. Work that may take long runs on other threads, and
+//! `Editor::tick` takes up its results. The other modules each add the commands of one subject.
 
 mod analysis;
 mod board;
@@ -46,7 +46,7 @@ pub(crate) use question::Intent;
 pub use settings::Folders;
 pub(crate) use time::Run;
 
-/// Called from any thread when [`Editor::tick`] has something to take up.
+/// Called from any thread when `Editor::tick` has something to take up.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// Something that only the window can do.
