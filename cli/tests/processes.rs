@@ -103,3 +103,15 @@ fn a_search_resumes_after_any_signal() {
     let straight = life(&format!("search --seed k --soups {} --json", done()), folder.path());
     assert_eq!(life("merge haul.ron --json", folder.path()).stdout, straight.stdout);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_search_under_nohup_outlives_a_hangup() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        "trap '' HUP; {LIFE} search --seed k --soups 1e12 -o haul.ron & until [ -e haul.ron ]; do sleep 0.1; done
+         kill -HUP $!; sleep 0.5; kill -KILL $!; wait $!"
+    );
+    let output = Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout), (Some(128 + 9), vec![]));
+}

@@ -148,6 +148,22 @@ fn an_object_across_the_seam_of_a_torus_is_whole() {
 }
 
 #[test]
+fn a_spaceship_keeps_its_speed_on_a_tight_torus() {
+    for (cells, side, code, displacement) in
+        [("O..O/....O/O...O/.OOOO", 8, "xq4_6frc", (2, 0)), (GLIDER, 6, "xq4_153", (1, 1))]
+    {
+        let (torus, mut cells) = (board(Topology::Torus, side, side), cells_of(&picture(cells)));
+        for _ in 0..4 * side {
+            let world = World::new(pattern_of(&cells)).with_topology(torus);
+            for object in [identify(&world).unwrap(), census(&world).objects.remove(0).object] {
+                assert_eq!((object.apgcode().as_str(), object.displacement()), (code, displacement));
+            }
+            cells = plain::next(&cells, world.rule(), torus);
+        }
+    }
+}
+
+#[test]
 fn a_vast_object_has_a_short_code() {
     let block = picture("OO/OO");
     let object = identify(&both(&block, &block, 1 << 40, 0)).unwrap();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::Read;
 use std::num::NonZeroU64;
 use std::path::Path;
 
@@ -72,9 +73,13 @@ impl Stored {
 }
 
 /// Reads a search result.
+pub fn read_haul(source: impl Read) -> Result<Haul, Error> {
+    versioned::read::<Stored>(source, Kind::SearchResult, VERSION)?.into_haul()
+}
+
+/// Reads the search result at `path`.
 pub fn load_haul(path: impl AsRef<Path>) -> Result<Haul, Error> {
-    let read = |file| versioned::read::<Stored>(file, Kind::SearchResult, VERSION)?.into_haul();
-    File::open(&path).map_err(Error::from).and_then(read).map_err(|error| error.in_file(path))
+    File::open(&path).map_err(Error::from).and_then(read_haul).map_err(|error| error.in_file(path))
 }
 
 /// The search result at `path`, or `None` if there is no file there or one of another kind.

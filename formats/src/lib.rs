@@ -42,7 +42,7 @@ mod write;
 pub use document::Document;
 pub use error::{Error, ErrorKind, Warning, WarningKind};
 pub use format::Format;
-pub use haul::{existing_haul, load_haul, save_haul};
+pub use haul::{existing_haul, load_haul, read_haul, save_haul};
 pub use read::{Loaded, ReadOptions, load, read};
 pub use render::{Color, ImageFormat, RenderOptions};
 pub use rule_spec::RuleSpec;

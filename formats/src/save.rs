@@ -28,7 +28,12 @@ pub fn save_with<T>(
 ) -> Result<T, Error> {
     let path = path.as_ref();
     protect(Kind::of_file(path), path)?;
-    replace(path, |file| {
+    replace(path, write)
+}
+
+/// Writes a new file beside the old one, packed if its name asks for that, and renames it into place.
+pub(crate) fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T, Error>) -> Result<T, Error> {
+    swap_in(path, |file| {
         if !format::is_gzip(path) {
             return write(file);
         }
@@ -60,8 +65,7 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-/// Writes a new file beside the old one, then renames it into place.
-pub(crate) fn replace<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T, Error>) -> Result<T, Error> {
+fn swap_in<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T, Error>) -> Result<T, Error> {
     let attempt = || {
         // Opening the old file checks that we may write it, which a rename would not.
         let old = match OpenOptions::new().write(true).open(path) {

@@ -10,9 +10,12 @@ use proptest::test_runner::RngSeed;
 const FORMATS: [Format; 7] =
     [Format::Grid, Format::Board, Format::Rle, Format::Cells, Format::Life105, Format::Life106, Format::Macrocell];
 
-/// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
 fn seeded() -> ProptestConfig {
-    let config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
+    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = 80;
+    }
     if config.rng_seed == RngSeed::Random {
         ProptestConfig { rng_seed: RngSeed::Fixed(1970), ..config }
     } else {

@@ -58,6 +58,7 @@ fn merge() {
          life merge ~/sum.ron ~/1.ron
          life merge ~/1.ron ~/2.ron
          life merge ~/1.ron -o ~/sum.ron --json
+         cat ~/1.ron | life merge --json
          life merge samples/good/glider.rle
          life soup 3x3 -o ~/1.ron
          life info ~/1.ron"

@@ -31,3 +31,12 @@ fn a_later_version_is_refused() {
 fn the_example_workspace_holds_the_editors_samples() {
     assert_eq!(include_str!("../../examples/LIFE.DAT"), include_str!("../../gui/src/editor/samples.ron"));
 }
+
+#[test]
+fn a_search_result_is_packed_if_its_name_says_so() {
+    let (shell, haul) = (crate::shell::Shell::new(), lifeboard_formats::load_haul("fixtures/search-1.ron").unwrap());
+    let file = shell.path("haul.ron.gz");
+    lifeboard_formats::save_haul(&file, &haul).unwrap();
+    assert!(std::fs::read(&file).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert_eq!(lifeboard_formats::existing_haul(&file).unwrap(), Some(haul));
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::Haul;
-use lifeboard_formats::{existing_haul, load_haul, save_haul};
+use lifeboard_formats::{existing_haul, load_haul, read_haul, save_haul};
 
 use crate::Console;
 use crate::objects::write_haul;
@@ -18,8 +18,8 @@ use crate::objects::write_haul;
   life merge shard-*.ron
   life merge shard-*.ron -o all.ron --json")]
 pub(crate) struct Merge {
-    /// Files that `life search -o` or `life merge -o` wrote
-    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    /// Files that `life search -o` or `life merge -o` wrote; stdin if there is none, or for -
+    #[arg(default_value = "-", hide_default_value = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     /// Also keep the sum in this file, which can be merged again
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -49,9 +49,16 @@ fn supersedes(sum: &Haul, old: &Haul) -> bool {
 
 impl Merge {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let mut sum = load_haul(&self.files[0])?;
+        let mut load = |file: &PathBuf| {
+            if file == "-" {
+                read_haul(&mut console.stdin).map_err(|error| error.in_file("stdin"))
+            } else {
+                load_haul(file)
+            }
+        };
+        let mut sum = load(&self.files[0])?;
         for file in &self.files[1..] {
-            sum.merge(load_haul(file)?)
+            sum.merge(load(file)?)
                 .with_context(|| format!("{} does not go with the files before it", file.display()))?;
         }
         let unfinished = sum.progress.keys().filter(|&&shard| !sum.remaining(shard).is_empty());

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -17,8 +18,6 @@ use crate::progress::Progress;
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
 const FIRST_INTERVAL: Duration = Duration::from_millis(500);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Count the objects that many random 16x16 soups leave
 ///
@@ -98,8 +97,11 @@ impl Search {
                 ));
             }
         }
-        // Without a handler a signal ends the program at once, and the last checkpoint still stands.
-        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+        // SIGHUP is left alone, or `nohup` would no longer keep a search running.
+        let interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            signal_hook::flag::register(signal, interrupted.clone())?;
+        }
 
         let save = |haul: &Haul| file.map_or(Ok(()), |file| lifeboard_formats::save_haul(file, haul));
         let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
@@ -113,7 +115,7 @@ impl Search {
                 saved = save(haul);
                 next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
             }
-            saved.is_ok() && !INTERRUPTED.load(Ordering::Relaxed)
+            saved.is_ok() && !interrupted.load(Ordering::Relaxed)
         });
         drop(progress);
         searched.map_err(explain)?;

@@ -118,10 +118,12 @@ pub(super) fn pattern_of(cells: &[Cell]) -> Pattern {
     Pattern::from_cells(cells.iter().map(|cell| (cell.x, cell.y)))
 }
 
-/// The displacement that turns one sorted list into the other, if there is one.
-pub(super) fn displacement(from: &[Cell], to: &[Cell]) -> Option<Cell> {
-    let shift = *to.first()? - *from.first()?;
-    (from.len() == to.len() && from.iter().zip(to).all(|(&from, &to)| from + shift == to)).then_some(shift)
+/// The offset that moves the widest empty stretch of a ring to its seam.
+fn gap_to_seam(mut positions: Vec<i64>, length: i64) -> i64 {
+    positions.sort_unstable();
+    let before = positions.last().map(|last| last - length).into_iter().chain(positions.iter().copied());
+    let widest = before.zip(&positions).map(|(before, &after)| (after - before, after)).max();
+    widest.map_or(0, |(gap, after)| gap / 2 - after)
 }
 
 /// The neighbours in the order of [`Rule::next`], and then the cell itself.
@@ -164,9 +166,47 @@ impl Habitat {
         placed
     }
 
+    /// The size of the board, if it is a torus.
+    pub(super) fn torus(&self) -> Option<Cell> {
+        self.size().filter(|_| self.topology.wraps())
+    }
+
+    /// The cells, moved round a torus so that the seam cuts them as little as can be.
+    pub(super) fn clear_of_seam(&self, cells: &[Cell]) -> Vec<Cell> {
+        let Some(size) = self.torus() else { return cells.to_vec() };
+        let along = |axis: usize| cells.iter().map(|cell| cell.axes()[axis]).collect();
+        let offset = Cell { x: gap_to_seam(along(0), size.x), y: gap_to_seam(along(1), size.y) };
+        self.place_all(cells.iter().map(|&cell| cell + offset))
+    }
+
+    /// The shortest displacement that turns one sorted list into another, `time` generations later.
+    pub(super) fn displacement(&self, from: &[Cell], to: &[Cell], time: usize) -> Option<Cell> {
+        let first = *from.first().filter(|_| from.len() == to.len())?;
+        if self.torus().is_none() {
+            let shift = to[0] - first;
+            return from.iter().zip(to).all(|(&from, &to)| from + shift == to).then_some(shift);
+        }
+        // Round a torus, the first cell may have become any.
+        let shifts =
+            to.iter().map(|&cell| cell + self.turns_towards(Area::around(&[first]), Area::around(&[cell])) - first);
+        let lands = |cell| self.place(cell).is_some_and(|cell| to.binary_search(&cell).is_ok());
+        let possible = shifts.filter(|shift| shift.x.abs().max(shift.y.abs()) <= time as i64);
+        possible
+            .filter(|&shift| from.iter().all(|&cell| lands(cell + shift)))
+            .min_by_key(|shift| shift.x.abs() + shift.y.abs())
+    }
+
+    /// The period and the displacement of some phases, after which the first comes back moved by `shift`. The period
+    /// may be shorter than the phases are many.
+    pub(super) fn motion(&self, phases: &[Vec<Cell>], shift: Cell) -> (usize, Cell) {
+        let mut later = phases.iter().enumerate().skip(1);
+        let shorter = later.find_map(|(time, cells)| Some((time, self.displacement(&phases[0], cells, time)?)));
+        shorter.unwrap_or((phases.len(), shift))
+    }
+
     /// The whole turns round a torus that bring `area` nearest to `anchor`.
     pub(super) fn turns_towards(&self, anchor: Area, area: Area) -> Cell {
-        let Some(size) = self.size().filter(|_| self.topology.wraps()) else { return Cell::default() };
+        let Some(size) = self.torus() else { return Cell::default() };
         let twice_apart = (anchor.first + anchor.last) - (area.first + area.last);
         let turns = |twice_apart: i64, length: i64| (twice_apart + length).div_euclid(2 * length) * length;
         Cell { x: turns(twice_apart.x, size.x), y: turns(twice_apart.y, size.y) }

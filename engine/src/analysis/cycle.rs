@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Object;
-use super::cells::{Area, Cell, Habitat, displacement, pattern_of};
+use super::cells::{Area, Cell, Habitat, pattern_of};
 use super::runner::{Poll, Runner};
 use super::split::split;
 use crate::{Error, Topology, Tuning, World};
@@ -38,11 +38,7 @@ impl Cycle {
             Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
         });
         let objects = split(habitat, &phases, shift).into_iter().map(|phases| {
-            let mut later = (1..).zip(&phases[1..]);
-            let shorter = later.find_map(|(time, cells)| Some((time, displacement(&phases[0], cells)?)));
-            let (period, shift) = shorter.unwrap_or((phases.len(), shift));
-            let object = Object::new(&habitat.rule, &phases[..period], phases[0].len() as u64, period as u64, shift);
-            (object, phases.iter().map(|cells| Area::around(cells)).collect())
+            (Object::new(habitat, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
         });
         Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
     }
@@ -94,7 +90,7 @@ fn short_cycle(habitat: &Habitat, cells: &[Cell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
     while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
         let next = habitat.step(phases.last()?);
-        if let Some(shift) = displacement(cells, &next) {
+        if let Some(shift) = habitat.displacement(cells, &next, phases.len()) {
             return Some(Cycle::new(habitat, phases, shift));
         }
         phases.push(next);

@@ -76,7 +76,7 @@ fn may_touch(habitat: &Habitat, a: &Group, b: &Group) -> bool {
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.
 fn companions(habitat: &Habitat, groups: &[Group]) -> Vec<(usize, usize)> {
-    let around = habitat.size().filter(|_| habitat.topology.wraps()).map(|size| size.x);
+    let around = habitat.torus().map(|size| size.x);
     let span = |(index, group): (usize, &Group)| {
         let area = group.envelope();
         let left = around.map_or(area.first.x, |width| area.first.x.rem_euclid(width));

@@ -5,18 +5,10 @@ use super::cycle::{Lab, MOST_LISTED};
 use super::groups::Reach;
 use super::runner::{Progress, Runner};
 use super::{Analysis, HIGHEST_LIMIT, Object};
-use crate::{Error, Point, Rect, World};
+use crate::{Error, Point, Rect, Topology, World};
 
 /// How far from a cell the object that it belongs to may stretch.
 const SURROUNDINGS: u16 = 512;
-
-/// The offset that moves the widest empty stretch of a ring to its seam.
-fn gap_to_seam(mut positions: Vec<i64>, length: i64) -> i64 {
-    positions.sort_unstable();
-    let before = positions.last().map(|last| last - length).into_iter().chain(positions.iter().copied());
-    let widest = before.zip(&positions).map(|(before, &after)| (after - before, after)).max();
-    widest.map_or(0, |(gap, after)| gap / 2 - after)
-}
 
 impl Analysis {
     /// What the pattern is as a whole, or `None` if it does not come back within the limit.
@@ -35,19 +27,14 @@ impl Analysis {
     pub fn identify(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Option<Object>, Error> {
         let habitat = Habitat { rule: world.rule().clone(), topology: world.topology() };
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
-        let mut world = world.clone();
-        match habitat.size() {
-            // An object across the seam would not look the same after it has moved.
-            Some(size) if habitat.topology.wraps() && population <= MOST_LISTED => {
-                let cells = cells_of(world.pattern())?;
-                let offset = |axis: usize| cells.iter().map(|cell| cell.axes()[axis]).collect();
-                let offset = Cell { x: gap_to_seam(offset(0), size.x), y: gap_to_seam(offset(1), size.y) };
-                let cells = habitat.place_all(cells.iter().map(|&cell| cell + offset));
-                world = world.with_pattern(pattern_of(&cells));
+        let world = world.clone().with_pattern(match world.topology() {
+            Topology::Plane => world.pattern().at_origin(),
+            // An object across the seam would take a whole lap to look the same.
+            Topology::Torus(_) if population <= MOST_LISTED => {
+                pattern_of(&habitat.clear_of_seam(&cells_of(world.pattern())?))
             }
-            Some(_) => {}
-            None => world = world.clone().with_pattern(world.pattern().at_origin()),
-        }
+            _ => world.pattern().clone(),
+        });
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
@@ -55,8 +42,11 @@ impl Analysis {
             return Ok(None);
         };
         let cells = (population.saturating_mul(period) <= MOST_LISTED / 4).then(|| cells_of(world.pattern()).ok());
-        let phases = cells.flatten().map(|cells| habitat.phases(cells, period)).unwrap_or_default();
-        Ok(Some(Object::new(world.rule(), &phases, population, period, Cell::of(&shift)?)))
+        let shift = Cell::of(&shift)?;
+        Ok(Some(match cells.flatten() {
+            Some(cells) => Object::new(&habitat, &habitat.phases(cells, period), shift),
+            None => Object::with_phases(world.rule(), &[], population, period, shift),
+        }))
     }
 
     /// The object at or right beside a cell, taken by itself, and its bounds; `None` if what is there does not repeat.
@@ -73,7 +63,7 @@ impl Analysis {
         let mut lab = Lab::new(world, &self.tuning, &poll)?;
 
         // On a torus, the surroundings go on beyond the seam.
-        let turns = lab.habitat.size().filter(|_| world.topology().wraps()).unwrap_or_default();
+        let turns = lab.habitat.torus().unwrap_or_default();
         let mut cells = Vec::new();
         for turn in (0..9).map(|index| Cell { x: (index % 3 - 1) * turns.x, y: (index / 3 - 1) * turns.y }) {
             let corner = &(here + turn).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);

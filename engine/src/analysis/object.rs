@@ -5,7 +5,7 @@ use std::fmt;
 use num_integer::Integer;
 
 use super::Apgcode;
-use super::cells::Cell;
+use super::cells::{Cell, Habitat};
 use crate::Rule;
 
 /// The kinds of pattern that come back as they were.
@@ -44,8 +44,15 @@ pub struct Object {
 }
 
 impl Object {
+    /// The object whose first phase comes back after the last, moved by `shift`.
+    pub(super) fn new(habitat: &Habitat, phases: &[Vec<Cell>], shift: Cell) -> Self {
+        let (period, shift) = habitat.motion(phases, shift);
+        let phases: Vec<_> = phases[..period].iter().map(|cells| habitat.clear_of_seam(cells)).collect();
+        Self::with_phases(&habitat.rule, &phases, phases[0].len() as u64, period as u64, shift)
+    }
+
     /// `phases` are those of one period, or none if they are too large to list.
-    pub(super) fn new(rule: &Rule, phases: &[Vec<Cell>], population: u64, period: u64, shift: Cell) -> Self {
+    pub(super) fn with_phases(rule: &Rule, phases: &[Vec<Cell>], population: u64, period: u64, shift: Cell) -> Self {
         let (kind, letter, number) = match (population, period) {
             (0, _) => (ObjectKind::Empty, 's', 0),
             _ if shift != Cell::default() => (ObjectKind::Spaceship, 'q', period),

@@ -133,6 +133,11 @@ impl Tiles {
         let ship = &self.fleet.ships[index];
         let ([x, y], mut rows) = (ship.corner_after(self.fleet.steps), [0; 64]);
         rows[..TALLEST].copy_from_slice(&ship.hull.rows);
+        // Its tiles are made first, so that a failure does not leave it half landed.
+        let [width, height] = ship.hull.size;
+        for [x, y] in [[x, y], [x + width - 1, y], [x, y + height - 1], [x + width - 1, y + height - 1]] {
+            self.tile_at([self.axes[0].tile_of(x), self.axes[1].tile_of(y)])?;
+        }
         self.add_leaf(x, y, &rows, Self::disturb)?;
         self.fleet.ships.swap_remove(index);
         Ok(())
