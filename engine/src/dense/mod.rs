@@ -22,7 +22,8 @@ use crate::{Error, Pattern, PatternBuilder, Point, Size, Transform};
 
 /// Words before the first row, which put each row's first word of cells on a vector boundary.
 const LEAD: usize = MAX_LANES - 1;
-/// The most generations in a pass.
+/// The generations in a pass. With fewer, a huge board would mostly wait for memory.
+const SHALLOWEST_PASS: usize = 16;
 const DEEPEST_PASS: usize = 32;
 /// A pass of this many word updates takes some 20 ms, and can be cancelled only at its end.
 const LONGEST_PASS: usize = 1 << 25;
@@ -52,7 +53,8 @@ impl Dense {
         let size = if transposed { size.transposed() } else { size };
         let (layout, height) = (layout_for(size), size.height() as usize);
 
-        let mut depth = (LONGEST_PASS / (layout.stride * height * kernel.cost() as usize)).clamp(8, DEEPEST_PASS);
+        let mut depth =
+            (LONGEST_PASS / (layout.stride * height * kernel.cost() as usize)).clamp(SHALLOWEST_PASS, DEEPEST_PASS);
         if wraps {
             // The margins are extra work, so they must be thin beside the board.
             depth = depth.min(height / 32).max(1);

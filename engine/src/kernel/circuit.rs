@@ -101,8 +101,13 @@ pub(super) struct LifeLike {
 }
 
 impl LifeLike {
-    pub(super) fn new(rule: &Rule) -> Self {
-        let outcome = |index: usize| rule.next(index & 1 != 0, ((1u16 << (index / 2)) - 1) as u8);
+    pub(super) fn of(rule: &Rule) -> Self {
+        Self::new(|alive, count| rule.next(alive, ((1u16 << count) - 1) as u8))
+    }
+
+    /// `lives` gives the next state from the present one and the number of neighbours.
+    pub(super) fn new(lives: impl Fn(bool, u32) -> bool) -> Self {
+        let outcome = |index: usize| lives(index & 1 != 0, index as u32 / 2);
         let is_term = |index: usize| (0..=index).filter(|&part| part & index == part && outcome(part)).count() % 2;
         Self { terms: std::array::from_fn(|index| (is_term(index) as u64).wrapping_neg()) }
     }

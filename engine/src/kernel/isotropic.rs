@@ -1,127 +1,107 @@
-//! Any rule on nine cells, as a decision diagram that is evaluated for a whole vector of cells at once.
+//! Any rule on nine cells: the nearest Life-like rule, and a list of the neighbourhoods that are exceptions to it.
 //!
-//! Most isotropic rules are Life-like but for a few neighbourhoods. So the diagram may also ask for the bits of the
-//! neighbour count: once that is known, few neighbourhoods are left, and few questions tell them apart.
+//! Once the number of neighbours is known, a neighbourhood is told by its live cells alone, or by its dead ones, and of
+//! one of those there are at most four. So each exception costs one product of four literals.
 
-use super::circuit::{Blueprint, count};
+use super::circuit::{Blueprint, LifeLike, count};
 use super::{Circuit, Lanes, Line};
 use crate::Rule;
 
-/// Values 0 and 1 are the constants. Then come the inputs: the eight neighbours clockwise from north, the cell, and
-/// the four bits of the count. The gates follow.
-const FIRST_INPUT: usize = 2;
-const FIRST_GATE: usize = 15;
+/// Literal 2i is input i, and 2i + 1 its complement. The inputs are the eight neighbours clockwise from north, the
+/// cell, and the three low bits of the count.
+type Literal = u8;
+type Product = [Literal; 4];
+const CELL: u8 = 8;
 
-/// A set of the 512 neighbourhoods.
-type Table = [u64; 8];
-
-fn table(holds: impl Fn(usize) -> bool) -> Table {
-    std::array::from_fn(|word| (0..64).map(|bit| u64::from(holds(64 * word + bit)) << bit).sum())
+fn literal(input: u8, value: bool) -> Literal {
+    2 * input + u8::from(!value)
 }
 
-fn select(by: &Table, dead: &Table, live: &Table) -> Table {
-    std::array::from_fn(|word| dead[word] ^ ((dead[word] ^ live[word]) & by[word]))
+/// The exceptions among the neighbourhoods with one state of the cell and one count.
+struct Class {
+    members: Product,
+    exceptions: Vec<Product>,
 }
 
-/// Each gate picks between two earlier values by an input.
-pub(super) struct Diagram {
-    /// The input, the value if it is 0, and the value if it is 1.
-    gates: Vec<[u8; 3]>,
-    output: u8,
+pub(super) struct Isotropic {
+    usual: LifeLike,
+    classes: Vec<Class>,
 }
 
-struct Draft {
-    wanted: Table,
-    /// Where each value is 1.
-    values: Vec<Table>,
-    gates: Vec<[usize; 3]>,
-    /// Whether a value is reused if it is right for the neighbourhoods at hand, and not only if it is the same gate.
-    thrifty: bool,
-}
-
-impl Draft {
-    /// A value that is right for the neighbourhoods in `open`, asking for inputs in this order.
-    fn decide(&mut self, open: &Table, order: &[usize]) -> usize {
-        let is_right = |value: &Table| (0..8).all(|word| (value[word] ^ self.wanted[word]) & open[word] == 0);
-        let usable = if self.thrifty { self.values.len() } else { FIRST_INPUT };
-        if let Some(value) = self.values[..usable].iter().position(is_right) {
-            return value;
-        }
-        let (input, rest) = (FIRST_INPUT + order[0], &order[1..]);
-        let parts = [select(&self.values[input], open, &[0; 8]), select(&self.values[input], &[0; 8], open)];
-        if parts.contains(open) {
-            return self.decide(open, rest);
-        }
-        let [dead, live] = parts.map(|part| self.decide(&part, rest));
-        if dead == live {
-            return dead;
-        }
-        let known = self.gates.iter().position(|&gate| gate == [input, dead, live]);
-        known.map(|gate| FIRST_GATE + gate).unwrap_or_else(|| {
-            self.gates.push([input, dead, live]);
-            self.values.push(select(&self.values[input], &self.values[dead], &self.values[live]));
-            self.values.len() - 1
-        })
-    }
-}
-
-impl Diagram {
-    /// The smallest diagram that exchanging inputs in the order of asking finds.
+impl Isotropic {
     pub(super) fn new(rule: &Rule) -> Self {
-        let inputs = |index: usize| index | ((index as u8).count_ones() as usize) << 9;
-        let mut values = vec![[0; 8], [!0; 8]];
-        values.extend((0..FIRST_GATE - FIRST_INPUT).map(|input| table(|index| (inputs(index) >> input) & 1 != 0)));
-        let wanted = table(|index| rule.next(index > 255, index as u8));
-        let draft = |order: &[usize], thrifty| {
-            let mut draft = Draft { wanted, values: values.clone(), gates: Vec::new(), thrifty };
-            let output = draft.decide(&[!0; 8], order);
-            (draft.gates, output)
+        let with_count = |count: u32| (0..=u8::MAX).filter(move |neighbours| neighbours.count_ones() == count);
+        let usual = |alive: bool, count: u32| {
+            2 * with_count(count).filter(|&neighbours| rule.next(alive, neighbours)).count() > with_count(count).count()
         };
-        // An ordered diagram on nine cells has at most 143 gates, so the best one is always numbered by bytes.
-        let mut order = [11, 10, 9, 8, 12, 0, 4, 2, 6, 1, 5, 3, 7];
-        let mut best = draft(&order, true);
-        for (a, b) in (0..order.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            order.swap(a, b);
-            let attempt = draft(&order, true);
-            if attempt.0.len() < best.0.len() { best = attempt } else { order.swap(a, b) }
-        }
-        let (gates, output) =
-            std::cmp::min_by_key(best, draft(&[8, 0, 1, 2, 3, 4, 5, 6, 7], false), |draft| draft.0.len());
-        Self { gates: gates.into_iter().map(|gate| gate.map(|value| value as u8)).collect(), output: output as u8 }
+        let class = |(alive, count): (bool, u32)| {
+            let product = |neighbours: u8| {
+                let telling: Vec<_> = (0..8).filter(|input| ((neighbours >> input) & 1 != 0) == (count <= 4)).collect();
+                std::array::from_fn(|index| literal(telling[index % telling.len()], count <= 4))
+            };
+            let exceptions =
+                with_count(count).filter(|&neighbours| rule.next(alive, neighbours) != usual(alive, count));
+            let bit = |bit: u8| literal(CELL + 1 + bit, (count >> bit) & 1 != 0);
+            Class {
+                members: [literal(CELL, alive), bit(0), bit(1), bit(2)],
+                exceptions: exceptions.map(product).collect(),
+            }
+        };
+        let classes = (1..8).flat_map(|count| [(false, count), (true, count)]).map(class);
+        Self { usual: LifeLike::new(usual), classes: classes.filter(|class| !class.exceptions.is_empty()).collect() }
     }
 
     /// About how many times longer than B3/S23 it takes.
     pub(super) fn cost(&self) -> u64 {
-        2 + self.gates.len() as u64 / 4
+        4 + self.classes.iter().map(|class| 1 + class.exceptions.len() as u64).sum::<u64>() / 2
     }
 }
 
-impl Blueprint for Diagram {
+impl Blueprint for Isotropic {
     #[inline(always)]
     fn circuit<L: Lanes>(&self) -> impl Circuit<L> {
-        let mut values = [L::splat(0); 256];
-        values[1] = L::splat(!0);
-        Evaluator { diagram: self, values }
+        Evaluator { usual: self.usual.circuit(), classes: &self.classes, literals: [L::splat(0); 256] }
     }
 }
 
-struct Evaluator<'a, L> {
-    diagram: &'a Diagram,
+struct Evaluator<'a, L, C> {
+    usual: C,
+    classes: &'a [Class],
     /// 256 of them, so that a byte is always in bounds.
-    values: [L; 256],
+    literals: [L; 256],
 }
 
-impl<L: Lanes> Circuit<L> for Evaluator<'_, L> {
+impl<L: Lanes, C> Evaluator<'_, L, C> {
+    #[inline(always)]
+    fn product(&self, &[a, b, c, d]: &Product) -> L {
+        let literals = &self.literals;
+        (literals[usize::from(a)] & literals[usize::from(b)]) & (literals[usize::from(c)] & literals[usize::from(d)])
+    }
+}
+
+impl<L: Lanes, C: Circuit<L>> Circuit<L> for Evaluator<'_, L, C> {
     #[inline(always)]
     fn next(&mut self, first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> L {
         let ([nw, n, ne], [w, cell, e], [sw, s, se]) = (first.cells, middle.cells, last.cells);
-        let [ones, twos, fours, eights] = count(first, middle, last);
-        let inputs = [n, ne, e, se, s, sw, w, nw, cell, ones, twos, fours, eights];
-        self.values[FIRST_INPUT..FIRST_GATE].copy_from_slice(&inputs);
-        for (index, &[input, dead, live]) in (FIRST_GATE..256).zip(&self.diagram.gates) {
-            let (dead, live) = (self.values[usize::from(dead)], self.values[usize::from(live)]);
-            self.values[index] = dead ^ ((dead ^ live) & self.values[usize::from(input)]);
+        // This circuit is slow enough that a branch pays, where cells are sparse.
+        if (nw | n | ne | w | cell | e | sw | s | se).occupied() == 0 {
+            return cell;
         }
-        self.values[usize::from(self.diagram.output)]
+        let [ones, twos, fours, _] = count(first, middle, last);
+        let inputs = [n, ne, e, se, s, sw, w, nw, cell, ones, twos, fours];
+        for (pair, &input) in self.literals.as_chunks_mut().0.iter_mut().zip(&inputs) {
+            *pair = [input, input ^ L::splat(!0)];
+        }
+        let mut next = self.usual.next(first, middle, last);
+        for class in self.classes {
+            let (members, mut exceptional) = (self.product(&class.members), L::splat(0));
+            if members.occupied() != 0 {
+                for exception in &class.exceptions {
+                    exceptional = exceptional | self.product(exception);
+                }
+                next = next ^ (exceptional & members);
+            }
+        }
+        next
     }
 }

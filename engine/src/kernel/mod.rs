@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) use circuit::{Circuit, Line};
 use circuit::{Conway, LifeLike};
 pub(crate) use frame::{Frame, Rows};
-use isotropic::Diagram;
+use isotropic::Isotropic;
 pub use simd::Simd;
 pub(crate) use simd::{Lanes, MAX_LANES, prefetch};
 
@@ -31,7 +31,7 @@ pub(crate) trait Job {
 enum Logic {
     Conway,
     LifeLike(LifeLike),
-    Isotropic(Arc<Diagram>),
+    Isotropic(Arc<Isotropic>),
 }
 
 /// A rule, compiled for an instruction set that this processor has.
@@ -48,8 +48,8 @@ impl Kernel {
     pub(crate) fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self, Error> {
         let logic = match rule {
             _ if rule.is_life() => Logic::Conway,
-            _ if rule.is_life_like() => Logic::LifeLike(LifeLike::new(rule)),
-            _ => Logic::Isotropic(Arc::new(Diagram::new(rule))),
+            _ if rule.is_life_like() => Logic::LifeLike(LifeLike::of(rule)),
+            _ => Logic::Isotropic(Arc::new(Isotropic::new(rule))),
         };
         Ok(Self {
             processor: simd::Processor::detect(simd)?,
@@ -73,7 +73,7 @@ impl Kernel {
         match &self.logic {
             Logic::Conway => 1,
             Logic::LifeLike(_) => 3,
-            Logic::Isotropic(diagram) => diagram.cost(),
+            Logic::Isotropic(rule) => rule.cost(),
         }
     }
 
@@ -86,7 +86,7 @@ impl Kernel {
         match &self.logic {
             Logic::Conway => self.processor.run(&Conway, job),
             Logic::LifeLike(rule) => self.processor.run(rule, job),
-            Logic::Isotropic(diagram) => self.processor.run(&**diagram, job),
+            Logic::Isotropic(rule) => self.processor.run(&**rule, job),
         }
     }
 }

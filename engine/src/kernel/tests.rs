@@ -61,9 +61,9 @@ fn circuits_match_their_rules() {
     for rule in
         Rule::named().map(|(_, rule)| rule).chain(["B/S", "B8/S0", "B12345678/S8"].map(|rule| rule.parse().unwrap()))
     {
-        check(&rule, &Diagram::new(&rule));
+        check(&rule, &Isotropic::new(&rule));
         if rule.is_life_like() {
-            check(&rule, &LifeLike::new(&rule));
+            check(&rule, &LifeLike::of(&rule));
         }
     }
 }
