@@ -1,7 +1,7 @@
 //! A pool of threads that is started only when there is work for it.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -38,14 +38,19 @@ impl Threads {
         if shares < 2 { 1 } else { self.pool().map_or(1, |pool| pool.current_num_threads() + 1).min(shares) }
     }
 
-    /// Does the tasks, on the pool if `count` threads are wanted. The calling thread takes the first itself.
-    pub(crate) fn for_each<T: Send>(&self, count: usize, mut tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+    /// Does the tasks on `count` threads, the calling one among them. Each takes the next task when it is free.
+    pub(crate) fn for_each<T>(&self, count: usize, tasks: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
         let Some(pool) = (count > 1).then(|| self.pool()).flatten() else { return tasks.for_each(work) };
-        let work = &work;
+        let tasks = Mutex::new(tasks);
+        let serve = || std::iter::from_fn(|| tasks.lock().ok()?.next()).for_each(&work);
         pool.in_place_scope(|scope| {
-            let first = tasks.next();
-            tasks.for_each(|task| scope.spawn(move |_| work(task)));
-            first.map(work);
+            (1..count).for_each(|_| scope.spawn(|_| serve()));
+            serve();
         });
     }
+}
+
+/// The tasks to cut work into for `count` threads, so that a thread that starts late or runs slowly holds up no other.
+pub(crate) fn tasks_for(count: usize) -> usize {
+    if count > 1 { 6 * count } else { 1 }
 }

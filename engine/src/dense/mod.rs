@@ -3,7 +3,7 @@
 //! Above and below the board lie margins of spare rows. With dead edges they stay empty. On a torus each pass begins by
 //! copying rows from the far side into them, one for each generation of the pass.
 //!
-//! Threads take a strip each. A strip loses a row at each end with every generation, since it cannot see its
+//! Threads take strips in turn. A strip loses a row at each end with every generation, since it cannot see its
 //! neighbours; a second round fills in the wedges that this leaves at the seams.
 
 mod layout;
@@ -17,16 +17,16 @@ use sweep::{Edge, Sweep};
 use crate::bits::{self, Block};
 use crate::kernel::{Kernel, MAX_LANES};
 use crate::memory::{self, Buffer};
-use crate::threads::Threads;
+use crate::threads::{Threads, tasks_for};
 use crate::{Error, Pattern, PatternBuilder, Point, Size, Transform};
 
 /// Words before the first row, which put each row's first word of cells on a vector boundary.
 const LEAD: usize = MAX_LANES - 1;
 /// The generations in a pass. With fewer, a huge board would mostly wait for memory.
 const SHALLOWEST_PASS: usize = 16;
-const DEEPEST_PASS: usize = 32;
-/// A pass of this many word updates takes some 20 ms, and can be cancelled only at its end.
-const LONGEST_PASS: usize = 1 << 25;
+const DEEPEST_PASS: usize = 64;
+/// A pass of this many word updates takes some 50 ms, and can be cancelled only at its end.
+const LONGEST_PASS: usize = 5 << 24;
 /// A thread must be given this many word updates, or waking it costs more than it saves.
 const SHORTEST_SHARE: usize = 1 << 17;
 
@@ -59,6 +59,10 @@ impl Dense {
             // The margins are extra work, so they must be thin beside the board.
             depth = depth.min(height / 32).max(1);
         }
+        // Threads need strips that are several times as tall as a pass is deep.
+        depth = depth.min((height / 16).max(SHALLOWEST_PASS));
+        // Then passes fit evenly between the looks for a cycle, with no short one left over.
+        let depth = 1 << depth.ilog2();
         let margin = if wraps { depth } else { 1 };
         let length = LEAD + layout.stride * (height + 2 * margin);
         let bytes = 16 * length as u64;
@@ -123,7 +127,8 @@ impl Dense {
         }
 
         let work = layout.words * height * generations * self.kernel.cost() as usize;
-        let strips = threads.count_for(work / SHORTEST_SHARE).min(height / (4 * generations + 4)).max(1);
+        let count = threads.count_for(work / SHORTEST_SHARE);
+        let strips = tasks_for(count).min(height / (4 * generations + 4)).max(1);
         let seam = |index: usize| rows.start + rows.len() * index / strips;
         let shrinking = (0..strips).map(|index| {
             let range = seam(index)..seam(index + 1);
@@ -140,8 +145,8 @@ impl Dense {
             let row = generations + 1;
             (seam(index) - row..seam(index) + row, Edge { row, slope: -1 }, Edge { row, slope: 1 })
         });
-        self.sweep(&mut spare, shrinking, generations, threads, strips);
-        self.sweep(&mut spare, wedges, generations, threads, strips - 1);
+        self.sweep(&mut spare, shrinking, generations, threads, count.min(strips));
+        self.sweep(&mut spare, wedges, generations, threads, count.min(strips - 1));
 
         if generations % 2 == 1 {
             std::mem::swap(&mut self.cells, &mut spare);
@@ -154,7 +159,7 @@ impl Dense {
     fn sweep(
         &mut self,
         spare: &mut [u64],
-        ranges: impl Iterator<Item = (Range<usize>, Edge, Edge)>,
+        ranges: impl Iterator<Item = (Range<usize>, Edge, Edge)> + Send,
         generations: usize,
         threads: &Threads,
         count: usize,

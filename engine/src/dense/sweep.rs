@@ -10,7 +10,7 @@ use crate::kernel::{Circuit, Job, Lanes, Line};
 /// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
 const BAND_WORDS: usize = 1536;
 /// Each band sums two rows that it does not advance, so very wide boards would rather use the second-level cache.
-const FEWEST_BAND_ROWS: usize = 24;
+const FEWEST_BAND_ROWS: usize = 36;
 
 /// A boundary between rows that moves by `slope` rows with each generation.
 #[derive(Clone, Copy)]

@@ -22,7 +22,7 @@ use visit::{Bench, Changes, Visit};
 use crate::bits::{self, Block, low_bits};
 use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
 use crate::memory::{self, Buffer};
-use crate::threads::Threads;
+use crate::threads::{Threads, tasks_for};
 use crate::{Error, Pattern, PatternBuilder, Point, Rect, Topology};
 
 /// The width of the halo, and so the generations in a full step.
@@ -92,7 +92,7 @@ pub(crate) struct Tiles {
     fingerprint: Option<(u64, Vec<u32>)>,
     /// Stays empty on a board.
     fleet: Fleet,
-    /// One for each thread.
+    /// One for each task of a step.
     benches: Vec<Bench>,
     kernel: Kernel,
     budget: u64,
@@ -232,9 +232,10 @@ impl Tiles {
         self.wake(generations, self.kernel.cost() as usize)?;
         let (shapes, before, mut after, mut first) = (&self.shapes[..], &self.cells[..], &mut self.spare[..], 0);
         let shares = threads.count_for(self.visited.len() * self.kernel.cost() as usize / FEWEST_TILES_PER_THREAD);
-        let share = self.visited.len().div_ceil(shares).max(1);
-        if self.benches.len() < shares {
-            self.benches.resize_with(shares, Bench::default);
+        let tasks = tasks_for(shares);
+        let share = self.visited.len().div_ceil(tasks).max(1);
+        if self.benches.len() < tasks {
+            self.benches.resize_with(tasks, Bench::default);
         }
         let parts = self.visited.chunks(share).zip(self.changes.chunks_mut(share)).zip(&mut self.benches);
         let visits = parts.map(|((tiles, changes), bench)| {

@@ -49,7 +49,7 @@ struct Piece {
     rows: Range<usize>,
 }
 
-/// A thread's working space.
+/// A task's working space.
 #[derive(Default)]
 pub(super) struct Bench {
     rows: [Rows<{ FULL + 64 + 2 * MAX_LANES }>; 2],
