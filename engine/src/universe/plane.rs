@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::referee::{Referee, Spell};
+use super::referee::{Referee, SPELLS_TO_TIME, Spell};
 use super::{State, Universe};
 use crate::hashlife::HashLife;
 use crate::tiles::{self, HALO, TILE_BYTES, Tiles};
@@ -20,7 +20,7 @@ pub(super) struct PlaneRun {
     exponent: u32,
     /// The population at the start, how often it was counted since, and whether it had fallen far.
     first_population: f64,
-    counts: u8,
+    counts: u32,
     dying_down: bool,
     /// An algorithm that ran out of memory, and why.
     barred: Option<(Algorithm, Error)>,
@@ -120,7 +120,7 @@ impl Universe {
         let step = Self::run_tiles(tiles, u64::try_from(remaining).unwrap_or(u64::MAX), &self.kernel, &self.threads)?;
         let (seconds, count) = (start.elapsed().as_secs_f64(), (tiles.bytes() / TILE_BYTES) as f64);
         // A soup shows itself in the first few spells, and counting again would only cost time.
-        if self.plane.counts < 3 {
+        if self.plane.counts < SPELLS_TO_TIME {
             self.plane.counts += 1;
             self.plane.dying_down = (tiles.population() as f64) < 0.7 * self.plane.first_population;
         }

@@ -12,7 +12,7 @@ const LOAN: f64 = 0.25;
 /// soon be quicker than they are now, and HashLife has little to learn.
 const WARY_LOAN: f64 = 0.02;
 /// The first spells after a move are slow, while memory and threads are got.
-const SPELLS_TO_TIME: u32 = 3;
+pub(super) const SPELLS_TO_TIME: u32 = 3;
 /// Credit that is not worth a move.
 const SMALLEST_TRIAL: f64 = 0.002;
 /// With less credit than this at the start, it is better to time the tiles first.
