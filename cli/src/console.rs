@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use lifeboard_formats::ErrorKind;
@@ -31,6 +32,16 @@ pub(crate) fn printable(text: &str) -> String {
         |mark: char| mark.is_control() || matches!(mark, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
         " ",
     )
+}
+
+/// A path as one word of a command that the user can paste into a shell.
+pub(crate) fn shell_word(path: &Path) -> String {
+    let name = if path.starts_with("-") || !path.to_string_lossy().starts_with('-') {
+        path.into()
+    } else {
+        Path::new(".").join(path)
+    };
+    shlex::try_quote(&name.to_string_lossy()).map_or("FILE".into(), String::from)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

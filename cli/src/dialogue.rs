@@ -9,7 +9,7 @@ use lifeboard_engine::{Count, Point, Size, Universe, World};
 use lifeboard_formats::{Document, ErrorKind, Format};
 
 use crate::Console;
-use crate::console::printable;
+use crate::console::{printable, shell_word};
 
 /// No path or number that anyone means is longer.
 const LONGEST_ANSWER: u64 = 1 << 16;
@@ -53,8 +53,7 @@ fn ask_board(console: &mut Console) -> Result<(World, Size)> {
                 loaded.warnings.iter().for_each(|warning| console.warn(warning));
                 let world = loaded.document.world;
                 let Some(size) = world.topology().size() else {
-                    let name = path.display().to_string();
-                    let name = shlex::try_quote(&name).unwrap_or("FILE".into());
+                    let name = shell_word(&path);
                     say(console, "That pattern has no board of its own. This command gives it one:")?;
                     say(console, format_args!("    life convert {name} --margin 10 -o board.txt"))?;
                     continue;

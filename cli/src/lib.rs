@@ -8,6 +8,8 @@ mod commands;
 mod console;
 mod dialogue;
 mod draw;
+mod folders;
+mod interrupt;
 mod objects;
 mod options;
 mod progress;
@@ -16,6 +18,7 @@ mod report;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 pub use console::Console;
 
@@ -31,7 +34,12 @@ pub fn main(program: Program) -> ExitCode {
         stdout: &mut io::stdout().lock(),
         stderr: &mut io::stderr(),
     };
-    program(std::env::args_os().skip(1).collect(), &mut console).into()
+    // Large needs are checked ahead. Should a small allocation fail all the same, Rust says so and aborts; that is a
+    // failure like any other, and no crash.
+    let _ = signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, 1, Arc::new(true.into()));
+    let status = program(std::env::args_os().skip(1).collect(), &mut console);
+    interrupt::obey();
+    status.into()
 }
 
 /// The `life` program.

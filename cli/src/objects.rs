@@ -9,8 +9,8 @@ use serde::Serialize;
 use crate::console::printable;
 use crate::report::{field, write_json};
 
-/// Longer codes stick out of their column, instead of pushing all the others aside.
-const WIDEST_COLUMN: usize = 28;
+/// No screen shows a longer code, so it sticks out of its column instead of padding every row.
+const WIDEST_COLUMN: usize = 1000;
 
 #[derive(Serialize)]
 pub(crate) struct Row<'a> {

@@ -23,6 +23,40 @@ fn life(args: &str, folder: &Path) -> Output {
     start(LIFE, args, folder).wait_with_output().unwrap()
 }
 
+#[cfg(unix)]
+fn shell(script: &str, folder: &Path) -> Output {
+    let path = format!("{}:{}", Path::new(LIFE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    Command::new("sh").args(["-c", script]).env("PATH", path).current_dir(folder).output().unwrap()
+}
+
+#[cfg(unix)]
+fn names_in(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+/// Sends SIGTERM once the program has used a fifth of a second, and so is well into its work.
+#[cfg(target_os = "linux")]
+fn terminated(args: &str, folder: &Path) -> Output {
+    let child = start(LIFE, args, folder);
+    let ticks = || {
+        fs::read_to_string(format!("/proc/{}/stat", child.id()))
+            .unwrap()
+            .split(' ')
+            .nth(13)
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
+    };
+    while ticks() < 20 {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    shell(&format!("kill {}", child.id()), folder);
+    child.wait_with_output().unwrap()
+}
+
 #[test]
 fn statuses_tell_failure_from_wrong_usage() {
     let status = |args| life(args, Path::new(".")).status.code();
@@ -78,9 +112,13 @@ fn saving_follows_a_link_and_keeps_permissions() {
 #[cfg(target_os = "linux")]
 #[test]
 fn lack_of_memory_is_an_error_and_not_an_abort() {
-    for args in ["soup 60000x60000 --json", "run -g 1 --size 60000x60000 --engine dense --json"] {
-        let script = format!("ulimit -d 200000; echo '3o!' | {LIFE} {args}");
-        let output = Command::new("sh").args(["-c", &script]).output().unwrap();
+    for script in [
+        "ulimit -d 200000; life soup 60000x60000 --json",
+        "ulimit -d 200000; echo '3o!' | life run -g 1 --size 60000x60000 --engine dense --json",
+        "ulimit -d 50000; life soup 8000x8000 --seed 1 --to mc",
+        "life soup 8192x8192 --seed 1 | (ulimit -d 20000; life convert --rotate 90 --json)",
+    ] {
+        let output = shell(script, Path::new("."));
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains("more than can be had"), "{output:?}");
     }
@@ -114,4 +152,63 @@ fn a_search_under_nohup_outlives_a_hangup() {
     );
     let output = Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap();
     assert_eq!((output.status.code(), output.stdout), (Some(128 + 9), vec![]));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_open_descriptor_is_written_to_and_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "{ echo before; life soup 2x1 --density 1 -o /dev/stdout; echo after; } > log
+                  life soup 3x1 --density 1 -o /dev/fd/3 3>> log; cat log";
+    assert_eq!(shell(script, folder.path()).stdout, b"before\n11\nafter\n111\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_result_file_serves_one_search_at_a_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        "life search --seed A --soups 1e12 -o haul.ron >/dev/null 2>&1 & until [ -e haul.ron ]; do sleep 0.05; done
+                  life search --seed A --soups 1e12 -o haul.ron; life merge haul.ron -o haul.ron; kill $!; wait";
+    let message = "life: haul.ron: another search is saving to this file\n";
+    assert_eq!(String::from_utf8(shell(script, folder.path()).stderr).unwrap(), message.repeat(2));
+    assert_eq!(names_in(folder.path()), ["haul.ron"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_gets_a_search_once_and_can_be_given_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "mkfifo pipe; life search --seed A --soups 2000 -o pipe >/dev/null & life merge pipe | grep Soups
+                  life search --seed A --soups 1 -o pipe & sleep 0.2; kill $!; wait $!; echo $?";
+    assert_eq!(shell(script, folder.path()).stdout, b"Soups:      2000\n143\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_run_is_kept_and_an_interrupted_save_leaves_nothing() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    life("soup 200x200 --seed 1 --rule B34/S34 --edges wrap -o start.rle", folder.path());
+    assert_eq!(terminated("render start.rle -g 9000 -o far.gif", folder.path()).status.signal(), Some(15));
+    assert_eq!(names_in(folder.path()), ["start.rle"]);
+
+    let output = terminated("run start.rle -g 1e12 -o far.txt", folder.path());
+    assert_eq!(output.status.signal(), Some(15));
+    assert_eq!(names_in(folder.path()), ["far.partial.rle", "start.rle"]);
+    let partial = lifeboard_formats::load(folder.path().join("far.partial.rle")).unwrap().document;
+    let reached = u64::try_from(partial.world.generation()).unwrap();
+    let sequel = format!("    life run far.partial.rle -g {} -o far.txt\n", 1_000_000_000_000 - reached);
+    assert!(String::from_utf8(output.stderr).unwrap().ends_with(&sequel));
+    let straight = life(&format!("run start.rle -g {reached}"), folder.path()).stdout;
+    assert_eq!(lifeboard_formats::read(&straight[..]).unwrap().document, partial);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_longest_file_name_can_be_saved() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "a".repeat(255));
+    assert!(life(&format!("soup 3x3 -o {name}"), folder.path()).status.success());
+    assert_eq!(names_in(folder.path()), [name]);
 }

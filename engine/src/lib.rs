@@ -18,9 +18,12 @@
 //! ```
 
 mod analysis;
+mod area;
+mod area_index;
 mod bits;
 mod dense;
 mod error;
+mod events;
 mod geometry;
 mod grid;
 mod hashlife;
@@ -30,14 +33,20 @@ mod number;
 mod pattern;
 mod quadtree;
 mod rule;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod tiles;
 mod universe;
 mod world;
 
+// The plain Life of the tests names this crate as its users do.
+#[cfg(test)]
+extern crate self as lifeboard_engine;
+
 pub use analysis::{
     Analysis, Apgcode, ApgcodeError, Census, Fate, Haul, MergeError, Object, ObjectKind, Occurrences, Search, Tally,
-    soup,
+    Unknown, soup,
 };
 pub use error::Error;
 pub use geometry::{Point, Rect, Transform};

@@ -5,12 +5,14 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::Error;
 
-/// Requests below this are not worth a look at the system.
+/// Requests below this are not worth a look at the system, which takes a millisecond.
 const SMALL: u64 = 32 << 20;
+/// Requests below this are not checked at all.
+pub(crate) const TINY: u64 = 1 << 20;
 /// What is taken to be free on a system that does not tell.
 const UNKNOWN: u64 = 4 << 30;
 
@@ -18,16 +20,31 @@ const UNKNOWN: u64 = 4 << 30;
 pub(crate) fn available() -> u64 {
     let Ok(mut system) = System::new() else { return UNKNOWN };
     system.refresh_memory();
-    // A container's own usage counts its page cache, which the kernel gives up on demand; `rss` does not.
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
     let machine = if system.total_memory() == 0 { UNKNOWN } else { system.available_memory() };
-    machine.min(container)
+    machine.min(left_in_control_group(&mut system).unwrap_or(u64::MAX))
 }
 
-/// What a cache may take if nobody says: half of what is free, or less under a `ulimit`.
-pub(crate) fn default_budget() -> u64 {
-    let mut budget = available() / 2;
-    while budget > SMALL && !can_map(2 * budget) {
+/// What the limits of a container, a systemd unit or a Slurm job leave to this process.
+fn left_in_control_group(system: &mut System) -> Option<u64> {
+    let own = sysinfo::get_current_pid().ok()?;
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let limits = system.process(own)?.cgroup_limits()?;
+    // The group's own figure for its usage counts the page cache, which the kernel gives up on demand; `rss` does not.
+    Some(limits.total_memory.saturating_sub(limits.rss))
+}
+
+/// What a cache may take: half of what is free if nobody says, and never so much that the system would end the process.
+pub(crate) fn cache_budget(wanted: Option<u64>) -> u64 {
+    let mut budget = match wanted {
+        Some(bytes) if bytes <= SMALL => return bytes,
+        Some(bytes) => bytes.min(available() / 4 * 3),
+        None => available() / 2,
+    };
+    while budget > TINY && !can_map(2 * budget) {
         budget /= 2;
     }
     budget
@@ -40,7 +57,8 @@ fn can_map(bytes: u64) -> bool {
 
 /// Checks that `bytes` more could be allocated and used.
 pub(crate) fn ensure(bytes: u64) -> Result<(), Error> {
-    if bytes < SMALL || (bytes <= available() && can_map(bytes)) { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
+    let fits = bytes < TINY || (can_map(bytes) && (bytes < SMALL || bytes <= available()));
+    if fits { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
 }
 
 /// A zeroed, page-aligned array whose pages cost nothing until they are touched.

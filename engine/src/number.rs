@@ -87,18 +87,23 @@ fn term(text: &str) -> Result<BigUint, NumberError> {
     if let Some((base, exponent)) = text.split_once('^') {
         return power(grouped_digits(base)?, exponent);
     }
-    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else { return grouped_digits(text) };
+    // Programs print a whole float as 1000.0. More zeros could be the thousands of 1.000.
+    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
+        return grouped_digits(text.strip_suffix(".0").unwrap_or(text));
+    };
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let scaled = grouped_digits(&format!("{whole}{fraction}"))? * power(10u8.into(), exponent)?;
     let divisor = BigUint::from(10u8).pow(fraction.len() as u32);
     if (&scaled % &divisor).is_zero() { Ok(scaled / divisor) } else { Err(NumberError::Malformed) }
 }
 
-/// Reads `1000`, `1_000`, `1,000`, `1e9`, `2.5e6`, `2^100`, and sums of them such as `2^100+12345`.
+/// Reads `1000`, `1_000`, `1,000`, `1e9`, `2.5e+06`, `2^100`, and sums of them such as `2^100+12345`.
 impl FromStr for Count {
     type Err = NumberError;
 
     fn from_str(text: &str) -> Result<Self, NumberError> {
+        // The sign of an exponent is no sum.
+        let text = text.replace("e+", "e").replace("E+", "E");
         text.split('+').map(|part| term(part.trim())).sum::<Result<BigUint, _>>().map(Self)
     }
 }
@@ -221,14 +226,28 @@ mod tests {
 
     #[test]
     fn reads_counts_as_people_write_them() {
-        for text in ["1500", "001500", "1_500", "1,500", "15e2", "1.5E3", "2^10+476", "10^3 + 500"] {
+        for text in [
+            "1500",
+            "001500",
+            "1_500",
+            "1,500",
+            "15e2",
+            "1.5E3",
+            "1.5e+03",
+            "1E+3+5e+2",
+            "1500.0",
+            "2^10+476",
+            "10^3 + 500",
+        ] {
             assert_eq!(text.parse(), Ok(Count::from(1500u32)), "{text}");
         }
     }
 
     #[test]
     fn refuses_doubtful_counts() {
-        for text in ["", "-1", "+1", "1,5", "1.5", "1.55e1", "1e", "e3", "_1", "1__0", "2^-1", "0x10", "\u{663}"] {
+        for text in [
+            "", "-1", "+1", "1,5", "1.5", "1.55e1", "1.000", "1e+", "1e", "e3", "_1", "1__0", "2^-1", "0x10", "\u{663}",
+        ] {
             assert_eq!(text.parse::<Count>(), Err(NumberError::Malformed), "{text}");
         }
         for text in ["2^99999999", "1e99999999999"] {

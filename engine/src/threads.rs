@@ -5,6 +5,8 @@ use std::sync::{Mutex, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::events::{self, Event};
+
 /// More threads than this only get in each other's way.
 const MOST_THREADS: usize = 1024;
 
@@ -41,6 +43,7 @@ impl Threads {
     /// Does the tasks on `count` threads, the calling one among them. Each takes the next task when it is free.
     pub(crate) fn for_each<T>(&self, count: usize, tasks: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
         let Some(pool) = (count > 1).then(|| self.pool()).flatten() else { return tasks.for_each(work) };
+        events::record(Event::WorkShared);
         let tasks = Mutex::new(tasks);
         let serve = || std::iter::from_fn(|| tasks.lock().ok()?.next()).for_each(&work);
         pool.in_place_scope(|scope| {

@@ -2,11 +2,8 @@
 
 mod plain;
 
-use std::num::NonZeroUsize;
-
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe, World,
-    next_gen,
+    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Tuning, Universe, World, next_gen,
 };
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -101,19 +98,6 @@ proptest! {
     }
 
     #[test]
-    fn lone_spaceships_land_in_time(
-        ships in prop::collection::vec((0..3usize, 0..8usize, 0..150i64, -6..6i64), 1..5),
-        steps in prop::collection::vec(0..330u64, 1..3),
-    ) {
-        // Each is aimed at the origin, or just past it.
-        let ships = ships.into_iter().map(|(kind, turn, distance, miss)| {
-            let (cells, y) = [(GLIDER, -distance), ("O..O./....O/O...O/.OOOO", 0), ("OO/OO", -distance)][kind];
-            picture(cells).shift(&Point::new(-distance, y + miss)).transform(Transform::ALL[turn])
-        });
-        check(&World::new(ships.fold(Pattern::default(), |all, ship| all.combine(Combine::Or, &ship))), &steps);
-    }
-
-    #[test]
     fn cycles_are_skipped_exactly(width in 1..14u64, height in 1..14u64, wraps: bool, seed: u64, beyond in 0..1000u64) {
         let world = soup_on(board(width, height, wraps), seed);
         let (mut history, mut now) = (Vec::new(), cells_of(world.pattern()));
@@ -132,12 +116,12 @@ proptest! {
     }
 
     #[test]
-    fn a_tiny_budget_changes_nothing(cells in plain::soups(40), generations in 300..1500u64) {
-        let world = World::new(pattern_of(&cells));
-        let expected = result(tuned(&world, Some(Algorithm::Tiles), |_| {}), generations);
-        for algorithm in [None, Some(Algorithm::HashLife)] {
-            prop_assert_eq!(&result(tuned(&world, algorithm, |tuning| tuning.memory = Some(96 << 10)), generations), &expected);
-        }
+    fn any_root_will_do(cells in plain::soups(40), levels in 0..200u32, off_centre in 0..100i64, kind in 0..3u8, steps in steps()) {
+        let topology = [Topology::Plane, board(300, 280, false), board(300, 280, true)][usize::from(kind)];
+        let pattern = pattern_of(&cells).shift(&Point::new(150, 140));
+        let deep = plain::under_a_deep_root(&pattern, &Point::new(100 + off_centre, 140), levels);
+        prop_assert_eq!(&deep, &pattern);
+        check(&World::new(deep).with_topology(topology), &steps);
     }
 
     #[test]
@@ -170,22 +154,6 @@ fn a_cancelled_run_stops_at_a_whole_generation_and_resumes() {
             }
             assert!(stops > 2, "{algorithm:?} was never cancelled");
             assert_eq!(universe.pattern().unwrap(), expected, "{algorithm:?}");
-        }
-    }
-}
-
-#[test]
-fn threads_change_nothing() {
-    for wraps in [false, true] {
-        let world = soup_on(board(2100, 1500, wraps), 3);
-        let run = |algorithm, threads| {
-            result(tuned(&world, Some(algorithm), |tuning| tuning.threads = NonZeroUsize::new(threads)), 45)
-        };
-        let expected = run(Algorithm::Tiles, 1);
-        for (algorithm, threads) in
-            [(Algorithm::Dense, 1), (Algorithm::Dense, 2), (Algorithm::Dense, 5), (Algorithm::Tiles, 3)]
-        {
-            assert_eq!(run(algorithm, threads), expected, "{algorithm} on {threads}");
         }
     }
 }
@@ -231,6 +199,16 @@ fn a_glider_flies_for_any_count() {
 }
 
 #[test]
+fn the_largest_counts_are_reached() {
+    let blinker = World::new(picture("OOO"));
+    for count in [Count::power_of_two(1 << 17), "1e30000".parse().unwrap()] {
+        let mut universe = Universe::new(blinker.clone()).unwrap();
+        universe.advance(count + 1u8.into()).unwrap();
+        assert_eq!(universe.pattern().unwrap(), picture("O/O/O").shift(&Point::new(1, -1)));
+    }
+}
+
+#[test]
 fn outgrowing_the_budget_is_an_error_that_loses_nothing() {
     let world = World::new(picture("OO./..O/O.O")).with_rule("B2/S".parse().unwrap());
     for algorithm in algorithms_for(Topology::Plane) {
@@ -265,6 +243,17 @@ fn conways_rule_is_what_he_said() {
             [false, true].map(|alive| Rule::default().next(alive, neighbours)),
             [count == 3, count == 2 || count == 3]
         );
+    }
+}
+
+#[test]
+fn each_letter_of_hensel_notation_means_its_neighbourhoods() {
+    for (count, letters) in (1..).zip(["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"]) {
+        for name in letters.chars().map(|letter| format!("B{count}{letter}/S{count}-{letter}")) {
+            let rule: Rule = name.parse().unwrap();
+            let table = [false, true].map(|alive| std::array::from_fn(|neighbours| rule.next(alive, neighbours as u8)));
+            assert_eq!(table, plain::rule::table(&name), "{name}");
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 
 use lifeboard_engine::{
     Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Simd, Size, Topology,
-    Transform, Tuning, World, soup,
+    Transform, Tuning, Unknown, World, soup,
 };
 use plain::{Cells, cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -58,16 +58,80 @@ fn board(topology: fn(Size) -> Topology, width: u64, height: u64) -> Topology {
     topology(Size::new(width, height).unwrap())
 }
 
-/// The first generation of a board's cycle, and the period, by keeping every generation.
-fn plain_cycle(world: &World) -> (u64, u64) {
+/// The first generation of a board's cycle, and the period, by keeping every generation up to `limit`.
+fn plain_cycle(world: &World, limit: u64) -> Option<(u64, u64)> {
     let (mut seen, mut cells) = (std::collections::HashMap::<Cells, u64>::new(), cells_of(world.pattern()));
-    for generation in 0.. {
+    for generation in 0..=limit {
         let next = plain::next(&cells, world.rule(), world.topology());
         if let Some(first) = seen.insert(std::mem::replace(&mut cells, next), generation) {
-            return (first, generation - first);
+            return Some((first, generation - first));
         }
     }
-    unreachable!("a board has only so many states")
+    None
+}
+
+/// The first generation up to `limit` that is the start again, with the length of its shift, by trying every one.
+fn plain_recurrence(world: &World, limit: u64) -> Option<(u64, i64)> {
+    let size = world.topology().size().unwrap();
+    let (width, height, start) = (size.width() as i64, size.height() as i64, cells_of(world.pattern()));
+    let wraps = matches!(world.topology(), Topology::Torus(_));
+    let (mut cells, mut spaceship) = (start.clone(), None);
+    for time in 1..=limit {
+        cells = plain::next(&cells, world.rule(), world.topology());
+        if cells.len() != start.len() {
+            continue;
+        }
+        let reach = time.min(20) as i64;
+        let shifts = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| (x, y)));
+        let place = |x: i64, y: i64| if wraps { (x.rem_euclid(width), y.rem_euclid(height)) } else { (x, y) };
+        let matches = shifts.filter(|(dx, dy)| start.iter().all(|(x, y)| cells.contains(&place(x + dx, y + dy))));
+        match matches.map(|(dx, dy)| dx.abs() + dy.abs()).min() {
+            Some(length) if wraps || length == 0 => return Some((time, length)),
+            Some(length)
+                if spaceship.is_none() && plain::after(time, &start, world.rule(), Topology::Plane) == cells =>
+            {
+                spaceship = Some((time, length));
+            }
+            _ => {}
+        }
+    }
+    spaceship
+}
+
+/// Small boards under rules of all kinds, mostly late enough to be in their cycle.
+fn small_worlds() -> impl Strategy<Value = World> {
+    let fast = prop::sample::select(&["B2/S", "B2/S0", "B25/S4", "B2-a/S12", "B24/S35", "B3/S23"][..]);
+    let rules = prop_oneof![plain::rules(), fast.prop_map(|name| name.parse().unwrap())];
+    let ages = prop_oneof![Just(0), 0..300u64];
+    (1..10u64, 1..8u64, any::<(bool, u64)>(), 0.02..0.5, rules, ages).prop_map(
+        |(width, height, (wraps, seed), density, rule, age)| {
+            let topology = board(if wraps { Topology::Torus } else { Topology::Bounded }, width, height);
+            let soup = Pattern::random(topology.size().unwrap(), density, seed).unwrap();
+            World::new(pattern_of(&plain::after(age, &cells_of(&soup), &rule, topology)))
+                .with_topology(topology)
+                .with_rule(rule)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(plain::seeded(400))]
+
+    #[test]
+    fn identify_agrees_with_brute_force(world in small_worlds()) {
+        let object = up_to(300).identify(&world, |_| true).unwrap();
+        let found = object.map(|object| (object.period(), object.displacement().0.abs() + object.displacement().1.abs()));
+        prop_assert_eq!(found, plain_recurrence(&world, 300));
+    }
+
+    #[test]
+    fn census_agrees_with_brute_force(world in small_worlds()) {
+        let census = up_to(1600).census(&world, |_| true).unwrap();
+        match plain_cycle(&world, 400) {
+            Some((first, period)) => prop_assert_eq!(census.lifespan(), Some(&first.into()), "period {}", period),
+            None => prop_assert_ne!(census.fate, Fate::Growing),
+        }
+    }
 }
 
 proptest! {
@@ -100,7 +164,7 @@ proptest! {
         let topology = board(if wraps { Topology::Torus } else { Topology::Bounded }, width, height);
         let world = World::new(Pattern::random(topology.size().unwrap(), 0.35, seed).unwrap()).with_topology(topology);
         let world = world.with_rule(["Life", "HighLife", "tlife"][rule].parse().unwrap());
-        let ((first, period), census) = (plain_cycle(&world), census(&world));
+        let ((first, period), census) = (plain_cycle(&world, u64::MAX).unwrap(), census(&world));
         assert_eq!(census.lifespan(), Some(&first.into()), "period {period}");
         assert_eq!(cells_of(census.world.pattern()), plain::after(first, &cells_of(world.pattern()), world.rule(), topology));
     }
@@ -161,6 +225,51 @@ fn a_spaceship_keeps_its_speed_on_a_tight_torus() {
             cells = plain::next(&cells, world.rule(), torus);
         }
     }
+}
+
+#[test]
+fn a_fleet_that_crosses_the_seam_is_a_spaceship() {
+    let ship = picture("O..O./....O/O...O/.OOOO");
+    let fleet = both(&ship, &ship, 9, 8).with_topology(board(Topology::Torus, 19, 4001));
+    for age in 0..40 {
+        let cells = plain::after(age, &cells_of(fleet.pattern()), fleet.rule(), fleet.topology());
+        let object = identify(&fleet.clone().with_pattern(pattern_of(&cells))).unwrap();
+        assert_eq!((object.period(), object.displacement()), (4, (2, 0)));
+    }
+}
+
+#[test]
+fn what_bounces_between_dead_edges_is_an_oscillator_and_a_glider_stays_a_glider() {
+    let bouncing = World::new(picture("OO")).with_rule("B2/S".parse().unwrap());
+    let bouncing = bouncing.with_topology(board(Topology::Bounded, 2, 4));
+    assert_eq!(identify(&bouncing).unwrap().to_string(), "period 6 oscillator");
+    assert_eq!(summary(&census(&bouncing)), "Settled 0, 1 xp6_3");
+    let glider = World::new(picture(GLIDER)).with_topology(board(Topology::Bounded, 9, 9));
+    assert_eq!(identify(&glider).unwrap().name(), Some("glider"));
+}
+
+#[test]
+fn an_oscillator_may_swell_to_fill_its_board_and_no_board_is_growing() {
+    let torus = board(Topology::Torus, 256, 256);
+    let swelling = World::new(picture("O")).with_rule("B1357/S02468".parse().unwrap()).with_topology(torus);
+    assert_eq!(identify(&swelling).unwrap().to_string(), "period 128 oscillator");
+    let exploding = World::new(picture("OO./..O/O.O")).with_rule("B2/S".parse().unwrap());
+    let exploding = exploding.with_topology(board(Topology::Torus, 500, 500));
+    assert_eq!(summary(&up_to(200).census(&exploding, |_| true).unwrap()), "Active 200");
+}
+
+#[test]
+fn the_reason_for_giving_up_is_the_true_one() {
+    let reason = |cells, rule: &str| {
+        up_to(2000)
+            .classify(&World::new(picture(cells)).with_rule(rule.parse().unwrap()), |_| true)
+            .unwrap()
+            .unwrap_err()
+    };
+    assert_eq!(reason("OO/O.", "Life"), Unknown::Transient);
+    assert_eq!(reason("......O/OO/.O...OOO", "Life"), Unknown::Transient);
+    assert_eq!(reason(GUN, "Life"), Unknown::Limit(2000));
+    assert!(matches!(reason("OO./..O/O.O", "B2/S"), Unknown::Outgrew(100..2000)));
 }
 
 #[test]

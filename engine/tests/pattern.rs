@@ -8,10 +8,11 @@ use lifeboard_engine::{
 use plain::{Cells, cells_of, pattern_of};
 use proptest::prelude::*;
 
-/// A pattern whose nodes lie at an odd offset from the origin, with its cells.
+/// A pattern whose nodes lie at an odd offset from the origin, often under a far larger root, with its cells.
 fn patterns() -> impl Strategy<Value = (Pattern, Cells)> {
-    (plain::soups(150), -99..99i64, -99..99i64).prop_map(|(cells, dx, dy)| {
-        (pattern_of(&cells).shift(&Point::new(dx, dy)), cells.iter().map(|(x, y)| (x + dx, y + dy)).collect())
+    (plain::soups(150), -99..99i64, -99..99i64, prop_oneof![Just(0), 0..140u32]).prop_map(|(cells, dx, dy, levels)| {
+        let pattern = plain::under_a_deep_root(&pattern_of(&cells), &Point::new(dy, 3), levels);
+        (pattern.shift(&Point::new(dx, dy)), cells.iter().map(|(x, y)| (x + dx, y + dy)).collect())
     })
 }
 
@@ -34,6 +35,8 @@ proptest! {
         for &(x, y) in cells.iter().take(20) {
             prop_assert_eq!(pattern.contains(&Point::new(x + 1, y)), cells.contains(&(x + 1, y)));
         }
+        let cells_in = |rows: &[u64; 64], _| rows.iter().map(|row| u64::from(row.count_ones())).sum();
+        prop_assert_eq!(pattern.sum_over_squares(cells_in), Ok(cells.len().into()));
         prop_assert!(pattern.fewest_runs() <= cells.iter().filter(|(x, y)| !cells.contains(&(x + 1, *y))).count().into());
     }
 

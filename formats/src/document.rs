@@ -2,6 +2,8 @@
 
 use lifeboard_engine::World;
 
+use crate::{Format, Warning};
+
 /// A world, with what people have written about it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,4 +28,19 @@ impl Document {
     pub fn with_world(&self, world: World) -> Self {
         Self { world, ..self.clone() }
     }
+}
+
+/// A file that was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// What it holds.
+    pub document: Document,
+    /// The format it was in.
+    pub format: Format,
+    /// Whether it was in a form that we read and do not write, such as a zip or MCell. `format` is then the nearest one,
+    /// and saving in it under the same name would leave a file that is not what its name says.
+    pub foreign: bool,
+    /// What was lost or guessed.
+    pub warnings: Vec<Warning>,
 }

@@ -17,8 +17,10 @@ pub enum ErrorKind {
     Unsupported,
     /// The input or the output is past a limit, or past the memory that can be had.
     TooLarge,
-    /// The destination holds work that a pattern must not replace.
+    /// The destination holds work of another kind, which must not be replaced.
     Protected,
+    /// Another program is at work on the destination.
+    InUse,
     /// The caller stopped the work.
     Cancelled,
 }
@@ -58,6 +60,17 @@ impl Error {
 
     pub(crate) fn in_column(mut self, column: u64) -> Self {
         self.0.column = Some(column);
+        self
+    }
+
+    pub(crate) fn without_column(mut self) -> Self {
+        self.0.column = None;
+        self
+    }
+
+    /// Adds to the end of the cause.
+    pub(crate) fn adding(mut self, text: &str) -> Self {
+        self.0.cause += text;
         self
     }
 
@@ -121,12 +134,18 @@ pub enum WarningKind {
     TextSkipped,
     /// Marked states, as of LifeHistory, were reduced to dead and alive.
     StatesLost,
-    /// Live cells lay outside the board.
+    /// Live cells lay outside the board, or in a script.
     CellsLost,
     /// The format cannot hold the rule.
     RuleLost,
     /// The format cannot hold the topology.
     TopologyLost,
+    /// The format cannot hold the name, author and comments.
+    NotesLost,
+    /// The file could be read in another way too.
+    Ambiguous,
+    /// Golly would misread the file.
+    BeyondGolly,
 }
 
 /// Something that was lost or guessed while the work still succeeded.

@@ -15,37 +15,25 @@
 //! # Ok::<(), lifeboard_formats::Error>(())
 //! ```
 
-mod apgcode;
-mod cells;
-mod detect;
+mod container;
 mod document;
 mod error;
 mod format;
-mod grid;
-mod haul;
-mod life105;
-mod life106;
-mod limits;
-mod lines;
-mod macrocell;
-mod notes;
-mod picture;
+mod pattern;
 mod read;
 mod render;
-mod rle;
 mod rule_spec;
 mod save;
-mod versioned;
-mod workspace;
+mod store;
+mod text;
 mod write;
 
-pub use document::Document;
+pub use document::{Document, Loaded};
 pub use error::{Error, ErrorKind, Warning, WarningKind};
 pub use format::Format;
-pub use haul::{existing_haul, load_haul, read_haul, save_haul};
-pub use read::{Loaded, ReadOptions, load, read};
+pub use read::{ReadOptions, load, read};
 pub use render::{Color, ImageFormat, RenderOptions};
 pub use rule_spec::RuleSpec;
-pub use save::{save, save_with};
-pub use workspace::Workspace;
+pub use save::{Content, Destination, save, save_with};
+pub use store::{Workspace, existing_haul, load_haul, read_haul, save_haul};
 pub use write::{write, write_frame};

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use lifeboard_engine::{Point, Rule, RuleError, Size, Topology, World};
 
 use crate::error::quoted;
-use crate::lines::is_blank;
+use crate::text::lines::is_blank;
 use crate::{Error, ErrorKind};
 
 /// A rule and a topology as Golly writes them: `B3/S23`, `B3/S23:P80,50` for dead edges, or `B3/S23:T80,50` for a torus.

@@ -84,7 +84,26 @@ fn remains(document: &Document, format: Format) -> Document {
     }
 }
 
-const INSERTS: [&str; 20] = [
+/// Forms that we only read.
+const FOREIGN: [&[u8]; 9] = [
+    b"xp3_co9nas0san9oczgoldlo0oldlogz1047210127401y3",
+    b"grid = [[0, 1, 0],\n [0, 0, 1], [1, 1, 1]]",
+    b"Generation 1:\n2 3\n.#.\n###\n",
+    b",0,1,2\n0,TRUE,FALSE,TRUE\n1,FALSE,FALSE,TRUE\n",
+    b"> [code]x = 3, y = 1, rule = Life, h = 0 3o![/code]\n",
+    b"```\n! mine\n O\n  O\nOOO\n```\n",
+    b"! dblife\n.O\n2.O\n3O\n",
+    b"P4\n# mine\n9 2\n\x55\x80\xff\x00",
+    b"#MCell 4.20\n#RULE 23/3\n#BOARD 9x9\n#WRAP 1\n#L .A$2.A$3A\n",
+];
+
+const INSERTS: [&str; 26] = [
+    "[",
+    "]",
+    "> ",
+    "```",
+    "\t",
+    "=",
     "\n",
     "\r",
     "$",
@@ -114,7 +133,7 @@ proptest! {
     fn documents_survive(document in documents()) {
         for format in FORMATS {
             let loaded = read(&written(&document, format)[..]).unwrap();
-            prop_assert_eq!((loaded.format, loaded.warnings), (format, vec![]));
+            prop_assert_eq!((loaded.format, loaded.warnings, loaded.foreign), (format, vec![], false));
             let kept = (loaded.document.world.rule(), loaded.document.world.topology()) == (document.world.rule(), document.world.topology());
             prop_assert_eq!(format.losses(&document.world).is_empty(), kept);
             prop_assert_eq!(loaded.document, remains(&document, format), "{}", format);
@@ -153,7 +172,7 @@ proptest! {
     #[test]
     fn damage_is_an_error_or_another_pattern(document in documents(), damages in prop::collection::vec(any::<(Index, u8, Index, u8)>(), 8..40)) {
         let texts = FORMATS.map(|format| (format, written(&document, format)));
-        for (format, mut text) in texts.into_iter().chain([(Format::Apgcode, b"xp3_co9nas0san9oczgoldlo0oldlogz1047210127401y3".to_vec())]) {
+        for (format, mut text) in texts.into_iter().chain(FOREIGN.iter().zip(Format::ALL.iter().rev().cycle()).map(|(text, &format)| (format, text.to_vec()))) {
             text.truncate(600);
             for (place, kind, insert, byte) in &damages {
                 let at = place.index(text.len() + 1);

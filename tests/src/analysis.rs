@@ -14,6 +14,8 @@ fn identify() {
          echo '3o!' | life identify --rule HighLife
          life identify samples/good/empty.rle --json
          life identify samples/good/glider.txt --limit 1000
+         echo 'b2o$2o$bo!' | life identify --limit 500
+         echo '2o$2bo$obo!' | life identify --rule Seeds
          echo 'b2o$2o$bo!' | life identify --json
          life convert samples/good/glider.rle --rotate 90 --to apgcode
          echo 'b2o$2o$bo!' | life convert --to apgcode
@@ -26,6 +28,7 @@ fn census() {
     assert_snapshot!(transcript(
         "echo 'b2o$2o$bo!' | life census
          echo 'bo5bo$2bo3bo$3o3b3o!' | life census --json
+         echo 'x = 0, y = 0\\n5ob5o30$2o$2o!' | life census
          echo 'b2o$2o$bo!' | life census --limit 500
          echo 'b2o$2o$bo!' | life census --size 20x20 --edges wrap
          life convert ../examples/LIFE.DAT --slot i | life census --limit 5000

@@ -108,6 +108,47 @@ fn convert_many() {
 }
 
 #[test]
+fn convert_folders() {
+    assert_snapshot!(transcript(
+        "life convert samples/good/glider.rle --output-dir ~/tree
+         life convert samples/good/glider.txt --output-dir ~/tree/inner
+         life convert ~/tree --to cells --output-dir ~/flat
+         life convert ~/tree --recursive --rotate -90 --to board --output-dir ~/tree/turned
+         cat ~/tree/turned/inner/glider.board"
+    ));
+}
+
+#[test]
+fn outputs_are_checked_first() {
+    assert_snapshot!(transcript(
+        "life convert samples/good/glider.rle -o ~/mine.rle
+         life search --seed k --soups 1e12 -o ~/mine.rle
+         life merge fixtures/search-1.ron -o ~/mine.rle
+         life render ~/mine.rle --to png -g 1e12 --rule Seeds -o ~/mine.rle
+         life run ~/mine.rle -g 1e12 --rule Seeds -o ~/no/out.rle
+         life run ~/mine.rle -g 1e5 --rule Seeds --engine tiles --memory 64K --margin 2 -o ~/seeds.txt
+         cat ~/mine.rle"
+    ));
+}
+
+#[test]
+fn margins() {
+    assert_snapshot!(transcript(
+        "life run samples/good/glider.rle -g 4e+0 --margin 5 --json
+         life run samples/good/glider.rle -g 4 --margin 5 | life info --json
+         life run samples/good/glider.txt -g 0 --margin 5"
+    ));
+}
+
+#[test]
+fn an_unseeded_soup_tells_its_seed() {
+    let shell = crate::shell::Shell::new();
+    let first = shell.execute("life soup 30x30", &[]);
+    let seed = first.stderr.split(' ').nth(2).unwrap();
+    assert_eq!(shell.execute(&format!("life soup 30x30 --seed {seed}"), &[]).stdout, first.stdout);
+}
+
+#[test]
 fn help() {
     let overview = transcript("life --help");
     let listed = overview.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());

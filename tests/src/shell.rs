@@ -15,7 +15,7 @@ pub(crate) struct Shell {
 
 pub(crate) struct Outcome {
     pub(crate) stdout: Vec<u8>,
-    stderr: String,
+    pub(crate) stderr: String,
     status: u8,
 }
 

@@ -7,22 +7,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::Transform;
-use lifeboard_formats::{Format, Loaded};
+use lifeboard_formats::{Content, Destination, Format, Loaded};
 
-use crate::Console;
 use crate::console::usage;
-use crate::options::{Output, Reading};
+use crate::folders::{Listed, list_files};
+use crate::options::{Output, Reading, board_help, explain, write_pattern};
 use crate::progress::Progress;
 use crate::report::Summary;
+use crate::{Console, interrupt};
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Rotation {
-    #[value(name = "90")]
-    Quarter,
-    #[value(name = "180")]
-    Half,
-    #[value(name = "270")]
-    ThreeQuarters,
+fn parse_rotation(text: &str) -> Result<Transform, &'static str> {
+    match text.parse::<i32>().map(|degrees| degrees.rem_euclid(360)) {
+        Ok(0) => Ok(Transform::Identity),
+        Ok(90) => Ok(Transform::Rotate90),
+        Ok(180) => Ok(Transform::Rotate180),
+        Ok(270) => Ok(Transform::Rotate270),
+        _ => Err("expected a multiple of 90, such as 90, 180 or -90"),
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,19 +39,26 @@ enum Flip {
   life convert gun.rle -o gun.cells
   life convert glider.rle --rotate 90 --margin 5 --to grid
   life convert patterns/ --to mc --output-dir converted/")]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size, before it is turned",
+    "Make a pattern of the plane a board: its bounds, and N dead cells on each side",
+))]
 pub(crate) struct Convert {
     /// The patterns, or folders of them; stdin if there is none
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
-    /// Turn clockwise. The bounds keep their top-left cell, and a board turns as a whole
-    #[arg(long, value_name = "DEGREES")]
-    rotate: Option<Rotation>,
+    /// Turn clockwise by 90, 180 or 270, or the other way by -90. The bounds keep their top-left cell, and a board turns as a whole
+    #[arg(long, value_name = "DEGREES", value_parser = parse_rotation, allow_negative_numbers = true)]
+    rotate: Option<Transform>,
     /// Mirror, after any turn; horizontal swaps left and right
     #[arg(long, value_name = "AXIS")]
     flip: Option<Flip>,
     /// Write each input into this folder, carrying on past bad files
     #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
     output_dir: Option<PathBuf>,
+    /// Also convert subfolders, whose layout --output-dir keeps
+    #[arg(long, requires = "output_dir")]
+    recursive: bool,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -65,88 +73,57 @@ impl Convert {
             (None, [_, _, ..]) => Err(usage("several files need --output-dir; to name the output of one, use -o")),
             (None, [folder]) if folder.is_dir() => Err(usage("a folder of files needs --output-dir")),
             (None, file) => {
+                let destination = self.output.open()?;
                 let loaded = self.load(file.first().map(PathBuf::as_path), console)?;
-                self.output.deliver(&loaded.document, self.output.format(loaded.format)?, console)
+                self.output.deliver(destination.as_ref(), &loaded.document, self.output.format(loaded.format)?, console)
             }
         }
     }
 
     fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let mut loaded = self.reading.load(file, console)?;
-        let turn = self.rotate.map(|rotation| match rotation {
-            Rotation::Quarter => Transform::Rotate90,
-            Rotation::Half => Transform::Rotate180,
-            Rotation::ThreeQuarters => Transform::Rotate270,
-        });
         let flip = self.flip.map(|flip| match flip {
             Flip::Horizontal => Transform::FlipHorizontal,
             Flip::Vertical => Transform::FlipVertical,
             Flip::Diagonal => Transform::FlipDiagonal,
         });
-        let world =
-            turn.into_iter().chain(flip).fold(loaded.document.world, |world, transform| world.transformed(transform));
+        let mut world = loaded.document.world;
+        for transform in self.rotate.into_iter().chain(flip) {
+            world.pattern().ensure_memory_for_copy().map_err(explain)?;
+            world = world.transformed(transform);
+        }
         loaded.document.world = self.reading.space.with_margin(world)?;
         Ok(loaded)
     }
 
-    /// The files, with each folder replaced by the visible files in it.
-    fn inputs(&self) -> Result<Vec<PathBuf>> {
-        let mut inputs = Vec::new();
-        for path in &self.files {
-            if !path.is_dir() {
-                inputs.push(path.clone());
-                continue;
-            }
-            let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            let mut files: Vec<PathBuf> = entries.with_context(|| path.display().to_string())?;
-            files.retain(|file| {
-                !file.is_dir() && !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
-            });
-            files.sort();
-            inputs.append(&mut files);
-        }
-        Ok(inputs)
-    }
-
-    /// The name of an input's output: the same, with the extension of `--to` if that is given.
-    fn output_name(&self, input: &Path) -> PathBuf {
-        let name = PathBuf::from(input.file_name().unwrap_or_default());
-        let Some(format) = self.output.to else { return name };
+    /// The name of an input's output: the same, with the extension of `--to` if that is given, or of the format that
+    /// stands in for one that we do not write.
+    fn output_name(&self, name: &Path, loaded: &Loaded) -> PathBuf {
+        let misnamed = loaded.foreign && Format::from_path(name) != Some(loaded.format);
+        let Some(format) = self.output.to.or(misnamed.then_some(loaded.format)) else { return name.into() };
         let packed = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        if packed { name.with_extension("") } else { name }.with_extension(format.extension())
+        if packed { name.with_extension("") } else { name.into() }.with_extension(format.extension())
     }
 
-    /// Refuses, before anything is written, outputs that would replace each other or another input.
-    fn check_clashes(&self, inputs: &[PathBuf], folder: &Path) -> Result<()> {
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        let sources: HashMap<_, _> = inputs.iter().filter_map(|input| Some((real(input)?, input))).collect();
-        let mut taken = HashMap::new();
-        for input in inputs {
-            let output = folder.join(self.output_name(input));
-            // Many file systems do not tell capitals from small letters.
-            if let Some(other) = taken.insert(output.to_string_lossy().to_lowercase(), input) {
-                bail!(
-                    "{} and {} would both be written to {}; nothing was converted",
-                    other.display(),
-                    input.display(),
-                    output.display()
-                );
-            }
-            if let Some(other) = real(&output).and_then(|output| sources.get(&output)).filter(|&&other| other != input)
-            {
-                bail!("{} would be written over the input {}; nothing was converted", input.display(), other.display());
-            }
+    fn convert_one<'a>(
+        &self,
+        input: &'a Listed,
+        folder: &Path,
+        claims: &mut Claims<'a>,
+        console: &mut Console,
+    ) -> Result<()> {
+        let loaded = self.load(Some(&input.path), console)?;
+        let format = self.output.to.unwrap_or(loaded.format);
+        let output = folder.join(self.output_name(&input.name, &loaded));
+        claims.claim(&output, &input.path)?;
+        if let Some(subfolder) = output.parent() {
+            fs::create_dir_all(subfolder).with_context(|| subfolder.display().to_string())?;
         }
-        Ok(())
-    }
-
-    fn convert_one(&self, input: &Path, folder: &Path, console: &mut Console) -> Result<()> {
-        let Loaded { document, format, .. } = self.load(Some(input), console)?;
-        let (format, output): (Format, _) = (self.output.to.unwrap_or(format), folder.join(self.output_name(input)));
-        for warning in lifeboard_formats::save(&output, &document, format)? {
+        let destination = Destination::open(&output, Content::Pattern)?;
+        for warning in write_pattern(Some(&destination), &loaded.document, format, false, console)? {
             console.warn(format_args!("{}: {warning}", output.display()));
         }
-        if self.output.json { Summary::of(&document, format).write_json(console.stdout) } else { Ok(()) }
+        if self.output.json { Summary::of(&loaded.document, format).write_json(console.stdout) } else { Ok(()) }
     }
 
     fn convert_all(&self, folder: &Path, console: &mut Console) -> Result<()> {
@@ -154,29 +131,51 @@ impl Convert {
             return Err(usage("stdin has no name to give its output; use -o in place of --output-dir"));
         }
         self.reading.space.rule()?;
-        let inputs = self.inputs()?;
-        ensure!(!inputs.is_empty(), "there are no files to convert");
-        self.check_clashes(&inputs, folder)?;
+        let (inputs, mut failures) = list_files(&self.files, self.recursive, Some(folder), console);
+        let total = inputs.len() + failures.len();
+        ensure!(total > 0, "there are no files to convert");
         fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-        let (mut progress, mut failures) = (Progress::new(console.interactive), Vec::new());
+        let (mut progress, mut claims) = (Progress::new(console.interactive), Claims::new(&inputs));
         for (done, input) in inputs.iter().enumerate() {
             progress.show(|| (done as f64 / inputs.len() as f64, format!("{done} of {} files", inputs.len())));
-            if let Err(error) = progress.aside(|| self.convert_one(input, folder, console)) {
-                let (name, message) = (input.display().to_string(), format!("{error:#}"));
-                failures.push(if message.starts_with(&name) {
-                    format!("  {message}")
-                } else {
-                    format!("  {name}: {message}")
-                });
+            if let Err(error) = progress.aside(|| self.convert_one(input, folder, &mut claims, console)) {
+                let (name, message) = (input.path.display().to_string(), format!("{error:#}"));
+                failures.push(if message.starts_with(&name) { message } else { format!("{name}: {message}") });
             }
+            ensure!(!interrupt::is_pending(), "interrupted at {}", input.path.display());
         }
         ensure!(
             failures.is_empty(),
-            "{} of {} files were not converted:\n{}",
+            "{} of {total} files were not converted:\n  {}",
             failures.len(),
-            inputs.len(),
-            failures.join("\n")
+            failures.join("\n  ")
         );
+        Ok(())
+    }
+}
+
+/// Keeps the outputs of a batch from replacing each other, or another input.
+struct Claims<'a> {
+    /// Each input under its real path.
+    inputs: HashMap<PathBuf, &'a Path>,
+    /// The input of each output so far, under its name in small letters: many file systems do not tell the difference.
+    outputs: HashMap<String, &'a Path>,
+}
+
+impl<'a> Claims<'a> {
+    fn new(inputs: &'a [Listed]) -> Self {
+        let inputs =
+            inputs.iter().filter_map(|input| Some((fs::canonicalize(&input.path).ok()?, input.path.as_path())));
+        Self { inputs: inputs.collect(), outputs: HashMap::new() }
+    }
+
+    fn claim(&mut self, output: &Path, input: &'a Path) -> Result<()> {
+        let replaced = fs::canonicalize(output).ok().and_then(|output| self.inputs.get(&output));
+        if let Some(other) = replaced.filter(|&&other| other != input) {
+            bail!("its output would replace the input {}", other.display());
+        }
+        let first = *self.outputs.entry(output.to_string_lossy().to_lowercase()).or_insert(input);
+        ensure!(first == input, "its output {} is that of {} already", output.display(), first.display());
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use lifeboard_engine::{Object, ObjectKind};
 use serde::Serialize;
 
 use crate::Console;
-use crate::options::AnalysisOptions;
+use crate::options::{AnalysisOptions, board_help};
 use crate::report::{field, write_json};
 
 /// Say whether a pattern is a still life, an oscillator or a spaceship, with its name and apgcode
@@ -14,6 +14,10 @@ use crate::report::{field, write_json};
 #[command(after_help = "Examples:
   life identify glider.rle
   echo '3o!' | life identify --json")]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size, whose edges then count",
+    "Make a pattern of the plane a board, whose edges then count: its bounds, and N dead cells on each side",
+))]
 pub(crate) struct Identify {
     #[command(flatten)]
     options: AnalysisOptions,
@@ -48,18 +52,21 @@ impl<'a> Json<'a> {
 impl Identify {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let (world, object) =
-            self.options.analyse(console, |analysis, world, watch| analysis.identify(world, watch))?;
+            self.options.analyse(console, |analysis, world, watch| analysis.classify(world, watch))?;
         let out = &mut *console.stdout;
         if self.options.json {
-            return write_json(out, &Json::of(object.as_ref()));
+            return write_json(out, &Json::of(object.as_ref().ok()));
         }
-        let Some(object) = object else {
-            field(out, "Kind:", "unknown")?;
-            field(out, "", format_args!("It does not come back within {} generations.", self.options.limit))?;
-            if world.topology().size().is_some() {
-                field(out, "", "It is on a board; --edges none tries it on the plane.")?;
+        let object = match object {
+            Ok(object) => object,
+            Err(reason) => {
+                field(out, "Kind:", "unknown")?;
+                field(out, "", format_args!("It {reason}."))?;
+                if world.topology().size().is_some() {
+                    field(out, "", "It is on a board; --edges none tries it on the plane.")?;
+                }
+                return field(out, "", "`life census` tells what it becomes.");
             }
-            return field(out, "", "`life census` tells what it becomes.");
         };
         field(out, "Kind:", object.kind())?;
         object.name().iter().try_for_each(|name| field(out, "Name:", name))?;

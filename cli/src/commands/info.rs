@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::Console;
-use crate::options::Input;
+use crate::options::{Input, board_help};
 use crate::report::Summary;
 
 /// Describe a pattern: format, name, rule, topology, generation, population and bounds
@@ -12,6 +12,10 @@ use crate::report::Summary;
 #[command(after_help = "Examples:
   life info gun.rle
   life run gun.rle -g 1000 | life info --json")]
+#[command(mut_args = board_help(
+    "Describe the pattern as it would be, centred on a board of this size",
+    "Describe a pattern of the plane as a board: its bounds, and N dead cells on each side",
+))]
 pub(crate) struct Info {
     /// Write one JSON object in place of the text
     #[arg(long)]

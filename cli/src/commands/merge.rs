@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::Haul;
-use lifeboard_formats::{existing_haul, load_haul, read_haul, save_haul};
+use lifeboard_formats::{Content, Destination, existing_haul, load_haul, read_haul};
 
 use crate::Console;
 use crate::objects::write_haul;
@@ -49,6 +49,8 @@ fn supersedes(sum: &Haul, old: &Haul) -> bool {
 
 impl Merge {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let output = self.output.filter(|file| file != "-");
+        let destination = output.as_ref().map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         let mut load = |file: &PathBuf| {
             if file == "-" {
                 read_haul(&mut console.stdin).map_err(|error| error.in_file("stdin"))
@@ -68,13 +70,13 @@ impl Merge {
                 console.warn(format_args!("{state} shards: {}", shards.join(", ")));
             }
         }
-        if let Some(file) = self.output.filter(|file| file != "-") {
+        if let Some((file, destination)) = output.zip(destination) {
             ensure!(
-                existing_haul(&file)?.is_none_or(|old| supersedes(&sum, &old)),
+                destination.is_stream() || existing_haul(&file)?.is_none_or(|old| supersedes(&sum, &old)),
                 "{}: this holds soups that the sum lacks, and was not replaced",
                 file.display()
             );
-            save_haul(file, &sum)?;
+            destination.save_haul(&sum)?;
         }
         write_haul(console.stdout, &sum, self.json)
     }

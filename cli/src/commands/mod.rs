@@ -6,6 +6,7 @@ mod identify;
 mod info;
 mod manual;
 mod merge;
+mod partial;
 mod render;
 mod run;
 mod search;

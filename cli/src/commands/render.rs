@@ -1,17 +1,17 @@
 //! `life render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::Count;
-use lifeboard_formats::{Color, ImageFormat, RenderOptions};
+use lifeboard_formats::{Color, Content, Destination, ImageFormat, RenderOptions};
 
-use crate::Console;
 use crate::console::usage;
-use crate::options::{Input, TuningOptions, check_folder, parse_count, parse_positive};
+use crate::options::{Input, TuningOptions, board_help, parse_count, parse_positive, save};
 use crate::progress::Progress;
+use crate::{Console, interrupt};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
@@ -26,6 +26,10 @@ enum Kind {
   life render gun.rle -o gun.png --cell-size 12
   life render gun.rle -g 59 -o gun.gif --alive gold --dead '#101820'
   life render breeder.mc -g 2^20 -o breeder.png")]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size, which is run and drawn whole",
+    "The dead cells shown around a pattern of the plane [default: 1]. With --edges dead or wrap, they are part of a board",
+))]
 pub(crate) struct Render {
     /// The picture: a .png, .svg or .gif file, or - for stdout
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -75,7 +79,8 @@ impl Render {
             None => ImageFormat::from_path(&self.output)
                 .ok_or_else(|| usage("the output must end in .png, .svg or .gif, or --to must say which"))?,
         };
-        check_folder(&self.output)?;
+        let destination =
+            (self.output != Path::new("-")).then(|| Destination::open(&self.output, Content::Picture)).transpose()?;
         let mut options = RenderOptions::default();
         (options.generations, options.every, options.delay) =
             (self.generations, self.every, Duration::from_millis(self.delay.into()));
@@ -89,13 +94,12 @@ impl Render {
         let mut render = |out: &mut dyn std::io::Write| {
             options.render_while(&document, format, out, |share| {
                 progress.show(|| (share, String::new()));
-                true
+                !interrupt::is_pending()
             })
         };
-        Ok(if self.output.as_os_str() == "-" {
-            render(console.stdout)
-        } else {
-            lifeboard_formats::save_with(&self.output, render)
+        Ok(match &destination {
+            Some(destination) => save(destination, render),
+            None => render(console.stdout),
         }?)
     }
 }

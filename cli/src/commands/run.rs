@@ -1,22 +1,31 @@
 //! `life run`.
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
 use clap::Args;
 use lifeboard_engine::{Count, Pattern, Universe};
-use lifeboard_formats::{Format, Loaded};
+use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning};
 
-use crate::Console;
-use crate::console::usage;
-use crate::options::{Input, Output, TuningOptions, check_folder, explain, parse_count, parse_positive};
+use super::partial;
+use crate::console::{shell_word, usage};
+use crate::options::{Input, Output, TuningOptions, board_help, explain, parse_count, parse_positive, write_pattern};
 use crate::progress::Progress;
 use crate::report::Summary;
+use crate::{Console, interrupt};
 
 /// Advance a pattern by exactly N generations, and write the result
+///
+/// A run with -o far.rle that is interrupted, or runs out of memory, keeps the generation it reached in far.partial.rle.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life run gun.rle -g 1e9 --json
   life run grid.txt -g 100 --edges wrap -o next.txt
   life run glider.rle -g 40 --every 4 -o 'frame-{gen}.rle'")]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size before the run, so that it meets the edges",
+    "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges dead or wrap, that board is made before the run",
+))]
 pub(crate) struct Run {
     /// How many generations: 1000, 1_000, 1,000, 1e9 or 2^100
     #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
@@ -32,13 +41,100 @@ pub(crate) struct Run {
     tuning: TuningOptions,
 }
 
+/// What each result of a run is written with.
+struct Results {
+    /// The name, author and comments, with the rule, the topology and the first generation.
+    notes: Document,
+    source: Format,
+    format: Format,
+    /// Where the next result goes, if not to stdout.
+    destination: Option<Destination>,
+    /// Those of the last result, which are not repeated.
+    warnings: Vec<Warning>,
+}
+
 impl Run {
-    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        if let Some(file) = self.output.file() {
-            if self.every.is_some() && !file.to_str().is_some_and(|name| name.contains("{gen}")) {
-                return Err(usage("with --every, the name of the output must hold {gen}, as in frame-{gen}.rle"));
+    /// The file of a generation's result.
+    fn file_for(&self, generation: &Count) -> Option<PathBuf> {
+        let file = self.output.file()?;
+        let frames = file.to_str().filter(|_| self.every.is_some());
+        Some(frames.map_or(file.into(), |name| name.replace("{gen}", &generation.to_string()).into()))
+    }
+
+    fn open_for(&self, generation: &Count) -> Result<Option<Destination>> {
+        Ok(self.file_for(generation).map(|file| Destination::open(file, Content::Pattern)).transpose()?)
+    }
+
+    fn deliver(&self, universe: &mut Universe, results: &mut Results, console: &mut Console) -> Result<()> {
+        let space = &self.input.reading.space;
+        if !self.output.takes_pattern() && space.margin.is_none() {
+            // The cells need not be copied out of the algorithm to be counted.
+            let summary = Summary {
+                generation: universe.generation().clone(),
+                population: universe.population().map_err(explain)?,
+                bounds: universe.bounds().map_err(explain)?,
+                ..Summary::of(&results.notes, results.source)
+            };
+            return summary.write_json(console.stdout);
+        }
+        let document = results.notes.with_world(space.with_margin(universe.world().map_err(explain)?)?);
+        if self.output.takes_pattern() {
+            let warnings =
+                write_pattern(results.destination.as_ref(), &document, results.format, self.every.is_some(), console)?;
+            warnings
+                .iter()
+                .filter(|warning| !results.warnings.contains(warning))
+                .for_each(|warning| console.warn(warning));
+            results.warnings = warnings;
+        }
+        if self.output.json { Summary::of(&document, results.source).write_json(console.stdout) } else { Ok(()) }
+    }
+
+    /// The command that finishes the run from the file that it was kept in.
+    fn sequel(&self, partial: &Path, remaining: &Count, results: &Results) -> String {
+        let format = results.format;
+        let mut command = format!("life run {} -g {remaining}", shell_word(partial));
+        if let Some(every) = &self.every {
+            command += &format!(" --every {every}");
+        }
+        if let Some(margin) =
+            self.input.reading.space.margin.filter(|_| results.notes.world.topology().size().is_none())
+        {
+            command += &format!(" --margin {margin}");
+        }
+        let output = self.output.file().unwrap_or(Path::new("-"));
+        if Format::from_path(output) != Some(format) {
+            command += &format!(" --to {format}");
+        }
+        format!("{command} -o {}", shell_word(output))
+    }
+
+    /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on.
+    fn keep(&self, universe: &mut Universe, results: &Results, end: &Count, cause: anyhow::Error) -> anyhow::Error {
+        let generation = universe.generation().clone();
+        let is_file = results.destination.as_ref().is_some_and(|destination| !destination.is_stream());
+        let Some(file) =
+            self.file_for(&generation).filter(|_| is_file && generation > *results.notes.world.generation())
+        else {
+            return cause;
+        };
+        let world = universe.world().map_err(anyhow::Error::from);
+        match world.and_then(|world| partial::save(&file, &results.notes.with_world(world), results.format)) {
+            Ok(partial) => {
+                let sequel = self.sequel(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
+                anyhow!(
+                    "{cause}\nGeneration {generation} is kept in {}. This goes on from there:\n    {sequel}",
+                    partial.display()
+                )
             }
-            check_folder(file)?;
+            Err(error) => anyhow!("{cause}\nGeneration {generation} could not be kept: {error:#}"),
+        }
+    }
+
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let is_numbered = |file: &Path| file.to_str().is_some_and(|name| name.contains("{gen}"));
+        if self.every.is_some() && !self.output.file().is_none_or(is_numbered) {
+            return Err(usage("with --every, the name of the output must hold {gen}, as in frame-{gen}.rle"));
         }
         let Loaded { document: mut notes, format: source, .. } = self.input.load(console)?;
         let format = self.output.format(if source == Format::Apgcode { Format::Rle } else { source })?;
@@ -49,41 +145,34 @@ impl Run {
         let setting = notes.world.clone().with_pattern(Pattern::default());
         let world = std::mem::replace(&mut notes.world, setting);
         let mut universe = Universe::with_tuning(world, self.tuning.tuning()).map_err(explain)?;
+        let first = universe.generation().clone();
+        let end = &first + &self.generations;
+        let mut results = Results { notes, source, format, destination: None, warnings: Vec::new() };
 
         let mut progress = Progress::new(console.interactive);
-        let (first, mut remaining) = (notes.world.generation(), self.generations.clone());
-        let mut step = if self.every.is_some() { Count::default() } else { remaining.clone() };
-        let mut warned = Vec::new();
+        let mut target = if self.every.is_some() { first.clone() } else { end.clone() };
         loop {
+            results.destination = self.open_for(&target)?;
+            let is_file = results.destination.as_ref().is_some_and(|destination| !destination.is_stream());
+            let deferral = is_file.then(interrupt::Deferral::new);
             let watch = |generation: &Count| {
-                let done = || generation.checked_sub(first).unwrap_or_default().to_f64();
+                let done = || generation.checked_sub(&first).unwrap_or_default().to_f64();
                 progress.show(|| (done() / self.generations.to_f64(), format!("generation {generation}")));
-                true
+                !interrupt::is_pending()
             };
-            remaining =
-                remaining.checked_sub(&universe.advance_while(step, watch).map_err(explain)?).unwrap_or_default();
-            progress.aside(|| {
-                if self.output.takes_pattern() {
-                    let world = self.input.reading.space.with_margin(universe.world().map_err(explain)?)?;
-                    let warnings =
-                        self.output.write(&notes.with_world(world), format, self.every.is_some(), console)?;
-                    warnings
-                        .iter()
-                        .filter(|warning| !warned.contains(*warning))
-                        .for_each(|warning| console.warn(warning));
-                    warned = warnings;
-                }
-                if self.output.json {
-                    let (population, bounds) =
-                        (universe.population().map_err(explain)?, universe.bounds().map_err(explain)?);
-                    let generation = universe.generation().clone();
-                    Summary { generation, population, bounds, ..Summary::of(&notes, source) }
-                        .write_json(console.stdout)?;
-                }
-                anyhow::Ok(())
-            })?;
+            let step = target.checked_sub(universe.generation()).unwrap_or_default();
+            if let Err(error) = universe.advance_while(step, watch) {
+                return Err(self.keep(&mut universe, &results, &end, explain(error)));
+            }
+            let is_done = *universe.generation() == target;
+            match is_done.then(|| progress.aside(|| self.deliver(&mut universe, &mut results, console))) {
+                Some(Ok(())) => {}
+                Some(Err(error)) if !interrupt::is_pending() => return Err(error),
+                _ => return Err(self.keep(&mut universe, &results, &end, anyhow!("interrupted"))),
+            }
+            drop(deferral);
             match &self.every {
-                Some(every) if !remaining.is_zero() => step = every.min(&remaining).clone(),
+                Some(every) if target < end => target = (&target + every).min(end.clone()),
                 _ => return Ok(()),
             }
         }

@@ -2,18 +2,17 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Analysis, Haul, Rule};
+use lifeboard_formats::{Content, Destination};
 
-use crate::Console;
 use crate::objects::write_haul;
-use crate::options::{ProcessorOptions, check_folder, explain, parse_u64};
+use crate::options::{ProcessorOptions, explain, parse_u64};
 use crate::progress::Progress;
+use crate::{Console, interrupt};
 
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
 const FIRST_INTERVAL: Duration = Duration::from_millis(500);
@@ -68,7 +67,6 @@ fn options_of(haul: &Haul) -> String {
 
 /// The haul in the file if it is of this search, and the fresh one if there is none.
 fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
-    check_folder(file)?;
     let Some(saved) = lifeboard_formats::existing_haul(file)? else { return Ok(fresh) };
     ensure!(
         saved.search == fresh.search && saved.progress.keys().eq(fresh.progress.keys()),
@@ -87,7 +85,10 @@ impl Search {
         haul.progress.insert(shard, 0);
         let total = haul.remaining(shard).end - haul.remaining(shard).start;
         let file = self.output.as_deref().filter(|&file| file != "-");
-        if let Some(file) = file {
+        let destination = file.map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
+        // A pipe gets the result once, at the end.
+        let checkpoints = destination.as_ref().filter(|destination| !destination.is_stream());
+        if let Some(file) = file.filter(|_| checkpoints.is_some()) {
             haul = resume(haul, file)?;
             if haul.soups() > 0 {
                 console.remark(format_args!(
@@ -97,13 +98,8 @@ impl Search {
                 ));
             }
         }
-        // SIGHUP is left alone, or `nohup` would no longer keep a search running.
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            signal_hook::flag::register(signal, interrupted.clone())?;
-        }
-
-        let save = |haul: &Haul| file.map_or(Ok(()), |file| lifeboard_formats::save_haul(file, haul));
+        let deferral = interrupt::Deferral::new();
+        let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| destination.save_haul(haul));
         let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
         let (mut next_checkpoint, mut saved) = (FIRST_INTERVAL, Ok(()));
         let searched = haul.run(shard, &self.processor.tuning(), |haul| {
@@ -115,18 +111,26 @@ impl Search {
                 saved = save(haul);
                 next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
             }
-            saved.is_ok() && !interrupted.load(Ordering::Relaxed)
+            saved.is_ok() && !interrupt::is_pending()
         });
         drop(progress);
         searched.map_err(explain)?;
         // The result is shown even if it cannot be saved, so that it is not lost.
-        let saved = save(&haul);
+        let mut saved = save(&haul);
+        drop(deferral);
+        interrupt::take();
+        if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {
+            saved = stream.save_haul(&haul);
+        }
         let shown = write_haul(console.stdout, &haul, self.json);
         saved?;
         shown?;
         if haul.soups() < total {
-            let advice =
-                if file.is_some() { "the same command goes on from there" } else { "with -o, a search can be resumed" };
+            let advice = if checkpoints.is_some() {
+                "the same command goes on from there"
+            } else {
+                "with -o FILE, a search can be resumed"
+            };
             bail!("stopped after {} of {total} soups; {advice}", haul.soups());
         }
         Ok(())

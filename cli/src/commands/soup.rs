@@ -8,7 +8,7 @@ use lifeboard_engine::{Pattern, Size, Topology, World};
 use lifeboard_formats::{Document, Format};
 
 use crate::Console;
-use crate::options::{Output, Space, explain, parse_size, parse_u64};
+use crate::options::{Output, Space, board_help, explain, parse_size, parse_u64};
 
 /// Make a random board, or give back a soup of a search
 ///
@@ -19,6 +19,10 @@ use crate::options::{Output, Space, explain, parse_size, parse_u64};
   life soup 80x50 --seed 7 --density 0.3
   life soup 4096x4096 --edges wrap | life run -g 1000 --json
   life soup --id k_demo7 | life census")]
+#[command(mut_args = board_help(
+    "Centre the soup on a board of this size",
+    "For a soup of the plane, as with --id: make it a board with N dead cells on each side",
+))]
 pub(crate) struct Soup {
     /// The width and height
     #[arg(value_name = "WxH", value_parser = parse_size, required_unless_present = "id")]
@@ -46,15 +50,19 @@ fn parse_density(text: &str) -> Result<f64, String> {
 
 impl Soup {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let destination = self.output.open()?;
         let Some((width, height)) = self.dimensions else {
             let world = World::new(lifeboard_engine::soup(self.id.as_deref().unwrap_or_default()));
             let mut document = Document::new(self.space.with_margin(self.space.apply(world)?)?);
             document.name = self.id;
-            return self.output.deliver(&document, self.output.format(Format::Rle)?, console);
+            return self.output.deliver(destination.as_ref(), &document, self.output.format(Format::Rle)?, console);
         };
         let size = Size::new(width, height)?;
         let board = World::default().with_topology(Topology::Bounded(size));
         let fits_grid = Format::Grid.losses(&self.space.apply(board.clone())?).is_empty();
+        if self.space.ignores_margin(&board)? {
+            console.warn("--margin does nothing to a board; --size centres it on a larger one");
+        }
         let format = self.output.format(if fits_grid { Format::Grid } else { Format::Rle })?;
         if self.output.takes_pattern() {
             format.check_board(size)?;
@@ -64,6 +72,9 @@ impl Soup {
             self.space.apply(board.with_pattern(Pattern::random(size, self.density, seed).map_err(explain)?))?;
         let mut document = Document::new(self.space.with_margin(world)?);
         document.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));
-        self.output.deliver(&document, format, console)
+        if self.seed.is_none() && !self.output.json && format.lost_notes(&document).is_some() {
+            console.remark(format_args!("life: --seed {seed} gives this soup again"));
+        }
+        self.output.deliver(destination.as_ref(), &document, format, console)
     }
 }

@@ -56,6 +56,12 @@ impl Reading {
         let loaded = file.map_or_else(|| options.read(&mut console.stdin), |file| options.load(file));
         let mut loaded = loaded.map_err(|error| error.in_file(name))?;
         loaded.warnings.iter().for_each(|warning| console.warn(format_args!("{}: {warning}", name.display())));
+        if self.space.ignores_margin(&loaded.document.world)? {
+            console.warn(format_args!(
+                "{}: --margin does nothing to a board; add --edges none to go by the bounds",
+                name.display()
+            ));
+        }
         loaded.document.world = self.space.apply(std::mem::take(&mut loaded.document.world))?;
         Ok(loaded)
     }

@@ -1,14 +1,16 @@
 //! Where a pattern goes.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, ValueHint};
-use lifeboard_formats::{Document, Format, ImageFormat, Warning};
+use lifeboard_formats::{Content, Destination, Document, Error, Format, ImageFormat, Warning};
 
 use super::format_parser;
 use crate::Console;
 use crate::console::usage;
+use crate::interrupt::Abandonable;
 use crate::report::Summary;
 
 #[derive(Args)]
@@ -25,11 +27,37 @@ pub(crate) struct Output {
     pub(crate) json: bool,
 }
 
-/// Finds a missing folder before the work, and not after it.
-pub(crate) fn check_folder(file: &Path) -> Result<()> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "{}: there is no folder {}", file.display(), folder.display());
-    Ok(())
+/// Saves what `write` writes. A signal in the middle leaves the old file, and nothing beside it.
+pub(crate) fn save<T>(
+    destination: &Destination,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+) -> Result<T, Error> {
+    if destination.is_stream() {
+        return destination.save(write);
+    }
+    let mut deferral = None;
+    destination.save(|out| write(&mut Abandonable { out, deferral: &mut deferral }))
+}
+
+/// Writes a pattern to its destination, or else to stdout. A `frame` of a run goes under its generation.
+pub(crate) fn write_pattern(
+    destination: Option<&Destination>,
+    document: &Document,
+    format: Format,
+    frame: bool,
+    console: &mut Console,
+) -> Result<Vec<Warning>, Error> {
+    let write = |out: &mut dyn Write| {
+        if frame {
+            lifeboard_formats::write_frame(document, format, out)
+        } else {
+            lifeboard_formats::write(document, format, out)
+        }
+    };
+    match destination {
+        Some(destination) => save(destination, write),
+        None => write(console.stdout),
+    }
 }
 
 impl Output {
@@ -49,34 +77,23 @@ impl Output {
         Ok(self.to.or_else(|| self.file().and_then(Format::from_path)).unwrap_or(fallback))
     }
 
-    /// Writes the pattern to its file or to stdout. A frame of a run goes under its generation.
-    pub(crate) fn write(
-        &self,
-        document: &Document,
-        format: Format,
-        frame: bool,
-        console: &mut Console,
-    ) -> Result<Vec<Warning>> {
-        let write = |out: &mut dyn std::io::Write| {
-            if frame {
-                lifeboard_formats::write_frame(document, format, out)
-            } else {
-                lifeboard_formats::write(document, format, out)
-            }
-        };
-        Ok(match self.file().map(|file| (file, file.to_str())) {
-            Some((_, Some(name))) if frame => {
-                lifeboard_formats::save_with(name.replace("{gen}", &document.world.generation().to_string()), write)?
-            }
-            Some((file, _)) => lifeboard_formats::save_with(file, write)?,
-            None => write(console.stdout)?,
-        })
+    /// Checks the output before the work, and not after it.
+    pub(crate) fn open(&self) -> Result<Option<Destination>> {
+        Ok(self.file().map(|file| Destination::open(file, Content::Pattern)).transpose()?)
     }
 
     /// Writes a command's one result: the pattern, its JSON, or both.
-    pub(crate) fn deliver(&self, document: &Document, format: Format, console: &mut Console) -> Result<()> {
+    pub(crate) fn deliver(
+        &self,
+        destination: Option<&Destination>,
+        document: &Document,
+        format: Format,
+        console: &mut Console,
+    ) -> Result<()> {
         if self.takes_pattern() {
-            self.write(document, format, false, console)?.iter().for_each(|warning| console.warn(warning));
+            write_pattern(destination, document, format, false, console)?
+                .iter()
+                .for_each(|warning| console.warn(warning));
         }
         if self.json { Summary::of(document, format).write_json(console.stdout) } else { Ok(()) }
     }

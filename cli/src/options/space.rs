@@ -1,7 +1,7 @@
 //! The options that replace a pattern's rule and topology.
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 use lifeboard_engine::{Count, Point, Rect, Size, Topology, World};
 use lifeboard_formats::RuleSpec;
 
@@ -24,12 +24,21 @@ pub(crate) struct Space {
     /// Replace the edges: none is the unbounded plane; a board keeps its size
     #[arg(long)]
     edges: Option<Edges>,
-    /// Centre the pattern on a board of this size
+    /// Centre the pattern on a board of this size, whose edges are dead unless they are said to wrap
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u64, u64)>,
-    /// Dead cells around a pattern of the plane that becomes a board
+    /// Make a pattern of the plane a board: its bounds, and N dead cells on each side
     #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with = "size")]
     pub(crate) margin: Option<u64>,
+}
+
+/// Lets a command say in its help what `--size` and `--margin` do there.
+pub(crate) fn board_help(size: &'static str, margin: &'static str) -> impl Fn(Arg) -> Arg {
+    move |argument| match argument.get_id().as_str() {
+        "size" => argument.help(size),
+        "margin" => argument.help(margin),
+        _ => argument,
+    }
 }
 
 /// Reads `80x50`. Whether a board may be that large is a matter for later: it is not wrong usage.
@@ -78,6 +87,12 @@ impl Space {
         world
             .centred_in(topology)
             .ok_or_else(|| anyhow!("the pattern is {width}x{height}, and does not fit a {topology}"))
+    }
+
+    /// Whether a margin was asked for, and the world has a board already or gets one from the rule.
+    pub(crate) fn ignores_margin(&self, world: &World) -> Result<bool> {
+        let is_board = world.topology().size().or(self.rule()?.and_then(|spec| spec.topology.size())).is_some();
+        Ok(self.margin.is_some() && is_board && self.edges != Some(Edges::None))
     }
 
     /// Puts a pattern of the plane on a board with the margin, if one was asked for.

@@ -1,111 +1,20 @@
 //! Patterns as sorted lists of cells. Objects are small, and taking them apart needs each cell by itself.
 
-use std::cmp::Ordering;
-use std::ops::{Add, Mul, Sub};
+pub(super) use crate::area::{Area, Cell};
+use crate::{Error, Pattern, Rule, Topology, World, memory};
 
-use crate::{Error, Pattern, Point, Rect, Rule, Topology};
-
-/// A position or a displacement. Cells sort in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Cell {
-    pub(super) y: i64,
-    pub(super) x: i64,
-}
-
-impl Cell {
-    /// Positions below 2^this leave room for any run, and are exact as floating-point numbers.
-    const BITS: u32 = 51;
-
-    pub(super) fn of(point: &Point) -> Result<Self, Error> {
-        let small = |coord| i64::try_from(coord).ok().filter(|value| value.unsigned_abs() >> Self::BITS == 0);
-        small(&point.x).zip(small(&point.y)).map(|(x, y)| Self { x, y }).ok_or(Error::TooLargeToAnalyse)
-    }
-
-    pub(super) fn point(self) -> Point {
-        Point::new(self.x, self.y)
-    }
-
-    pub(super) fn axes(self) -> [i64; 2] {
-        [self.x, self.y]
-    }
-}
-
-impl Ord for Cell {
-    /// As one wide number, so that sorting has no branch to mispredict.
-    fn cmp(&self, other: &Self) -> Ordering {
-        let key = |cell: &Self| (i128::from(cell.y) << 64) | i128::from((cell.x ^ i64::MIN) as u64);
-        key(self).cmp(&key(other))
-    }
-}
-
-impl PartialOrd for Cell {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Add for Cell {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-impl Sub for Cell {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
-    }
-}
-
-impl Mul<i64> for Cell {
-    type Output = Self;
-
-    fn mul(self, times: i64) -> Self {
-        Self { x: self.x * times, y: self.y * times }
-    }
-}
-
-/// A rectangle, by its top-left and bottom-right cells.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Area {
-    pub(super) first: Cell,
-    pub(super) last: Cell,
-}
-
-impl Area {
-    pub(super) fn around(cells: &[Cell]) -> Self {
-        cells.iter().map(|&cell| Self { first: cell, last: cell }).reduce(Self::union).unwrap_or_default()
-    }
-
-    pub(super) fn union(self, other: Self) -> Self {
-        Self {
-            first: Cell { x: self.first.x.min(other.first.x), y: self.first.y.min(other.first.y) },
-            last: Cell { x: self.last.x.max(other.last.x), y: self.last.y.max(other.last.y) },
-        }
-    }
-
-    pub(super) fn shifted(self, offset: Cell) -> Self {
-        Self { first: self.first + offset, last: self.last + offset }
-    }
-
-    /// The king's moves between the nearest cells of two areas, or less if they overlap.
-    pub(super) fn distance(self, other: Self) -> i64 {
-        let (before, after) = (self.first - other.last, other.first - self.last);
-        before.x.max(before.y).max(after.x).max(after.y)
-    }
-
-    pub(super) fn rect(self) -> Rect {
-        Rect::spanning(&self.first.point(), &self.last.point())
-    }
-}
+/// The most cells that are listed: in one generation, or in all the phases of a cycle.
+pub(super) const MOST_LISTED: u64 = 1 << 24;
+/// What a listed cell takes, with its part in the clusters and the groups.
+const BYTES_PER_CELL: u64 = 64;
 
 /// The live cells, in order.
 pub(super) fn cells_of(pattern: &Pattern) -> Result<Vec<Cell>, Error> {
     let Some(bounds) = pattern.bounds() else { return Ok(Vec::new()) };
     Cell::of(&bounds.last())?;
+    memory::ensure(
+        u64::try_from(&pattern.population()).map_err(|_| Error::TooLargeToAnalyse)?.saturating_mul(BYTES_PER_CELL),
+    )?;
     let (corner, mut cells) = (Cell::of(&bounds.corner)?, Vec::new());
     pattern.for_each_run(|run| {
         cells.extend((run.x..run.x + run.length).map(|x| corner + Cell { x: x as i64, y: run.y as i64 }));
@@ -148,6 +57,19 @@ pub(super) struct Habitat {
 }
 
 impl Habitat {
+    pub(super) fn of(world: &World) -> Self {
+        Self { rule: world.rule().clone(), topology: world.topology() }
+    }
+
+    /// The same rule on the plane.
+    pub(super) fn unbounded(&self) -> Self {
+        Self { rule: self.rule.clone(), topology: Topology::Plane }
+    }
+
+    pub(super) fn has_dead_edges(&self) -> bool {
+        matches!(self.topology, Topology::Bounded(_))
+    }
+
     pub(super) fn size(&self) -> Option<Cell> {
         self.topology.size().map(|size| Cell { x: size.width() as i64, y: size.height() as i64 })
     }
@@ -179,28 +101,32 @@ impl Habitat {
         self.place_all(cells.iter().map(|&cell| cell + offset))
     }
 
-    /// The shortest displacement that turns one sorted list into another, `time` generations later.
-    pub(super) fn displacement(&self, from: &[Cell], to: &[Cell], time: usize) -> Option<Cell> {
-        let first = *from.first().filter(|_| from.len() == to.len())?;
+    /// The shortest displacement that turns one sorted list into another, `time` generations later. Between dead edges
+    /// only the same place will do, since cells that have moved need not do so again.
+    pub(super) fn displacement(&self, from: &[Cell], to: &[Cell], time: u64) -> Option<Cell> {
+        if from == to {
+            return Some(Cell::default());
+        }
+        let first = *from.first().filter(|_| from.len() == to.len() && !self.has_dead_edges())?;
         if self.torus().is_none() {
             let shift = to[0] - first;
             return from.iter().zip(to).all(|(&from, &to)| from + shift == to).then_some(shift);
         }
-        // Round a torus, the first cell may have become any.
+        // Round a torus, the first cell may have become any that light could reach.
         let shifts =
             to.iter().map(|&cell| cell + self.turns_towards(Area::around(&[first]), Area::around(&[cell])) - first);
+        let mut shifts: Vec<_> =
+            shifts.filter(|shift| shift.x.unsigned_abs().max(shift.y.unsigned_abs()) <= time).collect();
+        shifts.sort_by_key(|shift| shift.x.abs() + shift.y.abs());
         let lands = |cell| self.place(cell).is_some_and(|cell| to.binary_search(&cell).is_ok());
-        let possible = shifts.filter(|shift| shift.x.abs().max(shift.y.abs()) <= time as i64);
-        possible
-            .filter(|&shift| from.iter().all(|&cell| lands(cell + shift)))
-            .min_by_key(|shift| shift.x.abs() + shift.y.abs())
+        shifts.into_iter().find(|&shift| from.iter().all(|&cell| lands(cell + shift)))
     }
 
     /// The period and the displacement of some phases, after which the first comes back moved by `shift`. The period
     /// may be shorter than the phases are many.
     pub(super) fn motion(&self, phases: &[Vec<Cell>], shift: Cell) -> (usize, Cell) {
         let mut later = phases.iter().enumerate().skip(1);
-        let shorter = later.find_map(|(time, cells)| Some((time, self.displacement(&phases[0], cells, time)?)));
+        let shorter = later.find_map(|(time, cells)| Some((time, self.displacement(&phases[0], cells, time as u64)?)));
         shorter.unwrap_or((phases.len(), shift))
     }
 
@@ -241,9 +167,19 @@ impl Habitat {
         sites.filter(|site| self.lives(site.iter().map(|influence| influence.bit))).map(|site| site[0].site).collect()
     }
 
-    /// The first `count` generations.
-    pub(super) fn phases(&self, cells: Vec<Cell>, count: u64) -> Vec<Vec<Cell>> {
-        std::iter::successors(Some(cells), |cells| Some(self.step(cells))).take(count as usize).collect()
+    /// The first `count` generations, unless they have too many cells in all to be listed.
+    pub(super) fn phases(&self, cells: Vec<Cell>, count: u64) -> Option<Vec<Vec<Cell>>> {
+        let mut listed = cells.len();
+        let mut phases = vec![cells];
+        for earlier in 0..count as usize - 1 {
+            let next = self.step(&phases[earlier]);
+            listed += next.len();
+            if listed as u64 > MOST_LISTED {
+                return None;
+            }
+            phases.push(next);
+        }
+        Some(phases)
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::cells::{Cell, Habitat, cells_of};
-use super::cycle::{Group, Lab, MOST_LISTED};
-use super::groups::{Reach, encounters};
+use super::cells::{Cell, Habitat, MOST_LISTED, cells_of};
+use super::cycle::{Group, Lab};
+use super::groups::{Reach, Traffic};
 use super::runner::{Progress, Runner};
 use super::{Analysis, HIGHEST_LIMIT, Object};
 use crate::{Count, Error, Pattern, Point, Rect, World};
@@ -21,9 +21,9 @@ const LONGEST_ORBIT: u64 = 1 << 26;
 pub enum Fate {
     /// Every object only repeats or flies away.
     Settled,
-    /// The population was still rising steadily, as that of a gun or a puffer does.
+    /// The population was still rising steadily, as that of a gun or a puffer does. A board never has this fate.
     Growing,
-    /// It had not settled at the limit.
+    /// It had not settled at the limit, or a board had come to have too many cells to list.
     Active,
 }
 
@@ -87,7 +87,7 @@ impl Forecast {
     /// The ages after `from` at which two groups that have just met would not be as forecast, the latest first.
     fn disturbances(&self, from: u64) -> Vec<u64> {
         let mut ages = Vec::new();
-        for (a, b, times) in encounters(&self.groups, self.time(from) as f64..=-1.0) {
+        for (a, b, times) in Traffic::new(&self.groups).encounters(self.time(from) as f64..=-1.0) {
             let pair = |time| self.habitat.place_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)));
             let times = *times.start() as i64..=*times.end() as i64;
             let disturbed = times.filter(|&time| self.habitat.step(&pair(time)) != pair(time + 1));
@@ -151,18 +151,28 @@ impl History<'_> {
         let reach = Reach { cells: i64::MAX, generations: age / 4 };
         let Some(groups) = lab.settle(cells, reach)? else { return Ok(None) };
         let forecast = Forecast { habitat: lab.habitat.clone(), groups, age };
-        let in_step = forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0]));
-        let Some(size) = lab.habitat.size().filter(|_| !in_step) else { return Ok(Some(forecast)) };
-        // Round a torus spaceships come back, so only a run can show that they miss everything.
-        let orbit = forecast.orbit(size);
-        let mut holds = orbit.is_some();
-        for sixteenths in 1..=16 {
-            holds = holds && self.agrees(&forecast, age + orbit.unwrap_or(0) * sixteenths / 16)?;
-        }
+        let holds = match lab.habitat.torus() {
+            None => !lab.habitat.has_dead_edges() || !forecast.groups.iter().any(Group::moves),
+            Some(_) if forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0])) => true,
+            Some(size) => self.survives_orbit(&forecast, size)?,
+        };
         if holds {
             return Ok(Some(forecast));
         }
-        Ok(lab.study(cells, reach.generations)?.map(|all| Forecast { groups: vec![all], ..forecast }))
+        // A spaceship will meet something, and the board as a whole may repeat even so, as when it bounces.
+        Ok(lab.study_on_board(cells, reach.generations)?.map(|all| Forecast { groups: vec![all], ..forecast }))
+    }
+
+    /// Round a torus spaceships come back, so only a run can show that they miss everything.
+    fn survives_orbit(&mut self, forecast: &Forecast, size: Cell) -> Result<bool, Error> {
+        let Some(orbit) = forecast.orbit(size) else { return Ok(false) };
+        // A collision shows early, and saves the rest of the run.
+        for sixteenths in 1..=16 {
+            if !self.agrees(forecast, forecast.age + orbit * sixteenths / 16)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 
@@ -171,8 +181,8 @@ impl Analysis {
     ///
     /// Objects are the smallest groups of cells that evolve alone as they do together, and cells that touch in any
     /// phase stay together. An object is recognised if its period is at most a quarter of the limit, or 12. The run
-    /// ends early once the population is over 16 times that of the start and a million more. A pattern of over 2^24
-    /// cells is refused.
+    /// ends early once the population is over 16 times that of the start and a million more, or on a board over
+    /// 2^24. A pattern of over 2^24 cells is refused.
     pub fn census(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
@@ -181,7 +191,10 @@ impl Analysis {
         let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
         let population = |cells: &Pattern| u64::try_from(&cells.population()).unwrap_or(u64::MAX);
         let crowd = Some(population(world.pattern())).filter(|&population| population <= MOST_LISTED);
-        let crowd = (16 * crowd.ok_or(Error::TooLargeToAnalyse)? + 1_000_000).min(MOST_LISTED);
+        let swollen = 16 * crowd.ok_or(Error::TooLargeToAnalyse)? + 1_000_000;
+        let on_board = world.topology().size().is_some();
+        let crowd = if on_board { MOST_LISTED } else { swollen.min(MOST_LISTED) };
+        let rising = if on_board { Fate::Active } else { Fate::Growing };
 
         let mut lab = Lab::new(world, &self.tuning, &poll)?;
         let frames = BTreeMap::from([(0, start.pattern().clone())]);
@@ -204,7 +217,7 @@ impl Analysis {
             progress.set(age, limit);
             populations.push(population(&cells).min(1 << 62) as i64);
             if population(&cells) > crowd {
-                return Ok(census(Fate::Growing, age, cells, Vec::new()));
+                return Ok(census(rising, age, cells, Vec::new()));
             }
             if let Some(forecast) = history.forecast(&mut lab, &cells_of(&cells)?, age)? {
                 let age = history.lifespan(&forecast)?;
@@ -213,6 +226,6 @@ impl Analysis {
         }
         let gains: Vec<_> = populations.windows(2).rev().take(4).map(|pair| pair[1] - pair[0]).collect();
         let growing = gains.len() == 4 && gains[3] > 0 && gains.is_sorted_by(|later, earlier| later > earlier);
-        Ok(census(if growing { Fate::Growing } else { Fate::Active }, limit, history.at(limit)?, Vec::new()))
+        Ok(census(if growing { rising } else { Fate::Active }, limit, history.at(limit)?, Vec::new()))
     }
 }

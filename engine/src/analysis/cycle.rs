@@ -5,13 +5,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Object;
-use super::cells::{Area, Cell, Habitat, pattern_of};
+use super::cells::{Area, Cell, Habitat, MOST_LISTED, pattern_of};
 use super::runner::{Poll, Runner};
 use super::split::split;
-use crate::{Error, Topology, Tuning, World};
+use crate::{Error, Tuning, World};
 
-/// The most cells that are listed: in one generation, or in all the phases of a cycle.
-pub(super) const MOST_LISTED: u64 = 1 << 24;
 /// Periods up to this are found by stepping the list, and cover nearly all that soups leave.
 pub(super) const SHORT_PERIOD: u64 = 12;
 /// Larger shapes are hardly ever seen twice, and are quicker to run in a universe than as a list.
@@ -45,6 +43,7 @@ impl Cycle {
 }
 
 /// Cells that repeat, in their place. Times count from when they were found, and may be negative.
+#[derive(Clone)]
 pub(super) struct Group {
     cycle: Rc<Cycle>,
     origin: Cell,
@@ -90,7 +89,7 @@ fn short_cycle(habitat: &Habitat, cells: &[Cell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
     while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
         let next = habitat.step(phases.last()?);
-        if let Some(shift) = habitat.displacement(cells, &next, phases.len()) {
+        if let Some(shift) = habitat.displacement(cells, &next, phases.len() as u64) {
             return Some(Cycle::new(habitat, phases, shift));
         }
         phases.push(next);
@@ -110,12 +109,12 @@ pub(super) struct Lab<'a> {
 impl<'a> Lab<'a> {
     /// A lab for the rule and the topology of `world`.
     pub(super) fn new(world: &World, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
-        let habitat = |topology| Habitat { rule: world.rule().clone(), topology };
+        let habitat = Habitat::of(world);
         // It runs cells both on the board and off it, which no one algorithm can.
         let tuning = Tuning { algorithm: None, ..tuning.clone() };
         Ok(Self {
-            habitat: habitat(world.topology()),
-            plane: habitat(Topology::Plane),
+            plane: habitat.unbounded(),
+            habitat,
             runner: Runner::new(World::default().with_rule(world.rule().clone()), tuning, poll)?,
             known: HashMap::default(),
             shape: Vec::new(),
@@ -128,8 +127,8 @@ impl<'a> Lab<'a> {
             return Ok(None);
         }
         let world = World::new(pattern_of(cells)).with_rule(habitat.rule.clone()).with_topology(habitat.topology);
-        let Some((period, shift)) = self.runner.recurrence(&world, longest, |_| ())? else { return Ok(None) };
-        Ok(Some(Cycle::new(habitat, habitat.phases(cells.to_vec(), period), Cell::of(&shift)?).into()))
+        let Ok((period, shift)) = self.runner.recurrence(&world, habitat, longest, |_| ())? else { return Ok(None) };
+        Ok(habitat.phases(cells.to_vec(), period).map(|phases| Cycle::new(habitat, phases, shift).into()))
     }
 
     fn on_the_plane(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
@@ -169,6 +168,11 @@ impl<'a> Lab<'a> {
         if group.is_some() || self.habitat.size().is_none() {
             return Ok(group);
         }
+        self.study_on_board(cells, longest)
+    }
+
+    /// The same for cells to which the edges of the board matter.
+    pub(super) fn study_on_board(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
         let (habitat, cells) = (self.habitat.clone(), self.habitat.place_all(cells.iter().copied()));
         let cycle = match short_cycle(&habitat, &cells) {
             Some(cycle) => Some(cycle.into()),

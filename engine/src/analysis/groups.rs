@@ -9,7 +9,8 @@ use num_integer::Integer;
 
 use super::cells::{Area, Cell, Habitat, Sets, clusters};
 use super::cycle::{Group, Lab, SHORT_PERIOD};
-use crate::{Error, Topology};
+use crate::Error;
+use crate::area_index::AreaIndex;
 
 /// Cells further apart than this share no neighbour.
 const CONTACT: i64 = 2;
@@ -36,25 +37,54 @@ fn meeting(moving: Area, velocity: [f64; 2], fixed: Area, times: &RangeInclusive
     (from <= to && from.is_finite()).then_some(from..=to)
 }
 
-/// The pairs of groups with different velocities that may be in contact within `times`, and when.
-pub(super) fn encounters(
-    groups: &[Group],
-    times: RangeInclusive<f64>,
-) -> impl Iterator<Item = (usize, usize, RangeInclusive<f64>)> {
-    let velocity = |group: &Group| group.shift().axes().map(|cells| cells as f64 / group.period() as f64);
-    let (ships, ash): (Vec<_>, Vec<_>) = (0..groups.len()).partition(|&index| groups[index].moves());
-    let hull = ash.iter().map(|&index| groups[index].envelope()).reduce(Area::union);
-    (0..ships.len()).flat_map(move |rank| {
-        let ship = &groups[ships[rank]];
-        let (area, [x, y]) = (ship.envelope(), velocity(ship));
-        let near_ash = hull.and_then(|hull| meeting(area, [x, y], hull, &times)).is_some();
-        let others = ships[..rank].iter().chain(if near_ash { &ash[..] } else { &[] });
-        let meetings = others.filter(|&&other| !ship.keeps_pace_with(&groups[other])).filter_map(|&other| {
-            let [other_x, other_y] = velocity(&groups[other]);
-            Some((ships[rank], other, meeting(area, [x - other_x, y - other_y], groups[other].envelope(), &times)?))
-        });
-        meetings.collect::<Vec<_>>()
-    })
+/// Groups sorted by velocity, since those that keep pace can never run into each other.
+pub(super) struct Traffic<'a> {
+    groups: &'a [Group],
+    /// The velocity of each class and its members. The class that stands still comes first.
+    classes: Vec<([f64; 2], Vec<usize>)>,
+    /// The envelopes of each class but the last, which is never searched.
+    envelopes: Vec<AreaIndex>,
+}
+
+impl<'a> Traffic<'a> {
+    pub(super) fn new(groups: &'a [Group]) -> Self {
+        let mut classes = vec![([0.0; 2], Vec::new())];
+        for (index, group) in groups.iter().enumerate() {
+            let keeps_pace = |class: &usize| group.keeps_pace_with(&groups[classes[*class].1[0]]);
+            let class = if group.moves() { (1..classes.len()).find(keeps_pace) } else { Some(0) };
+            match class {
+                Some(class) => classes[class].1.push(index),
+                None => {
+                    classes.push((group.shift().axes().map(|cells| cells as f64 / group.period() as f64), vec![index]))
+                }
+            }
+        }
+        let index =
+            |members: &[usize]| AreaIndex::new(members.iter().map(|&member| (groups[member].envelope(), member)));
+        let envelopes = classes[..classes.len() - 1].iter().map(|(_, members)| index(members)).collect();
+        Self { groups, classes, envelopes }
+    }
+
+    /// The pairs of groups with different velocities that may be in contact within `times`, and when.
+    pub(super) fn encounters(
+        &self,
+        times: RangeInclusive<f64>,
+    ) -> impl Iterator<Item = (usize, usize, RangeInclusive<f64>)> {
+        let ships = self.classes.iter().enumerate().skip(1);
+        let ships = ships.flat_map(|(class, (_, members))| members.iter().map(move |&ship| (class, ship)));
+        ships.flat_map(move |(class, ship)| {
+            let (area, [x, y]) = (self.groups[ship].envelope(), self.classes[class].0);
+            let mut found = Vec::new();
+            for (([other_x, other_y], _), envelopes) in self.classes[..class].iter().zip(&self.envelopes) {
+                let contact = |other: Area| meeting(area, [x - other_x, y - other_y], other, &times);
+                envelopes.search(
+                    |other| contact(other).is_some(),
+                    |other| found.extend(contact(self.groups[other].envelope()).map(|when| (ship, other, when))),
+                );
+            }
+            found
+        })
+    }
 }
 
 /// Whether two groups that keep pace come into contact. For large ones, it is quicker to say so and try them as one.
@@ -76,24 +106,18 @@ fn may_touch(habitat: &Habitat, a: &Group, b: &Group) -> bool {
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.
 fn companions(habitat: &Habitat, groups: &[Group]) -> Vec<(usize, usize)> {
-    let around = habitat.torus().map(|size| size.x);
-    let span = |(index, group): (usize, &Group)| {
-        let area = group.envelope();
-        let left = around.map_or(area.first.x, |width| area.first.x.rem_euclid(width));
-        (left, left + area.last.x - area.first.x, index)
-    };
-    let mut spans: Vec<_> = groups.iter().enumerate().map(span).collect();
-    spans.sort_unstable();
+    let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
     let mut pairs = Vec::new();
-    for (rank, &(_, right, a)) in spans.iter().enumerate() {
-        let wrapped = spans[..rank].iter().map_while(|&(left, _, b)| Some((left + around?, b)));
-        let later = spans[rank + 1..].iter().map(|&(left, _, b)| (left, b)).chain(wrapped);
-        for (_, b) in later.take_while(|&(left, _)| left <= right + CONTACT) {
-            let near = habitat.distance(groups[a].envelope(), groups[b].envelope()) <= CONTACT;
-            if near && groups[a].keeps_pace_with(&groups[b]) && may_touch(habitat, &groups[a], &groups[b]) {
-                pairs.push((a, b));
-            }
-        }
+    for (a, group) in groups.iter().enumerate() {
+        let envelope = group.envelope();
+        envelopes.search(
+            |other| habitat.distance(envelope, other) <= CONTACT,
+            |b| {
+                if a < b && group.keeps_pace_with(&groups[b]) && may_touch(habitat, group, &groups[b]) {
+                    pairs.push((a, b));
+                }
+            },
+        );
     }
     pairs
 }
@@ -110,63 +134,95 @@ fn together(habitat: &Habitat, mut parts: impl Iterator<Item = Vec<Cell>>) -> Ve
     cells
 }
 
+/// The clusters of a generation, as they are joined into parts that repeat alone. A part goes by its first cluster.
+pub(super) struct Parts {
+    /// Empty for a cluster that another has taken in.
+    cells: Vec<Vec<Cell>>,
+    /// Known once the part is found to repeat.
+    groups: Vec<Option<Group>>,
+    joined: Sets,
+    /// Most generations never need it.
+    areas: Option<AreaIndex>,
+}
+
+impl Parts {
+    pub(super) fn new(clusters: Vec<Vec<Cell>>) -> Self {
+        Self { groups: vec![None; clusters.len()], joined: Sets::new(clusters.len()), cells: clusters, areas: None }
+    }
+
+    /// The part and those within `gap` of it.
+    fn near(&mut self, habitat: &Habitat, part: usize, gap: i64) -> Vec<usize> {
+        let present = self.cells.iter().zip(0..).filter(|(cells, _)| !cells.is_empty());
+        let areas =
+            self.areas.get_or_insert_with(|| AreaIndex::new(present.map(|(cells, at)| (Area::around(cells), at))));
+        let area = Area::around(&self.cells[part]);
+        let mut others = Vec::new();
+        areas.search(|other| habitat.distance(area, other) <= gap, |other| others.push(self.joined.find(other)));
+        others.sort_unstable();
+        others.dedup();
+        others.retain(|&other| other != part);
+        others.insert(0, part);
+        others
+    }
+
+    /// Makes one part of several, and returns it.
+    fn join(&mut self, habitat: &Habitat, parts: &[usize]) -> usize {
+        let cells = together(habitat, parts.iter().map(|&part| std::mem::take(&mut self.cells[part])));
+        for &part in parts {
+            self.groups[part] = None;
+            self.joined.join(parts[0], part);
+        }
+        let whole = self.joined.find(parts[0]);
+        self.cells[whole] = cells;
+        whole
+    }
+}
+
 impl Lab<'_> {
-    /// Makes a group of some cells, with as much of the other clusters and groups as that takes.
-    pub(super) fn grow(
-        &mut self,
-        mut cells: Vec<Cell>,
-        clusters: &mut Vec<Vec<Cell>>,
-        groups: &mut Vec<Group>,
-        reach: Reach,
-    ) -> Result<Option<Group>, Error> {
+    /// Makes a group of a part, with as much of the others as that takes.
+    pub(super) fn grow(&mut self, parts: &mut Parts, mut part: usize, reach: Reach) -> Result<Option<Group>, Error> {
         let mut gaps = (1..28).map(|power| 1 << (2 * power)).take_while(|&gap| gap <= reach.cells);
         loop {
-            if let Some(group) = self.study(&cells, reach.generations)? {
+            if let Some(group) = self.study(&parts.cells[part], reach.generations)? {
+                parts.groups[part] = Some(group.clone());
                 return Ok(Some(group));
             }
             self.runner.check()?;
-            let (area, mut parts) = (Area::around(&cells), vec![cells]);
-            while parts.len() == 1 {
-                let Some(gap) = gaps.next() else { return Ok(None) };
-                let is_near = |other: Area| self.habitat.distance(area, other) <= gap;
-                parts.extend(clusters.extract_if(.., |cluster| is_near(Area::around(cluster))));
-                let near = groups.extract_if(.., |group| is_near(group.envelope()));
-                parts.extend(near.map(|group| group.cells(0).collect()));
-            }
-            cells = together(&self.habitat, parts.into_iter());
+            let mut widening = gaps.by_ref().map(|gap| parts.near(&self.habitat, part, gap));
+            let Some(near) = widening.find(|near| near.len() > 1) else { return Ok(None) };
+            part = parts.join(&self.habitat, &near);
         }
     }
 
-    /// The groups of a generation, if it has settled. On a torus, those of different velocities may still meet.
+    /// The groups of a generation, if each repeats alone and no two meet. On a board, a spaceship among them may still
+    /// meet the edge, or come round the torus and meet another.
     pub(super) fn settle(&mut self, cells: &[Cell], reach: Reach) -> Result<Option<Vec<Group>>, Error> {
-        let mut pending = clusters(cells);
-        let mut groups = Vec::with_capacity(pending.len());
+        let mut parts = Parts::new(clusters(cells));
         loop {
             self.runner.check()?;
-            while let Some(cells) = pending.pop() {
-                let Some(group) = self.grow(cells, &mut pending, &mut groups, reach)? else { return Ok(None) };
-                groups.push(group);
+            for part in (0..parts.cells.len()).rev() {
+                let is_pending = parts.groups[part].is_none() && !parts.cells[part].is_empty();
+                if is_pending && self.grow(&mut parts, part, reach)?.is_none() {
+                    return Ok(None);
+                }
             }
+            let found = parts.groups.iter().enumerate().filter_map(|(part, group)| Some((part, group.clone()?)));
+            let (owners, groups): (Vec<_>, Vec<_>) = found.unzip();
             let mut pairs = companions(&self.habitat, &groups);
             if pairs.is_empty() && !self.habitat.topology.wraps() {
                 // A spaceship that is bound to hit something may be part of a loop, but no loop is short.
-                pairs.extend(encounters(&groups, 0.0..=f64::INFINITY).next().map(|(a, b, _)| (a, b)));
+                pairs.extend(Traffic::new(&groups).encounters(0.0..=f64::INFINITY).next().map(|(a, b, _)| (a, b)));
                 if !pairs.is_empty() && reach.generations <= SHORT_PERIOD {
                     return Ok(None);
                 }
             }
             if pairs.is_empty() {
-                let walled = matches!(self.habitat.topology, Topology::Bounded(_));
-                return Ok((!walled || !groups.iter().any(Group::moves)).then_some(groups));
+                return Ok(Some(groups));
             }
             let mut sets = Sets::new(groups.len());
             pairs.into_iter().for_each(|(a, b)| sets.join(a, b));
-            for set in sets.gather(std::mem::take(&mut groups)) {
-                if set.len() == 1 {
-                    groups.extend(set);
-                } else {
-                    pending.push(together(&self.habitat, set.iter().map(|group| group.cells(0).collect())));
-                }
+            for set in sets.gather(owners).into_iter().filter(|set| set.len() > 1) {
+                parts.join(&self.habitat, &set);
             }
         }
     }

@@ -1,20 +1,40 @@
 //! Says what one object is.
 
-use super::cells::{Area, Cell, Habitat, cells_of, clusters, pattern_of};
-use super::cycle::{Lab, MOST_LISTED};
-use super::groups::Reach;
+use super::cells::{Area, Cell, Habitat, MOST_LISTED, cells_of, clusters, pattern_of};
+use super::cycle::Lab;
+use super::groups::{Parts, Reach};
+use super::recurrence::Recurrence;
 use super::runner::{Progress, Runner};
-use super::{Analysis, HIGHEST_LIMIT, Object};
+use super::{Analysis, HIGHEST_LIMIT, Object, Unknown};
 use crate::{Error, Point, Rect, Topology, World};
 
 /// How far from a cell the object that it belongs to may stretch.
 const SURROUNDINGS: u16 = 512;
 
+/// Between dead edges, what comes back in its place is an oscillator, even if it bounces from side to side. What only
+/// comes back elsewhere is a spaceship if it would do the same without the edges.
+fn recurrence_between_edges(
+    runner: &mut Runner,
+    world: &World,
+    limit: u64,
+    watch: impl Fn(u64),
+) -> Result<Recurrence, Error> {
+    let board = Habitat::of(world);
+    let anywhere = runner.recurrence(world, &board.unbounded(), limit, &watch)?;
+    if matches!(anywhere, Ok((_, Cell { x: 0, y: 0 })) | Err(Unknown::Limit(_) | Unknown::Outgrew(_))) {
+        return Ok(anywhere);
+    }
+    let in_place = runner.recurrence(world, &board, limit, &watch)?;
+    let (Ok((period, shift)), Err(_)) = (anywhere, in_place) else { return Ok(in_place) };
+    let unbounded = runner.unforced()?.after(&world.clone().with_topology(Topology::Plane), period)?;
+    Ok(if unbounded == world.pattern().shift(&shift.point()) { anywhere } else { in_place })
+}
+
 impl Analysis {
     /// What the pattern is as a whole, or `None` if it does not come back within the limit.
     ///
     /// A pattern that only turns into an object is not one. The search also ends once the population is over 64 times
-    /// that of the start and 10,000 more.
+    /// that of the start and 10,000 more; on a board, not below 2^24.
     ///
     /// ```
     /// use lifeboard_engine::{Analysis, Pattern, World};
@@ -25,11 +45,20 @@ impl Analysis {
     /// # Ok::<(), lifeboard_engine::Error>(())
     /// ```
     pub fn identify(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Option<Object>, Error> {
-        let habitat = Habitat { rule: world.rule().clone(), topology: world.topology() };
+        self.classify(world, keep_going).map(Result::ok)
+    }
+
+    /// As [`Analysis::identify`], and says why if the pattern is no object.
+    pub fn classify(
+        &self,
+        world: &World,
+        keep_going: impl FnMut(f64) -> bool,
+    ) -> Result<Result<Object, Unknown>, Error> {
+        let mut habitat = Habitat::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
         let world = world.clone().with_pattern(match world.topology() {
             Topology::Plane => world.pattern().at_origin(),
-            // An object across the seam would take a whole lap to look the same.
+            // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
             Topology::Torus(_) if population <= MOST_LISTED => {
                 pattern_of(&habitat.clear_of_seam(&cells_of(world.pattern())?))
             }
@@ -37,14 +66,28 @@ impl Analysis {
         });
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
+        let watch = |age| progress.set(age, limit);
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
-        let Some((period, shift)) = runner.recurrence(&world, limit, |age| progress.set(age, limit))? else {
-            return Ok(None);
+        let recurrence = if habitat.has_dead_edges() {
+            recurrence_between_edges(&mut runner, &world, limit, watch)?
+        } else {
+            runner.recurrence(&world, &habitat, limit, watch)?
         };
-        let cells = (population.saturating_mul(period) <= MOST_LISTED / 4).then(|| cells_of(world.pattern()).ok());
-        let shift = Cell::of(&shift)?;
-        Ok(Some(match cells.flatten() {
-            Some(cells) => Object::new(&habitat, &habitat.phases(cells, period), shift),
+        let (period, shift) = match recurrence {
+            Ok(found) => found,
+            Err(unknown) => return Ok(Err(unknown)),
+        };
+        if habitat.has_dead_edges() && shift != Cell::default() {
+            habitat = habitat.unbounded();
+        }
+        let is_narrow = world.pattern().bounds().is_none_or(|bounds| Cell::of(&bounds.last()).is_ok());
+        let phases = if is_narrow && population.saturating_mul(period) <= MOST_LISTED / 4 {
+            habitat.phases(cells_of(world.pattern())?, period)
+        } else {
+            None
+        };
+        Ok(Ok(match phases {
+            Some(phases) => Object::new(&habitat, &phases, shift),
             None => Object::with_phases(world.rule(), &[], population, period, shift),
         }))
     }
@@ -72,16 +115,15 @@ impl Analysis {
         cells.sort();
         cells.dedup();
 
-        let mut others = clusters(&cells);
+        let others = clusters(&cells);
         let spot = Area { first: here, last: here };
         let habitat = lab.habitat.clone();
         let distance =
             |cells: &[Cell]| cells.iter().map(|&cell| habitat.distance(spot, Area { first: cell, last: cell })).min();
         let nearest = others.iter().map(|cluster| distance(cluster)).zip(0..).min();
         let Some((Some(..=2), index)) = nearest else { return Ok(None) };
-        let cluster = others.swap_remove(index);
         let reach = Reach { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / 4 };
-        let group = lab.grow(cluster, &mut others, &mut Vec::new(), reach)?;
+        let group = lab.grow(&mut Parts::new(others), index, reach)?;
         let objects = group.iter().flat_map(|group| group.objects(0));
         let nearest = objects.min_by_key(|(_, area)| habitat.distance(spot, *area));
         Ok(nearest.map(|(object, area)| {

@@ -1,6 +1,6 @@
 //! What a pattern is, and what it becomes.
 //!
-//! A `runner` finds when a pattern comes back. `groups` parts the cells of one generation into groups that each repeat
+//! `recurrence` finds when a pattern comes back. `groups` parts the cells of one generation into groups that each repeat
 //! alone and never meet, and `split` parts such a group into its objects. A `census` runs a pattern until that
 //! succeeds, and a `search` does so for many soups.
 
@@ -13,6 +13,7 @@ mod haul;
 mod identify;
 mod names;
 mod object;
+mod recurrence;
 mod runner;
 mod search;
 mod split;
@@ -21,6 +22,7 @@ pub use apgcode::{Apgcode, ApgcodeError};
 pub use census::{Census, Fate, Occurrences};
 pub use haul::{Haul, MergeError, Search, Tally};
 pub use object::{Object, ObjectKind};
+pub use recurrence::Unknown;
 pub use search::soup;
 
 use crate::Tuning;

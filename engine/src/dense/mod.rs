@@ -72,6 +72,9 @@ impl Dense {
         memory::ensure(bytes)?;
         let mut cells = Buffer::zeroed(length)?;
         let mut rows = cells[LEAD..].chunks_exact_mut(layout.stride).skip(margin);
+        if transposed {
+            pattern.ensure_memory_for_copy()?;
+        }
         let pattern = pattern.transform(if transposed { Transform::FlipDiagonal } else { Transform::Identity });
         pattern.for_each_row(&Point::default(), size, |plain| {
             if let Some(row) = rows.next().filter(|_| plain.iter().any(|&word| word != 0)) {
@@ -93,7 +96,12 @@ impl Dense {
             self.layout.unpack(row, &mut plain);
             builder.add_row(0, y, &plain)?;
         }
-        Ok(builder.build().transform(if self.transposed { Transform::FlipDiagonal } else { Transform::Identity }))
+        let pattern = builder.build();
+        if !self.transposed {
+            return Ok(pattern);
+        }
+        pattern.ensure_memory_for_copy()?;
+        Ok(pattern.transform(Transform::FlipDiagonal))
     }
 
     /// A hash of the cells.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 
 use super::table::{Table, Value};
+use crate::events::{self, Event};
 use crate::memory::recurse;
 use crate::pattern::node::{self, Store, Tree};
 use crate::quadtree::Quadtree;
@@ -187,6 +188,7 @@ impl Arena {
     /// Frees every node that the roots do not need. Results are kept if there is room, since they are the point of it all.
     #[cold]
     pub(super) fn collect_garbage(&mut self, roots: &[Id]) -> Result<(), Error> {
+        events::record(Event::GarbageCollected);
         let count =
             |marks: &[Vec<bool>; 2]| marks.each_ref().map(|marks| marks.iter().filter(|&&marked| marked).count());
         let mut marks = self.mark(roots, true);

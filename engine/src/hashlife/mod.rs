@@ -27,8 +27,22 @@ pub(crate) struct HashLife {
     arena: Arena,
     root: Id,
     level: u32,
-    corner: Point,
+    /// The top-left cell of the root's south-east quarter. Padding, trimming and stepping all keep it.
+    centre: Point,
     kernel: Kernel,
+}
+
+/// What came of a step.
+#[derive(PartialEq)]
+pub(crate) enum Outcome {
+    Cancelled,
+    Changed,
+    Unchanged,
+}
+
+/// From the corner of a square of this level to its centre.
+fn half_diagonal(level: u32) -> Point {
+    Point::new(Count::power_of_two(level - 1), Count::power_of_two(level - 1))
 }
 
 impl HashLife {
@@ -37,7 +51,7 @@ impl HashLife {
             arena: Arena::new(budget)?,
             root: EMPTY,
             level: LOWEST_ROOT,
-            corner: Point::default(),
+            centre: Point::default(),
             kernel: kernel.clone(),
         })
     }
@@ -45,18 +59,18 @@ impl HashLife {
     /// Replaces the cells. What is known about the future of squares stays.
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
         // What was learnt is of use only if the squares lie as they did, so the root keeps its centre if it can.
-        let half = Count::power_of_two(self.level - 1);
         let centred =
-            (self.root != EMPTY).then(|| pattern.centred_on(&(&self.corner + &Point::new(half.clone(), half))));
+            (self.root != EMPTY && pattern.ensure_memory_for_copy().is_ok()).then(|| pattern.centred_on(&self.centre));
         let pattern = centred.as_ref().filter(|centred| centred.level() < pattern.level() + 32).unwrap_or(pattern);
         self.root = self.arena.import(&pattern.root, &mut HashMap::default())?;
-        (self.level, self.corner) = (pattern.level(), pattern.corner.clone());
+        self.level = pattern.level();
+        self.centre = &pattern.corner + &half_diagonal(self.level);
         Ok(())
     }
 
     pub(crate) fn pattern(&self) -> Result<Pattern, Error> {
         let root = self.arena.export(self.root, self.level, &mut Store::default(), &mut HashMap::default())?;
-        Ok(Pattern::trimmed(root, self.corner.clone()))
+        Ok(Pattern::trimmed(root, self.corner()))
     }
 
     fn sum(&self, value: impl Fn(&[u32]) -> u64) -> Count {
@@ -76,17 +90,15 @@ impl HashLife {
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {
-        (self.root != EMPTY).then(|| self.arena.bounds(self.root, self.level, &self.corner))
+        (self.root != EMPTY).then(|| self.arena.bounds(self.root, self.level, &self.corner()))
     }
 
     pub(crate) fn bytes(&self) -> u64 {
         self.arena.bytes()
     }
 
-    /// Moves the corner by a quarter of the side of a square of this level.
-    fn move_corner(&mut self, level: u32, sign: i8) {
-        let distance = crate::Coord::from(sign) << (level - 2);
-        self.corner = &self.corner + &Point::new(distance.clone(), distance);
+    fn corner(&self) -> Point {
+        &self.centre - &half_diagonal(self.level)
     }
 
     /// Doubles the root's side, with empty space all round.
@@ -94,7 +106,6 @@ impl HashLife {
         let [nw, ne, sw, se] = self.arena.branch(self.root).children();
         let quarters = self.arena.join([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]])?;
         ([self.root], self.level) = (self.arena.join([quarters])?, self.level + 1);
-        self.move_corner(self.level, -1);
         Ok(())
     }
 
@@ -104,32 +115,31 @@ impl HashLife {
         (0..4).all(|quarter| (0..4).all(|at| at == 3 - quarter || quarters[quarter][at] == EMPTY))
     }
 
-    /// Advances by 2^exponent generations, or not at all if `keep_going` declines. Returns whether it did.
-    pub(crate) fn step(&mut self, exponent: u32, keep_going: &mut dyn FnMut() -> bool) -> Result<bool, Error> {
+    /// Advances by 2^exponent generations, or not at all if `keep_going` declines.
+    pub(crate) fn step(&mut self, exponent: u32, keep_going: &mut dyn FnMut() -> bool) -> Result<Outcome, Error> {
         if self.root == EMPTY {
-            return Ok(true);
+            return Ok(Outcome::Unchanged);
         }
         // Cells move at most one cell a generation, so an empty rim as wide as the step holds all that can be born.
         let lowest = LOWEST_ROOT.max(exponent + 2);
         while self.level > lowest && self.rim_is_empty() {
             self.root = self.arena.centre(self.arena.branch(self.root).children(), self.level - 1)?;
-            self.move_corner(self.level, 1);
             self.level -= 1;
         }
         while self.level < lowest || !self.rim_is_empty() {
             self.pad()?;
         }
+        let before = self.root;
         self.pad()?;
-        let (arena, kernel, roots) = (&mut self.arena, &self.kernel, vec![self.root]);
+        let (arena, kernel, roots) = (&mut self.arena, &self.kernel, vec![before, self.root]);
         let mut stepper =
             Stepper { arena, kernel, exponent, roots, keep_going, since_poll: 0, frames: Default::default() };
         match stepper.result(self.root, self.level) {
             Ok(result) => self.root = result,
-            Err(Halt::Cancelled) => return Ok(false),
+            Err(Halt::Cancelled) => return Ok(Outcome::Cancelled),
             Err(Halt::Failed(error)) => return Err(*error),
         }
-        self.move_corner(self.level, 1);
         self.level -= 1;
-        Ok(true)
+        Ok(if self.root == before { Outcome::Unchanged } else { Outcome::Changed })
     }
 }

@@ -91,8 +91,8 @@ impl Pattern {
         Self::trimmed(root, corner).recentred()
     }
 
-    /// Drops levels while the cells fit a square of half the side, so that a run of edits cannot deepen the tree.
-    fn recentred(self) -> Self {
+    /// The same cells under a root of about their size. It drops levels while the cells fit a square of half the side, so that a run of edits cannot deepen the tree.
+    pub(crate) fn recentred(self) -> Self {
         let Some(bounds) = self.bounds() else { return self };
         let grain = (bounds.width.bits().max(bounds.height.bits()) as u32).max(LEAF_LEVEL);
         if grain + 1 >= self.level() {

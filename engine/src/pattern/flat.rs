@@ -53,6 +53,8 @@ struct Flattener {
     nodes: Vec<TreeNode>,
     numbers: HashMap<TreeNode, u32>,
     known: HashMap<usize, u32>,
+    /// Whether to stop when memory runs short.
+    checked: bool,
 }
 
 impl Flattener {
@@ -78,19 +80,37 @@ impl Flattener {
         self.number(node)
     }
 
-    fn tree(&mut self, tree: &Tree) -> u32 {
-        let Some(node) = tree else { return 0 };
-        if let Some(&number) = self.known.get(&node::address(tree)) {
-            return number;
+    /// Grows the tables ahead of the nodes of one leaf, if there is memory for that.
+    fn make_room(&mut self) -> Result<(), Error> {
+        const NODES_IN_LEAF: usize = 64 + 16 + 4 + 1;
+        let count = self.nodes.len();
+        if !self.checked || count + NODES_IN_LEAF <= self.numbers.capacity() {
+            return Ok(());
         }
+        let wanted = 2 * count + NODES_IN_LEAF;
+        let bytes = wanted as u64 * (5 * size_of::<TreeNode>() as u64 / 2);
+        memory::ensure(bytes)?;
+        self.numbers.try_reserve(wanted - count).map_err(|_| Error::OutOfMemory { bytes })?;
+        self.nodes.try_reserve_exact(self.numbers.capacity() - count).map_err(|_| Error::OutOfMemory { bytes })
+    }
+
+    fn tree(&mut self, tree: &Tree) -> Result<u32, Error> {
+        let Some(node) = tree else { return Ok(0) };
+        if let Some(&number) = self.known.get(&node::address(tree)) {
+            return Ok(number);
+        }
+        let mut children = [0; 4];
+        for (number, child) in children.iter_mut().zip(node.children()) {
+            *number = recurse(node.level, || self.tree(child))?;
+        }
+        self.make_room()?;
         let number = if node.level == LEAF_LEVEL {
             self.part(node.rows(), 0, 0, LEAF_LEVEL)
         } else {
-            let children = recurse(node.level, || node.children().each_ref().map(|child| self.tree(child)));
             self.number(TreeNode::Branch { level: node.level, children })
         };
         self.known.insert(node::address(tree), number);
-        number
+        Ok(number)
     }
 }
 
@@ -131,7 +151,15 @@ impl Pattern {
     /// The root holds every live cell and has a level of 6 or more. An empty pattern has no nodes.
     pub fn to_tree(&self, centre: &Point) -> Vec<TreeNode> {
         let mut flattener = Flattener::default();
-        flattener.tree(&self.centred_on(centre).root);
+        flattener.tree(&self.centred_on(centre).root).expect("an unchecked flattener refuses nothing");
         flattener.nodes
+    }
+
+    /// As [`Pattern::to_tree`], but lack of memory is an error. The nodes of a soup take some twenty times its own.
+    pub fn try_to_tree(&self, centre: &Point) -> Result<Vec<TreeNode>, Error> {
+        self.ensure_memory_for_copy()?;
+        let mut flattener = Flattener { checked: true, ..Flattener::default() };
+        flattener.tree(&self.centred_on(centre).root)?;
+        Ok(flattener.nodes)
     }
 }

@@ -26,7 +26,7 @@ use node::{LEAF_LEVEL, Node, Nodes, Shared, Store, Tree};
 pub use scan::Run;
 
 use crate::quadtree::Quadtree;
-use crate::{Count, Point, Rect};
+use crate::{Count, Error, Point, Rect, memory};
 
 /// A finite set of live cells on the plane. Clones and shifts are cheap, and equal parts are stored once.
 ///
@@ -149,6 +149,19 @@ impl Pattern {
     pub(crate) fn fingerprint(&self) -> u64 {
         let Rect { corner, width, height } = self.bounds().unwrap_or_default();
         self.square(&corner, (width.max(height).bits() as u32).max(LEAF_LEVEL)).map_or(0, |root| root.hash)
+    }
+
+    /// Checks that there is memory for a second pattern as large as this.
+    ///
+    /// [`Pattern::transform`] and [`Pattern::combine`] may make one and cannot fail, so like any allocation they end the
+    /// program when there is none.
+    pub fn ensure_memory_for_copy(&self) -> Result<(), Error> {
+        let Some(root) = &self.root else { return Ok(()) };
+        if root.population.saturating_mul(node::LEAF_BYTES) < memory::TINY {
+            return Ok(());
+        }
+        // The tables that find the new nodes take a quarter as much again.
+        memory::ensure(self.memory_beyond(&Self::default()) / 4 * 5)
     }
 
     /// An estimate of the bytes that this pattern takes beyond the parts it shares with `other`.

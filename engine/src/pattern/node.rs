@@ -16,16 +16,16 @@ pub(crate) const LEAF_LEVEL: u32 = 6;
 /// What a leaf takes, with its node, its share of the branches and the allocator's overhead.
 pub(super) const LEAF_BYTES: u64 = 720;
 
-/// Memory is asked for ahead, for this many leaves at a time.
+/// Memory is asked for ahead, for as many leaves again but at most this many.
 const LEAVES_PER_CHECK: usize = 1 << 16;
 
 /// To be called before each new leaf of a pattern that has `leaves` so far.
 pub(crate) fn check_memory(leaves: usize) -> Result<(), Error> {
-    if !(leaves + 1).is_multiple_of(LEAVES_PER_CHECK) {
+    if !(leaves + 1).is_power_of_two() && !(leaves + 1).is_multiple_of(LEAVES_PER_CHECK) {
         return Ok(());
     }
     // The branches above the leaves, and the tables that find them, take about a third as much.
-    let ahead = (LEAVES_PER_CHECK + leaves / 3) as u64 * LEAF_BYTES;
+    let ahead = (leaves.min(LEAVES_PER_CHECK) + leaves / 3) as u64 * LEAF_BYTES;
     memory::ensure(ahead).map_err(|_| Error::OutOfMemory { bytes: leaves as u64 * LEAF_BYTES + ahead })
 }
 

@@ -4,8 +4,10 @@
 //! to the leaves, visits the rows in order and skips empty space. Equal neighbours are kept as one entry with a count,
 //! so a solid line of 2^60 cells stays one entry.
 
+use foldhash::HashMap;
+
 use super::Pattern;
-use super::node::{self, LEAF_LEVEL, Node, Tree};
+use super::node::{self, LEAF_LEVEL, Node, Shared, Tree};
 use crate::bits::{Block, low_bits};
 use crate::{Count, Error, Point, Rect, Size, memory};
 
@@ -72,6 +74,11 @@ impl Pattern {
     ) -> Result<(), E> {
         memory::ensure(size.width() / 8)?;
         let inside = self.crop(&Rect::new(corner.clone(), size.width(), size.height()));
+        let Point { x, y } = corner - &inside.corner;
+        if [x, y].iter().any(|offset| offset.0.trailing_zeros().is_some_and(|zeros| zeros < LEAF_LEVEL.into())) {
+            // The rows are read from leaves that are cut anew, in line with the corner.
+            inside.ensure_memory_for_copy()?;
+        }
         let level = size.width().max(size.height()).next_power_of_two().ilog2().max(LEAF_LEVEL);
         let mut words = vec![0; size.width().div_ceil(64) as usize];
         let mut done = 0;
@@ -98,7 +105,7 @@ impl Pattern {
         }
         let (corner, level) = self.square_around(&bounds, LEAF_LEVEL);
         let margin = &bounds.corner - &corner;
-        let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).unwrap_or(0));
+        let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).expect("it is less than a leaf"));
         strips(&self.square(&corner, level), |number, strip| {
             for row in 0..64 {
                 let y = (64 * number + row as u64).wrapping_sub(top);
@@ -143,12 +150,53 @@ impl Pattern {
         self.sum(|node| (node.level == LEAF_LEVEL).then(|| node.rows().iter().map(changes).sum())) >> 1
     }
 
-    /// Calls `visit` with each leaf and its offset from the root's corner. The root's level must be below 63.
+    /// Adds up `value` over the occupied squares of 64x64 that are laid out from the top-left of the bounds, at a cost
+    /// that follows the structure. It lets a writer reckon the size of its output.
+    ///
+    /// `value` is given the rows of a square, and a number of columns to its left that are dead in all of those rows.
+    /// There may be more of them.
+    pub fn sum_over_squares(&self, value: impl Fn(&[u64; 64], u64) -> u64) -> Result<Count, Error> {
+        let Some(bounds) = self.bounds() else { return Ok(Count::default()) };
+        self.ensure_memory_for_copy()?;
+        let level = (bounds.width.bits().max(bounds.height.bits()) as u32).max(LEAF_LEVEL);
+        let root = self.square(&bounds.corner, level);
+        let mut total = Count::default();
+        let mut occurrences = HashMap::from_iter(root.as_deref().map(|root| ((Shared(root), 0u64), Count::from(1u8))));
+        while !occurrences.is_empty() {
+            let mut below = HashMap::<_, Count>::default();
+            for ((Shared(node), gap), times) in occurrences {
+                if node.level == LEAF_LEVEL {
+                    total += &(&times * &value(node.rows(), gap).into());
+                }
+                // Rounding to a power of ten keeps the digits of a gap, and leaves few kinds of them.
+                let wider = 10u64.pow(gap.saturating_add(1 << (node.level - 1).min(62)).ilog10());
+                for [west, east] in node.children().as_chunks().0 {
+                    for (child, gap) in [(west, gap), (east, if west.is_none() { wider } else { 0 })] {
+                        if let Some(child) = child {
+                            *below.entry((Shared(child), gap)).or_default() += &times;
+                        }
+                    }
+                }
+            }
+            occurrences = below;
+        }
+        Ok(total)
+    }
+
+    /// Calls `visit` with each leaf and its offset from `origin`. Fails if a leaf may be 2^62 cells from there.
     pub(crate) fn for_each_leaf(
         &self,
+        origin: &Point,
         mut visit: impl FnMut(i64, i64, &Block) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut pending = Vec::from_iter(self.root.as_deref().map(|root| (0, 0, root)));
+        // A root may be far larger than its cells, and begin far from them.
+        let tight = self.clone().recentred();
+        let Some(root) = tight.root.as_deref() else { return Ok(()) };
+        let offset = &tight.corner - origin;
+        let near =
+            |offset| i64::try_from(offset).ok().filter(|offset| offset.unsigned_abs() < 1 << 61 && root.level < 62);
+        let (left, top) = near(&offset.x).zip(near(&offset.y)).ok_or(Error::TooWide)?;
+        let mut pending = vec![(left, top, root)];
         while let Some((x, y, node)) = pending.pop() {
             if node.level == LEAF_LEVEL {
                 visit(x, y, node.rows())?;

@@ -188,8 +188,8 @@ mod tests {
             ("WireWorld", "rule tables"),
             ("B9/S23", "0 to 8"),
             ("B2z/S", "no 2z"),
-            ("B3/B3", "no"),
-            ("23", "B3/S23"),
+            ("B3/B3", "'b' is not a number of neighbours"),
+            ("23", "write it like B3/S23"),
             ("", "B3/S23"),
         ] {
             let message = text.parse::<Rule>().unwrap_err().to_string();

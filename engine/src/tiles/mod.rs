@@ -23,7 +23,7 @@ use crate::bits::{self, Block, low_bits};
 use crate::kernel::{Circuit, Frame, Job, Kernel, Lanes};
 use crate::memory::{self, Buffer};
 use crate::threads::{Threads, tasks_for};
-use crate::{Error, Pattern, PatternBuilder, Point, Rect, Topology};
+use crate::{Algorithm, Error, Pattern, PatternBuilder, Point, Rect, Topology};
 
 /// The width of the halo, and so the generations in a full step.
 pub(crate) const HALO: usize = 4;
@@ -31,7 +31,7 @@ pub(crate) const SIDE: usize = 64 - 2 * HALO;
 /// What a tile takes in all.
 pub(crate) const TILE_BYTES: u64 = 1024;
 /// The level of the largest pattern whose positions leave room to grow within `i64`.
-pub(crate) const HIGHEST_LEVEL: u32 = 60;
+const HIGHEST_LEVEL: u32 = 60;
 /// A thread must be given this many tiles, or waking it costs more than it saves.
 const FEWEST_TILES_PER_THREAD: usize = 192;
 
@@ -103,8 +103,13 @@ fn step_of(direction: usize) -> [i64; 2] {
 }
 
 impl Tiles {
-    /// On a board, both sides must be at least [`HALO`]; on the plane, the level at most [`HIGHEST_LEVEL`].
+    /// On a board, both sides must be at least [`HALO`].
     pub(crate) fn new(pattern: &Pattern, topology: Topology, kernel: &Kernel, budget: u64) -> Result<Self, Error> {
+        let pattern = &pattern.clone().recentred();
+        if pattern.level() > HIGHEST_LEVEL {
+            let reason = "the pattern is more than 2^59 cells across";
+            return Err(Error::Unsuitable { algorithm: Algorithm::Tiles, reason });
+        }
         let mut tiles = Self {
             origin: if topology == Topology::Plane { pattern.corner.clone() } else { Point::default() },
             axes: Axis::of(topology),
@@ -132,9 +137,7 @@ impl Tiles {
             return Err(Error::OverBudget { bytes: budget });
         }
         memory::ensure(least)?;
-        let offset = &pattern.corner - &tiles.origin;
-        let [left, top] = [offset.x, offset.y].map(|offset| i64::try_from(&offset).unwrap_or(0));
-        pattern.for_each_leaf(|x, y, rows| tiles.add_leaf(left + x, top + y, rows, |_, _| ()))?;
+        pattern.for_each_leaf(&tiles.origin.clone(), |x, y, rows| tiles.add_leaf(x, y, rows, |_, _| ()))?;
         Ok(tiles)
     }
 

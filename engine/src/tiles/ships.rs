@@ -9,7 +9,10 @@ use std::ops::Range;
 
 use super::{Cells, HALO, SIDE, Tiles};
 use crate::Error;
+use crate::area::{Area, Cell};
+use crate::area_index::AreaIndex;
 use crate::bits::{self, low_bits};
+use crate::events::{self, Event};
 
 const STEPS_PER_REVIEW: i64 = 6;
 const TALLEST: usize = 12;
@@ -81,14 +84,21 @@ impl Fleet {
         })
     }
 
-    /// One of each two ships that may meet before the next review.
-    fn on_collision_course(&mut self) -> Vec<usize> {
-        self.ships.sort_by_key(|ship| ship.path(0)[0].start);
+    /// One of each two ships that may meet before the next review, in order.
+    fn on_collision_course(&self) -> Vec<usize> {
+        if self.ships.len() < 2 {
+            return Vec::new();
+        }
+        let path = |ship: &Ship| {
+            let [columns, rows] = ship.path(0);
+            Area { first: Cell { x: columns.start, y: rows.start }, last: Cell { x: columns.end - 1, y: rows.end - 1 } }
+        };
+        let paths = AreaIndex::new(self.ships.iter().map(path).zip(0..));
         let may_meet = |&index: &usize| {
-            let [columns, rows] = self.ships[index].path(CONTACT);
-            let others = self.ships[index + 1..].iter().map(|other| other.path(0));
-            let mut alongside = others.take_while(|[theirs, _]| theirs.start < columns.end);
-            alongside.any(|[_, theirs]| theirs.start < rows.end && rows.start < theirs.end)
+            let own = path(&self.ships[index]);
+            let mut meets = false;
+            paths.search(|other| own.distance(other) <= CONTACT, |other| meets |= other > index);
+            meets
         };
         (0..self.ships.len()).filter(may_meet).collect()
     }
@@ -140,6 +150,7 @@ impl Tiles {
         }
         self.add_leaf(x, y, &rows, Self::disturb)?;
         self.fleet.ships.swap_remove(index);
+        events::record(Event::SpaceshipLanded);
         Ok(())
     }
 
@@ -165,12 +176,14 @@ impl Tiles {
                 self.disturb(tile);
                 (self.cells[tile as usize], self.spare[tile as usize]) = ([0; SIDE], [0; SIDE]);
                 self.fleet.ships.push(ship);
+                events::record(Event::SpaceshipLifted);
             }
         }
         // A ship that lands may be in the way of another.
         let mut landing = self.fleet.on_collision_course();
         loop {
-            let threatened = |index: &usize| landing.contains(index) || !self.is_clear(&self.fleet.ships[*index], 0);
+            let threatened =
+                |index: &usize| landing.binary_search(index).is_ok() || !self.is_clear(&self.fleet.ships[*index], 0);
             let threatened: Vec<_> = (0..self.fleet.ships.len()).rev().filter(threatened).collect();
             if threatened.is_empty() {
                 break;

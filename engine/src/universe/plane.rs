@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::referee::{Referee, SPELLS_TO_TIME, Spell};
 use super::{State, Universe};
-use crate::hashlife::HashLife;
-use crate::tiles::{self, HALO, TILE_BYTES, Tiles};
+use crate::hashlife::{HashLife, Outcome};
+use crate::tiles::{HALO, TILE_BYTES, Tiles};
 use crate::{Algorithm, Count, Error, Topology, memory};
 
 /// A run of more than 2^this generations is beyond tiles, so HashLife need not prove itself by small steps first.
@@ -53,16 +53,13 @@ impl Universe {
         if algorithm == Algorithm::HashLife {
             let hashlife = match &mut self.hashlife {
                 Some(hashlife) => hashlife,
-                None => self.hashlife.insert(
-                    HashLife::new(&self.kernel, self.tuning.memory.unwrap_or_else(memory::default_budget))?.into(),
-                ),
+                None => {
+                    self.hashlife.insert(HashLife::new(&self.kernel, memory::cache_budget(self.tuning.memory))?.into())
+                }
             };
             hashlife.load(&pattern)?;
             self.state = State::Hashed;
             return Ok(());
-        }
-        if pattern.level() > tiles::HIGHEST_LEVEL {
-            return Err(Error::Unsuitable { algorithm, reason: "the pattern is more than 2^59 cells across" });
         }
         // The two share the budget, and a cache that takes much of it is not worth the room.
         let budget = self.tuning.memory.unwrap_or(u64::MAX);
@@ -145,12 +142,17 @@ impl Universe {
         }
         let credit = if on_credit { self.plane.referee.credit(horizon(remaining)) } else { f64::INFINITY };
         let (start, mut cancelled) = (Instant::now(), false);
-        let completed = hashlife.step(exponent, &mut || {
+        let outcome = hashlife.step(exponent, &mut || {
             cancelled = !keep_going(&self.generation);
             !cancelled && start.elapsed().as_secs_f64() < credit
         })?;
-        let step = if completed { Count::power_of_two(exponent) } else { Count::default() };
-        if completed {
+        let step = match outcome {
+            Outcome::Cancelled => Count::default(),
+            Outcome::Changed => Count::power_of_two(exponent),
+            // So would every further step of this length.
+            Outcome::Unchanged => remaining.clone() >> exponent << exponent,
+        };
+        if outcome != Outcome::Cancelled {
             self.plane.exponent = self.plane.exponent.max(exponent);
         }
         if on_credit {

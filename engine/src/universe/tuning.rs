@@ -44,6 +44,6 @@ pub struct Tuning {
     /// The most threads to use. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
     /// The bytes that the algorithm may take. By default HashLife takes up to half of the free memory before it collects
-    /// garbage, and the others take what they need if it can be had.
+    /// garbage, and the others take what they need if it can be had. HashLife never takes over three quarters of it.
     pub memory: Option<u64>,
 }

@@ -1,18 +1,21 @@
 //! A Life so simple that it is plainly right, and random cases to compare the engine with it.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub(crate) mod rule;
+
 use std::collections::{BTreeSet, HashMap};
 
-use lifeboard_engine::{Error, Pattern, Rule, Topology};
+use lifeboard_engine::{Count, Error, Pattern, Point, Rule, Topology, TreeNode};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 pub(crate) type Cells = BTreeSet<(i64, i64)>;
 
-/// North first, then clockwise.
-const DIRECTIONS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-
 pub(crate) fn next(cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
+    after(1, cells, rule, topology)
+}
+
+fn step(cells: &Cells, table: &[[bool; 256]; 2], topology: Topology) -> Cells {
     let place =
         |x: i64, y: i64| match (topology, topology.size().map(|size| (size.width() as i64, size.height() as i64))) {
             (Topology::Torus(_), Some((width, height))) => Some((x.rem_euclid(width), y.rem_euclid(height))),
@@ -21,7 +24,7 @@ pub(crate) fn next(cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
         };
     let mut neighbours: HashMap<_, u8> = cells.iter().map(|&cell| (cell, 0)).collect();
     for (x, y) in cells {
-        for (direction, (dx, dy)) in DIRECTIONS.into_iter().enumerate() {
+        for (direction, (dx, dy)) in rule::DIRECTIONS.into_iter().enumerate() {
             if let Some(cell) = place(x - dx, y - dy) {
                 *neighbours.entry(cell).or_default() |= 1 << direction;
             }
@@ -29,13 +32,14 @@ pub(crate) fn next(cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
     }
     neighbours
         .into_iter()
-        .filter(|(cell, around)| rule.next(cells.contains(cell), *around))
+        .filter(|(cell, around)| table[usize::from(cells.contains(cell))][usize::from(*around)])
         .map(|(cell, _)| cell)
         .collect()
 }
 
 pub(crate) fn after(generations: u64, cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
-    (0..generations).fold(cells.clone(), |cells, _| next(&cells, rule, topology))
+    let table = rule::table(&rule.to_string());
+    (0..generations).fold(cells.clone(), |cells, _| step(&cells, &table, topology))
 }
 
 pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
@@ -52,6 +56,22 @@ pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
 
 pub(crate) fn pattern_of(cells: &Cells) -> Pattern {
     Pattern::from_cells(cells.iter().copied())
+}
+
+/// The same cells, as a macrocell file may hold them: around `centre`, under a root that is `levels` higher than need be.
+pub(crate) fn under_a_deep_root(pattern: &Pattern, centre: &Point, levels: u32) -> Pattern {
+    let mut nodes = pattern.to_tree(centre);
+    let Some(TreeNode::Branch { level: lowest, children: mut quarters }) = nodes.pop() else { return pattern.clone() };
+    for level in lowest..lowest + levels {
+        for (index, quarter) in quarters.iter_mut().enumerate() {
+            let children = std::array::from_fn(|at| if at == 3 - index { *quarter } else { 0 });
+            nodes.push(TreeNode::Branch { level, children });
+            *quarter = nodes.len() as u32;
+        }
+    }
+    nodes.push(TreeNode::Branch { level: lowest + levels, children: quarters });
+    let half = Count::power_of_two(lowest + levels - 1);
+    Pattern::from_tree(&nodes, centre - &Point::new(half.clone(), half)).unwrap()
 }
 
 /// The cells of a picture whose rows are parted by `/`, with `O` alive.

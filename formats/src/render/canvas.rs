@@ -5,7 +5,7 @@ use lifeboard_engine::{Count, Pattern, Rect, Viewport};
 use super::{Color, RenderOptions};
 use crate::Error;
 
-/// The most pixels along a side.
+/// The most pixels that the cells take along a side. A grid adds its closing line.
 const LARGEST_SIDE: u32 = 16_384;
 /// Unless told otherwise, a small pattern is enlarged towards the first size, and a large one reduced below the second.
 const PLEASANT_SIDE: u32 = 800;
@@ -44,7 +44,7 @@ impl Canvas {
         if columns.max(rows).saturating_mul(square) > LARGEST_SIDE {
             let cells = format!("{}x{} cells of {square} pixels", rect.width, rect.height);
             return Err(Error::too_large(format!(
-                "{cells} are over the limit of {LARGEST_SIDE} pixels a side; leave the cell size to us"
+                "{cells} are over the limit of {LARGEST_SIDE} pixels a side, not counting the closing line of a grid; leave the cell size to us"
             )));
         }
         let RenderOptions { dead, alive, .. } = *options;

@@ -14,6 +14,7 @@ use lifeboard_engine::{Count, Pattern, Point, Rect, Tuning, Universe, World};
 
 use crate::{Document, Error, ErrorKind};
 
+/// Not counting the start.
 const MOST_FRAMES: u32 = 10_000;
 
 /// A kind of picture.
@@ -167,7 +168,7 @@ impl RenderOptions {
     fn write_gif(&self, world: &World, out: impl Write, keep_going: &mut dyn FnMut(f64) -> bool) -> Result<(), Error> {
         if self.generations > &self.every * &MOST_FRAMES.into() {
             return Err(Error::too_large(
-                "the animation would be over the limit of 10,000 frames; show only every so many generations",
+                "the animation would be over the limit of 10,000 frames after the first; show only every so many generations",
             ));
         }
         // On the plane, a first run finds how much room the animation needs.

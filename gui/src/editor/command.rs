@@ -67,7 +67,7 @@ commands! {
     File 2 SaveWorkspaceAs       "Write slots to…"                       ""                    ""                    "";
     File 3 Exit                  "Write slots and exit"                  ""                    ""                    "Ctrl+X";
     File 3 Quit                  "Quit without writing"                  ""                    ""                    "Ctrl+C";
-    File 3 Close                 "Close"                                 "Ctrl+W"              ""                    "";
+    File 3 Close                 "Close"                                 "Ctrl+W Ctrl+Q"       ""                    "";
 
     Edit 0 Undo                  "Undo"                                  "Alt+Backspace"       "Ctrl+Z"              "";
     Edit 0 Redo                  "Redo"                                  "Ctrl+Shift+Z Ctrl+Y" ""                    "";

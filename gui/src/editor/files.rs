@@ -2,15 +2,42 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use lifeboard_engine::{Count, Pattern, Point, Size, World};
-use lifeboard_formats::{Document, Error, Format, ImageFormat, Loaded, RenderOptions, Workspace};
+use lifeboard_formats::{Document, Error, Format, ImageFormat, Loaded, RenderOptions, Warning, WarningKind, Workspace};
 
 use super::camera::middle;
 use super::history::Change;
 use super::question::{Answer, Intent};
 use super::timeline::Timeline;
 use super::{Dialog, Editor, Effect, Frame, State};
+
+const SAVING: &str = "Saving";
+
+/// What tells whether a file has been changed: when it was written and its length, if it exists.
+type DiskState = Option<(SystemTime, u64)>;
+
+fn disk_state(path: &Path) -> DiskState {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// A save that has been asked for, with the pattern as it was then.
+#[derive(Clone)]
+pub(crate) struct Save {
+    path: PathBuf,
+    format: Format,
+    document: Document,
+    /// Which of the editor's files it is of.
+    file: usize,
+    revision: u64,
+    /// Whether it holds every edit, which it does not if some are in later generations.
+    complete: bool,
+    /// Whether the user has agreed to replace whatever is there.
+    pub(super) replace: bool,
+    then: Option<Intent>,
+}
 
 /// Where a pattern came from or was last saved.
 #[derive(Default)]
@@ -22,6 +49,7 @@ pub(super) struct OpenFile {
     generation: Count,
     /// Whether loading lost or guessed something, so that the file should not be replaced unasked.
     doubtful: bool,
+    on_disk: DiskState,
 }
 
 impl OpenFile {
@@ -105,9 +133,14 @@ impl Editor {
                 );
             }
             Intent::Open(path) => self.load(path, true),
+            Intent::Restore => self.restore(),
             Intent::Close => match self.write_changed_slots() {
                 Ok(()) => {
                     self.finish_saving();
+                    // A save that was still under way has failed.
+                    if self.question.is_some() && self.is_modified() {
+                        return;
+                    }
                     self.recovery.discard();
                     self.effects.push(Effect::Quit);
                 }
@@ -141,9 +174,9 @@ impl Editor {
         self.jobs.start(
             "Opening",
             true,
-            |_| lifeboard_formats::load(source),
-            move |editor, loaded| match loaded {
-                Ok(Loaded { document, format, warnings, .. }) => {
+            move |_| (disk_state(&source), lifeboard_formats::load(&source)),
+            move |editor, (on_disk, loaded)| match loaded {
+                Ok(Loaded { document, format, foreign, warnings, .. }) => {
                     if undoable || editor.history.can_undo() {
                         editor.remember(Change::Edit);
                     }
@@ -153,7 +186,8 @@ impl Editor {
                         OpenFile {
                             path: Some(path),
                             format: Some(format),
-                            doubtful: !warnings.is_empty(),
+                            doubtful: foreign || !warnings.is_empty(),
+                            on_disk,
                             ..OpenFile::default()
                         },
                     );
@@ -175,7 +209,7 @@ impl Editor {
             OpenFile { path: Some(path), format: Some(format), doubtful: false, generation, .. }
                 if generation == self.world().generation() =>
             {
-                self.save_to(path.clone(), *format, then);
+                self.save_to(path.clone(), *format, false, then);
             }
             _ => self.ask_save_path(then),
         }
@@ -186,49 +220,103 @@ impl Editor {
         self.effects.push(Effect::Show(Dialog::SaveAs));
     }
 
-    /// Takes the answer of the dialog for Save As.
+    /// Takes the answer of the dialog for Save As, which has asked before replacing a file.
     pub(crate) fn save_as(&mut self, path: PathBuf, format: Format) {
         let then = self.after_save.take();
-        self.save_to(path, format, then);
+        self.save_to(path, format, true, then);
     }
 
-    fn save_to(&mut self, path: PathBuf, format: Format, then: Option<Intent>) {
-        let mut losses: Vec<String> = format.losses(self.world()).iter().map(ToString::to_string).collect();
-        if *self.state.notes != Document::default() && matches!(format, Format::Grid | Format::Board | Format::Life106)
-        {
-            losses.push(format!("the {format} format cannot hold the name, author and comments"));
+    fn save_to(&mut self, path: PathBuf, format: Format, replace: bool, then: Option<Intent>) {
+        let document = self.document();
+        let losses = format.losses(&document.world).into_iter().chain(format.lost_notes(&document));
+        let mut losses: Vec<_> = losses.map(|loss| format!("T{}.", &loss.to_string()[1..])).collect();
+        if format == Format::Apgcode {
+            losses.push("An apgcode holds the object, and not its place, phase or orientation.".into());
         }
+        let (shown, last_edit) = (self.world().generation(), self.state.timeline.latest_edit().generation());
+        let complete = last_edit <= shown;
+        if !complete {
+            losses.push(format!(
+                "The file gets generation {shown}, without what was drawn later, up to generation {last_edit}."
+            ));
+        }
+        let save = Save {
+            path,
+            format,
+            document,
+            file: self.state.file,
+            revision: self.state.revision,
+            complete,
+            replace,
+            then: then.clone(),
+        };
         if losses.is_empty() {
-            return self.write_pattern(path, format, then);
+            return self.queue_save(save);
         }
         self.pause();
         let choices = [
-            ("Save anyway", Answer::SaveAnyway(path, format, then.clone())),
+            ("Save anyway", Answer::SaveAnyway(save.into())),
             ("Choose another format", Answer::ChooseFile(then)),
             ("Cancel", Answer::Nothing),
         ];
-        let text = losses.iter().map(|loss| format!("T{}.", &loss[1..])).collect::<Vec<_>>().join("\n");
-        self.ask("Saving would lose something", text, choices);
+        self.ask("Saving would lose something", losses.join("\n"), choices);
     }
 
-    pub(super) fn write_pattern(&mut self, path: PathBuf, format: Format, then: Option<Intent>) {
-        let (document, index, target) = (self.document(), self.state.file, path.clone());
-        let (revision, generation) = (self.state.revision, self.world().generation().clone());
+    /// Saves are made one at a time, so that an earlier one cannot overtake a later.
+    pub(super) fn queue_save(&mut self, save: Save) {
+        self.saves.push_back(save);
+        self.start_next_save();
+    }
+
+    pub(super) fn start_next_save(&mut self) {
+        if self.jobs.is_running(SAVING) {
+            return;
+        }
+        let Some(save) = self.saves.pop_front() else { return };
+        let now = disk_state(&save.path);
+        if !save.replace && now.is_some() && now != self.files[save.file].on_disk {
+            // Those behind it would meet the same question.
+            let save = std::mem::take(&mut self.saves).pop_back().unwrap_or(save);
+            let text = format!("{} has changed since it was opened or saved here.", save.path.display());
+            let choices = [
+                ("Save as…", Answer::ChooseFile(save.then.clone())),
+                ("Replace it", Answer::SaveAnyway(Save { replace: true, ..save }.into())),
+                ("Cancel", Answer::Nothing),
+            ];
+            return self.ask("The file has changed on disk", text, choices);
+        }
         self.jobs.start(
-            "Saving",
+            SAVING,
             false,
-            move |_| lifeboard_formats::save(target, &document, format),
-            move |editor, saved| match saved {
-                Ok(_) => {
-                    editor.add_recent(&path);
-                    editor.say(format!("Saved {}", path.display()));
-                    editor.files[index] =
-                        OpenFile { path: Some(path), format: Some(format), revision, generation, doubtful: false };
-                    then.into_iter().for_each(|intent| editor.intend(intent));
-                }
+            move |_| (lifeboard_formats::save(&save.path, &save.document, save.format), disk_state(&save.path), save),
+            |editor, (saved, on_disk, save)| match saved {
+                Ok(warnings) => editor.note_saved(save, on_disk, &warnings),
                 Err(error) => editor.complain("The pattern was not saved", error.to_string()),
             },
         );
+    }
+
+    fn note_saved(&mut self, save: Save, on_disk: DiskState, warnings: &[Warning]) {
+        let Save { path, format, document, file, revision, complete, then, .. } = save;
+        self.add_recent(&path);
+        match warnings.iter().find(|warning| warning.kind() == WarningKind::BeyondGolly) {
+            Some(warning) => self.warn(format!("Saved {}, but {warning}", path.display())),
+            None => self.say(format!("Saved {}", path.display())),
+        }
+        self.files[file] = OpenFile {
+            path: Some(path),
+            format: Some(format),
+            revision: if complete { revision } else { self.files[file].revision },
+            generation: document.world.generation().clone(),
+            doubtful: false,
+            on_disk,
+        };
+        match then {
+            // The user has agreed to lose what the file lacks, unless there is more by now.
+            Some(intent) if revision == self.state.revision => self.carry_out(intent),
+            Some(intent) => self.intend(intent),
+            None => {}
+        }
     }
 
     /// Writes a picture of the selection, or of everything.
@@ -276,6 +364,13 @@ impl Editor {
         self.finish_saving();
         self.keep_unsaved_work_now();
         self.effects.push(Effect::Quit);
+    }
+
+    /// For a window that is closed with no chance to ask: the slots are written, and the rest is kept as by [`Self::quit`].
+    pub(crate) fn shut_down(&mut self) {
+        // Slots that cannot be written are kept with the rest.
+        let _ = self.write_changed_slots();
+        self.quit();
     }
 
     fn finish_saving(&mut self) {

@@ -77,6 +77,10 @@ impl Jobs {
         self.cancel_where(|_| true)
     }
 
+    pub(super) fn is_running(&self, label: &str) -> bool {
+        self.running.iter().any(|job| job.label == label)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.running.is_empty()
     }

@@ -27,6 +27,7 @@ mod time;
 mod timeline;
 mod workbench;
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -112,6 +113,8 @@ pub struct Editor {
     pub(crate) settings: settings::Settings,
     folders: Folders,
     files: Vec<files::OpenFile>,
+    /// Those that wait for the one under way.
+    saves: VecDeque<files::Save>,
     pub(crate) workspace_path: PathBuf,
     /// The slots as the workspace file held them when it was last read or written.
     written_slots: Arc<Workspace>,
@@ -133,7 +136,7 @@ impl Editor {
     pub fn new(file: Option<PathBuf>, keymap: Option<Keymap>, folders: Folders, wake: Wake) -> Self {
         let torus = Size::new(80, 50).map_or(Topology::Plane, Topology::Torus);
         let frame = Frame::new(World::default().with_topology(torus), &Pattern::default());
-        let (slots, settings) = (Arc::new(slots::samples()), settings::Settings::load(&folders));
+        let (slots, settings) = (Arc::new(slots::samples()), settings::Settings::load(&folders).unwrap_or_default());
         let mut editor = Self {
             state: State {
                 timeline: timeline::Timeline::new(&frame),
@@ -157,6 +160,7 @@ impl Editor {
             keymap: keymap.unwrap_or(settings.keymap),
             settings,
             files: vec![files::OpenFile::default()],
+            saves: VecDeque::new(),
             workspace_path: folders.default_workspace(),
             written_slots: slots,
             recovery: recovery::Recovery::new(&folders.state),
@@ -185,13 +189,14 @@ impl Editor {
         while let Some(finish) = self.jobs.finished() {
             finish(self);
         }
+        self.start_next_save();
         let due = [self.tick_clock(now), self.tick_recovery(now), self.jobs.next_look(now)];
         due.into_iter().flatten().min()
     }
 
     /// Waits until no step and no job is under way. A run goes on.
     pub fn settle(&mut self) {
-        while self.is_seeking() || !self.jobs.is_empty() {
+        while self.is_seeking() || !self.jobs.is_empty() || !self.saves.is_empty() {
             self.tick(Instant::now());
             std::thread::sleep(std::time::Duration::from_micros(200));
         }

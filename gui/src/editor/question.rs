@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use lifeboard_engine::Topology;
-use lifeboard_formats::Format;
 
+use super::files::Save;
 use super::{Editor, board};
 
 /// Something that would lose unsaved work, and so waits for the user's word.
@@ -12,6 +12,8 @@ use super::{Editor, board};
 pub(crate) enum Intent {
     New(Topology),
     Open(PathBuf),
+    /// Takes up the work that an earlier editor left behind.
+    Restore,
     Close,
 }
 
@@ -20,8 +22,8 @@ pub(crate) enum Answer {
     Nothing,
     SaveFirst(Intent),
     Discard(Intent),
-    /// Saves, though the format will lose something.
-    SaveAnyway(PathBuf, Format, Option<Intent>),
+    /// Saves, though something will be lost.
+    SaveAnyway(Box<Save>),
     ChooseFile(Option<Intent>),
     ChooseWorkspace,
     Reshape(Topology),
@@ -60,7 +62,7 @@ impl Editor {
             Answer::Nothing => {}
             Answer::SaveFirst(intent) => self.save(Some(intent)),
             Answer::Discard(intent) => self.carry_out(intent),
-            Answer::SaveAnyway(path, format, then) => self.write_pattern(path, format, then),
+            Answer::SaveAnyway(save) => self.queue_save(*save),
             Answer::ChooseFile(then) => self.ask_save_path(then),
             Answer::ChooseWorkspace => self.command(super::Command::SaveWorkspaceAs),
             Answer::Reshape(topology) => {

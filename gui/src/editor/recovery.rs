@@ -189,10 +189,9 @@ impl Editor {
             self.recovery.discard();
             return Ok(());
         }
-        let generation = self.world().generation().clone();
-        let pattern = self
-            .is_modified()
-            .then(|| self.state.notes.with_world(self.state.timeline.last_edit(&generation).world.clone()));
+        let edit = self.state.timeline.latest_edit();
+        let generation = self.world().generation().max(edit.generation()).clone();
+        let pattern = self.is_modified().then(|| self.state.notes.with_world(edit.world.clone()));
         let path = self.path().map(PathBuf::from);
         self.recovery
             .write(Unsaved {

@@ -85,20 +85,35 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(super) fn load(folders: &Folders) -> Self {
-        std::fs::read_to_string(folders.settings()).ok().and_then(|text| ron::from_str(&text).ok()).unwrap_or_default()
+    /// The settings in the user's file, or the defaults if there is none.
+    pub(super) fn load(folders: &Folders) -> anyhow::Result<Self> {
+        let text = match std::fs::read_to_string(folders.settings()) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
+            text => text?,
+        };
+        Ok(ron::from_str(&text)?)
     }
 }
 
 impl Editor {
+    /// Changes the settings, and their file unless that is one that we cannot read or is of a newer Lifeboard.
     pub(super) fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
-        // Another editor may have added recent files since this one started.
-        self.settings.recent = Settings::load(&self.folders).recent;
+        let stored = Settings::load(&self.folders);
+        if let Ok(stored) = &stored {
+            // Another editor may have added recent files since this one started.
+            self.settings.recent = stored.recent.clone();
+        }
         change(&mut self.settings);
-        if self.settings.version == VERSION
-            && let Err(error) = write_ron(&self.folders.settings(), &self.settings)
-        {
-            self.warn(format!("The settings were not kept: {error}"));
+        self.settings.version = VERSION;
+        let written = stored.and_then(|stored| {
+            anyhow::ensure!(stored.version == VERSION, "it is of a newer Lifeboard");
+            write_ron(&self.folders.settings(), &self.settings)
+        });
+        if let Err(error) = written {
+            self.warn(format!(
+                "The settings were not kept, and {} is left as it is: {error}",
+                self.folders.settings().display()
+            ));
         }
     }
 

@@ -9,7 +9,8 @@ use lifeboard_engine::{Count, Error, Pattern, Tuning, Universe};
 
 use super::{Frame, Wake};
 
-/// An editor stays open for long, and should not grow to take half the machine as a batch job may.
+/// An editor stays open for long, and should not grow to take half the machine as a batch job may. Where less
+/// is free, the engine takes less.
 const MEMORY: u64 = 2 << 30;
 
 struct Request {

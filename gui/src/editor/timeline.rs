@@ -59,6 +59,11 @@ impl Timeline {
         &self.edits[self.edits.partition_point(|frame| frame.generation() <= generation).saturating_sub(1)]
     }
 
+    /// The last edit of all, which may lie ahead of the generation shown.
+    pub(super) fn latest_edit(&self) -> &Arc<Frame> {
+        &self.edits[self.edits.len() - 1]
+    }
+
     /// The first generation after the start that is still known, if some before it are not.
     fn end_of_gap(&self) -> Option<&Count> {
         self.edits.get(1).filter(|_| self.gap).map(|frame| frame.generation())

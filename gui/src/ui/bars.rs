@@ -4,7 +4,7 @@ use eframe::egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, Progres
 use lifeboard_engine::{Point, Topology};
 
 use super::icons;
-use crate::editor::{Command, Editor, Run};
+use crate::editor::{Command, Editor, Intent, Run};
 
 /// A number with its thousands marked, or as a power of ten once it is too long to read.
 pub(super) fn number(value: &impl ToString) -> String {
@@ -146,7 +146,7 @@ fn recovery_notice(ui: &mut Ui, editor: &mut Editor) {
             count => format!("There is unsaved work from {count} earlier times. The latest:"),
         });
         if ui.button("Restore").clicked() {
-            editor.restore();
+            editor.intend(Intent::Restore);
         }
         if ui.button("Discard").clicked() {
             editor.recovery.decline();

@@ -37,7 +37,10 @@ fn silent_key(code: Code, physical: Option<Code>, modifiers: Modifiers) -> Key {
 }
 
 /// Gives the editor this frame's keys, and hides them from the widgets.
-pub(super) fn feed(ctx: &egui::Context, editor: &mut Editor) {
+///
+/// egui reports Ctrl+C, Ctrl+Insert and the Copy key alike, and with classic keys only the first is to quit. So
+/// `named_clipboard_key` tells that it was one of the others, or their like for cutting.
+pub(super) fn feed(ctx: &egui::Context, editor: &mut Editor, named_clipboard_key: bool) {
     let is_key = |event: &mut Event| {
         matches!(event, Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_))
     };
@@ -60,6 +63,8 @@ pub(super) fn feed(ctx: &egui::Context, editor: &mut Editor) {
                     editor.key(&if chord { Key::named(&text, false, true, false) } else { Key::typed(character) });
                 }
             }
+            Event::Copy if named_clipboard_key => editor.key(&Key::named("Insert", true, false, false)),
+            Event::Cut if named_clipboard_key => editor.key(&Key::named("Delete", false, false, true)),
             Event::Copy => editor.key(&Key::named("C", true, false, false)),
             Event::Cut => editor.key(&Key::named("X", true, false, false)),
             Event::Paste(_) if editor.stop_for_key() => {}

@@ -17,6 +17,8 @@ mod tests;
 mod theme;
 mod window;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Instant;
 
 pub use canvas::image;
@@ -46,6 +48,8 @@ struct App {
     /// The theme that egui was last given.
     dark: Option<bool>,
     quitting: bool,
+    /// Set by the window when a key other than C or X copies or cuts.
+    named_clipboard_key: Rc<Cell<bool>>,
 }
 
 impl App {
@@ -62,21 +66,39 @@ impl App {
             title: String::new(),
             dark: None,
             quitting: false,
+            named_clipboard_key: Rc::default(),
+        }
+    }
+
+    /// What must go on while the window is minimised or covered, when nothing is drawn.
+    fn keep_working(&mut self, ctx: &egui::Context) {
+        let closing = ctx.input(|input| input.viewport().close_requested()) && !self.quitting;
+        if closing {
+            self.dialog = None;
+            self.editor.question = None;
+            self.editor.command(Command::Close);
+        }
+        let now = Instant::now();
+        if let Some(due) = self.editor.tick(now) {
+            ctx.request_repaint_after(due.saturating_duration_since(now));
+        }
+        self.carry_out_effects(ctx);
+        if closing && !self.quitting {
+            // There is a question to answer.
+            for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
+                ctx.send_viewport_cmd(command);
+            }
         }
     }
 
     fn take_input(&mut self, ctx: &egui::Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.quitting {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog = None;
-            self.editor.command(Command::Close);
-        }
+        let named_clipboard_key = self.named_clipboard_key.take();
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.editor.intend(Intent::Open(path));
         }
         // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
         if self.dialog.is_none() && self.editor.question.is_none() && !self.menu_open && !ctx.text_edit_focused() {
-            keyboard::feed(ctx, &mut self.editor);
+            keyboard::feed(ctx, &mut self.editor, named_clipboard_key);
             self.canvas.hold_focus(ctx);
         }
     }
@@ -154,6 +176,16 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.keep_working(ctx);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        if !self.quitting {
+            self.editor.shut_down();
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::App;
 use crate::editor::tests::Bench;
-use crate::editor::{Menu, TABLE};
+use crate::editor::{Command, Menu, TABLE};
 
 struct Window {
     harness: Harness<'static, App>,
@@ -20,8 +20,11 @@ impl Window {
     fn new() -> Self {
         let Bench { editor, folder, .. } = Bench::new();
         let builder = Harness::builder().with_size(vec2(1280.0, 800.0));
-        let mut window =
-            Self { harness: builder.build_ui_state(|ui, app: &mut App| app.show(ui), App::new(editor)), folder };
+        let frame = |ui: &mut eframe::egui::Ui, app: &mut App| {
+            app.keep_working(ui.ctx());
+            app.show(ui);
+        };
+        let mut window = Self { harness: builder.build_ui_state(frame, App::new(editor)), folder };
         window.settle();
         window
     }
@@ -141,4 +144,31 @@ fn a_row_of_the_census_marks_its_objects() {
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).text("r").click("Census").click("Run until settled");
     assert_eq!(window.status(), "1103 116");
     assert_eq!(window.click("beehive").harness.state().editor.marks().len(), 4);
+}
+
+#[test]
+fn closing_a_hidden_window_asks_first() {
+    use eframe::egui::{Context, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+
+    let mut app = App::new(Bench::new().editor);
+    app.editor.command(Command::RandomLarge);
+    let mut input = RawInput::default();
+    input.viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    let output = Context::default().run_logic(&input, |ctx| app.keep_working(ctx));
+    let commands = &output.viewport_commands[&ViewportId::ROOT];
+    assert!(commands.contains(&ViewportCommand::CancelClose) && commands.contains(&ViewportCommand::Minimized(false)));
+    assert_eq!(app.editor.question.as_ref().map(|question| question.title), Some("Save the pattern?"));
+}
+
+#[test]
+fn with_classic_keys_only_the_letter_c_quits() {
+    let mut window = Window::new();
+    window.harness.state_mut().editor.command(Command::ClassicKeys);
+    window.text("g");
+    for (event, message) in [(Event::Copy, "Copied 5 cells"), (Event::Cut, "Cut 5 cells")] {
+        window.harness.state().named_clipboard_key.set(true);
+        window.event(event).harness.get_by_label(message);
+    }
+    assert!(!window.harness.state().quitting);
+    assert!(window.event(Event::Copy).harness.state().quitting);
 }

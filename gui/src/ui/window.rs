@@ -1,6 +1,8 @@
 //! Opens the window.
 
+use std::cell::Cell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
@@ -8,52 +10,61 @@ use eframe::{EframeWinitApplication, NativeOptions, UserEvent, egui};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::KeyCode;
+use winit::keyboard::{Key, KeyCode, NamedKey};
 use winit::window::WindowId;
 
 use super::App;
 use crate::editor::{Editor, Folders, Keymap};
 
-/// egui takes the keypad's Enter for Return. This passes it on with the physical code of a key that no keyboard has,
-/// which `keyboard` recognises; its meaning in text fields is untouched.
-struct KeypadEnter<'a>(EframeWinitApplication<'a>);
+/// Tells apart the keys that egui takes for others.
+struct KeyFilter<'a> {
+    inner: EframeWinitApplication<'a>,
+    named_clipboard_key: Rc<Cell<bool>>,
+}
 
-impl ApplicationHandler<UserEvent> for KeypadEnter<'_> {
+impl ApplicationHandler<UserEvent> for KeyFilter<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, mut event: WindowEvent) {
+        if let WindowEvent::KeyboardInput { event: key, .. } = &event
+            && let Key::Named(NamedKey::Insert | NamedKey::Delete | NamedKey::Copy | NamedKey::Cut) = key.logical_key
+        {
+            self.named_clipboard_key.set(true);
+        }
+        // The keypad's Enter goes on with the physical code of a key that no keyboard has, which `keyboard` recognises.
+        // Its meaning in text fields is untouched.
         if let WindowEvent::KeyboardInput { event: key, .. } = &mut event
             && key.physical_key == KeyCode::NumpadEnter
         {
             key.physical_key = KeyCode::F35.into();
         }
-        self.0.window_event(event_loop, window, event);
+        self.inner.window_event(event_loop, window, event);
     }
 
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.0.resumed(event_loop);
+        self.inner.resumed(event_loop);
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        self.0.new_events(event_loop, cause);
+        self.inner.new_events(event_loop, cause);
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
-        self.0.user_event(event_loop, event);
+        self.inner.user_event(event_loop, event);
     }
 
     fn device_event(&mut self, event_loop: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
-        self.0.device_event(event_loop, device, event);
+        self.inner.device_event(event_loop, device, event);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.0.about_to_wait(event_loop);
+        self.inner.about_to_wait(event_loop);
     }
 
     fn suspended(&mut self, event_loop: &ActiveEventLoop) {
-        self.0.suspended(event_loop);
+        self.inner.suspended(event_loop);
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        self.0.exiting(event_loop);
+        self.inner.exiting(event_loop);
     }
 }
 
@@ -72,7 +83,11 @@ fn icon() -> egui::IconData {
 
 /// Runs the editor until its window closes.
 pub fn run(file: Option<PathBuf>, keymap: Option<Keymap>) -> Result<()> {
-    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| {
+    let mut builder = EventLoop::<UserEvent>::with_user_event();
+    // The default menu takes Cmd+Q, and ends the program with no chance to ask about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|error| {
         // winit begins its reason with a place in its own source.
         let reason = error.to_string();
         anyhow!(
@@ -85,14 +100,17 @@ pub fn run(file: Option<PathBuf>, keymap: Option<Keymap>) -> Result<()> {
         viewport: viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([640.0, 420.0]),
         ..NativeOptions::default()
     };
-    let started = std::cell::Cell::new(false);
+    let started = Cell::new(false);
+    let named_clipboard_key = Rc::new(Cell::new(false));
     let create = Box::new(|context: &eframe::CreationContext| {
         started.set(true);
         let ctx = context.egui_ctx.clone();
         let editor = Editor::new(file, keymap, Folders::of_user(), Arc::new(move || ctx.request_repaint()));
-        Ok(Box::new(App::new(editor)) as Box<dyn eframe::App>)
+        Ok(Box::new(App { named_clipboard_key: named_clipboard_key.clone(), ..App::new(editor) })
+            as Box<dyn eframe::App>)
     });
-    let mut handler = KeypadEnter(eframe::create_native("Lifeboard", options, create, &event_loop));
+    let inner = eframe::create_native("Lifeboard", options, create, &event_loop);
+    let mut handler = KeyFilter { inner, named_clipboard_key: named_clipboard_key.clone() };
     event_loop.run_app(&mut handler)?;
     if !started.get() {
         bail!("the window could not be opened; it needs OpenGL 2 or later");

@@ -131,3 +131,86 @@ fn a_picture_is_exported() {
     bench.editor.settle();
     assert!(fs::read(file).unwrap().starts_with(b"\x89PNG"));
 }
+
+fn opened(name: &str, text: &str) -> Bench {
+    let bench = Bench::new();
+    fs::write(bench.path(name), text).unwrap();
+    bench.another(Some(name))
+}
+
+#[test]
+fn a_drawing_in_a_later_generation_is_not_lost_unasked() {
+    let mut bench = opened("blinker.rle", "3o!");
+    bench.run("Tab Down Down Down 5 Ctrl+R Ctrl+S");
+    assert!(bench.editor.question.as_ref().unwrap().text.contains("up to generation 8"));
+    assert_eq!(bench.run("?0 Ctrl+W").question(), Some("Save the pattern?"));
+
+    bench.run("?2 :Quit");
+    let folder = bench.folder.clone();
+    drop(bench);
+    let mut next = Bench::start(folder, None);
+    next.editor.intend(Intent::Restore);
+    next.editor.settle();
+    assert_eq!((next.generation(), next.population()), (8, 4));
+}
+
+#[test]
+fn saves_are_made_in_order() {
+    let mut bench = opened("soup.rle", "x = 1, y = 1, rule = B3/S23:T2000,2000\no!");
+    // The first is far slower to write than the second.
+    for word in [":RandomFill", "Ctrl+S", "Ctrl+A", "Delete", "5", "Ctrl+S"] {
+        bench.act(word);
+        if word == ":RandomFill" {
+            bench.editor.settle();
+        }
+    }
+    bench.editor.settle();
+    assert_eq!((bench.question(), bench.editor.is_modified()), (None, false));
+    assert_eq!(bench.another(Some("soup.rle")).population(), 1);
+}
+
+#[test]
+fn an_apgcode_does_not_drop_the_notes_unasked() {
+    let mut bench = opened("named.rle", "#N Blinker\n3o!");
+    save_as(&mut bench, "named.apgcode");
+    assert!(bench.editor.question.as_ref().unwrap().text.contains("name, author and comments"));
+    assert!(!bench.path("named.apgcode").exists());
+}
+
+#[test]
+fn a_file_that_changed_on_disk_is_not_replaced_unasked() {
+    let mut bench = opened("shared.rle", "3o!");
+    assert_eq!(bench.run("5 Ctrl+S").question(), None);
+    fs::write(bench.path("shared.rle"), "2o$2o!").unwrap();
+    assert_eq!(bench.run("5 Ctrl+S").question(), Some("The file has changed on disk"));
+    assert_eq!(bench.another(Some("shared.rle")).population(), 4);
+    assert_eq!(bench.run("?1").another(Some("shared.rle")).population(), 3);
+}
+
+#[test]
+fn a_file_in_a_form_that_we_do_not_write_is_saved_under_a_new_name() {
+    assert!(opened("mine.mcl", "#MCell 4.20\n#L 3A\n").run("5 Ctrl+S").transcript.contains("SaveAs"));
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_left_alone() {
+    for text in ["Settings(version: 2, keymap: Vi)", "Settings(version: 2, dark: false)", "Settings(vers"] {
+        let bench = Bench::new();
+        fs::create_dir(bench.path("config")).unwrap();
+        fs::write(bench.path("config/settings.ron"), text).unwrap();
+        let mut bench = bench.another(None);
+        assert!(bench.run("#").editor.message.as_ref().unwrap().text.contains("left as it is"));
+        assert!(!bench.editor.settings.grid_lines);
+        assert_eq!(fs::read_to_string(bench.path("config/settings.ron")).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_window_that_is_shut_down_keeps_its_slots_and_its_pattern() {
+    let mut bench = Bench::new();
+    bench.run("v Z").editor.shut_down();
+    assert_eq!(slot_population(&bench.path("LIFE.DAT"), 'z'), 3);
+    let folder = bench.folder.clone();
+    drop(bench);
+    assert_eq!(Bench::start(folder, None).editor.recovery.offers(), 1);
+}

@@ -1,0 +1,29 @@
+//! The file that keeps an unfinished run: `far.partial.rle` for `far.rle`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use lifeboard_formats::{Document, ErrorKind, Format};
+
+fn name(output: &Path, format: Format) -> PathBuf {
+    let is_packed = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let unpacked = if is_packed { output.with_extension("") } else { output.into() };
+    let stem = if Format::from_path(&unpacked).is_some() { unpacked.with_extension("") } else { unpacked };
+    let name = stem.with_added_extension("partial").with_added_extension(format.extension());
+    if is_packed { name.with_added_extension("gz") } else { name }
+}
+
+/// Saves the document beside `output`, and returns where. Whatever format was `wanted`, it takes one that loses nothing.
+pub(super) fn save(output: &Path, document: &Document, wanted: Format) -> Result<PathBuf> {
+    let save_as = |format| {
+        let file = name(output, format);
+        lifeboard_formats::save(&file, document, format).map(|_| file)
+    };
+    if wanted != Format::Macrocell {
+        match save_as(Format::Rle) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {}
+            saved => return Ok(saved?),
+        }
+    }
+    Ok(save_as(Format::Macrocell)?)
+}

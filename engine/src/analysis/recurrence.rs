@@ -1,0 +1,150 @@
+//! Finds the first generation in which a pattern is as it began.
+//!
+//! Looking at every generation would be slow, so it takes baby steps and giant steps: it keeps a fingerprint of each of
+//! the first n generations, and then looks only at every n-th. A fingerprint only suggests a repeat; the cells decide.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use foldhash::HashMap;
+
+use super::cells::{Cell, Habitat, MOST_LISTED, cells_of};
+use super::runner::Runner;
+use crate::{Count, Error, Pattern, Point, World, bits};
+
+const LONGEST_GIANT_STEP: u64 = 4096;
+
+/// Why a pattern is not known as an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unknown {
+    /// It turns into something else that repeats, so it never comes back.
+    Transient,
+    /// It had not come back after this many generations, which was the limit.
+    Limit(u64),
+    /// After this many generations it had too many cells to be followed further.
+    Outgrew(u64),
+}
+
+/// Says it in a few words, to follow "it".
+impl fmt::Display for Unknown {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Transient => write!(formatter, "turns into something else, and never comes back"),
+            Self::Limit(limit) => write!(formatter, "does not come back within {limit} generations"),
+            Self::Outgrew(age) => write!(formatter, "had grown too large to follow after {age} generations"),
+        }
+    }
+}
+
+/// The period and the displacement, or why there is none.
+pub(super) type Recurrence = Result<(u64, Cell), Unknown>;
+
+/// A hash of the populations of the occupied lines round a torus, and of the gaps between them. It is the same wherever
+/// the seam lies.
+fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, length: i64) -> u64 {
+    let lines = bands.iter().flat_map(|(&start, counts)| (start..).zip(counts)).filter(|(_, count)| **count > 0);
+    let following = lines.clone().cycle().skip(1);
+    let hashes = lines
+        .zip(following)
+        .map(|((at, count), (next, more))| bits::hash((count, more, (next - at).rem_euclid(length))));
+    hashes.fold(0, u64::wrapping_add)
+}
+
+/// A hash that is the same for patterns that have a [`displacement`].
+fn fingerprint(habitat: &Habitat, cells: &Pattern) -> Result<u64, Error> {
+    if habitat.has_dead_edges() {
+        return Ok(bits::hash((cells.fingerprint(), cells.bounds())));
+    }
+    let Some(size) = habitat.torus() else { return Ok(cells.fingerprint()) };
+    let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
+    cells.for_each_leaf(&Point::default(), |x, y, leaf| {
+        let mut turned = *leaf;
+        bits::transpose(&mut turned);
+        for (bands, start, lines) in [(&mut columns, x, &turned), (&mut rows, y, leaf)] {
+            let counts = bands.entry(start).or_insert([0; 64]);
+            counts.iter_mut().zip(lines).for_each(|(count, line)| *count += u64::from(line.count_ones()));
+        }
+        Ok(())
+    })?;
+    Ok(bits::hash((ring_fingerprint(&columns, size.x), ring_fingerprint(&rows, size.y))))
+}
+
+/// As [`Habitat::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
+fn displacement(habitat: &Habitat, from: &Pattern, to: &Pattern, time: u64) -> Result<Option<Cell>, Error> {
+    if habitat.size().is_none() {
+        return from.displacement_to(to).map(|shift| Cell::of(&shift)).transpose();
+    }
+    if from == to {
+        return Ok(Some(Cell::default()));
+    }
+    let may_have_moved = habitat.torus().is_some() && from.population().max(to.population()) <= MOST_LISTED.into();
+    Ok(if may_have_moved { habitat.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
+}
+
+/// The population at which to give up. No object of the plane swells this much between its phases, and a rule that
+/// explodes would otherwise take all memory. On a board an oscillator may fill it.
+fn most_cells(world: &World) -> Count {
+    let swollen = (world.pattern().population() << 6) + Count::from(10_000u16);
+    if world.topology().size().is_some() { swollen.max(MOST_LISTED.into()) } else { swollen }
+}
+
+impl Runner<'_> {
+    /// The first generation up to `limit` in which the cells are those of the start again, and how far they moved.
+    /// `habitat` says what counts as moved, and `watch` is told each generation that is looked at.
+    pub(super) fn recurrence(
+        &mut self,
+        world: &World,
+        habitat: &Habitat,
+        limit: u64,
+        watch: impl Fn(u64),
+    ) -> Result<Recurrence, Error> {
+        let start = world.pattern();
+        let most_cells = most_cells(world);
+        let giant_step = limit.isqrt().clamp(1, LONGEST_GIANT_STEP);
+        let mut early = HashMap::from_iter([(fingerprint(habitat, start)?, vec![0])]);
+        // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
+        let mut anchor: Option<(u64, u64, Pattern)> = None;
+        let mut cells = self.after(world, 0)?;
+        let mut age = 0;
+        while age < limit {
+            if cells.population() > most_cells {
+                return Ok(Err(Unknown::Outgrew(age)));
+            }
+            let step = if age < giant_step { 1 } else { giant_step };
+            cells = self.advance(step)?;
+            age += step;
+            watch(age);
+            let print = fingerprint(habitat, &cells)?;
+            if let Some(candidates) = early.get(&print) {
+                for &earlier in candidates.iter().rev() {
+                    let period = age - earlier;
+                    if displacement(habitat, &self.after(world, earlier)?, &cells, period)?.is_none() {
+                        continue;
+                    }
+                    // This is the first repeat, so either the start is part of the cycle or it never comes back.
+                    return Ok(match displacement(habitat, start, &self.after(world, period)?, period)? {
+                        Some(shift) if period <= limit => Ok((period, shift)),
+                        Some(_) => Err(Unknown::Limit(limit)),
+                        None => Err(Unknown::Transient),
+                    });
+                }
+                self.after(&world.clone().with_pattern(cells.clone()), 0)?;
+            }
+            if age < giant_step {
+                early.entry(print).or_default().push(age);
+                continue;
+            }
+            match &anchor {
+                Some((then, old_print, old))
+                    if *old_print == print && displacement(habitat, old, &cells, age - then)?.is_some() =>
+                {
+                    return Ok(Err(Unknown::Transient));
+                }
+                Some((then, ..)) if age < 2 * then => {}
+                _ => anchor = Some((age, print, cells.clone())),
+            }
+        }
+        Ok(Err(Unknown::Limit(limit)))
+    }
+}

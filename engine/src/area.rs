@@ -1,0 +1,103 @@
+//! Cells and rectangles whose positions fit a machine word, for work that takes cells or objects one by one.
+
+use std::cmp::Ordering;
+use std::ops::{Add, Mul, Sub};
+
+use crate::{Error, Point, Rect};
+
+/// A position or a displacement. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Cell {
+    pub(crate) y: i64,
+    pub(crate) x: i64,
+}
+
+impl Cell {
+    /// Positions below 2^this leave room for any run, and are exact as floating-point numbers.
+    const BITS: u32 = 51;
+
+    pub(crate) fn of(point: &Point) -> Result<Self, Error> {
+        let small = |coord| i64::try_from(coord).ok().filter(|value| value.unsigned_abs() >> Self::BITS == 0);
+        small(&point.x).zip(small(&point.y)).map(|(x, y)| Self { x, y }).ok_or(Error::TooLargeToAnalyse)
+    }
+
+    pub(crate) fn point(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    pub(crate) fn axes(self) -> [i64; 2] {
+        [self.x, self.y]
+    }
+}
+
+impl Ord for Cell {
+    /// As one wide number, so that sorting has no branch to mispredict.
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |cell: &Self| (i128::from(cell.y) << 64) | i128::from((cell.x ^ i64::MIN) as u64);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Cell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Mul<i64> for Cell {
+    type Output = Self;
+
+    fn mul(self, times: i64) -> Self {
+        Self { x: self.x * times, y: self.y * times }
+    }
+}
+
+/// A rectangle, by its top-left and bottom-right cells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Area {
+    pub(crate) first: Cell,
+    pub(crate) last: Cell,
+}
+
+impl Area {
+    pub(crate) fn around(cells: &[Cell]) -> Self {
+        cells.iter().map(|&cell| Self { first: cell, last: cell }).reduce(Self::union).unwrap_or_default()
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            first: Cell { x: self.first.x.min(other.first.x), y: self.first.y.min(other.first.y) },
+            last: Cell { x: self.last.x.max(other.last.x), y: self.last.y.max(other.last.y) },
+        }
+    }
+
+    pub(crate) fn shifted(self, offset: Cell) -> Self {
+        Self { first: self.first + offset, last: self.last + offset }
+    }
+
+    /// The king's moves between the nearest cells of two areas, or less if they overlap.
+    pub(crate) fn distance(self, other: Self) -> i64 {
+        let (before, after) = (self.first - other.last, other.first - self.last);
+        before.x.max(before.y).max(after.x).max(after.y)
+    }
+
+    pub(crate) fn rect(self) -> Rect {
+        Rect::spanning(&self.first.point(), &self.last.point())
+    }
+}

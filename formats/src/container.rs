@@ -1,0 +1,144 @@
+//! Takes off gzip and zip. Both are known by their content, and nothing is unpacked to disk.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use flate2::bufread::GzDecoder;
+use zip::ZipArchive;
+
+use crate::error::quoted;
+use crate::text::limits::{self, Metered};
+use crate::{Error, ErrorKind};
+
+/// Enough of a file's start for any signature.
+const PEEK: u64 = 64;
+/// A message names no more entries than this, so no more are looked for.
+const MOST_ENTRIES_NAMED: usize = 10;
+/// Golly's zips hold these beside their patterns, and some of them quote one.
+const NOT_PATTERNS: [&str; 9] = ["py", "lua", "pl", "rule", "table", "tree", "icons", "html", "htm"];
+
+pub(crate) enum Container<'a> {
+    Single(Box<dyn BufRead + 'a>),
+    Zip(Zip),
+}
+
+/// The source, with its first bytes in the buffer however slowly they come.
+fn peekable<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+    let mut start = Vec::new();
+    source.by_ref().take(PEEK).read_to_end(&mut start)?;
+    // A terminal would wait for more after its end.
+    let rest = if (start.len() as u64) < PEEK { 0 } else { u64::MAX };
+    Ok(Box::new(Cursor::new(start).chain(BufReader::new(source.take(rest)))))
+}
+
+fn metered(inner: impl Read) -> impl Read {
+    Metered {
+        inner,
+        left: limits::UNPACKED,
+        refusal: || Error::too_large("the file unpacks to more than the limit of 16 GiB"),
+    }
+}
+
+/// The members of a gzip file, one after another. Zeros after one, with which tapes and transfers pad it, are skipped.
+struct Gunzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Gunzip<R> {
+    fn unpack(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let bytes = member.read(buffer)?;
+            if bytes > 0 || buffer.is_empty() {
+                return Ok(bytes);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let goes_on = !rest.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| goes_on).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+impl<R: BufRead> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.unpack(buffer).map_err(|error| match error.raw_os_error() {
+            Some(_) => error,
+            None => io::Error::other(Error::malformed(format!("the gzip data is damaged or cut off ({error})"))),
+        })
+    }
+}
+
+/// The content of a file that may be packed with gzip.
+pub(crate) fn gunzipped<'a>(source: impl Read + 'a) -> Result<Box<dyn BufRead + 'a>, Error> {
+    let mut source = peekable(source)?;
+    if !source.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        return Ok(source);
+    }
+    Ok(peekable(metered(Gunzip(Some(GzDecoder::new(source)))))?)
+}
+
+pub(crate) fn open<'a>(source: impl Read + 'a) -> Result<Container<'a>, Error> {
+    let mut source = gunzipped(source)?;
+    if !source.fill_buf()?.starts_with(b"PK\x03\x04") {
+        return Ok(Container::Single(source));
+    }
+    // A zip's directory is at its end, and a pipe cannot go back.
+    let mut bytes = Vec::new();
+    let refusal = || Error::too_large("the zip is over the limit of 1 GiB");
+    Metered { inner: source, left: limits::ZIP, refusal }.read_to_end(&mut bytes)?;
+    Ok(Container::Zip(Zip(ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?)))
+}
+
+fn unreadable(error: zip::result::ZipError) -> Error {
+    Error::malformed(format!("the zip cannot be read ({error})"))
+}
+
+pub(crate) struct Zip(ZipArchive<Cursor<Vec<u8>>>);
+
+impl Zip {
+    fn name(&self, index: usize) -> String {
+        self.0.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned()
+    }
+
+    fn content(&mut self, index: usize) -> Result<Box<dyn BufRead + '_>, Error> {
+        gunzipped(metered(self.0.by_index(index).map_err(unreadable)?))
+    }
+
+    /// The first few entries that are patterns. One that cannot be opened may be, so it counts.
+    pub(crate) fn entries(&mut self, is_pattern: fn(&mut dyn BufRead) -> bool) -> Vec<usize> {
+        let count = self.0.len();
+        let wanted = |&index: &usize| {
+            let name = self.name(index);
+            let is_litter = name.split('/').any(|part| part.starts_with('.') && part != "." || part == "__MACOSX");
+            let is_other = name.rsplit_once('.').is_some_and(|(_, extension)| NOT_PATTERNS.contains(&extension));
+            !name.ends_with('/')
+                && !is_litter
+                && !is_other
+                && self.content(index).map_or(true, |mut content| is_pattern(&mut content))
+        };
+        (0..count).filter(wanted).take(MOST_ENTRIES_NAMED + 1).collect()
+    }
+
+    /// Reads the one pattern in the zip.
+    pub(crate) fn read_only_entry<T>(
+        &mut self,
+        is_pattern: fn(&mut dyn BufRead) -> bool,
+        read: impl FnOnce(&mut dyn BufRead) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        match self.entries(is_pattern)[..] {
+            [] => Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the zip")),
+            [index] => {
+                let place = format!(" (in {})", quoted(&self.name(index)));
+                self.content(index).and_then(|mut content| read(&mut content)).map_err(|error| error.adding(&place))
+            }
+            ref several => {
+                let names: Vec<_> =
+                    several.iter().take(MOST_ENTRIES_NAMED).map(|&index| quoted(&self.name(index))).collect();
+                let more = if several.len() > names.len() { " and more" } else { "" };
+                let cause =
+                    format!("the zip holds several patterns, so unpack the one you want: {}{more}", names.join(", "));
+                Err(Error::new(ErrorKind::Unsupported, cause))
+            }
+        }
+    }
+}

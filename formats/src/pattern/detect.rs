@@ -1,0 +1,165 @@
+//! Tells from the start of a file how it is wrapped, and which reader it needs.
+
+use super::picture::{Style, is_padding};
+use super::tags::tag_and_value;
+use super::{apgcode, life105, rle};
+use crate::error::quoted;
+use crate::text::limits;
+use crate::text::lines::{Line, Lines, is_blank};
+use crate::text::stored_kind::StoredKind;
+use crate::text::wrapping::{self, Wrapping};
+use crate::{Error, ErrorKind, Format};
+
+/// How much besides the opening comments is looked through, for an RLE header or for the marks of a picture.
+const WINDOW: usize = 256 << 10;
+
+pub(crate) enum Syntax {
+    Picture(Style),
+    Rle,
+    MCell,
+    Life105,
+    Life106,
+    Macrocell,
+    Apgcode,
+}
+
+/// Shows `look` the lines within the window until it declines, and then goes back to the first.
+fn look_ahead(lines: &mut Lines, mut look: impl FnMut(Line) -> Result<bool, Error>) -> Result<(), Error> {
+    let (mut seen, mut opening) = (0, 0);
+    lines.for_each_while(|line| {
+        if seen > 0 || !(line.text.is_empty() || line.text.starts_with(['#', '!'])) || line.text.len() > WINDOW {
+            seen += line.indent.len() + line.text.len() + 1;
+        } else {
+            opening += line.text.len();
+        }
+        // So many lines of # are the rows of a picture, or else the reader will refuse them.
+        Ok(look(line)? && seen < WINDOW && opening < limits::COMMENTS)
+    })?;
+    lines.rewind();
+    Ok(())
+}
+
+/// The syntax that a line announces, if it is the first that is no comment.
+fn signature(text: &str) -> Option<Syntax> {
+    match text.strip_prefix("#Life").map(|version| version.trim_start_matches(is_blank)) {
+        Some(version) if version.starts_with("1.05") => Some(Syntax::Life105),
+        Some(version) if version.starts_with("1.06") => Some(Syntax::Life106),
+        _ if text.starts_with("[M2]") => Some(Syntax::Macrocell),
+        _ if text.starts_with("#MCell") => Some(Syntax::MCell),
+        _ => None,
+    }
+}
+
+/// The quoting and the block of code that the pattern lies in. Those that come after its start are its own comments.
+fn wrapping_of(lines: &mut Lines) -> Result<Wrapping, Error> {
+    let (mut quoted, mut has_block) = (false, false);
+    let mut block = Wrapping::new(true, true);
+    look_ahead(lines, |line| {
+        let text = line.text;
+        let is_comment = text.starts_with(['#', '!']) && !text.starts_with("![");
+        let is_inside = (has_block || !is_comment) && block.unwrap(line).is_some();
+        let begins_pattern = rle::is_header(text)
+            || signature(text).is_some()
+            || rle::ends_row(text)
+            || (is_comment && text.starts_with('!'));
+        if begins_pattern && !text.starts_with('>') {
+            (quoted, has_block) = (false, is_inside);
+            return Ok(false);
+        }
+        quoted |= text.starts_with('>');
+        has_block |= !is_comment && wrapping::opens_block(wrapping::unquoted(line).text);
+        Ok(true)
+    })?;
+    Ok(Wrapping::new(quoted, has_block))
+}
+
+/// The start of a file.
+#[derive(Default)]
+struct Sample {
+    /// What a line has announced.
+    syntax: Option<Syntax>,
+    /// Whether a `!` comment comes first, as in plaintext, and whether a `#P` does, as in Life 1.05.
+    plaintext: bool,
+    placed: bool,
+    has_comments: bool,
+    /// The lines that may be rows, each with its indentation and a newline.
+    text: String,
+    /// Whether a line has come that does not begin with `#`.
+    begun: bool,
+}
+
+impl Sample {
+    fn add(&mut self, line: Line) -> Result<(), Error> {
+        let text = &line.text[..line.text.floor_char_boundary(WINDOW)];
+        if rle::is_header(text) && !self.plaintext {
+            self.syntax = Some(Syntax::Rle);
+        }
+        if !self.begun && !self.plaintext {
+            if let Some(kind) = StoredKind::of_line(text) {
+                let cause = format!("this is {}, not a pattern; {}", kind.description(), kind.advice());
+                return Err(Error::new(ErrorKind::Unrecognized, cause));
+            }
+            self.syntax = self.syntax.take().or(signature(text));
+            self.plaintext = text.starts_with('!');
+            let tag = text.strip_prefix('#').map(tag_and_value);
+            self.placed |= tag.is_some_and(|(tag, value)| tag == "P" || life105::is_xlife(tag, value));
+        }
+        let is_comment = text.starts_with('!') || (text.starts_with('#') && !Style::is_all_marks(text));
+        self.has_comments |= is_comment;
+        if (!is_comment || (self.begun && !self.plaintext && text.starts_with('!')))
+            && !text.chars().all(is_padding)
+            && self.text.len() < 2 * WINDOW
+        {
+            self.begun |= !text.starts_with('#');
+            self.text.extend([line.indent, text, "\n"]);
+        }
+        Ok(())
+    }
+
+    fn style(&self) -> Option<Style> {
+        Style::of(&self.text.lines().map(Line::new).collect::<Vec<_>>(), self.plaintext)
+    }
+
+    fn verdict(self) -> Result<Syntax, Error> {
+        if let Some(syntax) = self.syntax {
+            return Ok(syntax);
+        }
+        let lines = || self.text.lines().map(|line| Line::new(line).text).filter(|text| !text.starts_with('#'));
+        let first = lines().next().unwrap_or_default();
+        // Lines of # alone among comments are rulers, and no picture.
+        let has_rows =
+            self.begun || self.plaintext || (!self.text.is_empty() && (!self.has_comments || self.text.contains('.')));
+        Ok(match () {
+            () if !self.plaintext && apgcode::could_be(first) => Syntax::Apgcode,
+            () if !self.plaintext && rle::is_body(lines(), self.text.len() >= WINDOW) => Syntax::Rle,
+            () if self.placed && !first.starts_with(['0', '1']) && has_rows => Syntax::Life105,
+            () if !has_rows => return Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the input")),
+            () => Syntax::Picture(self.style().ok_or_else(|| {
+                let cause = format!("this is not a pattern in any format that we read; it begins {}", quoted(first));
+                Error::new(ErrorKind::Unrecognized, cause)
+            })?),
+        })
+    }
+}
+
+/// The syntax of the lines, which is that of `format` if one is given. They are left unwrapped, at their start.
+pub(crate) fn detect(lines: &mut Lines, format: Option<Format>) -> Result<Syntax, Error> {
+    lines.wrapping = wrapping_of(lines)?;
+    let picture = match format {
+        Some(Format::Rle) => return Ok(Syntax::Rle),
+        Some(Format::Life105) => return Ok(Syntax::Life105),
+        Some(Format::Life106) => return Ok(Syntax::Life106),
+        Some(Format::Macrocell) => return Ok(Syntax::Macrocell),
+        Some(Format::Apgcode) => return Ok(Syntax::Apgcode),
+        Some(Format::Grid | Format::Board | Format::Cells) | None => format,
+    };
+    let mut sample = Sample::default();
+    look_ahead(lines, |line| {
+        sample.add(line)?;
+        Ok(sample.syntax.is_none() || picture.is_some())
+    })?;
+    match picture {
+        Some(format) => Ok(Syntax::Picture(Style::forced(sample.style(), format))),
+        None => sample.verdict(),
+    }
+}

@@ -1,0 +1,19 @@
+//! The pattern formats, one module to each. `dispatch` picks among them, and none of them imports it.
+
+mod apgcode;
+mod detect;
+mod dispatch;
+mod found;
+mod life105;
+mod life106;
+mod macrocell;
+mod mcell;
+mod pbm;
+mod picture;
+mod rle;
+mod rows;
+mod size;
+mod tags;
+
+pub(crate) use dispatch::{is_pattern, read, write};
+pub(crate) use size::check_rect;

@@ -1,0 +1,17 @@
+//! Pictures and tables: rows of two marks, perhaps with separators, under a title or inside brackets.
+//!
+//! Grids of `0` and `1`, boards of `@` and `.`, and plaintext (<https://conwaylife.com/wiki/Plaintext>) are the three
+//! that we write. Courses, puzzles and notebooks have many more, so nothing here knows them one by one. `style` looks at
+//! the start of a file for its marks and its layout, and `reader` holds every line to those.
+
+mod heading;
+mod lists;
+mod marks;
+mod reader;
+mod style;
+mod writer;
+
+pub(crate) use marks::is_padding;
+pub(crate) use reader::read;
+pub(crate) use style::Style;
+pub(crate) use writer::write;

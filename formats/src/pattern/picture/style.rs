@@ -1,0 +1,250 @@
+//! Works out from the start of a file which marks it is drawn with, and how they are laid out.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::lists::{Lists, OPENING, Piece};
+use super::marks::{ALIVE, DEAD, Marks, fields, mark_of, separator};
+use crate::Format;
+use crate::pattern::rows::Row;
+use crate::text::lines::{Line, is_blank};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    /// A full rectangle, one row to a line. Blank lines are not rows.
+    Board,
+    /// A full rectangle, as a list of lists.
+    Lists,
+    /// Plaintext, on the plane: rows may be ragged, and a blank line is a row.
+    Ragged,
+    /// The same, with spaces for dead cells.
+    Spaces,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    pub(super) marks: Marks,
+    pub(super) layout: Layout,
+    /// The length of most rows, which tells a ruler or a size from a row before the first has been read.
+    pub(super) width: Option<u64>,
+    /// Whether the blanks could be dead cells, or could part the cells of a full board.
+    pub(super) ambiguous: bool,
+}
+
+/// The marks in a line, if it holds nothing else.
+fn marks_in(text: &str) -> Option<Vec<char>> {
+    let mut found = Vec::new();
+    for field in fields(text) {
+        let single = mark_of(field);
+        for mark in single.into_iter().chain(field.chars().take_while(|_| single.is_none())) {
+            if !found.contains(&mark) {
+                found.push(Some(mark).filter(|mark| DEAD.contains(mark) || ALIVE.contains(mark))?);
+            }
+        }
+    }
+    Some(found)
+}
+
+/// The marks that most lines are drawn with. A line that begins with `#` may be a comment, so it counts only where
+/// nothing else does.
+fn vote(lines: &[Line]) -> Marks {
+    let (mut plain, mut hashed) = (Vec::new(), Vec::new());
+    for line in lines {
+        if line.text.starts_with('#') { &mut hashed } else { &mut plain }.extend(marks_in(line.text));
+    }
+    let winner = |candidates: &[char], lines: &[Vec<char>]| {
+        let votes = |mark: &char| lines.iter().filter(|marks| marks.contains(mark)).count();
+        candidates.iter().copied().min_by_key(|mark| Reverse(votes(mark))).filter(|mark| votes(mark) > 0)
+    };
+    let alive = winner(&ALIVE, &plain);
+    let dead =
+        winner(&DEAD, &plain).or_else(|| winner(&DEAD, &hashed).filter(|_| alive.is_none_or(|alive| alive == '#')));
+    let is_row_of_hashes = |marks: &Vec<char>| marks.len() == 2 && dead.is_some_and(|dead| marks.contains(&dead));
+    let uses_hashes = (plain.is_empty() && !hashed.is_empty()) || hashed.iter().any(is_row_of_hashes);
+    Marks { dead, alive: alive.or(uses_hashes.then_some('#')) }
+}
+
+/// The rows of a list of lists, if that is what the lines hold.
+fn listed_rows(lines: &[Line]) -> Option<Vec<String>> {
+    lines.iter().take(3).find(|line| line.text.contains(OPENING))?;
+    let (mut lists, mut rows, mut has_bare_rows) = (Lists::default(), Vec::new(), false);
+    for line in lines.iter().filter(|line| !line.text.starts_with('#')) {
+        // The reader reports what is wrong with the brackets.
+        let _ = lists.feed(line.text, |piece| {
+            match piece {
+                Piece::Row(row) => rows.push(row.to_owned()),
+                Piece::Other(text) => has_bare_rows |= text == line.text && marks_in(text).is_some(),
+            }
+            Ok(())
+        });
+    }
+    if rows.is_empty() && lists.finish().is_err() {
+        // The first row is longer than the sample.
+        rows.extend(lines.last().and_then(|line| line.text.rsplit(OPENING).next()).map(String::from));
+    }
+    (!has_bare_rows && !rows.is_empty()).then_some(rows)
+}
+
+/// The lines of a sample, sorted by whether they read as rows.
+struct Sorted<'a> {
+    rows: Vec<Line<'a>>,
+    /// How many rows have each length.
+    lengths: HashMap<u64, usize>,
+    /// Those that are neither rows nor comments.
+    others: Vec<Line<'a>>,
+    is_titled: bool,
+}
+
+impl<'a> Sorted<'a> {
+    fn new(lines: &[Line<'a>], marks: Marks) -> Self {
+        let mut sorted = Self { rows: Vec::new(), lengths: HashMap::new(), others: Vec::new(), is_titled: false };
+        let mut row = Row::default();
+        for &line in lines {
+            let is_row = { marks }.read_row(line, &mut row).is_ok() && row.length > 0;
+            if line.text.starts_with('#') && !(is_row && marks.alive == Some('#')) {
+                continue;
+            }
+            if is_row {
+                sorted.rows.push(line);
+                *sorted.lengths.entry(row.length).or_default() += 1;
+            } else {
+                sorted.is_titled |= sorted.rows.is_empty();
+                sorted.others.push(line);
+            }
+        }
+        sorted
+    }
+
+    /// Whether the lines are meant as a picture, even if it has faults for the reader to name.
+    fn is_picture(&self, marks: Marks) -> bool {
+        let faulty = self.others.iter().filter(|line| marks.could_be_row(line.text)).count();
+        let meant_as_rows = self.rows.len() + faulty;
+        let is_underline = self.rows.len() == 1 && marks.alive.is_none() && !matches!(marks.dead, Some('0' | '.'));
+        meant_as_rows > 0 && meant_as_rows >= self.others.len() - faulty && !is_underline
+    }
+
+    fn is_ragged(&self) -> bool {
+        self.lengths.len() > 1
+    }
+
+    fn has_blanks(&self) -> bool {
+        self.rows.iter().any(|row| row.text.contains(is_blank))
+    }
+
+    fn is_unevenly_indented(&self) -> bool {
+        self.rows.windows(2).any(|pair| pair[0].indent != pair[1].indent)
+    }
+
+    /// Whether the cells have separators, or are words or numbers.
+    fn is_table(&self) -> bool {
+        let is_word = |field: &str| field.chars().nth(1).is_some() && mark_of(field).is_some();
+        self.rows.iter().any(|row| separator(row.text).is_some() || fields(row.text).any(is_word))
+    }
+
+    /// Whether all marks stand one blank apart, as in `* * *`.
+    fn is_spaced_out(&self) -> bool {
+        let is_spaced = |row: &Line| row.text.split(is_blank).all(|word| word.chars().count() == 1);
+        !self.is_unevenly_indented() && self.rows.iter().all(is_spaced)
+    }
+
+    /// The layout of rows that have blanks and no mark for a dead cell, and whether it is in doubt.
+    fn layout_of_blanks(&self, marks: Marks, plaintext: bool) -> (Layout, bool) {
+        if marks.are_digits() {
+            let is_padded =
+                !self.is_unevenly_indented() && self.rows.windows(2).all(|pair| pair[0].text == pair[1].text);
+            return (if self.is_spaced_out() || is_padded { Layout::Board } else { Layout::Spaces }, false);
+        }
+        let could_be_full = self.is_spaced_out() && !self.is_ragged();
+        let could_be_dialogue = could_be_full && !plaintext && matches!(marks.alive, Some('*' | '@'));
+        (if could_be_dialogue { Layout::Board } else { Layout::Spaces }, could_be_full)
+    }
+
+    /// Whether bare rows, with no `!` comment, lie on the plane.
+    fn is_bare_plaintext(&self, marks: Marks) -> bool {
+        let fits = match (marks.dead, marks.alive) {
+            (None | Some('.'), Some('*' | 'O' | 'o')) => true,
+            (Some('.'), None) | (None, _) => self.is_ragged() && !marks.are_digits(),
+            _ => false,
+        };
+        fits && !self.has_blanks() && !self.is_table() && !self.is_titled
+    }
+}
+
+impl Style {
+    /// The style of a file that begins with these lines, if they are a picture. They are not blank, and the comments
+    /// among them may be rows. `plaintext` tells that the file has a `!` comment first.
+    pub(crate) fn of(lines: &[Line], plaintext: bool) -> Option<Self> {
+        if let Some(rows) = listed_rows(lines).filter(|_| !plaintext) {
+            let rows: Vec<_> = rows.iter().map(|row| Line::new(row)).collect();
+            let listed =
+                Self::of_rows(&rows, false).map(|style| Self { layout: Layout::Lists, ambiguous: false, ..style });
+            if listed.is_some() {
+                return listed;
+            }
+        }
+        Self::of_rows(lines, plaintext)
+    }
+
+    /// Whether a line holds nothing but marks of cells and what may part them.
+    pub(crate) fn is_all_marks(text: &str) -> bool {
+        marks_in(text).is_some()
+    }
+
+    fn of_rows(lines: &[Line], plaintext: bool) -> Option<Self> {
+        let mut marks = vote(lines);
+        let sorted = Sorted::new(lines, marks);
+        if sorted.rows.is_empty() && !plaintext {
+            // Numbers that are not all 0 and 1 are a grid with a fault in it, which the reader can name.
+            marks = Marks { dead: Some('0'), alive: Some('1') };
+        }
+        let begins_as_grid = marks.are_digits() && lines.iter().take(2).any(|line| marks.could_be_row(line.text));
+        if !(plaintext || begins_as_grid || sorted.is_picture(marks)) {
+            return None;
+        }
+        let width = sorted.lengths.iter().max_by_key(|&(length, count)| (count, length)).map(|(&length, _)| length);
+        let board = Self { marks, layout: Layout::Board, width, ambiguous: false };
+        if marks.dead.is_none() && (sorted.has_blanks() || sorted.is_unevenly_indented()) && !sorted.is_table() {
+            let (layout, ambiguous) = sorted.layout_of_blanks(marks, plaintext);
+            return Some(Self { layout, ambiguous, ..board });
+        }
+        let is_commented_grid =
+            marks.are_digits() && !lines.iter().any(|line| line.text.contains(['.', 'O', 'o', '*']));
+        let is_plaintext = if plaintext { !is_commented_grid } else { sorted.is_bare_plaintext(marks) };
+        Some(if is_plaintext { board.into_plaintext() } else { board })
+    }
+
+    /// Digits in plaintext are counts, and no marks.
+    fn into_plaintext(self) -> Self {
+        let [dead, alive] = [self.marks.dead, self.marks.alive].map(|mark| mark.filter(|mark| !mark.is_ascii_digit()));
+        Self { marks: Marks { dead, alive }, layout: Layout::Ragged, ..self }
+    }
+
+    /// The style in which to read a file that is said to be of this format.
+    pub(crate) fn forced(found: Option<Self>, format: Format) -> Self {
+        let marks = Marks { dead: Some(if format == Format::Grid { '0' } else { '.' }), alive: None };
+        let style = found.unwrap_or(Self { marks, layout: Layout::Board, width: None, ambiguous: false });
+        match (format, style.layout) {
+            (Format::Cells, Layout::Board | Layout::Lists) if style.marks.dead.is_some() => style.into_plaintext(),
+            (Format::Cells, Layout::Board | Layout::Lists) => {
+                Self { layout: Layout::Spaces, ambiguous: false, ..style }
+            }
+            (Format::Grid | Format::Board, Layout::Ragged | Layout::Spaces) => {
+                Self { layout: Layout::Board, ambiguous: false, ..style }
+            }
+            _ => Self { ambiguous: false, ..style },
+        }
+    }
+
+    pub(super) fn is_board(self) -> bool {
+        matches!(self.layout, Layout::Board | Layout::Lists)
+    }
+
+    /// The format of ours that is most like it.
+    pub(crate) fn format(self) -> Format {
+        match (self.is_board(), self.marks.are_digits()) {
+            (false, _) => Format::Cells,
+            (true, true) => Format::Grid,
+            (true, false) => Format::Board,
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Run-length encoding: <https://conwaylife.com/wiki/Run_Length_Encoded>, with Golly's `#CXRLE` line and boards.
+
+mod body;
+mod header;
+mod reader;
+mod writer;
+
+pub(crate) use body::{Body, States};
+pub(crate) use header::{ends_row, is_body, is_header};
+pub(crate) use reader::read;
+pub(crate) use writer::write;

@@ -1,0 +1,135 @@
+//! Reads the lines around an RLE body, and places the pattern.
+
+use lifeboard_engine::{Pattern, Point};
+
+use super::body::{Body, States};
+use super::header::{self, Header, is_header};
+use crate::error::quoted;
+use crate::pattern::found::Found;
+use crate::pattern::tags::{is_rule, parse_generation, parse_point, tag_and_value};
+use crate::rule_spec::golly_origin;
+use crate::text::lines::{Line, Lines, is_blank};
+use crate::text::notes;
+use crate::{Error, WarningKind};
+
+#[derive(Default)]
+struct Reader {
+    body: Body,
+    /// The width and height that the header claims, once it has been read.
+    size: Option<(u64, u64)>,
+    position: Option<Point>,
+    /// The error for the first line that is not runs, which is forgiven if a header follows: it was prose.
+    stray: Option<Error>,
+}
+
+impl Reader {
+    fn set_rule(&mut self, rule: &str, found: &mut Found) -> Result<(), Error> {
+        self.body.states = if found.set_rule(rule)? { States::Marked } else { States::Two };
+        Ok(())
+    }
+
+    fn header(&mut self, line: Line, found: &mut Found) -> Result<(), Error> {
+        let header = Header::parse(line.text)?;
+        *self =
+            Self { size: Some(header.size), position: self.position.take(), body: self.body.restarted(), stray: None };
+        if let Some(rule) = header.rule {
+            self.set_rule(rule, found)?;
+        }
+        let rest = self.body.read(line.after(header.length))?;
+        Self::epilogue(rest.trim_start_matches(is_blank), found)
+    }
+
+    fn golly_settings(&mut self, settings: &str, found: &mut Found) -> Result<(), Error> {
+        let refuse = |text, example| Error::malformed(format!("{} is not {example}", quoted(text)));
+        match header::fields(settings) {
+            None if settings.contains('=') => return Err(refuse(settings, "a list such as Pos=-1,4 Gen=10")),
+            fields => {
+                for (key, value) in fields.unwrap_or_default() {
+                    match key {
+                        "Pos" => {
+                            self.position =
+                                Some(parse_point(value).ok_or_else(|| refuse(value, "a position such as -1,4"))?)
+                        }
+                        "Gen" => found.generation = Some(parse_generation(&value.replace(is_blank, ""))?),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn comment(&mut self, text: &str, found: &mut Found) -> Result<(), Error> {
+        match tag_and_value(text) {
+            ("CXRLE", settings) => self.golly_settings(settings, found)?,
+            ("P" | "R", position) if let Some(position) = parse_point(position) => self.position = Some(position),
+            ("r", rule) => self.set_rule(rule, found)?,
+            ("R", rule) if is_rule(rule) => self.set_rule(rule, found)?,
+            _ => found.notes.lettered(text)?,
+        }
+        Ok(())
+    }
+
+    /// Takes a line after the `!`, where nothing may change the pattern.
+    fn epilogue(text: &str, found: &mut Found) -> Result<(), Error> {
+        if is_header(text) {
+            found.warn(WarningKind::TextSkipped, "a second pattern follows the first, and was kept only as a comment");
+        }
+        match text.strip_prefix('#') {
+            Some(comment) => found.notes.lettered(comment),
+            None if text.is_empty() => Ok(()),
+            None => found.notes.comment(text),
+        }
+    }
+
+    fn line(&mut self, line: Line, found: &mut Found) -> Result<(), Error> {
+        match line.text.strip_prefix('#') {
+            // Even prose such as "boo!" gives way to a header, unless it had rows.
+            None if self.size.is_none() && !(self.body.ended && self.body.has_rows()) && is_header(line.text) => {
+                self.header(line, found)
+            }
+            _ if self.body.ended => Self::epilogue(line.text, found),
+            Some(comment) => self.comment(comment, found),
+            None if self.stray.is_some() => Ok(()),
+            None if is_header(line.text) => Err(notes::several_patterns()),
+            None => match self.body.read(line) {
+                Ok(rest) => Self::epilogue(rest.trim_start_matches(is_blank), found),
+                Err(error) if self.size.is_none() => {
+                    self.stray = Some(error.on_line(line.number));
+                    Ok(())
+                }
+                Err(error) => Err(error),
+            },
+        }
+    }
+
+    /// Where the body's first cell goes. On a board with no position, Golly centres the size in the header.
+    fn corner(&self, found: &Found) -> Point {
+        let origin = golly_origin(found.topology);
+        match (&self.position, self.size, found.topology.size()) {
+            (Some(position), ..) => position + &origin,
+            (None, Some((width @ 1.., height @ 1..)), Some(board))
+                if width <= board.width() && height <= board.height() =>
+            {
+                &origin - &Point::new(width / 2, height / 2)
+            }
+            _ => Point::default(),
+        }
+    }
+}
+
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
+    let mut reader = Reader::default();
+    lines.for_each(|line| reader.line(line, found))?;
+    if let Some(error) = reader.stray {
+        return Err(error);
+    }
+    if !reader.body.ended {
+        found.warn(WarningKind::Truncated, "the pattern does not end with !, so the file may be cut off");
+    }
+    if reader.body.has_state_6 {
+        found.warn(WarningKind::StatesLost, "state 6 was read as dead, so the pattern may evolve differently");
+    }
+    let corner = reader.corner(found);
+    Ok(reader.body.finish()?.shift(&corner))
+}

@@ -1,0 +1,128 @@
+//! Saves a file whole or not at all, and never over work of another kind.
+
+mod links;
+mod lock;
+mod replace;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use lock::Lock;
+pub(crate) use replace::replace;
+
+use crate::text::lines::Lines;
+use crate::text::stored_kind::StoredKind;
+use crate::{Document, Error, ErrorKind, Format, Warning, container, pattern};
+
+/// How much of a file is looked at to tell whether it is one of our own.
+const GLANCE: u64 = 1 << 16;
+
+/// Saves a pattern as [`save_with`] does, and returns what the format could not hold.
+pub fn save(path: impl AsRef<Path>, document: &Document, format: Format) -> Result<Vec<Warning>, Error> {
+    save_with(path, |out| pattern::write(document, format, false, out))
+}
+
+/// Saves what `write` writes, as [`Destination::save`] does. A workspace or a search result is never replaced.
+pub fn save_with<T>(
+    path: impl AsRef<Path>,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+) -> Result<T, Error> {
+    Destination::unchecked(path.as_ref(), Content::Pattern)?.save(write)
+}
+
+/// What is to be saved, which decides what it may replace. Nothing replaces a workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Content {
+    /// It never replaces a search result.
+    Pattern,
+    /// It never replaces a search result or a pattern.
+    Picture,
+    /// It never replaces a pattern.
+    SearchResult,
+}
+
+/// A place to save to, which has been checked before the work whose result goes there.
+#[derive(Debug)]
+pub struct Destination {
+    path: PathBuf,
+    content: Content,
+    /// A pipe, a device or an open descriptor, which is written to and not replaced.
+    stream: Option<File>,
+    lock: Option<Lock>,
+}
+
+/// The regular file at `path`. Opening a pipe would block, and take data meant for its reader.
+fn regular_file(path: &Path) -> Option<File> {
+    path.is_file().then(|| File::open(path).ok())?
+}
+
+/// The kind of the file at `path`, if it is one of our own.
+pub(crate) fn stored_kind(path: &Path) -> Option<StoredKind> {
+    StoredKind::of_lines(&mut Lines::new(container::gunzipped(regular_file(path)?).ok()?.take(GLANCE)))
+}
+
+impl Destination {
+    /// Checks that `content` could be saved at `path`, and changes nothing there. A named pipe is opened, which waits for
+    /// its reader. A search result is locked against other searches until the destination is dropped.
+    pub fn open(path: impl AsRef<Path>, content: Content) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let mut destination = Self::unchecked(path, content)?;
+        if destination.stream.is_none() {
+            destination.check().map_err(|error| error.in_file(path))?;
+        }
+        Ok(destination)
+    }
+
+    pub(crate) fn unchecked(path: &Path, content: Content) -> Result<Self, Error> {
+        let stream = links::open_stream(path).map_err(|error| Error::from(error).in_file(path))?;
+        Ok(Self { path: path.into(), content, stream, lock: None })
+    }
+
+    fn check(&mut self) -> Result<(), Error> {
+        let folder = links::folder_of(&self.path);
+        if !folder.is_dir() {
+            return Err(Error::new(
+                ErrorKind::Io(io::ErrorKind::NotFound),
+                format!("there is no folder {}", folder.display()),
+            ));
+        }
+        self.protect()?;
+        replace::check(&self.path)?;
+        if self.content == Content::SearchResult {
+            let in_use = || Error::new(ErrorKind::InUse, "another search is saving to this file");
+            self.lock = Some(Lock::try_for(&self.path)?.ok_or_else(in_use)?);
+        }
+        Ok(())
+    }
+
+    fn protect(&self) -> Result<(), Error> {
+        let held = match stored_kind(&self.path) {
+            Some(StoredKind::SearchResult) if self.content == Content::SearchResult => return Ok(()),
+            Some(kind) => kind.description(),
+            None if self.content != Content::Pattern && regular_file(&self.path).is_some_and(pattern::is_pattern) => {
+                "a pattern"
+            }
+            None => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Protected, format!("this is {held}, and was not replaced")))
+    }
+
+    /// Whether it is a pipe, a device or an open descriptor such as `/dev/stdout`. Each save then adds to the last.
+    pub fn is_stream(&self) -> bool {
+        self.stream.is_some()
+    }
+
+    /// Saves what `write` writes, packed with gzip if the name ends in `.gz`.
+    ///
+    /// An existing file is replaced only once the new one is whole and on the disk. It keeps its permissions, and a
+    /// symbolic link is followed. Nothing is made on the disk before the first byte is written.
+    pub fn save<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T, Error>) -> Result<T, Error> {
+        let saved = match self.stream.as_ref() {
+            Some(mut stream) => replace::packed_by_name(&self.path, &mut stream, write),
+            None => self.protect().and_then(|()| replace(&self.path, write)),
+        };
+        saved.map_err(|error| error.in_file(&self.path))
+    }
+}

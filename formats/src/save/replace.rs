@@ -1,0 +1,100 @@
+//! Writes a new file beside the old one, and renames it into place.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::links;
+use crate::{Error, format};
+
+/// `AtomicWriteFile` adds eight bytes to the name, and file systems allow 255.
+const LONGEST_NAME: usize = 247;
+
+/// A file that is begun only when there is something to write, so that long work before that can be killed cleanly.
+struct NewFile {
+    target: PathBuf,
+    file: Option<AtomicWriteFile>,
+}
+
+impl NewFile {
+    fn new(path: &Path) -> io::Result<Self> {
+        // Opening the old file checks that we may write it, which a rename would not.
+        match OpenOptions::new().write(true).open(path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => Err(io::ErrorKind::IsADirectory.into()),
+            _ => Ok(Self { target: links::follow(path)?, file: None }),
+        }
+    }
+
+    /// A short name to save under first, if the target's own is too long for that.
+    fn stand_in(&self) -> Option<PathBuf> {
+        let is_long = self.target.file_name().is_some_and(|name| name.len() > LONGEST_NAME);
+        is_long.then(|| self.target.with_file_name(format!(".lifeboard-{}", std::process::id())))
+    }
+
+    fn begun(&mut self) -> io::Result<&mut AtomicWriteFile> {
+        let file = match self.file.take() {
+            Some(file) => file,
+            None => AtomicWriteFile::open(self.stand_in().as_ref().unwrap_or(&self.target))?,
+        };
+        Ok(self.file.insert(file))
+    }
+
+    fn commit(mut self) -> io::Result<()> {
+        if let Ok(old) = self.target.metadata() {
+            let file = self.begun()?;
+            // Only root may give a file away, but anyone may keep a group that they are in.
+            #[cfg(unix)]
+            let _ = std::os::unix::fs::fchown(file.as_file(), None, Some(std::os::unix::fs::MetadataExt::gid(&old)));
+            file.set_permissions(old.permissions())?;
+        }
+        self.begun()?;
+        self.file.take().map_or(Ok(()), AtomicWriteFile::commit)?;
+        self.stand_in().map_or(Ok(()), |stand_in| fs::rename(stand_in, &self.target))
+    }
+}
+
+impl Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.begun()?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Checks that a new file could be made for `path`.
+pub(super) fn check(path: &Path) -> io::Result<()> {
+    NewFile::new(path)?.begun().map(drop)
+}
+
+/// Lets `write` write to `out`, through gzip if the name ends in `.gz`.
+pub(super) fn packed_by_name<T>(
+    path: &Path,
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+) -> Result<T, Error> {
+    if !format::is_gzip(path) {
+        return write(out);
+    }
+    let mut packer = GzEncoder::new(out, Compression::default());
+    let result = write(&mut packer)?;
+    packer.finish()?;
+    Ok(result)
+}
+
+/// Replaces the file with what `write` writes. Both the file and its folder are on the disk when it returns.
+pub(crate) fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T, Error>) -> Result<T, Error> {
+    let attempt = || {
+        let mut file = NewFile::new(path)?;
+        let result = packed_by_name(path, &mut file, write)?;
+        file.commit()?;
+        Ok(result)
+    };
+    attempt().map_err(|error: Error| error.in_file(path))
+}

@@ -1,0 +1,188 @@
+//! From bytes to trimmed lines of text.
+//!
+//! It takes off a byte-order mark and UTF-16, ends a line at LF, CRLF or CR, and reads a line that is not UTF-8 as
+//! Windows-1252. It streams, so a file may be far larger than memory.
+
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::limits;
+pub(crate) use super::line::{Line, is_blank};
+use super::wrapping::Wrapping;
+use crate::{Error, ErrorKind};
+
+const CHUNK: usize = 128 << 10;
+/// What a line without content counts for against [`limits::FILLER`], besides its length.
+const FILLER_PER_LINE: usize = 8;
+
+pub(crate) struct Lines<'a> {
+    source: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    /// The part of the buffer that is read but not yet handed out.
+    start: usize,
+    end: usize,
+    ended: bool,
+    /// Whether the buffer must keep the input from its first byte, for [`Lines::rewind`].
+    keeping: bool,
+    number: u64,
+    decoded: String,
+    pub(crate) wrapping: Wrapping,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(source: impl Read + 'a) -> Self {
+        Self {
+            source: Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)),
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            ended: false,
+            keeping: true,
+            number: 0,
+            decoded: String::new(),
+            wrapping: Wrapping::default(),
+        }
+    }
+
+    /// Goes back to the first line.
+    pub(crate) fn rewind(&mut self) {
+        debug_assert!(self.keeping, "the start has been given up");
+        (self.start, self.number, self.wrapping) = (0, 0, self.wrapping.restarted());
+    }
+
+    /// Goes back to the first line for the last time, so that lines need no longer be kept once they are read.
+    pub(crate) fn rewind_for_good(&mut self) {
+        self.rewind();
+        self.keeping = false;
+    }
+
+    /// Reads more, after checking the unfinished line against the limits.
+    fn fill(&mut self) -> Result<(), Error> {
+        let pending = &self.buffer[self.start..self.end];
+        // A row of a picture may begin with # too, and then goes on with marks.
+        let is_comment = match pending.trim_ascii_start() {
+            [b'#', next, ..] => !b"#.".contains(next),
+            other => other.starts_with(b"!"),
+        };
+        if pending.len() > limits::COMMENTS && is_comment {
+            return Err(limits::comments_too_long());
+        }
+        if pending.len() > limits::LINE + 1 {
+            return Err(Error::too_large("the line is over the limit of 256 MiB"));
+        }
+        if !self.keeping && self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + CHUNK / 2 {
+            self.buffer.try_reserve(CHUNK).map_err(|_| Error::too_large("the line does not fit in memory"))?;
+            self.buffer.resize(self.buffer.len() + CHUNK, 0);
+        }
+        match self.source.read(&mut self.buffer[self.end..]) {
+            Ok(bytes) => (self.end, self.ended) = (self.end + bytes, bytes == 0),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
+    /// The length of the next line and of its line end.
+    fn measure(&mut self) -> Result<Option<(usize, usize)>, Error> {
+        let mut searched = 0;
+        loop {
+            let pending = &self.buffer[self.start..self.end];
+            match memchr::memchr3(b'\n', b'\r', 0, &pending[searched..]).map(|at| pending.split_at(searched + at)) {
+                Some((_, [0, ..])) => {
+                    return Err(Error::new(
+                        ErrorKind::Unrecognized,
+                        "this is not a pattern: it holds binary data, not text",
+                    ));
+                }
+                Some((line, [b'\r', b'\n', ..])) => return Ok(Some((line.len(), 2))),
+                // The other half of a CRLF may be still to come.
+                Some((line, [b'\r'])) if !self.ended => searched = line.len(),
+                Some((line, _)) => return Ok(Some((line.len(), 1))),
+                None if self.ended => return Ok((!pending.is_empty()).then_some((pending.len(), 0))),
+                None => searched = pending.len(),
+            }
+            self.fill()?;
+        }
+    }
+
+    /// The next line as it stands, and its length in bytes.
+    fn next(&mut self) -> Result<Option<(Line<'_>, usize)>, Error> {
+        let place =
+            |error: Error, number| if let ErrorKind::Io(_) = error.kind() { error } else { error.on_line(number) };
+        let Some((length, ending)) = self.measure().map_err(|error| place(error, self.number + 1))? else {
+            return Ok(None);
+        };
+        let bytes = &self.buffer[self.start..][..length];
+        (self.start, self.number) = (self.start + length + ending, self.number + 1);
+        let whole = match str::from_utf8(bytes) {
+            Ok(text) => text,
+            Err(_) => {
+                self.decoded = encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
+                &self.decoded
+            }
+        };
+        let mut line = Line::new(whole);
+        line.number = self.number;
+        Ok(Some((line, length)))
+    }
+
+    /// Calls `visit` with each remaining line until it declines, and gives its errors their line number.
+    pub(crate) fn for_each_while(&mut self, mut visit: impl FnMut(Line) -> Result<bool, Error>) -> Result<(), Error> {
+        let (mut wrapping, mut filler) = (self.wrapping, 0usize);
+        while let Some((raw, length)) = self.next()? {
+            let line = wrapping.unwrap(raw);
+            // Content pays for the filler around it, so only a file that is nearly all filler meets the limit.
+            let content = line
+                .filter(|line| !line.text.bytes().all(|byte| b",;\"".contains(&byte)))
+                .map_or(0, |line| line.text.len());
+            filler = (filler + length + FILLER_PER_LINE).saturating_sub(64 * content);
+            if filler > limits::FILLER {
+                return Err(
+                    Error::too_large("the blank lines and spaces are over the limit of 64 MiB").on_line(raw.number)
+                );
+            }
+            if let Some(line) = line
+                && !visit(line).map_err(|error| error.on_line(line.number))?
+            {
+                break;
+            }
+        }
+        self.wrapping = wrapping;
+        Ok(())
+    }
+
+    /// Calls `visit` with each remaining line, and gives its errors their line number.
+    pub(crate) fn for_each(&mut self, mut visit: impl FnMut(Line) -> Result<(), Error>) -> Result<(), Error> {
+        self.for_each_while(|line| visit(line).map(|()| true))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives one byte at a time, as a slow pipe may.
+    struct Trickle<'a>(&'a [u8]);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let length = buffer.len().min(1);
+            self.0.read(&mut buffer[..length])
+        }
+    }
+
+    #[test]
+    fn line_ends_may_be_mixed_and_split_across_reads() {
+        let mut lines = Lines::new(Trickle(b"\xef\xbb\xbfa\r\n\r\n b \rRen\xe9e\nc\r"));
+        let mut found = Vec::new();
+        while let Some((line, _)) = lines.next().unwrap() {
+            found.push(line.text.to_owned());
+        }
+        assert_eq!(found, ["a", "", "b", "Renée", "c"]);
+    }
+}

@@ -1,0 +1,276 @@
+//! Files as courses, puzzles, notebooks and forums have them. Each is read rightly, or refused with its true cause.
+
+use std::io::{Cursor, Read, Write};
+
+use lifeboard_engine::{Count, Pattern, Point, Rect, TreeNode, World};
+use lifeboard_formats::{Document, ErrorKind, Format, Loaded, ReadOptions, WarningKind, read, write};
+
+const GRID: &str = "0000\n1110\n0001\n";
+const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+fn load(text: impl AsRef<[u8]>) -> Loaded {
+    let text = text.as_ref();
+    read(text).unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(text)))
+}
+
+fn written(document: &Document, format: Format) -> String {
+    let mut text = Vec::new();
+    write(document, format, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn glider() -> World {
+    World::new(Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]))
+}
+
+fn drawn(dead: &str, alive: &str, between: &str) -> String {
+    let row =
+        |row: &str| row.chars().map(|cell| if cell == '1' { alive } else { dead }).collect::<Vec<_>>().join(between);
+    GRID.lines().map(|line| row(line) + "\n").collect()
+}
+
+fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in entries {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[track_caller]
+fn check_board(text: impl AsRef<[u8]>, warnings: usize) {
+    let loaded = load(&text);
+    let found = (loaded.document.world, loaded.warnings.len());
+    assert_eq!(found, (load(GRID).document.world, warnings), "{:?}", String::from_utf8_lossy(text.as_ref()));
+}
+
+#[test]
+fn any_two_marks_with_any_separator_are_a_board() {
+    let dead = ["0", ".", "-", "_", "░", "□"];
+    let alive = ["1", "*", "@", "O", "o", "#", "X", "x", "█", "■"];
+    for (dead, alive) in dead.into_iter().flat_map(|dead| alive.map(|alive| (dead, alive))) {
+        for between in ["", " ", "\t", ",", "; "] {
+            // That one is plaintext, on the plane.
+            if !(dead == "." && "*Oo".contains(alive) && between.is_empty()) {
+                check_board(drawn(dead, alive, between), 0);
+                check_board(format!("# a note\n3 4\n{}", drawn(dead, alive, between)), 0);
+            }
+        }
+    }
+    for (dead, alive) in [("FALSE", "TRUE"), ("False", "True"), ("0E+00", "1E+00"), ("0.", "1."), ("\"0\"", "\"1\"")] {
+        check_board(drawn(dead, alive, ","), 0);
+    }
+}
+
+#[test]
+fn wrapping_comes_off_and_a_guess_is_named() {
+    for (text, warnings) in [
+        (format!("```text\n{GRID}```\n"), 0),
+        (format!("My board:\nIt is small.\n```\n{GRID}```\nThanks!\n"), 0),
+        (format!("```\n{GRID}```\nand then\n```\n0110\n```\n"), 1),
+        (format!("[code]{}[/code]", GRID.trim()), 0),
+        (GRID.lines().map(|row| format!("> > {row}\n")).collect(), 0),
+        (format!("4x3\n{GRID}"), 0),
+        (format!("3\n4\n{}", drawn("-", "X", "")), 0),
+        (format!("Generation 1:\n3 4\n{}", drawn(".", "*", "")), 1),
+        (format!("########\n{GRID}"), 0),
+        (format!("####\n{GRID}"), 0),
+        (format!("########\n{}", drawn(".", "#", "")), 0),
+        (format!("--------\n{GRID}"), 1),
+        (format!("#0110\n{GRID}"), 0),
+        (format!("#0,1,1,0\n# 0,1,1,0\n{}", drawn("0", "1", ",")), 0),
+        (format!("0,1,2,3\n{}", drawn("0", "1", ",")), 1),
+        (format!("1234\n{}", drawn(".", "#", "")), 1),
+        (",0,1,2,3\n0,0,0,0,0\n1,1,1,1,0\n2,0,0,0,1\n".into(), 2),
+        ("[[0,0,0,0],[1,1,1,0],[0,0,0,1]]".into(), 0),
+        ("[[0. 0. 0.\n  0.]\n [1. 1. 1.\n  0.]\n [0. 0. 0.\n  1.]]\n".into(), 0),
+        ("[\n [\n  0,\n  0,\n  0,\n  0\n ],\n [1, 1, 1, 0],\n [0, 0, 0, 1]\n]\n".into(), 0),
+        ("int[][] grid = {\n  {0,0,0,0},\n  {1,1,1,0},\n  {0,0,0,1},\n};\n".into(), 2),
+        ("array([[0, 0, 0, 0],\n [1, 1, 1, 0],\n [0, 0, 0, 1]], dtype=uint8)".into(), 2),
+        ("[\"....\", \"###.\", \"...#\"]".into(), 0),
+        (format!("[glider]\n{GRID}"), 1),
+        ("P1\n# mine\n4 3\n00001\n110 0001\n".into(), 0),
+    ] {
+        check_board(text, warnings);
+    }
+    check_board(b"P4 4 3\n\x00\xe0\x10", 0);
+    check_board(zipped(&[("README.txt", "A board of mine."), ("board.txt", GRID)]), 0);
+}
+
+#[test]
+fn a_glider_is_a_glider() {
+    let mut padded = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    padded.write_all(RLE.as_bytes()).unwrap();
+    let padded = [padded.finish().unwrap(), vec![0; 40]].concat();
+    let texts = [
+        " *\n  *\n***\n".into(),
+        " #\n  #\n###\n".into(),
+        "!Name: mine\n O\n  O\nOOO\n".into(),
+        "!\n.#\n..#\n###\n".into(),
+        "! dblife\n.O\n2.O\n3O\n".into(),
+        RLE.replace('\n', " "),
+        "x = 3, y = 3 bo$ 2bo$3o!".into(),
+        "x = 3, y = 3, rule = Conway's Life bo$2bo$3o!".into(),
+        format!("They wrote:\n> {}", RLE.replace('\n', "\n> ")),
+        format!("[code]{}[/code]", RLE.trim()),
+        format!("```{}```", RLE.trim()),
+        format!("```sh\nlife run\n```\n```\n{RLE}```"),
+        RLE.replace("S23", "S23, h = 0, v = 0"),
+        format!("#CXRLE Mine=1 Pos = 0, 0 Yours=x\n{RLE}"),
+        "x = 3, y = 3\nbp$2bq$owz!".into(),
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 20\n#L .A$..B$\n#L 3A\n".into(),
+    ];
+    let zip = zipped(&[("mine/glider.rle", RLE), ("__MACOSX/mine/._glider.rle", "\0\u{5}")]);
+    for text in texts.map(String::into_bytes).into_iter().chain([padded, zip]) {
+        assert_eq!(load(&text).document.world, glider(), "{:?}", String::from_utf8_lossy(&text));
+    }
+    let mut options = ReadOptions::default();
+    options.format = Some(Format::Life106);
+    assert_eq!(options.read(&b"x,y\n1,0\n2, 1\n0,2\n1,2\n2,2\n"[..]).unwrap().document.world, glider());
+}
+
+#[test]
+fn blanks_are_dead_cells_unless_they_could_be_the_dialogues() {
+    let beehive = load(" ** \n*  *\n ** \n");
+    assert_eq!(written(&beehive.document, Format::Cells), "!\n.OO.\nO..O\n.OO.\n");
+    assert_eq!(written(&load("*  *\n\n*  *\n").document, Format::Cells), "!\nO..O\n....\nO..O\n");
+    let full = load("* *\n* *\n");
+    assert_eq!(
+        (written(&full.document, Format::Grid), full.warnings[0].kind()),
+        ("11\n11\n".into(), WarningKind::Ambiguous)
+    );
+    assert_eq!(load("1 1\n1 1\n").warnings, []);
+    assert_eq!(written(&load("##\n##\n").document, Format::Grid), "11\n11\n");
+}
+
+#[test]
+fn a_tag_needs_no_blank_before_its_value() {
+    for text in ["#r23/36\nx = 1, y = 1\no!", "[M2]\n#RB36/S23\n*$\n4 1 0 0 0\n", "#Life 1.05\n#R23/36\n#P0 0\n*\n"] {
+        assert_eq!(load(text).document.world.rule().to_string(), "B36/S23", "{text}");
+    }
+    assert_eq!(load("[M2]\n#G100\n").document.world.generation(), &Count::from(100u8));
+    assert_eq!(
+        load("#Life 1.05\n#P-1 -1\n*\n#P10 10\n*\n").document.world.pattern(),
+        &Pattern::from_cells([(-1, -1), (10, 10)])
+    );
+    assert_eq!(load("[M2]\n#Rare find\n#Glider\n").document.comments, ["Rare find", "Glider"]);
+}
+
+#[test]
+fn mcell_is_placed_on_its_board_as_golly_places_it() {
+    let loaded = load("#MCell 4.20\n#RULE 23/36\n#BOARD 6x4\n#WRAP 1\n#D mine\n#L 3A\n");
+    assert_eq!(
+        written(&loaded.document, Format::Rle),
+        "#CXRLE Pos=-1,0\n#C mine\nx = 3, y = 1, rule = B36/S23:T6,4\n3o!\n"
+    );
+}
+
+#[test]
+fn a_refusal_gives_the_true_cause() {
+    for (text, cause) in [
+        ("0,0,0\n#N/A,1,1\n0,0,0\n", "line 2, column 1: \"#N/A\" is not 0 or 1"),
+        ("#DIV/0!\t1\n0\t0\n", "line 1, column 1: \"#DIV/0!\" is not 0 or 1"),
+        ("0 1 0\n#N/A 1 1\n", "line 2, column 1: found \"#\""),
+        ("TRUE,TRUX,FALSE\nTRUE,TRUE,FALSE\n", "line 1, column 6"),
+        ("0100\n#100\n", "line 2, column 1: found \"#\""),
+        (".O..\n###.\n", "line 2, column 1: found \"#\""),
+        ("#Life 1.05\n#P 0 0\n.*.\n##.\n", "line 4, column 1: found \"#\""),
+        (".#..\n###\n", "line 2: this row has 3 cells"),
+        ("xo\nox\n", "line 1, column 2: found \"o\""),
+        ("-1 1\n1 -1\n", "--from life106"),
+        ("1 0\n2 1\n0 2\n", "--from life106"),
+        ("5,7\n6,7\n7,7\n", "--from life106"),
+        ("5 4\n0000\n1110\n", "line 1: the size is given as 5 by 4, but there are 2 rows of 4 cells"),
+        ("[[0,1],[1,0]", "never closed"),
+        ("[[0,1],[1,0,1]]", "this row has 3 cells, but the first row has 2 (row 2)"),
+        ("[[[0,1],[1,0]],[[0,1],[1,0]]]", "a second pattern"),
+        ("[[0 0 ... 0 1]\n [0 0 ... 0 1]]", "leaves cells out"),
+        (" *\n\t*\n", "a tab could stand for"),
+        ("P1 2 2 0 1 1", "ends in row 2"),
+        ("#B bar\n#P\n***\n#E\n#I :bar 0 0\n", "line 1: XLife's blocks"),
+        ("#P 0 0\n***\n#I other.l 10 0\n", "line 3: XLife's blocks"),
+        ("[M2]\n#RB0/S8\n", "B0 rules"),
+        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L A\n", "Generations rules"),
+        ("####\n#C only comments\n####\n", "there is no pattern"),
+        ("Notes\n-----\n", "not a pattern in any format"),
+    ] {
+        let message = read(text.as_bytes()).map(|loaded| loaded.document).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text:?}: {message}");
+    }
+    let message = read(&zipped(&[("a.rle", RLE), ("b.txt", GRID)])[..]).unwrap_err().to_string();
+    assert!(message.ends_with("\"a.rle\", \"b.txt\""), "{message}");
+}
+
+#[test]
+fn rows_may_be_longer_than_what_detection_looks_at() {
+    assert_eq!(load("bo".repeat(200_000) + "$o!").document.world.pattern().population(), 200_001u32.into());
+    for row in ["#.", "##", "01"] {
+        let text = format!("{0}\n{0}\n", row.repeat(200_000));
+        assert_eq!(load(text).document.world.topology().size().unwrap().to_string(), "400000x2", "{row}");
+    }
+    let list = format!("[[{0}1],[{0}1]]", "0,".repeat(200_000));
+    assert_eq!(load(list).document.world.topology().size().unwrap().to_string(), "200001x2");
+}
+
+#[test]
+fn endless_filler_is_refused() {
+    for filler in [b'\n', b' '] {
+        let lines = format!("{}\n", char::from(filler).to_string().repeat(1000)).repeat(70_000);
+        let error = read(b"x = 1, y = 1\n".chain(lines.as_bytes())).unwrap_err();
+        assert!(error.to_string().contains("blank lines and spaces are over the limit"), "{error}");
+    }
+}
+
+#[test]
+fn a_script_that_pastes_cells_gets_a_warning() {
+    assert_eq!(load("x = 1, y = 1\n!\n#C [[ PASTE 3o! 0 0 ]]\n").warnings[0].kind(), WarningKind::CellsLost);
+}
+
+#[test]
+fn what_golly_would_misread_is_wrapped_or_warned_of() {
+    let mut document = Document::new(glider());
+    document.name = Some("o".repeat(30_000));
+    document.comments = vec!["boo ".repeat(7000).trim().into()];
+    for format in [Format::Rle, Format::Macrocell, Format::Cells, Format::Life105] {
+        let text = written(&document, format);
+        assert!(text.lines().all(|line| line.len() < 10_000), "{format}");
+        let back = load(text).document;
+        assert_eq!((back.name.unwrap() + &back.comments.concat()).matches('o').count(), 44_000, "{format}");
+    }
+    let warns = |x: i64, format| {
+        let far = Document::new(World::new(glider().pattern().shift(&Point::new(x, 0))));
+        write(&far, format, Vec::new()).unwrap().iter().any(|warning| warning.kind() == WarningKind::BeyondGolly)
+    };
+    let edge = i64::from(i32::MAX) - 2;
+    assert_eq!(
+        [warns(edge, Format::Rle), warns(edge + 1, Format::Rle), warns(edge + 1, Format::Macrocell)],
+        [false, true, false]
+    );
+}
+
+/// Fails the test when it is written to.
+struct Untouched;
+
+impl Write for Untouched {
+    fn write(&mut self, _: &[u8]) -> std::io::Result<usize> {
+        panic!("the output should have been refused before it began")
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn an_output_past_the_limit_is_refused_before_it_begins() {
+    // Each of its 2^30 rows takes a dozen bytes, nearly all of them for the dead cells before its one live cell.
+    let branches = (4..=30).map(|level| TreeNode::Branch { level, children: [level - 3, 0, 0, level - 3] });
+    let nodes: Vec<_> = std::iter::once(TreeNode::Leaf(0x8040_2010_0804_0201)).chain(branches).collect();
+    let diagonal = Document::new(World::new(Pattern::from_tree(&nodes, Point::default()).unwrap()));
+    for format in [Format::Rle, Format::Life105, Format::Life106] {
+        assert_eq!(write(&diagonal, format, Untouched).unwrap_err().kind(), ErrorKind::TooLarge, "{format}");
+    }
+    let solid = Document::new(World::new(Pattern::filled(&Rect::new(Point::default(), 1u64 << 40, 2u8))));
+    assert!(written(&solid, Format::Rle).ends_with("1099511627776o$1099511627776o!\n"));
+}
