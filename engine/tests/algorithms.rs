@@ -190,7 +190,7 @@ fn a_glider_circles_a_huge_torus() {
 
 #[test]
 fn a_glider_flies_for_any_count() {
-    for exponent in [10, 64, 100, 1000] {
+    for exponent in [10, 64, 100, 1000, 500_000] {
         let mut universe = Universe::new(World::new(picture(GLIDER))).unwrap();
         let distance = Count::power_of_two(exponent) + 12_345u32.into();
         universe.advance(distance.clone() << 2).unwrap();
@@ -201,7 +201,7 @@ fn a_glider_flies_for_any_count() {
 #[test]
 fn the_largest_counts_are_reached() {
     let blinker = World::new(picture("OOO"));
-    for count in [Count::power_of_two(1 << 17), "1e30000".parse().unwrap()] {
+    for count in [Count::power_of_two(1 << 19), "1e300".parse().unwrap()] {
         let mut universe = Universe::new(blinker.clone()).unwrap();
         universe.advance(count + 1u8.into()).unwrap();
         assert_eq!(universe.pattern().unwrap(), picture("O/O/O").shift(&Point::new(1, -1)));

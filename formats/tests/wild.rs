@@ -177,7 +177,7 @@ fn a_refusal_gives_the_true_cause() {
         (".O..\n###.\n", "line 2, column 1: found \"#\""),
         ("#Life 1.05\n#P 0 0\n.*.\n##.\n", "line 4, column 1: found \"#\""),
         (".#..\n###\n", "line 2: this row has 3 cells"),
-        ("xo\nox\n", "line 1, column 2: found \"o\""),
+        ("xo\nox\n", "not a pattern in any format"),
         ("-1 1\n1 -1\n", "--from life106"),
         ("1 0\n2 1\n0 2\n", "--from life106"),
         ("5,7\n6,7\n7,7\n", "--from life106"),

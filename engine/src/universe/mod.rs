@@ -22,6 +22,11 @@ use crate::{Combine, Count, Error, Pattern, Rect, Topology, Viewport, World};
 /// A spell on tiles ends after about this many visits, which take a millisecond or so.
 const VISITS_PER_SPELL: usize = 4096;
 
+/// HashLife needs a level of its tree for each binary digit of a count. Beyond this many, it pays to look for a period.
+const VAST_RUN_BITS: u64 = 1024;
+/// A multiple of every period up to 16, and of 30 and 46.
+const COMMON_PERIODS: u32 = 720_720 * 23;
+
 /// Who holds the cells.
 enum State {
     /// Nobody has started on them: they are in the snapshot.
@@ -134,6 +139,10 @@ impl Universe {
         mut keep_going: impl FnMut(&Count) -> bool,
     ) -> Result<Count, Error> {
         let (mut remaining, mut done) = (generations.into(), Count::default());
+        if remaining.bits() > VAST_RUN_BITS && self.setting.topology().size().is_none() {
+            done = self.skip_common_periods(&remaining, &mut keep_going)?;
+            remaining.0 -= &done.0;
+        }
         while !remaining.is_zero() && keep_going(&self.generation) {
             let step = match self.setting.topology().size() {
                 Some(size) => Some(self.advance_board(size, &remaining)?),
@@ -145,6 +154,29 @@ impl Universe {
             self.generation += &step;
         }
         Ok(done)
+    }
+
+    /// Skips as many of `generations` as it can if the pattern has a common period, and returns how many.
+    fn skip_common_periods(
+        &mut self,
+        generations: &Count,
+        keep_going: &mut dyn FnMut(&Count) -> bool,
+    ) -> Result<Count, Error> {
+        let world = self.world()?;
+        let mut trial = Self::with_tuning(world.clone(), self.tuning.clone())?;
+        let mut ask = |_: &Count| keep_going(world.generation());
+        let ran = trial.advance_while(COMMON_PERIODS, &mut ask as &mut dyn FnMut(&Count) -> bool);
+        // What stops the trial will stop the run too, which then says how far it came.
+        let later = ran.ok().filter(|ran| *ran == COMMON_PERIODS.into()).and_then(|_| trial.pattern().ok());
+        let Some(shift) = later.and_then(|later| world.pattern().displacement_to(&later)) else {
+            return Ok(Count::default());
+        };
+        let times = Count(&generations.0 / COMMON_PERIODS);
+        let [x, y] = [shift.x, shift.y].map(|cells| cells * times.clone().into());
+        let skipped = times * COMMON_PERIODS.into();
+        let moved = world.pattern().shift(&crate::Point { x, y });
+        self.set_world(world.with_pattern(moved).with_generation(&self.generation + &skipped))?;
+        Ok(skipped)
     }
 
     /// A spell on tiles of at most `limit` generations. Returns its length.
