@@ -42,6 +42,10 @@ pub(crate) fn list_files(
             match entry {
                 Err(error) => failures.push(error.to_string()),
                 Ok(folder) if folder.file_type().is_dir() => skipped.push(folder.into_path()),
+                // A pipe would wait for its writer.
+                Ok(other) if !other.file_type().is_file() => {
+                    console.warn(format_args!("skipped {}, which is not a regular file", other.path().display()));
+                }
                 Ok(file) => {
                     let name = file.path().strip_prefix(path).expect("a walk stays below its start").into();
                     files.push(Listed { path: file.into_path(), name });

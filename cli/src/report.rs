@@ -83,11 +83,7 @@ impl<'a> Summary<'a> {
             author: self.notes.author.as_deref(),
             comments: &self.notes.comments,
             rule: self.rule.to_string(),
-            edges: match self.topology {
-                Topology::Plane => "none",
-                Topology::Torus(_) => "wrap",
-                _ => "dead",
-            },
+            edges: self.topology.edges(),
             size: self.topology.size().map(|size| [size.width(), size.height()]),
             generation: Integer(&self.generation),
             population: Integer(&self.population),
@@ -106,8 +102,12 @@ impl<'a> Summary<'a> {
             format!("{width}x{height} at ({}, {})", corner.x, corner.y)
         });
         field(out, "Format:", self.format)?;
-        self.notes.name.iter().try_for_each(|name| field(out, "Name:", name))?;
-        self.notes.author.iter().try_for_each(|author| field(out, "Author:", author))?;
+        if let Some(name) = &self.notes.name {
+            field(out, "Name:", name)?;
+        }
+        if let Some(author) = &self.notes.author {
+            field(out, "Author:", author)?;
+        }
         field(out, "Rule:", self.rule)?;
         field(out, "Topology:", self.topology)?;
         field(out, "Generation:", &self.generation)?;

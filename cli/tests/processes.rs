@@ -194,9 +194,10 @@ fn an_interrupted_run_is_kept_and_an_interrupted_save_leaves_nothing() {
     assert_eq!(terminated("render start.rle -g 9000 -o far.gif", folder.path()).status.signal(), Some(15));
     assert_eq!(names_in(folder.path()), ["start.rle"]);
 
+    fs::write(folder.path().join("far.partial.rle"), "3o!").unwrap();
     let output = terminated("run start.rle -g 1e12 -o far.txt", folder.path());
     assert_eq!(output.status.signal(), Some(15));
-    assert_eq!(names_in(folder.path()), ["far.partial.rle", "start.rle"]);
+    assert_eq!(names_in(folder.path()), ["far.partial.rle", "far.partial.rle.1", "start.rle"]);
     let partial = lifeboard_formats::load(folder.path().join("far.partial.rle")).unwrap().document;
     let reached = u64::try_from(partial.world.generation()).unwrap();
     let sequel = format!("    life run far.partial.rle -g {} -o far.txt\n", 1_000_000_000_000 - reached);

@@ -76,8 +76,12 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    pub(crate) fn of(cell: Cell) -> Self {
+        Self { first: cell, last: cell }
+    }
+
     pub(crate) fn around(cells: &[Cell]) -> Self {
-        cells.iter().map(|&cell| Self { first: cell, last: cell }).reduce(Self::union).unwrap_or_default()
+        cells.iter().map(|&cell| Self::of(cell)).reduce(Self::union).unwrap_or_default()
     }
 
     pub(crate) fn union(self, other: Self) -> Self {

@@ -3,15 +3,16 @@
 /// 64 rows of 64 cells.
 pub(crate) type Block = [u64; 64];
 
-/// A word whose lowest `count` bits are set, for a `count` up to 64.
+/// A word whose lowest `count` bits are set, or all of them.
 #[inline(always)]
 pub(crate) fn low_bits(count: u64) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
 }
 
-/// The 64 bits that begin `shift` bits into `low` and go on in `high`, for a `shift` below 64.
+/// The 64 bits that begin `shift` bits into `low` and go on in `high`.
 #[inline(always)]
 pub(crate) fn straddle(low: u64, high: u64, shift: u32) -> u64 {
+    debug_assert!(shift < 64);
     (low >> shift) | (high << 1 << (63 - shift))
 }
 
@@ -46,7 +47,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
 }
 
 /// Which columns and which rows of a square hold a live cell, as two masks.
-pub(crate) fn shadows<W: Copy + Into<u64>>(rows: &[W]) -> [u64; 2] {
+pub(crate) fn occupancy<W: Copy + Into<u64>>(rows: &[W]) -> [u64; 2] {
     rows.iter()
         .rev()
         .fold([0, 0], |[columns, occupied], &row| [columns | row.into(), (occupied << 1) | u64::from(row.into() != 0)])

@@ -37,6 +37,9 @@ pub enum Error {
     /// A pattern is too wide or tall to be listed cell by cell.
     #[error("the pattern is more than 2^63 cells across")]
     TooWide,
+    /// A number of generations is below zero.
+    #[error("the number of generations must not be negative")]
+    NegativeCount,
     /// A node of a quadtree refers to a later node, or to one of the wrong level.
     #[error("node {index} of the quadtree is not valid")]
     #[non_exhaustive]

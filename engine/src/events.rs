@@ -6,6 +6,7 @@ pub(crate) enum Event {
     SpaceshipLanded,
     GarbageCollected,
     WorkShared,
+    HashLifeRan,
 }
 
 #[cfg(test)]

@@ -9,34 +9,34 @@
 //! ```
 //! use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
 //!
-//! let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+//! let glider: Pattern = ".O./..O/OOO".parse()?;
 //! let torus = Topology::Torus(Size::new(8, 8)?);
 //! let mut universe = Universe::new(World::new(glider.clone()).with_topology(torus))?;
 //! universe.advance(32_000_000_000u64)?;
 //! assert_eq!(universe.pattern()?, glider);
-//! # Ok::<(), lifeboard_engine::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod algorithm;
 mod analysis;
 mod area;
 mod area_index;
 mod bits;
-mod dense;
 mod error;
 mod events;
 mod geometry;
 mod grid;
-mod hashlife;
 mod kernel;
 mod memory;
 mod number;
 mod pattern;
 mod quadtree;
 mod rule;
+mod search;
 #[cfg(test)]
 mod tests;
 mod threads;
-mod tiles;
+mod topology;
 mod universe;
 mod world;
 
@@ -44,16 +44,16 @@ mod world;
 #[cfg(test)]
 extern crate self as lifeboard_engine;
 
-pub use analysis::{
-    Analysis, Apgcode, ApgcodeError, Census, Fate, Haul, MergeError, Object, ObjectKind, Occurrences, Search, Tally,
-    Unknown, soup,
-};
+pub use algorithm::Algorithm;
+pub use analysis::{Analysis, Apgcode, ApgcodeError, Census, Fate, Object, ObjectKind, Occurrences, Unknown};
 pub use error::Error;
 pub use geometry::{Point, Rect, Transform};
 pub use grid::next_gen;
 pub use kernel::Simd;
 pub use number::{Coord, Count, NumberError};
-pub use pattern::{Combine, Pattern, PatternBuilder, Run, TreeNode, Viewport};
+pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};
-pub use universe::{Algorithm, Tuning, Universe};
-pub use world::{Size, Topology, World};
+pub use search::{Haul, MergeError, Search, Tally, soup};
+pub use topology::{Size, Topology, TopologyError};
+pub use universe::{Tuning, Universe};
+pub use world::World;

@@ -110,5 +110,9 @@ impl<T: Pod> DerefMut for Buffer<T> {
 /// Runs one level of a recursion over a quadtree, on a fresh stack if need be: trees can be 100,000 levels deep.
 #[inline(always)]
 pub(crate) fn recurse<R>(level: u32, body: impl FnOnce() -> R) -> R {
-    if level.is_multiple_of(32) { stacker::maybe_grow(256 << 10, 4 << 20, body) } else { body() }
+    /// The stack is looked at on every so many levels, which must fit within the reserve.
+    const LEVELS_PER_CHECK: u32 = 32;
+    const RESERVE: usize = 256 << 10;
+    const NEW_STACK: usize = 4 << 20;
+    if level.is_multiple_of(LEVELS_PER_CHECK) { stacker::maybe_grow(RESERVE, NEW_STACK, body) } else { body() }
 }

@@ -50,6 +50,11 @@ impl Count {
         self.0.bits()
     }
 
+    /// The value, or `u64::MAX` if it is larger: for use as a limit.
+    pub(crate) fn saturating_u64(&self) -> u64 {
+        self.0.to_u64().unwrap_or(u64::MAX)
+    }
+
     /// The difference, or `None` if `other` is the larger.
     pub fn checked_sub(&self, other: &Self) -> Option<Self> {
         self.0.checked_sub(&other.0).map(Self)
@@ -211,6 +216,20 @@ impl From<Count> for Coord {
         Self(count.0.into())
     }
 }
+
+macro_rules! count_from_signed {
+    ($($signed:ty),*) => {$(
+        impl TryFrom<$signed> for Count {
+            type Error = NumberError;
+
+            fn try_from(value: $signed) -> Result<Self, NumberError> {
+                Self::try_from(&Coord::from(value))
+            }
+        }
+    )*};
+}
+
+count_from_signed!(i32, i64);
 
 impl TryFrom<&Coord> for Count {
     type Error = NumberError;

@@ -19,7 +19,7 @@ pub(crate) trait Quadtree {
     fn children(&self, node: Self::Node) -> [Option<Self::Node>; 4];
 
     /// The masks of the occupied columns and rows.
-    fn shadows(&self, leaf: Self::Node) -> [u64; 2];
+    fn occupancy(&self, leaf: Self::Node) -> [u64; 2];
 
     /// Adds up `value` over the leaves, counting each as often as it occurs. `value` may also answer for a larger node,
     /// which saves the descent.
@@ -58,8 +58,8 @@ pub(crate) trait Quadtree {
                 offset.set_bit(half.into(), side);
                 outermost = std::mem::take(&mut sides[usize::from(side)]);
             }
-            let shadow = outermost.iter().fold(0, |shadow, &leaf| shadow | self.shadows(leaf)[axis]);
-            Coord(BigInt::from(offset + if far { shadow.ilog2() } else { shadow.trailing_zeros() }))
+            let mask = outermost.iter().fold(0, |mask, &leaf| mask | self.occupancy(leaf)[axis]);
+            Coord(BigInt::from(offset + if far { mask.ilog2() } else { mask.trailing_zeros() }))
         };
         let cell = |far| corner + &Point::new(edge(0, far), edge(1, far));
         Rect::spanning(&cell(false), &cell(true))

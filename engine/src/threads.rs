@@ -9,6 +9,7 @@ use crate::events::{self, Event};
 
 /// More threads than this only get in each other's way.
 const MOST_THREADS: usize = 1024;
+const TASKS_PER_THREAD: usize = 6;
 
 pub(crate) struct Threads {
     wanted: Option<NonZeroUsize>,
@@ -30,7 +31,7 @@ impl Threads {
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let count = Self::wanted(self.wanted);
-            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count - 1).build().ok())?
+            if count == 1 { None } else { ThreadPoolBuilder::new().num_threads(count - 1).build().ok() }
         };
         self.pool.get_or_init(start).as_ref()
     }
@@ -55,5 +56,5 @@ impl Threads {
 
 /// The tasks to cut work into for `count` threads, so that a thread that starts late or runs slowly holds up no other.
 pub(crate) fn tasks_for(count: usize) -> usize {
-    if count > 1 { 6 * count } else { 1 }
+    if count > 1 { TASKS_PER_THREAD * count } else { 1 }
 }

@@ -3,7 +3,8 @@
 mod plain;
 
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Tuning, Universe, World, next_gen,
+    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Tuning, Universe, Viewport, World,
+    next_gen,
 };
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -30,6 +31,16 @@ fn result(mut universe: Universe, generations: u64) -> Pattern {
     universe.pattern().unwrap()
 }
 
+/// The universe draws from the algorithm's own cells, as long as nobody has asked for a copy.
+fn check_drawing(universe: &mut Universe, expected: &plain::Cells) {
+    let close = Viewport::new(Point::new(-9, 3), 90, 20, 0);
+    assert_eq!(universe.draw(&close).unwrap(), pattern_of(expected).draw(&close));
+    // Each cell adds a quarter to its pixel, wherever the pixels are taken to begin.
+    let far = Viewport::new(Point::new(-200, -200), 370, 370, 1);
+    let quarters: usize = universe.draw(&far).unwrap().iter().map(|&shade| usize::from(shade).div_ceil(64)).sum();
+    assert_eq!(quarters, expected.len());
+}
+
 /// Runs the world in the given steps, every way there is, and compares after each.
 fn check(world: &World, steps: &[u64]) {
     let mut expected = vec![cells_of(world.pattern())];
@@ -43,6 +54,7 @@ fn check(world: &World, steps: &[u64]) {
                 universe.advance(step).unwrap();
                 assert_eq!(universe.population().unwrap(), expected.len().into(), "{algorithm:?} {simd}");
                 assert_eq!(universe.bounds().unwrap(), pattern_of(expected).bounds(), "{algorithm:?} {simd}");
+                check_drawing(&mut universe, expected);
                 assert_eq!(&cells_of(&universe.pattern().unwrap()), expected, "{algorithm:?} {simd}");
             }
             assert_eq!(*universe.generation(), steps.iter().sum::<u64>().into());
@@ -206,6 +218,15 @@ fn the_largest_counts_are_reached() {
         universe.advance(count + 1u8.into()).unwrap();
         assert_eq!(universe.pattern().unwrap(), picture("O/O/O").shift(&Point::new(1, -1)));
     }
+}
+
+#[test]
+fn a_count_may_be_any_integer_but_a_negative_one() {
+    fn is_shareable(_: &(impl Send + Sync)) {}
+    let mut universe = Universe::new(World::new(picture(GLIDER))).unwrap();
+    universe.advance(100).unwrap();
+    assert_eq!((universe.advance(-1), universe.generation()), (Err(Error::NegativeCount), &100u8.into()));
+    is_shareable(&universe);
 }
 
 #[test]

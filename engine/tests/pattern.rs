@@ -2,6 +2,8 @@
 
 mod plain;
 
+use std::hash::{BuildHasher, RandomState};
+
 use lifeboard_engine::{
     Combine, Count, Error, Pattern, PatternBuilder, Point, Rect, Size, Transform, TreeNode, Viewport,
 };
@@ -29,6 +31,17 @@ proptest! {
     #[test]
     fn answers_questions((pattern, cells) in patterns()) {
         prop_assert_eq!(&cells_of(&pattern), &cells);
+        prop_assert!(pattern.cells().unwrap().is_sorted_by_key(|(x, y)| (y, x)));
+        let corner = pattern.bounds().unwrap_or_default().corner;
+        prop_assert_eq!(&pattern.to_string().parse::<Pattern>().unwrap().shift(&corner), &pattern);
+        let mut by_runs = Vec::new();
+        pattern.for_each_run(|run| {
+            by_runs.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64)));
+            Ok::<(), Error>(())
+        }).unwrap();
+        prop_assert_eq!(&Pattern::from_iter(by_runs).shift(&corner), &pattern);
+        let hasher = RandomState::new();
+        prop_assert_eq!(hasher.hash_one(&pattern), hasher.hash_one(pattern_of(&cells)));
         prop_assert_eq!(pattern.population(), cells.len().into());
         let bounds = cells.iter().map(|&(x, y)| Rect::new(Point::new(x, y), 1u8, 1u8)).reduce(|a, b| a.union(&b));
         prop_assert_eq!(pattern.bounds(), bounds);
@@ -118,6 +131,8 @@ fn a_vast_square_costs_only_its_structure() {
     let flipped = square.transform(Transform::FlipHorizontal).shift(&Point::new((1 << 30) + 2, 5));
     let rim = square.combine(Combine::Xor, &flipped);
     assert_eq!(rim.population(), (2 * ((1u64 << 60) - ((1 << 30) - 3) * ((1 << 30) - 5))).into());
+    assert_eq!(square.to_string(), "(1152921504606846976 live cells within 1073741824x1073741824)\n");
+    assert!(square.shift(&Point::new(i64::MAX, 0)).cells().is_err());
     assert!(rim.to_tree(&Point::default()).len() < 1000);
     assert_eq!(square.draw(&Viewport::new(Point::default(), 3, 1, 29)), [255, 255, 0]);
 }

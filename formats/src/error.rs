@@ -25,6 +25,18 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// Another way to get at a file that was refused. Each program has its own words for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// If its pairs of numbers are the x and y of live cells, it can be read as [`Format::Life106`](crate::Format::Life106).
+    ReadAsPositions,
+    /// It is a workspace, of which [`ReadOptions::slot`](crate::ReadOptions::slot) reads a slot.
+    ChooseSlot,
+    /// It is a search result, which [`read_haul`](crate::read_haul) reads.
+    ReadAsHaul,
+}
+
 /// Why a file could not be read or written. Its message names the file, line and column where they are known, and holds
 /// no control characters.
 #[derive(Debug)]
@@ -37,11 +49,12 @@ struct Details {
     path: Option<PathBuf>,
     line: Option<u64>,
     column: Option<u64>,
+    remedy: Option<Remedy>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, cause: cause.into(), path: None, line: None, column: None }))
+        Self(Box::new(Details { kind, cause: cause.into(), path: None, line: None, column: None, remedy: None }))
     }
 
     pub(crate) fn malformed(cause: impl Into<String>) -> Self {
@@ -68,6 +81,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
     /// Adds to the end of the cause.
     pub(crate) fn adding(mut self, text: &str) -> Self {
         self.0.cause += text;
@@ -85,6 +103,11 @@ impl Error {
         self.0.kind
     }
 
+    /// Another way to get at the file, if there is one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> Option<u64> {
         self.0.line
@@ -99,9 +122,12 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { cause, path, line, column, .. } = &*self.0;
-        let path = path.iter().map(|path| path.display().to_string());
-        let place: Vec<_> =
-            path.chain(line.map(|n| format!("line {n}"))).chain(column.map(|n| format!("column {n}"))).collect();
+        let parts = [
+            path.as_ref().map(|path| path.display().to_string()),
+            line.map(|line| format!("line {line}")),
+            column.map(|column| format!("column {column}")),
+        ];
+        let place: Vec<_> = parts.into_iter().flatten().collect();
         let message = if place.is_empty() { cause.clone() } else { format!("{}: {cause}", place.join(", ")) };
         formatter.write_str(&message.replace(char::is_control, " "))
     }
@@ -142,6 +168,8 @@ pub enum WarningKind {
     TopologyLost,
     /// The format cannot hold the name, author and comments.
     NotesLost,
+    /// The format holds only which object it is.
+    PhaseLost,
     /// The file could be read in another way too.
     Ambiguous,
     /// Golly would misread the file.
@@ -174,7 +202,8 @@ impl fmt::Display for Warning {
 
 /// Text from a file as a message shows it: in quotes, escaped, and cut short.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }

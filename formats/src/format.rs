@@ -4,10 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use lifeboard_engine::{Topology, World};
-
 use crate::error::quoted;
-use crate::{Document, Error, ErrorKind, Warning, WarningKind};
+use crate::{Error, ErrorKind};
 
 /// A pattern format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +42,7 @@ impl Format {
         Self::Apgcode,
     ];
 
-    /// The short name, as in `--to rle`.
+    /// The short name, such as `rle`, which [`Format::from_str`] reads.
     pub fn name(self) -> &'static str {
         match self {
             Self::Grid => "grid",
@@ -77,35 +75,6 @@ impl Format {
             [format.extension(), format.name()].iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
         Self::ALL.iter().copied().find(fits)
-    }
-
-    /// What writing this world would lose that changes how it evolves.
-    pub fn losses(self, world: &World) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        if !world.rule().is_life() && !matches!(self, Self::Rle | Self::Macrocell | Self::Life105) {
-            let message = format!("the {self} format cannot hold the rule {}, and reads back as B3/S23", world.rule());
-            warnings.push(Warning::new(WarningKind::RuleLost, message));
-        }
-        let becomes = match (self, world.topology()) {
-            (Self::Rle | Self::Macrocell, _) | (Self::Grid | Self::Board, Topology::Bounded(_)) => None,
-            (Self::Grid | Self::Board, _) => Some("a board with dead edges"),
-            (_, Topology::Plane) => None,
-            _ => Some("a pattern of the unbounded plane"),
-        };
-        warnings.extend(becomes.map(|becomes| {
-            let message =
-                format!("the {self} format cannot hold the {}, and reads back as {becomes}", world.topology());
-            Warning::new(WarningKind::TopologyLost, message)
-        }));
-        warnings
-    }
-
-    /// What writing this document would lose of its name, author and comments.
-    pub fn lost_notes(self, document: &Document) -> Option<Warning> {
-        let has_notes = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
-        let holds_notes = matches!(self, Self::Rle | Self::Macrocell | Self::Cells | Self::Life105);
-        let message = format!("the {self} format cannot hold the name, author and comments");
-        (has_notes && !holds_notes).then(|| Warning::new(WarningKind::NotesLost, message))
     }
 }
 

@@ -19,6 +19,7 @@ mod container;
 mod document;
 mod error;
 mod format;
+mod losses;
 mod pattern;
 mod read;
 mod render;
@@ -29,7 +30,7 @@ mod text;
 mod write;
 
 pub use document::{Document, Loaded};
-pub use error::{Error, ErrorKind, Warning, WarningKind};
+pub use error::{Error, ErrorKind, Remedy, Warning, WarningKind};
 pub use format::Format;
 pub use read::{ReadOptions, load, read};
 pub use render::{Color, ImageFormat, RenderOptions};

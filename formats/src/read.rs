@@ -11,8 +11,7 @@ use crate::{Error, Format, Loaded, pattern, store};
 /// Ways to overrule what a file says.
 ///
 /// ```
-/// let mut options = lifeboard_formats::ReadOptions::default();
-/// options.format = Some(lifeboard_formats::Format::Life106);
+/// let options = lifeboard_formats::ReadOptions::default().with_format(lifeboard_formats::Format::Life106);
 /// let loaded = options.read(&b"1 0\n1 1\n"[..])?;
 /// assert_eq!(loaded.document.world.pattern().population(), 2u8.into());
 /// # Ok::<(), lifeboard_formats::Error>(())
@@ -39,6 +38,21 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Error> {
 }
 
 impl ReadOptions {
+    /// Sets [`ReadOptions::format`].
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets [`ReadOptions::rule`].
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Sets [`ReadOptions::slot`].
+    pub fn with_slot(self, slot: char) -> Self {
+        Self { slot: Some(slot), ..self }
+    }
+
     /// As [`read`], with these options.
     pub fn read(&self, source: impl Read) -> Result<Loaded, Error> {
         let Some(letter) = self.slot else { return pattern::read(source, self.format, self.rule.clone()) };

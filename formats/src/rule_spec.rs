@@ -5,7 +5,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use lifeboard_engine::{Point, Rule, RuleError, Size, Topology, World};
+use lifeboard_engine::{Point, Rule, RuleError, Topology, TopologyError, World};
 
 use crate::error::quoted;
 use crate::text::lines::is_blank;
@@ -43,31 +43,14 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule, Error> {
 
 /// Reads what follows the colon.
 pub(crate) fn parse_suffix(suffix: &str) -> Result<Topology, Error> {
-    let refuse = |kind, reason: &str| Error::new(kind, format!("cannot run the board {}: {reason}", quoted(suffix)));
-    let unsupported = |what: &str| refuse(ErrorKind::Unsupported, &format!("{what} are not supported"));
-    let malformed = || refuse(ErrorKind::Malformed, "write :P80,50 for dead edges or :T80,50 for a torus");
-    let compact = suffix.replace(is_blank, "").to_ascii_uppercase();
-    let (board, lengths): (fn(Size) -> Topology, _) = match compact.split_at_checked(1).ok_or_else(malformed)? {
-        ("P", lengths) => (Topology::Bounded, lengths),
-        ("T", lengths) if lengths.contains(['+', '-']) => return Err(unsupported("shifted tori")),
-        ("T", lengths) => (Topology::Torus, lengths),
-        ("K", _) => return Err(unsupported("Klein bottles")),
-        ("C", _) => return Err(unsupported("cross-surfaces")),
-        ("S", _) => return Err(unsupported("spheres")),
-        _ => return Err(malformed()),
-    };
-    let length = |digits: &str| {
-        let valid = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        valid.then(|| digits.parse().unwrap_or(u64::MAX)).ok_or_else(malformed)
-    };
-    let (width, height) = lengths.split_once(',').unwrap_or((lengths, lengths));
-    match (length(width)?, length(height)?) {
-        (0, 0) => Ok(Topology::Plane),
-        (0, _) | (_, 0) => Err(unsupported("tubes and strips of infinite length")),
-        (width, height) => {
-            Size::new(width, height).map(board).map_err(|error| refuse(ErrorKind::TooLarge, &error.to_string()))
-        }
-    }
+    suffix.replace(is_blank, "").parse().map_err(|error| {
+        let kind = match error {
+            TopologyError::Malformed => ErrorKind::Malformed,
+            TopologyError::TooLarge => ErrorKind::TooLarge,
+            _ => ErrorKind::Unsupported,
+        };
+        Error::new(kind, format!("cannot run the board {}: {error}", quoted(suffix)))
+    })
 }
 
 /// Where Golly's cell (0, 0) is for us: the middle of a board.
@@ -87,7 +70,6 @@ impl FromStr for RuleSpec {
 impl fmt::Display for RuleSpec {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.rule)?;
-        let letter = if matches!(self.topology, Topology::Torus(_)) { 'T' } else { 'P' };
-        self.topology.size().map_or(Ok(()), |size| write!(formatter, ":{letter}{},{}", size.width(), size.height()))
+        self.topology.notation().map_or(Ok(()), |notation| write!(formatter, ":{notation}"))
     }
 }

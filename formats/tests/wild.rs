@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read, Write};
 
 use lifeboard_engine::{Count, Pattern, Point, Rect, TreeNode, World};
-use lifeboard_formats::{Document, ErrorKind, Format, Loaded, ReadOptions, WarningKind, read, write};
+use lifeboard_formats::{Document, ErrorKind, Format, Loaded, ReadOptions, Remedy, WarningKind, read, write};
 
 const GRID: &str = "0000\n1110\n0001\n";
 const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -86,9 +86,12 @@ fn wrapping_comes_off_and_a_guess_is_named() {
         ("[[0,0,0,0],[1,1,1,0],[0,0,0,1]]".into(), 0),
         ("[[0. 0. 0.\n  0.]\n [1. 1. 1.\n  0.]\n [0. 0. 0.\n  1.]]\n".into(), 0),
         ("[\n [\n  0,\n  0,\n  0,\n  0\n ],\n [1, 1, 1, 0],\n [0, 0, 0, 1]\n]\n".into(), 0),
-        ("int[][] grid = {\n  {0,0,0,0},\n  {1,1,1,0},\n  {0,0,0,1},\n};\n".into(), 2),
+        ("int[][] grid = {\n  {0,0,0,0},\n  {1,1,1,0},\n  {0,0,0,1},\n};\n".into(), 1),
         ("array([[0, 0, 0, 0],\n [1, 1, 1, 0],\n [0, 0, 0, 1]], dtype=uint8)".into(), 2),
         ("[\"....\", \"###.\", \"...#\"]".into(), 0),
+        ("int b[3][4] = {{0,0,0,0},{1,1,1,0},{0,0,0,1}};".into(), 1),
+        (format!("~~~\n{GRID}~~~\n"), 0),
+        (format!("{}{GRID}", ",,\n".repeat(100_000)), 0),
         (format!("[glider]\n{GRID}"), 1),
         ("P1\n# mine\n4 3\n00001\n110 0001\n".into(), 0),
     ] {
@@ -96,6 +99,15 @@ fn wrapping_comes_off_and_a_guess_is_named() {
     }
     check_board(b"P4 4 3\n\x00\xe0\x10", 0);
     check_board(zipped(&[("README.txt", "A board of mine."), ("board.txt", GRID)]), 0);
+}
+
+#[test]
+fn numbers_above_a_grid_may_look_like_cells() {
+    let rows = "0111000000\n".repeat(10);
+    for heading in ["10\n", "10\n10\n"] {
+        assert_eq!(written(&load(heading.to_owned() + &rows).document, Format::Grid), rows);
+    }
+    assert_eq!(written(&load(",0,1\n0,1,1\n1,1,0\n").document, Format::Grid), "11\n10\n");
 }
 
 #[test]
@@ -108,6 +120,9 @@ fn a_glider_is_a_glider() {
         " #\n  #\n###\n".into(),
         "!Name: mine\n O\n  O\nOOO\n".into(),
         "!\n.#\n..#\n###\n".into(),
+        "# glider\n #\n  #\n###\n".into(),
+        "3 3\n #\n  #\n###\n".into(),
+        "#........\n.O.\n..O\nOOO\n".into(),
         "! dblife\n.O\n2.O\n3O\n".into(),
         RLE.replace('\n', " "),
         "x = 3, y = 3 bo$ 2bo$3o!".into(),
@@ -127,6 +142,7 @@ fn a_glider_is_a_glider() {
     }
     let mut options = ReadOptions::default();
     options.format = Some(Format::Life106);
+    assert_eq!(options.read(&b"[[1,0],[2,1],[0,2],\n(1, 2), (2, 2)]"[..]).unwrap().document.world, glider());
     assert_eq!(options.read(&b"x,y\n1,0\n2, 1\n0,2\n1,2\n2,2\n"[..]).unwrap().document.world, glider());
 }
 
@@ -146,7 +162,13 @@ fn blanks_are_dead_cells_unless_they_could_be_the_dialogues() {
 
 #[test]
 fn a_tag_needs_no_blank_before_its_value() {
-    for text in ["#r23/36\nx = 1, y = 1\no!", "[M2]\n#RB36/S23\n*$\n4 1 0 0 0\n", "#Life 1.05\n#R23/36\n#P0 0\n*\n"] {
+    assert_eq!(load("x = 1, y = 1, rules = B36/S23\no!").warnings[0].kind(), WarningKind::TextSkipped);
+    for text in [
+        "#r 23/36\n```\no$o!\n```",
+        "#r23/36\nx = 1, y = 1\no!",
+        "[M2]\n#RB36/S23\n*$\n4 1 0 0 0\n",
+        "#Life 1.05\n#R23/36\n#P0 0\n*\n",
+    ] {
         assert_eq!(load(text).document.world.rule().to_string(), "B36/S23", "{text}");
     }
     assert_eq!(load("[M2]\n#G100\n").document.world.generation(), &Count::from(100u8));
@@ -176,11 +198,15 @@ fn a_refusal_gives_the_true_cause() {
         ("0100\n#100\n", "line 2, column 1: found \"#\""),
         (".O..\n###.\n", "line 2, column 1: found \"#\""),
         ("#Life 1.05\n#P 0 0\n.*.\n##.\n", "line 4, column 1: found \"#\""),
+        (".##.\n#.O#\n.##.\n", "line 2, column 3"),
+        ("#..# // top\n.##.\n.##.\n", "line 1, column 6"),
+        ("#####\n#.O.#\n#..O#\n#####\n", "line 2, column 3"),
+        ("#####\n# * #\n#  *#\n#####\n", "line 2, column 3"),
+        ("-----\n #\n  #\n###\n-----\n", "line 2: this row has 1 cells"),
+        ("\t1\n\t\t1\n1\t1\t1\n", "write 0 for a dead cell"),
+        ("#N Glider x = 3, y = 3 bo$2bo$3o!", "part of a comment"),
         (".#..\n###\n", "line 2: this row has 3 cells"),
         ("xo\nox\n", "not a pattern in any format"),
-        ("-1 1\n1 -1\n", "--from life106"),
-        ("1 0\n2 1\n0 2\n", "--from life106"),
-        ("5,7\n6,7\n7,7\n", "--from life106"),
         ("5 4\n0000\n1110\n", "line 1: the size is given as 5 by 4, but there are 2 rows of 4 cells"),
         ("[[0,1],[1,0]", "never closed"),
         ("[[0,1],[1,0,1]]", "this row has 3 cells, but the first row has 2 (row 2)"),
@@ -197,6 +223,9 @@ fn a_refusal_gives_the_true_cause() {
     ] {
         let message = read(text.as_bytes()).map(|loaded| loaded.document).unwrap_err().to_string();
         assert!(message.contains(cause), "{text:?}: {message}");
+    }
+    for pairs in ["-1 1\n1 -1\n", "1 0\n2 1\n0 2\n", "5,7\n6,7\n7,7\n", "[[1,0],[2,1]]"] {
+        assert_eq!(read(pairs.as_bytes()).unwrap_err().remedy(), Some(Remedy::ReadAsPositions), "{pairs}");
     }
     let message = read(&zipped(&[("a.rle", RLE), ("b.txt", GRID)])[..]).unwrap_err().to_string();
     assert!(message.ends_with("\"a.rle\", \"b.txt\""), "{message}");

@@ -10,7 +10,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use eframe::egui::Color32;
 use lifeboard_engine::{Count, Pattern, Size, Topology, World};
 use lifeboard_formats::{Document, Format};
-use lifeboard_gui::editor::{Command, Editor, Folders, Pointer};
+use lifeboard_gui::editor::{Action, Command, Editor, Folders, Pointer};
 
 fn large_patterns(criterion: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
@@ -28,29 +28,34 @@ fn large_patterns(criterion: &mut Criterion) {
             continue;
         }
         let mut editor = Editor::new(Some(file), None, Folders::under(folder.path()), Arc::new(|| ()));
-        editor.camera.resize([1920.0, 1080.0]);
-        editor.settle();
-        editor.go_to(Count::from(generation));
-        editor.settle();
-        editor.command(Command::Fit);
+        editor.send(Action::Resize([1920.0, 1080.0]));
+        editor.wait_until_idle();
+        editor.send(Action::GoTo(Count::from(generation)));
+        editor.wait_until_idle();
+        editor.send(Command::Fit);
         let mut group = criterion.benchmark_group(name);
         group.sample_size(10);
         for view in ["whole", "a cell to a pixel"] {
-            let viewport = editor.camera.viewport();
+            let viewport = editor.camera().viewport();
             group.bench_function(format!("draw, {view}"), |bencher| {
                 bencher.iter(|| {
-                    lifeboard_gui::image(editor.world().pattern(), &viewport, editor.camera.squares(), Color32::WHITE)
+                    lifeboard_gui::image(
+                        editor.tab().world().pattern(),
+                        &viewport,
+                        editor.camera().squares(),
+                        Color32::WHITE,
+                    )
                 });
             });
-            while editor.camera.scale > 0 {
-                editor.command(Command::ZoomIn);
+            while editor.camera().scale() > 0 {
+                editor.send(Command::ZoomIn);
             }
         }
         group.bench_function("pencil stroke", |bencher| {
             bencher.iter(|| {
-                editor.point(Pointer::Press { pixel: [900.0, 500.0], shift: false });
-                editor.point(Pointer::Move([1000.0, 560.0]));
-                editor.point(Pointer::Release);
+                editor.send(Pointer::Press { pixel: [900.0, 500.0], shift: false });
+                editor.send(Pointer::Move([1000.0, 560.0]));
+                editor.send(Pointer::Release);
             });
         });
     }

@@ -29,7 +29,7 @@ fn a_later_version_is_refused() {
 
 #[test]
 fn the_example_workspace_holds_the_editors_samples() {
-    assert_eq!(include_str!("../../examples/LIFE.DAT"), include_str!("../../gui/src/editor/samples.ron"));
+    assert_eq!(include_str!("../../examples/LIFE.DAT"), include_str!("../../gui/src/editor/storage/samples.ron"));
 }
 
 #[test]

@@ -69,7 +69,9 @@ impl Identify {
             }
         };
         field(out, "Kind:", object.kind())?;
-        object.name().iter().try_for_each(|name| field(out, "Name:", name))?;
+        if let Some(name) = object.name() {
+            field(out, "Name:", name)?;
+        }
         field(out, "Apgcode:", object.apgcode())?;
         if matches!(object.kind(), ObjectKind::Oscillator | ObjectKind::Spaceship) {
             field(out, "Period:", object.period())?;

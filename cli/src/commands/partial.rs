@@ -13,10 +13,20 @@ fn name(output: &Path, format: Format) -> PathBuf {
     if is_packed { name.with_added_extension("gz") } else { name }
 }
 
+/// Moves an earlier file out of the way, to the first of `far.partial.rle.1`, `.2` and so on that is free.
+fn keep_earlier(file: &Path) -> std::io::Result<()> {
+    let mut names = (1u64..).map(|number| file.with_added_extension(number.to_string()));
+    names.find(|name| !name.exists()).map_or(Ok(()), |free| std::fs::rename(file, free))
+}
+
 /// Saves the document beside `output`, and returns where. Whatever format was `wanted`, it takes one that loses nothing.
-pub(super) fn save(output: &Path, document: &Document, wanted: Format) -> Result<PathBuf> {
+/// An earlier file of that name is kept too, unless it is the `input` that this run went on from.
+pub(super) fn save(output: &Path, input: Option<&Path>, document: &Document, wanted: Format) -> Result<PathBuf> {
     let save_as = |format| {
         let file = name(output, format);
+        if file.exists() && input.and_then(|input| input.canonicalize().ok()) != file.canonicalize().ok() {
+            keep_earlier(&file)?;
+        }
         lifeboard_formats::save(&file, document, format).map(|_| file)
     };
     if wanted != Format::Macrocell {

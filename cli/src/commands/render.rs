@@ -81,12 +81,16 @@ impl Render {
         };
         let destination =
             (self.output != Path::new("-")).then(|| Destination::open(&self.output, Content::Picture)).transpose()?;
-        let mut options = RenderOptions::default();
-        (options.generations, options.every, options.delay) =
-            (self.generations, self.every, Duration::from_millis(self.delay.into()));
-        (options.cell_size, options.grid) = (self.cell_size, (self.grid || self.no_grid).then_some(self.grid));
-        (options.alive, options.dead) = (self.alive.unwrap_or(options.alive), self.dead.unwrap_or(options.dead));
-        (options.grid_color, options.tuning) = (self.grid_color, self.tuning.tuning());
+        let mut options = RenderOptions::default()
+            .with_generations(self.generations)
+            .with_every(self.every)
+            .with_delay(Duration::from_millis(self.delay.into()))
+            .with_tuning(self.tuning.tuning());
+        options.cell_size = self.cell_size;
+        options.grid = (self.grid || self.no_grid).then_some(self.grid);
+        options.alive = self.alive.unwrap_or(options.alive);
+        options.dead = self.dead.unwrap_or(options.dead);
+        options.grid_color = self.grid_color;
         options.margin = self.input.reading.space.margin.unwrap_or(options.margin);
 
         let document = self.input.load(console)?.document;

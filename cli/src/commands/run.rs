@@ -119,7 +119,9 @@ impl Run {
             return cause;
         };
         let world = universe.world().map_err(anyhow::Error::from);
-        match world.and_then(|world| partial::save(&file, &results.notes.with_world(world), results.format)) {
+        match world.and_then(|world| {
+            partial::save(&file, self.input.file.as_deref(), &results.notes.with_world(world), results.format)
+        }) {
             Ok(partial) => {
                 let sequel = self.sequel(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
                 anyhow!(

@@ -79,8 +79,11 @@ fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
 
 impl Search {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let (mut search, shard) = (lifeboard_engine::Search::new(&self.seed, self.soups), self.shard.0);
-        (search.rule, search.limit, search.shards) = (self.rule.parse::<Rule>()?, self.limit, self.shard.1);
+        let (shard, shards) = self.shard;
+        let search = lifeboard_engine::Search::new(&self.seed, self.soups)
+            .with_rule(self.rule.parse::<Rule>()?)
+            .with_limit(self.limit)
+            .with_shards(shards);
         let mut haul = Haul::new(search);
         haul.progress.insert(shard, 0);
         let total = haul.remaining(shard).end - haul.remaining(shard).start;

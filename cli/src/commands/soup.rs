@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use anyhow::Result;
 use clap::Args;
 use lifeboard_engine::{Pattern, Size, Topology, World};
-use lifeboard_formats::{Document, Format};
+use lifeboard_formats::{Document, Format, WarningKind};
 
 use crate::Console;
 use crate::options::{Output, Space, board_help, explain, parse_size, parse_u64};
@@ -72,7 +72,10 @@ impl Soup {
             self.space.apply(board.with_pattern(Pattern::random(size, self.density, seed).map_err(explain)?))?;
         let mut document = Document::new(self.space.with_margin(world)?);
         document.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));
-        if self.seed.is_none() && !self.output.json && format.lost_notes(&document).is_some() {
+        if self.seed.is_none()
+            && !self.output.json
+            && format.all_losses(&document).iter().any(|loss| loss.kind() == WarningKind::NotesLost)
+        {
             console.remark(format_args!("life: --seed {seed} gives this soup again"));
         }
         self.output.deliver(destination.as_ref(), &document, format, console)

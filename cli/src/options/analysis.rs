@@ -30,8 +30,8 @@ impl AnalysisOptions {
         work: impl FnOnce(&Analysis, &World, &mut dyn FnMut(f64) -> bool) -> Result<T, Error>,
     ) -> Result<(World, T)> {
         let world = self.input.reading.space.with_margin(self.input.load(console)?.document.world)?;
-        let (mut analysis, mut progress) = (Analysis::default(), Progress::new(console.interactive));
-        (analysis.limit, analysis.tuning) = (self.limit, self.tuning.tuning());
+        let analysis = Analysis::default().with_limit(self.limit).with_tuning(self.tuning.tuning());
+        let mut progress = Progress::new(console.interactive);
         let result = work(&analysis, &world, &mut |share| {
             progress.show(|| (share, "of the limit".into()));
             true

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_formats::{Format, Loaded, ReadOptions};
+use lifeboard_formats::{Error, Format, Loaded, ReadOptions, Remedy};
 
 use super::{Space, format_parser};
 use crate::Console;
@@ -14,7 +14,7 @@ use crate::Console;
 pub(crate) struct Input {
     /// The pattern, in any format; stdin if it is missing or -
     #[arg(value_hint = ValueHint::FilePath)]
-    file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: Reading,
 }
@@ -42,11 +42,24 @@ fn parse_slot(text: &str) -> Result<char, &'static str> {
     text.parse().ok().filter(char::is_ascii_alphabetic).ok_or("expected one letter from a to z")
 }
 
+/// Adds to an error the option or the command that would get at the file.
+fn suggest(error: Error) -> anyhow::Error {
+    match error.remedy() {
+        Some(Remedy::ReadAsPositions) => {
+            anyhow!("{error}; if each pair is the x and y of a live cell, read it with --from life106")
+        }
+        Some(Remedy::ChooseSlot) => anyhow!("{error}; name one of its slots with --slot"),
+        Some(Remedy::ReadAsHaul) => anyhow!("{error}; `life merge` shows it"),
+        _ => error.into(),
+    }
+}
+
 impl Reading {
     /// Reads a file or stdin, reports the warnings, and gives the pattern the rule and topology that were asked for.
     pub(crate) fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let mut options = ReadOptions::default();
-        (options.format, options.slot) = (self.from, self.slot);
+        options.format = self.from;
+        options.slot = self.slot;
         options.rule = self.space.rule()?.map(|spec| spec.rule);
         let file = file.filter(|&file| file != "-");
         if file.is_none() && console.typing {
@@ -54,7 +67,7 @@ impl Reading {
         }
         let name = file.unwrap_or(Path::new("stdin"));
         let loaded = file.map_or_else(|| options.read(&mut console.stdin), |file| options.load(file));
-        let mut loaded = loaded.map_err(|error| error.in_file(name))?;
+        let mut loaded = loaded.map_err(|error| suggest(error.in_file(name)))?;
         loaded.warnings.iter().for_each(|warning| console.warn(format_args!("{}: {warning}", name.display())));
         if self.space.ignores_margin(&loaded.document.world)? {
             console.warn(format_args!(

@@ -39,16 +39,16 @@ pub(crate) fn save<T>(
     destination.save(|out| write(&mut Abandonable { out, deferral: &mut deferral }))
 }
 
-/// Writes a pattern to its destination, or else to stdout. A `frame` of a run goes under its generation.
+/// Writes a pattern to its destination, or else to stdout. A frame of a run goes under its generation.
 pub(crate) fn write_pattern(
     destination: Option<&Destination>,
     document: &Document,
     format: Format,
-    frame: bool,
+    is_frame: bool,
     console: &mut Console,
 ) -> Result<Vec<Warning>, Error> {
     let write = |out: &mut dyn Write| {
-        if frame {
+        if is_frame {
             lifeboard_formats::write_frame(document, format, out)
         } else {
             lifeboard_formats::write(document, format, out)

@@ -48,16 +48,12 @@ pub(crate) struct TuningOptions {
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {
-    let lower_case = text.to_ascii_lowercase();
-    let (number, unit) = lower_case.split_at(lower_case.find(char::is_alphabetic).unwrap_or(lower_case.len()));
-    let power = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(|prefix| unit.strip_prefix(prefix).is_some_and(|rest| ["", "b", "ib"].contains(&rest)));
-    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
     // A bare 512 is far more likely to be a slip than a budget of 512 bytes.
+    const SMALLEST: u64 = 64 << 10;
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
     bytes
-        .filter(|&bytes| bytes >= 65536.0)
-        .map(|bytes| bytes as u64)
+        .ok()
+        .filter(|&bytes| bytes >= SMALLEST)
         .ok_or_else(|| "expected a size of 64K or more, such as 512M or 4G".into())
 }
 

@@ -6,8 +6,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::cells::{Area, Cell};
 use super::names;
+use crate::area::{Area, Cell};
 use crate::{Pattern, Rule, Transform, bits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
@@ -89,13 +89,19 @@ fn encode(cells: &[Cell], transform: Transform, longest: usize) -> Option<String
 }
 
 impl Apgcode {
-    /// The shortest code over all phases and orientations, and of those the first.
-    pub(super) fn canonical(letter: char, number: u64, phases: &[Vec<Cell>]) -> Self {
+    /// The shortest code over all phases and the orientations that the rule cannot tell apart, and of those the first.
+    pub(super) fn canonical(letter: char, number: u64, phases: &[Vec<Cell>], symmetries: &[Transform]) -> Self {
         let prefix = format!("x{letter}{number}_");
         let mut best: Option<String> = None;
-        for (cells, transform) in phases.iter().flat_map(|cells| Transform::ALL.map(|transform| (cells, transform))) {
-            let strips = encode(cells, transform, best.as_ref().map_or(LONGEST - prefix.len(), String::len));
-            best = best.into_iter().chain(strips).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        for cells in phases {
+            for &transform in symmetries {
+                let longest = best.as_ref().map_or(LONGEST - prefix.len(), String::len);
+                if let Some(strips) = encode(cells, transform, longest)
+                    && best.as_ref().is_none_or(|best| (strips.len(), &strips) < (best.len(), best))
+                {
+                    best = Some(strips);
+                }
+            }
         }
         Self(best.map_or_else(|| format!("ov_{letter}{number}"), |strips| prefix + &strips))
     }

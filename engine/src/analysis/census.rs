@@ -5,15 +5,26 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::cells::{Cell, Habitat, MOST_LISTED, cells_of};
-use super::cycle::{Group, Lab};
-use super::groups::{Reach, Traffic};
+use super::cells::{MOST_LISTED, cells_of};
+use super::classifier::{Classifier, Group};
+use super::encounters::ByVelocity;
+use super::groups::Effort;
 use super::runner::{Progress, Runner};
-use super::{Analysis, HIGHEST_LIMIT, Object};
-use crate::{Count, Error, Pattern, Point, Rect, World};
+use super::setting::Setting;
+use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object};
+use crate::area::Cell;
+use crate::{Count, Error, Pattern, Point, Rect, Topology, World};
 
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
+const CHECKS_PER_ORBIT: u64 = 16;
+/// A pattern of the plane is taken to grow for good once it has this many times its first cells, and so many more.
+const MOST_GROWTH: u64 = 16;
+const FEW_CELLS: u64 = 1_000_000;
+/// The first look comes at no later age than this.
+const FIRST_LOOK: u64 = 32;
+/// A population is rising steadily if it has gained more at each of the last so many looks.
+const RISING_LOOKS: usize = 4;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,14 +69,14 @@ impl Census {
 
 /// The run of a pattern. Ages count from its start.
 struct History<'a> {
-    setting: World,
-    frames: BTreeMap<u64, Pattern>,
+    start: World,
+    kept: BTreeMap<u64, Pattern>,
     runner: Runner<'a>,
 }
 
 /// The groups that were found at some age, and so a forecast for every other.
 struct Forecast {
-    habitat: Habitat,
+    setting: Setting,
     groups: Vec<Group>,
     age: u64,
 }
@@ -76,21 +87,31 @@ impl Forecast {
     }
 
     /// The generations after which every group is back in its place on a torus.
-    fn orbit(&self, size: Cell) -> Option<u64> {
-        self.groups.iter().try_fold(1, |orbit: u64, group| {
-            let laps = |axis: usize| size.axes()[axis] / size.axes()[axis].gcd(&group.shift().axes()[axis]);
-            let own = laps(0).lcm(&laps(1)).checked_mul(group.period())? as u64;
-            Some(own).filter(|&own| own <= LONGEST_ORBIT).map(|own| orbit.lcm(&own)).filter(|&all| all <= LONGEST_ORBIT)
-        })
+    fn orbit(&self) -> Option<u64> {
+        let mut orbit: u64 = 1;
+        for group in &self.groups {
+            let mut periods = 1;
+            for (circumference, shift) in self.setting.axes.circumferences().into_iter().zip(group.shift().axes()) {
+                // What moves along an axis that does not wrap never comes back.
+                let length = circumference.or((shift == 0).then_some(1))?;
+                periods = periods.lcm(&(length / length.gcd(&shift)));
+            }
+            let own = Some(periods.checked_mul(group.period())? as u64).filter(|&own| own <= LONGEST_ORBIT)?;
+            orbit = Some(orbit.lcm(&own)).filter(|&orbit| orbit <= LONGEST_ORBIT)?;
+        }
+        Some(orbit)
     }
 
     /// The ages after `from` at which two groups that have just met would not be as forecast, the latest first.
     fn disturbances(&self, from: u64) -> Vec<u64> {
         let mut ages = Vec::new();
-        for (a, b, times) in Traffic::new(&self.groups).encounters(self.time(from) as f64..=-1.0) {
-            let pair = |time| self.habitat.place_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)));
+        for (a, b, times) in
+            ByVelocity::new(&self.groups, self.setting.contact).encounters(self.time(from) as f64..=-1.0)
+        {
+            let pair =
+                |time| self.setting.axes.locate_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)));
             let times = *times.start() as i64..=*times.end() as i64;
-            let disturbed = times.filter(|&time| self.habitat.step(&pair(time)) != pair(time + 1));
+            let disturbed = times.filter(|&time| self.setting.step(&pair(time)) != pair(time + 1));
             ages.extend(disturbed.map(|time| self.age.saturating_add_signed(time + 1)));
         }
         ages.sort_unstable_by_key(|&age| Reverse(age));
@@ -100,7 +121,7 @@ impl Forecast {
     fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
         let mut kinds = BTreeMap::new();
         for (object, area) in self.groups.iter().flat_map(|group| group.objects(self.time(age))) {
-            let corner = self.habitat.place(area.first).unwrap_or(area.first);
+            let corner = self.setting.axes.locate(area.first).unwrap_or(area.first);
             let new = || Occurrences { object: object.clone(), places: Vec::new() };
             let place = Rect { corner: &corner.point() + origin, ..area.rect() };
             kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
@@ -113,9 +134,9 @@ impl Forecast {
 
 impl History<'_> {
     fn at(&mut self, age: u64) -> Result<Pattern, Error> {
-        let (&from, cells) = self.frames.range(..=age).next_back().expect("the start is always kept");
-        let cells = self.runner.after(&self.setting.clone().with_pattern(cells.clone()), age - from)?;
-        self.frames.insert(age, cells.clone());
+        let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
+        let cells = self.runner.after(&self.start.clone().with_pattern(cells.clone()), age - from)?;
+        self.kept.insert(age, cells.clone());
         Ok(cells)
     }
 
@@ -123,7 +144,7 @@ impl History<'_> {
         let cells = self.at(age)?;
         let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
         Ok(cells.population() == expected().count().into()
-            && cells_of(&cells)? == forecast.habitat.place_all(expected()))
+            && cells_of(&cells)? == forecast.setting.axes.locate_all(expected()))
     }
 
     /// The first age from which the forecast holds for good.
@@ -147,28 +168,32 @@ impl History<'_> {
     }
 
     /// The forecast from some age, if the pattern has settled by then.
-    fn forecast(&mut self, lab: &mut Lab, cells: &[Cell], age: u64) -> Result<Option<Forecast>, Error> {
-        let reach = Reach { cells: i64::MAX, generations: age / 4 };
-        let Some(groups) = lab.settle(cells, reach)? else { return Ok(None) };
-        let forecast = Forecast { habitat: lab.habitat.clone(), groups, age };
-        let holds = match lab.habitat.torus() {
-            None => !lab.habitat.has_dead_edges() || !forecast.groups.iter().any(Group::moves),
-            Some(_) if forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0])) => true,
-            Some(size) => self.survives_orbit(&forecast, size)?,
+    fn forecast(&mut self, classifier: &mut Classifier, cells: &[Cell], age: u64) -> Result<Option<Forecast>, Error> {
+        let effort = Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD };
+        let Some(groups) = classifier.settled_groups(cells, effort)? else { return Ok(None) };
+        let forecast = Forecast { setting: classifier.setting.clone(), groups, age };
+        let axes = classifier.setting.axes;
+        let holds = if axes.has_dead_edges() {
+            !forecast.groups.iter().any(Group::moves)
+        } else {
+            let keeps_pace = forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0]));
+            !axes.wraps() || keeps_pace || self.survives_orbit(&forecast)?
         };
         if holds {
             return Ok(Some(forecast));
         }
         // A spaceship will meet something, and the board as a whole may repeat even so, as when it bounces.
-        Ok(lab.study_on_board(cells, reach.generations)?.map(|all| Forecast { groups: vec![all], ..forecast }))
+        Ok(classifier
+            .classify_on_board(cells, effort.generations)?
+            .map(|all| Forecast { groups: vec![all], ..forecast }))
     }
 
     /// Round a torus spaceships come back, so only a run can show that they miss everything.
-    fn survives_orbit(&mut self, forecast: &Forecast, size: Cell) -> Result<bool, Error> {
-        let Some(orbit) = forecast.orbit(size) else { return Ok(false) };
+    fn survives_orbit(&mut self, forecast: &Forecast) -> Result<bool, Error> {
+        let Some(orbit) = forecast.orbit() else { return Ok(false) };
         // A collision shows early, and saves the rest of the run.
-        for sixteenths in 1..=16 {
-            if !self.agrees(forecast, forecast.age + orbit * sixteenths / 16)? {
+        for check in 1..=CHECKS_PER_ORBIT {
+            if !self.agrees(forecast, forecast.age + orbit * check / CHECKS_PER_ORBIT)? {
                 return Ok(false);
             }
         }
@@ -186,20 +211,23 @@ impl Analysis {
     pub fn census(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
-        let bounds = world.pattern().bounds().filter(|_| world.topology().size().is_none());
-        let origin = bounds.unwrap_or_default().corner;
+        let on_plane = world.topology() == Topology::Plane;
+        // Positions are kept small, wherever the pattern lies.
+        let origin = world.pattern().bounds().filter(|_| on_plane).unwrap_or_default().corner;
         let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
-        let population = |cells: &Pattern| u64::try_from(&cells.population()).unwrap_or(u64::MAX);
-        let crowd = Some(population(world.pattern())).filter(|&population| population <= MOST_LISTED);
-        let swollen = 16 * crowd.ok_or(Error::TooLargeToAnalyse)? + 1_000_000;
-        let on_board = world.topology().size().is_some();
-        let crowd = if on_board { MOST_LISTED } else { swollen.min(MOST_LISTED) };
-        let rising = if on_board { Fate::Active } else { Fate::Growing };
+        let population = |cells: &Pattern| cells.population().saturating_u64();
+        if population(world.pattern()) > MOST_LISTED {
+            return Err(Error::TooLargeToAnalyse);
+        }
+        let (most_cells, rising) = match world.topology().size() {
+            Some(_) => (MOST_LISTED, Fate::Active),
+            None => ((MOST_GROWTH * population(world.pattern()) + FEW_CELLS).min(MOST_LISTED), Fate::Growing),
+        };
 
-        let mut lab = Lab::new(world, &self.tuning, &poll)?;
-        let frames = BTreeMap::from([(0, start.pattern().clone())]);
+        let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
+        let kept = BTreeMap::from([(0, start.pattern().clone())]);
         let runner = Runner::new(start.clone(), self.tuning.clone(), &poll)?;
-        let mut history = History { setting: start, frames, runner };
+        let mut history = History { start, kept, runner };
         let census = |fate, age: u64, cells: Pattern, objects| {
             let generation = world.generation() + &age.into();
             Census {
@@ -210,22 +238,25 @@ impl Analysis {
         };
 
         // Each look comes half as late again as the last, so that all of them cost little more than the last.
-        let mut ages: Vec<_> = std::iter::successors(Some(limit), |&age| (age > 32).then_some(age / 3 * 2)).collect();
+        let mut ages: Vec<_> =
+            std::iter::successors(Some(limit), |&age| (age > FIRST_LOOK).then_some(age / 3 * 2)).collect();
         let mut populations = Vec::new();
         while let Some(age) = ages.pop() {
             let cells = history.at(age)?;
             progress.set(age, limit);
-            populations.push(population(&cells).min(1 << 62) as i64);
-            if population(&cells) > crowd {
+            populations.push(i128::from(population(&cells)));
+            if population(&cells) > most_cells {
                 return Ok(census(rising, age, cells, Vec::new()));
             }
-            if let Some(forecast) = history.forecast(&mut lab, &cells_of(&cells)?, age)? {
+            if let Some(forecast) = history.forecast(&mut classifier, &cells_of(&cells)?, age)? {
                 let age = history.lifespan(&forecast)?;
                 return Ok(census(Fate::Settled, age, history.at(age)?, forecast.objects(age, &origin)));
             }
         }
-        let gains: Vec<_> = populations.windows(2).rev().take(4).map(|pair| pair[1] - pair[0]).collect();
-        let growing = gains.len() == 4 && gains[3] > 0 && gains.is_sorted_by(|later, earlier| later > earlier);
+        let gains: Vec<_> = populations.windows(2).rev().take(RISING_LOOKS).map(|pair| pair[1] - pair[0]).collect();
+        let growing = gains.len() == RISING_LOOKS
+            && gains[RISING_LOOKS - 1] > 0
+            && gains.is_sorted_by(|later, earlier| later > earlier);
         Ok(census(if growing { rising } else { Fate::Active }, limit, history.at(limit)?, Vec::new()))
     }
 }

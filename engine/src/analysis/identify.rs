@@ -1,15 +1,22 @@
 //! Says what one object is.
 
-use super::cells::{Area, Cell, Habitat, MOST_LISTED, cells_of, clusters, pattern_of};
-use super::cycle::Lab;
-use super::groups::{Parts, Reach};
+use super::cells::{MOST_LISTED, cells_of, pattern_of};
+use super::classifier::Classifier;
+use super::clusters::clusters;
+use super::groups::{Effort, Parts};
 use super::recurrence::Recurrence;
 use super::runner::{Progress, Runner};
-use super::{Analysis, HIGHEST_LIMIT, Object, Unknown};
+use super::setting::Setting;
+use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown};
+use crate::area::{Area, Cell};
 use crate::{Error, Point, Rect, Topology, World};
 
 /// How far from a cell the object that it belongs to may stretch.
 const SURROUNDINGS: u16 = 512;
+/// How far from an object a cell may be, and still point at it.
+const NEAR: i64 = 2;
+/// An object whose period times its population is larger gets the short form of its code.
+const MOST_CELLS_FOR_CODE: u64 = 1 << 22;
 
 /// Between dead edges, what comes back in its place is an oscillator, even if it bounces from side to side. What only
 /// comes back elsewhere is a spaceship if it would do the same without the edges.
@@ -19,7 +26,7 @@ fn recurrence_between_edges(
     limit: u64,
     watch: impl Fn(u64),
 ) -> Result<Recurrence, Error> {
-    let board = Habitat::of(world);
+    let board = Setting::of(world);
     let anywhere = runner.recurrence(world, &board.unbounded(), limit, &watch)?;
     if matches!(anywhere, Ok((_, Cell { x: 0, y: 0 })) | Err(Unknown::Limit(_) | Unknown::Outgrew(_))) {
         return Ok(anywhere);
@@ -54,41 +61,42 @@ impl Analysis {
         world: &World,
         keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Result<Object, Unknown>, Error> {
-        let mut habitat = Habitat::of(world);
+        let mut setting = Setting::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
-        let world = world.clone().with_pattern(match world.topology() {
-            Topology::Plane => world.pattern().at_origin(),
+        let cells = if world.topology() == Topology::Plane {
+            world.pattern().at_origin()
+        } else if setting.axes.wraps() && population <= MOST_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
-            Topology::Torus(_) if population <= MOST_LISTED => {
-                pattern_of(&habitat.clear_of_seam(&cells_of(world.pattern())?))
-            }
-            _ => world.pattern().clone(),
-        });
+            pattern_of(&setting.axes.clear_of_seams(&cells_of(world.pattern())?))
+        } else {
+            world.pattern().clone()
+        };
+        let world = world.clone().with_pattern(cells);
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
         let watch = |age| progress.set(age, limit);
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
-        let recurrence = if habitat.has_dead_edges() {
+        let recurrence = if setting.axes.has_dead_edges() {
             recurrence_between_edges(&mut runner, &world, limit, watch)?
         } else {
-            runner.recurrence(&world, &habitat, limit, watch)?
+            runner.recurrence(&world, &setting, limit, watch)?
         };
         let (period, shift) = match recurrence {
             Ok(found) => found,
             Err(unknown) => return Ok(Err(unknown)),
         };
-        if habitat.has_dead_edges() && shift != Cell::default() {
-            habitat = habitat.unbounded();
+        if setting.axes.has_dead_edges() && shift != Cell::default() {
+            setting = setting.unbounded();
         }
         let is_narrow = world.pattern().bounds().is_none_or(|bounds| Cell::of(&bounds.last()).is_ok());
-        let phases = if is_narrow && population.saturating_mul(period) <= MOST_LISTED / 4 {
-            habitat.phases(cells_of(world.pattern())?, period)
+        let phases = if is_narrow && population.saturating_mul(period) <= MOST_CELLS_FOR_CODE {
+            setting.phases(cells_of(world.pattern())?, period)
         } else {
             None
         };
         Ok(Ok(match phases {
-            Some(phases) => Object::new(&habitat, &phases, shift),
-            None => Object::with_phases(world.rule(), &[], population, period, shift),
+            Some(phases) => Object::new(&setting, &phases, shift),
+            None => Object::with_phases(&setting, &[], population, period, shift),
         }))
     }
 
@@ -99,35 +107,33 @@ impl Analysis {
         cell: &Point,
         keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Option<(Object, Rect)>, Error> {
-        let origin = if world.topology().size().is_some() { Point::default() } else { cell.clone() };
+        let origin = if world.topology() == Topology::Plane { cell.clone() } else { Point::default() };
         let (pattern, here) = (world.pattern().shift(&-&origin), Cell::of(&(cell - &origin))?);
         let progress = Progress::new(keep_going);
         let poll = || progress.poll();
-        let mut lab = Lab::new(world, &self.tuning, &poll)?;
+        let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
 
         // On a torus, the surroundings go on beyond the seam.
-        let turns = lab.habitat.torus().unwrap_or_default();
         let mut cells = Vec::new();
-        for turn in (0..9).map(|index| Cell { x: (index % 3 - 1) * turns.x, y: (index / 3 - 1) * turns.y }) {
-            let corner = &(here + turn).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);
+        for lap in classifier.setting.axes.neighbouring_laps() {
+            let corner = &(here + lap).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);
             cells.extend(cells_of(&pattern.crop(&Rect::new(corner, 2 * SURROUNDINGS, 2 * SURROUNDINGS)))?);
         }
         cells.sort();
         cells.dedup();
 
-        let others = clusters(&cells);
-        let spot = Area { first: here, last: here };
-        let habitat = lab.habitat.clone();
-        let distance =
-            |cells: &[Cell]| cells.iter().map(|&cell| habitat.distance(spot, Area { first: cell, last: cell })).min();
+        let others = clusters(&cells, classifier.setting.contact);
+        let spot = Area::of(here);
+        let setting = classifier.setting.clone();
+        let distance = |cells: &[Cell]| cells.iter().map(|&cell| setting.axes.distance(spot, Area::of(cell))).min();
         let nearest = others.iter().map(|cluster| distance(cluster)).zip(0..).min();
-        let Some((Some(..=2), index)) = nearest else { return Ok(None) };
-        let reach = Reach { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / 4 };
-        let group = lab.grow(&mut Parts::new(others), index, reach)?;
-        let objects = group.iter().flat_map(|group| group.objects(0));
-        let nearest = objects.min_by_key(|(_, area)| habitat.distance(spot, *area));
+        let Some((Some(..=NEAR), index)) = nearest else { return Ok(None) };
+        let effort = Effort { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / AGE_PER_PERIOD };
+        let group = classifier.grow(&mut Parts::new(others), index, effort)?;
+        let Some(group) = group else { return Ok(None) };
+        let nearest = group.objects(0).min_by_key(|(_, area)| setting.axes.distance(spot, *area));
         Ok(nearest.map(|(object, area)| {
-            let rect = area.shifted(habitat.turns_towards(spot, area)).rect();
+            let rect = area.shifted(setting.axes.laps_towards(spot, area)).rect();
             (object.clone(), Rect { corner: &rect.corner + &origin, ..rect })
         }))
     }

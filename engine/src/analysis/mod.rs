@@ -1,42 +1,45 @@
 //! What a pattern is, and what it becomes.
 //!
-//! `recurrence` finds when a pattern comes back. `groups` parts the cells of one generation into groups that each repeat
-//! alone and never meet, and `split` parts such a group into its objects. A `census` runs a pattern until that
-//! succeeds, and a `search` does so for many soups.
+//! `recurrence` finds when a pattern comes back, which is all that `identify` needs. A `census` runs a pattern until
+//! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
+//! (`encounters`). `split` then parts each group into its objects.
 
 mod apgcode;
+mod ash;
 mod cells;
 mod census;
-mod cycle;
+mod classifier;
+mod clusters;
+mod disjoint_sets;
+mod encounters;
 mod groups;
-mod haul;
 mod identify;
 mod names;
 mod object;
 mod recurrence;
 mod runner;
-mod search;
+mod setting;
 mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
+pub(crate) use ash::{AshCounter, Look};
 pub use census::{Census, Fate, Occurrences};
-pub use haul::{Haul, MergeError, Search, Tally};
 pub use object::{Object, ObjectKind};
 pub use recurrence::Unknown;
-pub use search::soup;
+pub(crate) use runner::Poll;
 
-use crate::Tuning;
+use crate::{Error, Tuning, World};
 
 /// How far [`Analysis::identify`] and [`Analysis::census`] look.
 ///
 /// Each takes a function `keep_going`, which is told the share of the limit that has been used. If it declines, the
-/// result is [`Error::Cancelled`](crate::Error::Cancelled).
+/// result is [`Error::Cancelled`]. [`Analysis::identity_of`] and [`Analysis::census_of`] do without one.
 ///
 /// ```
 /// use lifeboard_engine::{Analysis, Pattern, World};
 ///
 /// let r_pentomino = World::new(Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]));
-/// let census = Analysis::default().census(&r_pentomino, |_| true)?;
+/// let census = Analysis::default().census_of(&r_pentomino)?;
 /// assert_eq!(census.lifespan(), Some(&1103u16.into()));
 /// assert_eq!((census.objects[0].object.name(), census.objects[0].places.len()), (Some("block"), 8));
 /// # Ok::<(), lifeboard_engine::Error>(())
@@ -56,7 +59,31 @@ impl Default for Analysis {
     }
 }
 
+impl Analysis {
+    /// Sets [`Analysis::limit`].
+    pub fn with_limit(self, limit: u64) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Sets [`Analysis::tuning`].
+    pub fn with_tuning(self, tuning: Tuning) -> Self {
+        Self { tuning, ..self }
+    }
+
+    /// As [`Analysis::identify`], with no way to watch or cancel it.
+    pub fn identity_of(&self, world: &World) -> Result<Option<Object>, Error> {
+        self.identify(world, |_| true)
+    }
+
+    /// As [`Analysis::census`], with no way to watch or cancel it.
+    pub fn census_of(&self, world: &World) -> Result<Census, Error> {
+        self.census(world, |_| true)
+    }
+}
+
 /// About twice the lifespan of the longest-lived soup that is known.
-const DEFAULT_LIMIT: u64 = 100_000;
+pub(crate) const DEFAULT_LIMIT: u64 = 100_000;
 /// Up to here, the position of a spaceship is exact as a floating-point number.
-const HIGHEST_LIMIT: u64 = 1 << 48;
+pub(crate) const HIGHEST_LIMIT: u64 = 1 << 48;
+/// A period is looked for only if the run is this many times as long.
+const AGE_PER_PERIOD: u64 = 4;

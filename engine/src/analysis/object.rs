@@ -5,8 +5,8 @@ use std::fmt;
 use num_integer::Integer;
 
 use super::Apgcode;
-use super::cells::{Cell, Habitat};
-use crate::Rule;
+use super::setting::Setting;
+use crate::area::Cell;
 
 /// The kinds of pattern that come back as they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,22 +45,28 @@ pub struct Object {
 
 impl Object {
     /// The object whose first phase comes back after the last, moved by `shift`.
-    pub(super) fn new(habitat: &Habitat, phases: &[Vec<Cell>], shift: Cell) -> Self {
-        let (period, shift) = habitat.motion(phases, shift);
-        let phases: Vec<_> = phases[..period].iter().map(|cells| habitat.clear_of_seam(cells)).collect();
-        Self::with_phases(&habitat.rule, &phases, phases[0].len() as u64, period as u64, shift)
+    pub(super) fn new(setting: &Setting, phases: &[Vec<Cell>], shift: Cell) -> Self {
+        let (period, shift) = setting.motion(phases, shift);
+        let phases: Vec<_> = phases[..period].iter().map(|cells| setting.axes.clear_of_seams(cells)).collect();
+        Self::with_phases(setting, &phases, phases[0].len() as u64, period as u64, shift)
     }
 
     /// `phases` are those of one period, or none if they are too large to list.
-    pub(super) fn with_phases(rule: &Rule, phases: &[Vec<Cell>], population: u64, period: u64, shift: Cell) -> Self {
+    pub(super) fn with_phases(
+        setting: &Setting,
+        phases: &[Vec<Cell>],
+        population: u64,
+        period: u64,
+        shift: Cell,
+    ) -> Self {
         let (kind, letter, number) = match (population, period) {
             (0, _) => (ObjectKind::Empty, 's', 0),
             _ if shift != Cell::default() => (ObjectKind::Spaceship, 'q', period),
             (_, 1) => (ObjectKind::StillLife, 's', population),
             _ => (ObjectKind::Oscillator, 'p', period),
         };
-        let apgcode = Apgcode::canonical(letter, number, phases);
-        Self { kind, period, shift, name: apgcode.name(rule), apgcode }
+        let apgcode = Apgcode::canonical(letter, number, phases, &setting.symmetries);
+        Self { kind, period, shift, name: apgcode.name(&setting.rule), apgcode }
     }
 
     /// What kind it is.

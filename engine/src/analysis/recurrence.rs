@@ -8,11 +8,18 @@ use std::fmt;
 
 use foldhash::HashMap;
 
-use super::cells::{Cell, Habitat, MOST_LISTED, cells_of};
+use super::cells::{MOST_LISTED, cells_of};
 use super::runner::Runner;
+use super::setting::Setting;
+use crate::area::Cell;
+use crate::topology::Axes;
 use crate::{Count, Error, Pattern, Point, World, bits};
 
+/// The baby steps cost a fingerprint each, so there are no more than this.
 const LONGEST_GIANT_STEP: u64 = 4096;
+/// No object of the plane grows by this factor between its phases, and these few cells more.
+const MOST_GROWTH: u32 = 64;
+const FEW_CELLS: u32 = 10_000;
 
 /// Why a pattern is not known as an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,21 +49,23 @@ pub(super) type Recurrence = Result<(u64, Cell), Unknown>;
 
 /// A hash of the populations of the occupied lines round a torus, and of the gaps between them. It is the same wherever
 /// the seam lies.
-fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, length: i64) -> u64 {
+fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, circumference: Option<i64>) -> u64 {
     let lines = bands.iter().flat_map(|(&start, counts)| (start..).zip(counts)).filter(|(_, count)| **count > 0);
+    let gap = |cells: i64| circumference.map_or(cells, |length| cells.rem_euclid(length));
     let following = lines.clone().cycle().skip(1);
-    let hashes = lines
-        .zip(following)
-        .map(|((at, count), (next, more))| bits::hash((count, more, (next - at).rem_euclid(length))));
+    let hashes = lines.zip(following).map(|((at, count), (next, more))| bits::hash((count, more, gap(next - at))));
     hashes.fold(0, u64::wrapping_add)
 }
 
 /// A hash that is the same for patterns that have a [`displacement`].
-fn fingerprint(habitat: &Habitat, cells: &Pattern) -> Result<u64, Error> {
-    if habitat.has_dead_edges() {
+fn fingerprint(setting: &Setting, cells: &Pattern) -> Result<u64, Error> {
+    if setting.axes.has_dead_edges() {
         return Ok(bits::hash((cells.fingerprint(), cells.bounds())));
     }
-    let Some(size) = habitat.torus() else { return Ok(cells.fingerprint()) };
+    if !setting.axes.wraps() {
+        return Ok(cells.fingerprint());
+    }
+    let [width, height] = setting.axes.circumferences();
     let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
     cells.for_each_leaf(&Point::default(), |x, y, leaf| {
         let mut turned = *leaf;
@@ -67,42 +76,41 @@ fn fingerprint(habitat: &Habitat, cells: &Pattern) -> Result<u64, Error> {
         }
         Ok(())
     })?;
-    Ok(bits::hash((ring_fingerprint(&columns, size.x), ring_fingerprint(&rows, size.y))))
+    Ok(bits::hash((ring_fingerprint(&columns, width), ring_fingerprint(&rows, height))))
 }
 
-/// As [`Habitat::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
-fn displacement(habitat: &Habitat, from: &Pattern, to: &Pattern, time: u64) -> Result<Option<Cell>, Error> {
-    if habitat.size().is_none() {
+/// As [`Setting::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
+fn displacement(setting: &Setting, from: &Pattern, to: &Pattern, time: u64) -> Result<Option<Cell>, Error> {
+    if setting.axes == Axes::PLANE {
         return from.displacement_to(to).map(|shift| Cell::of(&shift)).transpose();
     }
     if from == to {
         return Ok(Some(Cell::default()));
     }
-    let may_have_moved = habitat.torus().is_some() && from.population().max(to.population()) <= MOST_LISTED.into();
-    Ok(if may_have_moved { habitat.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
+    let may_have_moved = setting.axes.wraps() && from.population().max(to.population()) <= MOST_LISTED.into();
+    Ok(if may_have_moved { setting.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
 }
 
-/// The population at which to give up. No object of the plane swells this much between its phases, and a rule that
-/// explodes would otherwise take all memory. On a board an oscillator may fill it.
+/// The population at which to give up. A rule that explodes would otherwise take all memory. On a board an oscillator may fill it.
 fn most_cells(world: &World) -> Count {
-    let swollen = (world.pattern().population() << 6) + Count::from(10_000u16);
-    if world.topology().size().is_some() { swollen.max(MOST_LISTED.into()) } else { swollen }
+    let grown = world.pattern().population() * MOST_GROWTH.into() + FEW_CELLS.into();
+    if world.topology().size().is_some() { grown.max(MOST_LISTED.into()) } else { grown }
 }
 
 impl Runner<'_> {
     /// The first generation up to `limit` in which the cells are those of the start again, and how far they moved.
-    /// `habitat` says what counts as moved, and `watch` is told each generation that is looked at.
+    /// `setting` says what counts as moved, and `watch` is told each generation that is looked at.
     pub(super) fn recurrence(
         &mut self,
         world: &World,
-        habitat: &Habitat,
+        setting: &Setting,
         limit: u64,
         watch: impl Fn(u64),
     ) -> Result<Recurrence, Error> {
         let start = world.pattern();
         let most_cells = most_cells(world);
         let giant_step = limit.isqrt().clamp(1, LONGEST_GIANT_STEP);
-        let mut early = HashMap::from_iter([(fingerprint(habitat, start)?, vec![0])]);
+        let mut early = HashMap::from_iter([(fingerprint(setting, start)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
         let mut anchor: Option<(u64, u64, Pattern)> = None;
         let mut cells = self.after(world, 0)?;
@@ -115,15 +123,15 @@ impl Runner<'_> {
             cells = self.advance(step)?;
             age += step;
             watch(age);
-            let print = fingerprint(habitat, &cells)?;
+            let print = fingerprint(setting, &cells)?;
             if let Some(candidates) = early.get(&print) {
                 for &earlier in candidates.iter().rev() {
                     let period = age - earlier;
-                    if displacement(habitat, &self.after(world, earlier)?, &cells, period)?.is_none() {
+                    if displacement(setting, &self.after(world, earlier)?, &cells, period)?.is_none() {
                         continue;
                     }
                     // This is the first repeat, so either the start is part of the cycle or it never comes back.
-                    return Ok(match displacement(habitat, start, &self.after(world, period)?, period)? {
+                    return Ok(match displacement(setting, start, &self.after(world, period)?, period)? {
                         Some(shift) if period <= limit => Ok((period, shift)),
                         Some(_) => Err(Unknown::Limit(limit)),
                         None => Err(Unknown::Transient),
@@ -137,7 +145,7 @@ impl Runner<'_> {
             }
             match &anchor {
                 Some((then, old_print, old))
-                    if *old_print == print && displacement(habitat, old, &cells, age - then)?.is_some() =>
+                    if *old_print == print && displacement(setting, old, &cells, age - then)?.is_some() =>
                 {
                     return Ok(Err(Unknown::Transient));
                 }

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use crate::{Error, Pattern, Tuning, Universe, World};
 
 /// Asked now and then whether to go on.
-pub(super) type Poll<'a> = &'a dyn Fn() -> bool;
+pub(crate) type Poll<'a> = &'a dyn Fn() -> bool;
 
 /// The caller's `keep_going`, with the share of the work that it is to be told.
 pub(super) struct Progress<F> {

@@ -51,13 +51,14 @@ pub(super) fn count<L: Lanes>(first: &Line<L>, middle: &Line<L>, last: &Line<L>)
     [ones, pairs ^ carry, quads ^ (pairs & carry), quads & pairs & carry]
 }
 
-/// Gives the next state of the middle cell of three parallel lines. Rules are symmetric, so these may be rows or columns.
+/// Gives the next state of the middle cell of three rows: those to the north, through it and to the south.
+/// [`Kernel`](super::Kernel) gives a job that has columns the circuit of the transposed rule.
 pub(crate) trait Circuit<L> {
     fn next(&mut self, first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> L;
 }
 
-/// What a circuit is made from, before the instruction set is known.
-pub(super) trait Blueprint {
+/// A rule's circuit, before the instruction set is known.
+pub(super) trait Logic {
     fn circuit<L: Lanes>(&self) -> impl Circuit<L>;
 }
 
@@ -65,7 +66,7 @@ pub(super) trait Blueprint {
 #[derive(Clone, Copy)]
 pub(super) struct Conway;
 
-impl Blueprint for Conway {
+impl Logic for Conway {
     #[inline(always)]
     fn circuit<L: Lanes>(&self) -> impl Circuit<L> {
         Self
@@ -101,6 +102,9 @@ pub(super) struct LifeLike {
 }
 
 impl LifeLike {
+    /// About how many times longer than B3/S23 it takes.
+    pub(super) const COST: u64 = 3;
+
     pub(super) fn of(rule: &Rule) -> Self {
         Self::new(|alive, count| rule.next(alive, ((1u16 << count) - 1) as u8))
     }
@@ -113,7 +117,7 @@ impl LifeLike {
     }
 }
 
-impl Blueprint for LifeLike {
+impl Logic for LifeLike {
     #[inline(always)]
     fn circuit<L: Lanes>(&self) -> impl Circuit<L> {
         let mut terms = [L::splat(0); 18];

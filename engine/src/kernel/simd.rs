@@ -12,7 +12,7 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::Job;
-use super::circuit::Blueprint;
+use super::circuit::Logic;
 use crate::Error;
 
 /// The words in the widest vector.
@@ -137,8 +137,8 @@ macro_rules! vector {
         struct $name($register);
 
         #[target_feature(enable = $feature)]
-        fn $enter<J: Job>(blueprint: &impl Blueprint, job: J) -> J::Output {
-            job.run(&mut blueprint.circuit::<$name>())
+        fn $enter<J: Job>(logic: &impl Logic, job: J) -> J::Output {
+            job.run(&mut logic.circuit::<$name>())
         }
 
         $(impl $operator for $name {
@@ -257,23 +257,23 @@ impl Processor {
     }
 
     #[inline]
-    pub(super) fn run<J: Job>(self, blueprint: &impl Blueprint, job: J) -> J::Output {
+    pub(super) fn run<J: Job>(self, logic: &impl Logic, job: J) -> J::Output {
         match self.0 {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `detect` found NEON.
-            Simd::Neon => unsafe { enter_neon(blueprint, job) },
+            Simd::Neon => unsafe { enter_neon(logic, job) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` found AVX2.
-            Simd::Avx2 => unsafe { enter_avx2(blueprint, job) },
+            Simd::Avx2 => unsafe { enter_avx2(logic, job) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` found AVX-512F.
-            Simd::Avx512 => unsafe { enter_avx512(blueprint, job) },
-            _ => enter_portable(blueprint, job),
+            Simd::Avx512 => unsafe { enter_avx512(logic, job) },
+            _ => enter_portable(logic, job),
         }
     }
 }
 
 #[inline(never)]
-fn enter_portable<J: Job>(blueprint: &impl Blueprint, job: J) -> J::Output {
-    job.run(&mut blueprint.circuit::<u64>())
+fn enter_portable<J: Job>(logic: &impl Logic, job: J) -> J::Output {
+    job.run(&mut logic.circuit::<u64>())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::circuit::Blueprint;
+use super::circuit::Logic;
 use super::*;
 
 /// AVX-512 in software: eight words, and the circuits for three-input gates.
@@ -41,17 +41,17 @@ impl Lanes for Emulated {
         Self(self.0.map(|word| word >> 1))
     }
     fn occupied(self) -> u64 {
-        crate::bits::shadows(&self.0)[1]
+        crate::bits::occupancy(&self.0)[1]
     }
 }
 
-fn check(rule: &Rule, blueprint: &impl Blueprint) {
+fn check(rule: &Rule, logic: &impl Logic) {
     let table = |holds: &dyn Fn(usize) -> bool| -> [u64; 8] {
         std::array::from_fn(|lane| (0..64).map(|bit| u64::from(holds(64 * lane + bit)) << bit).sum())
     };
     let [n, ne, e, se, s, sw, w, nw, cell] =
         std::array::from_fn(|input| Emulated(table(&|index| (index >> input) & 1 != 0)));
-    let next = blueprint.circuit().next(&Line::new(nw, n, ne), &Line::new(w, cell, e), &Line::new(sw, s, se));
+    let next = logic.circuit().next(&Line::new(nw, n, ne), &Line::new(w, cell, e), &Line::new(sw, s, se));
     assert_eq!(next.0, table(&|index| rule.next(index > 255, index as u8)), "{rule}");
 }
 
@@ -61,7 +61,7 @@ fn circuits_match_their_rules() {
     for rule in
         Rule::named().map(|(_, rule)| rule).chain(["B/S", "B8/S0", "B12345678/S8"].map(|rule| rule.parse().unwrap()))
     {
-        check(&rule, &Isotropic::new(&rule));
+        check(&rule, &WithExceptions::new(&rule));
         if rule.is_life_like() {
             check(&rule, &LifeLike::of(&rule));
         }
@@ -70,26 +70,33 @@ fn circuits_match_their_rules() {
 
 #[test]
 fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
-    use crate::{Pattern, Size, Topology, dense::Dense, hashlife::HashLife, threads::Threads, tiles::Tiles};
+    use crate::algorithm::{self, Setup};
+    use crate::threads::Threads;
+    use crate::{Algorithm, Count, Pattern, Size, Topology};
 
-    let portable = Kernel::new(&Rule::default(), Some(Simd::Portable))?;
-    let threads = Threads::new(None);
+    let rule = Rule::default();
+    let portable = Kernel::new(&rule, Some(Simd::Portable))?;
+    let emulated = Kernel { emulated: true, ..portable.clone() };
     for (width, height) in [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)] {
         let size = Size::new(width, height)?;
         let soup = Pattern::random(size, 0.4, width)?;
-        let results = |kernel: &Kernel| {
-            let mut tiles = Tiles::new(&soup, Topology::Plane, kernel, u64::MAX)?;
-            let mut hashlife = HashLife::new(kernel, u64::MAX)?;
-            let mut boards = [false, true].map(|wraps| Dense::new(&soup, size, wraps, kernel, u64::MAX).unwrap());
-            hashlife.load(&soup)?;
-            hashlife.step(4, &mut || true)?;
-            for _ in 0..3 {
-                tiles.step(4, &threads)?;
-                boards.iter_mut().try_for_each(|board| board.step(5, &threads).map(drop))?;
-            }
-            Ok::<_, Error>([tiles.pattern()?, hashlife.pattern()?, boards[0].pattern()?, boards[1].pattern()?])
-        };
-        assert_eq!(results(&Kernel { emulated: true, ..portable.clone() })?, results(&portable)?, "{size}");
+        for (algorithm, topology) in [
+            (Algorithm::Tiles, Topology::Plane),
+            (Algorithm::HashLife, Topology::Plane),
+            (Algorithm::Dense, Topology::Bounded(size)),
+            (Algorithm::Dense, Topology::Torus(size)),
+        ] {
+            let result = |kernel: &Kernel| {
+                let mut stepper =
+                    (algorithm::entry(algorithm).start)(&soup, &Setup { axes: topology.axes(), kernel, budget: None })?;
+                let mut remaining = Count::from(21u8);
+                while !remaining.is_zero() {
+                    remaining.0 -= stepper.advance(&remaining, &Threads::new(None), &mut || true)?.0;
+                }
+                stepper.pattern()
+            };
+            assert_eq!(result(&emulated)?, result(&portable)?, "{algorithm} on {topology}");
+        }
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Cuts a square at any position out of a pattern.
 //!
-//! A square that is off the grid lies within a 2x2 group of nodes of its own level. Each of its quarters lies within a
-//! 2x2 group of their children, and so on down to the leaves, where bits are shifted. A regular pattern has few
-//! distinct groups.
+//! A square that is off the grid lies within a quartet, 2x2 nodes of its own level. Each of its quarters lies within a
+//! quartet of their children, and so on down to the leaves, where bits are shifted. A regular pattern has few
+//! distinct quartets.
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
@@ -14,10 +14,11 @@ use crate::bits::straddle;
 use crate::memory::recurse;
 use crate::{Count, Point, Rect};
 
-type Group<'a> = [&'a Tree; 4];
+/// North-west, north-east, south-west, south-east.
+type Quartet<'a> = [&'a Tree; 4];
 
 struct Cutter {
-    /// Where the square begins within the top group. Below that, only the low bits count.
+    /// Where the square begins within the top quartet. Below that, only the low bits count.
     offset: [BigUint; 2],
     /// The level up to which each offset is a whole number of nodes.
     aligned: [u64; 2],
@@ -26,27 +27,27 @@ struct Cutter {
 }
 
 impl Cutter {
-    /// The group, one level down, that holds the given quarter of the square.
-    fn descend<'a>(&self, group: Group<'a>, level: u32, quarter: usize) -> Group<'a> {
+    /// The quartet, one level down, that holds the given quarter of the square.
+    fn descend<'a>(&self, quartet: Quartet<'a>, level: u32, quarter: usize) -> Quartet<'a> {
         let [left, top] = [0, 1].map(|axis| usize::from(self.offset[axis].bit((level - 1).into())));
         std::array::from_fn(|index| {
             let (x, y) = (left + (quarter & 1) + (index & 1), top + (quarter >> 1) + (index >> 1));
-            &node::children(group[(y & 2) | (x >> 1)])[((y & 1) << 1) | (x & 1)]
+            &node::children(quartet[(y & 2) | (x >> 1)])[((y & 1) << 1) | (x & 1)]
         })
     }
 
-    fn cut(&mut self, mut group: Group<'_>, level: u32) -> Tree {
+    fn cut(&mut self, mut quartet: Quartet<'_>, level: u32) -> Tree {
         let [whole_x, whole_y] = self.aligned.map(|aligned| aligned >= level.into());
         if whole_x && whole_y {
-            return group[0].clone();
+            return quartet[0].clone();
         }
-        // Nodes that the square does not reach must not tell groups apart.
-        for (index, tree) in group.iter_mut().enumerate() {
+        // Nodes that the square does not reach must not tell quartets apart.
+        for (index, tree) in quartet.iter_mut().enumerate() {
             if (whole_x && index & 1 != 0) || (whole_y && index & 2 != 0) {
                 *tree = &None;
             }
         }
-        let key = group.map(node::address);
+        let key = quartet.map(node::address);
         if key == [0; 4] {
             return None;
         }
@@ -55,14 +56,14 @@ impl Cutter {
         }
         let tree = if level == LEAF_LEVEL {
             let [x, y] = [0, 1].map(|axis| (self.offset[axis].iter_u32_digits().next().unwrap_or(0) % 64) as usize);
-            let rows = group.map(node::rows);
+            let rows = quartet.map(node::rows);
             self.store.leaf(std::array::from_fn(|row| {
                 let (west, row) = ((y + row) / 64 * 2, (y + row) % 64);
                 straddle(rows[west][row], rows[west + 1][row], x as u32)
             }))
         } else {
             let quarters = recurse(level, || {
-                std::array::from_fn(|quarter| self.cut(self.descend(group, level, quarter), level - 1))
+                std::array::from_fn(|quarter| self.cut(self.descend(quartet, level, quarter), level - 1))
             });
             self.store.branch(quarters)
         };
@@ -77,20 +78,20 @@ impl Pattern {
         let mut store = Store::default();
         let top = level.max(self.level());
         let Point { x, y } = corner - &self.corner;
-        // The root is in the group's first column if the square begins within it, and in the second if just before.
+        // The root is in the quartet's first column if the square begins within it, and in the second if just before.
         let place = |offset: &num_bigint::BigInt| (-(offset >> top)).to_usize().filter(|&place| place < 2);
         let index = place(&x.0)? + 2 * place(&y.0)?;
         let root = (self.level()..top).fold(self.root.clone(), |root, _| store.branch([root, None, None, None]));
-        let mut group = [&None; 4];
-        group[index] = &root;
+        let mut quartet = [&None; 4];
+        quartet[index] = &root;
 
         let offset = [x.0, y.0].map(|offset| (&offset - ((&offset >> top) << top)).into_parts().1);
         let aligned = offset.each_ref().map(|offset| offset.trailing_zeros().unwrap_or(u64::MAX));
         let mut cutter = Cutter { offset, aligned, store, known: HashMap::default() };
         for level in (level + 1..=top).rev() {
-            group = cutter.descend(group, level, 0);
+            quartet = cutter.descend(quartet, level, 0);
         }
-        cutter.cut(group, level)
+        cutter.cut(quartet, level)
     }
 
     /// The same cells under the smallest root whose south-east quarter begins at `centre`.

@@ -13,10 +13,10 @@ const PATCH: u32 = 4;
 /// A rectangle of pixels, each of which shows a square of 2^scale cells on a side.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Viewport {
-    corner: Point,
-    width: u32,
-    height: u32,
-    scale: u32,
+    pub(super) corner: Point,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) scale: u32,
 }
 
 impl Viewport {
@@ -33,7 +33,7 @@ impl Viewport {
 
 /// The shade of a pixel with `population` of its 4^scale cells alive: rounded up, so that no cell is lost.
 #[inline(always)]
-fn shade(population: u64, scale: u32) -> u8 {
+pub(super) fn shade(population: u64, scale: u32) -> u8 {
     match scale {
         _ if population == 0 => 0,
         0..32 => ((u128::from(population) * 255 - 1) >> (2 * scale)) as u8 + 1,

@@ -7,22 +7,28 @@
 mod align;
 mod builder;
 mod combine;
+mod densities;
 mod draw;
 mod flat;
+mod list;
 pub(crate) mod node;
+mod picture;
 mod random;
 mod scan;
 mod transform;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use foldhash::HashSet;
 
 pub use builder::PatternBuilder;
 pub use combine::Combine;
+pub(crate) use densities::Densities;
 pub use draw::Viewport;
 pub use flat::TreeNode;
 use node::{LEAF_LEVEL, Node, Nodes, Shared, Store, Tree};
+pub use picture::PictureError;
 pub use scan::Run;
 
 use crate::quadtree::Quadtree;
@@ -46,15 +52,6 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// The pattern in which these cells are alive. [`PatternBuilder`] is faster for large ones.
-    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
-        let mut builder = PatternBuilder::unchecked();
-        for (x, y) in cells {
-            builder.add_cell(x, y).expect("an unchecked builder refuses nothing");
-        }
-        builder.build()
-    }
-
     /// The pattern in which every cell of `rect` is alive.
     pub fn filled(rect: &Rect) -> Self {
         // A square at any level is full, or cut by the right edge, the bottom edge or both: bits 0 and 1 of its index.
@@ -195,6 +192,12 @@ impl PartialEq for Pattern {
 }
 
 impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.bounds(), self.fingerprint()).hash(state);
+    }
+}
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

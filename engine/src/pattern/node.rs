@@ -173,7 +173,7 @@ impl<'a> Quadtree for Nodes<'a> {
         node.0.children().each_ref().map(|child| child.as_deref().map(Shared))
     }
 
-    fn shadows(&self, leaf: Shared<'a>) -> [u64; 2] {
-        bits::shadows(leaf.0.rows())
+    fn occupancy(&self, leaf: Shared<'a>) -> [u64; 2] {
+        bits::occupancy(leaf.0.rows())
     }
 }

@@ -7,13 +7,13 @@ use super::node::{self, LEAF_LEVEL, Store, Tree};
 use crate::memory::recurse;
 use crate::{Transform, bits};
 
-struct Turner {
+struct Transformer {
     steps: [bool; 3],
     store: Store,
     known: HashMap<usize, Tree>,
 }
 
-impl Turner {
+impl Transformer {
     fn turn(&mut self, tree: &Tree) -> Tree {
         let node = tree.as_ref()?;
         if let Some(turned) = self.known.get(&node::address(tree)) {
@@ -51,7 +51,8 @@ impl Pattern {
         if transform == Transform::Identity {
             return self.clone();
         }
-        let mut turner = Turner { steps: transform.steps(), store: Store::default(), known: HashMap::default() };
-        Self { root: turner.turn(&self.root), corner: transform.rect(&self.extent()).corner }
+        let mut transformer =
+            Transformer { steps: transform.steps(), store: Store::default(), known: HashMap::default() };
+        Self { root: transformer.turn(&self.root), corner: transform.rect(&self.extent()).corner }
     }
 }

@@ -1,29 +1,19 @@
 //! Rules: parsed once into a table of 3x3 neighbourhoods, and printed under their canonical name.
 
 mod hensel;
+mod names;
+mod notation;
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use hensel::Outcomes;
+use names::NAMED;
 
-const NAMED: [(&str, &str); 14] = [
-    ("Life", "B3/S23"),
-    ("HighLife", "B36/S23"),
-    ("Seeds", "B2/S"),
-    ("Day and Night", "B3678/S34678"),
-    ("Life without Death", "B3/S012345678"),
-    ("2x2", "B36/S125"),
-    ("34 Life", "B34/S34"),
-    ("Diamoeba", "B35678/S5678"),
-    ("DryLife", "B37/S23"),
-    ("Maze", "B3/S12345"),
-    ("Morley", "B368/S245"),
-    ("Replicator", "B1357/S1357"),
-    ("tlife", "B3/S2-i34q"),
-    ("Just Friends", "B2-a/S12"),
-];
+use crate::Transform;
+
+/// Where each neighbour lies, in the order of the bits of [`Rule::next`].
+const NEIGHBOURS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 /// A two-state rule on the eight nearest neighbours: Life-like, or isotropic in Hensel notation.
 ///
@@ -67,6 +57,45 @@ impl Rule {
         self.table[usize::from(alive)][usize::from(neighbours)]
     }
 
+    /// Where each neighbour lies, in the order of the bits of [`Rule::next`].
+    pub(crate) fn neighbours(&self) -> &'static [(i64, i64)] {
+        &NEIGHBOURS
+    }
+
+    /// How far the furthest neighbour is along an axis, and so how far a change can spread in a generation.
+    pub(crate) fn range(&self) -> i64 {
+        self.neighbours().iter().fold(0, |range, (x, y)| range.max(x.abs()).max(y.abs()))
+    }
+
+    /// The rule whose next state is `lives` of the present one and the neighbours.
+    pub(crate) fn from_fn(lives: impl Fn(bool, u8) -> bool) -> Self {
+        Self {
+            table: Arc::new(
+                [false, true].map(|alive| std::array::from_fn(|neighbours| lives(alive, neighbours as u8))),
+            ),
+        }
+    }
+
+    /// The rule under which a turned pattern does what the pattern does under this one.
+    pub(crate) fn transformed(&self, transform: Transform) -> Self {
+        let images = NEIGHBOURS.map(|(x, y)| {
+            NEIGHBOURS
+                .iter()
+                .position(|&image| image == transform.apply(x, y))
+                .expect("a turn only exchanges the neighbours")
+        });
+        let original = |turned: u8| (0..8).fold(0, |all, bit| all | ((turned >> images[bit]) & 1) << bit);
+        Self::from_fn(|alive, turned| self.next(alive, original(turned)))
+    }
+
+    /// The turns and flips that make no difference to how a pattern evolves.
+    pub(crate) fn symmetries(&self) -> Vec<Transform> {
+        if self.is_life_like() {
+            return Transform::ALL.into();
+        }
+        Transform::ALL.into_iter().filter(|&transform| self.transformed(transform) == *self).collect()
+    }
+
     /// Whether only the number of neighbours matters.
     pub(crate) fn is_life_like(&self) -> bool {
         self.table.iter().all(|outcomes| (0..256usize).all(|n| outcomes[n] == outcomes[(1 << n.count_ones()) - 1]))
@@ -76,124 +105,14 @@ impl Rule {
 impl Default for Rule {
     fn default() -> Self {
         static LIFE: LazyLock<Rule> = LazyLock::new(|| {
-            let outcomes = |fewest| std::array::from_fn(|neighbours| (fewest..=3).contains(&neighbours.count_ones()));
-            Rule { table: Arc::new([outcomes(3), outcomes(2)]) }
+            Rule::from_fn(|alive, neighbours| neighbours.count_ones() == 3 || (alive && neighbours.count_ones() == 2))
         });
         LIFE.clone()
-    }
-}
-
-/// The notation behind a name, whatever its case, spaces and punctuation.
-fn notation_for(name: &str) -> Option<&'static str> {
-    let key = |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '_', '-', '\''], "");
-    let name = key(name);
-    let name = if ["conway", "conwaylife", "conwayslife"].contains(&name.as_str()) { "life" } else { &name };
-    NAMED.iter().find(|(known, _)| key(known) == name).map(|(_, notation)| *notation)
-}
-
-/// The family of a lower-case rule that we recognise but do not run.
-fn other_family(rule: &str) -> Option<&'static str> {
-    let digit_after = |prefix: &str| rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let lists = digit_after("b") || digit_after("s") || digit_after("") || rule.contains('/');
-    if digit_after("r") && rule.contains(',') {
-        Some("Larger than Life rules")
-    } else if rule.matches('/').count() == 2 || digit_after("g") {
-        Some("Generations rules")
-    } else if lists && rule.ends_with('h') {
-        Some("hexagonal rules")
-    } else if lists && rule.ends_with('v') {
-        Some("von Neumann rules")
-    } else if !lists && !["b", "s", "bs", "b_s"].contains(&rule) && !digit_after("bs") {
-        Some("it is not a name we know or B/S notation such as B3/S23, and rule tables")
-    } else {
-        None
-    }
-}
-
-/// Splits a lower-case rule into its birth and survival lists.
-fn lists(rule: &str) -> Option<(&str, &str)> {
-    let (first, second) = match rule.split_once(['/', '_']) {
-        Some(halves) => halves,
-        None if rule.starts_with('b') => rule.split_at(rule.find('s').unwrap_or(rule.len())),
-        None if rule.starts_with('s') => rule.split_at(rule.find('b').unwrap_or(rule.len())),
-        None => return None,
-    };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    Some((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
-}
-
-/// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, Hensel notation such as `B2-a/S12`, and the names of [`Rule::named`].
-impl FromStr for Rule {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        let refuse = |reason: String| RuleError { text: text.chars().take(200).collect(), reason };
-        let rule = notation_for(text.trim()).unwrap_or(text).to_lowercase();
-        let rule = rule.split('/').map(str::trim).collect::<Vec<_>>().join("/");
-        if let Some(family) = other_family(&rule) {
-            return Err(refuse(format!("{family} are not supported")));
-        }
-        let (birth, survival) = lists(&rule).ok_or_else(|| refuse("write it like B3/S23".into()))?;
-        let table = [hensel::parse(birth).map_err(refuse)?, hensel::parse(survival).map_err(refuse)?];
-        if table[0][0] {
-            return Err(refuse("B0 rules are not supported".into()));
-        }
-        Ok(Self { table: Arc::new(table) })
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "B{}/S{}", hensel::print(&self.table[0]), hensel::print(&self.table[1]))
     }
 }
 
 impl fmt::Debug for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn spellings_have_one_canonical_name() {
-        for (canonical, spellings) in [
-            ("B3/S23", &["b3s23", "S23/B3", "s23b3", "23/3", "B3_S23", " B3 / S32 ", "LIFE", "Conway's Life"][..]),
-            ("B2/S", &["/2", "B2", "Seeds"]),
-            ("B/S", &["/", "B/S"]),
-            ("B3678/S34678", &["DayAndNight", "Day & Night"]),
-            ("B2-a/S12", &["B2cekin/S12", "B2-a/S1ce2"]),
-            ("B2ace/S1c", &["B2-ikn/S1-e"]),
-            ("B3/S2-i34q", &["tlife"]),
-        ] {
-            for spelling in spellings {
-                assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), canonical);
-            }
-        }
-        assert_eq!(Rule::named().count(), NAMED.len());
-    }
-
-    #[test]
-    fn other_families_are_refused_by_name() {
-        for (text, word) in [
-            ("B03/S23", "B0 rules"),
-            ("345/2/4", "Generations"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("B2/S34H", "hexagonal"),
-            ("B2/S013V", "von Neumann"),
-            ("WireWorld", "rule tables"),
-            ("B9/S23", "0 to 8"),
-            ("B2z/S", "no 2z"),
-            ("B3/B3", "'b' is not a number of neighbours"),
-            ("23", "write it like B3/S23"),
-            ("", "B3/S23"),
-        ] {
-            let message = text.parse::<Rule>().unwrap_err().to_string();
-            assert!(message.contains(word) && message.contains(text), "{message}");
-        }
     }
 }

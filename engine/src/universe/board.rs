@@ -1,118 +1,106 @@
-//! Runs a board: densely while it is busy, on tiles once most of it has settled, and not at all once it repeats.
+//! Chooses the algorithm for a board: dense while it is busy, tiles once most of it has settled, and none once it repeats.
 
-use super::cycle::{CycleWatch, Watched};
-use super::{State, Universe};
-use crate::dense::Dense;
-use crate::tiles::{CountRestless, HALO, SIDE, Tiles};
+use super::backend::Backend;
+use super::cycle::{CycleDetector, Observed};
 use crate::{Algorithm, Count, Error, Pattern, Size};
 
 /// On a smaller board, a dense generation takes no longer than a few tiles do.
 const FEWEST_CELLS_FOR_TILES: u64 = 1 << 16;
-/// A tile takes about twice as long as its cells do densely, and each restless one keeps about one more awake.
+/// The share of busy squares below which tiles are the quicker, and above which they are the slower. A tile takes about
+/// twice as long as its cells do densely, and each busy one keeps about one more awake.
 const QUIET: f64 = 0.15;
 const BUSY: f64 = 0.5;
-/// Generations between looks at a dense board.
-const SURVEY_INTERVAL: u64 = 512;
+/// Generations between looks at how busy a dense board is.
+const CHECK_INTERVAL: u64 = 512;
+/// A change of algorithm takes as long as some tens of dense generations, so a shorter run is not worth one.
+const SHORTEST_RUN_FOR_CHANGE: u64 = 128;
+/// Tiles visit everything at first, so only after this many generations do they show how busy the board is.
+const TILES_WARM_UP: u64 = 8;
+/// The wait between looks doubles no more often than this.
+const MOST_DOUBLINGS: u32 = 32;
 
 #[derive(Default)]
-pub(super) struct BoardRun {
-    cycles: CycleWatch,
-    since_survey: u64,
+pub(super) struct BoardSelector {
+    cycles: CycleDetector,
+    /// Generations since the last look or change of algorithm.
+    since_check: u64,
     /// How often tiles were given up. Each time doubles the wait for the next try.
-    retreats: u32,
+    failed_tries: u32,
 }
 
-impl Watched for State {
+impl Observed for Backend {
     fn fingerprint(&mut self) -> u64 {
-        match self {
-            State::Dense(dense) => dense.fingerprint(),
-            State::Tiles(tiles) => tiles.fingerprint(),
-            State::Resting | State::Hashed => unreachable!("a board is watched only after a step"),
-        }
+        self.fingerprint()
     }
 
     fn pattern(&mut self) -> Result<Pattern, Error> {
-        match self {
-            State::Dense(dense) => dense.pattern(),
-            State::Tiles(tiles) => tiles.pattern(),
-            State::Resting | State::Hashed => unreachable!("a board is watched only after a step"),
-        }
+        self.pattern()
     }
 }
 
-impl Universe {
-    /// The algorithm that the board should move to, if any.
-    fn choose_for_board(&mut self, size: Size, remaining: &Count) -> Option<Algorithm> {
-        let free = self.tuning.algorithm.is_none()
-            && size.cells() >= FEWEST_CELLS_FOR_TILES
-            && size.width().min(size.height()) >= HALO as u64;
-        let places = (size.width().div_ceil(SIDE as u64) * size.height().div_ceil(SIDE as u64)) as f64;
-        // A move takes as long as some tens of dense generations.
-        let long_run = *remaining >= Count::from(SURVEY_INTERVAL / 4);
-        match &self.state {
-            State::Resting | State::Hashed => {
-                let sparse =
-                    free && self.snapshot.as_ref().is_some_and(|cells| cells.leaf_count().to_f64() < QUIET * places);
-                Some(self.tuning.algorithm.unwrap_or(if sparse { Algorithm::Tiles } else { Algorithm::Dense }))
-            }
-            State::Dense(dense)
-                if free && long_run && self.board.since_survey >= SURVEY_INTERVAL << self.board.retreats =>
+impl BoardSelector {
+    fn choose(&mut self, backend: &Backend, size: Size, remaining: &Count) -> Algorithm {
+        let has_choice = size.cells() >= FEWEST_CELLS_FOR_TILES
+            && backend.allows(Algorithm::Tiles)
+            && backend.allows(Algorithm::Dense);
+        if !has_choice {
+            return backend.or_another(Algorithm::Dense);
+        }
+        let squares = size.cells() as f64 / (64.0 * 64.0);
+        let by_share = |busy: f64, most: f64| if busy <= most * squares { Algorithm::Tiles } else { Algorithm::Dense };
+        match backend.algorithm().zip(backend.stepper()) {
+            None => by_share(backend.occupied_squares(), QUIET),
+            Some((Algorithm::Tiles, tiles)) if self.since_check > TILES_WARM_UP => by_share(tiles.busy_squares(), BUSY),
+            Some((Algorithm::Dense, dense))
+                if self.since_check >= CHECK_INTERVAL << self.failed_tries
+                    && *remaining >= SHORTEST_RUN_FOR_CHANGE.into() =>
             {
-                self.board.since_survey = 0;
-                let squares: Vec<_> =
-                    [0.1, 0.3, 0.5, 0.7, 0.9].into_iter().flat_map(|share| dense.band(share)).collect();
-                (self.kernel.run(CountRestless(&squares)) as f64 <= QUIET * squares.len() as f64)
-                    .then_some(Algorithm::Tiles)
+                self.since_check = 0;
+                by_share(dense.busy_squares(), QUIET)
             }
-            State::Tiles(tiles)
-                if free && self.board.since_survey > 2 * HALO as u64 && tiles.activity() as f64 > BUSY * places =>
-            {
-                Some(Algorithm::Dense)
-            }
-            _ => None,
+            Some((algorithm, _)) => algorithm,
         }
     }
 
-    fn move_board(&mut self, algorithm: Algorithm, size: Size) -> Result<(), Error> {
-        if matches!(self.state, State::Tiles(_)) {
-            self.board.retreats = (self.board.retreats + 1).min(32);
+    fn advance_by(
+        &mut self,
+        algorithm: Algorithm,
+        backend: &mut Backend,
+        keep_going: &mut dyn FnMut() -> bool,
+        limit: &Count,
+    ) -> Result<Count, Error> {
+        if backend.algorithm() != Some(algorithm) {
+            if backend.algorithm() == Some(Algorithm::Tiles) {
+                self.failed_tries = (self.failed_tries + 1).min(MOST_DOUBLINGS);
+            }
+            self.since_check = 0;
+            self.cycles.forget_fingerprints();
         }
-        let (pattern, topology, budget) =
-            (self.rest()?, self.setting.topology(), self.tuning.memory.unwrap_or(u64::MAX));
-        let tiles = || Ok(State::Tiles(Tiles::new(&pattern, topology, &self.kernel, budget)?.into()));
-        let dense = || Ok(State::Dense(Dense::new(&pattern, size, topology.wraps(), &self.kernel, budget)?.into()));
-        let may_fall_back = self.tuning.algorithm.is_none();
-        self.state = match algorithm {
-            Algorithm::Tiles => tiles().or_else(|error: Error| if may_fall_back { dense() } else { Err(error) })?,
-            _ => dense()?,
-        };
-        self.board.since_survey = 0;
-        self.board.cycles.forget_fingerprints();
-        Ok(())
+        backend.advance(algorithm, limit, keep_going)
     }
 
     /// Takes one step of at most `remaining` generations, and returns its length.
-    pub(super) fn advance_board(&mut self, size: Size, remaining: &Count) -> Result<Count, Error> {
-        if let Some(period) = self.board.cycles.period().filter(|&period| *remaining >= period.into()) {
+    pub(super) fn advance(
+        &mut self,
+        backend: &mut Backend,
+        size: Size,
+        remaining: &Count,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error> {
+        if let Some(period) = self.cycles.period().filter(|&period| *remaining >= period.into()) {
             return Ok(Count(&remaining.0 / period * period));
         }
-        if let Some(algorithm) = self.choose_for_board(size, remaining) {
-            self.move_board(algorithm, size)?;
-        }
-        self.snapshot = None;
-        let limit = u64::try_from(remaining).unwrap_or(u64::MAX).min(self.board.cycles.leeway());
-        let step = match &mut self.state {
-            State::Dense(dense) => dense.step(limit, &self.threads)?,
-            State::Tiles(tiles) => match Self::run_tiles(tiles, limit, &self.kernel, &self.threads) {
-                Err(_) if self.tuning.algorithm.is_none() => {
-                    return self.move_board(Algorithm::Dense, size).map(|()| Count::default());
-                }
-                step => step?,
-            },
-            State::Resting | State::Hashed => unreachable!("an algorithm was just chosen"),
-        };
-        self.board.since_survey += step;
-        self.board.cycles.observe(step, remaining, &mut self.state);
-        Ok(step.into())
+        let algorithm = self.choose(backend, size, remaining);
+        let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_look()).into();
+        let step = match self.advance_by(algorithm, backend, keep_going, &limit) {
+            // Tiles take more memory than a dense board once they cover much of it.
+            Err(_) if algorithm == Algorithm::Tiles && backend.allows(Algorithm::Dense) => {
+                self.advance_by(Algorithm::Dense, backend, keep_going, &limit)
+            }
+            step => step,
+        }?;
+        self.since_check = self.since_check.saturating_add(step.saturating_u64());
+        self.cycles.observe(step.saturating_u64(), remaining, backend);
+        Ok(step)
     }
 }

@@ -9,8 +9,8 @@ use crate::{Count, Error, Pattern};
 /// Generations between checkpoints. The period that is found is a multiple of this and of the true one.
 const INTERVAL: u64 = 64;
 
-/// What the watch needs to see of a board.
-pub(super) trait Watched {
+/// What the detector needs to see of a board.
+pub(super) trait Observed {
     fn fingerprint(&mut self) -> u64;
     fn pattern(&mut self) -> Result<Pattern, Error>;
 }
@@ -21,7 +21,8 @@ enum Stage {
     Start,
     Seeking {
         anchor: u64,
-        patience: u64,
+        /// The age at which the anchor moves up.
+        moves_after: u64,
     },
     Proving {
         board: Pattern,
@@ -33,15 +34,15 @@ enum Stage {
 }
 
 #[derive(Default)]
-pub(super) struct CycleWatch {
+pub(super) struct CycleDetector {
     stage: Stage,
     /// Generations since the stage began.
     age: u64,
 }
 
-impl CycleWatch {
+impl CycleDetector {
     /// How far the board may go before it must be looked at.
-    pub(super) fn leeway(&self) -> u64 {
+    pub(super) fn generations_to_next_look(&self) -> u64 {
         if self.period().is_some() { u64::MAX } else { INTERVAL - self.age % INTERVAL }
     }
 
@@ -58,21 +59,21 @@ impl CycleWatch {
     }
 
     /// Takes note of a step, after which `remaining` generations are still wanted.
-    pub(super) fn observe(&mut self, generations: u64, remaining: &Count, board: &mut impl Watched) {
+    pub(super) fn observe(&mut self, generations: u64, remaining: &Count, board: &mut impl Observed) {
         self.age = self.age.wrapping_add(generations);
-        if !self.age.is_multiple_of(INTERVAL) {
+        if generations == 0 || !self.age.is_multiple_of(INTERVAL) {
             return;
         }
         let age = self.age;
         self.stage = match &self.stage {
-            Stage::Start => Stage::Seeking { anchor: board.fingerprint(), patience: INTERVAL },
-            &Stage::Seeking { anchor, patience } => match board.fingerprint() {
+            Stage::Start => Stage::Seeking { anchor: board.fingerprint(), moves_after: INTERVAL },
+            &Stage::Seeking { anchor, moves_after } => match board.fingerprint() {
                 // The proof takes one more period, and copies of the board; it must have more than that to save.
                 print if print == anchor && *remaining >= Count::from(2 * age) => {
                     board.pattern().map_or(Stage::Start, |board| Stage::Proving { board, period: age })
                 }
-                print if print == anchor => Stage::Seeking { anchor, patience },
-                print if age >= patience => Stage::Seeking { anchor: print, patience: 2 * patience },
+                print if print == anchor => Stage::Seeking { anchor, moves_after },
+                print if age >= moves_after => Stage::Seeking { anchor: print, moves_after: 2 * moves_after },
                 _ => return,
             },
             Stage::Proving { board: before, period } if age == *period => {
@@ -98,7 +99,7 @@ mod tests {
         ring: i64,
     }
 
-    impl Watched for Walker {
+    impl Observed for Walker {
         fn fingerprint(&mut self) -> u64 {
             7
         }
@@ -109,12 +110,12 @@ mod tests {
     }
 
     fn period_found(ring: i64) -> Option<u64> {
-        let (mut watch, mut walker) = (CycleWatch::default(), Walker { x: 0, ring });
+        let (mut detector, mut walker) = (CycleDetector::default(), Walker { x: 0, ring });
         for _ in 0..2000 {
             walker.x += 1;
-            watch.observe(1, &Count::from(u64::MAX), &mut walker);
+            detector.observe(1, &Count::from(u64::MAX), &mut walker);
         }
-        watch.period()
+        detector.period()
     }
 
     #[test]

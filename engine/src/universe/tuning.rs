@@ -1,38 +1,14 @@
 //! Choices that change how fast a world runs, and never what comes of it.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 
-use crate::Simd;
-
-/// A way to run a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// Every cell of a board in every generation. It is the fastest on a busy board.
-    Dense,
-    /// Small tiles that sleep while nothing changes. It is the fastest on chaos in the plane, and on a quiet board.
-    Tiles,
-    /// Remembers the future of every square it has seen. It is the fastest on regular patterns and very long runs, and
-    /// serves only the plane.
-    HashLife,
-}
-
-impl fmt::Display for Algorithm {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Dense => "dense",
-            Self::Tiles => "tiles",
-            Self::HashLife => "hashlife",
-        })
-    }
-}
+use crate::{Algorithm, Simd};
 
 /// How a [`Universe`](crate::Universe) goes about its work. Whatever is `None` gets the fast choice.
 ///
 /// ```
-/// let mut tuning = lifeboard_engine::Tuning::default();
-/// tuning.memory = Some(512 << 20);
+/// let tuning = lifeboard_engine::Tuning::default().with_memory(512 << 20);
+/// assert_eq!(tuning.memory, Some(512 << 20));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -46,4 +22,26 @@ pub struct Tuning {
     /// The bytes that the algorithm may take. By default HashLife takes up to half of the free memory before it collects
     /// garbage, and the others take what they need if it can be had. HashLife never takes over three quarters of it.
     pub memory: Option<u64>,
+}
+
+impl Tuning {
+    /// Sets [`Tuning::algorithm`].
+    pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm: Some(algorithm), ..self }
+    }
+
+    /// Sets [`Tuning::simd`].
+    pub fn with_simd(self, simd: Simd) -> Self {
+        Self { simd: Some(simd), ..self }
+    }
+
+    /// Sets [`Tuning::threads`].
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Sets [`Tuning::memory`].
+    pub fn with_memory(self, memory: u64) -> Self {
+        Self { memory: Some(memory), ..self }
+    }
 }

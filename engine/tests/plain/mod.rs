@@ -5,7 +5,7 @@ pub(crate) mod rule;
 
 use std::collections::{BTreeSet, HashMap};
 
-use lifeboard_engine::{Count, Error, Pattern, Point, Rule, Topology, TreeNode};
+use lifeboard_engine::{Count, Pattern, Point, Rule, Topology, TreeNode};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -15,7 +15,7 @@ pub(crate) fn next(cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
     after(1, cells, rule, topology)
 }
 
-fn step(cells: &Cells, table: &[[bool; 256]; 2], topology: Topology) -> Cells {
+pub(crate) fn step(cells: &Cells, table: &[[bool; 256]; 2], topology: Topology) -> Cells {
     let place =
         |x: i64, y: i64| match (topology, topology.size().map(|size| (size.width() as i64, size.height() as i64))) {
             (Topology::Torus(_), Some((width, height))) => Some((x.rem_euclid(width), y.rem_euclid(height))),
@@ -43,15 +43,7 @@ pub(crate) fn after(generations: u64, cells: &Cells, rule: &Rule, topology: Topo
 }
 
 pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
-    let corner = pattern.bounds().unwrap_or_default().corner;
-    let (left, top) = (i64::try_from(&corner.x).unwrap(), i64::try_from(&corner.y).unwrap());
-    let mut cells = Cells::new();
-    let add = |run: lifeboard_engine::Run| {
-        cells.extend((run.x..run.x + run.length).map(|x| (left + x as i64, top + run.y as i64)));
-        Ok::<(), Error>(())
-    };
-    pattern.for_each_run(add).unwrap();
-    cells
+    pattern.cells().unwrap().collect()
 }
 
 pub(crate) fn pattern_of(cells: &Cells) -> Pattern {
@@ -76,10 +68,7 @@ pub(crate) fn under_a_deep_root(pattern: &Pattern, centre: &Point, levels: u32) 
 
 /// The cells of a picture whose rows are parted by `/`, with `O` alive.
 pub(crate) fn picture(rows: &str) -> Pattern {
-    let rows = (0..).zip(rows.split('/'));
-    Pattern::from_cells(
-        rows.flat_map(|(y, row)| (0..).zip(row.chars()).filter(|cell| cell.1 == 'O').map(move |(x, _)| (x, y))),
-    )
+    rows.parse().unwrap()
 }
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.

@@ -29,7 +29,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
     pattern.ok_or_else(|| Error::malformed("there is no apgcode in the input"))
 }
 
-pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
     let object = Analysis::default().classify(&document.world, |_| true)?.map_err(|reason| {
         let cause = format!("only a still life, an oscillator or a spaceship has an apgcode, and this {reason}");
         Error::new(ErrorKind::Unsupported, cause)
@@ -37,7 +37,7 @@ pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> R
     if object.apgcode().pattern().is_none() {
         return Err(Error::too_large("the object is too large for an apgcode; write it as RLE instead"));
     }
-    if frame {
+    if numbered {
         notes::write_generation(out, "#", document)?;
     }
     Ok(writeln!(out, "{}", object.apgcode())?)

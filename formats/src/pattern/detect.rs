@@ -4,10 +4,10 @@ use super::picture::{Style, is_padding};
 use super::tags::tag_and_value;
 use super::{apgcode, life105, rle};
 use crate::error::quoted;
-use crate::text::limits;
 use crate::text::lines::{Line, Lines, is_blank};
 use crate::text::stored_kind::StoredKind;
 use crate::text::wrapping::{self, Wrapping};
+use crate::text::{limits, notes};
 use crate::{Error, ErrorKind, Format};
 
 /// How much besides the opening comments is looked through, for an RLE header or for the marks of a picture.
@@ -27,10 +27,11 @@ pub(crate) enum Syntax {
 fn look_ahead(lines: &mut Lines, mut look: impl FnMut(Line) -> Result<bool, Error>) -> Result<(), Error> {
     let (mut seen, mut opening) = (0, 0);
     lines.for_each_while(|line| {
-        if seen > 0 || !(line.text.is_empty() || line.text.starts_with(['#', '!'])) || line.text.len() > WINDOW {
-            seen += line.indent.len() + line.text.len() + 1;
+        let is_opening = line.text.starts_with(['#', '!']) || line.text.chars().all(is_padding);
+        if seen == 0 && is_opening && line.text.len() <= WINDOW {
+            opening += line.text.len() + usize::from(line.text.starts_with(['#', '!'])) * notes::LINE_OVERHEAD;
         } else {
-            opening += line.text.len();
+            seen += line.indent.len() + line.text.len() + 1;
         }
         // So many lines of # are the rows of a picture, or else the reader will refuse them.
         Ok(look(line)? && seen < WINDOW && opening < limits::COMMENTS)
@@ -81,7 +82,10 @@ struct Sample {
     /// Whether a `!` comment comes first, as in plaintext, and whether a `#P` does, as in Life 1.05.
     plaintext: bool,
     placed: bool,
-    has_comments: bool,
+    /// Whether a comment follows a line of `#`, which then was a ruler.
+    has_ruler: bool,
+    /// Whether a comment holds an RLE header, as it does when the line ends of a file have been lost.
+    has_hidden_header: bool,
     /// The lines that may be rows, each with its indentation and a newline.
     text: String,
     /// Whether a line has come that does not begin with `#`.
@@ -96,8 +100,8 @@ impl Sample {
         }
         if !self.begun && !self.plaintext {
             if let Some(kind) = StoredKind::of_line(text) {
-                let cause = format!("this is {}, not a pattern; {}", kind.description(), kind.advice());
-                return Err(Error::new(ErrorKind::Unrecognized, cause));
+                let cause = format!("this is {}, not a pattern", kind.description());
+                return Err(Error::new(ErrorKind::Unrecognized, cause).with_remedy(kind.remedy()));
             }
             self.syntax = self.syntax.take().or(signature(text));
             self.plaintext = text.starts_with('!');
@@ -105,7 +109,8 @@ impl Sample {
             self.placed |= tag.is_some_and(|(tag, value)| tag == "P" || life105::is_xlife(tag, value));
         }
         let is_comment = text.starts_with('!') || (text.starts_with('#') && !Style::is_all_marks(text));
-        self.has_comments |= is_comment;
+        self.has_ruler |= is_comment && !self.text.is_empty();
+        self.has_hidden_header |= is_comment && text.contains(" x = ") && text.contains('$');
         if (!is_comment || (self.begun && !self.plaintext && text.starts_with('!')))
             && !text.chars().all(is_padding)
             && self.text.len() < 2 * WINDOW
@@ -127,17 +132,28 @@ impl Sample {
         let lines = || self.text.lines().map(|line| Line::new(line).text).filter(|text| !text.starts_with('#'));
         let first = lines().next().unwrap_or_default();
         // Lines of # alone among comments are rulers, and no picture.
-        let has_rows =
-            self.begun || self.plaintext || (!self.text.is_empty() && (!self.has_comments || self.text.contains('.')));
-        Ok(match () {
-            () if !self.plaintext && apgcode::could_be(first) => Syntax::Apgcode,
-            () if !self.plaintext && rle::is_body(lines(), self.text.len() >= WINDOW) => Syntax::Rle,
-            () if self.placed && !first.starts_with(['0', '1']) && has_rows => Syntax::Life105,
-            () if !has_rows => return Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the input")),
-            () => Syntax::Picture(self.style().ok_or_else(|| {
-                let cause = format!("this is not a pattern in any format that we read; it begins {}", quoted(first));
-                Error::new(ErrorKind::Unrecognized, cause)
-            })?),
+        let is_drawn = self.text.lines().any(|line| line != "#") && (!self.has_ruler || self.text.contains('.'));
+        let has_rows = self.begun || self.plaintext || is_drawn;
+        if !has_rows && self.has_hidden_header {
+            return Err(Error::malformed(
+                "the header and the runs are part of a comment; put each # comment on a line of its own",
+            ));
+        }
+        if !has_rows {
+            return Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the input"));
+        }
+        if !self.plaintext && apgcode::could_be(first) {
+            return Ok(Syntax::Apgcode);
+        }
+        if !self.plaintext && rle::is_body(lines(), self.text.len() >= WINDOW) {
+            return Ok(Syntax::Rle);
+        }
+        if self.placed && !first.starts_with(['0', '1']) {
+            return Ok(Syntax::Life105);
+        }
+        self.style().map(Syntax::Picture).ok_or_else(|| {
+            let cause = format!("this is not a pattern in any format that we read; it begins {}", quoted(first));
+            Error::new(ErrorKind::Unrecognized, cause)
         })
     }
 }

@@ -66,11 +66,11 @@ fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Fo
     Ok(found.finish(pattern, format.unwrap_or(detected)))
 }
 
-/// Writes a pattern, and returns what it loses. A `frame` goes under a comment that gives its generation.
+/// Writes a pattern, and returns what it loses. If `numbered`, it goes under a comment that gives its generation.
 pub(crate) fn write(
     document: &Document,
     format: Format,
-    frame: bool,
+    numbered: bool,
     mut out: impl Write,
 ) -> Result<Vec<Warning>, Error> {
     notes::check_length(document)?;
@@ -78,12 +78,12 @@ pub(crate) fn write(
     let metered = Metered { inner: &mut out as &mut dyn Write, left: limits::UNPACKED, refusal };
     let mut out = BufWriter::with_capacity(128 << 10, metered);
     match format {
-        Format::Grid | Format::Board | Format::Cells => picture::write(document, format, frame, &mut out),
-        Format::Rle => rle::write(document, frame, &mut out),
-        Format::Life105 => life105::write(document, frame, &mut out),
-        Format::Life106 => life106::write(document, frame, &mut out),
-        Format::Macrocell => macrocell::write(document, frame, &mut out),
-        Format::Apgcode => apgcode::write(document, frame, &mut out),
+        Format::Grid | Format::Board | Format::Cells => picture::write(document, format, numbered, &mut out),
+        Format::Rle => rle::write(document, numbered, &mut out),
+        Format::Life105 => life105::write(document, numbered, &mut out),
+        Format::Life106 => life106::write(document, numbered, &mut out),
+        Format::Macrocell => macrocell::write(document, numbered, &mut out),
+        Format::Apgcode => apgcode::write(document, numbered, &mut out),
     }?;
     out.flush()?;
     let mut warnings = format.losses(&document.world);

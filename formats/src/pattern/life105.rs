@@ -89,13 +89,13 @@ fn bytes_for_block(rows: &[u64; 64], gap: u64) -> u64 {
         + 2 * (from_first - after_last) as u64
 }
 
-pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
     let world = &document.world;
     let corner = listed_bounds(Format::Life105, world)?.corner;
     check_size(Format::Life105, &world.pattern().population())?;
     check_squares(Format::Life105, world, world.pattern().population() * MOST_BYTES_PER_CELL.into(), bytes_for_block)?;
     writeln!(out, "#Life 1.05")?;
-    notes::write_labelled(out, "#D ", document, frame)?;
+    notes::write_labelled(out, "#D ", document, numbered)?;
     let rule = world.rule().to_string();
     match rule[1..].split_once("/S") {
         _ if world.rule().is_life() => writeln!(out, "#N")?,

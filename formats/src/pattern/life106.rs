@@ -29,14 +29,18 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
             Some(_) => found.notes.lettered(&line.text[1..])?,
             None if line.text.is_empty() || (!begun && names_columns(line.text)) => {}
             None => {
-                let small = line.text.split_once(' ').and_then(|(x, y)| x.parse().ok().zip(y.parse().ok()));
-                let refuse = || Error::malformed(format!("{} is not a cell such as -1 4", quoted(line.text)));
-                let (x, y) = match small {
-                    Some(cell) if anchor.at_zero => cell,
-                    _ => anchor.offset(&parse_point(line.text).ok_or_else(refuse)?)?,
-                };
                 begun = true;
-                builder.add_cell(x, y)?;
+                let small = line.text.split_once(' ').and_then(|(x, y)| x.parse().ok().zip(y.parse().ok()));
+                if let Some((x, y)) = small.filter(|_| anchor.at_zero) {
+                    return Ok(builder.add_cell(x, y)?);
+                }
+                // Programs print their pairs in brackets, often many to a line.
+                let pairs = line.text.split(['[', ']', '(', ')', '{', '}']).map(|pair| pair.trim_matches([',', ' ']));
+                for pair in pairs.filter(|pair| !pair.is_empty()) {
+                    let refuse = || Error::malformed(format!("{} is not a cell such as -1 4", quoted(pair)));
+                    let (x, y) = anchor.offset(&parse_point(pair).ok_or_else(refuse)?)?;
+                    builder.add_cell(x, y)?;
+                }
             }
         }
         Ok(())
@@ -51,7 +55,7 @@ fn fewest_digits(start: &Coord, length: &Count) -> usize {
         .max(1)
 }
 
-pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
     let bounds = listed_bounds(Format::Life106, &document.world)?;
     let (pattern, corner) = (document.world.pattern(), &bounds.corner);
     // n cells cannot all have short coordinates: nine in ten need as many digits in all as n / 1000 has.
@@ -60,7 +64,7 @@ pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> R
     let digits = crowded.max(fewest_digits(&corner.x, &bounds.width) + fewest_digits(&corner.y, &bounds.height));
     check_size(Format::Life106, &(population * Count::from(digits + 2)))?;
     writeln!(out, "#Life 1.06")?;
-    if frame {
+    if numbered {
         notes::write_generation(out, "#D ", document)?;
     }
     let small_left = i64::try_from(&corner.x).ok();

@@ -105,7 +105,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
     Ok(Pattern::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
 }
 
-pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
     let world = &document.world;
     // A pattern that is far past the limit is refused before its tree is built.
     let reach = world.pattern().bounds().map(|bounds| [bounds.corner.clone(), bounds.last()]);
@@ -121,7 +121,7 @@ pub(crate) fn write(document: &Document, frame: bool, out: &mut impl Write) -> R
     if !world.generation().is_zero() {
         writeln!(out, "#G {}", world.generation())?;
     }
-    notes::write_lettered(out, document, frame)?;
+    notes::write_lettered(out, document, numbered)?;
     let mut text = Vec::new();
     for node in nodes {
         text.clear();

@@ -2,7 +2,8 @@
 
 use lifeboard_engine::{Count, Pattern, Rect, Viewport};
 
-use super::{Color, RenderOptions};
+use super::color::Color;
+use super::options::RenderOptions;
 use crate::Error;
 
 /// The most pixels that the cells take along a side. A grid adds its closing line.

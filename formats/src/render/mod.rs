@@ -2,15 +2,16 @@
 
 mod canvas;
 mod color;
+mod options;
 mod still;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use canvas::Canvas;
 pub use color::Color;
-use lifeboard_engine::{Count, Pattern, Point, Rect, Tuning, Universe, World};
+use lifeboard_engine::{Count, Pattern, Point, Rect, Universe, World};
+pub use options::RenderOptions;
 
 use crate::{Document, Error, ErrorKind};
 
@@ -37,62 +38,6 @@ impl ImageFormat {
             "svg" => Some(Self::Svg),
             "gif" => Some(Self::Gif),
             _ => None,
-        }
-    }
-}
-
-/// How a picture looks. It shows a board whole, and a pattern of the plane with a margin.
-///
-/// ```
-/// use lifeboard_formats::{ImageFormat, RenderOptions};
-///
-/// let glider = lifeboard_formats::read(&b"bo$2bo$3o!"[..])?.document;
-/// let mut options = RenderOptions::default();
-/// options.generations = 8u8.into();
-/// let mut gif = Vec::new();
-/// options.render(&glider, ImageFormat::Gif, &mut gif)?;
-/// assert!(gif.starts_with(b"GIF89a"));
-/// # Ok::<(), lifeboard_formats::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RenderOptions {
-    /// The pixels along a cell's side. By default a small pattern is enlarged, and a large one is reduced to at most 2048
-    /// pixels, shaded by density.
-    pub cell_size: Option<u32>,
-    /// Whether lines part the cells. By default they do where cells are large enough.
-    pub grid: Option<bool>,
-    /// The colour of live cells.
-    pub alive: Color,
-    /// The colour of dead cells.
-    pub dead: Color,
-    /// The colour of the lines. By default it lies between the other two.
-    pub grid_color: Option<Color>,
-    /// The dead cells around a pattern of the plane.
-    pub margin: u64,
-    /// A GIF shows this many generations after the start; a PNG or SVG shows the last of them.
-    pub generations: Count,
-    /// The generations from one frame of a GIF to the next.
-    pub every: Count,
-    /// How long each frame of a GIF is shown, to the hundredth of a second.
-    pub delay: Duration,
-    /// How the generations are computed.
-    pub tuning: Tuning,
-}
-
-impl Default for RenderOptions {
-    fn default() -> Self {
-        Self {
-            cell_size: None,
-            grid: None,
-            alive: Color([0x16, 0x20, 0x33]),
-            dead: Color([0xff; 3]),
-            grid_color: None,
-            margin: 1,
-            generations: Count::default(),
-            every: 1u8.into(),
-            delay: Duration::from_millis(100),
-            tuning: Tuning::default(),
         }
     }
 }
@@ -175,7 +120,9 @@ impl RenderOptions {
         let mut room: Option<Rect> = None;
         if world.topology().size().is_none() {
             self.play(world, &self.every, &mut |share| keep_going(share / 4.0), |universe| {
-                room = room.take().into_iter().chain(universe.bounds()?).reduce(|a, b| a.union(&b));
+                if let Some(bounds) = universe.bounds()? {
+                    room = Some(room.as_ref().map_or(bounds.clone(), |room| room.union(&bounds)));
+                }
                 Ok(())
             })?;
         }

@@ -9,11 +9,10 @@ use std::path::Path;
 use lifeboard_engine::{Apgcode, Haul, Search};
 use serde::{Deserialize, Serialize};
 
-use super::versioned;
+use super::versioned::{self, Version};
+use crate::rule_spec::parse_rule;
 use crate::text::stored_kind::StoredKind;
-use crate::{Content, Destination, Error, ErrorKind, save};
-
-const VERSION: u32 = 1;
+use crate::{Content, Destination, Error, save};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SearchResult", deny_unknown_fields)]
@@ -30,13 +29,22 @@ struct Stored {
     unsettled: Vec<u64>,
 }
 
+impl Version for Stored {
+    const NUMBER: u32 = 1;
+    type Previous = Self;
+
+    fn migrate(previous: Self) -> Result<Self, Error> {
+        Ok(previous)
+    }
+}
+
 impl Stored {
     fn of(haul: &Haul) -> Self {
         let Search { seed, soups, rule, limit, shards, .. } = haul.search.clone();
         let objects =
             haul.ranked().into_iter().map(|(code, tally)| (code.to_string(), tally.count, tally.samples.clone()));
         Self {
-            version: VERSION,
+            version: Stored::NUMBER,
             rule: rule.to_string(),
             seed,
             soups,
@@ -49,9 +57,10 @@ impl Stored {
     }
 
     fn into_haul(self) -> Result<Haul, Error> {
-        let mut search = Search::new(self.seed, self.soups);
-        search.rule = self.rule.parse().map_err(|error| Error::new(ErrorKind::Unsupported, format!("{error}")))?;
-        (search.limit, search.shards) = (self.limit, self.shards);
+        let search = Search::new(self.seed, self.soups)
+            .with_rule(parse_rule(&self.rule)?)
+            .with_limit(self.limit)
+            .with_shards(self.shards);
         for (&shard, &done) in &self.progress {
             let soups = search.soups_of(shard);
             if !(1..=self.shards.get()).contains(&shard) || done > soups.end - soups.start {
@@ -75,7 +84,7 @@ impl Stored {
 
 /// Reads a search result.
 pub fn read_haul(source: impl Read) -> Result<Haul, Error> {
-    versioned::read::<Stored>(source, StoredKind::SearchResult, VERSION)?.into_haul()
+    versioned::read::<Stored>(source, StoredKind::SearchResult)?.into_haul()
 }
 
 /// Reads the search result at `path`.

@@ -1,4 +1,7 @@
 //! Our own files: RON, as one named structure with a `version` field.
+//!
+//! Each version of a file is a type, which names the one before it and how to migrate from that. An old file is read as
+//! its own version, and migrated one version at a time.
 
 use std::io::{Read, Write};
 
@@ -24,41 +27,67 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     })
 }
 
-/// Reads a file of this kind and version.
-pub(crate) fn read<T: DeserializeOwned>(source: impl Read, kind: StoredKind, version: u32) -> Result<T, Error> {
-    let (mut text, mut found) = (String::new(), None);
+/// One version of one of our files.
+pub(super) trait Version: DeserializeOwned {
+    const NUMBER: u32;
+    /// The version before. The first names itself.
+    type Previous: Version;
+
+    fn migrate(previous: Self::Previous) -> Result<Self, Error>;
+}
+
+/// Reads a text that has this version number, and brings it up to version `T`.
+fn parse_and_migrate<T: Version>(text: &str, number: u32) -> Result<T, Error> {
+    if number == T::NUMBER {
+        return parse(text);
+    }
+    if number < T::NUMBER && T::Previous::NUMBER < T::NUMBER {
+        return T::migrate(parse_and_migrate(text, number)?);
+    }
+    if number < T::NUMBER {
+        return Err(Error::malformed(format!("there has never been a version {number} of this file")));
+    }
+    let cause =
+        format!("this file has version {number}, and this Lifeboard knows only {}; a newer one can read it", T::NUMBER);
+    Err(Error::new(ErrorKind::Unsupported, cause))
+}
+
+/// The text of a file of this kind, with blanks in place of the structure's name, so that any type can read it.
+fn read_text(source: impl Read, kind: StoredKind) -> Result<String, Error> {
     let mut lines = Lines::new(gunzipped(source)?);
     lines.rewind_for_good();
+    let mut text = String::new();
+    let mut is_named = false;
     lines.for_each(|line| {
-        if found.is_none() && !line.text.is_empty() && !line.text.starts_with("//") {
-            found = StoredKind::of_line(line.text).filter(|&found| found == kind);
-            found.ok_or_else(|| Error::new(ErrorKind::Unrecognized, format!("this is not {}", kind.description())))?;
+        text += line.indent;
+        if is_named || line.text.is_empty() || line.text.starts_with("//") {
+            text += line.text;
+        } else if StoredKind::of_line(line.text) == Some(kind) {
+            let (name, fields) = line.text.split_at(line.text.find('(').expect("a name ends in a bracket"));
+            text += &" ".repeat(name.len());
+            text += fields;
+            is_named = true;
+        } else {
+            return Err(Error::new(ErrorKind::Unrecognized, format!("this is not {}", kind.description())));
         }
-        text.extend([line.indent, line.text, "\n"]);
+        text.push('\n');
         if text.len() > LARGEST { Err(too_large()) } else { Ok(()) }
     })?;
-    found
-        .ok_or_else(|| Error::new(ErrorKind::Unrecognized, format!("this is empty, and not {}", kind.description())))?;
+    if !is_named {
+        return Err(Error::new(ErrorKind::Unrecognized, format!("this is empty, and not {}", kind.description())));
+    }
+    Ok(text)
+}
 
-    // The version is read alone first, since a later one may have changed all else.
+/// Reads a file of this kind, in version `T` or any before it.
+pub(super) fn read<T: Version>(source: impl Read, kind: StoredKind) -> Result<T, Error> {
+    // The number is read alone first, since another version may differ in all else.
     #[derive(Deserialize)]
-    struct Workspace {
+    struct Numbered {
         version: u32,
     }
-    #[derive(Deserialize)]
-    struct SearchResult {
-        version: u32,
-    }
-    let found = match kind {
-        StoredKind::Workspace => parse::<Workspace>(&text)?.version,
-        StoredKind::SearchResult => parse::<SearchResult>(&text)?.version,
-    };
-    if found != version {
-        let cause =
-            format!("this file has version {found}, and this Lifeboard knows only {version}; a newer one can read it");
-        return Err(Error::new(ErrorKind::Unsupported, cause));
-    }
-    parse(&text)
+    let text = read_text(source, kind)?;
+    parse_and_migrate(&text, parse::<Numbered>(&text)?.version)
 }
 
 /// Writes a value with one line for each item down to `depth`.
@@ -69,4 +98,60 @@ pub(crate) fn write(value: &impl Serialize, depth: usize, mut out: impl Write) -
         return Err(too_large());
     }
     Ok(out.write_all(text.as_bytes())?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Deserialize)]
+    struct First {
+        slot: char,
+    }
+
+    #[derive(Deserialize)]
+    struct Second {
+        slots: Vec<char>,
+    }
+
+    #[derive(Debug, Deserialize)]
+    struct Third {
+        letters: String,
+    }
+
+    impl Version for First {
+        const NUMBER: u32 = 1;
+        type Previous = Self;
+
+        fn migrate(previous: Self) -> Result<Self, Error> {
+            Ok(previous)
+        }
+    }
+
+    impl Version for Second {
+        const NUMBER: u32 = 2;
+        type Previous = First;
+
+        fn migrate(previous: First) -> Result<Self, Error> {
+            Ok(Self { slots: vec![previous.slot] })
+        }
+    }
+
+    impl Version for Third {
+        const NUMBER: u32 = 3;
+        type Previous = Second;
+
+        fn migrate(previous: Second) -> Result<Self, Error> {
+            Ok(Self { letters: previous.slots.into_iter().collect() })
+        }
+    }
+
+    #[test]
+    fn each_older_version_is_migrated_and_no_other_is_read() {
+        let read = |fields: &str| read::<Third>(format!("Workspace({fields})").as_bytes(), StoredKind::Workspace);
+        let fields = ["version: 1, slot: 'a'", "version: 2, slots: ['a', 'b']", "version: 3, letters: \"abc\""];
+        assert_eq!(fields.map(|fields| read(fields).unwrap().letters), ["a", "ab", "abc"]);
+        let refusals = ["version: 0, slot: 'a'", "version: 4"].map(|fields| read(fields).unwrap_err().kind());
+        assert_eq!(refusals, [ErrorKind::Malformed, ErrorKind::Unsupported]);
+    }
 }

@@ -10,11 +10,10 @@ use std::path::Path;
 use lifeboard_engine::Count;
 use serde::{Deserialize, Serialize};
 
-use super::versioned;
+use super::versioned::{self, Version};
 use crate::text::stored_kind::StoredKind;
 use crate::{Document, Error, ErrorKind, Format, Loaded, pattern, save};
 
-const VERSION: u32 = 1;
 /// A pattern with more cells is stored as macrocell, whose size follows the structure.
 const MOST_CELLS_AS_RLE: u32 = 5000;
 
@@ -23,6 +22,15 @@ const MOST_CELLS_AS_RLE: u32 = 5000;
 struct Stored {
     version: u32,
     slots: BTreeMap<char, Vec<String>>,
+}
+
+impl Version for Stored {
+    const NUMBER: u32 = 1;
+    type Previous = Self;
+
+    fn migrate(previous: Self) -> Result<Self, Error> {
+        Ok(previous)
+    }
 }
 
 /// The slots `a` to `z` of the editor. Capitals name the same slots.
@@ -70,7 +78,7 @@ impl Workspace {
 
     /// Reads a workspace.
     pub fn read(source: impl Read) -> Result<Self, Error> {
-        let stored: Stored = versioned::read(source, StoredKind::Workspace, VERSION)?;
+        let stored: Stored = versioned::read(source, StoredKind::Workspace)?;
         let slots = stored.slots.into_iter().map(|(letter, lines)| {
             if !letter.is_ascii_lowercase() {
                 return Err(Error::malformed(format!("there is no slot {letter:?}; they go from 'a' to 'z'")));
@@ -96,7 +104,7 @@ impl Workspace {
             pattern::write(document, format_for(document), false, &mut text)?;
             Ok((letter, String::from_utf8_lossy(&text).lines().map(String::from).collect()))
         });
-        versioned::write(&Stored { version: VERSION, slots: slots.collect::<Result<_, Error>>()? }, 3, out)
+        versioned::write(&Stored { version: Stored::NUMBER, slots: slots.collect::<Result<_, Error>>()? }, 3, out)
     }
 
     /// The letters of the slots that differ from those of `other`.

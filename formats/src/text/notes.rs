@@ -10,7 +10,7 @@ use super::line::is_blank;
 use crate::{Document, Error};
 
 /// What a line takes in memory besides its text.
-const LINE_OVERHEAD: usize = 32;
+pub(crate) const LINE_OVERHEAD: usize = 32;
 /// Golly cuts a line at 10,000 bytes and reads the rest as cells, so a note is wrapped well before that.
 const LONGEST_NOTE: usize = 9900;
 const LABELS: [&str; 3] = ["Name:", "Author:", "Generation:"];
@@ -142,8 +142,8 @@ pub(crate) fn write_generation(out: &mut impl Write, mark: &str, document: &Docu
     write_line(out, format_args!("{mark}Generation: {}", document.world.generation()))
 }
 
-pub(crate) fn write_lettered(out: &mut impl Write, document: &Document, frame: bool) -> Result<(), Error> {
-    if frame {
+pub(crate) fn write_lettered(out: &mut impl Write, document: &Document, numbered: bool) -> Result<(), Error> {
+    if numbered {
         write_generation(out, "#", document)?;
     }
     let notes = Written::of(document);
@@ -157,12 +157,12 @@ pub(crate) fn write_labelled(
     out: &mut impl Write,
     mark: &str,
     document: &Document,
-    frame: bool,
+    numbered: bool,
 ) -> Result<bool, Error> {
     let notes = Written::of(document);
     notes.name.iter().try_for_each(|name| write_line(out, format_args!("{mark}Name: {name}")))?;
     notes.author.iter().try_for_each(|author| write_line(out, format_args!("{mark}Author: {author}")))?;
-    let dated = frame || !document.world.generation().is_zero();
+    let dated = numbered || !document.world.generation().is_zero();
     if dated {
         write_generation(out, mark, document)?;
     }

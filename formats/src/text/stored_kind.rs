@@ -1,6 +1,7 @@
 //! How our own files begin, so that they are neither read as patterns nor replaced by them.
 
 use super::lines::Lines;
+use crate::Remedy;
 
 /// The name of a kind of file, as its first word.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,10 +38,10 @@ impl StoredKind {
     }
 
     /// How to get at what it holds.
-    pub(crate) fn advice(self) -> &'static str {
+    pub(crate) fn remedy(self) -> Remedy {
         match self {
-            Self::Workspace => "name one of its slots with --slot",
-            Self::SearchResult => "`life merge` shows it",
+            Self::Workspace => Remedy::ChooseSlot,
+            Self::SearchResult => Remedy::ReadAsHaul,
         }
     }
 }

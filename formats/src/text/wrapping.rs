@@ -2,7 +2,7 @@
 
 use super::line::{Line, is_blank};
 
-const FENCE: &str = "```";
+const FENCES: [&str; 2] = ["```", "~~~"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Block {
@@ -33,8 +33,9 @@ pub(crate) fn unquoted(mut line: Line) -> Line {
 
 /// Where the content begins, in a line that opens a block.
 fn content_start(text: &str) -> Option<usize> {
-    if text.starts_with(FENCE) {
-        let rest = text.trim_start_matches('`');
+    // A longer line of tildes is more likely an underline.
+    if FENCES.iter().any(|fence| text.starts_with(fence)) && !text.starts_with("~~~~") {
+        let rest = text.trim_start_matches(['`', '~']);
         let is_language = rest.trim_start_matches(is_blank).chars().all(|mark| mark.is_ascii_alphanumeric());
         return Some(text.len() - if is_language { 0 } else { rest.len() });
     }
@@ -71,6 +72,10 @@ impl Wrapping {
         match self.block {
             Block::None => return Some(line),
             Block::Inside => {}
+            // A tag such as #r belongs to the pattern, where a Markdown heading does not.
+            Block::Ahead if line.text.strip_prefix('#').is_some_and(|tag| tag.starts_with(char::is_alphabetic)) => {
+                return Some(line);
+            }
             Block::Ahead => {
                 line = line.after(content_start(line.text)?);
                 self.block = Block::Inside;
@@ -82,7 +87,9 @@ impl Wrapping {
             }
             Block::Behind | Block::Followed => return None,
         }
-        if let Some(end) = [FENCE, "[/code]", "[/CODE]"].iter().find_map(|closing| line.text.find(closing)) {
+        if let Some(end) =
+            [FENCES[0], FENCES[1], "[/code]", "[/CODE]"].iter().find_map(|closing| line.text.find(closing))
+        {
             line.text = line.text[..end].trim_end_matches(is_blank);
             self.block = Block::Behind;
             is_edge = true;

@@ -5,12 +5,16 @@
 
 use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
 
-use super::Editor;
-
 const LARGEST_SQUARE: u32 = 64;
 /// Fitting a tiny pattern stops here.
 const LARGEST_FITTED_SQUARE: u32 = 24;
 const LARGEST_SCALE: u32 = 100_000;
+/// The pixels that a fitted pattern leaves free across the screen.
+const FITTED_MARGIN: f32 = 16.0;
+/// No screen is 2^this pixels across.
+const SCREEN_BITS: u32 = 16;
+/// So many squares are far off the screen.
+const FAR: f64 = 1e5;
 
 #[derive(Clone, PartialEq)]
 pub struct Camera {
@@ -19,10 +23,12 @@ pub struct Camera {
     centre: Point,
     fraction: [f32; 2],
     /// The pixels along a square's side.
-    pub(crate) square: u32,
-    pub scale: u32,
+    square: u32,
+    scale: u32,
     /// What was fitted, until the user moves the view. A change of the window's size fits it again.
     fitted: Option<Rect>,
+    /// Whether the view keeps up with the pattern as it runs.
+    following: bool,
 }
 
 impl Default for Camera {
@@ -34,6 +40,7 @@ impl Default for Camera {
             square: 10,
             scale: 0,
             fitted: None,
+            following: false,
         }
     }
 }
@@ -44,7 +51,7 @@ pub(super) fn middle(rect: &Rect) -> Point {
 }
 
 impl Camera {
-    pub fn resize(&mut self, screen: [f32; 2]) {
+    pub(super) fn resize(&mut self, screen: [f32; 2]) {
         if std::mem::replace(&mut self.screen, screen) != screen
             && let Some(rect) = self.fitted.take()
         {
@@ -69,7 +76,7 @@ impl Camera {
     /// The top-left of the square that holds a cell. Far off the screen, it is only said to be far.
     pub(crate) fn screen_from_cell(&self, cell: &Point) -> [f32; 2] {
         let Point { x, y } = cell - &self.centre;
-        let squares = [x, y].map(|cells| (cells >> self.scale).to_f64().clamp(-1e5, 1e5) as f32);
+        let squares = [x, y].map(|cells| (cells >> self.scale).to_f64().clamp(-FAR, FAR) as f32);
         [0, 1].map(|axis| {
             (self.screen[axis] / 2.0 - self.fraction[axis] * self.square as f32).round()
                 + squares[axis] * self.square as f32
@@ -104,19 +111,21 @@ impl Camera {
     }
 
     /// Moves the picture by some pixels.
-    pub(crate) fn pan(&mut self, pixels: [f32; 2]) {
+    fn shift(&mut self, pixels: [f32; 2]) {
         let squares = [0, 1].map(|axis| self.fraction[axis] - pixels[axis] / self.square as f32);
-        (self.centre, self.fraction, self.fitted) =
-            (self.cell_from_squares(squares), squares.map(|squares| squares - squares.floor()), None);
+        self.centre = self.cell_from_squares(squares);
+        self.fraction = squares.map(|squares| squares - squares.floor());
+        self.fitted = None;
     }
 
     fn look_at(&mut self, cell: &Point, fraction: [f32; 2]) {
         let [x, y] = [&cell.x, &cell.y].map(|cells| cells.clone() >> self.scale << self.scale);
-        (self.centre, self.fraction) = (Point { x, y }, fraction);
+        self.centre = Point { x, y };
+        self.fraction = fraction;
     }
 
     /// Zooms in or out by one step, and keeps in place what is under the pixel.
-    fn zoom(&mut self, inward: bool, pixel: [f32; 2]) {
+    fn zoom_once(&mut self, inward: bool, pixel: [f32; 2]) {
         let squares = self.squares_from_screen(pixel);
         let (cell, within) = (self.cell_from_squares(squares), squares.map(|squares| squares - squares.floor()));
         match (inward, self.square, self.scale) {
@@ -126,15 +135,15 @@ impl Camera {
             (false, square, _) => self.square = square - square.div_ceil(5),
         }
         self.look_at(&cell, within);
-        self.pan([0, 1].map(|axis| pixel[axis] - self.screen[axis] / 2.0));
+        self.shift([0, 1].map(|axis| pixel[axis] - self.screen[axis] / 2.0));
     }
 
-    pub fn fit(&mut self, rect: &Rect) {
-        let room = self.screen.map(|pixels| (pixels - 16.0).max(1.0) as u32);
+    pub(super) fn fit(&mut self, rect: &Rect) {
+        let room = self.screen.map(|pixels| (pixels - FITTED_MARGIN).max(1.0) as u32);
         let lengths = [&rect.width, &rect.height];
         let squares =
             |axis: usize, scale: u32| u32::try_from(&(lengths[axis].clone() >> scale)).unwrap_or(u32::MAX).max(1);
-        let least = (rect.width.bits().max(rect.height.bits()) as u32).saturating_sub(16);
+        let least = (rect.width.bits().max(rect.height.bits()) as u32).saturating_sub(SCREEN_BITS);
         self.scale = (least..).find(|&scale| (0..2).all(|axis| squares(axis, scale) <= room[axis])).unwrap_or(least);
         let square = (room[0] / squares(0, 0)).min(room[1] / squares(1, 0));
         self.square = square.clamp(1, LARGEST_FITTED_SQUARE);
@@ -149,42 +158,55 @@ impl Camera {
         let shortfall = [0, 1].map(|axis| pixel[axis].min(self.screen[axis] - square).max(0.0) - pixel[axis]);
         if shortfall != [0.0; 2] {
             self.look_at(cell, [0.0; 2]);
-            self.pan([0, 1].map(|axis| pixel[axis] + shortfall[axis] - self.screen[axis] / 2.0));
+            self.shift([0, 1].map(|axis| pixel[axis] + shortfall[axis] - self.screen[axis] / 2.0));
         }
     }
-}
 
-impl Editor {
+    /// The pixels along a square's side.
+    pub(crate) fn square(&self) -> u32 {
+        self.square
+    }
+
+    /// A square is 2^this cells on a side.
+    pub fn scale(&self) -> u32 {
+        self.scale
+    }
+
+    pub(super) fn is_following(&self) -> bool {
+        self.following
+    }
+
+    pub(super) fn toggle_following(&mut self) {
+        self.following = !self.following;
+    }
+
+    /// Moves the picture as the user drags it, which ends any following.
+    pub(super) fn pan(&mut self, pixels: [f32; 2]) {
+        self.following = false;
+        self.shift(pixels);
+    }
+
     /// Zooms in by some steps, or out if they are negative, at a pixel or else at the middle.
-    pub(crate) fn zoom(&mut self, steps: i32, pixel: Option<[f32; 2]>) {
-        let pixel = pixel.unwrap_or(self.camera.screen.map(|pixels| pixels / 2.0));
-        (0..steps.abs()).for_each(|_| self.camera.zoom(steps > 0, pixel));
+    pub(super) fn zoom(&mut self, steps: i32, pixel: Option<[f32; 2]>) {
+        let pixel = pixel.unwrap_or(self.screen.map(|pixels| pixels / 2.0));
+        (0..steps.abs()).for_each(|_| self.zoom_once(steps > 0, pixel));
     }
 
-    /// Shows the whole board, or the whole pattern on the plane.
-    pub(super) fn fit(&mut self) {
-        let board = self.world().topology().size().map(|size| size.rect());
-        let around_cursor = || Rect::new(&self.state.cursor - &Point::new(40, 25), 80u8, 50u8);
-        let rect = board.or_else(|| self.state.frame.bounds.clone()).unwrap_or_else(around_cursor);
-        self.camera.fit(&rect);
-    }
-
-    pub(super) fn follow(&mut self, following: bool) {
-        self.following = following;
-        self.keep_following();
-    }
-
-    /// Pans as little as keeps the pattern on the screen, and zooms out once it no longer fits.
-    pub(super) fn keep_following(&mut self) {
-        let Some(bounds) = self.state.frame.bounds.as_ref().filter(|_| self.following) else { return };
-        let visible = self.camera.visible();
+    /// If it is following, pans as little as keeps the bounds on the screen, and zooms out once they no longer fit.
+    pub(super) fn follow(&mut self, bounds: Option<&Rect>) {
+        let Some(bounds) = bounds.filter(|_| self.following) else { return };
+        let visible = self.visible();
         if bounds.width > visible.width || bounds.height > visible.height {
+            // An eighth on each side leaves room to grow.
             let margin = Point::new(bounds.width.clone() >> 3, bounds.height.clone() >> 3);
-            return self.camera.fit(&Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)));
+            return self.fit(&Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)));
         }
-        let slack = |all: &Count, used: &Count| all.checked_sub(used).unwrap_or_default() >> 2;
-        let margin = Point::new(slack(&visible.width, &bounds.width), slack(&visible.height, &bounds.height));
-        self.camera.reveal(&(&bounds.corner - &margin));
-        self.camera.reveal(&(&bounds.last() + &margin));
+        let quarter_of_slack = |all: &Count, used: &Count| all.checked_sub(used).unwrap_or_default() >> 2;
+        let margin = Point::new(
+            quarter_of_slack(&visible.width, &bounds.width),
+            quarter_of_slack(&visible.height, &bounds.height),
+        );
+        self.reveal(&(&bounds.corner - &margin));
+        self.reveal(&(&bounds.last() + &margin));
     }
 }

@@ -97,7 +97,7 @@ commands! {
 
     Run 0 RunOrPause             "Run or pause"                          "F6"                  "Return"              "";
     Run 0 RunUntilKey            "Run until a key"                       "Ctrl+J"              ""                    "";
-    Run 0 RunStirring            "Run, randomising the centre"           "\\"                  ""                    "";
+    Run 0 RunRandomising         "Run, randomising the centre"           "\\"                  ""                    "";
     Run 1 Step                   "Step"                                  "/ KeypadEnter"       "Space"               "";
     Run 1 BigStep                "Big step"                              ""                    "Tab"                 "";
     Run 1 StepBack               "Step back"                             "Backspace Shift+Space" ""                  "";

@@ -1,36 +1,82 @@
-//! From a key or a command to the module that carries it out.
+//! From an action to the part that carries it out.
 
-use lifeboard_engine::{Count, Transform};
+use lifeboard_engine::{Count, Point, Topology, Transform};
+use lifeboard_formats::Error;
 
-use super::ghost::Landing;
-use super::question::Intent;
-use super::time::Run;
-use super::{Command, Dialog, Editor, Effect, Key, Keymap, Tool};
+use super::feedback::{Answer, Intent};
+use super::jobs::Wait;
+use super::storage::Settings;
+use super::tab::{Change, Tab};
+use super::tools::{PasteMode, board, selection, slots, workbench};
+use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Pointer, RunMode, Tool};
 
 impl Editor {
-    /// Ends a run that lasts until a key, and returns whether there was one. The key then does nothing else.
-    pub(crate) fn stop_for_key(&mut self) -> bool {
-        let waiting = matches!(self.clock.run, Some(Run::UntilKey | Run::Stirring));
-        if waiting {
-            self.pause();
-        }
-        waiting
+    /// The one way in which a widget changes the editor.
+    pub fn send(&mut self, action: impl Into<Action>) {
+        self.update(|editor| editor.act(action.into()));
     }
 
-    /// Cancels the step and the jobs under way.
-    pub(crate) fn stop_work(&mut self) {
-        self.jobs.cancel();
-        self.pause();
+    fn act(&mut self, action: Action) {
+        if let Action::Key(_) | Action::Command(_) | Action::Pointer(Pointer::Press { .. }) = action {
+            self.take_edits(Wait::Briefly);
+        }
+        let context = &mut self.context;
+        match action {
+            Action::Command(command) => self.command(command),
+            // The key that stops a run "until a key" does nothing else.
+            Action::Key(_) | Action::Paste(_) if context.playback.waits_for_key() => context.playback.pause(),
+            Action::Key(key) => self.key(&key),
+            Action::Pointer(event) => self.pointer.take(event, context, &mut self.floating),
+            Action::Resize(screen) => context.camera.resize(screen),
+            Action::Zoom(steps) => context.camera.zoom(steps, self.pointer.pixel()),
+            Action::Pan(pixels) => context.camera.pan(pixels),
+            Action::Paste(text) => self.clipboard.paste(context, text),
+            Action::NewBoard(topology) => self.storage.confirm_then(context, Intent::New(topology)),
+            Action::Open(path) => self.storage.confirm_then(context, Intent::Open(path)),
+            Action::SaveAs(path, format) => self.storage.save_as(context, path, format),
+            Action::Export(path, format, options) => self.storage.export(context, path, format, *options),
+            Action::WriteSlotsTo(path) => {
+                let written = self.storage.workspace_file().write_to(context, path);
+                self.report_unwritten_slots(written);
+            }
+            Action::RenameSlot(letter, name) => slots::rename(context, letter, name),
+            Action::SetRule(rule) => board::set_rule(context, rule),
+            Action::SetTopology(topology) => board::set_topology(context, topology),
+            Action::SetNotes(notes) => context.tab.transact(Change::Notes, |edit| edit.set_notes(&notes)),
+            Action::GoTo(generation) => context.go_to(generation),
+            Action::Scrub(share) => context.playback.scrub(share, &mut context.tab, &mut context.feedback),
+            Action::ToggleCensusRow(row) => self.findings.toggle_row(context, row),
+            Action::Answer(choice) => self.answer(choice),
+            Action::RestoreUnsavedWork => self.storage.confirm_then(context, Intent::Restore),
+            Action::DiscardUnsavedWork => self.storage.decline_offer(),
+            Action::StopWork => context.stop_work(),
+            Action::ShutDown => self.storage.shut_down(context),
+        }
     }
 
-    pub(crate) fn key(&mut self, key: &Key) {
-        if self.stop_for_key() {
-            return;
+    fn key(&mut self, key: &Key) {
+        if self.floating.ghost().is_some() && key.as_str() == "Return" {
+            self.command(Command::Place);
+        } else if let Some(command) = Command::for_key(key, self.keymap) {
+            self.command(command);
         }
-        match Command::for_key(key, self.keymap) {
-            _ if self.ghost.is_some() && key.as_str() == "Return" => self.command(Command::Place),
-            Some(command) => self.command(command),
-            None => {}
+    }
+
+    fn answer(&mut self, choice: usize) {
+        let context = &mut self.context;
+        let Some(question) = context.feedback.take_question() else { return };
+        match question.choices.into_iter().nth(choice).map_or(Answer::Nothing, |(_, answer)| answer) {
+            Answer::Nothing => {}
+            Answer::SaveFirst(intent) => self.storage.save(context, Some(intent)),
+            Answer::Discard(intent) => self.storage.carry_out(context, intent),
+            Answer::SaveAnyway(request) => self.storage.queue_save(context, *request),
+            Answer::ChooseFile(then) => self.storage.ask_for_name(context, then),
+            Answer::ChooseWorkspace => self.command(Command::SaveWorkspaceAs),
+            Answer::SetTopology(topology) => {
+                board::set_topology(context, topology);
+                self.floating.move_ghost(|_| context.centre());
+            }
+            Answer::Quit => self.storage.quit(context),
         }
     }
 
@@ -38,18 +84,18 @@ impl Editor {
     pub(crate) fn is_on(&self, command: Command) -> Option<bool> {
         use Command::*;
         Some(match command {
-            Pencil => self.tool == Tool::Pencil,
-            Line => self.tool == Tool::Line,
-            Rectangle => self.tool == Tool::Rectangle,
-            Select => self.tool == Tool::Select,
-            Pan => self.tool == Tool::Pan,
-            PlaceByOr => self.landing == Landing::Or,
-            PlaceByXor => self.landing == Landing::Xor,
-            PlaceByCopy => self.landing == Landing::Copy,
-            Follow => self.following,
-            GridLines => self.settings.grid_lines,
-            DarkTheme => self.settings.dark,
-            SidePanel => self.settings.side_panel,
+            Pencil => self.pointer.tool() == Tool::Pencil,
+            Line => self.pointer.tool() == Tool::Line,
+            Rectangle => self.pointer.tool() == Tool::Rectangle,
+            Select => self.pointer.tool() == Tool::Select,
+            Pan => self.pointer.tool() == Tool::Pan,
+            PlaceByOr => self.floating.mode() == PasteMode::Or,
+            PlaceByXor => self.floating.mode() == PasteMode::Xor,
+            PlaceByCopy => self.floating.mode() == PasteMode::Copy,
+            Follow => self.camera().is_following(),
+            GridLines => self.settings().grid_lines,
+            DarkTheme => self.settings().dark,
+            SidePanel => self.settings().side_panel,
             StandardKeys => self.keymap == Keymap::Standard,
             ClassicKeys => self.keymap == Keymap::Classic,
             _ => return None,
@@ -59,116 +105,173 @@ impl Editor {
     pub(crate) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
         match command {
-            Undo => self.history.can_undo(),
-            Redo => self.history.can_redo(),
-            Place | GhostForward | GhostBack => self.ghost.is_some(),
-            StepBack | Rewind => self.world().generation() > self.state.timeline.start(),
+            Undo => self.tab().can_undo(),
+            Redo => self.tab().can_redo(),
+            Place | GhostForward | GhostBack => self.floating.ghost().is_some(),
+            StepBack | Rewind => self.tab().generation() > self.tab().timeline().start(),
             _ => true,
         }
     }
 
-    pub fn command(&mut self, command: Command) {
+    fn command(&mut self, command: Command) {
         use Command::*;
-        self.message = None;
-        self.gesture = None;
+        self.context.feedback.clear_message();
+        self.pointer.end_gesture();
+        // Steps add up without waiting; any other command should act on the generation that they reach.
         if !matches!(command, Step | BigStep | StepBack) {
-            self.await_step();
+            self.context.take_step(Wait::Briefly);
         }
+        let hovered = self.hovered();
+        let context = &mut self.context;
         match command {
-            NewBoard => self.effects.push(Effect::Show(Dialog::NewBoard)),
-            NewPlane => self.intend(Intent::New(Default::default())),
-            Open => self.effects.push(Effect::Show(Dialog::Open)),
-            Save => self.save(None),
-            SaveAs => self.ask_save_path(None),
-            Export => self.effects.push(Effect::Show(Dialog::Export)),
-            SaveWorkspace => self.write_slots_or_complain(),
-            SaveWorkspaceAs => self.effects.push(Effect::Show(Dialog::SaveWorkspace)),
-            Exit => self.exit(),
-            Quit => self.quit(),
-            Close => self.intend(Intent::Close),
+            NewBoard => self.show(Dialog::NewBoard),
+            NewPlane => self.storage.confirm_then(context, Intent::New(Topology::Plane)),
+            Open => self.show(Dialog::Open),
+            Save => self.storage.save(context, None),
+            SaveAs => self.storage.ask_for_name(context, None),
+            Export => self.show(Dialog::Export),
+            SaveWorkspace => {
+                let written = self.storage.workspace_file().write(context);
+                self.report_unwritten_slots(written);
+            }
+            SaveWorkspaceAs => self.show(Dialog::SaveWorkspace),
+            Exit => self.storage.exit(context),
+            Quit => self.storage.quit(context),
+            Close => {
+                context.feedback.take_question();
+                self.storage.confirm_then(context, Intent::Close);
+            }
 
-            Undo => self.undo(),
-            Redo => self.redo(),
-            Cut => self.copy(true),
-            Copy => self.copy(false),
-            Paste => self.effects.push(Effect::ReadClipboard),
-            Delete => self.delete(),
-            SelectAll => self.select_all(),
+            Undo => context.move_in_history(Tab::undo, "There is nothing to undo"),
+            Redo => context.move_in_history(Tab::redo, "There is nothing to redo"),
+            Cut => self.clipboard.cut(context),
+            Copy => self.clipboard.copy(context),
+            Paste => context.feedback.push(Effect::ReadClipboard),
+            Delete => selection::delete(context),
+            SelectAll => selection::select_all(context),
             Cancel => self.cancel(),
             TurnClockwise => self.transform_in_place(Transform::Rotate90),
             TurnAnticlockwise => self.transform_in_place(Transform::Rotate270),
             FlipLeftRight => self.transform_in_place(Transform::FlipHorizontal),
             FlipTopBottom => self.transform_in_place(Transform::FlipVertical),
-            RandomFill => self.random_fill(),
+            RandomFill => self.clipboard.random_fill(context),
 
-            Pencil => self.tool = Tool::Pencil,
-            Line => self.tool = Tool::Line,
-            Rectangle => self.tool = Tool::Rectangle,
-            Select => self.tool = Tool::Select,
-            Pan => self.tool = Tool::Pan,
-            Place => self.place(false),
-            GhostForward => self.advance_ghost(true),
-            GhostBack => self.advance_ghost(false),
-            PlaceByOr => self.landing = Landing::Or,
-            PlaceByXor => self.landing = Landing::Xor,
-            PlaceByCopy => self.landing = Landing::Copy,
+            Pencil => self.pointer.choose(Tool::Pencil),
+            Line => self.pointer.choose(Tool::Line),
+            Rectangle => self.pointer.choose(Tool::Rectangle),
+            Select => self.pointer.choose(Tool::Select),
+            Pan => self.pointer.choose(Tool::Pan),
+            Place => {
+                self.floating.stamp(context);
+                self.floating.discard();
+            }
+            GhostForward => self.floating.next_phase(context),
+            GhostBack => self.floating.previous_phase(),
+            PlaceByOr => self.floating.set_mode(PasteMode::Or),
+            PlaceByXor => self.floating.set_mode(PasteMode::Xor),
+            PlaceByCopy => self.floating.set_mode(PasteMode::Copy),
 
-            RunOrPause if self.is_advancing() => self.pause(),
-            RunOrPause => self.run(Run::Free),
-            RunUntilKey => self.run(Run::UntilKey),
-            RunStirring => self.run(Run::Stirring),
-            Step => self.step(&Count::from(1u8)),
-            BigStep => self.step(&self.clock.speed.big_step()),
-            StepBack => self.step_back(),
-            Rewind => self.go_to(self.state.timeline.start().clone()),
-            GoTo => self.effects.push(Effect::Show(Dialog::GoTo)),
-            Faster => self.change_speed(1),
-            Slower => self.change_speed(-1),
-            RunUntilSettled => self.run_until_settled(),
-            Identify => self.identify(),
+            RunOrPause if context.playback.is_advancing() => context.playback.pause(),
+            RunOrPause => context.playback.run(RunMode::Free, &context.tab),
+            RunUntilKey => context.playback.run(RunMode::UntilKey, &context.tab),
+            RunRandomising => context.playback.run(RunMode::Randomising, &context.tab),
+            Step => context.playback.step(&Count::from(1u8), &mut context.tab, &mut context.feedback),
+            BigStep => {
+                context.playback.step(&context.playback.speed().big_step(), &mut context.tab, &mut context.feedback)
+            }
+            StepBack => context.playback.step_back(&mut context.tab, &mut context.feedback),
+            Rewind => context.go_to(context.tab.timeline().start().clone()),
+            GoTo => self.show(Dialog::GoTo),
+            Faster => context.playback.change_speed(1),
+            Slower => context.playback.change_speed(-1),
+            RunUntilSettled => self.findings.run_until_settled(context),
+            Identify => self.findings.identify(context, hovered),
 
-            ZoomIn => self.zoom(1, self.pointer),
-            ZoomOut => self.zoom(-1, self.pointer),
-            Fit => self.fit(),
-            Follow => self.follow(!self.following),
-            GridLines => self.change_settings(|settings| settings.grid_lines ^= true),
-            DarkTheme => self.change_settings(|settings| settings.dark ^= true),
-            SidePanel => self.change_settings(|settings| settings.side_panel ^= true),
-            Redraw => self.effects.push(Effect::Redraw),
+            ZoomIn => context.camera.zoom(1, self.pointer.pixel()),
+            ZoomOut => context.camera.zoom(-1, self.pointer.pixel()),
+            Fit => context.fit(),
+            Follow => {
+                context.camera.toggle_following();
+                context.camera.follow(context.tab.shown().bounds.as_ref());
+            }
+            GridLines => self.change_settings(|settings| settings.grid_lines = !settings.grid_lines),
+            DarkTheme => self.change_settings(|settings| settings.dark = !settings.dark),
+            SidePanel => self.change_settings(|settings| settings.side_panel = !settings.side_panel),
+            Redraw => context.feedback.push(Effect::Redraw),
 
-            ToggleCell => self.toggle_cell(),
-            RandomSmall => self.randomise_around_cursor(5),
-            RandomLarge => self.randomise_around_cursor(10),
+            ToggleCell => workbench::toggle_cell(context),
+            RandomSmall => workbench::randomise_around_cursor(context, 5),
+            RandomLarge => workbench::randomise_around_cursor(context, 10),
             TurnAboutCursor => self.transform_about_cursor(Transform::Rotate90),
             FlipAboutCursor => self.transform_about_cursor(Transform::FlipDiagonal),
-            ClearBoard => self.clear_board(),
-            SaveSlot(letter) => self.save_slot(letter),
-            FetchSlot(letter) => self.fetch_slot(letter),
-            PlaceSlot(letter) => self.float_slot(letter),
-
-            CursorLeft => self.move_cursor(-1, 0),
-            CursorRight => self.move_cursor(1, 0),
-            CursorUp => self.move_cursor(0, -1),
-            CursorDown => self.move_cursor(0, 1),
-            CursorHome => self.cursor_home(),
-            CursorTab => self.cursor_tab(),
-            CursorNextRow => self.cursor_next_row(),
-
-            Help => self.effects.push(Effect::Show(Dialog::Help)),
-            Palette => self.effects.push(Effect::Show(Dialog::Palette)),
-            StandardKeys | ClassicKeys => {
-                let keymap = if command == ClassicKeys { Keymap::Classic } else { Keymap::Standard };
-                self.keymap = keymap;
-                self.change_settings(|settings| settings.keymap = keymap);
+            ClearBoard => workbench::clear_board(context),
+            SaveSlot(letter) => slots::save(context, letter),
+            FetchSlot(letter) => slots::fetch(context, letter),
+            PlaceSlot(letter) => {
+                if let Some(world) = slots::look_up(context, letter) {
+                    self.floating.float(context, &world, hovered);
+                }
             }
+
+            CursorLeft => self.move_ghost_or_cursor(Point::new(-1, 0)),
+            CursorRight => self.move_ghost_or_cursor(Point::new(1, 0)),
+            CursorUp => self.move_ghost_or_cursor(Point::new(0, -1)),
+            CursorDown => self.move_ghost_or_cursor(Point::new(0, 1)),
+            CursorHome => workbench::cursor_home(context),
+            CursorTab => workbench::cursor_tab(context),
+            CursorNextRow => workbench::cursor_next_row(context),
+
+            Help => self.show(Dialog::Help),
+            Palette => self.show(Dialog::Palette),
+            StandardKeys => self.set_keymap(Keymap::Standard),
+            ClassicKeys => self.set_keymap(Keymap::Classic),
         }
     }
 
-    /// Gives up the one thing that is most in the way.
+    fn show(&mut self, dialog: Dialog) {
+        self.context.feedback.push(Effect::Show(dialog));
+    }
+
+    fn report_unwritten_slots(&mut self, written: Result<(), Error>) {
+        if let Err(error) = written {
+            self.context.feedback.show_error("The slots were not written", error);
+        }
+    }
+
+    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        self.storage.settings_file().change(&mut self.context.feedback, change);
+    }
+
+    fn set_keymap(&mut self, keymap: Keymap) {
+        self.keymap = keymap;
+        self.change_settings(|settings| settings.keymap = keymap);
+    }
+
+    fn transform_in_place(&mut self, transform: Transform) {
+        if !self.floating.transform(transform) {
+            selection::transform_in_place(&mut self.context, transform);
+        }
+    }
+
+    fn transform_about_cursor(&mut self, transform: Transform) {
+        if !self.floating.transform(transform) {
+            workbench::transform_about_cursor(&mut self.context, transform);
+        }
+    }
+
+    fn move_ghost_or_cursor(&mut self, step: Point) {
+        let topology = self.tab().topology();
+        if !self.floating.move_ghost(|at| topology.nearest_cell(&(at + &step))) {
+            workbench::move_cursor(&mut self.context, &step);
+        }
+    }
+
+    /// Gives up the first of these that there is: the ghost, the jobs, the run, the selection.
     fn cancel(&mut self) {
-        if self.ghost.take().is_some() || self.jobs.cancel() {
+        let context = &mut self.context;
+        if self.floating.discard() || context.jobs.cancel() {
             return;
         }
-        if self.is_advancing() { self.pause() } else { self.state.selection = None }
+        if context.playback.is_advancing() { context.playback.pause() } else { context.tab.select(None) }
     }
 }

@@ -1,17 +1,19 @@
-//! Work that runs on a thread of its own, and ends by changing the editor.
+//! Work that runs on a thread of its own. Whoever starts a job keeps it, and takes up its result.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use super::{Editor, Wake};
+use super::feedback::Feedback;
 
 /// How often the progress is shown anew. A job that is quicker than this is never shown.
-const GLANCE: Duration = Duration::from_millis(200);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+/// How long a command waits for work that was asked for before it, so that fast typing acts on the result.
+pub(super) const TYPE_AHEAD: Duration = Duration::from_millis(80);
 
-/// What a job does to the editor when it is done.
-pub(super) type Finish = Box<dyn FnOnce(&mut Editor) + Send>;
+/// Called from any thread when the editor has something to take up.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// How a job and the editor talk while it runs.
 #[derive(Default)]
@@ -24,21 +26,38 @@ impl Control {
     /// Reports the share of the work that is done, and returns whether to go on.
     pub(super) fn keep_going(&self, share: f64) -> bool {
         self.share.store((share as f32).to_bits(), Ordering::Relaxed);
-        !self.cancelled.load(Ordering::Relaxed)
+        !self.is_cancelled()
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
     }
 }
 
-struct Job {
-    label: &'static str,
-    /// A save is always seen through.
-    cancellable: bool,
-    started: Instant,
-    control: Arc<Control>,
-    result: Receiver<Finish>,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cancel {
+    Allowed,
+    /// As for a save.
+    Never,
 }
 
+struct Status {
+    label: &'static str,
+    cancel: Cancel,
+    started: Instant,
+    control: Arc<Control>,
+}
+
+/// Nobody is left to take the result, so the work may stop.
+impl Drop for Status {
+    fn drop(&mut self) {
+        self.control.cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+/// All the jobs under way, to be shown or cancelled together.
 pub(crate) struct Jobs {
-    running: Vec<Job>,
+    running: Vec<Weak<Status>>,
     wake: Wake,
 }
 
@@ -47,64 +66,93 @@ impl Jobs {
         Self { running: Vec::new(), wake }
     }
 
-    /// Starts `work`, whose result is given to `finish`. It replaces a job with the same label that can be cancelled.
-    pub(super) fn start<T: Send + 'static>(
+    fn wanted(&self) -> impl Iterator<Item = Arc<Status>> {
+        self.running.iter().filter_map(Weak::upgrade).filter(|job| !job.control.is_cancelled())
+    }
+
+    /// Cancels all that can be, and returns whether there was any.
+    pub(super) fn cancel(&mut self) -> bool {
+        let mut any = false;
+        for job in self.wanted().filter(|job| job.cancel == Cancel::Allowed) {
+            job.control.cancelled.store(true, Ordering::Relaxed);
+            any = true;
+        }
+        any
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.wanted().next().is_none()
+    }
+
+    pub(super) fn next_look(&self, now: Instant) -> Option<Instant> {
+        (!self.is_empty()).then(|| now + PROGRESS_INTERVAL)
+    }
+
+    /// The label and the progress of a job that is taking long.
+    pub(super) fn progress(&self) -> Option<(&'static str, f32)> {
+        let job = self.wanted().find(|job| job.started.elapsed() >= PROGRESS_INTERVAL)?;
+        Some((job.label, f32::from_bits(job.control.share.load(Ordering::Relaxed))))
+    }
+}
+
+/// How long to wait for a result.
+#[derive(Clone, Copy)]
+pub(super) enum Wait {
+    No,
+    /// Until [`TYPE_AHEAD`] after the start.
+    Briefly,
+    UntilDone,
+}
+
+/// A place for one job at a time, whose result is a `T`.
+pub(super) struct Job<T>(Option<(Arc<Status>, Receiver<T>)>);
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// Starts `work`, and cancels what was under way here.
+    pub(super) fn start(
         &mut self,
+        jobs: &mut Jobs,
         label: &'static str,
-        cancellable: bool,
+        cancel: Cancel,
         work: impl FnOnce(&Control) -> T + Send + 'static,
-        finish: impl FnOnce(&mut Editor, T) + Send + 'static,
     ) {
-        self.cancel_where(|job| job.label == label);
-        let ((outbox, result), control, wake) =
-            (mpsc::channel::<Finish>(), Arc::<Control>::default(), self.wake.clone());
-        self.running.push(Job { label, cancellable, started: Instant::now(), control: control.clone(), result });
+        let control = Arc::new(Control::default());
+        let status = Arc::new(Status { label, cancel, started: Instant::now(), control: control.clone() });
+        jobs.running.retain(|job| job.strong_count() > 0);
+        jobs.running.push(Arc::downgrade(&status));
+        let (sender, result) = mpsc::channel();
+        self.0 = Some((status, result));
+        let wake = jobs.wake.clone();
         std::thread::spawn(move || {
-            let outcome = work(&control);
-            if outbox.send(Box::new(|editor| finish(editor, outcome))).is_ok() {
+            if sender.send(work(&control)).is_ok() {
                 wake();
             }
         });
     }
 
-    fn cancel_where(&mut self, chosen: impl Fn(&Job) -> bool) -> bool {
-        let cancelled = self.running.extract_if(.., |job| job.cancellable && chosen(job));
-        cancelled.map(|job| job.control.cancelled.store(true, Ordering::Relaxed)).count() > 0
+    pub(super) fn is_running(&self) -> bool {
+        self.0.as_ref().is_some_and(|(status, _)| !status.control.is_cancelled())
     }
 
-    /// Cancels all that can be, and returns whether there was any.
-    pub(super) fn cancel(&mut self) -> bool {
-        self.cancel_where(|_| true)
-    }
-
-    pub(super) fn is_running(&self, label: &str) -> bool {
-        self.running.iter().any(|job| job.label == label)
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.running.is_empty()
-    }
-
-    pub(super) fn finished(&mut self) -> Option<Finish> {
-        let (at, finish) = self.running.iter().enumerate().find_map(|(at, job)| match job.result.try_recv() {
-            Ok(finish) => Some((at, finish)),
-            Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => Some((
-                at,
-                Box::new(|editor: &mut Editor| editor.warn("The work failed through a fault in Lifeboard")) as Finish,
-            )),
-        })?;
-        self.running.remove(at);
-        Some(finish)
-    }
-
-    pub(super) fn next_look(&self, now: Instant) -> Option<Instant> {
-        (!self.is_empty()).then(|| now + GLANCE)
-    }
-
-    /// The label and the progress of a job that is taking long.
-    pub(crate) fn progress(&self) -> Option<(&'static str, f32)> {
-        let job = self.running.iter().find(|job| job.started.elapsed() >= GLANCE)?;
-        Some((job.label, f32::from_bits(job.control.share.load(Ordering::Relaxed))))
+    /// The result, once there is one and unless the job was cancelled.
+    pub(super) fn result(&mut self, wait: Wait, feedback: &mut Feedback) -> Option<T> {
+        let (status, result) = self.0.take().filter(|(status, _)| !status.control.is_cancelled())?;
+        let patience = match wait {
+            Wait::No => Duration::ZERO,
+            Wait::Briefly => TYPE_AHEAD.saturating_sub(status.started.elapsed()),
+            Wait::UntilDone => Duration::MAX,
+        };
+        match result.recv_timeout(patience) {
+            Ok(value) => return Some(value),
+            Err(RecvTimeoutError::Timeout) => self.0 = Some((status, result)),
+            Err(RecvTimeoutError::Disconnected) => feedback.warn("The work failed through a fault in Lifeboard"),
+        }
+        None
     }
 }

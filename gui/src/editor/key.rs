@@ -14,7 +14,7 @@ pub enum Keymap {
 
 /// A key with its modifiers, spelt as the command table spells it: `g`, `G`, `Left`, `Ctrl+Shift+Z`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Key(String);
+pub struct Key(String);
 
 impl Key {
     /// A character that was typed. Shift is already part of it.

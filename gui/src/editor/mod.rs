@@ -1,216 +1,211 @@
 //! The editor's state, and all that can be done to it. Nothing here knows of egui.
 //!
-//! Commands, keys and pointer events come in; effects go out. Work that may take long runs on other threads, and
-//! `Editor::tick` takes up its results. The other modules each add the commands of one subject.
+//! Widgets read the parts of an [`Editor`], and change it only by sending an [`Action`]. `dispatch` hands that to the
+//! part whose subject it is, and none of those knows the editor as a whole. Work that may take long runs on other
+//! threads, and `Editor::tick` takes up its results.
 
+mod action;
 mod analysis;
-mod board;
 mod camera;
 mod command;
+mod context;
 mod dispatch;
-mod files;
-mod frame;
-mod ghost;
-mod history;
+mod feedback;
 mod jobs;
 mod key;
-mod pointer;
-mod question;
-mod recovery;
-mod selection;
-mod settings;
-mod simulator;
-mod slots;
+mod playback;
+mod random;
+mod storage;
+mod tab;
 #[cfg(test)]
 pub(crate) mod tests;
-mod time;
-mod timeline;
-mod workbench;
+mod tools;
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+pub use action::Action;
+use analysis::Findings;
 pub use camera::Camera;
 pub use command::Command;
 pub(crate) use command::{Entry, Menu, TABLE};
-pub(crate) use frame::Frame;
-pub(crate) use key::Key;
-pub use key::Keymap;
-use lifeboard_engine::{Pattern, Point, Rect, Size, Topology, World};
-use lifeboard_formats::{Document, Workspace};
-pub use pointer::Pointer;
-pub(crate) use pointer::Tool;
-pub(crate) use question::Intent;
-pub use settings::Folders;
-pub(crate) use time::Run;
-
-/// Called from any thread when `Editor::tick` has something to take up.
-pub type Wake = Arc<dyn Fn() + Send + Sync>;
-
-/// Something that only the window can do.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Effect {
-    Show(Dialog),
-    WriteClipboard(String),
-    /// Answered by [`Editor::paste`].
-    ReadClipboard,
-    ShowCensus,
-    Redraw,
-    Quit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Dialog {
-    NewBoard,
-    Open,
-    SaveAs,
-    Export,
-    SaveWorkspace,
-    GoTo,
-    Palette,
-    Help,
-}
-
-/// Everything that undo brings back. Clones are cheap.
-#[derive(Clone)]
-pub(crate) struct State {
-    /// The generation shown.
-    pub(crate) frame: Arc<Frame>,
-    pub(crate) timeline: timeline::Timeline,
-    pub(crate) cursor: Point,
-    pub(crate) selection: Option<Rect>,
-    pub(crate) slots: Arc<Workspace>,
-    /// The name, author and comments; its world is empty.
-    pub(crate) notes: Arc<Document>,
-    /// Which of the editor's files this is a state of.
-    file: usize,
-    /// Differs between any two states whose edits differ.
-    revision: u64,
-}
-
-/// A line in the status bar.
-pub(crate) struct Message {
-    pub(crate) text: String,
-    pub(crate) is_warning: bool,
-}
+use context::{Context, FIRST_SIZE};
+use feedback::Feedback;
+pub(crate) use feedback::{Dialog, Effect};
+pub use jobs::Wake;
+use jobs::{Jobs, Wait};
+pub use key::{Key, Keymap};
+use lifeboard_engine::{Census, Point, Rect, Size, Topology, World};
+use playback::Playback;
+use playback::RunMode;
+pub use storage::Folders;
+use storage::{Settings, Storage};
+pub(crate) use tab::Snapshot;
+use tab::Tab;
+pub use tools::Pointer;
+pub(crate) use tools::Tool;
+use tools::{Clipboard, Floating, PointerTools};
 
 pub struct Editor {
-    pub(crate) state: State,
-    history: history::History,
-    pub(crate) clock: time::Clock,
-    pub camera: Camera,
-    pub(crate) following: bool,
-    pub(crate) tool: Tool,
-    /// Where the pointer is over the board, in pixels.
-    pub(crate) pointer: Option<[f32; 2]>,
-    gesture: Option<pointer::Gesture>,
-    pub(crate) ghost: Option<ghost::Ghost>,
-    landing: ghost::Landing,
-    pub(crate) keymap: Keymap,
-    pub(crate) settings: settings::Settings,
-    folders: Folders,
-    files: Vec<files::OpenFile>,
-    /// Those that wait for the one under way.
-    saves: VecDeque<files::Save>,
-    pub(crate) workspace_path: PathBuf,
-    /// The slots as the workspace file held them when it was last read or written.
-    written_slots: Arc<Workspace>,
-    pub(crate) recovery: recovery::Recovery,
-    pub(crate) jobs: jobs::Jobs,
-    findings: analysis::Findings,
-    pub(crate) question: Option<question::Question>,
-    /// What to do once the save that the user is naming a file for has succeeded.
-    after_save: Option<Intent>,
-    pub(crate) message: Option<Message>,
-    effects: Vec<Effect>,
-    revisions: u64,
-    /// Of the next random cells.
-    seed: u64,
+    context: Context,
+    storage: Storage,
+    pointer: PointerTools,
+    floating: Floating,
+    clipboard: Clipboard,
+    findings: Findings,
+    keymap: Keymap,
+}
+
+/// The torus that the editor starts with.
+pub(crate) fn first_board() -> Topology {
+    let [width, height] = FIRST_SIZE.map(u64::from);
+    Topology::Torus(Size::new(width, height).expect("it is a small size"))
 }
 
 impl Editor {
-    /// An empty 80x50 torus with the sample slots, or whatever `file` holds.
+    /// An empty torus with the sample slots, or whatever `file` holds.
     pub fn new(file: Option<PathBuf>, keymap: Option<Keymap>, folders: Folders, wake: Wake) -> Self {
-        let torus = Size::new(80, 50).map_or(Topology::Plane, Topology::Torus);
-        let frame = Frame::new(World::default().with_topology(torus), &Pattern::default());
-        let (slots, settings) = (Arc::new(slots::samples()), settings::Settings::load(&folders).unwrap_or_default());
-        let mut editor = Self {
-            state: State {
-                timeline: timeline::Timeline::new(&frame),
-                frame,
-                cursor: Point::new(40, 25),
-                selection: None,
-                slots: slots.clone(),
-                notes: Arc::default(),
-                file: 0,
-                revision: 0,
-            },
-            history: history::History::default(),
-            clock: time::Clock::new(wake.clone()),
+        let cursor = Point::new(FIRST_SIZE[0] / 2, FIRST_SIZE[1] / 2);
+        let mut context = Context {
+            tab: Tab::new(World::default().with_topology(first_board()), cursor, Arc::new(storage::samples())),
+            playback: Playback::new(wake.clone()),
             camera: Camera::default(),
-            following: false,
-            tool: Tool::Pencil,
-            pointer: None,
-            gesture: None,
-            ghost: None,
-            landing: ghost::Landing::Or,
-            keymap: keymap.unwrap_or(settings.keymap),
-            settings,
-            files: vec![files::OpenFile::default()],
-            saves: VecDeque::new(),
-            workspace_path: folders.default_workspace(),
-            written_slots: slots,
-            recovery: recovery::Recovery::new(&folders.state),
-            folders,
-            jobs: jobs::Jobs::new(wake),
-            findings: analysis::Findings::default(),
-            question: None,
-            after_save: None,
-            message: None,
-            effects: Vec::new(),
-            revisions: 0,
-            seed: RandomState::new().hash_one(()),
+            feedback: Feedback::default(),
+            jobs: Jobs::new(wake),
+            seeds: random::Seeds::new(),
         };
-        editor.fit();
-        editor.start_with(file);
-        editor
+        context.fit();
+        let mut storage = Storage::new(&folders, &context.tab);
+        storage.start_with(&mut context, file);
+        Self {
+            keymap: keymap.unwrap_or(storage.settings().keymap),
+            context,
+            storage,
+            pointer: PointerTools::default(),
+            floating: Floating::default(),
+            clipboard: Clipboard::default(),
+            findings: Findings::default(),
+        }
     }
 
-    /// The generation shown.
-    pub fn world(&self) -> &World {
-        &self.state.frame.world
+    /// The open pattern.
+    pub fn tab(&self) -> &Tab {
+        &self.context.tab
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.context.camera
+    }
+
+    pub(crate) fn playback(&self) -> &Playback {
+        &self.context.playback
+    }
+
+    pub(crate) fn feedback(&self) -> &Feedback {
+        &self.context.feedback
+    }
+
+    pub(crate) fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.storage.settings()
+    }
+
+    pub(crate) fn pointer(&self) -> &PointerTools {
+        &self.pointer
+    }
+
+    pub(crate) fn floating(&self) -> &Floating {
+        &self.floating
+    }
+
+    pub(crate) fn keymap(&self) -> Keymap {
+        self.keymap
+    }
+
+    /// The cell under the pointer.
+    pub(crate) fn hovered(&self) -> Option<Point> {
+        self.pointer.hovered(self.camera())
+    }
+
+    /// The last census, unless the pattern has been edited since, and the row that is marked.
+    pub(crate) fn census(&self) -> Option<(&Census, Option<usize>)> {
+        self.findings.census(self.tab())
+    }
+
+    /// The rectangles to mark on the board.
+    pub(crate) fn marks(&self) -> &[Rect] {
+        self.findings.marks(self.tab())
+    }
+
+    /// The label and the progress of work that is taking long.
+    pub(crate) fn progress(&self) -> Option<(&'static str, f32)> {
+        self.context.jobs.progress().or(self.playback().progress().map(|share| ("Computing", share)))
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let name = self
+            .storage
+            .path(self.tab())
+            .and_then(Path::file_name)
+            .map_or("Untitled".into(), |name| name.to_string_lossy());
+        let mark = if self.storage.is_modified(self.tab()) { "*" } else { "" };
+        format!("{}{mark} - Lifeboard", name.replace(char::is_control, " "))
+    }
+
+    pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
+        self.context.feedback.take_effects()
+    }
+
+    /// Takes up the edits that jobs have worked out.
+    fn take_edits(&mut self, wait: Wait) {
+        let hovered = self.hovered();
+        self.clipboard.take_results(wait, &mut self.context, &mut self.floating, hovered);
+    }
+
+    /// Does some work, and then gives up what that has made pointless.
+    fn update<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let files = self.storage.files_opened();
+        let result = work(self);
+        if self.storage.files_opened() != files {
+            self.floating.discard();
+        }
+        if self.storage.files_opened() != files || self.feedback().question().is_some() {
+            self.pointer.end_gesture();
+        }
+        self.context.notice_changes();
+        result
     }
 
     /// Takes up finished work and starts what is due. Returns when it should be called again, even if nothing wakes it.
     pub(crate) fn tick(&mut self, now: Instant) -> Option<Instant> {
-        while let Some(finish) = self.jobs.finished() {
-            finish(self);
-        }
-        self.start_next_save();
-        let due = [self.tick_clock(now), self.tick_recovery(now), self.jobs.next_look(now)];
-        due.into_iter().flatten().min()
+        self.update(|editor| {
+            editor.take_edits(Wait::No);
+            if editor.findings.take_results(&mut editor.context) {
+                editor.storage.settings_file().change_for_now(|settings| settings.side_panel = true);
+            }
+            editor.context.take_step(Wait::No);
+            // A run waits while the user draws or answers a question, and while a job works out an edit.
+            let is_held =
+                editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.is_editing();
+            let run = if is_held { None } else { editor.context.continue_run(now) };
+            let storage = editor.storage.tick(&mut editor.context, now);
+            [run, storage, editor.playback().next_look(now), editor.context.jobs.next_look(now)]
+                .into_iter()
+                .flatten()
+                .min()
+        })
     }
 
     /// Waits until no step and no job is under way. A run goes on.
-    pub fn settle(&mut self) {
-        while self.is_seeking() || !self.jobs.is_empty() || !self.saves.is_empty() {
+    pub fn wait_until_idle(&mut self) {
+        const POLL_INTERVAL: Duration = Duration::from_micros(200);
+        while self.playback().is_seeking() || !self.context.jobs.is_empty() {
             self.tick(Instant::now());
-            std::thread::sleep(std::time::Duration::from_micros(200));
+            std::thread::sleep(POLL_INTERVAL);
         }
-    }
-
-    pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.effects)
-    }
-
-    fn say(&mut self, text: impl Into<String>) {
-        self.message = Some(Message { text: text.into(), is_warning: false });
-    }
-
-    pub(crate) fn warn(&mut self, text: impl Into<String>) {
-        self.message = Some(Message { text: text.into(), is_warning: true });
     }
 }

@@ -4,7 +4,7 @@ use eframe::egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, Progres
 use lifeboard_engine::{Point, Topology};
 
 use super::icons;
-use crate::editor::{Command, Editor, Intent, Run};
+use crate::editor::{Action, Command, Editor};
 
 /// A number with its thousands marked, or as a power of ten once it is too long to read.
 pub(super) fn number(value: &impl ToString) -> String {
@@ -41,12 +41,12 @@ pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor) {
             ui.separator();
         }
         buttons(ui, editor, &[Slower]);
-        reading(ui, editor.clock.speed.to_string(), 96.0);
+        reading(ui, editor.playback().speed().to_string(), 96.0);
         buttons(ui, editor, &[Faster]);
         ui.separator();
         buttons(ui, editor, &[ZoomOut]);
-        let zoom = match editor.camera.scale {
-            0 => format!("{} px", editor.camera.square),
+        let zoom = match editor.camera().scale() {
+            0 => format!("{} px", editor.camera().square()),
             scale @ 1..=10 => format!("1:{}", 1 << scale),
             scale => format!("1:2^{scale}"),
         };
@@ -62,12 +62,12 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
         ui.label(value);
         ui.add_space(8.0);
     };
-    let (world, roomy) = (editor.world(), ui.available_width() > 1000.0);
+    let (world, roomy) = (editor.tab().world(), ui.available_width() > 1000.0);
     ui.horizontal(|ui| {
         fact(ui, "Generation", number(world.generation()));
-        fact(ui, "Population", number(&editor.state.frame.population));
-        fact(ui, "Cursor", position(&editor.state.cursor));
-        if let Some(rect) = editor.state.selection.as_ref().filter(|_| roomy) {
+        fact(ui, "Population", number(&editor.tab().shown().population));
+        fact(ui, "Cursor", position(editor.tab().cursor()));
+        if let Some(rect) = editor.tab().selection().filter(|_| roomy) {
             fact(ui, "Selection", format!("{}x{}", number(&rect.width), number(&rect.height)));
         }
         if let Some(cell) = editor.hovered().filter(|_| roomy) {
@@ -79,25 +79,24 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
                 Topology::Plane => "plane".into(),
                 other => other.to_string(),
             };
-            let text = format!("{}   ·   {edges}   ·   {:?} keys", world.rule(), editor.keymap);
+            let text = format!("{}   ·   {edges}   ·   {:?} keys", world.rule(), editor.keymap());
             ui.add(Label::new(RichText::new(text).weak()).truncate());
         });
     });
     // The second line is always there, so that the board does not jump when a message comes.
     ui.horizontal(|ui| {
-        let work = editor.jobs.progress().or(editor.clock.progress().map(|share| ("Computing", share)));
-        if let Some((label, share)) = work {
+        if let Some((label, share)) = editor.progress() {
             ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(8.0));
             ui.label(label);
             if ui.small_button("Stop").clicked() {
-                editor.stop_work();
+                editor.send(Action::StopWork);
             }
         }
-        let text = match (&editor.message, editor.clock.run) {
-            (Some(message), _) if message.is_warning => RichText::new(&message.text).color(ui.visuals().warn_fg_color),
-            (_, Some(Run::UntilKey | Run::Stirring)) => RichText::new("Running until a key is typed"),
-            (Some(message), _) => RichText::new(&message.text),
-            _ => RichText::new("Draw with the mouse, or type a letter for its slot. F1 lists the keys.").weak(),
+        let text = match editor.feedback().message() {
+            Some(message) if message.is_warning => RichText::new(&message.text).color(ui.visuals().warn_fg_color),
+            _ if editor.playback().waits_for_key() => RichText::new("Running until a key is typed"),
+            Some(message) => RichText::new(&message.text),
+            None => RichText::new("Draw with the mouse, or type a letter for its slot. F1 lists the keys.").weak(),
         };
         ui.add(Label::new(text).truncate());
     });
@@ -105,9 +104,9 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
 
 fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
     use Command::*;
-    let Some(ghost) = &editor.ghost else { return };
+    let Some(ghost) = editor.floating().ghost() else { return };
     let (phase, corner) = (ghost.phase(), ghost.cells().bounds().unwrap_or_default().corner);
-    let place = match &editor.state.selection {
+    let place = match editor.tab().selection() {
         Some(selection) => format!("{} from the selection", position(&(&corner - &selection.corner))),
         None => format!("at {}", position(&corner)),
     };
@@ -115,13 +114,13 @@ fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
         for &(label, command) in commands {
             let tip = command
                 .entry()
-                .map(|entry| format!("{} {}", entry.label, entry.keys(editor.keymap).next().unwrap_or_default()));
+                .map(|entry| format!("{} {}", entry.label, entry.keys(editor.keymap()).next().unwrap_or_default()));
             let button = match editor.is_on(command) {
                 Some(on) => ui.selectable_label(on, label),
                 None => ui.button(label),
             };
             if button.on_hover_text(tip.unwrap_or_default()).clicked() {
-                editor.command(command);
+                editor.send(command);
             }
         }
     };
@@ -141,25 +140,27 @@ fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
 
 fn recovery_notice(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
-        ui.label(match editor.recovery.offers() {
+        ui.label(match editor.storage().offers() {
             1 => "There is unsaved work from last time.".into(),
             count => format!("There is unsaved work from {count} earlier times. The latest:"),
         });
         if ui.button("Restore").clicked() {
-            editor.intend(Intent::Restore);
+            editor.send(Action::RestoreUnsavedWork);
         }
         if ui.button("Discard").clicked() {
-            editor.recovery.decline();
+            editor.send(Action::DiscardUnsavedWork);
         }
     });
 }
 
 /// Shows the notices that apply, at the top of the board. None takes the keyboard.
 pub(super) fn notices(ui: &Ui, board: Rect, editor: &mut Editor) {
-    let (id, notice): (_, fn(&mut Ui, &mut Editor)) = match () {
-        () if editor.ghost.is_some() => ("ghost", ghost_bar),
-        () if editor.recovery.offers() > 0 => ("recovery", recovery_notice),
-        () => return,
+    let (id, notice): (_, fn(&mut Ui, &mut Editor)) = if editor.floating().ghost().is_some() {
+        ("ghost", ghost_bar)
+    } else if editor.storage().offers() > 0 {
+        ("recovery", recovery_notice)
+    } else {
+        return;
     };
     let area = Area::new(Id::unique(id))
         .order(Order::Middle)

@@ -7,7 +7,7 @@ use eframe::egui::{
 use lifeboard_engine::{Pattern, Viewport};
 
 use super::theme::{self, Colors};
-use crate::editor::{Camera, Editor, Frame, Pointer, Tool};
+use crate::editor::{Action, Camera, Editor, Pointer, Snapshot, Tool};
 
 const SMALLEST_SQUARE_WITH_GRID: u32 = 5;
 /// More marks than this would only hide the board, and slow every frame.
@@ -39,8 +39,8 @@ impl<K> Default for Layer<K> {
     }
 }
 
-/// A frame that is compared by identity, which is instant.
-struct Same(std::sync::Arc<Frame>);
+/// A snapshot that is compared by identity, which is instant.
+struct Same(std::sync::Arc<Snapshot>);
 
 impl PartialEq for Same {
     fn eq(&self, other: &Self) -> bool {
@@ -108,7 +108,7 @@ impl View<'_> {
                 let start = i64::try_from(start).map_or(0, |start| start.rem_euclid(10) as u32);
                 for line in (0..self.camera.squares()[axis]).filter(|line| (start + line).is_multiple_of(10) == bold) {
                     let mut rect = board;
-                    rect.min[axis] = first[axis] + (line * self.camera.square) as f32 * thickness;
+                    rect.min[axis] = first[axis] + (line * self.camera.square()) as f32 * thickness;
                     rect.max[axis] = rect.min[axis] + thickness;
                     if board.contains_rect(rect) {
                         lines.add_colored_rect(rect, if bold { colors.bold_grid } else { colors.grid });
@@ -149,8 +149,8 @@ impl Canvas {
 
     /// Whether what was last painted is still what the editor would show.
     pub(super) fn shows(&self, editor: &Editor) -> bool {
-        self.cells.shows.as_ref().is_some_and(|(frame, viewport, _)| {
-            *frame == Same(editor.state.frame.clone()) && *viewport == editor.camera.viewport()
+        self.cells.shows.as_ref().is_some_and(|(snapshot, viewport, _)| {
+            *snapshot == Same(editor.tab().shown().clone()) && *viewport == editor.camera().viewport()
         })
     }
 
@@ -169,34 +169,34 @@ impl Canvas {
                     if is_ours(pos) =>
                 {
                     response.request_focus();
-                    editor.point(Pointer::Press { pixel: pixel(pos), shift: modifiers.shift });
+                    editor.send(Pointer::Press { pixel: pixel(pos), shift: modifiers.shift });
                 }
                 Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
-                    editor.point(Pointer::Release)
+                    editor.send(Pointer::Release)
                 }
-                Event::PointerMoved(pos) if editor.is_pressed() || is_ours(pos) => {
-                    editor.point(Pointer::Move(pixel(pos)))
+                Event::PointerMoved(pos) if editor.pointer().is_pressed() || is_ours(pos) => {
+                    editor.send(Pointer::Move(pixel(pos)))
                 }
-                Event::PointerMoved(_) | Event::PointerGone if !editor.is_pressed() => editor.point(Pointer::Leave),
-                Event::MouseWheel { unit, delta, .. } if editor.pointer.is_some() => {
+                Event::PointerMoved(_) | Event::PointerGone if !editor.pointer().is_pressed() => {
+                    editor.send(Pointer::Leave)
+                }
+                Event::MouseWheel { unit, delta, .. } if editor.pointer().pixel().is_some() => {
                     self.scrolled += if unit == MouseWheelUnit::Point { delta.y / POINTS_PER_STEP } else { delta.y };
                 }
-                Event::Zoom(factor) if editor.pointer.is_some() => self.scrolled += 3.0 * factor.log2(),
+                Event::Zoom(factor) if editor.pointer().pixel().is_some() => self.scrolled += 3.0 * factor.log2(),
                 _ => {}
             }
         }
-        editor.zoom(self.scrolled as i32, editor.pointer);
+        editor.send(Action::Zoom(self.scrolled as i32));
         self.scrolled = self.scrolled.fract();
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            editor.pan((response.drag_delta() * ui.pixels_per_point()).into());
+            editor.send(Action::Pan((response.drag_delta() * ui.pixels_per_point()).into()));
         }
         if let Some(cell) = editor.hovered() {
-            ui.set_cursor_icon(match editor.tool {
-                Tool::Pan if editor.is_pressed() => CursorIcon::Grabbing,
+            ui.set_cursor_icon(match editor.pointer().tool() {
+                Tool::Pan if editor.pointer().is_pressed() => CursorIcon::Grabbing,
                 Tool::Pan => CursorIcon::Grab,
-                Tool::Select if editor.state.selection.as_ref().is_some_and(|rect| rect.contains(&cell)) => {
-                    CursorIcon::Move
-                }
+                Tool::Select if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => CursorIcon::Move,
                 _ => CursorIcon::Crosshair,
             });
         }
@@ -207,31 +207,38 @@ impl Canvas {
         let response = ui.interact(area, id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
         let origin = (area.min * pixels_per_point).round() / pixels_per_point;
-        editor.camera.resize((area.size() * pixels_per_point).round().max(vec2(1.0, 1.0)).into());
+        editor.send(Action::Resize((area.size() * pixels_per_point).round().max(vec2(1.0, 1.0)).into()));
         self.take_pointer(ui, &response, origin, editor);
 
-        let view = View { painter: ui.painter_at(area), camera: &editor.camera, origin, pixels_per_point };
-        let board = editor.world().topology().size().map(|size| size.rect());
+        let view = View { painter: ui.painter_at(area), camera: editor.camera(), origin, pixels_per_point };
+        let board = editor.tab().world().topology().size().map(|size| size.rect());
         let floor = board.as_ref().map_or(area, |board| view.rect(board).intersect(area));
         view.painter.rect_filled(area, 0.0, colors.void);
         view.painter.rect_filled(floor, 0.0, colors.board);
-        self.cells.paint(&view, Same(editor.state.frame.clone()), colors.alive, || editor.world().pattern().clone());
-        if let Some(ghost) = &editor.ghost {
+        self.cells
+            .paint(&view, Same(editor.tab().shown().clone()), colors.alive, || editor.tab().world().pattern().clone());
+        if let Some(ghost) = editor.floating().ghost() {
             let floating = ghost.cells();
             self.ghost.paint(&view, floating.clone(), colors.ghost.gamma_multiply(0.85), || {
-                editor.ghost_cells().unwrap_or_default()
+                editor.tab().topology().place(&floating)
             });
-            floating.bounds().iter().for_each(|bounds| view.outline(bounds, Stroke::new(1.0, colors.ghost), 0.08));
+            if let Some(bounds) = floating.bounds() {
+                view.outline(&bounds, Stroke::new(1.0, colors.ghost), 0.08);
+            }
         }
-        if editor.settings.grid_lines && editor.camera.square >= SMALLEST_SQUARE_WITH_GRID {
+        if editor.settings().grid_lines && editor.camera().square() >= SMALLEST_SQUARE_WITH_GRID {
             view.grid(floor, colors);
         }
-        board.iter().for_each(|board| view.outline(board, Stroke::new(1.0, colors.bold_grid), 0.0));
-        editor.state.selection.iter().for_each(|rect| view.outline(rect, Stroke::new(1.0, colors.accent), 0.16));
-        let visible = editor.camera.viewport().rect();
+        if let Some(board) = &board {
+            view.outline(board, Stroke::new(1.0, colors.bold_grid), 0.0);
+        }
+        if let Some(rect) = editor.tab().selection() {
+            view.outline(rect, Stroke::new(1.0, colors.accent), 0.16);
+        }
+        let visible = editor.camera().viewport().rect();
         let marks =
             editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
         marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.2));
-        view.outline(&editor.cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
+        view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
     }
 }

@@ -3,12 +3,12 @@
 use eframe::egui::{Align, Button, Layout, Ui};
 
 use super::bars::number;
-use crate::editor::{Command, Editor};
+use crate::editor::{Action, Command, Editor};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
         if ui.button("Run until settled").clicked() {
-            editor.command(Command::RunUntilSettled);
+            editor.send(Command::RunUntilSettled);
         }
         let Some((census, marked)) = editor.census() else {
             ui.weak("This finds the lifespan, and lists the objects that are left.");
@@ -25,6 +25,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 clicked = Some(row);
             }
         }
-        clicked.into_iter().for_each(|row| editor.toggle_row(row));
+        if let Some(row) = clicked {
+            editor.send(Action::ToggleCensusRow(row));
+        }
     });
 }

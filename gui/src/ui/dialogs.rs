@@ -1,13 +1,13 @@
 //! The dialogs, and the editor's questions.
 
 use eframe::egui::{self, Align, Button, Id, Key, Layout, Modal, Modifiers, ScrollArea, TextEdit, Ui, Window};
-use lifeboard_engine::{Count, Size, Topology};
+use lifeboard_engine::Count;
 
 use super::file_dialog::FileDialog;
 use super::palette::Palette;
 use super::properties::{BoardForm, field};
 use super::{App, menus};
-use crate::editor::{Dialog, Editor, Intent};
+use crate::editor::{Action, Dialog, Editor, first_board};
 
 /// A dialog that is open, with what has been typed in it.
 pub(super) enum Open {
@@ -55,7 +55,9 @@ fn new_board(ui: &mut Ui, form: &mut BoardForm, editor: &mut Editor) -> bool {
     ui.heading("New board");
     let topology = form.show(ui);
     let choice = choose(ui, &["Create", "Cancel"], topology.is_some());
-    topology.filter(|_| choice == Some(0)).into_iter().for_each(|topology| editor.intend(Intent::New(topology)));
+    if let (Some(topology), Some(0)) = (topology, choice) {
+        editor.send(Action::NewBoard(topology));
+    }
     choice.is_some()
 }
 
@@ -63,11 +65,13 @@ fn go_to(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
     ui.heading("Go to generation");
     field(ui, "A number such as 1000, 1e9 or 2^30; +100 counts from here", TextEdit::singleline(text)).request_focus();
     let target = match text.trim().strip_prefix('+') {
-        Some(more) => more.parse::<Count>().map(|more| editor.world().generation() + &more),
+        Some(more) => more.parse::<Count>().map(|more| editor.tab().world().generation() + &more),
         None => text.parse(),
     };
     let choice = choose(ui, &["Go", "Cancel"], target.is_ok());
-    target.into_iter().filter(|_| choice == Some(0)).for_each(|target| editor.go_to(target));
+    if let (Ok(target), Some(0)) = (target, choice) {
+        editor.send(Action::GoTo(target));
+    }
     choice.is_some()
 }
 
@@ -76,10 +80,8 @@ impl App {
         self.dialog = Some(match dialog {
             Dialog::Help => return self.help ^= true,
             Dialog::NewBoard => {
-                let workbench = Size::new(80, 50).map_or(Topology::Plane, Topology::Torus);
-                Open::NewBoard(BoardForm::new(
-                    Some(self.editor.world().topology()).filter(|board| board.size().is_some()).unwrap_or(workbench),
-                ))
+                let present = self.editor.tab().topology();
+                Open::NewBoard(BoardForm::new(if present.size().is_some() { present } else { first_board() }))
             }
             Dialog::GoTo => Open::GoTo(String::new()),
             Dialog::Palette => Open::Palette(Palette::default()),
@@ -91,7 +93,7 @@ impl App {
 
     pub(super) fn dialogs(&mut self, ctx: &egui::Context) {
         let editor = &mut self.editor;
-        let help = Window::new(format!("{:?} keys", editor.keymap))
+        let help = Window::new(format!("{:?} keys", editor.keymap()))
             .id(Id::unique("help"))
             .open(&mut self.help)
             .collapsible(false);
@@ -99,14 +101,17 @@ impl App {
             .default_height(ctx.content_rect().height() - 220.0)
             .show(ctx, |ui| ScrollArea::vertical().show(ui, |ui| menus::help(ui, editor)));
 
-        if let Some(question) = &editor.question {
+        if let Some(question) = editor.feedback().question() {
             let labels: Vec<&str> = question.choices.iter().map(|(label, _)| label.as_str()).collect();
             let shown = modal(ctx, "question", 440.0, |ui| {
                 ui.heading(question.title);
                 ui.label(&question.text);
                 choose(ui, &labels, true)
             });
-            return shown.inner.into_iter().for_each(|choice| editor.answer(choice));
+            if let Some(choice) = shown.inner {
+                editor.send(Action::Answer(choice));
+            }
+            return;
         }
         let done = match &mut self.dialog {
             None => false,

@@ -10,7 +10,7 @@ use lifeboard_formats::{Color, Format, ImageFormat, RenderOptions};
 use super::dialogs::choose;
 use super::properties::field;
 use super::theme;
-use crate::editor::{Dialog, Editor, Intent};
+use crate::editor::{Action, Dialog, Editor};
 
 pub(super) struct FileDialog {
     purpose: Dialog,
@@ -29,7 +29,7 @@ pub(super) struct FileDialog {
 
 impl FileDialog {
     pub(super) fn new(purpose: Dialog, editor: &Editor) -> Self {
-        let known = editor.path().and_then(|path| std::path::absolute(path).ok());
+        let known = editor.storage().path(editor.tab()).and_then(|path| std::path::absolute(path).ok());
         let folder = known
             .as_deref()
             .and_then(Path::parent)
@@ -43,7 +43,7 @@ impl FileDialog {
             Dialog::SaveWorkspace => "LIFE.DAT".into(),
             _ => name,
         };
-        let (name, format) = (name.to_string_lossy().into(), editor.format());
+        let (name, format) = (name.to_string_lossy().into(), editor.storage().format(editor.tab()));
         let mut dialog = Self {
             purpose,
             folder: PathBuf::new(),
@@ -169,17 +169,17 @@ impl FileDialog {
 
     fn finish(&self, path: PathBuf, ui: &Ui, editor: &mut Editor) {
         match (self.purpose, ImageFormat::from_path(&path)) {
-            (Dialog::Open, _) => editor.intend(Intent::Open(path)),
-            (Dialog::SaveWorkspace, _) => editor.write_slots_to(path),
+            (Dialog::Open, _) => editor.send(Action::Open(path)),
+            (Dialog::SaveWorkspace, _) => editor.send(Action::WriteSlotsTo(path)),
             (Dialog::Export, Some(format)) => {
                 let (mut options, colors) = (RenderOptions::default(), theme::of(ui));
                 [options.alive, options.dead] =
                     [colors.alive, colors.board].map(|color| Color([color.r(), color.g(), color.b()]));
                 options.generations =
                     self.generations.parse().ok().filter(|_| format == ImageFormat::Gif).unwrap_or_default();
-                editor.export(path, format, options);
+                editor.send(Action::Export(path, format, options.into()));
             }
-            _ => editor.save_as(path, self.format),
+            _ => editor.send(Action::SaveAs(path, self.format)),
         }
     }
 

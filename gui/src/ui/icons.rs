@@ -50,12 +50,12 @@ pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) -> Opti
     paint(
         ui.painter(),
         response.rect.center(),
-        paths(command, editor.is_advancing()),
+        paths(command, editor.playback().is_advancing()),
         color.gamma_multiply(if enabled { 1.0 } else { 0.3 }),
     );
     if response.clicked() {
-        editor.command(command);
+        editor.send(command);
     }
-    let key = entry.keys(editor.keymap).next().map(|key| format!(" ({})", spelled(key))).unwrap_or_default();
+    let key = entry.keys(editor.keymap()).next().map(|key| format!(" ({})", spelled(key))).unwrap_or_default();
     Some(response.on_hover_text(format!("{}{key}", entry.label)))
 }

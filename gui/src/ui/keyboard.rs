@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Event, Key as Code, Modifiers};
 
-use crate::editor::{Editor, Key};
+use crate::editor::{Action, Editor, Key};
 
 fn is_modifier(code: Code) -> bool {
     use Code::*;
@@ -53,22 +53,21 @@ pub(super) fn feed(ctx: &egui::Context, editor: &mut Editor, named_clipboard_key
                 let typed = matches!(events.peek(), Some(Event::Text(text)) if text != " ");
                 alt = modifiers.alt;
                 if !typed {
-                    editor.key(&silent_key(key, physical_key, modifiers));
+                    editor.send(silent_key(key, physical_key, modifiers));
                 }
             }
             Event::Text(text) => {
                 for character in text.chars().filter(|&character| character != ' ') {
                     // Alt is how some layouts type a symbol, but with a letter it must not fetch a slot.
                     let chord = alt && character.is_ascii_alphanumeric();
-                    editor.key(&if chord { Key::named(&text, false, true, false) } else { Key::typed(character) });
+                    editor.send(if chord { Key::named(&text, false, true, false) } else { Key::typed(character) });
                 }
             }
-            Event::Copy if named_clipboard_key => editor.key(&Key::named("Insert", true, false, false)),
-            Event::Cut if named_clipboard_key => editor.key(&Key::named("Delete", false, false, true)),
-            Event::Copy => editor.key(&Key::named("C", true, false, false)),
-            Event::Cut => editor.key(&Key::named("X", true, false, false)),
-            Event::Paste(_) if editor.stop_for_key() => {}
-            Event::Paste(text) => editor.paste(&text),
+            Event::Copy if named_clipboard_key => editor.send(Key::named("Insert", true, false, false)),
+            Event::Cut if named_clipboard_key => editor.send(Key::named("Delete", false, false, true)),
+            Event::Copy => editor.send(Key::named("C", true, false, false)),
+            Event::Cut => editor.send(Key::named("X", true, false, false)),
+            Event::Paste(text) => editor.send(Action::Paste(text)),
             _ => {}
         }
     }

@@ -3,11 +3,11 @@
 use eframe::egui::{self, Button, Grid, MenuBar, RichText, ScrollArea, Ui};
 
 use super::keyboard::spelled;
-use crate::editor::{Command, Editor, Entry, Intent, Menu, TABLE};
+use crate::editor::{Action, Command, Editor, Entry, Menu, TABLE};
 
 /// A command as a row of a menu or of the palette.
 pub(super) fn item(ui: &mut Ui, editor: &Editor, entry: &Entry, highlighted: bool) -> egui::Response {
-    let key = entry.keys(editor.keymap).next().map(spelled).unwrap_or_default();
+    let key = entry.keys(editor.keymap()).next().map(spelled).unwrap_or_default();
     let button = Button::selectable(highlighted, entry.label).shortcut_text(key).min_size(egui::vec2(250.0, 0.0));
     ui.add_enabled(editor.is_enabled(entry.command), button)
 }
@@ -18,7 +18,7 @@ fn slot_menu(ui: &mut Ui, editor: &mut Editor, label: &str, command: fn(char) ->
             for letter in 'a'..='z' {
                 let name = super::slots::name(editor, letter);
                 if ui.add(Button::new(name).shortcut_text(key(&letter).to_string())).clicked() {
-                    editor.command(command(letter));
+                    editor.send(command(letter));
                 }
             }
         });
@@ -26,15 +26,15 @@ fn slot_menu(ui: &mut Ui, editor: &mut Editor, label: &str, command: fn(char) ->
 }
 
 fn recent_menu(ui: &mut Ui, editor: &mut Editor) {
-    ui.add_enabled_ui(!editor.settings.recent.is_empty(), |ui| {
+    ui.add_enabled_ui(!editor.settings().recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
-            for path in editor.settings.recent.clone() {
+            for path in editor.settings().recent.clone() {
                 if ui
                     .button(path.file_name().unwrap_or_default().to_string_lossy())
                     .on_hover_text(path.to_string_lossy())
                     .clicked()
                 {
-                    editor.intend(Intent::Open(path));
+                    editor.send(Action::Open(path));
                 }
             }
         });
@@ -48,7 +48,7 @@ fn menu(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
             ui.separator();
         }
         if item(ui, editor, entry, editor.is_on(entry.command) == Some(true)).clicked() {
-            editor.command(entry.command);
+            editor.send(entry.command);
         }
         if entry.command == Command::Open {
             recent_menu(ui, editor);
@@ -94,8 +94,9 @@ pub(super) fn help(ui: &mut Ui, editor: &Editor) {
         OTHER_KEYS.iter().for_each(|(label, keys)| row(ui, label, keys));
         for menu in Menu::ALL {
             heading(ui, &format!("{menu:?}"));
-            for entry in TABLE.iter().filter(|entry| entry.menu == menu && entry.keys(editor.keymap).next().is_some()) {
-                row(ui, entry.label, &entry.keys(editor.keymap).map(spelled).collect::<Vec<_>>().join("   "));
+            for entry in TABLE.iter().filter(|entry| entry.menu == menu && entry.keys(editor.keymap()).next().is_some())
+            {
+                row(ui, entry.label, &entry.keys(editor.keymap()).map(spelled).collect::<Vec<_>>().join("   "));
             }
         }
     });

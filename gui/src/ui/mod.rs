@@ -25,10 +25,10 @@ pub use canvas::image;
 use eframe::egui::{self, CentralPanel, Frame, Panel, ScrollArea, Ui, ViewportCommand};
 pub use window::run;
 
-use crate::editor::{Command, Editor, Effect, Intent};
+use crate::editor::{Action, Command, Editor, Effect};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Tab {
+enum Page {
     Slots,
     Pattern,
     Census,
@@ -41,7 +41,7 @@ struct App {
     help: bool,
     /// egui knows this only once the menus have been drawn, which is after the keys are taken.
     menu_open: bool,
-    tab: Tab,
+    page: Page,
     thumbnails: slots::Thumbnails,
     properties: properties::Properties,
     title: String,
@@ -60,7 +60,7 @@ impl App {
             dialog: None,
             help: false,
             menu_open: false,
-            tab: Tab::Slots,
+            page: Page::Slots,
             thumbnails: slots::Thumbnails::default(),
             properties: properties::Properties::default(),
             title: String::new(),
@@ -75,8 +75,7 @@ impl App {
         let closing = ctx.input(|input| input.viewport().close_requested()) && !self.quitting;
         if closing {
             self.dialog = None;
-            self.editor.question = None;
-            self.editor.command(Command::Close);
+            self.editor.send(Command::Close);
         }
         let now = Instant::now();
         if let Some(due) = self.editor.tick(now) {
@@ -94,10 +93,14 @@ impl App {
     fn take_input(&mut self, ctx: &egui::Context) {
         let named_clipboard_key = self.named_clipboard_key.take();
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.editor.intend(Intent::Open(path));
+            self.editor.send(Action::Open(path));
         }
         // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
-        if self.dialog.is_none() && self.editor.question.is_none() && !self.menu_open && !ctx.text_edit_focused() {
+        if self.dialog.is_none()
+            && self.editor.feedback().question().is_none()
+            && !self.menu_open
+            && !ctx.text_edit_focused()
+        {
             keyboard::feed(ctx, &mut self.editor, named_clipboard_key);
             self.canvas.hold_focus(ctx);
         }
@@ -110,7 +113,7 @@ impl App {
                 Effect::Show(dialog) => self.open(dialog),
                 Effect::WriteClipboard(text) => ctx.copy_text(text),
                 Effect::ReadClipboard => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-                Effect::ShowCensus => self.tab = Tab::Census,
+                Effect::ShowCensus => self.page = Page::Census,
                 Effect::Redraw => self.canvas = canvas::Canvas::default(),
                 Effect::Quit => {
                     self.quitting = true;
@@ -122,15 +125,15 @@ impl App {
 
     fn side_panel(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            for tab in [Tab::Slots, Tab::Pattern, Tab::Census] {
-                ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
+            for page in [Page::Slots, Page::Pattern, Page::Census] {
+                ui.selectable_value(&mut self.page, page, format!("{page:?}"));
             }
         });
         ui.separator();
-        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Slots => self.thumbnails.show(ui, &mut self.editor),
-            Tab::Census => census::show(ui, &mut self.editor),
-            Tab::Pattern => self.properties.show(ui, &mut self.editor),
+        ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| match self.page {
+            Page::Slots => self.thumbnails.show(ui, &mut self.editor),
+            Page::Census => census::show(ui, &mut self.editor),
+            Page::Pattern => self.properties.show(ui, &mut self.editor),
         });
     }
 
@@ -138,15 +141,15 @@ impl App {
         let ctx = ui.ctx().clone();
         self.take_input(&ctx);
         self.editor.tick(Instant::now());
-        if self.dark.replace(self.editor.settings.dark) != self.dark {
-            theme::apply(&ctx, self.editor.settings.dark);
+        if self.dark.replace(self.editor.settings().dark) != self.dark {
+            theme::apply(&ctx, self.editor.settings().dark);
             ui.set_style(ctx.global_style());
         }
 
         Panel::top("menus").show_separator_line(false).show(ui, |ui| menus::show(ui, &mut self.editor));
         Panel::top("tools").show(ui, |ui| bars::toolbar(ui, &mut self.editor));
         Panel::bottom("status").show(ui, |ui| bars::status(ui, &mut self.editor));
-        if self.editor.settings.side_panel {
+        if self.editor.settings().side_panel {
             let width = if ui.available_width() < 1000.0 { 216.0 } else { 284.0 };
             Panel::right("side").resizable(false).exact_size(width).show(ui, |ui| self.side_panel(ui));
         }
@@ -160,11 +163,11 @@ impl App {
         self.menu_open = ctx.any_popup_open();
 
         // The widgets may have started something, so the editor is asked again when it is next needed.
-        let (shown, now) = (self.editor.state.frame.clone(), Instant::now());
+        let (shown, now) = (self.editor.tab().shown().clone(), Instant::now());
         if let Some(due) = self.editor.tick(now) {
             ctx.request_repaint_after(due.saturating_duration_since(now));
         }
-        if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, &self.editor.state.frame) {
+        if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, &self.editor.tab().shown()) {
             ctx.request_repaint();
         }
         self.carry_out_effects(&ctx);
@@ -182,7 +185,7 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if !self.quitting {
-            self.editor.shut_down();
+            self.editor.send(Action::ShutDown);
         }
     }
 

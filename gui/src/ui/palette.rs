@@ -39,6 +39,6 @@ impl Palette {
                 }
             });
         });
-        picked.map(|entry| editor.command(entry.command)).is_some()
+        picked.map(|entry| editor.send(entry.command)).is_some()
     }
 }

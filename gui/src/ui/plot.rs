@@ -4,7 +4,7 @@ use eframe::egui::{Align2, CursorIcon, FontId, Mesh, Pos2, Role, Sense, Shape, S
 
 use super::bars::number;
 use super::theme;
-use crate::editor::Editor;
+use crate::editor::{Action, Editor};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.add_space(4.0);
@@ -12,10 +12,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
     let area = rect.shrink2(vec2(6.0, 5.0));
     if let Some(pointer) = response.interact_pointer_pos() {
-        editor.scrub((pointer.x - area.left()) / area.width());
+        editor.send(Action::Scrub((pointer.x - area.left()) / area.width()));
     }
 
-    let (colors, painter, timeline) = (theme::of(ui), ui.painter_at(rect), &editor.state.timeline);
+    let (colors, painter, timeline) = (theme::of(ui), ui.painter_at(rect), editor.tab().timeline());
     let note = |at: Pos2, anchor, text: String| {
         painter.text(at, anchor, text, FontId::proportional(11.0), ui.visuals().weak_text_color())
     };
@@ -59,8 +59,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         Align2::RIGHT_TOP,
         format!("Generations {} to {}", number(timeline.start()), number(timeline.end())),
     );
-    let present =
-        place([timeline.age(editor.world().generation()).to_f64(), editor.state.frame.population.to_f64().min(peak)]);
+    let present = place([
+        timeline.age(editor.tab().world().generation()).to_f64(),
+        editor.tab().shown().population.to_f64().min(peak),
+    ]);
     painter.vline(present.x, rect.y_range(), Stroke::new(1.5, colors.cursor));
     painter.circle_filled(present, 3.5, colors.cursor);
 }

@@ -4,7 +4,7 @@ use eframe::egui::{ComboBox, Response, TextEdit, Ui};
 use lifeboard_engine::{Rule, Size, Topology};
 use lifeboard_formats::RuleSpec;
 
-use crate::editor::Editor;
+use crate::editor::{Action, Editor, first_board};
 
 /// A text field under its label.
 pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
@@ -15,35 +15,42 @@ pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
 /// The size and edges of a board, as they are being typed.
 pub(super) struct BoardForm {
     lengths: [String; 2],
-    /// `None` for the plane, else whether the edges wrap.
-    wraps: Option<bool>,
+    /// A topology with the edges that are chosen, of whatever size.
+    edges: Topology,
 }
 
 impl BoardForm {
+    fn size_or_first(topology: Topology) -> Size {
+        topology.size().or(first_board().size()).expect("the first board has a size")
+    }
+
     pub(super) fn new(topology: Topology) -> Self {
-        let lengths =
-            topology.size().map_or([80, 50], |size| [size.width(), size.height()]).map(|length| length.to_string());
-        Self { lengths, wraps: topology.size().map(|_| matches!(topology, Topology::Torus(_))) }
+        let size = Self::size_or_first(topology);
+        Self { lengths: [size.width(), size.height()].map(|length| length.to_string()), edges: topology }
     }
 
     fn topology(&self) -> Result<Topology, String> {
-        let Some(wraps) = self.wraps else { return Ok(Topology::Plane) };
+        if self.edges.size().is_none() {
+            return Ok(self.edges);
+        }
         let [width, height] = self
             .lengths
             .each_ref()
             .map(|text| text.trim().parse().map_err(|_| format!("{text:?} is not a whole number")));
-        let size = Size::new(width?, height?).map_err(|error| error.to_string())?;
-        Ok(if wraps { Topology::Torus(size) } else { Topology::Bounded(size) })
+        Ok(self.edges.resized(Size::new(width?, height?).map_err(|error| error.to_string())?))
     }
 
     /// Returns the topology, if what is typed makes one.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Topology> {
+        let size = Self::size_or_first(self.edges);
         ui.horizontal(|ui| {
-            for (wraps, label) in [(Some(true), "Torus"), (Some(false), "Dead edges"), (None, "Plane")] {
-                ui.selectable_value(&mut self.wraps, wraps, label);
+            for (edges, label) in
+                [(Topology::Torus(size), "Torus"), (Topology::Bounded(size), "Dead edges"), (Topology::Plane, "Plane")]
+            {
+                ui.selectable_value(&mut self.edges, edges, label);
             }
         });
-        ui.add_enabled_ui(self.wraps.is_some(), |ui| {
+        ui.add_enabled_ui(self.edges.size().is_some(), |ui| {
             ui.columns(2, |columns| {
                 for ((ui, label), text) in columns.iter_mut().zip(["Width", "Height"]).zip(&mut self.lengths) {
                     field(ui, label, TextEdit::singleline(text));
@@ -62,14 +69,14 @@ pub(super) struct Properties {
 
 impl Properties {
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let spec = RuleSpec::of(editor.world());
+        let spec = RuleSpec::of(editor.tab().world());
         self.draft.take_if(|draft| draft.0 != spec);
         let (_, rule, form) =
             self.draft.get_or_insert_with(|| (spec.clone(), spec.rule.to_string(), BoardForm::new(spec.topology)));
 
         let done = field(ui, "Rule", TextEdit::singleline(rule)).lost_focus();
         match rule.parse::<Rule>() {
-            Ok(rule) if done => editor.set_rule(rule),
+            Ok(rule) if done => editor.send(Action::SetRule(rule)),
             Ok(_) => {}
             Err(error) => drop(ui.colored_label(ui.visuals().warn_fg_color, error.to_string())),
         }
@@ -82,7 +89,7 @@ impl Properties {
             .show_ui(ui, |ui| {
                 for (name, rule) in Rule::named() {
                     if ui.selectable_label(name == preset, name).on_hover_text(rule.to_string()).clicked() {
-                        editor.set_rule(rule);
+                        editor.send(Action::SetRule(rule));
                     }
                 }
             });
@@ -90,12 +97,14 @@ impl Properties {
 
         ui.separator();
         let changed = form.show(ui).filter(|&topology| topology != spec.topology);
-        if ui.add_enabled(changed.is_some(), eframe::egui::Button::new("Apply")).clicked() {
-            changed.into_iter().for_each(|topology| editor.set_topology(topology));
+        if ui.add_enabled(changed.is_some(), eframe::egui::Button::new("Apply")).clicked()
+            && let Some(topology) = changed
+        {
+            editor.send(Action::SetTopology(topology));
         }
 
         ui.separator();
-        let mut notes = (*editor.state.notes).clone();
+        let mut notes = editor.tab().notes().clone();
         for (label, note) in [("Name", &mut notes.name), ("Author", &mut notes.author)] {
             let mut text = note.clone().unwrap_or_default();
             field(ui, label, TextEdit::singleline(&mut text));
@@ -105,8 +114,8 @@ impl Properties {
         if field(ui, "Comments", TextEdit::multiline(&mut comments).desired_rows(5)).changed() {
             notes.comments = comments.split('\n').filter(|_| !comments.is_empty()).map(String::from).collect();
         }
-        if notes != *editor.state.notes {
-            editor.set_notes(notes);
+        if notes != *editor.tab().notes() {
+            editor.send(Action::SetNotes(notes.into()));
         }
     }
 }

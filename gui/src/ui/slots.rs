@@ -9,7 +9,7 @@ use eframe::egui::{
 use lifeboard_engine::{Pattern, Viewport};
 
 use super::{canvas, theme};
-use crate::editor::{Command, Editor};
+use crate::editor::{Action, Command, Editor};
 
 /// The most squares along a thumbnail's side, as a power of two.
 const DETAIL: u64 = 6;
@@ -17,7 +17,7 @@ const CARD_WIDTH: f32 = 84.0;
 
 /// What a slot is called in lists.
 pub(super) fn name(editor: &Editor, letter: char) -> String {
-    editor.state.slots.slot(letter).map_or("(empty)".into(), |slot| {
+    editor.tab().slots().slot(letter).map_or("(empty)".into(), |slot| {
         slot.name
             .clone()
             .unwrap_or_else(|| format!("{} cells", super::bars::number(&slot.world.pattern().population())))
@@ -47,7 +47,7 @@ impl Thumbnails {
         let (rect, response) = ui.allocate_exact_size(vec2(width, 66.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Slot {letter}: {name}")));
         ui.painter().rect_filled(rect, 5.0, if response.hovered() { colors.bold_grid } else { colors.board });
-        let slot = editor.state.slots.slot(letter).cloned();
+        let slot = editor.tab().slots().slot(letter).cloned();
         if let Some(slot) = &slot {
             let (texture, pixels_per_point) = (self.texture(ui, letter, slot.world.pattern()), ui.pixels_per_point());
             // Whole pixels to a cell keep the picture even.
@@ -69,7 +69,7 @@ impl Thumbnails {
         ui.place(caption, Label::new(RichText::new(&name).size(11.0)).truncate().show_tooltip_when_elided(false));
 
         if response.clicked() {
-            editor.command(Command::PlaceSlot(letter));
+            editor.send(Command::PlaceSlot(letter));
         }
         let menu = eframe::egui::Popup::context_menu(&response)
             .close_behavior(eframe::egui::PopupCloseBehavior::CloseOnClickOutside);
@@ -78,14 +78,14 @@ impl Thumbnails {
                 [("Fetch at the cursor", Command::FetchSlot(letter)), ("Save here", Command::SaveSlot(letter))]
             {
                 if ui.button(label).clicked() {
-                    editor.command(command);
+                    editor.send(command);
                     ui.close();
                 }
             }
             if let Some(mut name) = slot.as_ref().map(|slot| slot.name.clone().unwrap_or_default()) {
                 let label = ui.weak("Name");
                 if ui.add(TextEdit::singleline(&mut name).desired_width(160.0)).labelled_by(label.id).changed() {
-                    editor.rename_slot(letter, &name);
+                    editor.send(Action::RenameSlot(letter, name));
                 }
             }
         });
@@ -108,8 +108,8 @@ impl Thumbnails {
         for row in Vec::from_iter('a'..='z').chunks(columns) {
             ui.horizontal(|ui| row.iter().for_each(|&letter| self.card(ui, editor, letter, width)));
         }
-        let file = editor.workspace_path.file_name().unwrap_or_default().to_string_lossy();
+        let file = editor.storage().workspace_path().file_name().unwrap_or_default().to_string_lossy();
         ui.add(Label::new(RichText::new(file).weak().small()).truncate())
-            .on_hover_text(editor.workspace_path.to_string_lossy());
+            .on_hover_text(editor.storage().workspace_path().to_string_lossy());
     }
 }

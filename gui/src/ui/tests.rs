@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::App;
-use crate::editor::tests::Bench;
+use crate::editor::tests::Fixture;
 use crate::editor::{Command, Menu, TABLE};
 
 struct Window {
@@ -18,27 +18,27 @@ struct Window {
 
 impl Window {
     fn new() -> Self {
-        let Bench { editor, folder, .. } = Bench::new();
+        let Fixture { editor, folder, .. } = Fixture::new();
         let builder = Harness::builder().with_size(vec2(1280.0, 800.0));
         let frame = |ui: &mut eframe::egui::Ui, app: &mut App| {
             app.keep_working(ui.ctx());
             app.show(ui);
         };
         let mut window = Self { harness: builder.build_ui_state(frame, App::new(editor)), folder };
-        window.settle();
+        window.catch_up();
         window
     }
 
-    fn settle(&mut self) -> &mut Self {
+    fn catch_up(&mut self) -> &mut Self {
         self.harness.run_steps(2);
-        self.harness.state_mut().editor.settle();
+        self.harness.state_mut().editor.wait_until_idle();
         self.harness.run_steps(3);
         self
     }
 
     fn event(&mut self, event: Event) -> &mut Self {
         self.harness.event(event);
-        self.settle()
+        self.catch_up()
     }
 
     fn text(&mut self, text: &str) -> &mut Self {
@@ -47,7 +47,7 @@ impl Window {
 
     fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
         self.harness.key_press_modifiers(modifiers, key);
-        self.settle()
+        self.catch_up()
     }
 
     fn enter(&mut self, text: &str) -> &mut Self {
@@ -57,7 +57,7 @@ impl Window {
     /// Clicks the last widget whose label holds this text.
     fn click(&mut self, text: &str) -> &mut Self {
         self.harness.get_all_by_label_contains(text).last().unwrap().click();
-        self.settle()
+        self.catch_up()
     }
 
     fn shows(&self, text: &str) -> bool {
@@ -66,8 +66,8 @@ impl Window {
 
     /// The generation and the population.
     fn status(&self) -> String {
-        let frame = &self.harness.state().editor.state.frame;
-        format!("{} {}", frame.generation(), frame.population)
+        let snapshot = self.harness.state().editor.tab().shown();
+        format!("{} {}", snapshot.generation(), snapshot.population)
     }
 }
 
@@ -102,7 +102,7 @@ fn every_command_is_in_a_menu() {
     let mut window = Window::new();
     for menu in Menu::ALL {
         window.harness.get_all_by_label(&format!("{menu:?}")).next().unwrap().click();
-        window.settle();
+        window.catch_up();
         TABLE
             .iter()
             .filter(|entry| entry.menu == menu)
@@ -123,8 +123,8 @@ fn the_palette_runs_a_command() {
 fn typing_in_a_field_fetches_no_slot() {
     let mut window = Window::new();
     window.click("Pattern").harness.get_by_role_and_label(eframe::egui::Role::TextInput, "Name").click();
-    assert_eq!(window.settle().text("gun").status(), "0 0");
-    assert_eq!(window.harness.state().editor.state.notes.name.as_deref(), Some("gun"));
+    assert_eq!(window.catch_up().text("gun").status(), "0 0");
+    assert_eq!(window.harness.state().editor.tab().notes().name.as_deref(), Some("gun"));
 }
 
 #[test]
@@ -150,20 +150,20 @@ fn a_row_of_the_census_marks_its_objects() {
 fn closing_a_hidden_window_asks_first() {
     use eframe::egui::{Context, RawInput, ViewportCommand, ViewportEvent, ViewportId};
 
-    let mut app = App::new(Bench::new().editor);
-    app.editor.command(Command::RandomLarge);
+    let mut app = App::new(Fixture::new().editor);
+    app.editor.send(Command::RandomLarge);
     let mut input = RawInput::default();
     input.viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
     let output = Context::default().run_logic(&input, |ctx| app.keep_working(ctx));
     let commands = &output.viewport_commands[&ViewportId::ROOT];
     assert!(commands.contains(&ViewportCommand::CancelClose) && commands.contains(&ViewportCommand::Minimized(false)));
-    assert_eq!(app.editor.question.as_ref().map(|question| question.title), Some("Save the pattern?"));
+    assert_eq!(app.editor.feedback().question().map(|question| question.title), Some("Save the pattern?"));
 }
 
 #[test]
 fn with_classic_keys_only_the_letter_c_quits() {
     let mut window = Window::new();
-    window.harness.state_mut().editor.command(Command::ClassicKeys);
+    window.harness.state_mut().editor.send(Command::ClassicKeys);
     window.text("g");
     for (event, message) in [(Event::Copy, "Copied 5 cells"), (Event::Cut, "Cut 5 cells")] {
         window.harness.state().named_clipboard_key.set(true);

@@ -3,10 +3,11 @@
 use lifeboard_engine::Size;
 
 use super::marks::{Marks, fields, is_padding};
+use super::style::Style;
 use crate::error::quoted;
 use crate::pattern::found::Found;
 use crate::text::lines::Line;
-use crate::{Error, WarningKind};
+use crate::{Error, Remedy, WarningKind};
 
 #[derive(Default)]
 pub(super) struct Heading {
@@ -39,34 +40,48 @@ fn counted_columns(text: &str, marks: Marks) -> Option<usize> {
     })
 }
 
-/// Adds to the error of a line that may be the position of a cell.
-pub(super) fn suggest_positions(error: Error) -> Error {
-    error.adding("; if each line is the x and y of a live cell, read it with --from life106")
-}
-
 impl Heading {
-    /// Takes a line above the first row that is no row, and returns whether it could.
-    pub(super) fn take(&mut self, line: Line, marks: Marks, width: Option<u64>, found: &mut Found) -> bool {
-        let text = line.text;
-        let columns = counted_columns(text, marks).filter(|&count| count > 2 || width == Some(2));
-        // In a grid, as many digits as a row has are a row with a fault.
-        let is_mistyped_row =
-            marks.are_digits() && width.is_none_or(|width| width == text.len() as u64) && !text.contains(is_padding);
-        let size =
-            numbers(text).filter(|numbers| !is_mistyped_row && (1..=2 - self.size.len()).contains(&numbers.len()));
-        if columns.is_some() && self.numbered_columns.is_none() {
-            self.numbered_columns = columns;
+    /// Takes a line of numbers above the first row, and returns whether it could. `is_row` tells that it also reads as a
+    /// row, of another length than most.
+    pub(super) fn take_numbers(&mut self, line: Line, style: Style, is_row: bool, found: &mut Found) -> bool {
+        let (text, Style { marks, width, .. }) = (line.text, style);
+        let has_corner = text.starts_with(is_padding);
+        let is_wide_enough = |&count: &usize| count > 2 || width == Some(2 + u64::from(has_corner));
+        if let Some(columns) =
+            counted_columns(text, marks).filter(is_wide_enough).filter(|_| self.numbered_columns.is_none())
+        {
+            self.numbered_columns = Some(columns);
             found.warn(
                 WarningKind::TextSkipped,
                 format!("the line {} was taken as the numbers of the columns", quoted(text)),
             );
-        } else if let Some(size) = size.filter(|_| width.is_some()) {
+            return true;
+        }
+        let (Some(width), Some(size)) = (width, numbers(text)) else { return false };
+        // In a grid, digits that are about as many as those of a row are a row with a fault.
+        let is_one_word = !text.contains(is_padding);
+        let is_faulty_row = if is_row {
+            !is_one_word || text.starts_with('0') || 2 * text.len() as u64 >= width
+        } else {
+            marks.are_digits() && is_one_word && text.len() as u64 == width
+        };
+        let is_size = !is_faulty_row && !size.is_empty() && self.size.len() + size.len() <= 2;
+        if is_size {
             self.size.extend(size);
             self.size_line = line.number;
-        } else {
-            return self.take_title(text, marks, found);
         }
-        true
+        is_size
+    }
+
+    pub(super) fn skip_size(&mut self, text: &str, found: &mut Found) -> bool {
+        let is_size = numbers(text).is_some_and(|numbers| numbers.len() == 2);
+        if is_size {
+            found.warn(
+                WarningKind::TextSkipped,
+                format!("the size {} was skipped, as this lies on the plane", quoted(text)),
+            );
+        }
+        is_size
     }
 
     pub(super) fn take_title(&mut self, text: &str, marks: Marks, found: &mut Found) -> bool {
@@ -119,6 +134,6 @@ impl Heading {
             size.width()
         );
         let error = Error::malformed(cause).on_line(self.size_line);
-        Err(if size.width() == 2 { suggest_positions(error) } else { error })
+        Err(if size.width() == 2 { error.with_remedy(Remedy::ReadAsPositions) } else { error })
     }
 }

@@ -28,6 +28,15 @@ pub(super) struct Lists {
 
 impl Lists {
     pub(super) fn feed(&mut self, line: &str, mut take: impl FnMut(Piece) -> Result<(), Error>) -> Result<(), Error> {
+        let mut line = line;
+        // The brackets of a declaration, as in `int grid[3][3] =`, hold no cells.
+        if let Some((declared, value)) = line.split_once('=').filter(|_| self.depth == 0 && self.row_depth.is_none())
+            && declared.starts_with(char::is_alphabetic)
+            && !declared.contains(['(', '{'])
+        {
+            take(Piece::Other(&line[..=declared.len()]))?;
+            line = value;
+        }
         for part in line.split_inclusive(|mark| OPENING.contains(&mark) || CLOSING.contains(&mark)) {
             if let Some(text) = part.strip_suffix(OPENING) {
                 self.text += text;
@@ -66,7 +75,7 @@ impl Lists {
     fn pass_on_row(&mut self, take: &mut impl FnMut(Piece) -> Result<(), Error>) -> Result<(), Error> {
         let text = std::mem::take(&mut self.text).replace('\t', " ");
         let text = text.trim_matches(is_blank);
-        // The `[]` of a type, as in `int[][] grid`.
+        // The `[]` of a type, as in `new int[][]`.
         if text.is_empty() && self.row_depth.is_none() {
             return Ok(());
         }

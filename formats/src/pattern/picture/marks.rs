@@ -145,31 +145,40 @@ impl Marks {
         is_numbers || 2 * cells.count() > marks().count() || 2 * cell_fields.count() > fields(text).count().max(2)
     }
 
-    /// Whether a line that begins with `#`, and is no row, is what is left of one: a spreadsheet's `#N/A,1,1`, or cells
-    /// in a second mark. A row that was commented out is not.
-    pub(super) fn is_damaged_row(mut self, text: &str, width: Option<u64>) -> bool {
-        let (first, rest) = text.split_at(text.find(is_padding).unwrap_or(text.len()));
-        let is_error = |field: &str| {
-            field
-                .strip_prefix('#')
-                .is_some_and(|code| code.starts_with(|mark: char| mark.is_uppercase() || mark == '#') && code.len() > 1)
-        };
-        if rest.is_empty() {
-            let states: Option<Vec<_>> =
-                first.chars().filter(|&mark| mark != '#').map(|mark| self.state(mark)).collect();
-            let fits = Some(first.chars().count() as u64) == width;
-            return match states {
-                Some(states) => !states.is_empty() && (fits || !(self.are_digits() || states.contains(&true))),
-                None => fits_one_column(first, width) && is_error(first),
-            };
+    /// Whether a line that begins with `#`, and is no row, is what is left of one. A row that was commented out is not.
+    pub(super) fn is_damaged_row(self, text: &str, width: Option<u64>, among_rows: bool) -> bool {
+        let fits = |count: usize| Some(count as u64) == width;
+        let first_word = text.split(is_padding).next().unwrap_or_default();
+        let is_own = |mark: char| { self }.state(mark).is_some();
+        if self.alive == Some('#') {
+            // A row with a slip in it or text after it, or one within a frame.
+            let is_any_mark = |mark| is_blank(mark) || DEAD.contains(&mark) || ALIVE.contains(&mark);
+            let has_dead = self.dead.is_some_and(|dead| first_word.contains(dead));
+            let is_mostly_own =
+                2 * first_word.chars().filter(|&mark| is_own(mark)).count() > first_word.chars().count();
+            if (has_dead && is_mostly_own) || (fits(text.chars().count()) && text.chars().all(is_any_mark)) {
+                return true;
+            }
         }
-        let cells = || fields(text).filter(|field| !field.is_empty());
-        let is_cell = |field: &str| is_error(field) || mark_of(field).and_then(|mark| self.state(mark)).is_some();
-        is_error(first) && width.is_none_or(|width| cells().count() as u64 == width) && cells().all(is_cell)
+        if first_word.len() < text.len() {
+            let cells = || fields(text).filter(|field| !field.is_empty());
+            let is_cell = |field: &str| is_spreadsheet_error(field) || mark_of(field).is_some_and(is_own);
+            return is_spreadsheet_error(first_word)
+                && (width.is_none() || fits(cells().count()))
+                && cells().all(is_cell);
+        }
+        // Cells drawn with # where the other rows have another mark. Among ragged rows, they may have any length.
+        let others = text.replace('#', "");
+        let is_drawn = !others.is_empty() && others.chars().all(is_own);
+        let could_be_ragged = among_rows && !self.are_digits() && others.chars().all(|mark| Some(mark) == self.dead);
+        let is_lone_error = fits(1) && is_spreadsheet_error(text) && text.contains(['/', '!', '?']);
+        (is_drawn && (fits(text.chars().count()) || could_be_ragged)) || is_lone_error
     }
 }
 
-/// Whether a lone word may be a spreadsheet's error in a table of one column, as `#N/A` and `#REF!` may.
-fn fits_one_column(word: &str, width: Option<u64>) -> bool {
-    width == Some(1) && word.contains(['/', '!', '?'])
+/// Whether a field is like `#N/A`, `#DIV/0!`, or the `###` of a narrow column.
+fn is_spreadsheet_error(field: &str) -> bool {
+    field
+        .strip_prefix('#')
+        .is_some_and(|code| code.len() > 1 && code.starts_with(|mark: char| mark.is_uppercase() || mark == '#'))
 }

@@ -2,7 +2,7 @@
 
 use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 
-use super::heading::{Heading, suggest_positions};
+use super::heading::Heading;
 use super::lists::{Lists, Piece};
 use super::marks::{Marks, is_padding};
 use super::style::{Layout, Style};
@@ -11,7 +11,7 @@ use crate::pattern::found::Found;
 use crate::pattern::rows::Row;
 use crate::pattern::tags::parse_point;
 use crate::text::lines::{Line, Lines, is_blank};
-use crate::{Error, WarningKind};
+use crate::{Error, Remedy, WarningKind};
 
 /// No ruler or comment is this long.
 const LONGEST_RULER: u64 = 10_000;
@@ -38,14 +38,14 @@ impl Reader<'_> {
         let Marks { dead, alive } = self.style.marks;
         let mut marks = self.style.marks;
         if marks.read_row(line, &mut self.row).is_err() {
-            return !self.style.marks.is_damaged_row(line.text, self.width());
+            return !self.style.marks.is_damaged_row(line.text, self.width(), self.first_row.is_some());
         }
         let (length, fits) = (self.row.length, Some(self.row.length) == self.width());
         let may_be_ruler = self.row.population() == length && length <= LONGEST_RULER;
         match alive {
             _ if !may_be_ruler => false,
             Some(_) => self.style.is_board() && !fits && self.first_row.is_none(),
-            None => !fits || dead == Some('0'),
+            None => dead == Some('0') || (!fits && self.first_row.is_none()),
         }
     }
 
@@ -75,27 +75,36 @@ impl Reader<'_> {
         }
         let line = self.heading.without_row_number(line, self.found)?;
         let mut marks = self.style.marks;
-        let error = match marks.read_row(line, &mut self.row) {
+        let read = marks.read_row(line, &mut self.row);
+        if self.first_row.is_none() && self.style.layout == Layout::Board && !line.text.starts_with('#') {
+            // A size of 10 reads as a row too, though not as one of this board.
+            let is_like_a_row = read.is_ok() && self.style.width.is_none_or(|width| width == self.row.length);
+            if (!is_like_a_row && self.heading.take_numbers(line, self.style, read.is_ok(), self.found))
+                || (read.is_err() && self.heading.take_title(line.text, self.style.marks, self.found))
+            {
+                return Ok(());
+            }
+        }
+        let error = match read {
             Ok(leading) => {
                 self.style.marks = marks;
-                return self.add_board_row(leading);
+                return self.add_board_row(line, leading);
             }
             Err(error) => error,
         };
-        let may_be_heading =
-            self.first_row.is_none() && self.style.layout == Layout::Board && !line.text.starts_with('#');
-        if may_be_heading && self.heading.take(line, self.style.marks, self.style.width, self.found) {
-            return Ok(());
-        }
         let is_position = self.width().is_none_or(|width| width == 2) && parse_point(line.text).is_some();
-        Err(if is_position { suggest_positions(error) } else { error })
+        Err(if is_position { error.with_remedy(Remedy::ReadAsPositions) } else { error })
     }
 
-    fn add_board_row(&mut self, leading: usize) -> Result<(), Error> {
+    fn add_board_row(&mut self, line: Line, leading: usize) -> Result<(), Error> {
         let length = self.row.length;
         let (width, margin) = *self.first_row.get_or_insert((length, leading));
         if length != width {
-            return Err(Error::malformed(format!("this row has {length} cells, but the first row has {width}")));
+            let has_empty_fields = leading != margin || line.indent.contains('\t') || line.text.ends_with(is_padding);
+            let advice = if has_empty_fields { "; write 0 for a dead cell" } else { "" };
+            return Err(Error::malformed(format!(
+                "this row has {length} cells, but the first row has {width}{advice}"
+            )));
         }
         if leading != margin {
             return Err(Error::malformed("this row begins in another column than the first; write 0 for a dead cell"));
@@ -128,11 +137,12 @@ impl Reader<'_> {
     fn plane_line(&mut self, line: Line) -> Result<(), Error> {
         if !line.text.is_empty() {
             let may_be_title = self.style.layout == Layout::Spaces && self.first_row.is_none();
-            let mut marks = self.style.marks;
-            if may_be_title
-                && marks.read_row(line, &mut self.row).is_err()
-                && self.heading.take_title(line.text, self.style.marks, self.found)
-            {
+            // A size is skipped like a title, since the plane has none.
+            let is_heading = may_be_title
+                && { self.style.marks }.read_row(line, &mut self.row).is_err()
+                && (self.heading.take_title(line.text, self.style.marks, self.found)
+                    || self.heading.skip_size(line.text, self.found));
+            if is_heading {
                 self.y = 0;
                 return Ok(());
             }

@@ -11,8 +11,7 @@ use crate::{Document, Error, Format};
 
 /// The rectangle that a picture of the world shows: its board, or else its bounds. It is checked against the limits.
 fn area(world: &World, format: Format) -> Result<(Point, Size), Error> {
-    let rect = world.topology().size().map(Size::rect).or_else(|| world.pattern().bounds());
-    let rect = rect.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+    let rect = world.extent().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
     check_rect(&rect, format)?;
     Ok((rect.corner.clone(), Size::of(&rect)?))
 }
@@ -35,14 +34,14 @@ fn write_rows(
     })
 }
 
-pub(crate) fn write(document: &Document, format: Format, frame: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, format: Format, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
     let area = area(&document.world, format)?;
     if format == Format::Cells {
-        if !notes::write_labelled(out, "!", document, frame)? {
+        if !notes::write_labelled(out, "!", document, numbered)? {
             // Without it, a pattern of dots would read back as a board.
             writeln!(out, "!")?;
         }
-    } else if frame {
+    } else if numbered {
         notes::write_generation(out, "# ", document)?;
     }
     let [dead, alive] = *match format {

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::error::quoted;
+use crate::pattern::tags::is_rule;
 use crate::text::lines::is_blank;
 
 /// What follows `key =`, whatever the case and spacing.
@@ -72,6 +73,8 @@ const LONGEST_HEADER: usize = 1000;
 pub(super) struct Header<'a> {
     pub(super) size: (u64, u64),
     pub(super) rule: Option<&'a str>,
+    /// The key of an unknown field whose value is a rule.
+    pub(super) skipped_rule: Option<&'a str>,
     /// The byte at which the runs begin, which is mostly the line's end.
     pub(super) length: usize,
 }
@@ -103,11 +106,18 @@ impl<'a> Header<'a> {
         let (width, rest) = length_of(text, "x").ok_or_else(refuse)?;
         let (height, rest) = length_of(rest, "y").ok_or_else(refuse)?;
         let (settings, runs) = rest.split_at(runs_start(rest));
-        let rule = match fields(settings) {
-            Some(fields) => fields.into_iter().find(|(key, _)| key.eq_ignore_ascii_case("rule")).map(|(_, rule)| rule),
-            // A rule's own equals signs, as of MAP, are for the rule to explain.
-            None => Some(value_of(settings, "rule").ok_or_else(refuse)?),
-        };
-        Ok(Self { size: (width, height), rule: rule.filter(|rule| !rule.is_empty()), length: text.len() - runs.len() })
+        let mut header =
+            Self { size: (width, height), rule: None, skipped_rule: None, length: text.len() - runs.len() };
+        // A rule's own equals signs, as of MAP, are for the rule to explain.
+        let fields =
+            fields(settings).or_else(|| Some(vec![("rule", value_of(settings, "rule")?)])).ok_or_else(refuse)?;
+        for (key, value) in fields.into_iter().filter(|(_, value)| !value.is_empty()) {
+            if key.eq_ignore_ascii_case("rule") {
+                header.rule = Some(value);
+            } else if is_rule(value) {
+                header.skipped_rule = Some(key);
+            }
+        }
+        Ok(header)
     }
 }

@@ -34,6 +34,11 @@ impl Reader {
             Self { size: Some(header.size), position: self.position.take(), body: self.body.restarted(), stray: None };
         if let Some(rule) = header.rule {
             self.set_rule(rule, found)?;
+        } else if let Some(key) = header.skipped_rule {
+            found.warn(
+                WarningKind::TextSkipped,
+                format!("the field {} was skipped; only \"rule\" sets the rule", quoted(key)),
+            );
         }
         let rest = self.body.read(line.after(header.length))?;
         Self::epilogue(rest.trim_start_matches(is_blank), found)

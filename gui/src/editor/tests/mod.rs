@@ -15,14 +15,14 @@ use tempfile::TempDir;
 use super::*;
 
 /// An editor in a folder of its own, and a transcript of what it showed.
-pub(crate) struct Bench {
+pub(crate) struct Fixture {
     pub(crate) editor: Editor,
     pub(crate) folder: Arc<TempDir>,
     clipboard: String,
     transcript: String,
 }
 
-impl Bench {
+impl Fixture {
     pub(crate) fn new() -> Self {
         Self::start(tempfile::tempdir().unwrap().into(), None)
     }
@@ -30,8 +30,8 @@ impl Bench {
     fn start(folder: Arc<TempDir>, file: Option<&str>) -> Self {
         let file = file.map(|name| folder.path().join(name));
         let mut editor = Editor::new(file, None, Folders::under(folder.path()), Arc::new(|| ()));
-        editor.seed = 1980;
-        editor.settle();
+        editor.context.seeds.0 = 1980;
+        editor.wait_until_idle();
         Self { editor, folder, clipboard: String::new(), transcript: String::new() }
     }
 
@@ -41,9 +41,9 @@ impl Bench {
     }
 
     fn on(topology: impl Fn(Size) -> Topology, width: u64, height: u64) -> Self {
-        let mut bench = Self::new();
-        bench.editor.intend(Intent::New(topology(Size::new(width, height).unwrap())));
-        bench
+        let mut fixture = Self::new();
+        fixture.editor.send(Action::NewBoard(topology(Size::new(width, height).unwrap())));
+        fixture
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -60,7 +60,7 @@ impl Bench {
     fn pixel(&self, cell: &str) -> [f32; 2] {
         let (x, y) = cell.split_once(',').unwrap();
         let cell = Point::new(x.parse::<i64>().unwrap(), y.parse::<i64>().unwrap());
-        self.editor.camera.screen_from_cell(&cell).map(|pixel| pixel + self.editor.camera.square as f32 / 2.0)
+        self.editor.camera().screen_from_cell(&cell).map(|pixel| pixel + self.editor.camera().square() as f32 / 2.0)
     }
 
     /// Does a word of a script: a key, `:Command`, `@x,y` to point, `@x,y>x,y` to drag, or `?N` to answer a question.
@@ -68,19 +68,19 @@ impl Bench {
         match word.split_at(1) {
             (":", name) => {
                 let entry = TABLE.iter().find(|entry| format!("{:?}", entry.command) == name).unwrap();
-                self.editor.command(entry.command);
+                self.editor.send(entry.command);
             }
             ("@", path) => match path.split_once('>') {
-                None => self.editor.point(Pointer::Move(self.pixel(path))),
+                None => self.editor.send(Pointer::Move(self.pixel(path))),
                 Some((from, rest)) => {
-                    self.editor.point(Pointer::Press { pixel: self.pixel(from), shift: false });
-                    rest.split_terminator('>').for_each(|cell| self.editor.point(Pointer::Move(self.pixel(cell))));
-                    self.editor.point(Pointer::Release);
-                    self.editor.point(Pointer::Leave);
+                    self.editor.send(Pointer::Press { pixel: self.pixel(from), shift: false });
+                    rest.split_terminator('>').for_each(|cell| self.editor.send(Pointer::Move(self.pixel(cell))));
+                    self.editor.send(Pointer::Release);
+                    self.editor.send(Pointer::Leave);
                 }
             },
-            ("?", choice) if !choice.is_empty() => self.editor.answer(choice.parse().unwrap()),
-            _ => self.editor.key(&Key::named(word, false, false, false)),
+            ("?", choice) if !choice.is_empty() => self.editor.send(Action::Answer(choice.parse().unwrap())),
+            _ => self.editor.send(Key::named(word, false, false, false)),
         }
     }
 
@@ -89,11 +89,14 @@ impl Bench {
         self.note(format_args!("> {line}"));
         for word in line.split_whitespace() {
             self.act(word);
-            self.editor.settle();
+            self.editor.wait_until_idle();
             for effect in self.editor.take_effects() {
                 match &effect {
                     Effect::WriteClipboard(text) => self.clipboard = text.clone(),
-                    Effect::ReadClipboard => self.editor.paste(&self.clipboard),
+                    Effect::ReadClipboard => {
+                        self.editor.send(Action::Paste(self.clipboard.clone()));
+                        self.editor.wait_until_idle();
+                    }
                     _ => {}
                 }
                 self.note(format_args!("{effect:?}"));
@@ -105,25 +108,26 @@ impl Bench {
     /// Writes down the status, and the board with `O` alive, `g` the ghost, `:` selected and the cursor in brackets.
     fn picture(&mut self) {
         let (editor, mut lines) = (&self.editor, Vec::new());
-        lines.extend(editor.message.iter().map(|message| message.text.clone()));
-        lines.extend(editor.question.iter().map(|question| {
+        lines.extend(editor.feedback().message().map(|message| message.text.clone()));
+        lines.extend(editor.feedback().question().map(|question| {
             let choices: Vec<_> = question.choices.iter().map(|choice| choice.0.as_str()).collect();
             format!("{} / {} {choices:?}", question.title, question.text)
         }));
-        lines.push(format!("generation {}, {}", editor.world().generation(), editor.topology()));
-        let area = editor.topology().size().map_or(Rect::new(Point::new(-5, -3), 11u8, 7u8), Size::rect);
-        let ghost = editor.ghost_cells().unwrap_or_default();
+        lines.push(format!("generation {}, {}", editor.tab().world().generation(), editor.tab().topology()));
+        let area = editor.tab().topology().size().map_or(Rect::new(Point::new(-5, -3), 11u8, 7u8), Size::rect);
+        let ghost =
+            editor.floating().ghost().map(|ghost| editor.tab().topology().place(&ghost.cells())).unwrap_or_default();
         let length = |length| u8::try_from(length).ok().filter(|&length| length < 40).unwrap_or(0);
         lines.extend((0..length(&area.height)).map(|y| {
             let cells = (0..length(&area.width)).map(|x| {
                 let cell = &area.corner + &Point::new(x, y);
                 let mark = match () {
                     () if ghost.contains(&cell) => 'g',
-                    () if editor.cells().contains(&cell) => 'O',
-                    () if editor.state.selection.as_ref().is_some_and(|rect| rect.contains(&cell)) => ':',
+                    () if editor.tab().cells().contains(&cell) => 'O',
+                    () if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => ':',
                     () => '.',
                 };
-                if cell == editor.state.cursor { format!("[{mark}]") } else { format!(" {mark} ") }
+                if cell == *editor.tab().cursor() { format!("[{mark}]") } else { format!(" {mark} ") }
             });
             cells.collect()
         }));
@@ -137,15 +141,15 @@ impl Bench {
     }
 
     fn population(&self) -> u64 {
-        u64::try_from(&self.editor.state.frame.population).unwrap()
+        u64::try_from(&self.editor.tab().shown().population).unwrap()
     }
 
     fn generation(&self) -> u64 {
-        u64::try_from(self.editor.world().generation()).unwrap()
+        u64::try_from(self.editor.tab().world().generation()).unwrap()
     }
 
     fn question(&self) -> Option<&'static str> {
-        self.editor.question.as_ref().map(|question| question.title)
+        self.editor.feedback().question().map(|question| question.title)
     }
 
     fn has_quit(&self) -> bool {
@@ -153,8 +157,8 @@ impl Bench {
     }
 
     fn open(&mut self, path: &Path) {
-        self.editor.intend(Intent::Open(path.into()));
-        self.editor.settle();
+        self.editor.send(Action::Open(path.into()));
+        self.editor.wait_until_idle();
     }
 }
 

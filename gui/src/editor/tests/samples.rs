@@ -43,7 +43,7 @@ fn behaviour(world: &World, name: &str) -> String {
 
 #[test]
 fn every_slot_does_what_it_says() {
-    let samples = slots::samples();
+    let samples = storage::samples();
     for letter in 'a'..='z' {
         let sample = samples.slot(letter).unwrap();
         let seen = behaviour(&sample.world, sample.name.as_ref().unwrap());

@@ -64,74 +64,80 @@ const SWITCHES: &str = "Ctrl+N Ctrl+O Ctrl+S Ctrl+Shift+S Ctrl+E :SaveWorkspaceA
 
 #[test]
 fn cursor() {
-    assert_snapshot!(Bench::on(Torus, 11, 5).play(CURSOR));
+    assert_snapshot!(Fixture::on(Torus, 11, 5).play(CURSOR));
 }
 
 #[test]
 fn workbench() {
-    assert_snapshot!(Bench::on(Torus, 12, 11).play(WORKBENCH));
+    assert_snapshot!(Fixture::on(Torus, 12, 11).play(WORKBENCH));
 }
 
 #[test]
 fn a_turn_says_what_it_loses() {
     assert_snapshot!(
-        Bench::on(Bounded, 7, 3).play("4 4 4 4 5 6 6 5 6 9") + &Bench::on(Torus, 7, 3).play("5 4 4 4 5 6 6 6 9")
+        Fixture::on(Bounded, 7, 3).play("4 4 4 4 5 6 6 5 6 9") + &Fixture::on(Torus, 7, 3).play("5 4 4 4 5 6 6 6 9")
     );
 }
 
 #[test]
 fn classic_keys() {
-    assert_snapshot!(Bench::on(Torus, 11, 7).play(CLASSIC));
+    assert_snapshot!(Fixture::on(Torus, 11, 7).play(CLASSIC));
 }
 
 #[test]
 fn drawing() {
-    assert_snapshot!(Bench::on(Bounded, 9, 7).play(DRAWING));
+    assert_snapshot!(Fixture::on(Bounded, 9, 7).play(DRAWING));
 }
 
 #[test]
 fn selection_and_ghost() {
-    assert_snapshot!(Bench::on(Bounded, 7, 5).play(SELECTION));
+    assert_snapshot!(Fixture::on(Bounded, 7, 5).play(SELECTION));
 }
 
 #[test]
 fn a_ghost_that_is_too_large_offers_room() {
-    let mut bench = Bench::on(Torus, 5, 3);
-    bench.clipboard = "x = 7, y = 1, rule = HighLife\n7o!".into();
-    assert_snapshot!(bench.play("Ctrl+V\n?1 Return"));
+    let mut fixture = Fixture::on(Torus, 5, 3);
+    fixture.clipboard = "x = 7, y = 1, rule = HighLife\n7o!".into();
+    assert_snapshot!(fixture.play("Ctrl+V\n?1 Return"));
 }
 
 #[test]
 fn collision() {
-    assert_snapshot!(Bench::on(Bounded, 13, 8).play(COLLISION));
+    assert_snapshot!(Fixture::on(Bounded, 13, 8).play(COLLISION));
 }
 
 #[test]
 fn analysis() {
-    let mut bench = Bench::on(Bounded, 12, 9);
-    assert_snapshot!(bench.play(ANALYSIS));
-    bench.run("Backspace").editor.toggle_row(0);
-    bench.editor.settle();
-    assert_eq!(bench.editor.marks().len(), 2);
-    assert!(bench.run("5").editor.marks().is_empty());
+    let mut fixture = Fixture::on(Bounded, 12, 9);
+    assert_snapshot!(fixture.play(ANALYSIS));
+    fixture.run("Backspace").editor.send(Action::ToggleCensusRow(0));
+    fixture.editor.wait_until_idle();
+    assert_eq!(fixture.editor.marks().len(), 2);
+    assert!(fixture.run("5").editor.marks().is_empty());
 }
 
 #[test]
 fn switches() {
-    let mut bench = Bench::new();
+    let mut fixture = Fixture::new();
     let facts = |editor: &Editor| {
         let on = TABLE.iter().filter(|entry| editor.is_on(entry.command) == Some(true)).map(|entry| entry.command);
-        let (clock, zoom) = (&editor.clock, editor.camera.square);
-        format!("  {:?}, {}, {zoom} px, {}, {:?}", clock.run, clock.speed, editor.topology(), on.collect::<Vec<_>>())
+        let (playback, zoom) = (editor.playback(), editor.camera().square());
+        format!(
+            "  {:?}, {}, {zoom} px, {}, {:?}",
+            playback.mode(),
+            playback.speed(),
+            editor.tab().topology(),
+            on.collect::<Vec<_>>()
+        )
     };
     for word in SWITCHES.split_whitespace() {
-        let before = facts(&bench.editor);
-        let after = facts(&bench.run(word).editor);
+        let before = facts(&fixture.editor);
+        let after = facts(&fixture.run(word).editor);
         if after != before {
-            bench.note(after);
+            fixture.note(after);
         }
     }
-    assert_snapshot!(bench.transcript);
+    assert_snapshot!(fixture.transcript);
 }
 
 #[test]

@@ -7,11 +7,11 @@ use lifeboard_engine::{Count, Universe};
 use super::*;
 
 /// Lets a run go on until a generation, on a clock that does not wait.
-fn run_until(bench: &mut Bench, generation: u64) {
+fn run_until(fixture: &mut Fixture, generation: u64) {
     let mut now = Instant::now();
-    while bench.generation() < generation {
+    while fixture.generation() < generation {
         now += Duration::from_secs(1);
-        bench.editor.tick(now);
+        fixture.editor.tick(now);
         std::thread::yield_now();
     }
 }
@@ -22,72 +22,91 @@ fn after(world: &World, generations: u64) -> World {
     universe.world().unwrap()
 }
 
-fn visit(bench: &mut Bench, generation: u64) -> World {
-    bench.editor.go_to(generation.into());
-    bench.editor.settle();
-    bench.editor.world().clone()
+fn visit(fixture: &mut Fixture, generation: u64) -> World {
+    fixture.editor.send(Action::GoTo(generation.into()));
+    fixture.editor.wait_until_idle();
+    fixture.editor.tab().world().clone()
 }
 
 #[test]
 fn the_key_that_stops_a_run_does_nothing_else() {
-    let mut bench = Bench::new();
-    run_until(bench.run("v Ctrl+J"), 5);
-    assert_eq!((bench.run("i").population(), bench.editor.clock.run), (3, None));
+    let mut fixture = Fixture::new();
+    run_until(fixture.run("v Ctrl+J"), 5);
+    assert_eq!((fixture.run("i").population(), fixture.editor.playback().mode()), (3, None));
 }
 
 #[test]
-fn stirring_comes_every_hundred_generations_and_can_be_replayed() {
-    let mut bench = Bench::new();
-    run_until(bench.run("+ + + + + + \\"), 250);
-    let (last, shown) = (bench.run("x").generation(), bench.editor.world().clone());
-    let [start, before, stirred, later] = [0, 99, 100, 199].map(|generation| visit(&mut bench, generation));
-    assert_eq!((after(&start, 99), after(&stirred, 99)), (before.clone(), later));
-    let stirred = stirred.pattern().combine(lifeboard_engine::Combine::Xor, after(&before, 1).pattern());
-    assert!(!stirred.is_empty() && stirred.crop(&Rect::new(Point::new(38, 23), 5u8, 5u8)) == stirred);
-    assert_eq!(visit(&mut bench, last), shown);
+fn randomising_comes_every_hundred_generations_and_can_be_replayed() {
+    let mut fixture = Fixture::new();
+    run_until(fixture.run("+ + + + + + \\"), 250);
+    let (last, shown) = (fixture.run("x").generation(), fixture.editor.tab().world().clone());
+    let [start, before, randomised, later] = [0, 99, 100, 199].map(|generation| visit(&mut fixture, generation));
+    assert_eq!((after(&start, 99), after(&randomised, 99)), (before.clone(), later));
+    let randomised = randomised.pattern().combine(lifeboard_engine::Combine::Xor, after(&before, 1).pattern());
+    assert!(!randomised.is_empty() && randomised.crop(&Rect::new(Point::new(38, 23), 5u8, 5u8)) == randomised);
+    assert_eq!(visit(&mut fixture, last), shown);
 }
 
 #[test]
 fn an_edit_in_the_past_drops_the_future_undoably() {
-    let mut bench = Bench::new();
-    bench.run("r Tab Tab g Tab");
-    let end = bench.editor.world().clone();
-    bench.editor.scrub(0.5);
-    bench.editor.settle();
-    assert_eq!(bench.run("5").editor.state.timeline.end(), &Count::from(12u8));
-    assert_eq!(visit(bench.run("Ctrl+Z"), 24), end);
+    let mut fixture = Fixture::new();
+    fixture.run("r Tab Tab g Tab");
+    let end = fixture.editor.tab().world().clone();
+    fixture.editor.send(Action::Scrub(0.5));
+    fixture.editor.wait_until_idle();
+    assert_eq!(fixture.run("5").editor.tab().timeline().end(), &Count::from(12u8));
+    assert_eq!(visit(fixture.run("Ctrl+Z"), 24), end);
 }
 
 #[test]
 fn an_edit_during_a_step_applies_to_the_generation_shown() {
-    let mut bench = Bench::new();
-    bench.run("Ctrl+Shift+N 3 Ctrl+A").editor.set_rule("Seeds".parse().unwrap());
-    bench.editor.go_to(Count::power_of_two(40));
-    assert_eq!((bench.run("Delete").generation(), bench.population()), (0, 0));
+    let mut fixture = Fixture::new();
+    fixture.run("Ctrl+Shift+N 3 Ctrl+A").editor.send(Action::SetRule("Seeds".parse().unwrap()));
+    fixture.editor.send(Action::GoTo(Count::power_of_two(40)));
+    assert_eq!((fixture.run("Delete").generation(), fixture.population()), (0, 0));
 }
 
 #[test]
 fn history_keeps_to_its_budget_and_keeps_the_start() {
-    let mut bench = Bench::on(Topology::Torus, 256, 256);
-    bench.editor.history.budget = 200_000;
-    let start = bench.run("Ctrl+5").editor.world().clone();
+    let mut fixture = Fixture::on(Topology::Torus, 256, 256);
+    fixture.editor.context.tab.set_history_budget(200_000);
+    let start = fixture.run("Ctrl+5").editor.tab().world().clone();
     for _ in 0..60 {
-        bench.run("/ / 5");
-        assert!(bench.editor.history.bytes(&bench.editor.state) <= 200_000);
+        fixture.run("/ / 5");
+        assert!(fixture.editor.tab().history_bytes() <= 200_000);
     }
-    let edited = bench.editor.world().clone();
-    assert_ne!(*bench.run("Ctrl+Z").editor.world(), edited);
-    assert_eq!(*bench.run("Ctrl+R").editor.world(), start);
+    let edited = fixture.editor.tab().world().clone();
+    assert_ne!(*fixture.run("Ctrl+Z").editor.tab().world(), edited);
+    assert_eq!(*fixture.run("Ctrl+R").editor.tab().world(), start);
 }
 
 #[test]
 fn the_view_follows_a_glider_however_far() {
-    let mut bench = Bench::new();
-    bench.run("Ctrl+Shift+N g Ctrl+T").editor.go_to(Count::power_of_two(100));
-    bench.editor.settle();
-    let bounds = bench.editor.state.frame.bounds.clone().unwrap();
-    assert!(bench.editor.camera.visible().contains(&bounds.corner));
-    let pixel = bench.editor.camera.screen_from_cell(&bounds.corner).map(|pixel| pixel + 1.0);
-    bench.editor.zoom(-3, Some(pixel));
-    assert_eq!(bench.editor.camera.cell_from_screen(pixel), bounds.corner);
+    let mut fixture = Fixture::new();
+    fixture.run("Ctrl+Shift+N g Ctrl+T").editor.send(Action::GoTo(Count::power_of_two(100)));
+    fixture.editor.wait_until_idle();
+    let bounds = fixture.editor.tab().shown().bounds.clone().unwrap();
+    assert!(fixture.editor.camera().visible().contains(&bounds.corner));
+    let pixel = fixture.editor.camera().screen_from_cell(&bounds.corner).map(|pixel| pixel + 1.0);
+    fixture.editor.context.camera.zoom(-3, Some(pixel));
+    assert_eq!(fixture.editor.camera().cell_from_screen(pixel), bounds.corner);
+}
+
+#[test]
+fn a_fill_that_an_edit_has_overtaken_is_dropped() {
+    let mut fixture = Fixture::new();
+    fixture.editor.send(Command::RandomFill);
+    // A change of rule does not wait for the job, as a key would.
+    fixture.editor.send(Action::SetRule("HighLife".parse().unwrap()));
+    fixture.editor.wait_until_idle();
+    assert!(fixture.editor.feedback().message().unwrap().text.contains("changed in the meantime"));
+    assert_eq!((fixture.population(), fixture.editor.tab().world().rule().to_string()), (0, "B36/S23".into()));
+}
+
+#[test]
+fn a_run_waits_for_a_fill() {
+    let mut fixture = Fixture::on(Topology::Torus, 500, 500);
+    run_until(fixture.run("Return"), 3);
+    assert!(fixture.run("Ctrl+5").population() > 10_000);
+    assert_eq!(fixture.editor.playback().mode(), Some(RunMode::Free));
 }

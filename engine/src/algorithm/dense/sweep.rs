@@ -1,0 +1,93 @@
+//! Several generations in one pass over a range of rows.
+//!
+//! Even generations live in one buffer and odd ones in the other. A band of rows that fits the cache is advanced again
+//! and again, sliding up one row each time, because that is how far its lower neighbours are known. Then the next band
+//! follows. So memory is read once per pass, and not once per generation.
+
+use super::layout::Layout;
+use crate::kernel::{Circuit, Direction, Job, Lanes, Line};
+
+/// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
+const BAND_WORDS: usize = 1536;
+/// Each band sums two rows that it does not advance, so very wide boards would rather use the second-level cache.
+const FEWEST_BAND_ROWS: usize = 36;
+
+/// A boundary between rows that moves by `slope` rows with each generation.
+#[derive(Clone, Copy)]
+pub(super) struct Boundary {
+    pub(super) row: usize,
+    pub(super) slope: isize,
+}
+
+impl Boundary {
+    #[inline(always)]
+    fn at(self, generation: usize) -> usize {
+        self.row.wrapping_add_signed(self.slope * generation as isize)
+    }
+}
+
+/// Advances the rows between two boundaries. The rows just outside them must be known for the generation before.
+pub(super) struct Sweep<'a> {
+    pub(super) layout: Layout,
+    pub(super) even: &'a mut [u64],
+    pub(super) odd: &'a mut [u64],
+    pub(super) top: Boundary,
+    pub(super) bottom: Boundary,
+    pub(super) generations: usize,
+}
+
+impl Job for Sweep<'_> {
+    type Output = ();
+    const LINES: Direction = Direction::Rows;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+        let Self { layout, even, odd, top, bottom, generations } = self;
+        let stride = layout.stride;
+        let end = bottom.at(generations) + generations;
+        let band_rows = if even.len() <= 2 * BAND_WORDS { end } else { (BAND_WORDS / stride).max(FEWEST_BAND_ROWS) };
+        for band in (top.row..end).step_by(band_rows) {
+            for generation in 1..=generations {
+                let first = band.saturating_sub(generation).max(top.at(generation));
+                let last = (band + band_rows).saturating_sub(generation).min(bottom.at(generation));
+                if first < last {
+                    let (from, to) = if generation % 2 == 1 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
+                    let to = &mut to[first * stride..last * stride];
+                    advance_band(circuit, &layout, &from[(first - 1) * stride..(last + 1) * stride], to);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn line<L: Lanes>(row: &[u64], column: usize) -> Line<L> {
+    let words = &row[column..][..L::WORDS + 2];
+    Line::new(L::load(words), L::load(&words[1..]), L::load(&words[2..]))
+}
+
+/// Walks down each column of vectors, so that the sums of the two rows above stay in registers.
+#[inline(always)]
+fn advance_band<L: Lanes>(circuit: &mut impl Circuit<L>, layout: &Layout, from: &[u64], to: &mut [u64]) {
+    let stride = layout.stride;
+    for column in (0..layout.words).step_by(L::WORDS) {
+        let (mut above, mut middle) = (line(from, column), line(&from[stride..], column));
+        let (mut from, mut to) = (&from[2 * stride..], &mut *to);
+        // Three rows at a time, so that the lines take turns in their registers and none is copied.
+        'column: loop {
+            for _ in 0..3 {
+                let (Some((source, lower)), Some((target, rest))) =
+                    (from.split_at_checked(stride), to.split_at_mut_checked(stride))
+                else {
+                    break 'column;
+                };
+                let below = line(source, column);
+                circuit.next(&above, &middle, &below).store(&mut target[column + 1..]);
+                (above, middle, from, to) = (middle, below, lower, rest);
+            }
+        }
+    }
+    for row in to.chunks_exact_mut(stride) {
+        layout.fill_border(row);
+    }
+}

@@ -1,0 +1,294 @@
+//! HashLife's nodes: each distinct square exists once, under a 32-bit id.
+
+use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
+
+use super::table::{Table, Value};
+use crate::events::{self, Event};
+use crate::memory::recurse;
+use crate::pattern::node::{self, Store, Tree};
+use crate::quadtree::Quadtree;
+use crate::{Error, bits};
+
+/// A square. 0 is the empty square of any level, and leaves have their top bit set.
+pub(super) type Id = u32;
+pub(super) const EMPTY: Id = 0;
+const LEAF: Id = 1 << 31;
+pub(super) const LEAF_LEVEL: u32 = 5;
+
+/// The share of the budget that may survive a collection: with the results kept, and at all. With more, collections
+/// would follow each other so closely that no work got done.
+const MOST_KEPT_WITH_RESULTS: f64 = 0.7;
+const MOST_KEPT: f64 = 0.875;
+/// The nodes that may be made between two collections, however few survived.
+const FEWEST_NEW_NODES: usize = 32;
+
+/// 32 rows of 32 cells.
+pub(super) type Leaf = [u32; 32];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Branch {
+    key: Key,
+    /// The central half of the square, 2^(`step` - 1) generations later. A `step` of 0 means that it is not known.
+    pub(super) result: Id,
+    pub(super) step: u32,
+}
+
+/// Mixes two words by the halves of their product.
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// The two northern and the two southern children. As wide words they are hashed and compared without a detour
+/// through memory, where a wide read would have to wait for narrow writes.
+type Key = [u64; 2];
+
+#[inline(always)]
+fn key([nw, ne, sw, se]: [Id; 4]) -> Key {
+    [u64::from(nw) | (u64::from(ne) << 32), u64::from(sw) | (u64::from(se) << 32)]
+}
+
+#[inline(always)]
+fn hash([north, south]: Key) -> u64 {
+    fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
+}
+
+impl Branch {
+    /// North-west, north-east, south-west, south-east.
+    #[inline(always)]
+    pub(super) fn children(&self) -> [Id; 4] {
+        let [north, south] = self.key;
+        [north as Id, (north >> 32) as Id, south as Id, (south >> 32) as Id]
+    }
+}
+
+impl Value for Branch {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        hash(self.key)
+    }
+
+    #[inline(always)]
+    fn same_as(&self, other: &Self) -> bool {
+        (self.key[0] ^ other.key[0]) | (self.key[1] ^ other.key[1]) == 0
+    }
+}
+
+impl Value for Leaf {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let pairs: [[u64; 2]; 8] = bytemuck::cast(*self);
+        let mixed = (1..)
+            .zip(pairs)
+            .map(|(at, [a, b]): (u64, _)| fold(a ^ ODD.wrapping_mul(at), b ^ ODD.wrapping_mul(at + 8).rotate_left(29)));
+        fold(mixed.fold(0, u64::wrapping_add), ODD)
+    }
+
+    #[inline(always)]
+    fn same_as(&self, other: &Self) -> bool {
+        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    }
+}
+
+pub(super) struct Arena {
+    branches: Table<Branch>,
+    leaves: Table<Leaf>,
+    /// The branches and leaves that may be in use before garbage is collected, even though the budget is spent.
+    collect_at: [usize; 2],
+    pub(super) budget: u64,
+}
+
+impl Arena {
+    pub(super) fn new(budget: u64) -> Result<Self, Error> {
+        Ok(Self { branches: Table::new()?, leaves: Table::new()?, collect_at: [0; 2], budget })
+    }
+
+    #[inline(always)]
+    pub(super) fn branch(&self, id: Id) -> &Branch {
+        self.branches.get(id)
+    }
+
+    #[inline(always)]
+    pub(super) fn remember(&mut self, id: Id, step: u32, result: Id) {
+        let branch = self.branches.get_mut(id);
+        branch.step = step;
+        branch.result = result;
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(&self, id: Id) -> &Leaf {
+        self.leaves.get(id & !LEAF)
+    }
+
+    /// The branches with these children.
+    #[inline(always)]
+    pub(super) fn join<const N: usize>(&mut self, quartets: [[Id; 4]; N]) -> Result<[Id; N], Error> {
+        let mut wanted = [([0; 2], 0); N];
+        for index in 0..N {
+            let key = key(quartets[index]);
+            wanted[index] = (key, hash(key));
+            self.branches.prefetch_slot(wanted[index].1);
+        }
+        let mut ids = [EMPTY; N];
+        for (id, &(key, hash)) in ids.iter_mut().zip(&wanted) {
+            if key != [0; 2] {
+                *id = self.branches.intern(&Branch { key, result: EMPTY, step: 0 }, hash)?;
+            }
+        }
+        Ok(ids)
+    }
+
+    #[inline(always)]
+    pub(super) fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id, Error> {
+        if leaf.same_as(&[0; 32]) { Ok(EMPTY) } else { Ok(self.leaves.intern(leaf, leaf.hash())? | LEAF) }
+    }
+
+    /// The square in the middle of four squares of this level, and as large as each of them.
+    pub(super) fn centre(&mut self, quarters: [Id; 4], level: u32) -> Result<Id, Error> {
+        if level > LEAF_LEVEL {
+            return Ok(self.join([std::array::from_fn(|at| self.branch(quarters[at]).children()[3 - at])])?[0]);
+        }
+        let [nw, ne, sw, se] = quarters.map(|id| self.leaf(id));
+        let mut leaf = [0; 32];
+        for y in 0..16 {
+            leaf[y] = (nw[y + 16] >> 16) | (ne[y + 16] << 16);
+            leaf[y + 16] = (sw[y] >> 16) | (se[y] << 16);
+        }
+        self.add_leaf(&leaf)
+    }
+
+    /// The memory that has been taken. Collecting garbage frees it for new nodes, not for the system.
+    pub(super) fn bytes(&self) -> u64 {
+        Self::bytes_for([self.branches.len(), self.leaves.len()])
+    }
+
+    fn bytes_for([branches, leaves]: [usize; 2]) -> u64 {
+        branches as u64 * Table::<Branch>::BYTES + leaves as u64 * Table::<Leaf>::BYTES
+    }
+
+    /// Whether new nodes would take memory beyond the budget.
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        let exhausted = |in_use: usize, length: usize, collect_at: usize| in_use >= length.max(collect_at);
+        self.bytes() > self.budget
+            && (exhausted(self.branches.in_use(), self.branches.len(), self.collect_at[0])
+                || exhausted(self.leaves.in_use(), self.leaves.len(), self.collect_at[1]))
+    }
+
+    /// Which branches and leaves can be reached from the roots.
+    fn mark(&self, roots: &[Id], follow_results: bool) -> [Vec<bool>; 2] {
+        let mut marks = [vec![false; self.branches.len()], vec![false; self.leaves.len()]];
+        // The empty square is never freed.
+        marks[0][0] = true;
+        marks[1][0] = true;
+        let mut pending = roots.to_vec();
+        while let Some(id) = pending.pop() {
+            let was_marked = std::mem::replace(&mut marks[usize::from(Self::is_leaf(id))][(id & !LEAF) as usize], true);
+            if !was_marked && !Self::is_leaf(id) {
+                let branch = self.branch(id);
+                pending.extend(branch.children());
+                if follow_results {
+                    pending.push(branch.result);
+                }
+            }
+        }
+        marks
+    }
+
+    /// Frees every node that the roots do not need. Results are kept if there is room, since they save computing.
+    #[cold]
+    pub(super) fn collect_garbage(&mut self, roots: &[Id]) -> Result<(), Error> {
+        events::record(Event::GarbageCollected);
+        let count =
+            |marks: &[Vec<bool>; 2]| marks.each_ref().map(|marks| marks.iter().filter(|&&marked| marked).count());
+        let mut marks = self.mark(roots, true);
+        if Self::bytes_for(count(&marks)) as f64 > MOST_KEPT_WITH_RESULTS * self.budget as f64 {
+            marks = self.mark(roots, false);
+            for id in 1..self.branches.len() as Id {
+                let result = self.branch(id).result;
+                if !marks[usize::from(result >= LEAF)][(result & !LEAF) as usize] {
+                    self.remember(id, 0, EMPTY);
+                }
+            }
+        }
+        self.branches.keep(&marks[0]);
+        self.leaves.keep(&marks[1]);
+        let needed = count(&marks);
+        self.collect_at = needed.map(|count| count + count / 8 + FEWEST_NEW_NODES);
+        if Self::bytes_for(needed) as f64 > MOST_KEPT * self.budget as f64 {
+            Err(Error::OverBudget { bytes: self.budget })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn import(&mut self, tree: &Tree, known: &mut HashMap<usize, Id>) -> Result<Id, Error> {
+        let Some(node) = tree else { return Ok(EMPTY) };
+        if let Some(&id) = known.get(&node::address(tree)) {
+            return Ok(id);
+        }
+        let mut children = [EMPTY; 4];
+        for (at, child) in children.iter_mut().enumerate() {
+            *child = if node.level == node::LEAF_LEVEL {
+                self.add_leaf(&std::array::from_fn(|y| (node.rows()[at / 2 * 32 + y] >> (at % 2 * 32)) as u32))?
+            } else {
+                recurse(node.level, || self.import(&node.children()[at], known))?
+            };
+        }
+        let [id] = self.join([children])?;
+        known.insert(node::address(tree), id);
+        Ok(id)
+    }
+
+    pub(super) fn export(
+        &self,
+        id: Id,
+        level: u32,
+        store: &mut Store,
+        known: &mut HashMap<Id, Tree>,
+    ) -> Result<Tree, Error> {
+        if id == EMPTY {
+            return Ok(None);
+        }
+        if let Some(tree) = known.get(&id) {
+            return Ok(tree.clone());
+        }
+        let children = self.branch(id).children();
+        let tree = if level == node::LEAF_LEVEL {
+            let leaves = children.map(|id| self.leaf(id));
+            store.leaf(std::array::from_fn(|y| {
+                u64::from(leaves[y / 32 * 2][y % 32]) | (u64::from(leaves[y / 32 * 2 + 1][y % 32]) << 32)
+            }))
+        } else {
+            let mut trees: [Tree; 4] = Default::default();
+            for (tree, child) in trees.iter_mut().zip(children) {
+                *tree = recurse(level, || self.export(child, level - 1, store, known))?;
+            }
+            store.branch(trees)
+        };
+        node::check_memory(known.len())?;
+        known.insert(id, tree.clone());
+        Ok(tree)
+    }
+
+    pub(super) fn is_leaf(id: Id) -> bool {
+        id >= LEAF
+    }
+}
+
+impl Quadtree for Arena {
+    type Node = Id;
+    const LEAF_LEVEL: u32 = LEAF_LEVEL;
+
+    fn children(&self, id: Id) -> [Option<Id>; 4] {
+        self.branch(id).children().map(|child| (child != EMPTY).then_some(child))
+    }
+
+    fn occupancy(&self, leaf: Id) -> [u64; 2] {
+        bits::occupancy(self.leaf(leaf))
+    }
+}

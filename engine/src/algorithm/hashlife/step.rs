@@ -1,0 +1,149 @@
+//! The recursion that finds the future of a square.
+
+use super::arena::{Arena, EMPTY, Id, LEAF_LEVEL, Leaf};
+use crate::Error;
+use crate::kernel::{Circuit, Direction, Job, Kernel, Lanes, Window};
+use crate::memory::recurse;
+
+/// The results that are computed between two questions whether to go on. They take about a millisecond.
+const RESULTS_PER_POLL: u32 = 2048;
+
+/// Why a step was left unfinished. The results found so far are kept, so that another try need not find them again.
+pub(super) enum Unfinished {
+    Cancelled,
+    Failed(Box<Error>),
+}
+
+impl From<Error> for Unfinished {
+    fn from(error: Error) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// The middle of four leaves after up to 16 generations, by brute force.
+struct Middle<'a> {
+    leaves: [&'a Leaf; 4],
+    generations: usize,
+    windows: &'a mut [Window; 2],
+    result: &'a mut Leaf,
+}
+
+impl Job for Middle<'_> {
+    type Output = ();
+    const LINES: Direction = Direction::Columns;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+        let [window, next] = self.windows;
+        let (mut window, mut next) = (window, next);
+        for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let (west, east) = (self.leaves[2 * half], self.leaves[2 * half + 1]);
+            for y in 0..32 {
+                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+            }
+        }
+        // Only the rows that can still reach the middle are computed.
+        for reach in (0..self.generations).rev() {
+            window.step(circuit, 16 - reach..48 + reach, next);
+            (window, next) = (next, window);
+        }
+        for (cells, row) in self.result.iter_mut().zip(&window.rows()[16..48]) {
+            *cells = (row >> 16) as u32;
+        }
+    }
+}
+
+pub(super) struct Recursion<'a> {
+    pub(super) arena: &'a mut Arena,
+    pub(super) kernel: &'a Kernel,
+    /// The step is 2^exponent generations.
+    pub(super) exponent: u32,
+    /// Every square that the recursion still needs. Garbage collection starts from these.
+    pub(super) roots: Vec<Id>,
+    pub(super) keep_going: &'a mut dyn FnMut() -> bool,
+    pub(super) since_poll: u32,
+    pub(super) windows: [Window; 2],
+}
+
+impl Recursion<'_> {
+    /// The central half of a square, after the step or after a quarter of its side in generations, whichever is less.
+    #[inline(always)]
+    pub(super) fn result(&mut self, id: Id, level: u32) -> Result<Id, Unfinished> {
+        let step = self.exponent.min(level - 2) + 1;
+        let branch = self.arena.branch(id);
+        if branch.step == step || id == EMPTY {
+            return Ok(branch.result);
+        }
+        let children = branch.children();
+        let result = if level == LEAF_LEVEL + 1 {
+            self.of_leaves(children, 1 << (step - 1))?
+        } else {
+            recurse(level, || self.of_branches(children, level))?
+        };
+        self.arena.remember(id, step, result);
+        Ok(result)
+    }
+
+    fn of_leaves(&mut self, leaves: [Id; 4], generations: usize) -> Result<Id, Unfinished> {
+        let mut result = [0; 32];
+        let leaves = leaves.map(|id| self.arena.leaf(id));
+        self.kernel.run(Middle { leaves, generations, windows: &mut self.windows, result: &mut result });
+        self.since_poll += self.kernel.cost() as u32;
+        Ok(self.arena.add_leaf(&result)?)
+    }
+
+    /// The results of some squares. They stay among the roots until the caller is done.
+    #[inline(always)]
+    fn results<const N: usize>(&mut self, mut ids: [Id; N], level: u32) -> Result<[Id; N], Unfinished> {
+        self.roots.extend(ids);
+        for id in &mut ids {
+            *id = self.result(*id, level)?;
+            self.roots.push(*id);
+        }
+        Ok(ids)
+    }
+
+    /// The children of the five squares that straddle four others: north, west, middle, east and south.
+    #[inline(always)]
+    fn inner(&self, [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 5] {
+        let children = |id| self.arena.branch(id).children();
+        let (a, b, c, d) = (children(nw), children(ne), children(sw), children(se));
+        [
+            [a[1], b[0], a[3], b[2]],
+            [a[2], a[3], c[0], c[1]],
+            [a[3], b[2], c[1], d[0]],
+            [b[2], b[3], d[0], d[1]],
+            [c[1], d[0], c[3], d[2]],
+        ]
+    }
+
+    /// Nine overlapping squares of half the side give a 3x3 grid of results. Its four 2x2 quartets are advanced in turn, or
+    /// only trimmed if the step is already complete.
+    fn of_branches(&mut self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Result<Id, Unfinished> {
+        self.since_poll += 1;
+        if self.since_poll >= RESULTS_PER_POLL {
+            self.since_poll = 0;
+            if !(self.keep_going)() {
+                return Err(Unfinished::Cancelled);
+            }
+        }
+        if self.arena.is_full() {
+            self.arena.collect_garbage(&self.roots)?;
+        }
+        let kept = self.roots.len();
+        let [north, west, middle, east, south] = self.arena.join(self.inner([nw, ne, sw, se]))?;
+        let grid = self.results([nw, north, ne, west, middle, east, sw, south, se], level - 1)?;
+        let quartets = [0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]);
+        let mut quarters = [EMPTY; 4];
+        if self.exponent >= level - 2 {
+            let squares = self.arena.join(quartets)?;
+            quarters = self.results(squares, level - 1)?;
+        } else {
+            for (quarter, quartet) in quarters.iter_mut().zip(quartets) {
+                *quarter = self.arena.centre(quartet, level - 2)?;
+            }
+        }
+        self.roots.truncate(kept);
+        Ok(self.arena.join([quarters])?[0])
+    }
+}

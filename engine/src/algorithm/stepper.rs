@@ -1,0 +1,80 @@
+//! What every algorithm does.
+
+use crate::kernel::{self, Kernel};
+use crate::threads::Threads;
+use crate::topology::Axes;
+use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport};
+
+/// How an algorithm is named, asked whether it can serve a world, and started.
+pub(crate) struct Entry {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) name: &'static str,
+    /// Why it cannot run this rule on this surface, if it cannot.
+    pub(crate) obstacle: fn(&Rule, Axes) -> Option<&'static str>,
+    /// Takes on some cells, in a world in which it has no obstacle.
+    pub(crate) start: fn(&Pattern, &Setup) -> Result<Box<dyn Stepper>, Error>,
+}
+
+/// What an algorithm is started with.
+pub(crate) struct Setup<'a> {
+    pub(crate) axes: Axes,
+    pub(crate) kernel: &'a Kernel,
+    /// The bytes that it may take, if the user has said.
+    pub(crate) budget: Option<u64>,
+}
+
+/// The obstacle of every algorithm that runs on the kernel, which sees only the nearest neighbours.
+pub(super) fn beyond_kernel(rule: &Rule) -> Option<&'static str> {
+    (rule.range() > kernel::RANGE).then_some("it needs a rule of range 1")
+}
+
+/// An algorithm at work, with the cells in its own form.
+pub(crate) trait Stepper: Send + Sync {
+    /// Advances by at most `limit` generations, which is above zero, and returns how many it was.
+    ///
+    /// It returns within some milliseconds, or else asks `keep_going` as often, and returns 0 if that declines. After an
+    /// error the cells are as they were.
+    fn advance(
+        &mut self,
+        limit: &Count,
+        threads: &Threads,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error>;
+
+    fn population(&self) -> Count;
+
+    fn bounds(&self) -> Option<Rect>;
+
+    /// As [`Pattern::draw`].
+    fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error>;
+
+    /// A copy of the cells.
+    fn pattern(&mut self) -> Result<Pattern, Error>;
+
+    /// A hash of the cells, which means nothing to another stepper.
+    fn fingerprint(&mut self) -> u64;
+
+    /// About how many squares of 64x64 it holds, and so what handing them to another algorithm would cost.
+    fn occupied_squares(&self) -> f64;
+
+    /// About how many of those keep changing.
+    fn busy_squares(&self) -> f64;
+
+    /// A number of generations after which the cells are the same again, if it happens to know one.
+    fn known_period(&self) -> Option<u64> {
+        None
+    }
+
+    /// What it has learnt, if that would serve for other cells too.
+    fn as_cache(&mut self) -> Option<&mut dyn Cache> {
+        None
+    }
+}
+
+/// A stepper that is worth keeping while another has the cells.
+pub(crate) trait Cache {
+    fn bytes(&self) -> u64;
+
+    /// Replaces the cells.
+    fn load(&mut self, pattern: &Pattern) -> Result<(), Error>;
+}

@@ -1,0 +1,203 @@
+//! Lets lone spaceships fly without being computed.
+//!
+//! Once little else is active, most visits would go to gliders. So if a step only moved the cells of a tile, and
+//! nothing else is near, they are lifted off the tiles and kept as a shape with a velocity. Every few steps a review
+//! makes sure that nothing can reach a ship before the next, even at the speed of light. If something could, the ship
+//! lands on the tiles again.
+
+use std::ops::Range;
+
+use super::{Cells, HALO, SIDE, Tiles};
+use crate::area::{Area, Cell};
+use crate::area_index::AreaIndex;
+use crate::bits::{self, low_bits};
+use crate::events::{self, Event};
+use crate::{Error, kernel};
+
+const STEPS_PER_REVIEW: i64 = 6;
+/// The most rows in a spaceship that is lifted.
+const TALLEST: usize = 12;
+/// Cells this far apart share a neighbour.
+const CONTACT: i64 = 2 * kernel::RANGE;
+/// How far a spaceship may be from its straight path within a step.
+const DEVIATION: i64 = HALO as i64;
+
+#[derive(PartialEq)]
+struct Shape {
+    /// The first row is occupied, and so is bit 0 of some row.
+    rows: [u64; TALLEST],
+    size: [i64; 2],
+}
+
+impl Shape {
+    /// The shape of a tile's cells and its corner within the tile, if there are any and all lie in these rows.
+    fn of(cells: &Cells, rows: Range<usize>) -> Option<(Self, [i64; 2])> {
+        let [columns, occupied] = bits::occupancy(&cells[rows.clone()]);
+        if columns == 0 || cells.iter().filter(|&&row| row != 0).count() != occupied.count_ones() as usize {
+            return None;
+        }
+        let (left, top) = (columns.trailing_zeros(), rows.start + occupied.trailing_zeros() as usize);
+        let mut shape = Self {
+            rows: [0; TALLEST],
+            size: [columns, occupied].map(|mask| i64::from(mask.ilog2() + 1 - mask.trailing_zeros())),
+        };
+        shape.rows.iter_mut().zip(&cells[top..rows.end]).for_each(|(row, cells)| *row = cells >> left);
+        Some((shape, [i64::from(left) - HALO as i64, top as i64]))
+    }
+}
+
+struct Spaceship {
+    shape: Shape,
+    /// Its top-left cell at the last review.
+    corner: [i64; 2],
+    /// In cells for each step.
+    velocity: [i64; 2],
+}
+
+impl Spaceship {
+    fn corner_after(&self, steps: i64) -> [i64; 2] {
+        [0, 1].map(|axis| self.corner[axis] + steps * self.velocity[axis])
+    }
+
+    /// The columns and the rows that it may cover until the next review, and a margin.
+    fn path(&self, margin: i64) -> [Range<i64>; 2] {
+        let (from, to, margin) = (self.corner, self.corner_after(STEPS_PER_REVIEW), margin + DEVIATION);
+        [0, 1].map(|axis| from[axis].min(to[axis]) - margin..from[axis].max(to[axis]) + self.shape.size[axis] + margin)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Spaceships {
+    ships: Vec<Spaceship>,
+    /// The steps since the last review.
+    pub(super) steps: i64,
+}
+
+impl Spaceships {
+    pub(super) fn is_empty(&self) -> bool {
+        self.ships.is_empty()
+    }
+
+    /// Each ship's rows, with the position of bit 0 of the first.
+    pub(super) fn placed_rows(&self) -> impl Iterator<Item = (i64, i64, &[u64])> {
+        self.ships.iter().map(|ship| {
+            let [x, y] = ship.corner_after(self.steps);
+            (x, y, &ship.shape.rows[..])
+        })
+    }
+
+    /// One of each two ships that may meet before the next review, in order.
+    fn on_collision_course(&self) -> Vec<usize> {
+        if self.ships.len() < 2 {
+            return Vec::new();
+        }
+        let path = |ship: &Spaceship| {
+            let [columns, rows] = ship.path(0);
+            Area { first: Cell { x: columns.start, y: rows.start }, last: Cell { x: columns.end - 1, y: rows.end - 1 } }
+        };
+        let paths = AreaIndex::new(self.ships.iter().map(path).zip(0..));
+        let may_meet = |&index: &usize| {
+            let own = path(&self.ships[index]);
+            let mut meets = false;
+            paths.search(|other| own.distance(other) <= CONTACT, |other| meets |= other > index);
+            meets
+        };
+        (0..self.ships.len()).filter(may_meet).collect()
+    }
+}
+
+impl Tiles {
+    /// Whether no tile but `own` has a cell that could reach the ship before the next review, or had one a step ago.
+    fn is_clear(&self, ship: &Spaceship, own: Option<u32>) -> bool {
+        let [columns, rows] = ship.path(CONTACT + STEPS_PER_REVIEW * HALO as i64);
+        let tiles = |axis: usize, cells: &Range<i64>| {
+            self.divisions[axis].tile_of(cells.start)..=self.divisions[axis].tile_of(cells.end - 1)
+        };
+        let within = |cells: &Range<i64>, tile: i64| {
+            [cells.start, cells.end].map(|end| (end - tile * SIDE as i64).clamp(0, SIDE as i64))
+        };
+        tiles(1, &rows).all(|y| {
+            tiles(0, &columns).all(|x| {
+                self.numbers.get(&[x, y]).filter(|&&tile| Some(tile) != own).is_none_or(|&tile| {
+                    let ([left, right], [top, bottom]) = (within(&columns, x), within(&rows, y));
+                    let rows = top as usize..bottom as usize;
+                    let (now, before) = (&self.cells[tile as usize][rows.clone()], &self.previous[tile as usize][rows]);
+                    let occupied = now.iter().zip(before).fold(0, |all, (now, before)| all | now | before);
+                    (occupied >> HALO) & low_bits(right as u64) & !low_bits(left as u64) == 0
+                })
+            })
+        })
+    }
+
+    /// The cells of a tile as a ship, if the last step, which changed these rows, only moved them.
+    fn ship_in(&self, tile: usize, changed: u64) -> Option<Spaceship> {
+        let rows = changed.trailing_zeros() as usize..changed.checked_ilog2()? as usize + 1;
+        // Most tiles fail on this, which is quick to see: a ship keeps its population.
+        let count = |cells: &Cells| bits::population(&cells[rows.clone()]);
+        if rows.len() > TALLEST || count(&self.cells[tile]) != count(&self.previous[tile]) {
+            return None;
+        }
+        let (shape, now) = Shape::of(&self.cells[tile], rows.clone())?;
+        let (_, before) = Shape::of(&self.previous[tile], rows).filter(|(before, _)| *before == shape)?;
+        let corner = [0, 1].map(|axis| self.records[tile].place[axis] * SIDE as i64 + now[axis]);
+        Some(Spaceship { shape, corner, velocity: [now[0] - before[0], now[1] - before[1]] })
+    }
+
+    fn land(&mut self, index: usize) -> Result<(), Error> {
+        let ship = &self.spaceships.ships[index];
+        let ([x, y], mut rows) = (ship.corner_after(self.spaceships.steps), [0; 64]);
+        rows[..TALLEST].copy_from_slice(&ship.shape.rows);
+        // Its tiles are made first, so that a failure does not leave it half landed.
+        let [width, height] = ship.shape.size;
+        for [x, y] in [[x, y], [x + width - 1, y], [x, y + height - 1], [x + width - 1, y + height - 1]] {
+            self.tile_at([self.divisions[0].tile_of(x), self.divisions[1].tile_of(y)])?;
+        }
+        self.add_leaf(x, y, &rows, Self::mark_changed)?;
+        self.spaceships.ships.swap_remove(index);
+        events::record(Event::SpaceshipLanded);
+        Ok(())
+    }
+
+    /// Lifts and lands ships as a step of this length needs. If it fails, it can be tried again.
+    pub(super) fn review_ships(&mut self, generations: usize) -> Result<(), Error> {
+        if generations != HALO || self.last_step != Some(HALO) {
+            (0..self.spaceships.ships.len()).rev().try_for_each(|index| self.land(index))?;
+            self.spaceships.steps = 0;
+        }
+        if self.spaceships.steps < STEPS_PER_REVIEW {
+            return Ok(());
+        }
+        for ship in &mut self.spaceships.ships {
+            ship.corner = ship.corner_after(STEPS_PER_REVIEW);
+        }
+        self.spaceships.steps = 0;
+        // Should landing fail, the next try lands every ship.
+        self.last_step = None;
+        for index in 0..self.visited.len() {
+            let tile = self.visited[index];
+            let Some(ship) = self.ship_in(tile as usize, self.changes[index].rows) else { continue };
+            if self.is_clear(&ship, Some(tile)) {
+                self.mark_changed(tile);
+                self.cells[tile as usize] = [0; SIDE];
+                self.previous[tile as usize] = [0; SIDE];
+                self.spaceships.ships.push(ship);
+                events::record(Event::SpaceshipLifted);
+            }
+        }
+        // A ship that lands may be in the way of another.
+        let mut landing = self.spaceships.on_collision_course();
+        loop {
+            let threatened = |index: &usize| {
+                landing.binary_search(index).is_ok() || !self.is_clear(&self.spaceships.ships[*index], None)
+            };
+            let threatened: Vec<_> = (0..self.spaceships.ships.len()).rev().filter(threatened).collect();
+            if threatened.is_empty() {
+                break;
+            }
+            threatened.into_iter().try_for_each(|index| self.land(index))?;
+            landing.clear();
+        }
+        self.last_step = Some(HALO);
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Tiles as one of the algorithms.
+
+use super::{HALO, SIDE, Tiles};
+use crate::algorithm::stepper::{Entry, Stepper, beyond_kernel};
+use crate::pattern::Densities;
+use crate::threads::Threads;
+use crate::topology::{Axes, Axis};
+use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Viewport, bits};
+
+/// One call of `advance` ends after about this many visits under B3/S23, which take a millisecond or so.
+const VISITS_PER_ADVANCE: usize = 4096;
+
+pub(in crate::algorithm) const ENTRY: Entry = Entry {
+    algorithm: Algorithm::Tiles,
+    name: "tiles",
+    obstacle,
+    start: |pattern, setup| Ok(Box::new(Tiles::new(pattern, setup)?)),
+};
+
+fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
+    let along = |axis| match axis {
+        Axis::Unbounded => None,
+        Axis::Dead(length) | Axis::Wrapped(length) => {
+            (length < HALO as i64).then_some("it needs a board of at least 4x4")
+        }
+    };
+    axes.0.into_iter().find_map(along).or(beyond_kernel(rule))
+}
+
+impl Stepper for Tiles {
+    fn advance(&mut self, limit: &Count, threads: &Threads, _: &mut dyn FnMut() -> bool) -> Result<Count, Error> {
+        let limit = limit.saturating_u64();
+        let mut done = 0;
+        let mut visits = 0;
+        while done < limit && visits < VISITS_PER_ADVANCE {
+            let generations = (limit - done).min(HALO as u64);
+            match self.step(generations as usize, threads) {
+                Ok(()) => done += generations,
+                // The generations so far must be counted; the next call meets the error again.
+                Err(_) if done > 0 => break,
+                Err(error) => return Err(error),
+            }
+            visits += 1 + self.visited.len() * self.kernel.cost() as usize;
+        }
+        Ok(done.into())
+    }
+
+    fn population(&self) -> Count {
+        self.count_cells().into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for (x, y, rows) in self.placed_rows() {
+            let is_occupied = |row: &u64| *row != 0;
+            let (Some(top), Some(bottom)) = (rows.iter().position(is_occupied), rows.iter().rposition(is_occupied))
+            else {
+                continue;
+            };
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            first = [first[0].min(x + i64::from(columns.trailing_zeros())), first[1].min(y + top as i64)];
+            last = [last[0].max(x + i64::from(columns.ilog2())), last[1].max(y + bottom as i64)];
+        }
+        let cell = |[x, y]: [i64; 2]| &self.origin + &Point::new(x, y);
+        (first <= last).then(|| Rect::spanning(&cell(first), &cell(last)))
+    }
+
+    fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
+        let mut densities = Densities::new(viewport, &self.origin);
+        for (x, top, rows) in self.placed_rows() {
+            if densities.shows(1, top..top + rows.len() as i64) {
+                (top..).zip(rows).for_each(|(y, &row)| densities.add(0, [x, y], row));
+            }
+        }
+        Ok(densities.into_pixels())
+    }
+
+    fn pattern(&mut self) -> Result<Pattern, Error> {
+        let mut builder = PatternBuilder::new();
+        self.placed_rows().try_for_each(|(x, y, cells)| builder.add_rows(x, y, cells))?;
+        Ok(builder.build().shift(&self.origin))
+    }
+
+    /// Its cost follows what has changed since it was last asked for.
+    fn fingerprint(&mut self) -> u64 {
+        let (sum, stale) = self.fingerprint.get_or_insert_with(|| (0, self.numbers.values().copied().collect()));
+        for tile in stale.drain(..) {
+            let (record, cells) = (&mut self.records[tile as usize], &self.cells[tile as usize]);
+            let hash = if *cells == [0; SIDE] { 0 } else { bits::hash((record.place, cells)) };
+            *sum ^= record.hash ^ hash;
+            record.hash = hash;
+            record.stale = false;
+        }
+        self.spaceships.placed_rows().fold(*sum, |sum, ship| sum ^ bits::hash(ship))
+    }
+
+    fn occupied_squares(&self) -> f64 {
+        self.links.len() as f64
+    }
+
+    fn busy_squares(&self) -> f64 {
+        (self.visited.len() * SIDE * SIDE) as f64 / (64.0 * 64.0)
+    }
+
+    fn known_period(&self) -> Option<u64> {
+        (self.spaceships.is_empty() && self.only_ships_move()).then_some(HALO as u64)
+    }
+}

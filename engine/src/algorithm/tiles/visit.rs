@@ -1,0 +1,190 @@
+//! Advances the tiles that are awake.
+//!
+//! A tile's own loop over a few rows would spend its time on starting and ending. So the rows that matter in many
+//! windows are laid end to end in a scratch buffer, and each generation is one long loop over all of them. Where two pieces meet
+//! they spoil each other's halo, which was to be thrown away anyway.
+
+use std::ops::Range;
+
+use super::{ALL_DIRECTIONS, CENTRE, Cells, HALO, Links, SIDE};
+use crate::bits::low_bits;
+use crate::kernel::{Circuit, Direction, Job, Lanes, MAX_LANES, Rows};
+
+const WEST: usize = CENTRE - 1;
+const EAST: usize = CENTRE + 1;
+const NORTH: usize = CENTRE - 3;
+const SOUTH: usize = CENTRE + 3;
+
+/// The rows of a tile that changed: anywhere, and within the halos of its neighbours to the west and to the east.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Changes {
+    pub(super) rows: u64,
+    pub(super) west: u64,
+    pub(super) east: u64,
+}
+
+impl Changes {
+    /// Takes note of the changed cells of the rows from `y` on.
+    #[inline(always)]
+    pub(super) fn add<L: Lanes>(&mut self, y: usize, changed: L, link: &Links) {
+        let halo = low_bits(HALO as u64);
+        self.rows |= changed.occupied() << y;
+        self.west |= (changed & L::splat(halo << HALO)).occupied() << y;
+        self.east |= (changed & L::splat(halo << (link.width & 63))).occupied() << y;
+    }
+}
+
+/// The rows before the first piece, so that the whole of its window has a place.
+const FIRST_ROW: usize = 64;
+/// No piece is added once the scratch buffer has this many rows. It stays well within the first cache.
+const LAST_START: usize = FIRST_ROW + 512;
+const MOST_PIECES: usize = 32;
+
+/// Some rows of a tile, in the scratch buffer.
+#[derive(Default)]
+struct Piece {
+    /// Where row 0 of the tile's window would be.
+    window: usize,
+    /// The rows that are computed. They see the same rows of the window, and `2 * HALO` more.
+    rows: Range<usize>,
+}
+
+/// A task's working space.
+#[derive(Default)]
+pub(super) struct Scratch {
+    rows: [Rows<{ LAST_START + 64 + 2 * MAX_LANES }>; 2],
+    pieces: [Piece; MOST_PIECES],
+}
+
+/// Advances some tiles by up to [`HALO`] generations, and says for each what changed.
+pub(super) struct Visit<'a> {
+    pub(super) tiles: &'a [u32],
+    pub(super) links: &'a [Links],
+    pub(super) dirty_rows: &'a [u64],
+    pub(super) before: &'a [Cells],
+    /// The new cells, from tile number `first` on.
+    pub(super) after: &'a mut [Cells],
+    pub(super) first: usize,
+    pub(super) changes: &'a mut [Changes],
+    pub(super) generations: usize,
+    pub(super) scratch: &'a mut Scratch,
+}
+
+/// As many rows as a halo is deep.
+type Band = [u64; HALO];
+
+/// Three tiles side by side.
+struct Beside<'a> {
+    tiles: [&'a Cells; 3],
+    west_width: u8,
+    width: u8,
+}
+
+impl<'a> Beside<'a> {
+    #[inline(always)]
+    fn new(cells: &'a [Cells], link: &Links, middle: usize) -> Self {
+        let tile = |direction: usize| &cells[link.around[direction] as usize];
+        let (west_width, width) = (link.west_width & 63, link.width & 63);
+        Self { tiles: [tile(middle - 1), tile(middle), tile(middle + 1)], west_width, width }
+    }
+
+    /// The band of the middle tile that begins at row `y`, with the halo on either side.
+    #[inline(always)]
+    fn band(&self, y: usize) -> Band {
+        let ([west, centre, east], mut band) = (self.tiles, [0; HALO]);
+        for (y, row) in (y.min(SIDE - HALO)..SIDE).zip(&mut band) {
+            *row = (west[y] >> self.west_width) | centre[y] | (east[y] << self.width);
+        }
+        band
+    }
+}
+
+/// Puts these rows of a window in the scratch buffer, and `2 * HALO` more. It may write past their end, but never before them.
+#[inline(always)]
+fn gather(cells: &[Cells], link: &Links, window: usize, rows: Range<usize>, scratch: &mut [u64]) {
+    let (window, height) = (&mut scratch[window..][..64], usize::from(link.height).min(SIDE));
+    if rows.start < HALO {
+        let north = Beside::new(cells, link, NORTH).band(usize::from(link.north_height).wrapping_sub(HALO));
+        window[..HALO].copy_from_slice(&north);
+    }
+    let middle = Beside::new(cells, link, CENTRE);
+    for band in rows.start.saturating_sub(HALO) / HALO..(rows.end / HALO + 1).min(SIDE / HALO) {
+        window[HALO + band * HALO..][..HALO].copy_from_slice(&middle.band(band * HALO));
+    }
+    if rows.end + HALO > height {
+        window[HALO + height..][..HALO].copy_from_slice(&Beside::new(cells, link, SOUTH).band(0));
+    }
+}
+
+/// Clears whatever was born beyond a dead edge.
+#[inline(always)]
+fn clear_beyond_edges(link: &Links, Piece { window, rows }: &Piece, scratch: &mut [u64]) {
+    let open = |direction: usize| (link.open >> direction) & 1 != 0;
+    let left = if open(WEST) { !0 } else { !0 << HALO };
+    let right = if open(EAST) { !0 } else { low_bits(u64::from(link.width) + HALO as u64) };
+    let (window, rows) = (&mut scratch[*window..], rows.start..rows.end + 2 * HALO);
+    window[rows.clone()].iter_mut().for_each(|row| *row &= left & right);
+    for (direction, outside) in [(NORTH, HALO - 1), (SOUTH, HALO + usize::from(link.height))] {
+        if !open(direction) && rows.contains(&outside) {
+            window[outside] = 0;
+        }
+    }
+}
+
+/// Takes a piece's rows from the scratch buffer.
+#[inline(always)]
+fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], before: &Cells, after: &mut Cells) -> Changes {
+    let (next, rows) = (&mut scratch[piece.window + HALO..][..SIDE], piece.rows.clone());
+    if usize::from(link.height) < rows.end {
+        next[rows.start.max(link.height.into())..rows.end].fill(0);
+    }
+    let (columns, mut changes) = (L::splat(low_bits(link.width.into()) << HALO), Changes::default());
+    for vector in rows.start / L::WORDS..rows.end.min(SIDE) / L::WORDS {
+        let y = vector * L::WORDS;
+        let cells = L::load(&next[y..]) & columns;
+        cells.store(&mut after[y..]);
+        changes.add(y, cells ^ L::load(&before[y..]), link);
+    }
+    changes
+}
+
+impl Job for Visit<'_> {
+    type Output = ();
+    const LINES: Direction = Direction::Columns;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+        let Self { mut tiles, links, dirty_rows, before, after, first, changes, generations, scratch } = self;
+        let (Scratch { rows: [one, other], pieces }, mut changes) = (scratch, changes.iter_mut());
+        let (mut scratch, mut previous, grain) = (one, other, L::WORDS.max(HALO));
+        while !tiles.is_empty() {
+            let (mut count, mut end, mut has_edge) = (0, FIRST_ROW, false);
+            for &tile in tiles {
+                let (link, dirty_rows) = (&{ links[tile as usize] }, dirty_rows[tile as usize]);
+                let top = (dirty_rows.trailing_zeros() as usize).saturating_sub(2 * HALO) / grain * grain;
+                let bottom = (64 - dirty_rows.leading_zeros() as usize).min(SIDE).next_multiple_of(grain);
+                gather(before, link, end - top, top..bottom, scratch.rows_mut());
+                pieces[count] = Piece { window: end - top, rows: top..bottom };
+                count += 1;
+                end += bottom - top + 2 * HALO;
+                has_edge |= link.open != ALL_DIRECTIONS;
+                if end >= LAST_START || count == MOST_PIECES {
+                    break;
+                }
+            }
+            let batch;
+            (batch, tiles) = tiles.split_at(count);
+            for _ in 0..generations {
+                scratch.step(circuit, FIRST_ROW..end, previous);
+                (scratch, previous) = (previous, scratch);
+                for (&tile, piece) in batch.iter().zip(&*pieces).take_while(|_| has_edge) {
+                    clear_beyond_edges(&links[tile as usize], piece, scratch.rows_mut());
+                }
+            }
+            for ((&tile, piece), changes) in batch.iter().zip(&*pieces).zip(&mut changes) {
+                let (tile, link) = (tile as usize, &{ links[tile as usize] });
+                *changes = store::<L>(link, piece, scratch.rows_mut(), &before[tile], &mut after[tile - first]);
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Finds out whether some cells repeat when they are left alone, and remembers the answer by their shape.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::Object;
+use super::cells::{MOST_LISTED, pattern_of};
+use super::runner::{Poll, Runner};
+use super::setting::Setting;
+use super::split::split;
+use crate::area::{Area, Cell};
+use crate::topology::Axes;
+use crate::{Error, Tuning, World};
+
+/// Periods up to this are found by stepping the list, and cover nearly all that soups leave.
+pub(super) const SHORT_PERIOD: u64 = 12;
+/// Larger shapes are hardly ever seen twice, and are quicker to run in a universe than as a list.
+const MOST_CELLS_REMEMBERED: usize = 256;
+const MOST_SHAPES_REMEMBERED: usize = 1 << 17;
+
+/// One period of cells that repeat.
+pub(super) struct Cycle {
+    phases: Vec<Vec<Cell>>,
+    shift: Cell,
+    /// Holds every phase, if it moves along at a steady speed.
+    envelope: Area,
+    /// Each with its bounds in every phase.
+    objects: Vec<(Object, Vec<Area>)>,
+}
+
+impl Cycle {
+    fn new(setting: &Setting, phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
+        let period = phases.len() as i64;
+        let areas = (0..).zip(&phases).map(|(time, cells)| {
+            let (area, travelled) = (Area::around(cells), shift * time);
+            let rounded =
+                |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
+            Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
+        });
+        let objects = split(setting, &phases, shift).into_iter().map(|phases| {
+            (Object::new(setting, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
+        });
+        Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
+    }
+}
+
+/// Cells that repeat, in their place. Times count from when they were found, and may be negative.
+#[derive(Clone)]
+pub(super) struct Group {
+    cycle: Rc<Cycle>,
+    origin: Cell,
+}
+
+impl Group {
+    pub(super) fn period(&self) -> i64 {
+        self.cycle.phases.len() as i64
+    }
+
+    pub(super) fn shift(&self) -> Cell {
+        self.cycle.shift
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        self.shift() != Cell::default()
+    }
+
+    pub(super) fn keeps_pace_with(&self, other: &Group) -> bool {
+        self.shift() * other.period() == other.shift() * self.period()
+    }
+
+    pub(super) fn envelope(&self) -> Area {
+        self.cycle.envelope.shifted(self.origin)
+    }
+
+    fn phase_and_origin(&self, time: i64) -> (usize, Cell) {
+        (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
+    }
+
+    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> {
+        let (phase, origin) = self.phase_and_origin(time);
+        self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
+    }
+
+    pub(super) fn objects(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
+        let (phase, origin) = self.phase_and_origin(time);
+        self.cycle.objects.iter().map(move |(object, areas)| (object, areas[phase].shifted(origin)))
+    }
+}
+
+fn short_cycle(setting: &Setting, cells: &[Cell]) -> Option<Cycle> {
+    let mut phases = vec![cells.to_vec()];
+    while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
+        let next = setting.step(phases.last()?);
+        if let Some(shift) = setting.displacement(cells, &next, phases.len() as u64) {
+            return Some(Cycle::new(setting, phases, shift));
+        }
+        phases.push(next);
+    }
+    None
+}
+
+/// Tells what cells do when they are left alone, in one setting.
+pub(super) struct Classifier<'a> {
+    pub(super) setting: Setting,
+    plane: Setting,
+    pub(super) runner: Runner<'a>,
+    /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
+    known: HashMap<Vec<Cell>, Option<Rc<Cycle>>>,
+    shape: Vec<Cell>,
+}
+
+impl<'a> Classifier<'a> {
+    /// A classifier for the rule and the topology of `world`.
+    pub(super) fn new(world: &World, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
+        let setting = Setting::of(world);
+        // It runs cells both on the board and off it, which no one algorithm can.
+        let tuning = Tuning { algorithm: None, ..tuning.clone() };
+        Ok(Self {
+            plane: setting.unbounded(),
+            setting,
+            runner: Runner::new(World::default().with_rule(world.rule().clone()), tuning, poll)?,
+            known: HashMap::default(),
+            shape: Vec::new(),
+        })
+    }
+
+    fn long_cycle(&mut self, setting: &Setting, cells: &[Cell], longest: u64) -> Result<Option<Rc<Cycle>>, Error> {
+        let longest = longest.max(SHORT_PERIOD).min(MOST_LISTED / cells.len() as u64);
+        if longest <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
+            return Ok(None);
+        }
+        let world = World::new(pattern_of(cells)).with_rule(setting.rule.clone()).with_topology(setting.topology);
+        let Ok((period, shift)) = self.runner.recurrence(&world, setting, longest, |_| ())? else { return Ok(None) };
+        Ok(setting.phases(cells.to_vec(), period).map(|phases| Cycle::new(setting, phases, shift).into()))
+    }
+
+    fn on_the_plane(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+        let origin = cells[0];
+        self.shape.clear();
+        self.shape.extend(cells.iter().map(|&cell| cell - origin));
+        let mut cycle = self.known.get(&self.shape).cloned().unwrap_or_else(|| {
+            let cycle = short_cycle(&self.plane, &self.shape).map(Rc::new);
+            if self.known.len() >= MOST_SHAPES_REMEMBERED {
+                self.known.clear();
+            }
+            if cells.len() <= MOST_CELLS_REMEMBERED {
+                self.known.insert(self.shape.clone(), cycle.clone());
+            }
+            cycle
+        });
+        if cycle.is_none() {
+            cycle = self.long_cycle(&self.plane.clone(), &self.shape.clone(), longest)?;
+        }
+        Ok(cycle.map(|cycle| Group { cycle, origin }))
+    }
+
+    /// Some sorted cells as a group, if they repeat within `longest` generations.
+    pub(super) fn classify(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+        let group = self
+            .on_the_plane(cells, longest)?
+            .filter(|group| self.setting.axes.has_room(group.envelope(), self.setting.contact));
+        if group.is_some() || self.setting.axes == Axes::PLANE {
+            return Ok(group);
+        }
+        self.classify_on_board(cells, longest)
+    }
+
+    /// The same for cells to which the edges of the board matter.
+    pub(super) fn classify_on_board(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+        let (setting, cells) = (self.setting.clone(), self.setting.axes.locate_all(cells.iter().copied()));
+        let cycle = match short_cycle(&setting, &cells) {
+            Some(cycle) => Some(cycle.into()),
+            None => self.long_cycle(&setting, &cells, longest)?,
+        };
+        Ok(cycle.map(|cycle| Group { cycle, origin: Cell::default() }))
+    }
+}

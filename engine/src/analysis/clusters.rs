@@ -1,0 +1,22 @@
+//! Cells that are near enough to affect each other.
+
+use super::disjoint_sets::Sets;
+use crate::area::Cell;
+
+/// Parts sorted cells into clusters that are more than `contact` apart.
+pub(super) fn clusters(cells: &[Cell], contact: i64) -> Vec<Vec<Cell>> {
+    debug_assert!(cells.is_sorted());
+    let mut sets = Sets::new(cells.len());
+    // For this row and each one above within reach, the first cell that is not too far to the left.
+    let mut starts = vec![0; contact as usize + 1];
+    for (index, &cell) in cells.iter().enumerate() {
+        for (y, start) in (-contact..).zip(&mut starts) {
+            while cells[*start] < cell + (Cell { x: -contact, y }) {
+                *start += 1;
+            }
+            let near = (*start..index).take_while(|&other| cells[other] <= cell + Cell { x: contact, y });
+            near.for_each(|other| sets.join(index, other));
+        }
+    }
+    sets.gather(cells.iter().copied())
+}

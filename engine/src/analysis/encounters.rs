@@ -1,0 +1,117 @@
+//! Finds the groups that may come into contact: those that run into each other, and those that travel side by side.
+
+use std::ops::RangeInclusive;
+
+use num_integer::Integer;
+
+use super::classifier::Group;
+use super::setting::Setting;
+use crate::area::{Area, Cell};
+use crate::area_index::AreaIndex;
+
+/// Groups up to this period and population are compared cell by cell.
+const SMALL_PERIOD: i64 = 4;
+const SMALL_POPULATION: usize = 32;
+
+/// The part of `times` in which an area that moves at `velocity` may be in contact with one that stays.
+fn meeting(
+    moving: Area,
+    velocity: [f64; 2],
+    fixed: Area,
+    contact: i64,
+    times: &RangeInclusive<f64>,
+) -> Option<RangeInclusive<f64>> {
+    let (mut from, mut to) = (*times.start(), *times.end());
+    let (least, most) = ((fixed.first - moving.last).axes(), (fixed.last - moving.first).axes());
+    for axis in 0..2 {
+        // The half cell covers rounding, and keeps zero from being divided by zero.
+        let ends = [(least[axis] - contact) as f64 - 0.5, (most[axis] + contact) as f64 + 0.5];
+        let [a, b] = ends.map(|way| way / velocity[axis]);
+        from = from.max(a.min(b));
+        to = to.min(a.max(b));
+    }
+    (from <= to && from.is_finite()).then_some(from..=to)
+}
+
+/// Groups sorted by velocity, since those that keep pace can never run into each other.
+pub(super) struct ByVelocity<'a> {
+    groups: &'a [Group],
+    contact: i64,
+    /// The velocity of each class and its members. The class that stands still comes first.
+    classes: Vec<([f64; 2], Vec<usize>)>,
+    /// The envelopes of each class but the last, which is never searched.
+    envelopes: Vec<AreaIndex>,
+}
+
+impl<'a> ByVelocity<'a> {
+    pub(super) fn new(groups: &'a [Group], contact: i64) -> Self {
+        let mut classes = vec![([0.0; 2], Vec::new())];
+        for (index, group) in groups.iter().enumerate() {
+            let keeps_pace = |class: &usize| group.keeps_pace_with(&groups[classes[*class].1[0]]);
+            let class = if group.moves() { (1..classes.len()).find(keeps_pace) } else { Some(0) };
+            match class {
+                Some(class) => classes[class].1.push(index),
+                None => {
+                    classes.push((group.shift().axes().map(|cells| cells as f64 / group.period() as f64), vec![index]))
+                }
+            }
+        }
+        let index =
+            |members: &[usize]| AreaIndex::new(members.iter().map(|&member| (groups[member].envelope(), member)));
+        let envelopes = classes[..classes.len() - 1].iter().map(|(_, members)| index(members)).collect();
+        Self { groups, contact, classes, envelopes }
+    }
+
+    /// The pairs of groups with different velocities that may be in contact within `times`, and when.
+    pub(super) fn encounters(
+        &self,
+        times: RangeInclusive<f64>,
+    ) -> impl Iterator<Item = (usize, usize, RangeInclusive<f64>)> {
+        let ships = self.classes.iter().enumerate().skip(1);
+        let ships = ships.flat_map(|(class, (_, members))| members.iter().map(move |&ship| (class, ship)));
+        ships.flat_map(move |(class, ship)| {
+            let (area, [x, y]) = (self.groups[ship].envelope(), self.classes[class].0);
+            let mut found = Vec::new();
+            for (([other_x, other_y], _), envelopes) in self.classes[..class].iter().zip(&self.envelopes) {
+                let when_near = |other: Area| meeting(area, [x - other_x, y - other_y], other, self.contact, &times);
+                envelopes.search(
+                    |other| when_near(other).is_some(),
+                    |other| found.extend(when_near(self.groups[other].envelope()).map(|when| (ship, other, when))),
+                );
+            }
+            found
+        })
+    }
+}
+
+/// Whether two groups that keep pace come into contact. For large ones, it is quicker to say so and try them as one.
+fn may_touch(setting: &Setting, a: &Group, b: &Group) -> bool {
+    let laps = setting.axes.laps_towards(a.envelope(), b.envelope());
+    let touch = |a: Cell, b: Cell| (a - b - laps).axes().iter().all(|apart| apart.abs() <= setting.contact);
+    let is_small = |group: &Group| group.period() <= SMALL_PERIOD && group.cells(0).len() <= SMALL_POPULATION;
+    // On a small torus they could touch on their far sides too.
+    let is_cramped = !setting.axes.has_room(a.envelope().union(b.envelope().shifted(laps)), setting.contact);
+    let times = 0..a.period().lcm(&b.period());
+    !is_small(a)
+        || !is_small(b)
+        || is_cramped
+        || times.into_iter().any(|time| a.cells(time).any(|a| b.cells(time).any(|b| touch(a, b))))
+}
+
+/// The pairs of groups that keep pace with each other, and are close enough to be in contact.
+pub(super) fn touching_pairs(setting: &Setting, groups: &[Group]) -> Vec<(usize, usize)> {
+    let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
+    let mut pairs = Vec::new();
+    for (a, group) in groups.iter().enumerate() {
+        let envelope = group.envelope();
+        envelopes.search(
+            |other| setting.axes.distance(envelope, other) <= setting.contact,
+            |b| {
+                if a < b && group.keeps_pace_with(&groups[b]) && may_touch(setting, group, &groups[b]) {
+                    pairs.push((a, b));
+                }
+            },
+        );
+    }
+    pairs
+}

@@ -1,0 +1,12 @@
+//! Runs many of Catagolue's soups, and counts what they leave.
+//!
+//! `soup` makes a soup, and `runner` runs it and says when its cells are worth a look. The analysis counts the ash.
+//! `batches` shares the soups among threads, and a `haul` adds up the results.
+
+mod batches;
+mod haul;
+mod runner;
+mod soup;
+
+pub use haul::{Haul, MergeError, Search, Tally};
+pub use soup::soup;

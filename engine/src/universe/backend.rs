@@ -1,0 +1,229 @@
+//! The cells of a universe, in the hands of whichever algorithm is at work.
+
+use crate::algorithm::{self, Setup, Stepper};
+use crate::kernel::Kernel;
+use crate::threads::Threads;
+use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Topology, Tuning, Viewport, World};
+
+/// A cache is kept while another algorithm runs if it takes at most this, and at most a quarter of the budget.
+const LARGEST_IDLE_CACHE: u64 = 1 << 30;
+
+struct Started {
+    algorithm: Algorithm,
+    stepper: Box<dyn Stepper>,
+}
+
+enum Cells {
+    /// No algorithm has taken them on.
+    Stopped(Pattern),
+    /// The pattern is a copy, if one has been asked for since the last step.
+    Running(Started, Option<Pattern>),
+}
+
+pub(super) struct Backend {
+    rule: Rule,
+    topology: Topology,
+    tuning: Tuning,
+    kernel: Kernel,
+    threads: Threads,
+    cells: Cells,
+    /// A stepper that no longer has the cells, and is kept for what it has learnt.
+    idle_cache: Option<Started>,
+}
+
+/// Checks that the algorithm that is forced can serve a world, or else that any can.
+fn check_served(world: &World, forced: Option<Algorithm>) -> Result<(), Error> {
+    let mut refusal = Ok(());
+    for entry in algorithm::ENTRIES.iter().filter(|entry| forced.is_none_or(|forced| forced == entry.algorithm)) {
+        let Some(reason) = (entry.obstacle)(world.rule(), world.topology().axes()) else { return Ok(()) };
+        refusal = Err(Error::Unsuitable { algorithm: entry.algorithm, reason });
+    }
+    refusal
+}
+
+impl Backend {
+    pub(super) fn new(world: &World, tuning: Tuning) -> Result<Self, Error> {
+        check_served(world, tuning.algorithm)?;
+        Ok(Self {
+            rule: world.rule().clone(),
+            topology: world.topology(),
+            kernel: Kernel::new(world.rule(), tuning.simd)?,
+            threads: Threads::new(tuning.threads),
+            tuning,
+            cells: Cells::Stopped(world.pattern().clone()),
+            idle_cache: None,
+        })
+    }
+
+    pub(super) fn set_world(&mut self, world: &World) -> Result<(), Error> {
+        check_served(world, self.tuning.algorithm)?;
+        self.stop_with(world.pattern().clone());
+        if *world.rule() != self.rule {
+            self.kernel = Kernel::new(world.rule(), self.tuning.simd)?;
+            self.rule = world.rule().clone();
+            self.idle_cache = None;
+        }
+        self.topology = world.topology();
+        Ok(())
+    }
+
+    pub(super) fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    pub(super) fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    /// About how many times longer than under B3/S23 a generation takes.
+    pub(super) fn cost_of_rule(&self) -> u64 {
+        self.kernel.cost()
+    }
+
+    /// The algorithms that may be used, by the tuning and by what they can serve.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = Algorithm> {
+        let entries =
+            algorithm::ENTRIES.iter().filter(|entry| (entry.obstacle)(&self.rule, self.topology.axes()).is_none());
+        entries
+            .map(|entry| entry.algorithm)
+            .filter(|&algorithm| self.tuning.algorithm.is_none_or(|forced| forced == algorithm))
+    }
+
+    pub(super) fn allows(&self, algorithm: Algorithm) -> bool {
+        self.candidates().any(|candidate| candidate == algorithm)
+    }
+
+    /// This algorithm if it may be used, and else one that may.
+    pub(super) fn or_another(&self, algorithm: Algorithm) -> Algorithm {
+        if self.allows(algorithm) {
+            algorithm
+        } else {
+            self.candidates().next().expect("a world without one is refused")
+        }
+    }
+
+    pub(super) fn algorithm(&self) -> Option<Algorithm> {
+        match &self.cells {
+            Cells::Stopped(_) => None,
+            Cells::Running(started, _) => Some(started.algorithm),
+        }
+    }
+
+    pub(super) fn stepper(&self) -> Option<&dyn Stepper> {
+        match &self.cells {
+            Cells::Stopped(_) => None,
+            Cells::Running(started, _) => Some(&*started.stepper),
+        }
+    }
+
+    /// Frees the algorithm at work, or keeps it as the idle cache.
+    fn stop_with(&mut self, pattern: Pattern) {
+        if let Cells::Running(mut started, _) = std::mem::replace(&mut self.cells, Cells::Stopped(pattern))
+            && started.stepper.as_cache().is_some()
+        {
+            self.idle_cache = Some(started);
+        }
+    }
+
+    /// Gives up all that is kept besides the cells.
+    pub(super) fn free_memory(&mut self) -> Result<(), Error> {
+        let pattern = self.pattern()?;
+        self.cells = Cells::Stopped(pattern);
+        self.idle_cache = None;
+        Ok(())
+    }
+
+    /// What is left of the budget beside the idle cache, which is given up if it takes too much.
+    fn budget_beside_cache(&mut self) -> Option<u64> {
+        let cache = self.idle_cache.as_mut().and_then(|idle| idle.stepper.as_cache());
+        let bytes = cache.map_or(0, |cache| cache.bytes());
+        if bytes > self.tuning.memory.map_or(u64::MAX, |budget| budget / 4).min(LARGEST_IDLE_CACHE) {
+            self.idle_cache = None;
+            return self.tuning.memory;
+        }
+        self.tuning.memory.map(|budget| budget - bytes)
+    }
+
+    /// Hands the cells to an algorithm, unless it has them. If that fails, no algorithm has them.
+    pub(super) fn switch_to(&mut self, algorithm: Algorithm) -> Result<(), Error> {
+        debug_assert!(self.allows(algorithm));
+        if self.algorithm() == Some(algorithm) {
+            return Ok(());
+        }
+        let pattern = self.pattern()?;
+        self.stop_with(pattern.clone());
+        let mut idle = self.idle_cache.take_if(|idle| idle.algorithm == algorithm);
+        if let Some(cache) = idle.as_mut().and_then(|idle| idle.stepper.as_cache()) {
+            cache.load(&pattern)?;
+        }
+        let started = match idle {
+            Some(started) => started,
+            None => {
+                let setup =
+                    Setup { budget: self.budget_beside_cache(), axes: self.topology.axes(), kernel: &self.kernel };
+                Started { algorithm, stepper: (algorithm::entry(algorithm).start)(&pattern, &setup)? }
+            }
+        };
+        self.cells = Cells::Running(started, Some(pattern));
+        Ok(())
+    }
+
+    /// As [`Stepper::advance`], by this algorithm.
+    pub(super) fn advance(
+        &mut self,
+        algorithm: Algorithm,
+        limit: &Count,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error> {
+        self.switch_to(algorithm)?;
+        let Cells::Running(started, copy) = &mut self.cells else {
+            unreachable!("an algorithm has just taken the cells")
+        };
+        *copy = None;
+        started.stepper.advance(limit, &self.threads, keep_going)
+    }
+
+    pub(super) fn pattern(&mut self) -> Result<Pattern, Error> {
+        match &mut self.cells {
+            Cells::Stopped(pattern) | Cells::Running(_, Some(pattern)) => Ok(pattern.clone()),
+            Cells::Running(started, copy) => Ok(copy.insert(started.stepper.pattern()?).clone()),
+        }
+    }
+
+    pub(super) fn world(&mut self) -> Result<World, Error> {
+        Ok(World::new(self.pattern()?).with_rule(self.rule.clone()).with_topology(self.topology))
+    }
+
+    /// Asks the pattern if there is one at hand, and else the algorithm.
+    fn ask<T>(&self, pattern: impl FnOnce(&Pattern) -> T, stepper: impl FnOnce(&dyn Stepper) -> T) -> T {
+        match &self.cells {
+            Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells),
+            Cells::Running(started, None) => stepper(&*started.stepper),
+        }
+    }
+
+    pub(super) fn population(&self) -> Count {
+        self.ask(Pattern::population, |stepper| stepper.population())
+    }
+
+    pub(super) fn bounds(&self) -> Option<Rect> {
+        self.ask(Pattern::bounds, |stepper| stepper.bounds())
+    }
+
+    pub(super) fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
+        self.ask(|pattern| Ok(pattern.draw(viewport)), |stepper| stepper.draw(viewport))
+    }
+
+    /// As [`Stepper::occupied_squares`].
+    pub(super) fn occupied_squares(&self) -> f64 {
+        self.ask(|pattern| pattern.leaf_count().to_f64(), |stepper| stepper.occupied_squares())
+    }
+
+    /// As [`Stepper::fingerprint`].
+    pub(super) fn fingerprint(&mut self) -> u64 {
+        match &mut self.cells {
+            Cells::Stopped(pattern) => pattern.fingerprint(),
+            Cells::Running(started, _) => started.stepper.fingerprint(),
+        }
+    }
+}

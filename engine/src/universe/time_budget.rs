@@ -1,0 +1,155 @@
+//! How much time HashLife may take on the plane before tiles take over.
+//!
+//! The cost of tiles can be foreseen: the time of a generation, times the generations to go. That of HashLife cannot, so
+//! it gets a budget: a small share of what the whole run would take on tiles. Its time is taken from the budget, and each
+//! generation that it completes adds what tiles would have spent on it. When nothing is left, tiles take over, and their
+//! time adds to the budget for another trial. So a HashLife that is faster keeps the run, and one that is slower wastes
+//! no more than that share. All times are seconds.
+
+/// The share of the time on tiles that HashLife may waste.
+const SHARE: f64 = 0.25;
+/// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
+/// soon be quicker than they are now, and HashLife has little to learn.
+const SMALL_SHARE: f64 = 0.02;
+/// The first batches after a change of algorithm are slow, while memory and threads are got.
+pub(super) const BATCHES_TO_TIME: u32 = 3;
+/// A trial shorter than this is not worth a change of algorithm.
+const SHORTEST_TRIAL: f64 = 0.002;
+/// With a smaller budget than this at the start, it is better to time the tiles first.
+const SHORTEST_FIRST_TRIAL: f64 = 0.02;
+/// A longer trial counts as this long, so that the next can still be longer.
+const LONGEST_TRIAL: f64 = 1e6;
+/// HashLife keeps what it has saved only up to this many times its own time, so that it is noticed when a pattern turns
+/// chaotic.
+const MOST_SAVED: f64 = 2.0;
+/// One slow batch may be the system's doing, so the estimate for a generation rises by at most this factor at a time.
+const FASTEST_RISE: f64 = 1.5;
+/// HashLife gets more time because a change has become dearer only if it has by this factor, or that would never end.
+const NOTABLE_RISE: f64 = 1.5;
+/// Rough costs for each occupied square of 64x64: of a generation before any was timed, and of a change of algorithm.
+const GENERATION_PER_SQUARE: f64 = 50e-9;
+const CHANGE_PER_SQUARE: f64 = 2e-6;
+
+/// Some generations, and the time that they took.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Batch {
+    pub(super) seconds: f64,
+    pub(super) generations: f64,
+}
+
+#[derive(Default)]
+pub(super) struct TimeBudget {
+    /// What a generation on tiles took when last timed.
+    generation_on_tiles: f64,
+    total_on_tiles: f64,
+    total_on_hashlife: f64,
+    /// The batches on tiles since HashLife last ran.
+    batches: u32,
+    /// Whether HashLife gets [`SHARE`], and not [`SMALL_SHARE`].
+    full_share: bool,
+    /// How much longer HashLife has taken than tiles would have.
+    wasted: f64,
+    /// The budget that the last trial began with. The next must have twice as much, or it would only fail again.
+    last_trial: f64,
+    /// What HashLife has done since tiles last ran.
+    trial: Batch,
+    /// What a change to tiles would cost. HashLife may waste that much more.
+    cost_of_leaving: f64,
+}
+
+impl TimeBudget {
+    /// Whether a pattern with this many occupied squares should begin on HashLife.
+    pub(super) fn starts_with_hashlife(&mut self, squares: f64, cost_of_rule: u64, remaining: f64) -> bool {
+        self.cost_of_leaving = squares * CHANGE_PER_SQUARE;
+        if self.total_on_tiles == 0.0 {
+            self.generation_on_tiles = squares.max(2.0) * GENERATION_PER_SQUARE * cost_of_rule as f64;
+        }
+        self.allows_trial(remaining, SHORTEST_FIRST_TRIAL)
+    }
+
+    /// What HashLife may still spend without completing a generation, when `remaining` are to go.
+    pub(super) fn left(&self, remaining: f64) -> f64 {
+        let share = if self.full_share { SHARE } else { SMALL_SHARE };
+        share * (self.total_on_tiles + self.generation_on_tiles * remaining) + self.cost_of_leaving - self.wasted
+    }
+
+    fn allows_trial(&mut self, remaining: f64, overhead: f64) -> bool {
+        let left = self.left(remaining);
+        let allowed = left >= SHORTEST_TRIAL.max(2.0 * self.last_trial) + overhead;
+        if allowed {
+            self.last_trial = left.min(LONGEST_TRIAL);
+        }
+        allowed
+    }
+
+    /// Takes note of a batch on so many squares of tiles, and returns whether HashLife should have a trial.
+    pub(super) fn after_tiles(&mut self, batch: Batch, squares: f64, dying_down: bool, remaining: f64) -> bool {
+        let timed = batch.seconds / batch.generations;
+        self.generation_on_tiles =
+            if self.batches == 0 { timed } else { timed.min(FASTEST_RISE * self.generation_on_tiles) };
+        self.total_on_tiles += batch.seconds;
+        self.batches = self.batches.saturating_add(1);
+        self.cost_of_leaving = 0.0;
+        if self.batches < BATCHES_TO_TIME {
+            return false;
+        }
+        self.full_share = !dying_down;
+        let trial = std::mem::take(&mut self.trial);
+        if trial.seconds < trial.generations * self.generation_on_tiles {
+            // HashLife was the faster after all, and ran out only because the cost of tiles had been put too low.
+            self.wasted = 0.0;
+            self.last_trial = 0.0;
+        }
+        // A trial that fails takes a change each way.
+        self.allows_trial(remaining, 2.0 * squares * CHANGE_PER_SQUARE)
+    }
+
+    pub(super) fn after_hashlife(&mut self, batch: Batch) {
+        self.total_on_hashlife += batch.seconds;
+        self.batches = 0;
+        self.trial.seconds += batch.seconds;
+        self.trial.generations += batch.generations;
+        self.wasted += batch.seconds - batch.generations * self.generation_on_tiles;
+        self.wasted = self.wasted.max(-MOST_SAVED * self.total_on_hashlife);
+    }
+
+    /// Whether to leave HashLife now that nothing is left, given the squares that tiles would have to take on.
+    pub(super) fn ends_trial(&mut self, squares: f64, remaining: f64) -> bool {
+        let cost_of_leaving = squares * CHANGE_PER_SQUARE;
+        let has_risen = cost_of_leaving > NOTABLE_RISE * self.cost_of_leaving;
+        self.cost_of_leaving = cost_of_leaving;
+        !has_risen || self.left(remaining) <= 0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The seconds for a million generations, where tiles take 10 µs for each and HashLife takes `hashlife`.
+    fn play(hashlife: f64) -> f64 {
+        let mut budget = TimeBudget::default();
+        let (mut remaining, mut total) = (1e6, 0.0);
+        let mut hashing = budget.starts_with_hashlife(100.0, 1, remaining);
+        while remaining > 0.0 {
+            let batch = Batch { seconds: 100.0 * if hashing { hashlife } else { 10e-6 }, generations: 100.0 };
+            remaining -= batch.generations;
+            total += batch.seconds;
+            if hashing {
+                budget.after_hashlife(batch);
+                hashing = budget.left(remaining) > 0.0 || !budget.ends_trial(100.0, remaining);
+            } else {
+                hashing = budget.after_tiles(batch, 100.0, false, remaining);
+            }
+        }
+        total
+    }
+
+    #[test]
+    fn stays_close_to_the_better_algorithm() {
+        for hashlife in [0.01e-6, 1e-6, 7e-6, 12e-6, 100e-6, 1000e-6] {
+            let best = 1e6 * f64::min(hashlife, 10e-6);
+            assert!(play(hashlife) < 1.3 * best, "{hashlife}: {} against {best}", play(hashlife));
+        }
+    }
+}

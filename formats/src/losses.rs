@@ -1,0 +1,68 @@
+//! The one list of what each format can hold, and the warnings that follow from it.
+
+use lifeboard_engine::{Topology, World};
+
+use crate::{Document, Format, Warning, WarningKind};
+
+/// The spaces that a format can hold.
+#[derive(Clone, Copy, PartialEq)]
+enum Spaces {
+    Any,
+    Plane,
+    DeadEdges,
+}
+
+struct Holds {
+    /// The name, author and comments.
+    notes: bool,
+    rule: bool,
+    spaces: Spaces,
+    /// The cells as they are, and not only the object that they are a phase of.
+    cells: bool,
+}
+
+impl Format {
+    fn holds(self) -> Holds {
+        match self {
+            Self::Rle | Self::Macrocell => Holds { notes: true, rule: true, spaces: Spaces::Any, cells: true },
+            Self::Life105 => Holds { notes: true, rule: true, spaces: Spaces::Plane, cells: true },
+            Self::Cells => Holds { notes: true, rule: false, spaces: Spaces::Plane, cells: true },
+            Self::Life106 => Holds { notes: false, rule: false, spaces: Spaces::Plane, cells: true },
+            Self::Grid | Self::Board => Holds { notes: false, rule: false, spaces: Spaces::DeadEdges, cells: true },
+            Self::Apgcode => Holds { notes: false, rule: false, spaces: Spaces::Plane, cells: false },
+        }
+    }
+
+    /// What writing this world would lose that changes how it evolves.
+    pub fn losses(self, world: &World) -> Vec<Warning> {
+        let (holds, topology) = (self.holds(), world.topology());
+        let mut warnings = Vec::new();
+        if !holds.rule && !world.rule().is_life() {
+            let message = format!("the {self} format cannot hold the rule {}, and reads back as B3/S23", world.rule());
+            warnings.push(Warning::new(WarningKind::RuleLost, message));
+        }
+        let becomes = match holds.spaces {
+            Spaces::Plane if topology != Topology::Plane => "a pattern of the unbounded plane",
+            Spaces::DeadEdges if !matches!(topology, Topology::Bounded(_)) => "a board with dead edges",
+            _ => return warnings,
+        };
+        let message = format!("the {self} format cannot hold the {topology}, and reads back as {becomes}");
+        warnings.push(Warning::new(WarningKind::TopologyLost, message));
+        warnings
+    }
+
+    /// As [`Format::losses`], and what else of a document would be lost that the user may have meant to keep.
+    pub fn all_losses(self, document: &Document) -> Vec<Warning> {
+        let holds = self.holds();
+        let mut warnings = self.losses(&document.world);
+        if !holds.notes && (document.name.is_some() || document.author.is_some() || !document.comments.is_empty()) {
+            let message = format!("the {self} format cannot hold the name, author and comments");
+            warnings.push(Warning::new(WarningKind::NotesLost, message));
+        }
+        if !holds.cells {
+            let message = format!("the {self} format holds the object, and not its place, phase or orientation");
+            warnings.push(Warning::new(WarningKind::PhaseLost, message));
+        }
+        warnings
+    }
+}

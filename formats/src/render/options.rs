@@ -1,0 +1,114 @@
+//! The options of a picture.
+
+use std::time::Duration;
+
+use lifeboard_engine::{Count, Tuning};
+
+use super::color::Color;
+
+/// How a picture looks. It shows a board whole, and a pattern of the plane with a margin.
+///
+/// ```
+/// use lifeboard_formats::{ImageFormat, RenderOptions};
+///
+/// let glider = lifeboard_formats::read(&b"bo$2bo$3o!"[..])?.document;
+/// let options = RenderOptions::default().with_generations(8u8).with_cell_size(4);
+/// let mut gif = Vec::new();
+/// options.render(&glider, ImageFormat::Gif, &mut gif)?;
+/// assert!(gif.starts_with(b"GIF89a"));
+/// # Ok::<(), lifeboard_formats::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RenderOptions {
+    /// The pixels along a cell's side. By default a small pattern is enlarged, and a large one is reduced to at most 2048
+    /// pixels, shaded by density.
+    pub cell_size: Option<u32>,
+    /// Whether lines part the cells. By default they do where cells are large enough.
+    pub grid: Option<bool>,
+    /// The colour of live cells.
+    pub alive: Color,
+    /// The colour of dead cells.
+    pub dead: Color,
+    /// The colour of the lines. By default it lies between the other two.
+    pub grid_color: Option<Color>,
+    /// The dead cells around a pattern of the plane.
+    pub margin: u64,
+    /// A GIF shows this many generations after the start; a PNG or SVG shows the last of them.
+    pub generations: Count,
+    /// The generations from one frame of a GIF to the next.
+    pub every: Count,
+    /// How long each frame of a GIF is shown, to the hundredth of a second.
+    pub delay: Duration,
+    /// How the generations are computed.
+    pub tuning: Tuning,
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self {
+            cell_size: None,
+            grid: None,
+            alive: Color([0x16, 0x20, 0x33]),
+            dead: Color([0xff; 3]),
+            grid_color: None,
+            margin: 1,
+            generations: Count::default(),
+            every: 1u8.into(),
+            delay: Duration::from_millis(100),
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+impl RenderOptions {
+    /// Sets [`RenderOptions::cell_size`].
+    pub fn with_cell_size(self, cell_size: u32) -> Self {
+        Self { cell_size: Some(cell_size), ..self }
+    }
+
+    /// Sets [`RenderOptions::grid`].
+    pub fn with_grid(self, grid: bool) -> Self {
+        Self { grid: Some(grid), ..self }
+    }
+
+    /// Sets [`RenderOptions::alive`].
+    pub fn with_alive(self, alive: Color) -> Self {
+        Self { alive, ..self }
+    }
+
+    /// Sets [`RenderOptions::dead`].
+    pub fn with_dead(self, dead: Color) -> Self {
+        Self { dead, ..self }
+    }
+
+    /// Sets [`RenderOptions::grid_color`].
+    pub fn with_grid_color(self, grid_color: Color) -> Self {
+        Self { grid_color: Some(grid_color), ..self }
+    }
+
+    /// Sets [`RenderOptions::margin`].
+    pub fn with_margin(self, margin: u64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// Sets [`RenderOptions::generations`].
+    pub fn with_generations(self, generations: impl Into<Count>) -> Self {
+        Self { generations: generations.into(), ..self }
+    }
+
+    /// Sets [`RenderOptions::every`].
+    pub fn with_every(self, every: impl Into<Count>) -> Self {
+        Self { every: every.into(), ..self }
+    }
+
+    /// Sets [`RenderOptions::delay`].
+    pub fn with_delay(self, delay: Duration) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Sets [`RenderOptions::tuning`].
+    pub fn with_tuning(self, tuning: Tuning) -> Self {
+        Self { tuning, ..self }
+    }
+}

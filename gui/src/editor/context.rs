@@ -1,0 +1,113 @@
+//! The parts of the editor that every subject works on, and what takes several of them at once.
+
+use std::time::Instant;
+
+use lifeboard_engine::{Count, Pattern, Point, Rect, Size};
+
+use super::camera::{Camera, middle};
+use super::feedback::Feedback;
+use super::jobs::{Jobs, Wait};
+use super::playback::Playback;
+use super::random::{Seeds, randomised, square_around};
+use super::tab::{Change, Tab};
+
+/// The board that the editor starts with, and the view of an empty plane.
+pub(super) const FIRST_SIZE: [u8; 2] = [80, 50];
+/// The side of the square that a randomising run fills.
+const RANDOMISED_SIDE: u8 = 5;
+
+pub(super) struct Context {
+    pub(super) tab: Tab,
+    pub(super) playback: Playback,
+    pub(super) camera: Camera,
+    pub(super) feedback: Feedback,
+    pub(super) jobs: Jobs,
+    pub(super) seeds: Seeds,
+}
+
+impl Context {
+    /// The board, or the view on the plane.
+    pub(super) fn board_or_view(&self) -> Rect {
+        self.tab.topology().size().map_or_else(|| self.camera.visible(), Size::rect)
+    }
+
+    pub(super) fn centre(&self) -> Point {
+        middle(&self.board_or_view())
+    }
+
+    /// Shows the whole board, or the whole pattern on the plane.
+    pub(super) fn fit(&mut self) {
+        let [width, height] = FIRST_SIZE;
+        let around_cursor = || Rect::new(self.tab.cursor() - &Point::new(width / 2, height / 2), width, height);
+        self.camera.fit(&self.tab.world().extent().unwrap_or_else(around_cursor));
+    }
+
+    /// The cells as they come to lie on the board. Says so if some collide or fall off.
+    pub(super) fn place(&mut self, cells: &Pattern) -> Pattern {
+        let placed = self.tab.topology().place(cells);
+        self.warn_of_lost_cells(&cells.population(), &placed.population());
+        placed
+    }
+
+    pub(super) fn warn_of_lost_cells(&mut self, before: &Count, after: &Count) {
+        if let Some(lost) = before.checked_sub(after).filter(|lost| !lost.is_zero()) {
+            let fate = if self.tab.topology().edges() == "dead" { "fell off" } else { "collided or fell off" };
+            self.feedback.warn(format!("{lost} of {before} cells {fate} the board; Undo brings them back"));
+        }
+    }
+
+    /// The cells with a small square made random, unless that fails.
+    pub(super) fn randomised_around(&mut self, centre: &Point, side: u8) -> Option<Pattern> {
+        let cells = randomised(self.tab.world(), &square_around(centre, side), self.seeds.next());
+        cells.map_err(|error| self.feedback.warn(format!("Cannot fill it: {error}"))).ok()
+    }
+
+    pub(super) fn go_to(&mut self, generation: Count) {
+        self.playback.go_to(generation, &mut self.tab, &mut self.feedback);
+    }
+
+    /// Undoes or redoes by `step`, or says `nothing` if there is no step.
+    pub(super) fn move_in_history(&mut self, step: fn(&mut Tab) -> bool, nothing: &str) {
+        let before = (self.tab.file(), self.tab.topology());
+        if !step(&mut self.tab) {
+            return self.feedback.say(nothing);
+        }
+        self.playback.pause();
+        if before != (self.tab.file(), self.tab.topology()) {
+            self.fit();
+        }
+    }
+
+    /// Cancels the step and the jobs under way.
+    pub(super) fn stop_work(&mut self) {
+        self.jobs.cancel();
+        self.playback.pause();
+    }
+
+    /// Shows a generation that has been computed.
+    pub(super) fn take_step(&mut self, wait: Wait) {
+        self.playback.take_outcome(wait, &mut self.tab, &mut self.feedback);
+        self.notice_changes();
+    }
+
+    /// Drops a step that an edit has overtaken, and follows a pattern that has moved on.
+    pub(super) fn notice_changes(&mut self) {
+        self.playback.drop_overtaken_step(&self.tab);
+        if self.playback.take_arrival() {
+            self.camera.follow(self.tab.shown().bounds.as_ref());
+        }
+    }
+
+    /// Asks for the next generation of a run if it is due, and returns when to come again.
+    pub(super) fn continue_run(&mut self, now: Instant) -> Option<Instant> {
+        if self.playback.is_step_due(now) {
+            if self.playback.is_randomising_due(self.tab.generation())
+                && let Some(cells) = self.randomised_around(&self.centre(), RANDOMISED_SIDE)
+            {
+                self.tab.transact(Change::Time, |edit| edit.set_cells(cells));
+            }
+            self.playback.step_of_run(now, &mut self.tab);
+        }
+        self.playback.next_step()
+    }
+}

@@ -1,0 +1,139 @@
+//! What the editor has to tell the window: messages, questions and effects.
+
+use std::path::PathBuf;
+
+use lifeboard_engine::Topology;
+use lifeboard_formats::{Document, Format};
+
+/// Something that only the window can do.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Effect {
+    Show(Dialog),
+    WriteClipboard(String),
+    /// Answered by the action `Paste`.
+    ReadClipboard,
+    ShowCensus,
+    Redraw,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Dialog {
+    NewBoard,
+    Open,
+    SaveAs,
+    Export,
+    SaveWorkspace,
+    GoTo,
+    Palette,
+    Help,
+}
+
+/// A line in the status bar.
+pub(crate) struct Message {
+    pub(crate) text: String,
+    pub(crate) is_warning: bool,
+}
+
+/// Something that would lose unsaved work, and so may need to be confirmed.
+#[derive(Clone)]
+pub(crate) enum Intent {
+    New(Topology),
+    Open(PathBuf),
+    /// Takes up the work that an earlier editor left behind.
+    Restore,
+    Close,
+}
+
+/// A save that has been asked for, with the pattern as it was then.
+#[derive(Clone)]
+pub(crate) struct SaveRequest {
+    pub(super) path: PathBuf,
+    pub(super) format: Format,
+    pub(super) document: Document,
+    /// Which of the files that have been open it is of, and at which revision.
+    pub(super) file: usize,
+    pub(super) revision: u64,
+    /// Whether it holds every edit, which it does not if some are in later generations.
+    pub(super) complete: bool,
+    /// Whether the user has agreed to replace whatever is there.
+    pub(super) replace: bool,
+    /// What to do once it has succeeded.
+    pub(super) then: Option<Intent>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Answer {
+    Nothing,
+    SaveFirst(Intent),
+    Discard(Intent),
+    /// Saves, though something will be lost.
+    SaveAnyway(Box<SaveRequest>),
+    ChooseFile(Option<Intent>),
+    ChooseWorkspace,
+    SetTopology(Topology),
+    Quit,
+}
+
+/// It must be answered before anything else is done.
+pub(crate) struct Question {
+    pub(crate) title: &'static str,
+    pub(crate) text: String,
+    /// The first is the default, and the last changes nothing.
+    pub(crate) choices: Vec<(String, Answer)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Feedback {
+    message: Option<Message>,
+    question: Option<Question>,
+    effects: Vec<Effect>,
+}
+
+impl Feedback {
+    pub(crate) fn message(&self) -> Option<&Message> {
+        self.message.as_ref()
+    }
+
+    pub(crate) fn question(&self) -> Option<&Question> {
+        self.question.as_ref()
+    }
+
+    pub(super) fn say(&mut self, text: impl Into<String>) {
+        self.message = Some(Message { text: text.into(), is_warning: false });
+    }
+
+    pub(super) fn warn(&mut self, text: impl Into<String>) {
+        self.message = Some(Message { text: text.into(), is_warning: true });
+    }
+
+    pub(super) fn clear_message(&mut self) {
+        self.message = None;
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        title: &'static str,
+        text: String,
+        choices: impl IntoIterator<Item = (impl Into<String>, Answer)>,
+    ) {
+        let choices = choices.into_iter().map(|(label, answer)| (label.into(), answer)).collect();
+        self.question = Some(Question { title, text, choices });
+    }
+
+    pub(super) fn show_error(&mut self, title: &'static str, error: impl ToString) {
+        self.ask(title, error.to_string(), [("OK", Answer::Nothing)]);
+    }
+
+    pub(super) fn take_question(&mut self) -> Option<Question> {
+        self.question.take()
+    }
+
+    pub(super) fn push(&mut self, effect: Effect) {
+        self.effects.push(effect);
+    }
+
+    pub(super) fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+}

@@ -1,0 +1,233 @@
+//! Running, stepping and going back. Each finds the best snapshot in the timeline, and replays from it.
+
+mod simulator;
+mod speed;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use lifeboard_engine::Count;
+use simulator::Simulator;
+pub(crate) use speed::Speed;
+
+use super::feedback::Feedback;
+use super::jobs::{TYPE_AHEAD, Wait, Wake};
+use super::tab::{Snapshot, Tab};
+
+/// A step that takes longer than this gets a progress bar.
+const NOTICEABLE: Duration = Duration::from_millis(300);
+const RANDOMISING_INTERVAL: u8 = 100;
+/// A place on the timeline is taken to this many binary digits.
+const SCRUB_BITS: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RunMode {
+    Free,
+    UntilKey,
+    /// Until a key, with the centre randomised at intervals.
+    Randomising,
+}
+
+pub(crate) struct Playback {
+    simulator: Simulator,
+    mode: Option<RunMode>,
+    speed: Speed,
+    /// The generation that the user asked for, while it is being computed.
+    target: Option<Count>,
+    /// When the last step was asked for, and [`Tab::replacements`] then.
+    asked: Instant,
+    asked_after: u64,
+    /// When a run's next step is due.
+    due: Option<Instant>,
+    next_randomising: Count,
+    /// Whether another generation has been shown since this was last asked.
+    arrived: bool,
+}
+
+impl Playback {
+    pub(super) fn new(wake: Wake) -> Self {
+        Self {
+            simulator: Simulator::new(wake),
+            mode: None,
+            speed: Speed::default(),
+            target: None,
+            asked: Instant::now(),
+            asked_after: 0,
+            due: None,
+            next_randomising: Count::default(),
+            arrived: false,
+        }
+    }
+
+    pub(crate) fn mode(&self) -> Option<RunMode> {
+        self.mode
+    }
+
+    pub(crate) fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    /// How far a step has got, if it is taking long.
+    pub(super) fn progress(&self) -> Option<f32> {
+        (self.simulator.is_busy() && self.asked.elapsed() > NOTICEABLE).then(|| self.simulator.progress())
+    }
+
+    /// When to look again at a step that is under way, so that its progress gets shown.
+    pub(super) fn next_look(&self, now: Instant) -> Option<Instant> {
+        self.simulator.is_busy().then(|| now + NOTICEABLE)
+    }
+
+    /// Whether a generation that the user asked for is still being computed.
+    pub(super) fn is_seeking(&self) -> bool {
+        self.simulator.is_busy() && self.mode.is_none()
+    }
+
+    /// Whether it runs, or is at a step long enough to be worth stopping.
+    pub(crate) fn is_advancing(&self) -> bool {
+        self.mode.is_some() || self.progress().is_some()
+    }
+
+    pub(super) fn drop_step(&mut self) {
+        self.simulator.cancel();
+        self.target = None;
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.drop_step();
+        self.mode = None;
+    }
+
+    /// Whether it is in a run that lasts until a key.
+    pub(crate) fn waits_for_key(&self) -> bool {
+        matches!(self.mode, Some(RunMode::UntilKey | RunMode::Randomising))
+    }
+
+    pub(super) fn run(&mut self, mode: RunMode, tab: &Tab) {
+        self.drop_step();
+        self.mode = Some(mode);
+        self.due = None;
+        self.next_randomising = tab.generation().clone();
+    }
+
+    pub(super) fn change_speed(&mut self, levels: isize) {
+        self.speed = self.speed.changed_by(levels);
+        self.due = None;
+        if self.mode.is_some() && self.progress().is_some() {
+            self.drop_step();
+        }
+    }
+
+    /// The generation that is shown, or that will be once the steps typed so far are done.
+    fn heading_for<'a>(&'a self, tab: &'a Tab) -> &'a Count {
+        self.target.as_ref().unwrap_or(tab.generation())
+    }
+
+    pub(super) fn step(&mut self, generations: &Count, tab: &mut Tab, feedback: &mut Feedback) {
+        let target = tab.timeline().next_reachable(self.heading_for(tab) + generations);
+        self.go_to(target, tab, feedback);
+    }
+
+    pub(super) fn step_back(&mut self, tab: &mut Tab, feedback: &mut Feedback) {
+        match self.heading_for(tab).checked_sub(&1u8.into()).filter(|target| target >= tab.timeline().start()) {
+            Some(target) => self.go_to(target, tab, feedback),
+            None => feedback.say("This is the start"),
+        }
+    }
+
+    /// Pauses, and shows a generation as soon as it is known.
+    pub(super) fn go_to(&mut self, generation: Count, tab: &mut Tab, feedback: &mut Feedback) {
+        self.pause();
+        let target = tab.timeline().reachable(generation.clone());
+        if target != generation {
+            feedback.warn(format!("Generation {generation} is no longer known, so this is the start"));
+        }
+        self.target = Some(target.clone());
+        self.seek(&target, tab);
+    }
+
+    /// Goes to a point between the start, at 0, and the furthest generation seen, at 1.
+    pub(super) fn scrub(&mut self, share: f32, tab: &mut Tab, feedback: &mut Feedback) {
+        let timeline = tab.timeline();
+        let parts = Count::from((share.clamp(0.0, 1.0) * (1 << SCRUB_BITS) as f32) as u32);
+        let age = (timeline.age(timeline.end()) * parts + Count::power_of_two(SCRUB_BITS - 1)) >> SCRUB_BITS;
+        let target = timeline.reachable(timeline.start() + &age);
+        if target != *self.heading_for(tab) || self.mode.is_some() {
+            self.go_to(target, tab, feedback);
+        }
+    }
+
+    fn seek(&mut self, target: &Count, tab: &mut Tab) {
+        let base = tab.timeline().base_for(target, tab.shown()).clone();
+        match target.checked_sub(base.generation()).filter(|generations| !generations.is_zero()) {
+            Some(generations) => self.simulator.request(base, generations),
+            None => self.show(base, tab),
+        }
+        self.asked = Instant::now();
+        self.asked_after = tab.replacements();
+    }
+
+    pub(super) fn show(&mut self, snapshot: Arc<Snapshot>, tab: &mut Tab) {
+        self.target = None;
+        if !Arc::ptr_eq(&snapshot, tab.shown()) {
+            tab.show(snapshot);
+            self.arrived = true;
+        }
+    }
+
+    /// Whether another generation has been shown since this was last asked.
+    pub(super) fn take_arrival(&mut self) -> bool {
+        std::mem::take(&mut self.arrived)
+    }
+
+    /// An edit applies to the generation shown, so a step that began before it no longer holds.
+    pub(super) fn drop_overtaken_step(&mut self, tab: &Tab) {
+        if tab.replacements() != self.asked_after {
+            self.drop_step();
+        }
+    }
+
+    /// Shows the result of the step under way, if it has come.
+    pub(super) fn take_outcome(&mut self, wait: Wait, tab: &mut Tab, feedback: &mut Feedback) {
+        self.drop_overtaken_step(tab);
+        // Nobody waits for the steps of a run.
+        let patience = match wait {
+            Wait::Briefly if self.target.is_some() => TYPE_AHEAD.saturating_sub(self.asked.elapsed()),
+            Wait::UntilDone if self.target.is_some() => Duration::MAX,
+            _ => Duration::ZERO,
+        };
+        match self.simulator.outcome(patience) {
+            Some(Ok(snapshot)) => self.show(snapshot, tab),
+            Some(Err(error)) => {
+                self.pause();
+                feedback.warn(format!("Stopped: {error}"));
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn is_step_due(&self, now: Instant) -> bool {
+        self.mode.is_some() && !self.simulator.is_busy() && self.due.is_none_or(|due| due <= now)
+    }
+
+    pub(super) fn is_randomising_due(&self, generation: &Count) -> bool {
+        self.mode == Some(RunMode::Randomising) && *generation >= self.next_randomising
+    }
+
+    /// When a run will want its next step, unless it is waiting for the last.
+    pub(super) fn next_step(&self) -> Option<Instant> {
+        self.due.filter(|_| self.mode.is_some() && !self.simulator.is_busy())
+    }
+
+    pub(super) fn step_of_run(&mut self, now: Instant, tab: &mut Tab) {
+        let interval = self.speed.interval();
+        self.due = Some(self.due.map_or(now + interval, |due| (due + interval).max(now)));
+        if self.is_randomising_due(tab.generation()) {
+            self.next_randomising = tab.generation() + &RANDOMISING_INTERVAL.into();
+        }
+        let mut target = tab.generation() + &self.speed.step();
+        if self.mode == Some(RunMode::Randomising) {
+            target = target.min(self.next_randomising.clone());
+        }
+        self.seek(&tab.timeline().next_reachable(target), tab);
+    }
+}

@@ -1,0 +1,33 @@
+//! Random cells.
+
+use std::hash::{BuildHasher, RandomState};
+
+use lifeboard_engine::{Combine, Error, Pattern, Point, Rect, Size, World};
+
+const DENSITY: f64 = 0.5;
+
+/// Gives each soup a seed of its own.
+pub(super) struct Seeds(pub(super) u64);
+
+impl Seeds {
+    pub(super) fn new() -> Self {
+        Self(RandomState::new().hash_one(()))
+    }
+
+    pub(super) fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(1);
+        self.0
+    }
+}
+
+pub(super) fn square_around(centre: &Point, side: u8) -> Rect {
+    Rect::new(centre - &Point::new(side / 2, side / 2), side, side)
+}
+
+/// The cells of a world, with those of `rect` replaced by random ones.
+pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<Pattern, Error> {
+    let soup = Pattern::random(Size::of(rect)?, DENSITY, seed)?.shift(&rect.corner);
+    soup.ensure_memory_for_copy()?;
+    let cleared = world.pattern().combine(Combine::AndNot, &world.topology().place(&Pattern::filled(rect)));
+    Ok(cleared.combine(Combine::Or, &world.topology().place(&soup)))
+}

@@ -1,0 +1,34 @@
+//! The files that patterns have come from or been saved to.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use lifeboard_engine::Count;
+use lifeboard_formats::Format;
+
+/// What tells whether a file has been changed: when it was written and its length, if it exists.
+pub(super) type DiskState = Option<(SystemTime, u64)>;
+
+pub(super) fn disk_state(path: &Path) -> DiskState {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[derive(Default)]
+pub(super) struct PatternFile {
+    pub(super) path: Option<PathBuf>,
+    pub(super) format: Option<Format>,
+    /// The revision and the generation that the file holds. It holds no revision of work that was restored.
+    pub(super) revision: Option<u64>,
+    pub(super) generation: Count,
+    /// Whether saving would lose what loading did not keep, so that the file should not be replaced unasked.
+    pub(super) doubtful: bool,
+    pub(super) on_disk: DiskState,
+}
+
+impl PatternFile {
+    /// A file that is known only by its name.
+    pub(super) fn named(path: Option<PathBuf>) -> Self {
+        Self { format: path.as_ref().and_then(Format::from_path), path, ..Self::default() }
+    }
+}

@@ -1,0 +1,135 @@
+//! Keeps unsaved work in the user's state folder, and offers it back at the next start.
+//!
+//! Each editor writes a file of its own, and holds a lock beside it. The system drops the lock however the editor ends,
+//! so a file whose lock can be taken was left behind.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result};
+use lifeboard_engine::Count;
+
+use super::unsaved::Unsaved;
+
+/// How long a change may stay only in memory.
+const DELAY: Duration = Duration::from_millis(500);
+/// How soon to look again while the last write is still under way.
+const RETRY: Duration = Duration::from_millis(50);
+
+/// A recovery file, with its lock held.
+pub(super) struct LockedFile {
+    pub(super) path: PathBuf,
+    _lock: File,
+}
+
+impl LockedFile {
+    fn lock(path: PathBuf) -> Option<Self> {
+        let lock = File::create(path.with_extension("lock")).ok()?;
+        // Where locks do not work at all, going on without one loses nothing.
+        (!matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(Self { path, _lock: lock })
+    }
+
+    pub(super) fn remove(self) {
+        // A file that cannot be removed is only offered once more.
+        let _ = fs::remove_file(&self.path);
+        let _ = fs::remove_file(self.path.with_extension("lock"));
+    }
+}
+
+/// What tells one state of the unsaved work from another. The default stands for none.
+#[derive(Default, PartialEq)]
+pub(super) struct Stamp {
+    /// If the pattern is unsaved.
+    pub(super) revision: Option<u64>,
+    pub(super) generation: Option<Count>,
+    /// The slots that are unsaved, and the address of their workspace if there are any.
+    pub(super) letters: Vec<char>,
+    pub(super) slots: Option<usize>,
+}
+
+pub(super) struct Recovery {
+    folder: PathBuf,
+    own: Option<LockedFile>,
+    /// What earlier editors left, the latest last.
+    left_behind: Vec<LockedFile>,
+    written: Stamp,
+    due: Option<Instant>,
+    writer: Option<JoinHandle<Result<()>>>,
+}
+
+impl Recovery {
+    pub(super) fn new(state_folder: &Path) -> Self {
+        let folder = state_folder.join("recovery");
+        let mut files = Vec::new();
+        if let Ok(entries) = fs::read_dir(&folder) {
+            files.extend(entries.flatten().map(|entry| entry.path()));
+        }
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "ron"));
+        files.sort();
+        let left_behind = files.into_iter().filter_map(LockedFile::lock).collect();
+        Self { folder, own: None, left_behind, written: Stamp::default(), due: None, writer: None }
+    }
+
+    /// How many earlier editors left work behind.
+    pub(super) fn offers(&self) -> usize {
+        self.left_behind.len()
+    }
+
+    /// Takes the latest offer, which stays on the disk until it is removed.
+    pub(super) fn take_offer(&mut self) -> Option<LockedFile> {
+        self.left_behind.pop()
+    }
+
+    /// When the work with this stamp should be written, unless it has been.
+    pub(super) fn due(&mut self, stamp: &Stamp, now: Instant) -> Option<Instant> {
+        if *stamp == self.written {
+            return None;
+        }
+        let due = *self.due.get_or_insert(now + DELAY);
+        let is_writing = self.writer.as_ref().is_some_and(|writer| !writer.is_finished());
+        Some(if is_writing { due.max(now + RETRY) } else { due })
+    }
+
+    /// Waits for the write under way.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        match self.writer.take().map(JoinHandle::join) {
+            Some(Ok(result)) => result,
+            Some(Err(_)) => anyhow::bail!("a fault in Lifeboard stopped the writing"),
+            None => Ok(()),
+        }
+    }
+
+    fn own_path(&mut self) -> Result<PathBuf> {
+        if self.own.is_none() {
+            fs::create_dir_all(&self.folder)?;
+            let time = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH)?.as_nanos();
+            self.own = LockedFile::lock(self.folder.join(format!("{time}-{}.ron", std::process::id())));
+        }
+        Ok(self.own.as_ref().with_context(|| format!("{} cannot be written", self.folder.display()))?.path.clone())
+    }
+
+    /// Starts to write the work, or removes the file if there is none. An error may be that of the write before.
+    pub(super) fn keep(&mut self, stamp: Stamp, unsaved: Unsaved) -> Result<()> {
+        let earlier = self.finish();
+        self.written = stamp;
+        self.due = None;
+        if self.written == Stamp::default() {
+            self.discard();
+            return Ok(());
+        }
+        let path = self.own_path()?;
+        self.writer = Some(std::thread::spawn(move || unsaved.write(&path)));
+        earlier
+    }
+
+    /// Removes this editor's own file.
+    pub(super) fn discard(&mut self) {
+        // Whether the last write succeeded no longer matters.
+        let _ = self.finish();
+        if let Some(own) = self.own.take() {
+            own.remove();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The preferences that are kept from one start to the next.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::folders::write_ron;
+use crate::editor::feedback::Feedback;
+use crate::editor::key::Keymap;
+
+const VERSION: u32 = 1;
+const MOST_RECENT_FILES: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    version: u32,
+    pub(in crate::editor) keymap: Keymap,
+    pub(crate) dark: bool,
+    pub(crate) grid_lines: bool,
+    pub(crate) side_panel: bool,
+    /// The latest first.
+    pub(crate) recent: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            keymap: Keymap::Standard,
+            dark: true,
+            grid_lines: true,
+            side_panel: true,
+            recent: Vec::new(),
+        }
+    }
+}
+
+/// The settings in a file, or the defaults if there is none.
+fn load(path: &Path) -> anyhow::Result<Settings> {
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Settings::default()),
+        text => Ok(ron::from_str(&text?)?),
+    }
+}
+
+/// The settings in force, and the file that keeps them.
+pub(in crate::editor) struct SettingsFile {
+    path: PathBuf,
+    settings: Settings,
+}
+
+impl SettingsFile {
+    /// A file that cannot be read gives the defaults, and is reported at the first change.
+    pub(super) fn open(path: PathBuf) -> Self {
+        Self { settings: Settings { version: VERSION, ..load(&path).unwrap_or_default() }, path }
+    }
+
+    pub(in crate::editor) fn get(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes the settings until the editor ends.
+    pub(in crate::editor) fn change_for_now(&mut self, change: impl FnOnce(&mut Settings)) {
+        change(&mut self.settings);
+    }
+
+    /// Changes the settings, and their file unless that is one that we cannot read or is of a newer Lifeboard.
+    pub(in crate::editor) fn change(&mut self, feedback: &mut Feedback, change: impl FnOnce(&mut Settings)) {
+        let stored = load(&self.path);
+        if let Ok(stored) = &stored {
+            // Another editor may have added recent files since this one started.
+            self.settings.recent = stored.recent.clone();
+        }
+        change(&mut self.settings);
+        let written = stored.and_then(|stored| {
+            anyhow::ensure!(stored.version == VERSION, "it is of a newer Lifeboard");
+            write_ron(&self.path, &self.settings)
+        });
+        if let Err(error) = written {
+            feedback.warn(format!("The settings were not kept, and {} is left as it is: {error}", self.path.display()));
+        }
+    }
+
+    pub(super) fn add_recent(&mut self, feedback: &mut Feedback, path: &Path) {
+        // RON has no way to write a name that is not Unicode.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) else { return };
+        self.change(feedback, |settings| {
+            settings.recent.retain(|recent| *recent != path);
+            settings.recent.insert(0, path);
+            settings.recent.truncate(MOST_RECENT_FILES);
+        });
+    }
+}

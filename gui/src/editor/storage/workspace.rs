@@ -1,0 +1,85 @@
+//! The workspace file, which keeps the slots.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lifeboard_formats::{Error, ErrorKind, Workspace};
+
+use crate::editor::context::Context;
+use crate::editor::tab::Tab;
+
+pub(in crate::editor) fn samples() -> Workspace {
+    Workspace::read(include_str!("samples.ron").as_bytes()).expect("the samples are a valid workspace")
+}
+
+pub(in crate::editor) struct WorkspaceFile {
+    path: PathBuf,
+    /// The slots as the file held them when it was last read or written.
+    written: Arc<Workspace>,
+    /// The user's data folder, which is made when a workspace is first written there.
+    data_folder: PathBuf,
+}
+
+impl WorkspaceFile {
+    pub(super) fn new(path: PathBuf, data_folder: PathBuf, tab: &Tab) -> Self {
+        Self { path, written: tab.slots().clone(), data_folder }
+    }
+
+    pub(in crate::editor) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The slots that differ from the file.
+    pub(in crate::editor) fn changed_slots(&self, tab: &Tab) -> Vec<char> {
+        tab.slots().changes_from(&self.written)
+    }
+
+    /// Takes what a file holds as the slots, and that file as the workspace.
+    fn adopt(&mut self, tab: &mut Tab, path: PathBuf, slots: Workspace) {
+        self.written = Arc::new(slots);
+        self.path = path;
+        tab.adopt_slots(self.written.clone());
+    }
+
+    /// Starts with a file. One that is missing leaves the samples; one that cannot be read is reported.
+    pub(super) fn open(&mut self, context: &mut Context, path: PathBuf) {
+        match Workspace::load(&path) {
+            Ok(slots) => return self.adopt(&mut context.tab, path, slots),
+            Err(error) if error.kind() == ErrorKind::Io(std::io::ErrorKind::NotFound) => {}
+            Err(error) => context
+                .feedback
+                .show_error("The workspace cannot be read", format!("{error}\n\nThe file will be left as it is.")),
+        }
+        self.path = path;
+    }
+
+    /// Changes to the slots that were read from another file.
+    pub(super) fn switch(&mut self, context: &mut Context, path: PathBuf, slots: Workspace) {
+        context.feedback.say(format!("The slots are now those of {}", path.display()));
+        self.adopt(&mut context.tab, path, slots);
+    }
+
+    /// Writes the slots that differ from `base`.
+    fn write_changes(&mut self, context: &mut Context, path: PathBuf, base: &Workspace) -> Result<(), Error> {
+        if path.starts_with(&self.data_folder) {
+            std::fs::create_dir_all(&self.data_folder)?;
+        }
+        let merged = context.tab.slots().save_changes(base, &path)?;
+        context.feedback.say(format!("Wrote the slots to {}", path.display()));
+        self.adopt(&mut context.tab, path, merged);
+        Ok(())
+    }
+
+    pub(in crate::editor) fn write(&mut self, context: &mut Context) -> Result<(), Error> {
+        self.write_changes(context, self.path.clone(), &self.written.clone())
+    }
+
+    pub(super) fn write_if_changed(&mut self, context: &mut Context) -> Result<(), Error> {
+        if self.changed_slots(&context.tab).is_empty() { Ok(()) } else { self.write(context) }
+    }
+
+    /// Writes the filled slots to another file, which becomes the workspace.
+    pub(in crate::editor) fn write_to(&mut self, context: &mut Context, path: PathBuf) -> Result<(), Error> {
+        self.write_changes(context, path, &Workspace::default())
+    }
+}

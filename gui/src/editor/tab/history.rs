@@ -1,0 +1,128 @@
+//! Undo. It keeps whole states, which is cheap because patterns share their structure.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use super::state::State;
+
+const MOST_STEPS: usize = 2000;
+const BUDGET: u64 = 512 << 20;
+/// A history that is over its budget is trimmed to this share of it, so that it need not be trimmed again at once.
+const TRIMMED_SHARE: f64 = 0.75;
+/// The oldest steps go in lots of one in this many, since counting the bytes after each would be slow.
+const STEPS_PER_DROPPED: usize = 8;
+
+/// What a step of the history was. Several of one kind in a row are one step, except for edits.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Change {
+    Edit,
+    /// A part of the pointer's gesture with this number.
+    Gesture(u64),
+    Time,
+    Notes,
+    SlotName(char),
+    /// Loading the file from the command line, which is a step only if something was done before it.
+    Start,
+}
+
+pub(super) struct History {
+    undo: VecDeque<State>,
+    redo: Vec<State>,
+    last: Change,
+    /// The bytes that the snapshots of all states may take together.
+    pub(super) budget: u64,
+    /// At least what they take. Counting it exactly is left until this is over the budget.
+    estimate: u64,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { undo: VecDeque::new(), redo: Vec::new(), last: Change::Edit, budget: BUDGET, estimate: 0 }
+    }
+}
+
+impl History {
+    pub(super) fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub(super) fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub(super) fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
+        self.undo.iter_mut().chain(&mut self.redo)
+    }
+
+    pub(super) fn bytes(&self, present: &State) -> u64 {
+        let mut seen = HashSet::new();
+        let states = self.undo.iter().chain(&self.redo).chain([present]);
+        let snapshots = states.flat_map(|state| state.timeline.snapshots().chain([&state.shown]));
+        snapshots.filter(|snapshot| seen.insert(Arc::as_ptr(snapshot))).map(|snapshot| snapshot.bytes).sum()
+    }
+
+    /// Takes note of a change from one state to the present one, and keeps within the budget.
+    pub(super) fn record(&mut self, change: Change, before: State, present: &mut State) {
+        if !Arc::ptr_eq(&before.shown, &present.shown) {
+            self.estimate += present.shown.bytes;
+        }
+        let is_new_step = match change {
+            Change::Edit => true,
+            Change::Start => self.can_undo(),
+            _ => change != self.last,
+        };
+        if is_new_step {
+            self.undo.push_back(before);
+            self.redo.clear();
+        }
+        self.last = change;
+        if self.undo.len() > MOST_STEPS {
+            self.undo.pop_front();
+        }
+        if self.estimate > self.budget {
+            self.trim(present);
+        }
+    }
+
+    /// Keyframes go first, since replay can make them again; then the oldest steps; then old edits. The start stays.
+    fn trim(&mut self, present: &mut State) {
+        let goal = (TRIMMED_SHARE * self.budget as f64) as u64;
+        if self.bytes(present) > goal {
+            self.states_mut().for_each(|state| state.timeline.forget_keyframes());
+        }
+        while self.bytes(present) > goal {
+            if present.timeline.forget_a_keyframe(present.shown.generation()) {
+                continue;
+            }
+            // The last step can always be undone, whatever it costs.
+            if self.undo.len() > 1 {
+                self.undo.drain(..self.undo.len().div_ceil(STEPS_PER_DROPPED));
+                continue;
+            }
+            // The states that are left share most of their edits, so all must forget one for it to be freed.
+            let mut forgot = false;
+            for state in self.states_mut().chain([&mut *present]) {
+                forgot |= state.timeline.forget_an_edit();
+            }
+            if !forgot {
+                break;
+            }
+        }
+        self.estimate = self.bytes(present).min(goal);
+    }
+
+    /// Returns whether there was a step to undo.
+    pub(super) fn undo(&mut self, present: &mut State) -> bool {
+        let Some(earlier) = self.undo.pop_back() else { return false };
+        self.redo.push(std::mem::replace(present, earlier));
+        self.last = Change::Edit;
+        true
+    }
+
+    pub(super) fn redo(&mut self, present: &mut State) -> bool {
+        let Some(later) = self.redo.pop() else { return false };
+        self.undo.push_back(std::mem::replace(present, later));
+        self.last = Change::Edit;
+        true
+    }
+}

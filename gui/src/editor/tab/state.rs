@@ -1,0 +1,25 @@
+//! Everything that undo brings back.
+
+use std::sync::Arc;
+
+use lifeboard_engine::{Point, Rect};
+use lifeboard_formats::{Document, Workspace};
+
+use super::snapshot::Snapshot;
+use super::timeline::Timeline;
+
+/// Clones are cheap.
+#[derive(Clone)]
+pub(super) struct State {
+    pub(super) shown: Arc<Snapshot>,
+    pub(super) timeline: Timeline,
+    pub(super) cursor: Point,
+    pub(super) selection: Option<Rect>,
+    pub(super) slots: Arc<Workspace>,
+    /// The name, author and comments; its world is empty.
+    pub(super) notes: Arc<Document>,
+    /// Which of the files that have been open this is a state of.
+    pub(super) file: usize,
+    /// Differs between any two states whose edits differ.
+    pub(super) revision: u64,
+}

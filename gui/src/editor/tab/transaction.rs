@@ -1,0 +1,71 @@
+//! The one way to change an open pattern.
+
+use std::sync::Arc;
+
+use lifeboard_engine::{Pattern, Point, Rect, World};
+use lifeboard_formats::Document;
+
+use super::snapshot::Snapshot;
+use super::state::State;
+use super::timeline::Timeline;
+
+/// A change in the making. All that is done to it becomes one step of the history.
+pub(crate) struct Transaction<'a> {
+    pub(super) state: &'a mut State,
+    /// What the revision becomes if the pattern or its notes change.
+    pub(super) revision: u64,
+}
+
+impl Transaction<'_> {
+    /// Replaces the generation shown with one that was prepared elsewhere, and drops its future.
+    pub(crate) fn set_snapshot(&mut self, snapshot: Arc<Snapshot>) {
+        self.drop_future_of(&snapshot);
+        self.state.shown = snapshot;
+    }
+
+    pub(crate) fn set_world(&mut self, world: World) {
+        let kept = self.state.timeline.last_edit(self.state.shown.generation()).world.pattern();
+        self.set_snapshot(Snapshot::new(world, kept));
+    }
+
+    pub(crate) fn set_cells(&mut self, cells: Pattern) {
+        self.set_world(self.state.shown.world.clone().with_pattern(cells));
+    }
+
+    /// Forgets all that was edited or computed after a generation.
+    pub(crate) fn drop_future_of(&mut self, snapshot: &Arc<Snapshot>) {
+        self.state.timeline.edit(snapshot);
+        self.state.revision = self.revision;
+    }
+
+    /// Makes a generation the start, with no past and no future.
+    pub(crate) fn start_at(&mut self, snapshot: Arc<Snapshot>) {
+        self.state.timeline = Timeline::new(&snapshot);
+        self.state.shown = snapshot;
+        self.state.selection = None;
+        self.state.revision = self.revision;
+    }
+
+    /// Goes on to another of the files that have been open.
+    pub(crate) fn set_file(&mut self, file: usize) {
+        self.state.file = file;
+    }
+
+    /// Takes the name, author and comments of a document.
+    pub(crate) fn set_notes(&mut self, notes: &Document) {
+        self.state.notes = Arc::new(notes.with_world(World::default()));
+        self.state.revision = self.revision;
+    }
+
+    pub(crate) fn set_slot(&mut self, letter: char, document: Option<Document>) {
+        Arc::make_mut(&mut self.state.slots).set_slot(letter, document);
+    }
+
+    pub(crate) fn set_cursor(&mut self, cursor: Point) {
+        self.state.cursor = cursor;
+    }
+
+    pub(crate) fn select(&mut self, selection: Option<Rect>) {
+        self.state.selection = selection;
+    }
+}

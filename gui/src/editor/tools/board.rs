@@ -1,0 +1,44 @@
+//! Changes of the rule, and of the board's size and edges.
+
+use lifeboard_engine::{Coord, Point, Rect, Rule, Size, Topology};
+
+use crate::editor::camera::middle;
+use crate::editor::context::Context;
+use crate::editor::tab::Change;
+
+/// The part of a rectangle that is on the board.
+pub(super) fn clip(topology: Topology, rect: &Rect) -> Option<Rect> {
+    let Some(board) = topology.size().map(Size::rect) else { return Some(rect.clone()) };
+    let (last, limit, zero) = (rect.last(), board.last(), Coord::default());
+    let first = Point::new((&rect.corner.x).max(&zero).clone(), (&rect.corner.y).max(&zero).clone());
+    let last = Point::new(last.x.min(limit.x), last.y.min(limit.y));
+    (first.x <= last.x && first.y <= last.y).then(|| Rect::spanning(&first, &last))
+}
+
+pub(in crate::editor) fn set_rule(context: &mut Context, rule: Rule) {
+    if rule != *context.tab.world().rule() {
+        let world = context.tab.world().clone().with_rule(rule);
+        context.tab.transact(Change::Edit, |edit| edit.set_world(world));
+    }
+}
+
+/// Changes the size or the edges. A board keeps its middle; from the plane, the pattern comes to the middle.
+pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology) {
+    let before = context.tab.shown().clone();
+    if topology == before.world.topology() {
+        return;
+    }
+    let old_middle = before.world.extent().map_or_else(|| context.tab.cursor().clone(), |extent| middle(&extent));
+    let offset = topology.size().map_or_else(Point::default, |size| &middle(&size.rect()) - &old_middle);
+    let cursor = topology.nearest_cell(&(context.tab.cursor() + &offset));
+    let world = before.world.clone().with_topology(topology).with_pattern(before.world.pattern().shift(&offset));
+    context.tab.transact(Change::Edit, |edit| {
+        edit.set_world(world);
+        edit.set_cursor(cursor);
+        edit.select(None);
+    });
+    context.warn_of_lost_cells(&before.population, &context.tab.shown().population.clone());
+    if topology.size().is_some() && topology.size() != before.world.topology().size() {
+        context.fit();
+    }
+}

@@ -1,0 +1,166 @@
+//! Copy, cut, paste and random fill. Their cost follows the cells, so they run as jobs.
+
+use std::sync::Arc;
+
+use lifeboard_engine::{Pattern, Point, Size, World};
+use lifeboard_formats::{Document, Error, Format, Loaded};
+
+use super::ghost::Floating;
+use crate::editor::context::Context;
+use crate::editor::feedback::Effect;
+use crate::editor::jobs::{Cancel, Job, Wait};
+use crate::editor::random::randomised;
+use crate::editor::tab::{self, Change, Snapshot, Tab};
+
+/// More runs than this go to the clipboard as macrocell, which is far smaller for a regular pattern.
+const MOST_RUNS_AS_RLE: u32 = 10_000_000;
+/// So does a pattern whose width has this many binary digits, which RLE cannot hold.
+const WIDTH_BITS_FOR_MACROCELL: u64 = 63;
+
+/// An edit that a job has worked out. It holds only for the generation that it began from.
+struct Prepared {
+    from: Arc<Snapshot>,
+    to: Arc<Snapshot>,
+}
+
+/// What a job needs to work out an edit.
+struct Draft {
+    from: Arc<Snapshot>,
+    kept: Pattern,
+}
+
+impl Draft {
+    fn of(tab: &Tab) -> Self {
+        Self { from: tab.shown().clone(), kept: tab.kept_cells().clone() }
+    }
+
+    fn with_cells(self, cells: Pattern) -> Prepared {
+        Prepared { to: Snapshot::new(self.from.world.clone().with_pattern(cells), &self.kept), from: self.from }
+    }
+}
+
+impl Prepared {
+    fn apply(self, context: &mut Context) {
+        if Arc::ptr_eq(&self.from, context.tab.shown()) {
+            context.tab.transact(Change::Edit, |edit| edit.set_snapshot(self.to));
+        } else {
+            context.feedback.warn("The pattern changed in the meantime, so it was left as it is");
+        }
+    }
+}
+
+struct Copied {
+    text: String,
+    message: String,
+    /// For a cut.
+    removal: Option<Prepared>,
+}
+
+/// The cells as RLE or macrocell, at the origin.
+fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
+    let bounds = cells.bounds().unwrap_or_default();
+    let document = Document::new(World::new(cells.shift(&-&bounds.corner)).with_rule(world.rule().clone()));
+    let runs = cells.fewest_runs().max(bounds.height.min(cells.population()));
+    let is_small = runs <= MOST_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
+    let mut text = Vec::new();
+    lifeboard_formats::write(&document, if is_small { Format::Rle } else { Format::Macrocell }, &mut text)?;
+    Ok(String::from_utf8_lossy(&text).into())
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Clipboard {
+    copying: Job<Result<Option<Copied>, Error>>,
+    /// Whether that is a cut.
+    cutting: bool,
+    pasting: Job<Result<Loaded, Error>>,
+    filling: Job<Result<Prepared, lifeboard_engine::Error>>,
+}
+
+impl Clipboard {
+    /// Whether an edit is being worked out, for which the generation shown should stay.
+    pub(in crate::editor) fn is_editing(&self) -> bool {
+        self.filling.is_running() || (self.cutting && self.copying.is_running())
+    }
+
+    pub(in crate::editor) fn copy(&mut self, context: &mut Context) {
+        self.start_copying(context, false);
+    }
+
+    pub(in crate::editor) fn cut(&mut self, context: &mut Context) {
+        context.playback.drop_step();
+        self.start_copying(context, true);
+    }
+
+    fn start_copying(&mut self, context: &mut Context, cut: bool) {
+        let (draft, selection) = (Draft::of(&context.tab), context.tab.selection().cloned());
+        self.cutting = cut;
+        self.copying.start(&mut context.jobs, "Copying", Cancel::Allowed, move |_| {
+            let (chosen, rest) = tab::split(draft.from.world.pattern(), selection.as_ref());
+            if chosen.is_empty() {
+                return Ok(None);
+            }
+            Ok(Some(Copied {
+                text: as_text(&draft.from.world, &chosen)?,
+                message: format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.population()),
+                removal: cut.then(|| draft.with_cells(rest)),
+            }))
+        });
+    }
+
+    /// Floats the pattern in a text of any format.
+    pub(in crate::editor) fn paste(&mut self, context: &mut Context, text: String) {
+        self.pasting
+            .start(&mut context.jobs, "Pasting", Cancel::Allowed, move |_| lifeboard_formats::read(text.as_bytes()));
+    }
+
+    pub(in crate::editor) fn random_fill(&mut self, context: &mut Context) {
+        let Some(rect) = context.tab.selection().cloned().or(context.tab.topology().size().map(Size::rect)) else {
+            return context.feedback.say("Select the rectangle to fill first");
+        };
+        context.playback.drop_step();
+        let (draft, seed) = (Draft::of(&context.tab), context.seeds.next());
+        self.filling.start(&mut context.jobs, "Filling", Cancel::Allowed, move |_| {
+            randomised(&draft.from.world, &rect, seed).map(|cells| draft.with_cells(cells))
+        });
+    }
+
+    pub(in crate::editor) fn take_results(
+        &mut self,
+        wait: Wait,
+        context: &mut Context,
+        floating: &mut Floating,
+        hovered: Option<Point>,
+    ) {
+        match self.copying.result(wait, &mut context.feedback) {
+            Some(Ok(Some(Copied { text, message, removal }))) => {
+                context.feedback.push(Effect::WriteClipboard(text));
+                context.feedback.say(message);
+                if let Some(removal) = removal {
+                    removal.apply(context);
+                }
+            }
+            Some(Ok(None)) => context.feedback.say("There is nothing to copy"),
+            Some(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
+            None => {}
+        }
+        match self.pasting.result(wait, &mut context.feedback) {
+            Some(Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
+                context.feedback.say("The pattern on the clipboard is empty")
+            }
+            Some(Ok(loaded)) => {
+                context.feedback.clear_message();
+                floating.float(context, &loaded.document.world, hovered);
+                if let Some(warning) = loaded.warnings.last() {
+                    context.feedback.warn(format!("In the pasted pattern, {warning}"));
+                }
+            }
+            Some(Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
+            None => {}
+        }
+        match self.filling.result(wait, &mut context.feedback) {
+            Some(Ok(fill)) => fill.apply(context),
+            Some(Err(error)) => context.feedback.warn(format!("Cannot fill it: {error}")),
+            None => {}
+        }
+    }
+}

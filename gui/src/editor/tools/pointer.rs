@@ -1,0 +1,198 @@
+//! The pointer's tools. A gesture lasts from press to release, and is one step of the history.
+
+use lifeboard_engine::{Combine, Count, Pattern, Point, Rect};
+
+use super::board::clip;
+use super::ghost::Floating;
+use crate::editor::camera::Camera;
+use crate::editor::context::Context;
+use crate::editor::tab::Change;
+
+/// A line of more cells is not drawn; that far out, nobody can see what they draw.
+const LONGEST_LINE: i64 = 1 << 17;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Tool {
+    #[default]
+    Pencil,
+    Line,
+    Rectangle,
+    Select,
+    Pan,
+}
+
+/// What the pointer does on the canvas, in pixels.
+#[derive(Clone, Copy)]
+pub enum Pointer {
+    Press { pixel: [f32; 2], shift: bool },
+    Move([f32; 2]),
+    Release,
+    Leave,
+}
+
+enum Gesture {
+    /// A line or a rectangle is drawn anew on `base` at each move; the pencil adds to it.
+    Draw {
+        from: Point,
+        base: Pattern,
+        how: Combine,
+        filled: bool,
+    },
+    Select {
+        from: Point,
+    },
+    /// Moves the `chosen` cells of the selection `rect` among the `rest`.
+    Move {
+        from: Point,
+        rect: Rect,
+        chosen: Pattern,
+        rest: Pattern,
+    },
+    Pan,
+}
+
+/// The cells of a straight line, with no gaps.
+fn line(from: &Point, to: &Point) -> Option<Pattern> {
+    let Point { x, y } = to - from;
+    let (x, y) = (i64::try_from(&x).ok()?, i64::try_from(&y).ok()?);
+    let steps = Some(x.saturating_abs().max(y.saturating_abs()).max(1)).filter(|&steps| steps <= LONGEST_LINE)?;
+    let along = |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
+    Some(Pattern::from_cells((0..=steps).map(|step| (along(x, step), along(y, step)))).shift(from))
+}
+
+fn rectangle(from: &Point, to: &Point, filled: bool) -> Pattern {
+    let rect = Rect::spanning(from, to);
+    let inner = |length: &Count| length.checked_sub(&2u8.into()).filter(|_| !filled).unwrap_or_default();
+    let hole = Rect::new(&rect.corner + &Point::new(1, 1), inner(&rect.width), inner(&rect.height));
+    Pattern::filled(&rect).combine(Combine::AndNot, &Pattern::filled(&hole))
+}
+
+#[derive(Default)]
+pub(crate) struct PointerTools {
+    tool: Tool,
+    /// Where the pointer is over the board.
+    pixel: Option<[f32; 2]>,
+    gesture: Option<Gesture>,
+    /// The gestures so far.
+    presses: u64,
+}
+
+impl PointerTools {
+    pub(crate) fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    pub(in crate::editor) fn choose(&mut self, tool: Tool) {
+        self.tool = tool;
+    }
+
+    pub(crate) fn pixel(&self) -> Option<[f32; 2]> {
+        self.pixel
+    }
+
+    /// The cell under the pointer.
+    pub(in crate::editor) fn hovered(&self, camera: &Camera) -> Option<Point> {
+        self.pixel.map(|pixel| camera.cell_from_screen(pixel))
+    }
+
+    pub(in crate::editor) fn is_drawing(&self) -> bool {
+        matches!(self.gesture, Some(Gesture::Draw { .. } | Gesture::Move { .. }))
+    }
+
+    pub(crate) fn is_pressed(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    pub(in crate::editor) fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    pub(in crate::editor) fn take(&mut self, event: Pointer, context: &mut Context, floating: &mut Floating) {
+        match event {
+            Pointer::Press { pixel, shift } => {
+                self.take(Pointer::Move(pixel), context, floating);
+                context.feedback.clear_message();
+                if floating.ghost().is_none() {
+                    return self.press(context, context.camera.cell_from_screen(pixel), shift);
+                }
+                floating.stamp(context);
+                if !shift {
+                    floating.discard();
+                }
+            }
+            Pointer::Move(pixel) => {
+                let cell = context.camera.cell_from_screen(pixel);
+                let is_new_cell = self.hovered(&context.camera).as_ref() != Some(&cell);
+                let last = self.pixel.replace(pixel).unwrap_or(pixel);
+                if let Some(Gesture::Pan) = self.gesture {
+                    context.camera.pan([pixel[0] - last[0], pixel[1] - last[1]]);
+                } else if is_new_cell && !floating.move_ghost(|_| cell.clone()) {
+                    self.drag(context, cell);
+                }
+            }
+            Pointer::Release => self.end_gesture(),
+            Pointer::Leave => self.pixel = None,
+        }
+    }
+
+    fn press(&mut self, context: &mut Context, cell: Point, shift: bool) {
+        self.presses += 1;
+        let tab = &mut context.tab;
+        let on_board = tab.topology().nearest_cell(&cell) == cell;
+        if on_board && self.tool != Tool::Pan {
+            tab.set_cursor(cell.clone());
+        }
+        match (self.tool, tab.selection().cloned()) {
+            (Tool::Pan, _) => self.gesture = Some(Gesture::Pan),
+            (Tool::Select, Some(rect)) if rect.contains(&cell) => {
+                context.playback.drop_step();
+                let (chosen, rest) = tab.split_by_selection();
+                self.gesture = Some(Gesture::Move { from: cell, rect, chosen, rest });
+            }
+            (Tool::Select, _) => {
+                tab.select(None);
+                self.gesture = Some(Gesture::Select { from: cell });
+            }
+            _ if on_board => {
+                let how = if tab.cells().contains(&cell) { Combine::AndNot } else { Combine::Or };
+                self.gesture =
+                    Some(Gesture::Draw { from: cell.clone(), base: tab.cells().clone(), how, filled: shift });
+                self.drag(context, cell);
+            }
+            _ => {}
+        }
+    }
+
+    fn drag(&mut self, context: &mut Context, cell: Point) {
+        let topology = context.tab.topology();
+        let change = Change::Gesture(self.presses);
+        match &mut self.gesture {
+            Some(Gesture::Draw { from, base, how, filled }) => {
+                let shape = if self.tool == Tool::Rectangle {
+                    Some(rectangle(from, &cell, *filled))
+                } else {
+                    line(from, &cell)
+                };
+                match shape {
+                    Some(shape) => context.tab.transact(change, |edit| edit.set_cells(base.combine(*how, &shape))),
+                    None => context.feedback.warn("That line is too long; zoom in to draw"),
+                }
+                if self.tool == Tool::Pencil {
+                    *from = cell;
+                    *base = context.tab.cells().clone();
+                }
+            }
+            Some(Gesture::Select { from }) => context.tab.select(clip(topology, &Rect::spanning(from, &cell))),
+            Some(Gesture::Move { from, rect, chosen, rest }) => {
+                context.feedback.clear_message();
+                let offset = &cell - from;
+                let placed = context.place(&chosen.shift(&offset));
+                context.tab.transact(change, |edit| {
+                    edit.set_cells(rest.combine(Combine::Or, &placed));
+                    edit.select(clip(topology, &Rect { corner: &rect.corner + &offset, ..rect.clone() }));
+                });
+            }
+            Some(Gesture::Pan) | None => {}
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The commands of the 1980 workbench that work about the cursor.
+
+use lifeboard_engine::{Combine, Pattern, Point, Transform};
+
+use super::selection;
+use crate::editor::context::Context;
+use crate::editor::tab::{Change, Snapshot};
+
+/// Tab stops are 2^this columns apart.
+const TAB_BITS: u32 = 3;
+
+fn put_cursor(context: &mut Context, position: &Point) {
+    context.tab.set_cursor(context.tab.topology().nearest_cell(position));
+    context.camera.reveal(context.tab.cursor());
+}
+
+pub(in crate::editor) fn move_cursor(context: &mut Context, step: &Point) {
+    put_cursor(context, &(context.tab.cursor() + step));
+}
+
+pub(in crate::editor) fn cursor_home(context: &mut Context) {
+    let top_left = context.board_or_view().corner;
+    put_cursor(context, &if *context.tab.cursor() == top_left { context.centre() } else { top_left });
+}
+
+pub(in crate::editor) fn cursor_tab(context: &mut Context) {
+    let Point { x, y } = context.tab.cursor().clone();
+    let next = Point::new(((x.clone() >> TAB_BITS) + 1.into()) << TAB_BITS, y);
+    // Across a joined edge, the next stop is column 0 whatever the width.
+    let wrapped = context.tab.topology().nearest_cell(&next).x < x;
+    put_cursor(context, &if wrapped { Point::new(0, next.y) } else { next });
+}
+
+pub(in crate::editor) fn cursor_next_row(context: &mut Context) {
+    put_cursor(context, &Point::new(context.board_or_view().corner.x, &context.tab.cursor().y + &1.into()));
+}
+
+pub(in crate::editor) fn toggle_cell(context: &mut Context) {
+    let tab = &mut context.tab;
+    tab.edit_cells(tab.cells().combine(Combine::Xor, &Pattern::filled(&tab.cursor_rect())));
+}
+
+pub(in crate::editor) fn randomise_around_cursor(context: &mut Context, side: u8) {
+    if let Some(cells) = context.randomised_around(&context.tab.cursor().clone(), side) {
+        context.tab.edit_cells(cells);
+    }
+}
+
+pub(in crate::editor) fn transform_about_cursor(context: &mut Context, how: Transform) {
+    let (topology, cursor) = (context.tab.topology(), context.tab.cursor().clone());
+    let turn = |cells: &Pattern| topology.offsets_from(&cursor, cells).transform(how).shift(&cursor);
+    let selection = context.tab.selection().and_then(|rect| topology.place(&turn(&Pattern::filled(rect))).bounds());
+    selection::transform(context, selection, turn);
+}
+
+/// Empties the board and starts the count of generations again.
+pub(in crate::editor) fn clear_board(context: &mut Context) {
+    context.playback.pause();
+    let empty = context.tab.world().clone().with_pattern(Pattern::default()).with_generation(0u8);
+    context.tab.transact(Change::Edit, |edit| edit.start_at(Snapshot::new(empty, &Pattern::default())));
+    put_cursor(context, &context.centre());
+}
