@@ -228,12 +228,12 @@ fn a_spaceship_keeps_its_speed_on_a_tight_torus() {
 }
 
 #[test]
-fn a_fleet_that_crosses_the_seam_is_a_spaceship() {
+fn a_flotilla_that_crosses_the_seam_is_a_spaceship() {
     let ship = picture("O..O./....O/O...O/.OOOO");
-    let fleet = both(&ship, &ship, 9, 8).with_topology(board(Topology::Torus, 19, 4001));
+    let flotilla = both(&ship, &ship, 9, 8).with_topology(board(Topology::Torus, 19, 4001));
     for age in 0..40 {
-        let cells = plain::after(age, &cells_of(fleet.pattern()), fleet.rule(), fleet.topology());
-        let object = identify(&fleet.clone().with_pattern(pattern_of(&cells))).unwrap();
+        let cells = plain::after(age, &cells_of(flotilla.pattern()), flotilla.rule(), flotilla.topology());
+        let object = identify(&flotilla.clone().with_pattern(pattern_of(&cells))).unwrap();
         assert_eq!((object.period(), object.displacement()), (4, (2, 0)));
     }
 }
