@@ -73,7 +73,8 @@ fn follow_pen(size: Size, commands: &mut dyn BufRead) -> Result<Pattern> {
         while word != 0 {
             let length = (width - cell % width).min(64);
             builder.add_row((cell % width) as i64, (cell / width) as i64, &[word & (u64::MAX >> (64 - length))])?;
-            (cell, word) = (cell + length, word.unbounded_shr(length as u32));
+            cell += length;
+            word = word.unbounded_shr(length as u32);
         }
     }
     Ok(builder.build())

@@ -30,8 +30,10 @@ fn plainly(world: &World, generations: u64) -> Pattern {
 
 #[test]
 fn lone_spaceships_fly_and_land_in_time() {
+    /// Its kind, its turn, its distance from the origin, and by how much it misses that.
+    type Ship = (usize, usize, i64, i64);
     let ships = prop::collection::vec((0..3usize, 0..8usize, 0..150i64, -6..6i64), 1..5);
-    let check = |(ships, steps): (Vec<(usize, usize, i64, i64)>, Vec<u64>)| {
+    let check = |(ships, steps): (Vec<Ship>, Vec<u64>)| {
         // Each is aimed at the origin, or just past it.
         let ships = ships.into_iter().map(|(kind, turn, distance, miss)| {
             let (cells, y) = [(".O./..O/OOO", -distance), ("O..O./....O/O...O/.OOOO", 0), ("OO/OO", -distance)][kind];

@@ -4,9 +4,9 @@ use lifeboard_engine::{Topology, World};
 
 use crate::{Document, Format, Warning, WarningKind};
 
-/// The spaces that a format can hold.
+/// The surfaces that a format can hold.
 #[derive(Clone, Copy, PartialEq)]
-enum Spaces {
+enum Surfaces {
     Any,
     Plane,
     DeadEdges,
@@ -16,7 +16,7 @@ struct Holds {
     /// The name, author and comments.
     notes: bool,
     rule: bool,
-    spaces: Spaces,
+    surfaces: Surfaces,
     /// The cells as they are, and not only the object that they are a phase of.
     cells: bool,
 }
@@ -24,12 +24,12 @@ struct Holds {
 impl Format {
     fn holds(self) -> Holds {
         match self {
-            Self::Rle | Self::Macrocell => Holds { notes: true, rule: true, spaces: Spaces::Any, cells: true },
-            Self::Life105 => Holds { notes: true, rule: true, spaces: Spaces::Plane, cells: true },
-            Self::Cells => Holds { notes: true, rule: false, spaces: Spaces::Plane, cells: true },
-            Self::Life106 => Holds { notes: false, rule: false, spaces: Spaces::Plane, cells: true },
-            Self::Grid | Self::Board => Holds { notes: false, rule: false, spaces: Spaces::DeadEdges, cells: true },
-            Self::Apgcode => Holds { notes: false, rule: false, spaces: Spaces::Plane, cells: false },
+            Self::Rle | Self::Macrocell => Holds { notes: true, rule: true, surfaces: Surfaces::Any, cells: true },
+            Self::Life105 => Holds { notes: true, rule: true, surfaces: Surfaces::Plane, cells: true },
+            Self::Cells => Holds { notes: true, rule: false, surfaces: Surfaces::Plane, cells: true },
+            Self::Life106 => Holds { notes: false, rule: false, surfaces: Surfaces::Plane, cells: true },
+            Self::Grid | Self::Board => Holds { notes: false, rule: false, surfaces: Surfaces::DeadEdges, cells: true },
+            Self::Apgcode => Holds { notes: false, rule: false, surfaces: Surfaces::Plane, cells: false },
         }
     }
 
@@ -41,9 +41,9 @@ impl Format {
             let message = format!("the {self} format cannot hold the rule {}, and reads back as B3/S23", world.rule());
             warnings.push(Warning::new(WarningKind::RuleLost, message));
         }
-        let becomes = match holds.spaces {
-            Spaces::Plane if topology != Topology::Plane => "a pattern of the unbounded plane",
-            Spaces::DeadEdges if !matches!(topology, Topology::Bounded(_)) => "a board with dead edges",
+        let becomes = match holds.surfaces {
+            Surfaces::Plane if topology != Topology::Plane => "a pattern of the unbounded plane",
+            Surfaces::DeadEdges if !matches!(topology, Topology::Bounded(_)) => "a board with dead edges",
             _ => return warnings,
         };
         let message = format!("the {self} format cannot hold the {topology}, and reads back as {becomes}");

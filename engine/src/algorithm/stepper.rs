@@ -11,16 +11,18 @@ pub(crate) struct Entry {
     pub(crate) name: &'static str,
     /// Why it cannot run this rule on this surface, if it cannot.
     pub(crate) obstacle: fn(&Rule, Axes) -> Option<&'static str>,
-    /// Takes on some cells, in a world in which it has no obstacle.
-    pub(crate) start: fn(&Pattern, &Setup) -> Result<Box<dyn Stepper>, Error>,
+    pub(crate) start: Start,
 }
+
+/// Takes on some cells, in a world in which the algorithm has no obstacle.
+type Start = fn(&Pattern, &Setup) -> Result<Box<dyn Stepper>, Error>;
 
 /// What an algorithm is started with.
 pub(crate) struct Setup<'a> {
     pub(crate) axes: Axes,
     pub(crate) kernel: &'a Kernel,
     /// The bytes that it may take, if the user has said.
-    pub(crate) budget: Option<u64>,
+    pub(crate) memory: Option<u64>,
 }
 
 /// The obstacle of every algorithm that runs on the kernel, which sees only the nearest neighbours.
@@ -54,7 +56,7 @@ pub(crate) trait Stepper: Send + Sync {
     /// A hash of the cells, which means nothing to another stepper.
     fn fingerprint(&mut self) -> u64;
 
-    /// About how many squares of 64x64 it holds, and so what handing them to another algorithm would cost.
+    /// About how many squares of 64x64, or tiles of nearly that size, it holds, and so what handing them to another algorithm would cost.
     fn occupied_squares(&self) -> f64;
 
     /// About how many of those keep changing.
@@ -65,7 +67,7 @@ pub(crate) trait Stepper: Send + Sync {
         None
     }
 
-    /// What it has learnt, if that would serve for other cells too.
+    /// Itself as a reusable cache, if it is one.
     fn as_cache(&mut self) -> Option<&mut dyn Cache> {
         None
     }

@@ -83,7 +83,8 @@ fn encode(cells: &[Cell], transform: Transform, longest: usize) -> Option<String
             long => text.extend([b'y', DIGITS[long - 4]]),
         }
         text.push(DIGITS[column.iter().map(|cell| 1 << (cell.y % 5)).sum::<usize>()]);
-        (strip, x) = (strip + strips, column[0].x + 1);
+        strip += strips;
+        x = column[0].x + 1;
     }
     String::from_utf8(if cells.is_empty() { b"0".into() } else { text }).ok().filter(|text| text.len() <= longest)
 }

@@ -30,7 +30,7 @@ impl<'a> AshCounter<'a> {
     /// If some sorted cells have settled, calls `count` with each of their objects. Returns whether they have.
     pub(crate) fn count(&mut self, cells: &[Cell], look: Look, mut count: impl FnMut(&Apgcode)) -> Result<bool, Error> {
         let effort = match look {
-            Look::Quick => Effort { cells: 2 * self.0.setting.contact, generations: SHORT_PERIOD },
+            Look::Quick => Effort { cells: 2 * self.0.rule_on_surface.contact, generations: SHORT_PERIOD },
             Look::Thorough { age } => Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD },
         };
         let Some(groups) = self.0.settled_groups(cells, effort)? else { return Ok(false) };

@@ -9,8 +9,8 @@ use super::cells::{MOST_LISTED, cells_of};
 use super::classifier::{Classifier, Group};
 use super::encounters::ByVelocity;
 use super::groups::Effort;
+use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner};
-use super::setting::Setting;
 use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object};
 use crate::area::Cell;
 use crate::{Count, Error, Pattern, Point, Rect, Topology, World};
@@ -76,7 +76,7 @@ struct History<'a> {
 
 /// The groups that were found at some age, and so a forecast for every other.
 struct Forecast {
-    setting: Setting,
+    rule_on_surface: RuleOnSurface,
     groups: Vec<Group>,
     age: u64,
 }
@@ -91,7 +91,9 @@ impl Forecast {
         let mut orbit: u64 = 1;
         for group in &self.groups {
             let mut periods = 1;
-            for (circumference, shift) in self.setting.axes.circumferences().into_iter().zip(group.shift().axes()) {
+            for (circumference, shift) in
+                self.rule_on_surface.axes.circumferences().into_iter().zip(group.shift().axes())
+            {
                 // What moves along an axis that does not wrap never comes back.
                 let length = circumference.or((shift == 0).then_some(1))?;
                 periods = periods.lcm(&(length / length.gcd(&shift)));
@@ -106,12 +108,13 @@ impl Forecast {
     fn disturbances(&self, from: u64) -> Vec<u64> {
         let mut ages = Vec::new();
         for (a, b, times) in
-            ByVelocity::new(&self.groups, self.setting.contact).encounters(self.time(from) as f64..=-1.0)
+            ByVelocity::new(&self.groups, self.rule_on_surface.contact).encounters(self.time(from) as f64..=-1.0)
         {
-            let pair =
-                |time| self.setting.axes.locate_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)));
+            let pair = |time| {
+                self.rule_on_surface.axes.locate_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)))
+            };
             let times = *times.start() as i64..=*times.end() as i64;
-            let disturbed = times.filter(|&time| self.setting.step(&pair(time)) != pair(time + 1));
+            let disturbed = times.filter(|&time| self.rule_on_surface.step(&pair(time)) != pair(time + 1));
             ages.extend(disturbed.map(|time| self.age.saturating_add_signed(time + 1)));
         }
         ages.sort_unstable_by_key(|&age| Reverse(age));
@@ -121,7 +124,7 @@ impl Forecast {
     fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
         let mut kinds = BTreeMap::new();
         for (object, area) in self.groups.iter().flat_map(|group| group.objects(self.time(age))) {
-            let corner = self.setting.axes.locate(area.first).unwrap_or(area.first);
+            let corner = self.rule_on_surface.axes.locate(area.first).unwrap_or(area.first);
             let new = || Occurrences { object: object.clone(), places: Vec::new() };
             let place = Rect { corner: &corner.point() + origin, ..area.rect() };
             kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
@@ -144,7 +147,7 @@ impl History<'_> {
         let cells = self.at(age)?;
         let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
         Ok(cells.population() == expected().count().into()
-            && cells_of(&cells)? == forecast.setting.axes.locate_all(expected()))
+            && cells_of(&cells)? == forecast.rule_on_surface.axes.locate_all(expected()))
     }
 
     /// The first age from which the forecast holds for good.
@@ -171,8 +174,8 @@ impl History<'_> {
     fn forecast(&mut self, classifier: &mut Classifier, cells: &[Cell], age: u64) -> Result<Option<Forecast>, Error> {
         let effort = Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD };
         let Some(groups) = classifier.settled_groups(cells, effort)? else { return Ok(None) };
-        let forecast = Forecast { setting: classifier.setting.clone(), groups, age };
-        let axes = classifier.setting.axes;
+        let forecast = Forecast { rule_on_surface: classifier.rule_on_surface.clone(), groups, age };
+        let axes = classifier.rule_on_surface.axes;
         let holds = if axes.has_dead_edges() {
             !forecast.groups.iter().any(Group::moves)
         } else {

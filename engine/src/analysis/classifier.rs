@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::Object;
 use super::cells::{MOST_LISTED, pattern_of};
+use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Poll, Runner};
-use super::setting::Setting;
 use super::split::split;
 use crate::area::{Area, Cell};
 use crate::topology::Axes;
@@ -30,7 +30,7 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
-    fn new(setting: &Setting, phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
+    fn new(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
         let period = phases.len() as i64;
         let areas = (0..).zip(&phases).map(|(time, cells)| {
             let (area, travelled) = (Area::around(cells), shift * time);
@@ -38,8 +38,8 @@ impl Cycle {
                 |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
             Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
         });
-        let objects = split(setting, &phases, shift).into_iter().map(|phases| {
-            (Object::new(setting, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
+        let objects = split(rule_on_surface, &phases, shift).into_iter().map(|phases| {
+            (Object::new(rule_on_surface, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
         });
         Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
     }
@@ -88,22 +88,22 @@ impl Group {
     }
 }
 
-fn short_cycle(setting: &Setting, cells: &[Cell]) -> Option<Cycle> {
+fn short_cycle(rule_on_surface: &RuleOnSurface, cells: &[Cell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
     while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
-        let next = setting.step(phases.last()?);
-        if let Some(shift) = setting.displacement(cells, &next, phases.len() as u64) {
-            return Some(Cycle::new(setting, phases, shift));
+        let next = rule_on_surface.step(phases.last()?);
+        if let Some(shift) = rule_on_surface.displacement(cells, &next, phases.len() as u64) {
+            return Some(Cycle::new(rule_on_surface, phases, shift));
         }
         phases.push(next);
     }
     None
 }
 
-/// Tells what cells do when they are left alone, in one setting.
+/// Tells what cells do when they are left alone, under one rule on one surface.
 pub(super) struct Classifier<'a> {
-    pub(super) setting: Setting,
-    plane: Setting,
+    pub(super) rule_on_surface: RuleOnSurface,
+    plane: RuleOnSurface,
     pub(super) runner: Runner<'a>,
     /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
     known: HashMap<Vec<Cell>, Option<Rc<Cycle>>>,
@@ -113,26 +113,37 @@ pub(super) struct Classifier<'a> {
 impl<'a> Classifier<'a> {
     /// A classifier for the rule and the topology of `world`.
     pub(super) fn new(world: &World, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
-        let setting = Setting::of(world);
+        let rule_on_surface = RuleOnSurface::of(world);
         // It runs cells both on the board and off it, which no one algorithm can.
         let tuning = Tuning { algorithm: None, ..tuning.clone() };
         Ok(Self {
-            plane: setting.unbounded(),
-            setting,
+            plane: rule_on_surface.unbounded(),
+            rule_on_surface,
             runner: Runner::new(World::default().with_rule(world.rule().clone()), tuning, poll)?,
             known: HashMap::default(),
             shape: Vec::new(),
         })
     }
 
-    fn long_cycle(&mut self, setting: &Setting, cells: &[Cell], longest: u64) -> Result<Option<Rc<Cycle>>, Error> {
+    fn long_cycle(
+        &mut self,
+        rule_on_surface: &RuleOnSurface,
+        cells: &[Cell],
+        longest: u64,
+    ) -> Result<Option<Rc<Cycle>>, Error> {
         let longest = longest.max(SHORT_PERIOD).min(MOST_LISTED / cells.len() as u64);
         if longest <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
             return Ok(None);
         }
-        let world = World::new(pattern_of(cells)).with_rule(setting.rule.clone()).with_topology(setting.topology);
-        let Ok((period, shift)) = self.runner.recurrence(&world, setting, longest, |_| ())? else { return Ok(None) };
-        Ok(setting.phases(cells.to_vec(), period).map(|phases| Cycle::new(setting, phases, shift).into()))
+        let world = World::new(pattern_of(cells))
+            .with_rule(rule_on_surface.rule.clone())
+            .with_topology(rule_on_surface.topology);
+        let Ok((period, shift)) = self.runner.recurrence(&world, rule_on_surface, longest, |_| ())? else {
+            return Ok(None);
+        };
+        Ok(rule_on_surface
+            .phases(cells.to_vec(), period)
+            .map(|phases| Cycle::new(rule_on_surface, phases, shift).into()))
     }
 
     fn on_the_plane(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
@@ -159,8 +170,8 @@ impl<'a> Classifier<'a> {
     pub(super) fn classify(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
         let group = self
             .on_the_plane(cells, longest)?
-            .filter(|group| self.setting.axes.has_room(group.envelope(), self.setting.contact));
-        if group.is_some() || self.setting.axes == Axes::PLANE {
+            .filter(|group| self.rule_on_surface.axes.has_room(group.envelope(), self.rule_on_surface.contact));
+        if group.is_some() || self.rule_on_surface.axes == Axes::PLANE {
             return Ok(group);
         }
         self.classify_on_board(cells, longest)
@@ -168,10 +179,11 @@ impl<'a> Classifier<'a> {
 
     /// The same for cells to which the edges of the board matter.
     pub(super) fn classify_on_board(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
-        let (setting, cells) = (self.setting.clone(), self.setting.axes.locate_all(cells.iter().copied()));
-        let cycle = match short_cycle(&setting, &cells) {
+        let (rule_on_surface, cells) =
+            (self.rule_on_surface.clone(), self.rule_on_surface.axes.locate_all(cells.iter().copied()));
+        let cycle = match short_cycle(&rule_on_surface, &cells) {
             Some(cycle) => Some(cycle.into()),
-            None => self.long_cycle(&setting, &cells, longest)?,
+            None => self.long_cycle(&rule_on_surface, &cells, longest)?,
         };
         Ok(cycle.map(|cycle| Group { cycle, origin: Cell::default() }))
     }

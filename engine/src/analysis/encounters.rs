@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 
 use super::classifier::Group;
-use super::setting::Setting;
+use super::rule_on_surface::RuleOnSurface;
 use crate::area::{Area, Cell};
 use crate::area_index::AreaIndex;
 
@@ -85,12 +85,13 @@ impl<'a> ByVelocity<'a> {
 }
 
 /// Whether two groups that keep pace come into contact. For large ones, it is quicker to say so and try them as one.
-fn may_touch(setting: &Setting, a: &Group, b: &Group) -> bool {
-    let laps = setting.axes.laps_towards(a.envelope(), b.envelope());
-    let touch = |a: Cell, b: Cell| (a - b - laps).axes().iter().all(|apart| apart.abs() <= setting.contact);
+fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
+    let laps = rule_on_surface.axes.laps_towards(a.envelope(), b.envelope());
+    let touch = |a: Cell, b: Cell| (a - b - laps).axes().iter().all(|apart| apart.abs() <= rule_on_surface.contact);
     let is_small = |group: &Group| group.period() <= SMALL_PERIOD && group.cells(0).len() <= SMALL_POPULATION;
     // On a small torus they could touch on their far sides too.
-    let is_cramped = !setting.axes.has_room(a.envelope().union(b.envelope().shifted(laps)), setting.contact);
+    let is_cramped =
+        !rule_on_surface.axes.has_room(a.envelope().union(b.envelope().shifted(laps)), rule_on_surface.contact);
     let times = 0..a.period().lcm(&b.period());
     !is_small(a)
         || !is_small(b)
@@ -99,15 +100,15 @@ fn may_touch(setting: &Setting, a: &Group, b: &Group) -> bool {
 }
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.
-pub(super) fn touching_pairs(setting: &Setting, groups: &[Group]) -> Vec<(usize, usize)> {
+pub(super) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
     let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
     let mut pairs = Vec::new();
     for (a, group) in groups.iter().enumerate() {
         let envelope = group.envelope();
         envelopes.search(
-            |other| setting.axes.distance(envelope, other) <= setting.contact,
+            |other| rule_on_surface.axes.distance(envelope, other) <= rule_on_surface.contact,
             |b| {
-                if a < b && group.keeps_pace_with(&groups[b]) && may_touch(setting, group, &groups[b]) {
+                if a < b && group.keeps_pace_with(&groups[b]) && may_touch(rule_on_surface, group, &groups[b]) {
                     pairs.push((a, b));
                 }
             },

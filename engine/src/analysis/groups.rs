@@ -7,7 +7,7 @@ use super::classifier::{Classifier, Group, SHORT_PERIOD};
 use super::clusters::clusters;
 use super::disjoint_sets::Sets;
 use super::encounters::{ByVelocity, touching_pairs};
-use super::setting::Setting;
+use super::rule_on_surface::RuleOnSurface;
 use crate::Error;
 use crate::area::{Area, Cell};
 use crate::area_index::AreaIndex;
@@ -25,11 +25,11 @@ pub(super) struct Effort {
 }
 
 /// The cells of several parts as one sorted list. On a torus, the parts are brought together across the seam.
-fn together(setting: &Setting, mut parts: impl Iterator<Item = Vec<Cell>>) -> Vec<Cell> {
+fn together(rule_on_surface: &RuleOnSurface, mut parts: impl Iterator<Item = Vec<Cell>>) -> Vec<Cell> {
     let mut cells = parts.next().unwrap_or_default();
     let anchor = Area::around(&cells);
     for part in parts {
-        let laps = setting.axes.laps_towards(anchor, Area::around(&part));
+        let laps = rule_on_surface.axes.laps_towards(anchor, Area::around(&part));
         cells.extend(part.into_iter().map(|cell| cell + laps));
     }
     cells.sort();
@@ -53,13 +53,16 @@ impl Parts {
     }
 
     /// The part and those within `gap` of it.
-    fn near(&mut self, setting: &Setting, part: usize, gap: i64) -> Vec<usize> {
+    fn near(&mut self, rule_on_surface: &RuleOnSurface, part: usize, gap: i64) -> Vec<usize> {
         let present = self.cells.iter().zip(0..).filter(|(cells, _)| !cells.is_empty());
         let areas =
             self.areas.get_or_insert_with(|| AreaIndex::new(present.map(|(cells, at)| (Area::around(cells), at))));
         let area = Area::around(&self.cells[part]);
         let mut others = Vec::new();
-        areas.search(|other| setting.axes.distance(area, other) <= gap, |other| others.push(self.joined.find(other)));
+        areas.search(
+            |other| rule_on_surface.axes.distance(area, other) <= gap,
+            |other| others.push(self.joined.find(other)),
+        );
         others.sort_unstable();
         others.dedup();
         others.retain(|&other| other != part);
@@ -68,8 +71,8 @@ impl Parts {
     }
 
     /// Makes one part of several, and returns it.
-    fn join(&mut self, setting: &Setting, parts: &[usize]) -> usize {
-        let cells = together(setting, parts.iter().map(|&part| std::mem::take(&mut self.cells[part])));
+    fn join(&mut self, rule_on_surface: &RuleOnSurface, parts: &[usize]) -> usize {
+        let cells = together(rule_on_surface, parts.iter().map(|&part| std::mem::take(&mut self.cells[part])));
         for &part in parts {
             self.groups[part] = None;
             self.joined.join(parts[0], part);
@@ -91,16 +94,16 @@ impl Classifier<'_> {
                 return Ok(Some(group));
             }
             self.runner.check()?;
-            let mut widening = gaps.by_ref().map(|gap| parts.near(&self.setting, part, gap));
+            let mut widening = gaps.by_ref().map(|gap| parts.near(&self.rule_on_surface, part, gap));
             let Some(near) = widening.find(|near| near.len() > 1) else { return Ok(None) };
-            part = parts.join(&self.setting, &near);
+            part = parts.join(&self.rule_on_surface, &near);
         }
     }
 
     /// The groups of a generation, if each repeats alone and no two meet. On a board, a spaceship among them may still
     /// meet the edge, or come round the torus and meet another.
     pub(super) fn settled_groups(&mut self, cells: &[Cell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {
-        let mut parts = Parts::new(clusters(cells, self.setting.contact));
+        let mut parts = Parts::new(clusters(cells, self.rule_on_surface.contact));
         loop {
             self.runner.check()?;
             for part in (0..parts.cells.len()).rev() {
@@ -111,11 +114,11 @@ impl Classifier<'_> {
             }
             let found = parts.groups.iter().enumerate().filter_map(|(part, group)| Some((part, group.clone()?)));
             let (owners, groups): (Vec<_>, Vec<_>) = found.unzip();
-            let mut pairs = touching_pairs(&self.setting, &groups);
-            if pairs.is_empty() && !self.setting.axes.wraps() {
+            let mut pairs = touching_pairs(&self.rule_on_surface, &groups);
+            if pairs.is_empty() && !self.rule_on_surface.axes.wraps() {
                 // A spaceship that is bound to hit something may be part of a loop, but no loop is short.
                 pairs.extend(
-                    ByVelocity::new(&groups, self.setting.contact)
+                    ByVelocity::new(&groups, self.rule_on_surface.contact)
                         .encounters(0.0..=f64::INFINITY)
                         .next()
                         .map(|(a, b, _)| (a, b)),
@@ -130,7 +133,7 @@ impl Classifier<'_> {
             let mut sets = Sets::new(groups.len());
             pairs.into_iter().for_each(|(a, b)| sets.join(a, b));
             for set in sets.gather(owners).into_iter().filter(|set| set.len() > 1) {
-                parts.join(&self.setting, &set);
+                parts.join(&self.rule_on_surface, &set);
             }
         }
     }

@@ -5,8 +5,8 @@ use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::{Effort, Parts};
 use super::recurrence::Recurrence;
+use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner};
-use super::setting::Setting;
 use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown};
 use crate::area::{Area, Cell};
 use crate::{Error, Point, Rect, Topology, World};
@@ -26,7 +26,7 @@ fn recurrence_between_edges(
     limit: u64,
     watch: impl Fn(u64),
 ) -> Result<Recurrence, Error> {
-    let board = Setting::of(world);
+    let board = RuleOnSurface::of(world);
     let anywhere = runner.recurrence(world, &board.unbounded(), limit, &watch)?;
     if matches!(anywhere, Ok((_, Cell { x: 0, y: 0 })) | Err(Unknown::Limit(_) | Unknown::Outgrew(_))) {
         return Ok(anywhere);
@@ -61,13 +61,13 @@ impl Analysis {
         world: &World,
         keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Result<Object, Unknown>, Error> {
-        let mut setting = Setting::of(world);
+        let mut rule_on_surface = RuleOnSurface::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
         let cells = if world.topology() == Topology::Plane {
             world.pattern().at_origin()
-        } else if setting.axes.wraps() && population <= MOST_LISTED {
+        } else if rule_on_surface.axes.wraps() && population <= MOST_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
-            pattern_of(&setting.axes.clear_of_seams(&cells_of(world.pattern())?))
+            pattern_of(&rule_on_surface.axes.clear_of_seams(&cells_of(world.pattern())?))
         } else {
             world.pattern().clone()
         };
@@ -76,27 +76,27 @@ impl Analysis {
         let poll = || progress.poll();
         let watch = |age| progress.set(age, limit);
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
-        let recurrence = if setting.axes.has_dead_edges() {
+        let recurrence = if rule_on_surface.axes.has_dead_edges() {
             recurrence_between_edges(&mut runner, &world, limit, watch)?
         } else {
-            runner.recurrence(&world, &setting, limit, watch)?
+            runner.recurrence(&world, &rule_on_surface, limit, watch)?
         };
         let (period, shift) = match recurrence {
             Ok(found) => found,
             Err(unknown) => return Ok(Err(unknown)),
         };
-        if setting.axes.has_dead_edges() && shift != Cell::default() {
-            setting = setting.unbounded();
+        if rule_on_surface.axes.has_dead_edges() && shift != Cell::default() {
+            rule_on_surface = rule_on_surface.unbounded();
         }
         let is_narrow = world.pattern().bounds().is_none_or(|bounds| Cell::of(&bounds.last()).is_ok());
         let phases = if is_narrow && population.saturating_mul(period) <= MOST_CELLS_FOR_CODE {
-            setting.phases(cells_of(world.pattern())?, period)
+            rule_on_surface.phases(cells_of(world.pattern())?, period)
         } else {
             None
         };
         Ok(Ok(match phases {
-            Some(phases) => Object::new(&setting, &phases, shift),
-            None => Object::with_phases(&setting, &[], population, period, shift),
+            Some(phases) => Object::new(&rule_on_surface, &phases, shift),
+            None => Object::with_phases(&rule_on_surface, &[], population, period, shift),
         }))
     }
 
@@ -115,25 +115,26 @@ impl Analysis {
 
         // On a torus, the surroundings go on beyond the seam.
         let mut cells = Vec::new();
-        for lap in classifier.setting.axes.neighbouring_laps() {
+        for lap in classifier.rule_on_surface.axes.neighbouring_laps() {
             let corner = &(here + lap).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);
             cells.extend(cells_of(&pattern.crop(&Rect::new(corner, 2 * SURROUNDINGS, 2 * SURROUNDINGS)))?);
         }
         cells.sort();
         cells.dedup();
 
-        let others = clusters(&cells, classifier.setting.contact);
+        let others = clusters(&cells, classifier.rule_on_surface.contact);
         let spot = Area::of(here);
-        let setting = classifier.setting.clone();
-        let distance = |cells: &[Cell]| cells.iter().map(|&cell| setting.axes.distance(spot, Area::of(cell))).min();
+        let rule_on_surface = classifier.rule_on_surface.clone();
+        let distance =
+            |cells: &[Cell]| cells.iter().map(|&cell| rule_on_surface.axes.distance(spot, Area::of(cell))).min();
         let nearest = others.iter().map(|cluster| distance(cluster)).zip(0..).min();
         let Some((Some(..=NEAR), index)) = nearest else { return Ok(None) };
         let effort = Effort { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / AGE_PER_PERIOD };
         let group = classifier.grow(&mut Parts::new(others), index, effort)?;
         let Some(group) = group else { return Ok(None) };
-        let nearest = group.objects(0).min_by_key(|(_, area)| setting.axes.distance(spot, *area));
+        let nearest = group.objects(0).min_by_key(|(_, area)| rule_on_surface.axes.distance(spot, *area));
         Ok(nearest.map(|(object, area)| {
-            let rect = area.shifted(setting.axes.laps_towards(spot, area)).rect();
+            let rect = area.shifted(rule_on_surface.axes.laps_towards(spot, area)).rect();
             (object.clone(), Rect { corner: &rect.corner + &origin, ..rect })
         }))
     }

@@ -17,8 +17,8 @@ mod identify;
 mod names;
 mod object;
 mod recurrence;
+mod rule_on_surface;
 mod runner;
-mod setting;
 mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};

@@ -5,7 +5,7 @@ use std::fmt;
 use num_integer::Integer;
 
 use super::Apgcode;
-use super::setting::Setting;
+use super::rule_on_surface::RuleOnSurface;
 use crate::area::Cell;
 
 /// The kinds of pattern that come back as they were.
@@ -45,15 +45,15 @@ pub struct Object {
 
 impl Object {
     /// The object whose first phase comes back after the last, moved by `shift`.
-    pub(super) fn new(setting: &Setting, phases: &[Vec<Cell>], shift: Cell) -> Self {
-        let (period, shift) = setting.motion(phases, shift);
-        let phases: Vec<_> = phases[..period].iter().map(|cells| setting.axes.clear_of_seams(cells)).collect();
-        Self::with_phases(setting, &phases, phases[0].len() as u64, period as u64, shift)
+    pub(super) fn new(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift: Cell) -> Self {
+        let (period, shift) = rule_on_surface.motion(phases, shift);
+        let phases: Vec<_> = phases[..period].iter().map(|cells| rule_on_surface.axes.clear_of_seams(cells)).collect();
+        Self::with_phases(rule_on_surface, &phases, phases[0].len() as u64, period as u64, shift)
     }
 
     /// `phases` are those of one period, or none if they are too large to list.
     pub(super) fn with_phases(
-        setting: &Setting,
+        rule_on_surface: &RuleOnSurface,
         phases: &[Vec<Cell>],
         population: u64,
         period: u64,
@@ -65,8 +65,8 @@ impl Object {
             (_, 1) => (ObjectKind::StillLife, 's', population),
             _ => (ObjectKind::Oscillator, 'p', period),
         };
-        let apgcode = Apgcode::canonical(letter, number, phases, &setting.symmetries);
-        Self { kind, period, shift, name: apgcode.name(&setting.rule), apgcode }
+        let apgcode = Apgcode::canonical(letter, number, phases, &rule_on_surface.symmetries);
+        Self { kind, period, shift, name: apgcode.name(&rule_on_surface.rule), apgcode }
     }
 
     /// What kind it is.

@@ -9,8 +9,8 @@ use std::fmt;
 use foldhash::HashMap;
 
 use super::cells::{MOST_LISTED, cells_of};
+use super::rule_on_surface::RuleOnSurface;
 use super::runner::Runner;
-use super::setting::Setting;
 use crate::area::Cell;
 use crate::topology::Axes;
 use crate::{Count, Error, Pattern, Point, World, bits};
@@ -58,14 +58,14 @@ fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, circumference: Option<i64>
 }
 
 /// A hash that is the same for patterns that have a [`displacement`].
-fn fingerprint(setting: &Setting, cells: &Pattern) -> Result<u64, Error> {
-    if setting.axes.has_dead_edges() {
+fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &Pattern) -> Result<u64, Error> {
+    if rule_on_surface.axes.has_dead_edges() {
         return Ok(bits::hash((cells.fingerprint(), cells.bounds())));
     }
-    if !setting.axes.wraps() {
+    if !rule_on_surface.axes.wraps() {
         return Ok(cells.fingerprint());
     }
-    let [width, height] = setting.axes.circumferences();
+    let [width, height] = rule_on_surface.axes.circumferences();
     let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
     cells.for_each_leaf(&Point::default(), |x, y, leaf| {
         let mut turned = *leaf;
@@ -79,16 +79,21 @@ fn fingerprint(setting: &Setting, cells: &Pattern) -> Result<u64, Error> {
     Ok(bits::hash((ring_fingerprint(&columns, width), ring_fingerprint(&rows, height))))
 }
 
-/// As [`Setting::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
-fn displacement(setting: &Setting, from: &Pattern, to: &Pattern, time: u64) -> Result<Option<Cell>, Error> {
-    if setting.axes == Axes::PLANE {
+/// As [`RuleOnSurface::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
+fn displacement(
+    rule_on_surface: &RuleOnSurface,
+    from: &Pattern,
+    to: &Pattern,
+    time: u64,
+) -> Result<Option<Cell>, Error> {
+    if rule_on_surface.axes == Axes::PLANE {
         return from.displacement_to(to).map(|shift| Cell::of(&shift)).transpose();
     }
     if from == to {
         return Ok(Some(Cell::default()));
     }
-    let may_have_moved = setting.axes.wraps() && from.population().max(to.population()) <= MOST_LISTED.into();
-    Ok(if may_have_moved { setting.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
+    let may_have_moved = rule_on_surface.axes.wraps() && from.population().max(to.population()) <= MOST_LISTED.into();
+    Ok(if may_have_moved { rule_on_surface.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
 }
 
 /// The population at which to give up. A rule that explodes would otherwise take all memory. On a board an oscillator may fill it.
@@ -99,18 +104,18 @@ fn most_cells(world: &World) -> Count {
 
 impl Runner<'_> {
     /// The first generation up to `limit` in which the cells are those of the start again, and how far they moved.
-    /// `setting` says what counts as moved, and `watch` is told each generation that is looked at.
+    /// `rule_on_surface` says what counts as moved, and `watch` is told each generation that is looked at.
     pub(super) fn recurrence(
         &mut self,
         world: &World,
-        setting: &Setting,
+        rule_on_surface: &RuleOnSurface,
         limit: u64,
         watch: impl Fn(u64),
     ) -> Result<Recurrence, Error> {
         let start = world.pattern();
         let most_cells = most_cells(world);
         let giant_step = limit.isqrt().clamp(1, LONGEST_GIANT_STEP);
-        let mut early = HashMap::from_iter([(fingerprint(setting, start)?, vec![0])]);
+        let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
         let mut anchor: Option<(u64, u64, Pattern)> = None;
         let mut cells = self.after(world, 0)?;
@@ -123,15 +128,15 @@ impl Runner<'_> {
             cells = self.advance(step)?;
             age += step;
             watch(age);
-            let print = fingerprint(setting, &cells)?;
+            let print = fingerprint(rule_on_surface, &cells)?;
             if let Some(candidates) = early.get(&print) {
                 for &earlier in candidates.iter().rev() {
                     let period = age - earlier;
-                    if displacement(setting, &self.after(world, earlier)?, &cells, period)?.is_none() {
+                    if displacement(rule_on_surface, &self.after(world, earlier)?, &cells, period)?.is_none() {
                         continue;
                     }
                     // This is the first repeat, so either the start is part of the cycle or it never comes back.
-                    return Ok(match displacement(setting, start, &self.after(world, period)?, period)? {
+                    return Ok(match displacement(rule_on_surface, start, &self.after(world, period)?, period)? {
                         Some(shift) if period <= limit => Ok((period, shift)),
                         Some(_) => Err(Unknown::Limit(limit)),
                         None => Err(Unknown::Transient),
@@ -145,7 +150,7 @@ impl Runner<'_> {
             }
             match &anchor {
                 Some((then, old_print, old))
-                    if *old_print == print && displacement(setting, old, &cells, age - then)?.is_some() =>
+                    if *old_print == print && displacement(rule_on_surface, old, &cells, age - then)?.is_some() =>
                 {
                     return Ok(Err(Unknown::Transient));
                 }

@@ -5,7 +5,7 @@
 //! too many, at a site that other islands used to crowd. Islands are joined until no such site is left.
 
 use super::disjoint_sets::Sets;
-use super::setting::{ITSELF, Setting};
+use super::rule_on_surface::{ITSELF, RuleOnSurface};
 use crate::area::Cell;
 
 /// Among more islands than this, the first way to mend a site is taken, since trying all could take too long.
@@ -15,22 +15,22 @@ const MOST_ISLANDS_TO_COMPARE: usize = 12;
 type Site = Vec<(usize, u16)>;
 
 /// A group that alone would give birth at a site, and the other groups there, one of which it must join.
-fn fault(setting: &Setting, site: &Site, groups: &mut Sets) -> Option<(usize, Vec<usize>)> {
+fn fault(rule_on_surface: &RuleOnSurface, site: &Site, groups: &mut Sets) -> Option<(usize, Vec<usize>)> {
     let shares: Site = site.iter().map(|&(island, bit)| (groups.find(island), bit)).collect();
     let mut present: Vec<_> = shares.iter().map(|share| share.0).collect();
     present.sort_unstable();
     present.dedup();
     let bits = |group| shares.iter().filter(move |share| share.0 == group).map(|share| share.1);
-    let faulty = present.iter().position(|&group| setting.lives(bits(group)))?;
+    let faulty = present.iter().position(|&group| rule_on_surface.lives(bits(group)))?;
     Some((present.remove(faulty), present))
 }
 
 /// Joins as few islands as leaves no fault.
-fn join_islands(setting: &Setting, sites: &[Site], mut groups: Sets, compare: bool) -> Sets {
+fn join_islands(rule_on_surface: &RuleOnSurface, sites: &[Site], mut groups: Sets, compare: bool) -> Sets {
     loop {
         let (mut joined, mut choice) = (false, None);
         for site in sites {
-            match fault(setting, site, &mut groups) {
+            match fault(rule_on_surface, site, &mut groups) {
                 Some((faulty, others)) if others.len() == 1 => {
                     groups.join(faulty, others[0]);
                     joined = true;
@@ -45,7 +45,7 @@ fn join_islands(setting: &Setting, sites: &[Site], mut groups: Sets, compare: bo
                 let attempts = others.into_iter().map(|other| {
                     let mut groups = groups.clone();
                     groups.join(faulty, other);
-                    join_islands(setting, sites, groups, compare)
+                    join_islands(rule_on_surface, sites, groups, compare)
                 });
                 return attempts.max_by_key(|groups| groups.clone().labels().1).unwrap_or(groups);
             }
@@ -55,7 +55,7 @@ fn join_islands(setting: &Setting, sites: &[Site], mut groups: Sets, compare: bo
 }
 
 /// The phases of each object. The last phase is followed by the first, moved by `shift`.
-pub(super) fn split(setting: &Setting, phases: &[Vec<Cell>], shift: Cell) -> Vec<Vec<Vec<Cell>>> {
+pub(super) fn split(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift: Cell) -> Vec<Vec<Vec<Cell>>> {
     let (mut islands, mut sites) = (Sets::new(phases.iter().map(Vec::len).sum()), Vec::<Site>::new());
     let mut first = 0;
     for (time, cells) in phases.iter().enumerate() {
@@ -63,9 +63,10 @@ pub(super) fn split(setting: &Setting, phases: &[Vec<Cell>], shift: Cell) -> Vec
             Some(next) => (next, first + cells.len(), Cell::default()),
             None => (&phases[0], 0, shift),
         };
-        for site in setting.influences(cells).chunk_by(|a, b| a.site == b.site) {
+        for site in rule_on_surface.influences(cells).chunk_by(|a, b| a.site == b.site) {
             let sources = site.iter().map(|influence| (first + influence.source as usize, influence.bit));
-            let successor = setting.axes.locate(site[0].site - moved).and_then(|cell| next.binary_search(&cell).ok());
+            let successor =
+                rule_on_surface.axes.locate(site[0].site - moved).and_then(|cell| next.binary_search(&cell).ok());
             let alive = sources.clone().find(|source| source.1 == ITSELF);
             match successor.map(|index| next_first + index).or(alive.map(|source| source.0)) {
                 Some(cell) => sources.for_each(|source| islands.join(cell, source.0)),
@@ -79,7 +80,8 @@ pub(super) fn split(setting: &Setting, phases: &[Vec<Cell>], shift: Cell) -> Vec
 
     let (island_of, count) = islands.labels();
     sites.iter_mut().flatten().for_each(|source| source.0 = island_of[source.0] as usize);
-    let (object_of, count) = join_islands(setting, &sites, Sets::new(count), count <= MOST_ISLANDS_TO_COMPARE).labels();
+    let (object_of, count) =
+        join_islands(rule_on_surface, &sites, Sets::new(count), count <= MOST_ISLANDS_TO_COMPARE).labels();
     let mut objects = vec![vec![Vec::new(); phases.len()]; count];
     let cells = phases.iter().enumerate().flat_map(|(time, cells)| cells.iter().map(move |&cell| (time, cell)));
     for ((time, cell), island) in cells.zip(island_of) {

@@ -88,7 +88,7 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
         ] {
             let result = |kernel: &Kernel| {
                 let mut stepper =
-                    (algorithm::entry(algorithm).start)(&soup, &Setup { axes: topology.axes(), kernel, budget: None })?;
+                    (algorithm::entry(algorithm).start)(&soup, &Setup { axes: topology.axes(), kernel, memory: None })?;
                 let mut remaining = Count::from(21u8);
                 while !remaining.is_zero() {
                     remaining.0 -= stepper.advance(&remaining, &Threads::new(None), &mut || true)?.0;

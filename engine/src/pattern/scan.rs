@@ -131,7 +131,8 @@ impl Pattern {
                                 while starts != 0 {
                                     let (first, last) = (starts.trailing_zeros(), ends.trailing_zeros());
                                     extend(64 * column + u64::from(first), u64::from(last - first + 1))?;
-                                    (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+                                    starts &= starts - 1;
+                                    ends &= ends - 1;
                                 }
                             }
                         }

@@ -40,7 +40,7 @@ pub(super) struct SoupRunner<'a> {
 
 impl<'a> SoupRunner<'a> {
     pub(super) fn new(rule: &Rule, limit: u64, simd: Option<Simd>, poll: Poll<'a>) -> Result<Self, Error> {
-        let setup = Setup { axes: Axes::PLANE, kernel: &Kernel::new(rule, simd)?, budget: None };
+        let setup = Setup { axes: Axes::PLANE, kernel: &Kernel::new(rule, simd)?, memory: None };
         Ok(Self {
             tiles: Tiles::new(&Pattern::default(), &setup)?,
             one_thread: Threads::new(Some(NonZeroUsize::MIN)),

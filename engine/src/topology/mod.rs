@@ -1,8 +1,7 @@
 //! The surfaces that a pattern can live on.
 //!
 //! Each surface is a module with a [`Surface`], which gives its names and says how its two axes end. All geometry is
-//! worked out from those [`Axes`], so the algorithms, the analysis, the formats and the editor never ask which surface it
-//! is.
+//! worked out from those [`Axes`], so nothing else does arithmetic at an edge.
 
 mod axes;
 mod bounded;
@@ -19,7 +18,7 @@ pub use size::Size;
 
 use crate::{Pattern, Point, Transform};
 
-/// The space in which a pattern lives.
+/// The surface on which a pattern lives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Topology {
@@ -45,7 +44,7 @@ trait Surface: fmt::Display {
 }
 
 impl Topology {
-    fn ask<T>(self, question: impl FnOnce(&dyn Surface) -> T) -> T {
+    fn with_surface<T>(self, question: impl FnOnce(&dyn Surface) -> T) -> T {
         match self {
             Self::Plane => question(&plane::Plane),
             Self::Bounded(size) => question(&bounded::Bounded(size)),
@@ -54,11 +53,11 @@ impl Topology {
     }
 
     pub(crate) fn axes(self) -> Axes {
-        self.ask(|surface| surface.axes())
+        self.with_surface(|surface| surface.axes())
     }
 
     pub(crate) fn transformed(self, transform: Transform) -> Self {
-        self.ask(|surface| surface.transformed(transform))
+        self.with_surface(|surface| surface.transformed(transform))
     }
 
     /// The size of the board, if this is one.
@@ -68,17 +67,17 @@ impl Topology {
 
     /// A board of another size with the same edges. The plane becomes a board with dead edges.
     pub fn resized(self, size: Size) -> Self {
-        self.ask(|surface| surface.resized(size))
+        self.with_surface(|surface| surface.resized(size))
     }
 
     /// One word for the edges: `none`, `dead` or `wrap`.
     pub fn edges(self) -> &'static str {
-        self.ask(|surface| surface.edges())
+        self.with_surface(|surface| surface.edges())
     }
 
     /// As Golly writes it after a rule and a colon, such as `T80,50`. The plane needs no such suffix.
     pub fn notation(self) -> Option<String> {
-        self.ask(|surface| surface.notation())
+        self.with_surface(|surface| surface.notation())
     }
 
     /// The cell that a position stands for, across any joined edges; beyond a dead edge, the nearest one.
@@ -101,6 +100,6 @@ impl Topology {
 
 impl fmt::Display for Topology {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.ask(|surface| surface.fmt(formatter))
+        self.with_surface(|surface| surface.fmt(formatter))
     }
 }

@@ -94,7 +94,7 @@ impl Backend {
     }
 
     /// This algorithm if it may be used, and else one that may.
-    pub(super) fn or_another(&self, algorithm: Algorithm) -> Algorithm {
+    pub(super) fn preferred_or_allowed(&self, algorithm: Algorithm) -> Algorithm {
         if self.allows(algorithm) {
             algorithm
         } else {
@@ -160,7 +160,7 @@ impl Backend {
             Some(started) => started,
             None => {
                 let setup =
-                    Setup { budget: self.budget_beside_cache(), axes: self.topology.axes(), kernel: &self.kernel };
+                    Setup { memory: self.budget_beside_cache(), axes: self.topology.axes(), kernel: &self.kernel };
                 Started { algorithm, stepper: (algorithm::entry(algorithm).start)(&pattern, &setup)? }
             }
         };
@@ -175,6 +175,7 @@ impl Backend {
         limit: &Count,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
+        debug_assert!(!limit.is_zero());
         self.switch_to(algorithm)?;
         let Cells::Running(started, copy) = &mut self.cells else {
             unreachable!("an algorithm has just taken the cells")
@@ -195,7 +196,7 @@ impl Backend {
     }
 
     /// Asks the pattern if there is one at hand, and else the algorithm.
-    fn ask<T>(&self, pattern: impl FnOnce(&Pattern) -> T, stepper: impl FnOnce(&dyn Stepper) -> T) -> T {
+    fn query<T>(&self, pattern: impl FnOnce(&Pattern) -> T, stepper: impl FnOnce(&dyn Stepper) -> T) -> T {
         match &self.cells {
             Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells),
             Cells::Running(started, None) => stepper(&*started.stepper),
@@ -203,20 +204,20 @@ impl Backend {
     }
 
     pub(super) fn population(&self) -> Count {
-        self.ask(Pattern::population, |stepper| stepper.population())
+        self.query(Pattern::population, |stepper| stepper.population())
     }
 
     pub(super) fn bounds(&self) -> Option<Rect> {
-        self.ask(Pattern::bounds, |stepper| stepper.bounds())
+        self.query(Pattern::bounds, |stepper| stepper.bounds())
     }
 
     pub(super) fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
-        self.ask(|pattern| Ok(pattern.draw(viewport)), |stepper| stepper.draw(viewport))
+        self.query(|pattern| Ok(pattern.draw(viewport)), |stepper| stepper.draw(viewport))
     }
 
     /// As [`Stepper::occupied_squares`].
     pub(super) fn occupied_squares(&self) -> f64 {
-        self.ask(|pattern| pattern.leaf_count().to_f64(), |stepper| stepper.occupied_squares())
+        self.query(|pattern| pattern.leaf_count().to_f64(), |stepper| stepper.occupied_squares())
     }
 
     /// As [`Stepper::fingerprint`].

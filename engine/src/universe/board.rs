@@ -10,6 +10,7 @@ const FEWEST_CELLS_FOR_TILES: u64 = 1 << 16;
 /// twice as long as its cells do densely, and each busy one keeps about one more awake.
 const QUIET: f64 = 0.15;
 const BUSY: f64 = 0.5;
+const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
 /// Generations between looks at how busy a dense board is.
 const CHECK_INTERVAL: u64 = 512;
 /// A change of algorithm takes as long as some tens of dense generations, so a shorter run is not worth one.
@@ -44,9 +45,9 @@ impl BoardSelector {
             && backend.allows(Algorithm::Tiles)
             && backend.allows(Algorithm::Dense);
         if !has_choice {
-            return backend.or_another(Algorithm::Dense);
+            return backend.preferred_or_allowed(Algorithm::Dense);
         }
-        let squares = size.cells() as f64 / (64.0 * 64.0);
+        let squares = size.cells() as f64 / CELLS_PER_SQUARE;
         let by_share = |busy: f64, most: f64| if busy <= most * squares { Algorithm::Tiles } else { Algorithm::Dense };
         match backend.algorithm().zip(backend.stepper()) {
             None => by_share(backend.occupied_squares(), QUIET),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use super::backend::Backend;
-use super::time_budget::{BATCHES_TO_TIME, Batch, TimeBudget};
+use super::time_budget::{BATCHES_TO_TIME, TimeBudget, Timing};
 use crate::{Algorithm, Count, Error};
 
 /// A run of more than 2^this generations is beyond tiles, so HashLife gets all the time it needs.
@@ -129,8 +129,8 @@ impl PlaneSelector {
     ) -> Result<Count, Error> {
         let start = (self.clock)();
         let step = backend.advance(Algorithm::Tiles, remaining, keep_going)?;
-        let batch = Batch { seconds: (self.clock)() - start, generations: step.to_f64() };
-        // A soup shows itself in the first few batches, and counting again would only cost time.
+        let batch = Timing { seconds: (self.clock)() - start, generations: step.to_f64() };
+        // The population is counted only in the first few batches, which is enough to recognise a soup.
         if self.counts < BATCHES_TO_TIME {
             self.counts += 1;
             self.dying_down = backend.population().to_f64() < DYING_DOWN * self.first_population;
@@ -159,7 +159,7 @@ impl PlaneSelector {
         if !step.is_zero() {
             self.exponent = self.exponent.max(exponent);
         }
-        let batch = Batch { seconds: clock() - start, generations: step.to_f64() };
+        let batch = Timing { seconds: clock() - start, generations: step.to_f64() };
         self.budget.after_hashlife(batch);
         let remaining = horizon(remaining) - batch.generations;
         if self.budget.left(remaining) <= 0.0 && self.budget.ends_trial(backend.occupied_squares(), remaining) {

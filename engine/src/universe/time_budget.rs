@@ -24,7 +24,7 @@ const LONGEST_TRIAL: f64 = 1e6;
 const MOST_SAVED: f64 = 2.0;
 /// One slow batch may be the system's doing, so the estimate for a generation rises by at most this factor at a time.
 const FASTEST_RISE: f64 = 1.5;
-/// HashLife gets more time because a change has become dearer only if it has by this factor, or that would never end.
+/// A trial is extended only if the cost of switching to tiles has grown by this factor. Otherwise it could go on for ever.
 const NOTABLE_RISE: f64 = 1.5;
 /// Rough costs for each occupied square of 64x64: of a generation before any was timed, and of a change of algorithm.
 const GENERATION_PER_SQUARE: f64 = 50e-9;
@@ -32,7 +32,7 @@ const CHANGE_PER_SQUARE: f64 = 2e-6;
 
 /// Some generations, and the time that they took.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Batch {
+pub(super) struct Timing {
     pub(super) seconds: f64,
     pub(super) generations: f64,
 }
@@ -52,7 +52,7 @@ pub(super) struct TimeBudget {
     /// The budget that the last trial began with. The next must have twice as much, or it would only fail again.
     last_trial: f64,
     /// What HashLife has done since tiles last ran.
-    trial: Batch,
+    trial: Timing,
     /// What a change to tiles would cost. HashLife may waste that much more.
     cost_of_leaving: f64,
 }
@@ -83,7 +83,7 @@ impl TimeBudget {
     }
 
     /// Takes note of a batch on so many squares of tiles, and returns whether HashLife should have a trial.
-    pub(super) fn after_tiles(&mut self, batch: Batch, squares: f64, dying_down: bool, remaining: f64) -> bool {
+    pub(super) fn after_tiles(&mut self, batch: Timing, squares: f64, dying_down: bool, remaining: f64) -> bool {
         let timed = batch.seconds / batch.generations;
         self.generation_on_tiles =
             if self.batches == 0 { timed } else { timed.min(FASTEST_RISE * self.generation_on_tiles) };
@@ -104,7 +104,7 @@ impl TimeBudget {
         self.allows_trial(remaining, 2.0 * squares * CHANGE_PER_SQUARE)
     }
 
-    pub(super) fn after_hashlife(&mut self, batch: Batch) {
+    pub(super) fn after_hashlife(&mut self, batch: Timing) {
         self.total_on_hashlife += batch.seconds;
         self.batches = 0;
         self.trial.seconds += batch.seconds;
@@ -132,7 +132,7 @@ mod tests {
         let (mut remaining, mut total) = (1e6, 0.0);
         let mut hashing = budget.starts_with_hashlife(100.0, 1, remaining);
         while remaining > 0.0 {
-            let batch = Batch { seconds: 100.0 * if hashing { hashlife } else { 10e-6 }, generations: 100.0 };
+            let batch = Timing { seconds: 100.0 * if hashing { hashlife } else { 10e-6 }, generations: 100.0 };
             remaining -= batch.generations;
             total += batch.seconds;
             if hashing {

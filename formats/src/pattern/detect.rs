@@ -64,7 +64,8 @@ fn wrapping_of(lines: &mut Lines) -> Result<Wrapping, Error> {
             || rle::ends_row(text)
             || (is_comment && text.starts_with('!'));
         if begins_pattern && !text.starts_with('>') {
-            (quoted, has_block) = (false, is_inside);
+            quoted = false;
+            has_block = is_inside;
             return Ok(false);
         }
         quoted |= text.starts_with('>');

@@ -14,10 +14,11 @@ use crate::text::notes;
 use crate::{Document, Error, Format, Loaded, Warning, WarningKind};
 
 /// How much of a file is looked at to tell whether it is a pattern at all.
-const GLANCE: u64 = 1 << 20;
+const DETECTION_BYTES: u64 = 1 << 20;
+const WRITE_BUFFER_BYTES: usize = 128 << 10;
 
 fn begins_as_pattern(source: &mut dyn BufRead) -> bool {
-    let mut start = source.take(GLANCE);
+    let mut start = source.take(DETECTION_BYTES);
     start.fill_buf().is_ok_and(pbm::is_bitmap) || detect(&mut Lines::new(start), None).is_ok()
 }
 
@@ -76,7 +77,7 @@ pub(crate) fn write(
     notes::check_length(document)?;
     let refusal = || limits::output_too_large(format);
     let metered = Metered { inner: &mut out as &mut dyn Write, left: limits::UNPACKED, refusal };
-    let mut out = BufWriter::with_capacity(128 << 10, metered);
+    let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, metered);
     match format {
         Format::Grid | Format::Board | Format::Cells => picture::write(document, format, numbered, &mut out),
         Format::Rle => rle::write(document, numbered, &mut out),

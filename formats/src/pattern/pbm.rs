@@ -86,6 +86,7 @@ pub(crate) fn read(source: impl BufRead, found: &mut Found) -> Result<Pattern, E
     if source.mark()?.is_some() {
         return Err(Error::malformed(format!("the size is given as {size}, but the bitmap goes on past that")));
     }
-    (found.topology, found.foreign) = (Topology::Bounded(size), true);
+    found.topology = Topology::Bounded(size);
+    found.foreign = true;
     Ok(builder.build())
 }

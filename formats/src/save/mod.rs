@@ -16,7 +16,7 @@ use crate::text::stored_kind::StoredKind;
 use crate::{Document, Error, ErrorKind, Format, Warning, container, pattern};
 
 /// How much of a file is looked at to tell whether it is one of our own.
-const GLANCE: u64 = 1 << 16;
+const DETECTION_BYTES: u64 = 1 << 16;
 
 /// Saves a pattern as [`save_with`] does, and returns what the format could not hold.
 pub fn save(path: impl AsRef<Path>, document: &Document, format: Format) -> Result<Vec<Warning>, Error> {
@@ -60,7 +60,7 @@ fn regular_file(path: &Path) -> Option<File> {
 
 /// The kind of the file at `path`, if it is one of our own.
 pub(crate) fn stored_kind(path: &Path) -> Option<StoredKind> {
-    StoredKind::of_lines(&mut Lines::new(container::gunzipped(regular_file(path)?).ok()?.take(GLANCE)))
+    StoredKind::of_lines(&mut Lines::new(container::gunzipped(regular_file(path)?).ok()?.take(DETECTION_BYTES)))
 }
 
 impl Destination {

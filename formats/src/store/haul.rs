@@ -68,7 +68,8 @@ impl Stored {
             }
         }
         let mut haul = Haul::new(search);
-        (haul.progress, haul.unsettled) = (self.progress, self.unsettled);
+        haul.progress = self.progress;
+        haul.unsettled = self.unsettled;
         for (code, count, samples) in self.objects {
             let apgcode =
                 code.parse::<Apgcode>().map_err(|error| Error::malformed(format!("among the objects, {error}")))?;
@@ -76,7 +77,8 @@ impl Stored {
                 return Err(Error::malformed(format!("{apgcode} is listed twice, or its samples are out of order")));
             }
             let tally = haul.objects.entry(apgcode).or_default();
-            (tally.count, tally.samples) = (count, samples);
+            tally.count = count;
+            tally.samples = samples;
         }
         Ok(haul)
     }

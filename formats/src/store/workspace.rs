@@ -14,6 +14,9 @@ use super::versioned::{self, Version};
 use crate::text::stored_kind::StoredKind;
 use crate::{Document, Error, ErrorKind, Format, Loaded, pattern, save};
 
+/// The file, its slots and each slot's lines.
+const LEVELS_ON_OWN_LINES: usize = 3;
+
 /// A pattern with more cells is stored as macrocell, whose size follows the structure.
 const MOST_CELLS_AS_RLE: u32 = 5000;
 
@@ -104,7 +107,11 @@ impl Workspace {
             pattern::write(document, format_for(document), false, &mut text)?;
             Ok((letter, String::from_utf8_lossy(&text).lines().map(String::from).collect()))
         });
-        versioned::write(&Stored { version: Stored::NUMBER, slots: slots.collect::<Result<_, Error>>()? }, 3, out)
+        versioned::write(
+            &Stored { version: Stored::NUMBER, slots: slots.collect::<Result<_, Error>>()? },
+            LEVELS_ON_OWN_LINES,
+            out,
+        )
     }
 
     /// The letters of the slots that differ from those of `other`.

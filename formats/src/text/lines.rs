@@ -48,7 +48,9 @@ impl<'a> Lines<'a> {
     /// Goes back to the first line.
     pub(crate) fn rewind(&mut self) {
         debug_assert!(self.keeping, "the start has been given up");
-        (self.start, self.number, self.wrapping) = (0, 0, self.wrapping.restarted());
+        self.start = 0;
+        self.number = 0;
+        self.wrapping = self.wrapping.restarted();
     }
 
     /// Goes back to the first line for the last time, so that lines need no longer be kept once they are read.
@@ -73,7 +75,8 @@ impl<'a> Lines<'a> {
         }
         if !self.keeping && self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+            self.end -= self.start;
+            self.start = 0;
         }
         if self.buffer.len() < self.end + CHUNK / 2 {
             self.buffer.try_reserve(CHUNK).map_err(|_| Error::too_large("the line does not fit in memory"))?;
@@ -118,7 +121,8 @@ impl<'a> Lines<'a> {
             return Ok(None);
         };
         let bytes = &self.buffer[self.start..][..length];
-        (self.start, self.number) = (self.start + length + ending, self.number + 1);
+        self.start += length + ending;
+        self.number += 1;
         let whole = match str::from_utf8(bytes) {
             Ok(text) => text,
             Err(_) => {

@@ -8,18 +8,14 @@ use super::jobs::Wait;
 use super::storage::Settings;
 use super::tab::{Change, Tab};
 use super::tools::{PasteMode, board, selection, slots, workbench};
-use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Pointer, RunMode, Tool};
+use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, RunMode, Tool};
+
+/// The sides of the workbench's random squares.
+const SMALL_RANDOM_SIDE: u8 = 5;
+const LARGE_RANDOM_SIDE: u8 = 10;
 
 impl Editor {
-    /// The one way in which a widget changes the editor.
-    pub fn send(&mut self, action: impl Into<Action>) {
-        self.update(|editor| editor.act(action.into()));
-    }
-
-    fn act(&mut self, action: Action) {
-        if let Action::Key(_) | Action::Command(_) | Action::Pointer(Pointer::Press { .. }) = action {
-            self.take_edits(Wait::Briefly);
-        }
+    pub(super) fn act(&mut self, action: Action) {
         let context = &mut self.context;
         match action {
             Action::Command(command) => self.command(command),
@@ -36,7 +32,7 @@ impl Editor {
             Action::SaveAs(path, format) => self.storage.save_as(context, path, format),
             Action::Export(path, format, options) => self.storage.export(context, path, format, *options),
             Action::WriteSlotsTo(path) => {
-                let written = self.storage.workspace_file().write_to(context, path);
+                let written = self.storage.write_slots_to(context, path);
                 self.report_unwritten_slots(written);
             }
             Action::RenameSlot(letter, name) => slots::rename(context, letter, name),
@@ -131,7 +127,7 @@ impl Editor {
             SaveAs => self.storage.ask_for_name(context, None),
             Export => self.show(Dialog::Export),
             SaveWorkspace => {
-                let written = self.storage.workspace_file().write(context);
+                let written = self.storage.write_slots(context);
                 self.report_unwritten_slots(written);
             }
             SaveWorkspaceAs => self.show(Dialog::SaveWorkspace),
@@ -200,8 +196,8 @@ impl Editor {
             Redraw => context.feedback.push(Effect::Redraw),
 
             ToggleCell => workbench::toggle_cell(context),
-            RandomSmall => workbench::randomise_around_cursor(context, 5),
-            RandomLarge => workbench::randomise_around_cursor(context, 10),
+            RandomSmall => workbench::randomise_around_cursor(context, SMALL_RANDOM_SIDE),
+            RandomLarge => workbench::randomise_around_cursor(context, LARGE_RANDOM_SIDE),
             TurnAboutCursor => self.transform_about_cursor(Transform::Rotate90),
             FlipAboutCursor => self.transform_about_cursor(Transform::FlipDiagonal),
             ClearBoard => workbench::clear_board(context),
@@ -239,7 +235,7 @@ impl Editor {
     }
 
     fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
-        self.storage.settings_file().change(&mut self.context.feedback, change);
+        self.storage.change_settings(&mut self.context.feedback, change);
     }
 
     fn set_keymap(&mut self, keymap: Keymap) {

@@ -84,7 +84,7 @@ impl Jobs {
         self.wanted().next().is_none()
     }
 
-    pub(super) fn next_look(&self, now: Instant) -> Option<Instant> {
+    pub(super) fn next_progress_update(&self, now: Instant) -> Option<Instant> {
         (!self.is_empty()).then(|| now + PROGRESS_INTERVAL)
     }
 

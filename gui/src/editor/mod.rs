@@ -14,6 +14,7 @@ mod feedback;
 mod jobs;
 mod key;
 mod playback;
+mod queue;
 mod random;
 mod storage;
 mod tab;
@@ -21,6 +22,7 @@ mod tab;
 pub(crate) mod tests;
 mod tools;
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -55,6 +57,8 @@ pub struct Editor {
     clipboard: Clipboard,
     findings: Findings,
     keymap: Keymap,
+    /// Actions that wait for the clipboard's job.
+    waiting: VecDeque<Action>,
 }
 
 /// The torus that the editor starts with.
@@ -86,6 +90,7 @@ impl Editor {
             floating: Floating::default(),
             clipboard: Clipboard::default(),
             findings: Findings::default(),
+            waiting: VecDeque::new(),
         }
     }
 
@@ -160,12 +165,6 @@ impl Editor {
         self.context.feedback.take_effects()
     }
 
-    /// Takes up the edits that jobs have worked out.
-    fn take_edits(&mut self, wait: Wait) {
-        let hovered = self.hovered();
-        self.clipboard.take_results(wait, &mut self.context, &mut self.floating, hovered);
-    }
-
     /// Does some work, and then gives up what that has made pointless.
     fn update<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let files = self.storage.files_opened();
@@ -182,18 +181,18 @@ impl Editor {
 
     /// Takes up finished work and starts what is due. Returns when it should be called again, even if nothing wakes it.
     pub(crate) fn tick(&mut self, now: Instant) -> Option<Instant> {
+        self.continue_queue(Wait::No);
         self.update(|editor| {
-            editor.take_edits(Wait::No);
             if editor.findings.take_results(&mut editor.context) {
-                editor.storage.settings_file().change_for_now(|settings| settings.side_panel = true);
+                editor.storage.show_side_panel();
             }
             editor.context.take_step(Wait::No);
             // A run waits while the user draws or answers a question, and while a job works out an edit.
             let is_held =
-                editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.is_editing();
+                editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.holds_run();
             let run = if is_held { None } else { editor.context.continue_run(now) };
             let storage = editor.storage.tick(&mut editor.context, now);
-            [run, storage, editor.playback().next_look(now), editor.context.jobs.next_look(now)]
+            [run, storage, editor.playback().next_progress_update(now), editor.context.jobs.next_progress_update(now)]
                 .into_iter()
                 .flatten()
                 .min()
@@ -204,6 +203,10 @@ impl Editor {
     pub fn wait_until_idle(&mut self) {
         const POLL_INTERVAL: Duration = Duration::from_micros(200);
         while self.playback().is_seeking() || !self.context.jobs.is_empty() {
+            if self.clipboard.is_busy() && self.feedback().question().is_some() {
+                // Its result waits for the answer.
+                return;
+            }
             self.tick(Instant::now());
             std::thread::sleep(POLL_INTERVAL);
         }

@@ -140,7 +140,7 @@ fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
 
 fn recovery_notice(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
-        ui.label(match editor.storage().offers() {
+        ui.label(match editor.storage().recoverable_count() {
             1 => "There is unsaved work from last time.".into(),
             count => format!("There is unsaved work from {count} earlier times. The latest:"),
         });
@@ -157,7 +157,7 @@ fn recovery_notice(ui: &mut Ui, editor: &mut Editor) {
 pub(super) fn notices(ui: &Ui, board: Rect, editor: &mut Editor) {
     let (id, notice): (_, fn(&mut Ui, &mut Editor)) = if editor.floating().ghost().is_some() {
         ("ghost", ghost_bar)
-    } else if editor.storage().offers() > 0 {
+    } else if editor.storage().recoverable_count() > 0 {
         ("recovery", recovery_notice)
     } else {
         return;

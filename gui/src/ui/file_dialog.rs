@@ -66,7 +66,8 @@ impl FileDialog {
             entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_string_lossy().to_lowercase()));
             entries
         });
-        (self.entries, self.folder) = (entries, folder.canonicalize().unwrap_or(folder));
+        self.entries = entries;
+        self.folder = folder.canonicalize().unwrap_or(folder);
     }
 
     /// The folder's entries. Returns whether a file was chosen by a double click.

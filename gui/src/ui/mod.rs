@@ -167,7 +167,7 @@ impl App {
         if let Some(due) = self.editor.tick(now) {
             ctx.request_repaint_after(due.saturating_duration_since(now));
         }
-        if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, &self.editor.tab().shown()) {
+        if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, self.editor.tab().shown()) {
             ctx.request_repaint();
         }
         self.carry_out_effects(&ctx);

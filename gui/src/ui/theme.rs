@@ -47,7 +47,9 @@ pub(super) fn of(ui: &egui::Ui) -> Colors {
 pub(super) fn apply(ctx: &egui::Context, dark: bool) {
     let (colors, theme) = (colors(dark), if dark { Theme::Dark } else { Theme::Light });
     let mut visuals = if dark { Visuals::dark() } else { Visuals::light() };
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (colors.panel, colors.panel, colors.board);
+    visuals.panel_fill = colors.panel;
+    visuals.window_fill = colors.panel;
+    visuals.extreme_bg_color = colors.board;
     visuals.selection.bg_fill = colors.panel.lerp_to_gamma(colors.accent, 0.3);
     visuals.selection.stroke = Stroke::new(1.0, colors.text);
     visuals.window_stroke = Stroke::new(1.0, colors.bold_grid);
@@ -62,13 +64,17 @@ pub(super) fn apply(ctx: &egui::Context, dark: bool) {
         (0.1, &mut widgets.open),
     ] {
         widget.bg_fill = colors.widget.lerp_to_gamma(colors.text, lift);
-        (widget.weak_bg_fill, widget.corner_radius, widget.expansion) = (widget.bg_fill, CornerRadius::same(4), 0.0);
+        widget.weak_bg_fill = widget.bg_fill;
+        widget.corner_radius = CornerRadius::same(4);
+        widget.expansion = 0.0;
     }
-    (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (colors.text, colors.text);
+    widgets.noninteractive.fg_stroke.color = colors.text;
+    widgets.inactive.fg_stroke.color = colors.text;
     ctx.set_theme(theme);
     ctx.style_mut_of(theme, |style| {
         style.visuals = visuals;
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
         style.interaction.selectable_labels = false;
     });
 }

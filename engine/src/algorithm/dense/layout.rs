@@ -49,7 +49,8 @@ impl Layout {
         let [last, beyond, further] = self.end;
         let (mut first_cell, mut last_cell) = (0, 0);
         if self.wraps {
-            (first_cell, last_cell) = (row[1] & 1, u64::from(row[last.0] & last.1 != 0));
+            first_cell = row[1] & 1;
+            last_cell = u64::from(row[last.0] & last.1 != 0);
         }
         if beyond.1 != 0 {
             row[beyond.0] = (row[beyond.0] & !beyond.1) | (first_cell.wrapping_neg() & beyond.1);

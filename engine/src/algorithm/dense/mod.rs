@@ -101,7 +101,7 @@ impl Dense {
         let margin = if wraps_vertically { depth } else { 1 };
         let length = ALIGNMENT_WORDS + layout.stride * (height + 2 * margin);
         let both_buffers = 2 * (length * size_of::<u64>()) as u64;
-        if let Some(budget) = setup.budget.filter(|&budget| both_buffers > budget) {
+        if let Some(budget) = setup.memory.filter(|&budget| both_buffers > budget) {
             return Err(Error::OverBudget { bytes: budget });
         }
         memory::ensure(both_buffers)?;

@@ -56,7 +56,7 @@ fn half_diagonal(level: u32) -> Point {
 
 impl HashLife {
     fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
-        let arena = Arena::new(memory::cache_budget(setup.budget))?;
+        let arena = Arena::new(memory::cache_budget(setup.memory))?;
         let mut hashlife =
             Self { arena, root: EMPTY, level: LOWEST_ROOT, centre: Point::default(), kernel: setup.kernel.clone() };
         hashlife.load(pattern)?;

@@ -120,7 +120,7 @@ impl Tiles {
     pub(crate) fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
         debug_assert!(setup.axes.0.iter().all(|axis| axis.length().is_none_or(|length| length >= HALO as i64)));
         let on_plane = setup.axes == Axes::PLANE;
-        let budget = setup.budget.unwrap_or(u64::MAX);
+        let budget = setup.memory.unwrap_or(u64::MAX);
         let pattern = &pattern.clone().recentred();
         if pattern.level() > HIGHEST_LEVEL {
             let reason = "the pattern is more than 2^59 cells across";

@@ -26,6 +26,8 @@ struct Reader<'a> {
     y: i64,
     /// The length of the first row and the empty fields before it, once there is one.
     first_row: Option<(u64, usize)>,
+    /// Whether a row so far looks as if a spreadsheet's dead cells were left empty.
+    has_empty_fields: bool,
 }
 
 impl Reader<'_> {
@@ -99,9 +101,9 @@ impl Reader<'_> {
     fn add_board_row(&mut self, line: Line, leading: usize) -> Result<(), Error> {
         let length = self.row.length;
         let (width, margin) = *self.first_row.get_or_insert((length, leading));
+        self.has_empty_fields |= leading != margin || line.indent.contains('\t') || line.text.ends_with(is_padding);
         if length != width {
-            let has_empty_fields = leading != margin || line.indent.contains('\t') || line.text.ends_with(is_padding);
-            let advice = if has_empty_fields { "; write 0 for a dead cell" } else { "" };
+            let advice = if self.has_empty_fields { "; write 0 for a dead cell" } else { "" };
             return Err(Error::malformed(format!(
                 "this row has {length} cells, but the first row has {width}{advice}"
             )));
@@ -204,6 +206,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result
         row: Row::default(),
         y: 0,
         first_row: None,
+        has_empty_fields: false,
     };
     let mut lists = Lists::default();
     lines.for_each(|line| match style.layout {

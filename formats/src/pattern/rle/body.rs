@@ -87,7 +87,9 @@ impl Body {
             count = select_unpredictable(is_digit, 10 * count + digit, 0);
             taken += 1;
         }
-        (self.word, self.gathered, self.count) = (word, gathered, count);
+        self.word = word;
+        self.gathered = gathered;
+        self.count = count;
         taken
     }
 
@@ -110,7 +112,8 @@ impl Body {
             '$' => {
                 self.flush()?;
                 let rows = std::mem::take(&mut self.count).max(1);
-                (self.x, self.y) = (0, self.y.checked_add(rows).filter(|&y| y < limits::SPAN).ok_or_else(too_long)?);
+                self.x = 0;
+                self.y = self.y.checked_add(rows).filter(|&y| y < limits::SPAN).ok_or_else(too_long)?;
             }
             '!' => self.ended = true,
             _ => return Ok(is_blank(mark)),

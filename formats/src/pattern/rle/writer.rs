@@ -96,7 +96,8 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     pattern.for_each_run(|run| {
         if run.y > y {
             items.push(run.y - y, b'$')?;
-            (x, y) = (0, run.y);
+            x = 0;
+            y = run.y;
         }
         items.push(run.x - x, b'b')?;
         x = run.x + run.length;

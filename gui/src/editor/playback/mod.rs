@@ -35,12 +35,12 @@ pub(crate) struct Playback {
     /// The generation that the user asked for, while it is being computed.
     target: Option<Count>,
     /// When the last step was asked for, and [`Tab::replacements`] then.
-    asked: Instant,
-    asked_after: u64,
+    requested_at: Instant,
+    replacements_at_request: u64,
     /// When a run's next step is due.
     due: Option<Instant>,
     next_randomising: Count,
-    /// Whether another generation has been shown since this was last asked.
+    /// Whether another generation has been shown since the last `take_arrival`.
     arrived: bool,
 }
 
@@ -51,8 +51,8 @@ impl Playback {
             mode: None,
             speed: Speed::default(),
             target: None,
-            asked: Instant::now(),
-            asked_after: 0,
+            requested_at: Instant::now(),
+            replacements_at_request: 0,
             due: None,
             next_randomising: Count::default(),
             arrived: false,
@@ -69,11 +69,11 @@ impl Playback {
 
     /// How far a step has got, if it is taking long.
     pub(super) fn progress(&self) -> Option<f32> {
-        (self.simulator.is_busy() && self.asked.elapsed() > NOTICEABLE).then(|| self.simulator.progress())
+        (self.simulator.is_busy() && self.requested_at.elapsed() > NOTICEABLE).then(|| self.simulator.progress())
     }
 
     /// When to look again at a step that is under way, so that its progress gets shown.
-    pub(super) fn next_look(&self, now: Instant) -> Option<Instant> {
+    pub(super) fn next_progress_update(&self, now: Instant) -> Option<Instant> {
         self.simulator.is_busy().then(|| now + NOTICEABLE)
     }
 
@@ -162,8 +162,8 @@ impl Playback {
             Some(generations) => self.simulator.request(base, generations),
             None => self.show(base, tab),
         }
-        self.asked = Instant::now();
-        self.asked_after = tab.replacements();
+        self.requested_at = Instant::now();
+        self.replacements_at_request = tab.replacements();
     }
 
     pub(super) fn show(&mut self, snapshot: Arc<Snapshot>, tab: &mut Tab) {
@@ -174,14 +174,14 @@ impl Playback {
         }
     }
 
-    /// Whether another generation has been shown since this was last asked.
+    /// Whether another generation has been shown since the last call.
     pub(super) fn take_arrival(&mut self) -> bool {
         std::mem::take(&mut self.arrived)
     }
 
     /// An edit applies to the generation shown, so a step that began before it no longer holds.
     pub(super) fn drop_overtaken_step(&mut self, tab: &Tab) {
-        if tab.replacements() != self.asked_after {
+        if tab.replacements() != self.replacements_at_request {
             self.drop_step();
         }
     }
@@ -189,9 +189,10 @@ impl Playback {
     /// Shows the result of the step under way, if it has come.
     pub(super) fn take_outcome(&mut self, wait: Wait, tab: &mut Tab, feedback: &mut Feedback) {
         self.drop_overtaken_step(tab);
-        // Nobody waits for the steps of a run.
         let patience = match wait {
-            Wait::Briefly if self.target.is_some() => TYPE_AHEAD.saturating_sub(self.asked.elapsed()),
+            // During a run, a command acts on the generation that the user sees.
+            Wait::Briefly if self.target.is_none() => return,
+            Wait::Briefly => TYPE_AHEAD.saturating_sub(self.requested_at.elapsed()),
             Wait::UntilDone if self.target.is_some() => Duration::MAX,
             _ => Duration::ZERO,
         };

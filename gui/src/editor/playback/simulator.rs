@@ -10,6 +10,9 @@ use lifeboard_engine::{Count, Error, Pattern, Tuning, Universe};
 use crate::editor::jobs::Wake;
 use crate::editor::tab::Snapshot;
 
+/// Progress is shared between threads as a whole number, up to this.
+const PROGRESS_STEPS: f64 = 1e6;
+
 /// An editor stays open for long, and should not grow to take half the machine as a batch job may. Where less
 /// is free, the engine takes less.
 const MEMORY: u64 = 2 << 30;
@@ -69,7 +72,10 @@ impl Simulator {
             for request in inbox.iter().filter(|request| request.number == wanted.load(Ordering::Relaxed)) {
                 let keep_going = |generation: &Count| {
                     let done = generation.checked_sub(request.from.generation()).unwrap_or_default();
-                    progress.store((1e6 * done.to_f64() / request.generations.to_f64()) as u64, Ordering::Relaxed);
+                    progress.store(
+                        (PROGRESS_STEPS * done.to_f64() / request.generations.to_f64()) as u64,
+                        Ordering::Relaxed,
+                    );
                     request.number == wanted.load(Ordering::Relaxed)
                 };
                 if let Some(outcome) = worker.serve(&request, keep_going).transpose()
@@ -98,7 +104,7 @@ impl Simulator {
     }
 
     pub(super) fn progress(&self) -> f32 {
-        self.progress.load(Ordering::Relaxed) as f32 / 1e6
+        self.progress.load(Ordering::Relaxed) as f32 / PROGRESS_STEPS as f32
     }
 
     /// The outcome of the last request, if it comes within `patience`. Those of earlier requests are dropped.

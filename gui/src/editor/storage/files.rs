@@ -18,11 +18,12 @@ pub(super) fn disk_state(path: &Path) -> DiskState {
 pub(super) struct PatternFile {
     pub(super) path: Option<PathBuf>,
     pub(super) format: Option<Format>,
-    /// The revision and the generation that the file holds. It holds no revision of work that was restored.
+    /// The revision and the generation that the file holds. There is no such revision after a restore, or after a save
+    /// that left out the edits of later generations.
     pub(super) revision: Option<u64>,
     pub(super) generation: Count,
     /// Whether saving would lose what loading did not keep, so that the file should not be replaced unasked.
-    pub(super) doubtful: bool,
+    pub(super) needs_save_as: bool,
     pub(super) on_disk: DiskState,
 }
 

@@ -134,10 +134,15 @@ impl Storage {
         };
         if let Some(document) = pattern {
             let start = Snapshot::new(document.world.clone(), &Pattern::default());
-            self.begin(context, Change::Edit, PatternFile { doubtful: true, ..PatternFile::named(path) }, |edit| {
-                set_slots(edit);
-                start_document(edit, &document, start);
-            });
+            self.begin(
+                context,
+                Change::Edit,
+                PatternFile { needs_save_as: true, ..PatternFile::named(path) },
+                |edit| {
+                    set_slots(edit);
+                    start_document(edit, &document, start);
+                },
+            );
             self.files[context.tab.file()].revision = None;
             context.go_to(generation);
         } else {

@@ -11,13 +11,13 @@ mod unsaved;
 mod workspace;
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use files::PatternFile;
 pub use folders::Folders;
 use lifeboard_engine::World;
-use lifeboard_formats::{Document, Format, Workspace};
+use lifeboard_formats::{Document, Error, Format, Workspace};
 use recovery::Recovery;
 pub(crate) use settings::Settings;
 use settings::SettingsFile;
@@ -25,7 +25,7 @@ use workspace::WorkspaceFile;
 pub(super) use workspace::samples;
 
 use super::context::Context;
-use super::feedback::{Answer, Intent, SaveRequest};
+use super::feedback::{Answer, Feedback, Intent, SaveRequest};
 use super::jobs::{Job, Wait};
 use super::tab::Tab;
 
@@ -63,16 +63,25 @@ impl Storage {
         self.settings.get()
     }
 
-    pub(super) fn settings_file(&mut self) -> &mut SettingsFile {
-        &mut self.settings
+    pub(super) fn change_settings(&mut self, feedback: &mut Feedback, change: impl FnOnce(&mut Settings)) {
+        self.settings.change(feedback, change);
+    }
+
+    /// For a result that is shown there. The user did not choose this, so it is no reason to write the settings.
+    pub(super) fn show_side_panel(&mut self) {
+        self.settings.change_unwritten(|settings| settings.side_panel = true);
     }
 
     pub(crate) fn workspace_path(&self) -> &Path {
         self.workspace.path()
     }
 
-    pub(super) fn workspace_file(&mut self) -> &mut WorkspaceFile {
-        &mut self.workspace
+    pub(super) fn write_slots(&mut self, context: &mut Context) -> Result<(), Error> {
+        self.workspace.write(context)
+    }
+
+    pub(super) fn write_slots_to(&mut self, context: &mut Context, path: PathBuf) -> Result<(), Error> {
+        self.workspace.write_to(context, path)
     }
 
     /// A number that rises whenever another pattern is begun.
@@ -81,8 +90,8 @@ impl Storage {
     }
 
     /// How many earlier editors left work behind.
-    pub(crate) fn offers(&self) -> usize {
-        self.recovery.offers()
+    pub(crate) fn recoverable_count(&self) -> usize {
+        self.recovery.recoverable_count()
     }
 
     pub(crate) fn path(&self, tab: &Tab) -> Option<&Path> {

@@ -78,9 +78,14 @@ impl Storage {
             Ok(Content::Pattern(loaded, start, on_disk)) => {
                 let Loaded { document, format, foreign, warnings, .. } = *loaded;
                 self.settings.add_recent(&mut context.feedback, &path);
-                let doubtful = foreign || !warnings.is_empty();
-                let file =
-                    PatternFile { path: Some(path), format: Some(format), doubtful, on_disk, ..PatternFile::default() };
+                let needs_save_as = foreign || !warnings.is_empty();
+                let file = PatternFile {
+                    path: Some(path),
+                    format: Some(format),
+                    needs_save_as,
+                    on_disk,
+                    ..PatternFile::default()
+                };
                 let change = if is_first { Change::Start } else { Change::Edit };
                 self.begin(context, change, file, |edit| start_document(edit, &document, start));
                 context.feedback.clear_message();
@@ -89,10 +94,11 @@ impl Storage {
                     context.feedback.warn(format!("Opened, but {}", warnings.join("; ")));
                 }
             }
-            Ok(Content::Workspace(slots)) => match self.workspace.write_if_changed(context) {
-                Ok(()) => self.workspace.switch(context, path, slots),
-                Err(error) => context.feedback.show_error("The workspace was not opened", error),
-            },
+            // Slots that were saved during the reading are written first, and may be missing from what was read.
+            Ok(Content::Workspace(_)) if !self.changed_slots(&context.tab).is_empty() => self.open(context, path),
+            Ok(Content::Workspace(slots)) => self.workspace.switch(context, path, slots),
+            // Neither its name nor its content is a pattern's, so it is a damaged workspace.
+            Err(_) if is_first && Format::from_path(&path).is_none() => self.workspace.open(context, path),
             Err(error) => context.feedback.show_error("The file cannot be opened", error),
         }
     }

@@ -73,7 +73,7 @@ impl Recovery {
     }
 
     /// How many earlier editors left work behind.
-    pub(super) fn offers(&self) -> usize {
+    pub(super) fn recoverable_count(&self) -> usize {
         self.left_behind.len()
     }
 

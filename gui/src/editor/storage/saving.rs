@@ -45,7 +45,7 @@ impl Storage {
     /// Saves to the pattern's own file if that is safe, and else asks for a name.
     pub(in crate::editor) fn save(&mut self, context: &mut Context, then: Option<Intent>) {
         match &self.files[context.tab.file()] {
-            PatternFile { path: Some(path), format: Some(format), doubtful: false, generation, .. }
+            PatternFile { path: Some(path), format: Some(format), needs_save_as: false, generation, .. }
                 if generation == context.tab.generation() =>
             {
                 self.confirm_losses(context, request(&context.tab, path.clone(), *format, then));
@@ -138,7 +138,7 @@ impl Storage {
             format: Some(format),
             revision: complete.then_some(revision),
             generation: document.world.generation().clone(),
-            doubtful: false,
+            needs_save_as: false,
             on_disk,
         };
         match then {

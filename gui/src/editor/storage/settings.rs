@@ -60,8 +60,8 @@ impl SettingsFile {
         &self.settings
     }
 
-    /// Changes the settings until the editor ends.
-    pub(in crate::editor) fn change_for_now(&mut self, change: impl FnOnce(&mut Settings)) {
+    /// Changes the settings without writing the file. The next write includes the change.
+    pub(in crate::editor) fn change_unwritten(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
     }
 

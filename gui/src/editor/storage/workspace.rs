@@ -53,7 +53,7 @@ impl WorkspaceFile {
         self.path = path;
     }
 
-    /// Changes to the slots that were read from another file.
+    /// Switches to the workspace that was read from `path`.
     pub(super) fn switch(&mut self, context: &mut Context, path: PathBuf, slots: Workspace) {
         context.feedback.say(format!("The slots are now those of {}", path.display()));
         self.adopt(&mut context.tab, path, slots);

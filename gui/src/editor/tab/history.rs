@@ -9,7 +9,7 @@ const MOST_STEPS: usize = 2000;
 const BUDGET: u64 = 512 << 20;
 /// A history that is over its budget is trimmed to this share of it, so that it need not be trimmed again at once.
 const TRIMMED_SHARE: f64 = 0.75;
-/// The oldest steps go in lots of one in this many, since counting the bytes after each would be slow.
+/// Trimming drops 1/this of the steps at a time, since counting the bytes after each step would be slow.
 const STEPS_PER_DROPPED: usize = 8;
 
 /// What a step of the history was. Several of one kind in a row are one step, except for edits.

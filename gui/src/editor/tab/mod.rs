@@ -105,7 +105,7 @@ impl Tab {
         self.state.timeline.snapshots().all(|snapshot| snapshot.bounds.is_none())
     }
 
-    /// The cells whose memory an edit of the generation shown need not count again.
+    /// The cells after the last edit, whose memory is already counted.
     pub(super) fn kept_cells(&self) -> &Pattern {
         self.state.timeline.last_edit(self.generation()).world.pattern()
     }

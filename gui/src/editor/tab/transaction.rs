@@ -1,4 +1,4 @@
-//! The one way to change an open pattern.
+//! The one way to edit the cells, rule, surface, notes or slots of an open pattern.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::snapshot::Snapshot;
 use super::state::State;
 use super::timeline::Timeline;
 
-/// A change in the making. All that is done to it becomes one step of the history.
+/// A change in the making. All that is done to it is undone together, as are the transactions of one gesture.
 pub(crate) struct Transaction<'a> {
     pub(super) state: &'a mut State,
     /// What the revision becomes if the pattern or its notes change.

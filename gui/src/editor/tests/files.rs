@@ -89,7 +89,7 @@ fn unsaved_work_is_offered_back_after_a_crash() {
     let mut crashed = Fixture::new();
     crashed.run("i Z Tab");
     crashed.editor.storage.keep_unsaved_work_now(&crashed.editor.context).unwrap();
-    assert_eq!(crashed.another(None).editor.storage().offers(), 0, "its editor is still running");
+    assert_eq!(crashed.another(None).editor.storage().recoverable_count(), 0, "its editor is still running");
 
     let (world, folder) = (crashed.editor.tab().world().clone(), crashed.folder.clone());
     drop(crashed);
@@ -98,7 +98,7 @@ fn unsaved_work_is_offered_back_after_a_crash() {
     next.editor.wait_until_idle();
     assert_eq!((next.editor.tab().world(), next.editor.storage.changed_slots(next.editor.tab())), (&world, vec!['z']));
     assert!(next.run("Ctrl+W ?1").has_quit());
-    assert_eq!(next.another(None).editor.storage().offers(), 0);
+    assert_eq!(next.another(None).editor.storage().recoverable_count(), 0);
 }
 
 #[test]
@@ -215,5 +215,14 @@ fn a_window_that_is_shut_down_keeps_its_slots_and_its_pattern() {
     assert_eq!(slot_population(&fixture.path("LIFE.DAT"), 'z'), 3);
     let folder = fixture.folder.clone();
     drop(fixture);
-    assert_eq!(Fixture::start(folder, None).editor.storage().offers(), 1);
+    assert_eq!(Fixture::start(folder, None).editor.storage().recoverable_count(), 1);
+}
+
+#[test]
+fn a_damaged_workspace_from_the_command_line_stays_the_workspace() {
+    let fixture = Fixture::new();
+    fs::write(fixture.path("slots"), "Worksp").unwrap();
+    let other = fixture.another(Some("slots"));
+    assert_eq!(other.question(), Some("The workspace cannot be read"));
+    assert_eq!(other.editor.storage().workspace_path(), fixture.path("slots"));
 }

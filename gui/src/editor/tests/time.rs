@@ -93,14 +93,43 @@ fn the_view_follows_a_glider_however_far() {
 }
 
 #[test]
-fn a_fill_that_an_edit_has_overtaken_is_dropped() {
+fn input_that_outruns_a_job_does_what_slow_input_does() {
+    for script in [
+        "Ctrl+5 :Undo",
+        "Ctrl+5 :Step",
+        "Ctrl+5 @3,3>9,3 :Undo :Undo :Redo",
+        ":Select @0,0>5,5 Ctrl+5 @20,20>25,25 Ctrl+5",
+        "Ctrl+5 :Select @0,0>9,9 :Cut :Cancel :Copy",
+        "Ctrl+5 :Close",
+    ] {
+        let (mut slow, mut fast) = (Fixture::new(), Fixture::new());
+        slow.run(script);
+        script.split(' ').for_each(|word| fast.act(word));
+        fast.editor.wait_until_idle();
+        assert_eq!(fast.editor.tab().world(), slow.editor.tab().world(), "{script}");
+        assert_eq!(fast.question(), slow.question(), "{script}");
+    }
+}
+
+#[test]
+fn a_paste_that_outruns_a_cut_brings_what_was_cut() {
     let mut fixture = Fixture::new();
-    fixture.editor.send(Command::RandomFill);
-    // A change of rule does not wait for the job, as a key would.
-    fixture.editor.send(Action::SetRule("HighLife".parse().unwrap()));
+    fixture.run("@3,3>9,3").act(":Cut");
+    fixture.editor.send(Action::Paste("o!".into()));
+    fixture.act("Return");
     fixture.editor.wait_until_idle();
-    assert!(fixture.editor.feedback().message().unwrap().text.contains("changed in the meantime"));
-    assert_eq!((fixture.population(), fixture.editor.tab().world().rule().to_string()), (0, "B36/S23".into()));
+    assert_eq!((fixture.population(), fixture.editor.playback().mode()), (7, None));
+}
+
+#[test]
+fn stopping_a_job_drops_what_waits_for_it() {
+    let mut fixture = Fixture::new();
+    fixture.act("Ctrl+5");
+    fixture.act("@3,3>9,3");
+    fixture.editor.send(Action::StopWork);
+    fixture.editor.wait_until_idle();
+    assert_eq!(fixture.population(), 0);
+    assert_eq!(fixture.editor.feedback().message().unwrap().text, "Cancelled");
 }
 
 #[test]

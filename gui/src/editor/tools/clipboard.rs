@@ -7,7 +7,6 @@ use lifeboard_formats::{Document, Error, Format, Loaded};
 
 use super::ghost::Floating;
 use crate::editor::context::Context;
-use crate::editor::feedback::Effect;
 use crate::editor::jobs::{Cancel, Job, Wait};
 use crate::editor::random::randomised;
 use crate::editor::tab::{self, Change, Snapshot, Tab};
@@ -77,8 +76,12 @@ pub(in crate::editor) struct Clipboard {
 }
 
 impl Clipboard {
+    pub(in crate::editor) fn is_busy(&self) -> bool {
+        self.copying.is_running() || self.pasting.is_running() || self.filling.is_running()
+    }
+
     /// Whether an edit is being worked out, for which the generation shown should stay.
-    pub(in crate::editor) fn is_editing(&self) -> bool {
+    pub(in crate::editor) fn holds_run(&self) -> bool {
         self.filling.is_running() || (self.cutting && self.copying.is_running())
     }
 
@@ -124,20 +127,21 @@ impl Clipboard {
         });
     }
 
-    pub(in crate::editor) fn take_results(
+    /// Returns the text for the system's clipboard, if a copy has finished.
+    pub(in crate::editor) fn take_result(
         &mut self,
         wait: Wait,
         context: &mut Context,
         floating: &mut Floating,
         hovered: Option<Point>,
-    ) {
+    ) -> Option<String> {
         match self.copying.result(wait, &mut context.feedback) {
             Some(Ok(Some(Copied { text, message, removal }))) => {
-                context.feedback.push(Effect::WriteClipboard(text));
                 context.feedback.say(message);
                 if let Some(removal) = removal {
                     removal.apply(context);
                 }
+                return Some(text);
             }
             Some(Ok(None)) => context.feedback.say("There is nothing to copy"),
             Some(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
@@ -162,5 +166,6 @@ impl Clipboard {
             Some(Err(error)) => context.feedback.warn(format!("Cannot fill it: {error}")),
             None => {}
         }
+        None
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct Influence {
 }
 
 #[derive(Clone)]
-pub(super) struct Setting {
+pub(super) struct RuleOnSurface {
     pub(super) rule: Rule,
     pub(super) topology: Topology,
     pub(super) axes: Axes,
@@ -32,7 +32,7 @@ pub(super) struct Setting {
     pub(super) contact: i64,
 }
 
-impl Setting {
+impl RuleOnSurface {
     pub(super) fn of(world: &World) -> Self {
         let (rule, topology) = (world.rule().clone(), world.topology());
         Self { topology, axes: topology.axes(), symmetries: rule.symmetries(), contact: 2 * rule.range(), rule }
@@ -105,6 +105,7 @@ impl Setting {
 
     /// The first `count` generations, unless they have too many cells in all to be listed.
     pub(super) fn phases(&self, cells: Vec<Cell>, count: u64) -> Option<Vec<Vec<Cell>>> {
+        debug_assert!(count > 0);
         let mut listed = cells.len();
         let mut phases = vec![cells];
         for earlier in 0..count as usize - 1 {

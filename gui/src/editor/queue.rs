@@ -1,0 +1,76 @@
+//! Keeps actions in the order in which they were sent. Those that follow a copy, a paste or a fill wait for its result.
+
+use super::jobs::Wait;
+use super::{Action, Command, Editor, Effect, Pointer};
+
+impl Editor {
+    /// The one way in which a widget changes the editor.
+    pub fn send(&mut self, action: impl Into<Action>) {
+        let action = action.into();
+        if let Action::ShutDown = action {
+            self.continue_queue(Wait::UntilDone);
+        }
+        if self.clipboard.is_busy() && self.stops_work(&action) {
+            self.waiting.clear();
+            self.context.stop_work();
+            self.context.feedback.say("Cancelled");
+        } else if self.must_wait(&action) {
+            self.waiting.push_back(action);
+        } else {
+            self.update(|editor| editor.act(action));
+        }
+    }
+
+    /// Escape stops only work whose progress is shown. Before that, it was typed ahead and is meant for the result.
+    fn stops_work(&self, action: &Action) -> bool {
+        let command = match action {
+            Action::StopWork => return true,
+            Action::Command(command) => Some(*command),
+            Action::Key(key) => Command::for_key(key, self.keymap),
+            _ => None,
+        };
+        command == Some(Command::Cancel) && self.context.jobs.progress().is_some()
+    }
+
+    fn must_wait(&self, action: &Action) -> bool {
+        if !self.clipboard.is_busy() || self.feedback().question().is_some() {
+            return false;
+        }
+        let only_looks = matches!(
+            action,
+            Action::Resize(_) | Action::Zoom(_) | Action::Pan(_) | Action::Pointer(Pointer::Move(_) | Pointer::Leave)
+        );
+        // A click that waits must find the view as it was.
+        !only_looks || !self.waiting.is_empty()
+    }
+
+    /// Takes up the result of a copy, a paste or a fill, and does what has waited for it.
+    pub(super) fn continue_queue(&mut self, wait: Wait) {
+        while self.feedback().question().is_none() {
+            self.take_clipboard_result(wait);
+            if self.clipboard.is_busy() || self.feedback().question().is_some() {
+                break;
+            }
+            let Some(action) = self.waiting.pop_front() else { break };
+            self.update(|editor| editor.act(action));
+        }
+        if self.feedback().question().is_some() {
+            // The window takes no input while a question is open, and this was sent without having seen it.
+            self.waiting.retain(|action| matches!(action, Action::Resize(_)));
+        }
+    }
+
+    fn take_clipboard_result(&mut self, wait: Wait) {
+        let hovered = self.hovered();
+        let Some(copied) = self.clipboard.take_result(wait, &mut self.context, &mut self.floating, hovered) else {
+            return;
+        };
+        // A paste that waits has brought what the system's clipboard held before this copy.
+        for action in &mut self.waiting {
+            if let Action::Paste(text) = action {
+                text.clone_from(&copied);
+            }
+        }
+        self.context.feedback.push(Effect::WriteClipboard(copied));
+    }
+}
