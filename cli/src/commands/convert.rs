@@ -11,7 +11,7 @@ use lifeboard_formats::{Content, Destination, Format, Loaded};
 
 use crate::console::usage;
 use crate::folders::{Listed, list_files};
-use crate::options::{Output, Reading, board_help, explain, write_pattern};
+use crate::options::{Output, Reading, board_help, explain, unpacked_name, write_pattern};
 use crate::progress::Progress;
 use crate::report::Summary;
 use crate::{Console, interrupt};
@@ -101,8 +101,7 @@ impl Convert {
     fn output_name(&self, name: &Path, loaded: &Loaded) -> PathBuf {
         let misnamed = loaded.foreign && Format::from_path(name) != Some(loaded.format);
         let Some(format) = self.output.to.or(misnamed.then_some(loaded.format)) else { return name.into() };
-        let packed = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        if packed { name.with_extension("") } else { name.into() }.with_extension(format.extension())
+        unpacked_name(name).as_deref().unwrap_or(name).with_extension(format.extension())
     }
 
     fn convert_one<'a>(

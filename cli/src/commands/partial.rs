@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use lifeboard_formats::{Document, ErrorKind, Format};
 
+use crate::options::unpacked_name;
+
 fn name(output: &Path, format: Format) -> PathBuf {
-    let is_packed = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let unpacked = if is_packed { output.with_extension("") } else { output.into() };
+    let unpacked = unpacked_name(output);
+    let is_packed = unpacked.is_some();
+    let unpacked = unpacked.unwrap_or_else(|| output.into());
     let stem = if Format::from_path(&unpacked).is_some() { unpacked.with_extension("") } else { unpacked };
     let name = stem.with_added_extension("partial").with_added_extension(format.extension());
     if is_packed { name.with_added_extension("gz") } else { name }

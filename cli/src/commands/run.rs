@@ -53,6 +53,12 @@ struct Results {
     warnings: Vec<Warning>,
 }
 
+impl Results {
+    fn go_to_file(&self) -> bool {
+        self.destination.as_ref().is_some_and(|destination| !destination.is_stream())
+    }
+}
+
 impl Run {
     /// The file of a generation's result.
     fn file_for(&self, generation: &Count) -> Option<PathBuf> {
@@ -112,9 +118,9 @@ impl Run {
     /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on.
     fn keep(&self, universe: &mut Universe, results: &Results, end: &Count, cause: anyhow::Error) -> anyhow::Error {
         let generation = universe.generation().clone();
-        let is_file = results.destination.as_ref().is_some_and(|destination| !destination.is_stream());
-        let Some(file) =
-            self.file_for(&generation).filter(|_| is_file && generation > *results.notes.world.generation())
+        let Some(file) = self
+            .file_for(&generation)
+            .filter(|_| results.go_to_file() && generation > *results.notes.world.generation())
         else {
             return cause;
         };
@@ -155,8 +161,7 @@ impl Run {
         let mut target = if self.every.is_some() { first.clone() } else { end.clone() };
         loop {
             results.destination = self.open_for(&target)?;
-            let is_file = results.destination.as_ref().is_some_and(|destination| !destination.is_stream());
-            let deferral = is_file.then(interrupt::Deferral::new);
+            let deferral = results.go_to_file().then(interrupt::Deferral::new);
             let watch = |generation: &Count| {
                 let done = || generation.checked_sub(&first).unwrap_or_default().to_f64();
                 progress.show(|| (done() / self.generations.to_f64(), format!("generation {generation}")));

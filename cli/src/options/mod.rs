@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Input, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
-pub(crate) use output::{Output, save, write_pattern};
+pub(crate) use output::{Output, save, unpacked_name, write_pattern};
 pub(crate) use space::{Space, board_help, parse_size};
 pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
 

@@ -98,3 +98,8 @@ impl Output {
         if self.json { Summary::of(document, format).write_json(console.stdout) } else { Ok(()) }
     }
 }
+
+/// The name of a file without its final `.gz`, if it has one.
+pub(crate) fn unpacked_name(file: &Path) -> Option<PathBuf> {
+    file.extension()?.eq_ignore_ascii_case("gz").then(|| file.with_extension(""))
+}

@@ -7,7 +7,7 @@ pub(crate) mod tiles;
 
 use std::fmt;
 
-pub(crate) use stepper::{Entry, Setup, Stepper};
+pub(crate) use stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper};
 
 /// A way to run a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,6 +5,9 @@ use crate::threads::Threads;
 use crate::topology::Axes;
 use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport};
 
+/// The unit in which a [`Stepper`] tells how much it holds.
+pub(crate) const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
+
 /// How an algorithm is named, asked whether it can serve a world, and started.
 pub(crate) struct Entry {
     pub(crate) algorithm: Algorithm,

@@ -2,6 +2,7 @@
 
 use super::backend::Backend;
 use super::cycle::{CycleDetector, Observed};
+use crate::algorithm::CELLS_PER_SQUARE;
 use crate::{Algorithm, Count, Error, Pattern, Size};
 
 /// On a smaller board, a dense generation takes no longer than a few tiles do.
@@ -10,7 +11,6 @@ const FEWEST_CELLS_FOR_TILES: u64 = 1 << 16;
 /// twice as long as its cells do densely, and each busy one keeps about one more awake.
 const QUIET: f64 = 0.15;
 const BUSY: f64 = 0.5;
-const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
 /// Generations between looks at how busy a dense board is.
 const CHECK_INTERVAL: u64 = 512;
 /// A change of algorithm takes as long as some tens of dense generations, so a shorter run is not worth one.

@@ -7,7 +7,7 @@ use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Object, Pattern, Po
 use super::context::Context;
 use super::feedback::Effect;
 use super::jobs::{Cancel, Job, Wait};
-use super::tab::{self, Change, Snapshot, Tab};
+use super::tab::{Change, Snapshot, Tab};
 
 /// The revision and the generation that a finding is about.
 #[derive(PartialEq)]
@@ -61,7 +61,7 @@ impl Findings {
             let watch = |share| control.keep_going(share);
             let found = match selection {
                 Some(rect) => {
-                    let chosen = world.clone().with_pattern(tab::split(world.pattern(), Some(&rect)).0);
+                    let chosen = world.clone().with_pattern(world.pattern().crop(&rect));
                     let object = Analysis::default().identify(&chosen, watch)?;
                     object.map(|object| (object, rect)).ok_or("The selection does not come back as it is")
                 }

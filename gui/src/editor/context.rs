@@ -1,12 +1,12 @@
 //! The parts of the editor that every subject works on, and what takes several of them at once.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lifeboard_engine::{Count, Pattern, Point, Rect, Size};
 
 use super::camera::{Camera, middle};
 use super::feedback::Feedback;
-use super::jobs::{Jobs, Wait};
+use super::jobs::Jobs;
 use super::playback::Playback;
 use super::random::{Seeds, randomised, square_around};
 use super::tab::{Change, Tab};
@@ -84,9 +84,9 @@ impl Context {
         self.playback.pause();
     }
 
-    /// Shows a generation that has been computed.
-    pub(super) fn take_step(&mut self, wait: Wait) {
-        self.playback.take_outcome(wait, &mut self.tab, &mut self.feedback);
+    /// Shows a generation that has been computed, or is within `patience`.
+    pub(super) fn take_step(&mut self, patience: Duration) {
+        self.playback.take_outcome(patience, &mut self.tab, &mut self.feedback);
         self.notice_changes();
     }
 

@@ -4,7 +4,6 @@ use lifeboard_engine::{Count, Point, Topology, Transform};
 use lifeboard_formats::Error;
 
 use super::feedback::{Answer, Intent};
-use super::jobs::Wait;
 use super::storage::Settings;
 use super::tab::{Change, Tab};
 use super::tools::{PasteMode, board, selection, slots, workbench};
@@ -114,8 +113,10 @@ impl Editor {
         self.context.feedback.clear_message();
         self.pointer.end_gesture();
         // Steps add up without waiting; any other command should act on the generation that they reach.
-        if !matches!(command, Step | BigStep | StepBack) {
-            self.context.take_step(Wait::Briefly);
+        if !matches!(command, Step | BigStep | StepBack)
+            && let Some(patience) = self.context.playback.type_ahead()
+        {
+            self.context.take_step(patience);
         }
         let hovered = self.hovered();
         let context = &mut self.context;

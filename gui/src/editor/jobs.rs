@@ -9,8 +9,6 @@ use super::feedback::Feedback;
 
 /// How often the progress is shown anew. A job that is quicker than this is never shown.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
-/// How long a command waits for work that was asked for before it, so that fast typing acts on the result.
-pub(super) const TYPE_AHEAD: Duration = Duration::from_millis(80);
 
 /// Called from any thread when the editor has something to take up.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -99,8 +97,6 @@ impl Jobs {
 #[derive(Clone, Copy)]
 pub(super) enum Wait {
     No,
-    /// Until [`TYPE_AHEAD`] after the start.
-    Briefly,
     UntilDone,
 }
 
@@ -145,7 +141,6 @@ impl<T: Send + 'static> Job<T> {
         let (status, result) = self.0.take().filter(|(status, _)| !status.control.is_cancelled())?;
         let patience = match wait {
             Wait::No => Duration::ZERO,
-            Wait::Briefly => TYPE_AHEAD.saturating_sub(status.started.elapsed()),
             Wait::UntilDone => Duration::MAX,
         };
         match result.recv_timeout(patience) {

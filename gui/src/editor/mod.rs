@@ -186,7 +186,7 @@ impl Editor {
             if editor.findings.take_results(&mut editor.context) {
                 editor.storage.show_side_panel();
             }
-            editor.context.take_step(Wait::No);
+            editor.context.take_step(Duration::ZERO);
             // A run waits while the user draws or answers a question, and while a job works out an edit.
             let is_held =
                 editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.holds_run();

@@ -56,7 +56,7 @@ impl Editor {
         }
         if self.feedback().question().is_some() {
             // The window takes no input while a question is open, and this was sent without having seen it.
-            self.waiting.retain(|action| matches!(action, Action::Resize(_)));
+            self.waiting.clear();
         }
     }
 

@@ -9,7 +9,7 @@ mod sweep;
 
 use layout::Layout;
 
-use super::stepper::{Entry, Setup, Stepper, beyond_kernel};
+use super::stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper, beyond_kernel};
 use crate::bits::{self, Block};
 use crate::kernel::{CountChanging, Kernel, MAX_LANES};
 use crate::memory::{self, Buffer};
@@ -216,7 +216,7 @@ impl Stepper for Dense {
     }
 
     fn occupied_squares(&self) -> f64 {
-        self.size.cells() as f64 / (64.0 * 64.0)
+        self.size.cells() as f64 / CELLS_PER_SQUARE
     }
 
     fn busy_squares(&self) -> f64 {

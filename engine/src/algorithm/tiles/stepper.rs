@@ -1,7 +1,7 @@
 //! Tiles as one of the algorithms.
 
 use super::{HALO, SIDE, Tiles};
-use crate::algorithm::stepper::{Entry, Stepper, beyond_kernel};
+use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper, beyond_kernel};
 use crate::pattern::Densities;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
@@ -99,7 +99,7 @@ impl Stepper for Tiles {
     }
 
     fn busy_squares(&self) -> f64 {
-        (self.visited.len() * SIDE * SIDE) as f64 / (64.0 * 64.0)
+        (self.visited.len() * SIDE * SIDE) as f64 / CELLS_PER_SQUARE
     }
 
     fn known_period(&self) -> Option<u64> {

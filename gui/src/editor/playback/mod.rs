@@ -11,11 +11,13 @@ use simulator::Simulator;
 pub(crate) use speed::Speed;
 
 use super::feedback::Feedback;
-use super::jobs::{TYPE_AHEAD, Wait, Wake};
+use super::jobs::Wake;
 use super::tab::{Snapshot, Tab};
 
 /// A step that takes longer than this gets a progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(300);
+/// How long a command waits for a step that was asked for before it, so that fast typing acts on the result.
+const TYPE_AHEAD: Duration = Duration::from_millis(80);
 const RANDOMISING_INTERVAL: u8 = 100;
 /// A place on the timeline is taken to this many binary digits.
 const SCRUB_BITS: u32 = 16;
@@ -186,16 +188,15 @@ impl Playback {
         }
     }
 
-    /// Shows the result of the step under way, if it has come.
-    pub(super) fn take_outcome(&mut self, wait: Wait, tab: &mut Tab, feedback: &mut Feedback) {
+    /// How long a command should wait for the step under way. During a run it takes none, and acts on the generation that
+    /// the user sees.
+    pub(super) fn type_ahead(&self) -> Option<Duration> {
+        self.target.is_some().then(|| TYPE_AHEAD.saturating_sub(self.requested_at.elapsed()))
+    }
+
+    /// Shows the result of the step under way, if it comes within `patience`.
+    pub(super) fn take_outcome(&mut self, patience: Duration, tab: &mut Tab, feedback: &mut Feedback) {
         self.drop_overtaken_step(tab);
-        let patience = match wait {
-            // During a run, a command acts on the generation that the user sees.
-            Wait::Briefly if self.target.is_none() => return,
-            Wait::Briefly => TYPE_AHEAD.saturating_sub(self.requested_at.elapsed()),
-            Wait::UntilDone if self.target.is_some() => Duration::MAX,
-            _ => Duration::ZERO,
-        };
         match self.simulator.outcome(patience) {
             Some(Ok(snapshot)) => self.show(snapshot, tab),
             Some(Err(error)) => {

@@ -40,10 +40,11 @@ impl Storage {
     /// Takes the file from the command line, which is a pattern or a workspace, and need not exist.
     pub(in crate::editor) fn start_with(&mut self, context: &mut Context, file: Option<PathBuf>) {
         let is_workspace =
-            |path: &PathBuf| Workspace::is_at(path) || (!path.exists() && Format::from_path(path).is_none());
-        let workspace = file.clone().filter(is_workspace).unwrap_or_else(|| self.workspace.path().into());
+            |path: &Path| Workspace::is_at(path) || (!path.exists() && Format::from_path(path).is_none());
+        let mut pattern = file;
+        let workspace = pattern.take_if(|path| is_workspace(path)).unwrap_or_else(|| self.workspace.path().into());
         self.workspace.open(context, workspace);
-        match file.filter(|path| !is_workspace(path)) {
+        match pattern {
             Some(path) if path.exists() => self.start_reading(context, path, true),
             Some(path) => {
                 self.files[0] = PatternFile { revision: self.files[0].revision, ..PatternFile::named(Some(path)) }

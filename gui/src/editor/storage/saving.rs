@@ -159,7 +159,7 @@ impl Storage {
     ) {
         let mut document = context.tab.document();
         if context.tab.selection().is_some() {
-            document.world = World::new(context.tab.split_by_selection().0).with_rule(document.world.rule().clone());
+            document.world = World::new(context.tab.selected_cells()).with_rule(document.world.rule().clone());
         }
         options.grid = (!self.settings().grid_lines).then_some(false);
         self.exporting.start(&mut context.jobs, "Exporting", Cancel::Allowed, move |control| {

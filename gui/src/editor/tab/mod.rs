@@ -105,14 +105,18 @@ impl Tab {
         self.state.timeline.snapshots().all(|snapshot| snapshot.bounds.is_none())
     }
 
-    /// The cells after the last edit, whose memory is already counted.
+    /// As [`State::kept_cells`].
     pub(super) fn kept_cells(&self) -> &Pattern {
-        self.state.timeline.last_edit(self.generation()).world.pattern()
+        self.state.kept_cells()
+    }
+
+    pub(super) fn selected_cells(&self) -> Pattern {
+        selected(self.cells(), self.selection())
     }
 
     /// The selected cells, and the others.
     pub(super) fn split_by_selection(&self) -> (Pattern, Pattern) {
-        split(self.cells(), self.selection())
+        (self.selected_cells(), unselected(self.cells(), self.selection()))
     }
 
     /// Moving the cursor or the selection alone is no step of the history.
@@ -181,12 +185,14 @@ impl Tab {
     }
 }
 
-/// The cells within a selection, or all if there is none; and the others.
-pub(super) fn split(cells: &Pattern, selection: Option<&Rect>) -> (Pattern, Pattern) {
-    match selection {
-        Some(rect) => (cells.crop(rect), cells.combine(Combine::AndNot, &Pattern::filled(rect))),
-        None => (cells.clone(), Pattern::default()),
-    }
+/// The cells within a selection, or all if there is none.
+pub(super) fn selected(cells: &Pattern, selection: Option<&Rect>) -> Pattern {
+    selection.map_or_else(|| cells.clone(), |rect| cells.crop(rect))
+}
+
+/// The cells that [`selected`] leaves.
+pub(super) fn unselected(cells: &Pattern, selection: Option<&Rect>) -> Pattern {
+    selection.map_or_else(Pattern::default, |rect| cells.combine(Combine::AndNot, &Pattern::filled(rect)))
 }
 
 #[cfg(test)]

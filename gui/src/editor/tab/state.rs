@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect};
+use lifeboard_engine::{Pattern, Point, Rect};
 use lifeboard_formats::{Document, Workspace};
 
 use super::snapshot::Snapshot;
@@ -22,4 +22,11 @@ pub(super) struct State {
     pub(super) file: usize,
     /// Differs between any two states whose edits differ.
     pub(super) revision: u64,
+}
+
+impl State {
+    /// The cells after the last edit, whose memory is already counted.
+    pub(super) fn kept_cells(&self) -> &Pattern {
+        self.timeline.last_edit(self.shown.generation()).world.pattern()
+    }
 }

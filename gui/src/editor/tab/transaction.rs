@@ -24,8 +24,7 @@ impl Transaction<'_> {
     }
 
     pub(crate) fn set_world(&mut self, world: World) {
-        let kept = self.state.timeline.last_edit(self.state.shown.generation()).world.pattern();
-        self.set_snapshot(Snapshot::new(world, kept));
+        self.set_snapshot(Snapshot::new(world, self.state.kept_cells()));
     }
 
     pub(crate) fn set_cells(&mut self, cells: Pattern) {

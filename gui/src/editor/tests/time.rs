@@ -133,6 +133,17 @@ fn stopping_a_job_drops_what_waits_for_it() {
 }
 
 #[test]
+fn a_fill_that_an_edit_has_overtaken_is_dropped() {
+    let mut fixture = Fixture::new();
+    fixture.editor.send(Command::RandomFill);
+    // Input would wait for the job, but the result of another job does not.
+    fixture.editor.act(Action::SetRule("HighLife".parse().unwrap()));
+    fixture.editor.wait_until_idle();
+    assert!(fixture.editor.feedback().message().unwrap().text.contains("changed in the meantime"));
+    assert_eq!((fixture.population(), fixture.editor.tab().world().rule().to_string()), (0, "B36/S23".into()));
+}
+
+#[test]
 fn a_run_waits_for_a_fill() {
     let mut fixture = Fixture::on(Topology::Torus, 500, 500);
     run_until(fixture.run("Return"), 3);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Pattern, Point, Size, World};
+use lifeboard_engine::{Pattern, Point, Rect, Size, World};
 use lifeboard_formats::{Document, Error, Format, Loaded};
 
 use super::ghost::Floating;
@@ -66,23 +66,40 @@ fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&text).into())
 }
 
+enum Outcome {
+    Copied(Result<Option<Copied>, Error>),
+    Pasted(Result<Box<Loaded>, Error>),
+    Filled(Result<Prepared, lifeboard_engine::Error>),
+}
+
+/// It has one job at a time, since input waits while that runs.
 #[derive(Default)]
 pub(in crate::editor) struct Clipboard {
-    copying: Job<Result<Option<Copied>, Error>>,
-    /// Whether that is a cut.
-    cutting: bool,
-    pasting: Job<Result<Loaded, Error>>,
-    filling: Job<Result<Prepared, lifeboard_engine::Error>>,
+    job: Job<Outcome>,
+    /// Whether the job is a cut or a fill.
+    edits: bool,
+}
+
+fn copy_from(draft: Draft, selection: Option<&Rect>, cut: bool) -> Result<Option<Copied>, Error> {
+    let world = &draft.from.world;
+    let chosen = tab::selected(world.pattern(), selection);
+    if chosen.is_empty() {
+        return Ok(None);
+    }
+    let text = as_text(world, &chosen)?;
+    let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.population());
+    let rest = cut.then(|| tab::unselected(world.pattern(), selection));
+    Ok(Some(Copied { text, message, removal: rest.map(|rest| draft.with_cells(rest)) }))
 }
 
 impl Clipboard {
     pub(in crate::editor) fn is_busy(&self) -> bool {
-        self.copying.is_running() || self.pasting.is_running() || self.filling.is_running()
+        self.job.is_running()
     }
 
     /// Whether an edit is being worked out, for which the generation shown should stay.
     pub(in crate::editor) fn holds_run(&self) -> bool {
-        self.filling.is_running() || (self.cutting && self.copying.is_running())
+        self.edits && self.is_busy()
     }
 
     pub(in crate::editor) fn copy(&mut self, context: &mut Context) {
@@ -96,24 +113,18 @@ impl Clipboard {
 
     fn start_copying(&mut self, context: &mut Context, cut: bool) {
         let (draft, selection) = (Draft::of(&context.tab), context.tab.selection().cloned());
-        self.cutting = cut;
-        self.copying.start(&mut context.jobs, "Copying", Cancel::Allowed, move |_| {
-            let (chosen, rest) = tab::split(draft.from.world.pattern(), selection.as_ref());
-            if chosen.is_empty() {
-                return Ok(None);
-            }
-            Ok(Some(Copied {
-                text: as_text(&draft.from.world, &chosen)?,
-                message: format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.population()),
-                removal: cut.then(|| draft.with_cells(rest)),
-            }))
+        self.edits = cut;
+        self.job.start(&mut context.jobs, "Copying", Cancel::Allowed, move |_| {
+            Outcome::Copied(copy_from(draft, selection.as_ref(), cut))
         });
     }
 
     /// Floats the pattern in a text of any format.
     pub(in crate::editor) fn paste(&mut self, context: &mut Context, text: String) {
-        self.pasting
-            .start(&mut context.jobs, "Pasting", Cancel::Allowed, move |_| lifeboard_formats::read(text.as_bytes()));
+        self.edits = false;
+        self.job.start(&mut context.jobs, "Pasting", Cancel::Allowed, move |_| {
+            Outcome::Pasted(lifeboard_formats::read(text.as_bytes()).map(Box::new))
+        });
     }
 
     pub(in crate::editor) fn random_fill(&mut self, context: &mut Context) {
@@ -122,8 +133,9 @@ impl Clipboard {
         };
         context.playback.drop_step();
         let (draft, seed) = (Draft::of(&context.tab), context.seeds.next());
-        self.filling.start(&mut context.jobs, "Filling", Cancel::Allowed, move |_| {
-            randomised(&draft.from.world, &rect, seed).map(|cells| draft.with_cells(cells))
+        self.edits = true;
+        self.job.start(&mut context.jobs, "Filling", Cancel::Allowed, move |_| {
+            Outcome::Filled(randomised(&draft.from.world, &rect, seed).map(|cells| draft.with_cells(cells)))
         });
     }
 
@@ -135,36 +147,29 @@ impl Clipboard {
         floating: &mut Floating,
         hovered: Option<Point>,
     ) -> Option<String> {
-        match self.copying.result(wait, &mut context.feedback) {
-            Some(Ok(Some(Copied { text, message, removal }))) => {
+        match self.job.result(wait, &mut context.feedback)? {
+            Outcome::Copied(Ok(Some(Copied { text, message, removal }))) => {
                 context.feedback.say(message);
                 if let Some(removal) = removal {
                     removal.apply(context);
                 }
                 return Some(text);
             }
-            Some(Ok(None)) => context.feedback.say("There is nothing to copy"),
-            Some(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
-            None => {}
-        }
-        match self.pasting.result(wait, &mut context.feedback) {
-            Some(Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
+            Outcome::Copied(Ok(None)) => context.feedback.say("There is nothing to copy"),
+            Outcome::Copied(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
+            Outcome::Pasted(Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
                 context.feedback.say("The pattern on the clipboard is empty")
             }
-            Some(Ok(loaded)) => {
+            Outcome::Pasted(Ok(loaded)) => {
                 context.feedback.clear_message();
                 floating.float(context, &loaded.document.world, hovered);
                 if let Some(warning) = loaded.warnings.last() {
                     context.feedback.warn(format!("In the pasted pattern, {warning}"));
                 }
             }
-            Some(Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
-            None => {}
-        }
-        match self.filling.result(wait, &mut context.feedback) {
-            Some(Ok(fill)) => fill.apply(context),
-            Some(Err(error)) => context.feedback.warn(format!("Cannot fill it: {error}")),
-            None => {}
+            Outcome::Pasted(Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
+            Outcome::Filled(Ok(fill)) => fill.apply(context),
+            Outcome::Filled(Err(error)) => context.feedback.warn(format!("Cannot fill it: {error}")),
         }
         None
     }

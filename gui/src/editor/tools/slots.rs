@@ -9,7 +9,7 @@ use crate::editor::tab::Change;
 
 pub(in crate::editor) fn save(context: &mut Context, letter: char) {
     let tab = &mut context.tab;
-    let cells = tab.topology().offsets_from(tab.cursor(), &tab.split_by_selection().0);
+    let cells = tab.topology().offsets_from(tab.cursor(), &tab.selected_cells());
     context.feedback.say(if cells.is_empty() {
         format!("Emptied slot {letter}")
     } else {
