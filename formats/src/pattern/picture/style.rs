@@ -33,6 +33,12 @@ pub(crate) struct Style {
 
 /// The marks in a line, if it holds nothing else.
 fn marks_in(text: &str) -> Option<Vec<char>> {
+    // Nearly all rows of a large file are two marks alone, which is far quicker to tell.
+    let first_of = |marks: &[char]| marks.iter().copied().find(|&mark| text.contains(mark));
+    let plain = Marks { dead: first_of(&DEAD), alive: first_of(&ALIVE) };
+    if mark_of(text).is_none() && plain.pack(text, &mut Row::default()) {
+        return Some(plain.dead.into_iter().chain(plain.alive).collect());
+    }
     let mut found = Vec::new();
     for field in fields(text) {
         let single = mark_of(field);

@@ -34,7 +34,7 @@ fn is_run_mark(mark: char) -> bool {
 /// Whether a line holds runs up to its `!`, and ends a row or the pattern. Whatever follows the `!` is a comment.
 pub(crate) fn ends_row(text: &str) -> bool {
     let runs = text.split('!').next().unwrap_or_default();
-    runs.chars().all(is_run_mark) && (runs.contains('$') || (runs.len() < text.len() && runs.contains(['b', 'o'])))
+    (runs.contains('$') || (runs.len() < text.len() && runs.contains(['b', 'o']))) && runs.chars().all(is_run_mark)
 }
 
 /// Whether lines are runs without a header. If they are `cut_short`, the end of the first row may be still to come.
