@@ -52,6 +52,7 @@ struct Json<'a> {
     generation: Integer<&'a Count>,
     population: Integer<&'a Count>,
     bounds: Option<Bounds>,
+    surface: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -93,6 +94,7 @@ impl<'a> Summary<'a> {
                 width: Integer(width.to_string()),
                 height: Integer(height.to_string()),
             }),
+            surface: self.topology.notation(),
         };
         write_json(out, &json)
     }

@@ -29,5 +29,7 @@ fn check(page: &str) {
 
 #[test]
 fn the_manual_tells_the_truth() {
-    ["README.md", "docs/commands.md", "docs/formats.md", "docs/searches.md"].into_iter().for_each(check);
+    ["README.md", "docs/commands.md", "docs/formats.md", "docs/rules.md", "docs/searches.md"]
+        .into_iter()
+        .for_each(check);
 }

@@ -91,6 +91,15 @@ impl Area {
         }
     }
 
+    pub(crate) fn middle(self) -> Cell {
+        Cell { x: self.first.x.midpoint(self.last.x), y: self.first.y.midpoint(self.last.y) }
+    }
+
+    pub(crate) fn widened(self, margin: i64) -> Self {
+        let margin = Cell { x: margin, y: margin };
+        Self { first: self.first - margin, last: self.last + margin }
+    }
+
     pub(crate) fn shifted(self, offset: Cell) -> Self {
         Self { first: self.first + offset, last: self.last + offset }
     }

@@ -33,6 +33,7 @@ mod pattern;
 mod quadtree;
 mod rule;
 mod search;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -54,6 +55,6 @@ pub use number::{Coord, Count, NumberError};
 pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};
 pub use search::{Haul, MergeError, Search, Tally, soup};
-pub use topology::{Size, Topology, TopologyError};
+pub use topology::{Size, Surface, Topology, TopologyError};
 pub use universe::{Tuning, Universe};
 pub use world::World;

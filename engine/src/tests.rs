@@ -1,18 +1,16 @@
 //! Mechanisms that must never show in a result. Each test checks that the mechanism ran, and the result against the plain Life.
 
 #[path = "../tests/plain/mod.rs"]
-mod plain;
+pub(crate) mod plain;
 
 use std::num::NonZeroUsize;
 
-use plain::{cells_of, pattern_of, picture};
+use plain::{pattern_of, picture};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use crate::events::{Event, happened};
-use crate::{
-    Algorithm, Analysis, Combine, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe, World,
-};
+use crate::{Algorithm, Combine, Pattern, Point, Size, Topology, Transform, Tuning, Universe, World};
 
 fn run(world: &World, generations: u64, tuning: Tuning) -> Pattern {
     let mut universe = Universe::with_tuning(world.clone(), tuning).unwrap();
@@ -25,7 +23,7 @@ fn forcing(algorithm: Algorithm) -> Tuning {
 }
 
 fn plainly(world: &World, generations: u64) -> Pattern {
-    pattern_of(&plain::after(generations, &cells_of(world.pattern()), world.rule(), world.topology()))
+    plain::later(world, generations).pattern().clone()
 }
 
 #[test]
@@ -88,45 +86,12 @@ fn threads_share_the_work_and_change_nothing() {
     }
 }
 
-/// Any rule on nine cells without B0, which no turn or flip is likely to keep.
-fn asymmetric_rules() -> impl Strategy<Value = [[bool; 256]; 2]> {
-    any::<[[u8; 256]; 2]>().prop_map(|bytes| {
-        let mut table = bytes.map(|bytes| bytes.map(|byte| byte < 70));
-        table[0][0] = false;
-        table
-    })
-}
-
-proptest! {
-    #![proptest_config(plain::seeded(40))]
-
-    #[test]
-    fn no_algorithm_assumes_a_symmetric_rule(table in asymmetric_rules(), seed: u64, tall: bool) {
-        let rule = Rule::from_fn(|alive, neighbours| table[usize::from(alive)][usize::from(neighbours)]);
-        prop_assert_eq!(rule.symmetries(), [Transform::Identity]);
-        // A tall, thin board is stored transposed.
-        let size = if tall { Size::new(5, 300) } else { Size::new(70, 20) }.unwrap();
-        let soup = Pattern::random(size, 0.4, seed).unwrap();
-        for (topology, algorithms) in [
-            (Topology::Plane, [Algorithm::Tiles, Algorithm::HashLife]),
-            (Topology::Bounded(size), [Algorithm::Tiles, Algorithm::Dense]),
-            (Topology::Torus(size), [Algorithm::Tiles, Algorithm::Dense]),
-        ] {
-            let world = World::new(soup.clone()).with_rule(rule.clone()).with_topology(topology);
-            let expected = (0..9).fold(cells_of(&soup), |cells, _| plain::step(&cells, &table, topology));
-            for (algorithm, simd) in algorithms.into_iter().flat_map(|algorithm| Simd::available().map(move |simd| (algorithm, simd))) {
-                prop_assert_eq!(&cells_of(&run(&world, 9, forcing(algorithm).with_simd(simd))), &expected, "{} on {}", algorithm, topology);
-            }
-        }
-    }
-}
-
 #[test]
-fn an_apgcode_takes_only_the_orientations_that_the_rule_allows() {
-    // Nothing is born, and a cell dies only if its one neighbour is to the north-east.
-    let rule = Rule::from_fn(|alive, neighbours| alive && neighbours != 0b10);
-    assert_eq!(rule.symmetries(), [Transform::Identity, Transform::FlipAntidiagonal]);
-    let code =
-        |cells| Analysis::default().identity_of(&World::new(picture(cells)).with_rule(rule.clone())).unwrap().unwrap();
-    assert_eq!(["OO/O.", "O./OO"].map(|cells| code(cells).apgcode().to_string()), ["xs3_23", "xs3_32"]);
+fn threads_change_nothing_under_a_compiled_rule_on_a_twisted_board() {
+    let soup = World::new(Pattern::random(Size::new(4100, 4200).unwrap(), 0.4, 3).unwrap());
+    let world = soup.with_topology("C4100,4200".parse().unwrap()).with_rule("B02a/S1c24-k".parse().unwrap());
+    let [alone, shared] =
+        [1, 3].map(|threads| run(&world, 3, Tuning { threads: NonZeroUsize::new(threads), ..Tuning::default() }));
+    assert!(happened(Event::WorkShared));
+    assert_eq!(alone, shared);
 }

@@ -1,6 +1,6 @@
 //! A pattern together with the rule, the space and the time in which it lives.
 
-use crate::{Count, Pattern, Point, Rect, Rule, Size, Topology, Transform};
+use crate::{Coord, Count, Pattern, Point, Rect, Rule, Size, Topology, Transform};
 
 /// A pattern with its rule, topology and generation. Clones are cheap.
 ///
@@ -46,27 +46,36 @@ impl World {
         self.with_pattern(pattern)
     }
 
-    /// This world on another board, with the pattern in the middle as Golly centres it; `None` if it does not fit.
+    /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
+    /// it; `None` if it does not fit.
     pub fn centred_in(self, topology: Topology) -> Option<Self> {
-        let (Some(size), Some(bounds)) = (topology.size(), self.pattern.bounds()) else {
-            return Some(self.with_topology(topology));
+        let Some(bounds) = self.pattern.bounds() else { return Some(self.with_topology(topology)) };
+        let offset = |board: Option<u64>, start: &Coord, length: &Count| {
+            let Some(board) = board else { return Some(Coord::default()) };
+            let length = u64::try_from(length).ok().filter(|&length| length <= board)?;
+            Some(&Coord::from(board / 2 - length / 2) - start)
         };
-        let fitted = Size::of(&bounds).ok()?;
-        let spare = |board: u64, pattern: u64| (pattern <= board).then(|| board / 2 - pattern / 2);
-        let corner = Point::new(spare(size.width(), fitted.width())?, spare(size.height(), fitted.height())?);
-        Some(Self { pattern: self.pattern.shift(&(&corner - &bounds.corner)), topology, ..self })
+        let [width, height] = topology.lengths();
+        let x = offset(width, &bounds.corner.x, &bounds.width)?;
+        let y = offset(height, &bounds.corner.y, &bounds.height)?;
+        Some(Self { pattern: self.pattern.shift(&Point { x, y }), topology, ..self })
     }
 
     /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
+    ///
+    /// It evolves as before only if [`Rule::has_symmetry`] and [`Topology::can_turn`].
     pub fn transformed(self, transform: Transform) -> Self {
-        let Some(extent) = self.extent() else { return self };
-        let pattern = self.pattern.transform(transform).shift(&(&extent.corner - &transform.rect(&extent).corner));
-        Self { pattern, topology: self.topology.transformed(transform), ..self }
+        let topology = self.topology.transformed(transform);
+        let Some(extent) = self.extent() else { return Self { topology, ..self } };
+        let corner = topology.widen(extent.clone()).corner;
+        let pattern = self.pattern.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
+        Self { pattern, topology, ..self }
     }
 
-    /// The board, or else the bounds of the cells, if there are any. It is what a picture of the world shows.
+    /// The board, or else the bounds of the cells, if there are any. On a tube or a strip those are widened to its
+    /// edges. It is what a picture of the world shows.
     pub fn extent(&self) -> Option<Rect> {
-        self.topology.size().map(Size::rect).or_else(|| self.pattern.bounds())
+        self.topology.size().map(Size::rect).or_else(|| Some(self.topology.widen(self.pattern.bounds()?)))
     }
 
     /// This world with another generation number.

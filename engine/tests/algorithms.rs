@@ -3,8 +3,8 @@
 mod plain;
 
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Tuning, Universe, Viewport, World,
-    next_gen,
+    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe,
+    Viewport, World, next_gen,
 };
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -19,10 +19,10 @@ fn tuned(world: &World, algorithm: Option<Algorithm>, adjust: impl FnOnce(&mut T
 }
 
 fn algorithms_for(topology: Topology) -> Vec<Option<Algorithm>> {
-    match topology.size() {
-        None => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)],
-        Some(size) if size.width().min(size.height()) < 4 => vec![None],
-        Some(_) => vec![Some(Algorithm::Dense), Some(Algorithm::Tiles)],
+    match topology.edges() {
+        "none" => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)],
+        "dead" | "wrap" => vec![Some(Algorithm::Dense), Some(Algorithm::Tiles)],
+        _ => vec![None],
     }
 }
 
@@ -43,21 +43,23 @@ fn check_drawing(universe: &mut Universe, expected: &plain::Cells) {
 
 /// Runs the world in the given steps, every way there is, and compares after each.
 fn check(world: &World, steps: &[u64]) {
-    let mut expected = vec![cells_of(world.pattern())];
-    for (index, &step) in steps.iter().enumerate() {
-        expected.push(plain::after(step, &expected[index], world.rule(), world.topology()));
-    }
+    let mut generations = plain::generations(world).peekable();
+    let mut after = |step: u64| {
+        generations.by_ref().take(step as usize).for_each(drop);
+        generations.peek().unwrap().clone()
+    };
+    let expected: Vec<_> = steps.iter().map(|&step| after(step)).collect();
     for algorithm in algorithms_for(world.topology()) {
         for simd in Simd::available() {
             let mut universe = tuned(world, algorithm, |tuning| tuning.simd = Some(simd));
-            for (&step, expected) in steps.iter().zip(&expected[1..]) {
+            for (&step, expected) in steps.iter().zip(&expected) {
                 universe.advance(step).unwrap();
                 assert_eq!(universe.population().unwrap(), expected.len().into(), "{algorithm:?} {simd}");
                 assert_eq!(universe.bounds().unwrap(), pattern_of(expected).bounds(), "{algorithm:?} {simd}");
                 check_drawing(&mut universe, expected);
                 assert_eq!(&cells_of(&universe.pattern().unwrap()), expected, "{algorithm:?} {simd}");
             }
-            assert_eq!(*universe.generation(), steps.iter().sum::<u64>().into());
+            assert_eq!(*universe.generation(), world.generation() + &steps.iter().sum::<u64>().into());
         }
     }
 }
@@ -88,20 +90,46 @@ proptest! {
     #![proptest_config(plain::seeded(200))]
 
     #[test]
-    fn full_boards(long in lengths(), short in 1..14u64, tall: bool, wraps: bool, seed: u64, rule in plain::rules(), steps in steps()) {
-        let topology = if tall { board(short, long, wraps) } else { board(long, short, wraps) };
-        check(&soup_on(topology, seed).with_rule(rule), &steps);
+    fn full_boards(long in lengths(), short in 1..14u64, tall: bool, edges in plain::surfaces(), seed: u64, rule in plain::rules(), start in 0..2u8, steps in steps()) {
+        let (width, height) = if tall && edges.of(1, 2).edges() != "sphere" { (short, long) } else { (long, short) };
+        let soup = World::new(Pattern::random(Size::new(width, height).unwrap(), 0.4, seed).unwrap());
+        check(&soup.with_topology(edges.of(width, height)).with_rule(rule).with_generation(start), &steps);
     }
 
     #[test]
-    fn soups_at_the_corners_of_boards(width in lengths(), height in lengths(), wraps: bool, cells in plain::soups(14), rule in plain::rules(), steps in steps()) {
-        let cells = cells.iter().map(|(x, y)| (x.rem_euclid(width as i64), y.rem_euclid(height as i64)));
-        check(&World::new(Pattern::from_cells(cells)).with_topology(board(width, height, wraps)).with_rule(rule), &steps);
+    fn soups_at_the_corners_of_boards(width in lengths(), height in lengths(), edges in plain::surfaces(), cells in plain::soups(14), rule in plain::rules(), steps in steps()) {
+        let topology = edges.of(width, height);
+        let [width, height] = topology.lengths().map(|length| length.unwrap_or(20) as i64);
+        let cells = cells.iter().map(|(x, y)| (x.rem_euclid(width), y.rem_euclid(height)));
+        check(&World::new(Pattern::from_cells(cells)).with_topology(topology).with_rule(rule), &steps);
     }
 
     #[test]
-    fn the_plane(cells in plain::soups(70), rule in plain::rules(), steps in steps()) {
-        check(&World::new(pattern_of(&cells)).with_rule(rule), &steps);
+    fn the_plane(cells in plain::soups(70), rule in plain::rules(), start in 0..2u8, steps in steps()) {
+        check(&World::new(pattern_of(&cells)).with_rule(rule).with_generation(start), &steps);
+    }
+
+    #[test]
+    fn a_rule_means_what_its_name_says(name in plain::rule_names()) {
+        let rule: Rule = name.parse().unwrap();
+        let table = [false, true].map(|alive| std::array::from_fn(|neighbours| rule.next(alive, neighbours as u8)));
+        prop_assert_eq!(table, plain::rule::table(&name));
+        prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+
+    #[test]
+    fn a_turned_world_evolves_alike_just_where_that_is_claimed(width in 4..9u64, height in 4..9u64, edges in plain::surfaces(), rule in plain::rules(), turn in 0..8usize, seed: u64) {
+        let (topology, turn) = (edges.of(width, height), Transform::ALL[turn]);
+        let alike = |rule: &Rule, topology, seed| {
+            let soup = Pattern::random(Size::new(9, 9).unwrap(), 0.5, seed).unwrap();
+            let world = World::new(soup).with_topology(topology).with_rule(rule.clone());
+            let [a, b] = [plain::later(&world.clone().transformed(turn), 1), plain::later(&world, 1).transformed(turn)];
+            let shape = |world: &World| world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
+            shape(&a) == shape(&b)
+        };
+        let always_alike = |rule: &Rule, topology| (0..30).all(|more| alike(rule, topology, seed.wrapping_add(more)));
+        prop_assert_eq!(always_alike(&"Fredkin".parse().unwrap(), topology), topology.can_turn(turn));
+        prop_assert_eq!(always_alike(&rule, Topology::Plane), rule.has_symmetry(turn));
     }
 
     #[test]
@@ -110,16 +138,17 @@ proptest! {
     }
 
     #[test]
-    fn cycles_are_skipped_exactly(width in 1..14u64, height in 1..14u64, wraps: bool, seed: u64, beyond in 0..1000u64) {
-        let world = soup_on(board(width, height, wraps), seed);
-        let (mut history, mut now) = (Vec::new(), cells_of(world.pattern()));
-        while !history.contains(&now) {
-            history.push(now.clone());
-            now = plain::next(&now, world.rule(), world.topology());
-        }
-        let start = history.iter().position(|cells| *cells == now).unwrap();
+    fn tiles_sleep_and_hashlife_remembers_under_a_rule_that_alternates(cells in plain::soups(30), steps in prop::collection::vec(0..70u64, 1..5)) {
+        check(&World::new(pattern_of(&cells)).with_rule("B013468/S02".parse().unwrap()), &steps);
+    }
+
+    #[test]
+    fn cycles_are_skipped_exactly(width in 1..12u64, height in 1..12u64, edges in plain::boards(), rule in prop_oneof!["Life", "B017/S1", "B2/S34H"], seed: u64, beyond in 0..1000u64) {
+        let world = soup_on(edges.of(width, height), seed).with_rule(rule.parse().unwrap());
+        let Some((start, period)) = plain::cycle(&world, 3000) else { return Ok(()) };
         let generations = 10u128.pow(38) + u128::from(beyond);
-        let expected = &history[start + ((generations - start as u128) % (history.len() - start) as u128) as usize];
+        let within_cycle = ((generations - u128::from(start)) % u128::from(period)) as u64;
+        let expected = &cells_of(plain::later(&world, start + within_cycle).pattern());
         for algorithm in algorithms_for(world.topology()) {
             let mut universe = tuned(&world, algorithm, |_| {});
             universe.advance(generations).unwrap();
@@ -139,14 +168,15 @@ proptest! {
     #[test]
     fn edits_apply_to_a_running_universe(cells in plain::soups(40), edit in plain::soups(40), rule in plain::rules(), on_board: bool) {
         let topology = if on_board { board(60, 45, true) } else { Topology::Plane };
-        let world = World::new(pattern_of(&cells)).with_rule(rule.clone()).with_topology(topology);
+        let world = World::new(pattern_of(&cells)).with_rule(rule).with_topology(topology);
         let inside = cells_of(world.clone().with_pattern(pattern_of(&edit)).pattern());
-        let edited = &plain::after(9, &cells_of(world.pattern()), &rule, topology) ^ &inside;
+        let before = plain::later(&world, 9);
+        let edited = before.clone().with_pattern(pattern_of(&(&cells_of(before.pattern()) ^ &inside)));
         for algorithm in algorithms_for(topology) {
             let mut universe = tuned(&world, algorithm, |_| {});
             universe.advance(9u8).unwrap();
             universe.edit(Combine::Xor, &pattern_of(&edit)).unwrap();
-            prop_assert_eq!(cells_of(&result(universe, 6)), plain::after(6, &edited, &rule, topology));
+            prop_assert_eq!(result(universe, 6), plain::later(&edited, 6).pattern().clone());
         }
     }
 }
@@ -245,7 +275,9 @@ fn an_algorithm_that_cannot_serve_is_refused() {
     for (algorithm, topology) in [
         (Algorithm::Dense, Topology::Plane),
         (Algorithm::HashLife, board(9, 9, true)),
-        (Algorithm::Tiles, board(3, 9, true)),
+        (Algorithm::Tiles, "K9*,9".parse().unwrap()),
+        (Algorithm::Dense, "T9,0".parse().unwrap()),
+        (Algorithm::HashLife, "P0,9".parse().unwrap()),
     ] {
         let mut tuning = Tuning::default();
         tuning.algorithm = Some(algorithm);

@@ -8,7 +8,7 @@ use lifeboard_engine::{
     Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Simd, Size, Topology,
     Transform, Tuning, Unknown, World, soup,
 };
-use plain::{Cells, cells_of, pattern_of, picture};
+use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
 
 const GLIDER: &str = ".O./..O/OOO";
@@ -58,27 +58,14 @@ fn board(topology: fn(Size) -> Topology, width: u64, height: u64) -> Topology {
     topology(Size::new(width, height).unwrap())
 }
 
-/// The first generation of a board's cycle, and the period, by keeping every generation up to `limit`.
-fn plain_cycle(world: &World, limit: u64) -> Option<(u64, u64)> {
-    let (mut seen, mut cells) = (std::collections::HashMap::<Cells, u64>::new(), cells_of(world.pattern()));
-    for generation in 0..=limit {
-        let next = plain::next(&cells, world.rule(), world.topology());
-        if let Some(first) = seen.insert(std::mem::replace(&mut cells, next), generation) {
-            return Some((first, generation - first));
-        }
-    }
-    None
-}
-
 /// The first generation up to `limit` that is the start again, with the length of its shift, by trying every one.
 fn plain_recurrence(world: &World, limit: u64) -> Option<(u64, i64)> {
     let size = world.topology().size().unwrap();
     let (width, height, start) = (size.width() as i64, size.height() as i64, cells_of(world.pattern()));
     let wraps = matches!(world.topology(), Topology::Torus(_));
-    let (mut cells, mut spaceship) = (start.clone(), None);
-    for time in 1..=limit {
-        cells = plain::next(&cells, world.rule(), world.topology());
-        if cells.len() != start.len() {
+    let (beat, mut spaceship) = (plain::background_period(world.rule()), None);
+    for (time, cells) in (0..=limit).zip(plain::generations(world)).skip(1) {
+        if cells.len() != start.len() || (time % beat != 0 && !start.is_empty()) {
             continue;
         }
         let reach = time.min(20) as i64;
@@ -88,7 +75,9 @@ fn plain_recurrence(world: &World, limit: u64) -> Option<(u64, i64)> {
         match matches.map(|(dx, dy)| dx.abs() + dy.abs()).min() {
             Some(length) if wraps || length == 0 => return Some((time, length)),
             Some(length)
-                if spaceship.is_none() && plain::after(time, &start, world.rule(), Topology::Plane) == cells =>
+                if spaceship.is_none()
+                    && plain::generations(&world.clone().with_topology(Topology::Plane)).nth(time as usize)
+                        == Some(cells) =>
             {
                 spaceship = Some((time, length));
             }
@@ -99,17 +88,15 @@ fn plain_recurrence(world: &World, limit: u64) -> Option<(u64, i64)> {
 }
 
 /// Small boards under rules of all kinds, mostly late enough to be in their cycle.
-fn small_worlds() -> impl Strategy<Value = World> {
-    let fast = prop::sample::select(&["B2/S", "B2/S0", "B25/S4", "B2-a/S12", "B24/S35", "B3/S23"][..]);
+fn small_worlds(edges: impl Strategy<Value = plain::Edges>) -> impl Strategy<Value = World> {
+    let fast = prop::sample::select(&["B2/S", "B2/S0", "B25/S4", "B2-a/S12", "B24/S35", "B3/S23", "B017/S1"][..]);
     let rules = prop_oneof![plain::rules(), fast.prop_map(|name| name.parse().unwrap())];
     let ages = prop_oneof![Just(0), 0..300u64];
-    (1..10u64, 1..8u64, any::<(bool, u64)>(), 0.02..0.5, rules, ages).prop_map(
-        |(width, height, (wraps, seed), density, rule, age)| {
-            let topology = board(if wraps { Topology::Torus } else { Topology::Bounded }, width, height);
+    (1..10u64, 1..8u64, edges, any::<u64>(), 0.02..0.5, rules, ages).prop_map(
+        |(width, height, edges, seed, density, rule, age)| {
+            let topology = edges.of(width, height);
             let soup = Pattern::random(topology.size().unwrap(), density, seed).unwrap();
-            World::new(pattern_of(&plain::after(age, &cells_of(&soup), &rule, topology)))
-                .with_topology(topology)
-                .with_rule(rule)
+            plain::later(&World::new(soup).with_topology(topology).with_rule(rule), age)
         },
     )
 }
@@ -118,17 +105,31 @@ proptest! {
     #![proptest_config(plain::seeded(400))]
 
     #[test]
-    fn identify_agrees_with_brute_force(world in small_worlds()) {
+    fn identify_agrees_with_brute_force(world in small_worlds(plain::dead_edges_or_torus())) {
         let object = up_to(300).identify(&world, |_| true).unwrap();
         let found = object.map(|object| (object.period(), object.displacement().0.abs() + object.displacement().1.abs()));
         prop_assert_eq!(found, plain_recurrence(&world, 300));
     }
 
     #[test]
-    fn census_agrees_with_brute_force(world in small_worlds()) {
+    fn on_any_board_an_oscillator_has_the_period_of_its_cycle(world in small_worlds(plain::boards())) {
+        let object = up_to(300).identify(&world, |_| true).unwrap();
+        let period = plain::cycle(&world, 300).filter(|(first, _)| *first == 0).map(|(_, period)| period);
+        match object {
+            Some(ship) if ship.displacement() != (0, 0) => {
+                let (x, y) = ship.displacement();
+                prop_assert!(x.abs().max(y.abs()) as u64 <= ship.period());
+                prop_assert_eq!(plain::later(&world, ship.period()).pattern().population(), world.pattern().population());
+            }
+            other => prop_assert_eq!(other.map(|object| object.period()), period),
+        }
+    }
+
+    #[test]
+    fn census_agrees_with_brute_force(world in small_worlds(plain::boards())) {
         let census = up_to(1600).census(&world, |_| true).unwrap();
-        match plain_cycle(&world, 400) {
-            Some((first, period)) => prop_assert_eq!(census.lifespan(), Some(&first.into()), "period {}", period),
+        match plain::cycle(&world, 400) {
+            Some((first, period)) => prop_assert_eq!(census.lifespan(), Some(&(world.generation() + &first.into())), "period {}", period),
             None => prop_assert_ne!(census.fate, Fate::Growing),
         }
     }
@@ -160,19 +161,51 @@ proptest! {
     }
 
     #[test]
-    fn a_board_settles_where_its_cycle_begins(width in 1..24u64, height in 1..16u64, wraps: bool, seed: u64, rule in 0..3usize) {
-        let topology = board(if wraps { Topology::Torus } else { Topology::Bounded }, width, height);
+    fn a_board_settles_where_its_cycle_begins(width in 1..24u64, height in 1..16u64, edges in plain::boards(), seed: u64, rule in 0..5usize) {
+        let topology = edges.of(width, height);
         let world = World::new(Pattern::random(topology.size().unwrap(), 0.35, seed).unwrap()).with_topology(topology);
-        let world = world.with_rule(["Life", "HighLife", "tlife"][rule].parse().unwrap());
-        let ((first, period), census) = (plain_cycle(&world, u64::MAX).unwrap(), census(&world));
+        let world = world.with_rule(["Life", "HighLife", "tlife", "B2/S34H", "B013468/S02"][rule].parse().unwrap());
+        let Some((first, period)) = plain::cycle(&world, 1500) else { return Ok(()) };
+        let census = census(&world);
         assert_eq!(census.lifespan(), Some(&first.into()), "period {period}");
         assert_eq!(cells_of(census.world.pattern()), plain::after(first, &cells_of(world.pattern()), world.rule(), topology));
     }
 
     #[test]
-    fn a_search_agrees_with_the_census_of_each_soup(seed in "k_[a-z]{6}", rule in 0..3usize) {
+    fn what_has_settled_on_a_tube_or_a_strip_only_repeats(length in 1..30u64, edges in plain::tubes_and_strips(), seed: u64) {
+        let soup = Pattern::random(Size::new(16, 16).unwrap(), 0.4, seed).unwrap();
+        let census = census(&World::new(soup).with_topology(edges.of(length, length)));
+        if census.fate == Fate::Settled {
+            let period = census.objects.iter().fold(1, |all, kind| num_integer::lcm(all, kind.object.period()));
+            let populations: Vec<_> = plain::generations(&census.world).take(400).map(|cells| cells.len()).collect();
+            assert!(populations.iter().zip(populations.iter().skip(period as usize)).all(|(now, later)| now == later));
+        }
+    }
+
+    #[test]
+    fn an_object_is_known_wherever_it_lies_across_the_edges(
+        code in prop::sample::select(&["xs7_2596", "xp2_318c", "xq4_153", "xq4_6frc"][..]),
+        surface in prop::sample::select(&["T40,30", "T40+7,30", "T40,30-9", "K40*,30", "K40,30*+1", "C40,30", "S30", "T40,0", "T0,30"][..]),
+        turn in 0..8usize,
+        on_top: bool,
+        across in -3..3i64,
+    ) {
+        let (topology, corner) = (surface.parse::<Topology>().unwrap(), if on_top { Point::new(12, across) } else { Point::new(across, 12) });
+        let world = World::new(topology.place(&decoded(code).transform(Transform::ALL[turn]).shift(&corner))).with_topology(topology);
+        assert_eq!(identify(&world).unwrap().apgcode().as_str(), code);
+        let (x, y) = world.pattern().cells().unwrap().next().unwrap();
+        assert_eq!(up_to(99).identify_at(&world, &Point::new(x, y), |_| true).unwrap().unwrap().0.apgcode().as_str(), code);
+        let census = census(&world);
+        // A spaceship may run into itself where the surface has a corner.
+        if !code.starts_with("xq") || !surface.starts_with(['C', 'S']) {
+            assert_eq!((census.lifespan(), census.objects.len(), census.objects[0].object.apgcode().as_str()), (Some(&0u8.into()), 1, code));
+        }
+    }
+
+    #[test]
+    fn a_search_agrees_with_the_census_of_each_soup(seed in "k_[a-z]{6}", rule in 0..6usize) {
         let mut search = Search::new(seed, 1);
-        (search.rule, search.limit) = (["Life", "B3/S238", "tlife"][rule].parse().unwrap(), 6000);
+        (search.rule, search.limit) = (["Life", "B3/S238", "tlife", "B2/S34H", "B013468/S02", "AntiLife"][rule].parse().unwrap(), 6000);
         let census = census(&World::new(soup(&search.id(0))).with_rule(search.rule.clone()));
         let mut haul = Haul::new(search);
         haul.run(1, &Tuning::default(), |_| true).unwrap();
@@ -189,6 +222,42 @@ fn speeds_are_written_as_life_users_write_them() {
     let speeds: Vec<_> =
         speeds.iter().chain([&photon]).map(|world| identify(world).unwrap().speed().unwrap()).collect();
     assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "c orthogonal"]);
+}
+
+#[test]
+fn a_code_takes_only_the_orientations_that_the_rule_allows() {
+    let code = |cells, rule: &str| {
+        identify(&World::new(picture(cells)).with_rule(rule.parse().unwrap())).unwrap().apgcode().to_string()
+    };
+    // Under W2, only a lone cell to the north-east gives birth, so that anything on a strip of one row is still.
+    let on_strip = |cells| {
+        identify(&World::new(picture(cells)).with_rule("W2".parse().unwrap()).with_topology("P0,1".parse().unwrap()))
+    };
+    assert_eq!(["OO.O", "O.OO"].map(|cells| on_strip(cells).unwrap().apgcode().to_string()), ["xs3_1101", "xs3_1011"]);
+    // Among hexagons these are one straight line in three directions, and the other diagonal is no line.
+    let still = "B/S0123456H";
+    assert_eq!(["OOO", "O/O/O", "O/.O/..O"].map(|cells| code(cells, still)), ["xs3_7"; 3]);
+    assert_ne!(code("..O/.O/O", still), "xs3_7");
+}
+
+#[test]
+fn under_a_rule_that_alternates_a_code_is_that_of_an_even_generation() {
+    let ash = census(&World::new(soup("k_s7")).with_rule("B013468/S02".parse().unwrap()));
+    assert!(ash.objects.len() > 1);
+    for kind in ash.objects {
+        let even = World::new(kind.object.apgcode().pattern().unwrap()).with_rule(ash.world.rule().clone());
+        assert_eq!(kind.object.period() % 2, 0);
+        for world in [plain::later(&even, 1), even] {
+            assert_eq!(identify(&world).unwrap().apgcode(), kind.object.apgcode());
+        }
+    }
+}
+
+#[test]
+fn gliders_that_spiral_away_along_a_tube_have_settled() {
+    let pair = both(&picture(GLIDER), &picture(GLIDER).transform(Transform::Rotate180), 8, -20);
+    let with_block = both(pair.pattern(), &picture("OO/OO"), 3, -9).with_topology("T12,0".parse().unwrap());
+    assert_eq!(summary(&census(&with_block)), "Settled 0, 2 glider, 1 block");
 }
 
 #[test]
@@ -222,7 +291,7 @@ fn a_spaceship_keeps_its_speed_on_a_tight_torus() {
             for object in [identify(&world).unwrap(), census(&world).objects.remove(0).object] {
                 assert_eq!((object.apgcode().as_str(), object.displacement()), (code, displacement));
             }
-            cells = plain::next(&cells, world.rule(), torus);
+            cells = plain::after(1, &cells, world.rule(), torus);
         }
     }
 }

@@ -174,6 +174,8 @@ pub enum WarningKind {
     Ambiguous,
     /// Golly would misread the file.
     BeyondGolly,
+    /// The format cannot hold the generation, which is odd under a rule whose background alternates.
+    GenerationLost,
 }
 
 /// Something that was lost or guessed while the work still succeeded.

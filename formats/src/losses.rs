@@ -17,19 +17,23 @@ struct Holds {
     notes: bool,
     rule: bool,
     surfaces: Surfaces,
+    /// What it writes reads back at a generation of the same parity, or means the same at generation 0.
+    parity: bool,
     /// The cells as they are, and not only the object that they are a phase of.
     cells: bool,
 }
 
 impl Format {
     fn holds(self) -> Holds {
+        let all = Holds { notes: true, rule: true, surfaces: Surfaces::Any, parity: true, cells: true };
+        let only_cells = Holds { notes: false, rule: false, surfaces: Surfaces::Plane, parity: false, cells: true };
         match self {
-            Self::Rle | Self::Macrocell => Holds { notes: true, rule: true, surfaces: Surfaces::Any, cells: true },
-            Self::Life105 => Holds { notes: true, rule: true, surfaces: Surfaces::Plane, cells: true },
-            Self::Cells => Holds { notes: true, rule: false, surfaces: Surfaces::Plane, cells: true },
-            Self::Life106 => Holds { notes: false, rule: false, surfaces: Surfaces::Plane, cells: true },
-            Self::Grid | Self::Board => Holds { notes: false, rule: false, surfaces: Surfaces::DeadEdges, cells: true },
-            Self::Apgcode => Holds { notes: false, rule: false, surfaces: Surfaces::Plane, cells: false },
+            Self::Rle | Self::Macrocell => all,
+            Self::Life105 => Holds { surfaces: Surfaces::Plane, ..all },
+            Self::Cells => Holds { rule: false, surfaces: Surfaces::Plane, ..all },
+            Self::Life106 => only_cells,
+            Self::Grid | Self::Board => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
+            Self::Apgcode => Holds { parity: true, cells: false, ..only_cells },
         }
     }
 
@@ -40,6 +44,13 @@ impl Format {
         if !holds.rule && !world.rule().is_life() {
             let message = format!("the {self} format cannot hold the rule {}, and reads back as B3/S23", world.rule());
             warnings.push(Warning::new(WarningKind::RuleLost, message));
+        }
+        if !holds.parity && world.rule().background(world.generation()) != world.rule().background(&0u8.into()) {
+            let message = format!(
+                "the {self} format cannot hold the generation, and under {} these cells mean something else in an even one",
+                world.rule()
+            );
+            warnings.push(Warning::new(WarningKind::GenerationLost, message));
         }
         let becomes = match holds.surfaces {
             Surfaces::Plane if topology != Topology::Plane => "a pattern of the unbounded plane",

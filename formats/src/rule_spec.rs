@@ -11,7 +11,8 @@ use crate::error::quoted;
 use crate::text::lines::is_blank;
 use crate::{Error, ErrorKind};
 
-/// A rule and a topology as Golly writes them: `B3/S23`, `B3/S23:P80,50` for dead edges, or `B3/S23:T80,50` for a torus.
+/// A rule and a topology as Golly writes them: `B3/S23`, `B3/S23:P80,50` for dead edges, `B3/S23:T80,50` for a torus,
+/// and so on.
 ///
 /// ```
 /// use lifeboard_engine::{Size, Topology};
@@ -45,9 +46,8 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule, Error> {
 pub(crate) fn parse_suffix(suffix: &str) -> Result<Topology, Error> {
     suffix.replace(is_blank, "").parse().map_err(|error| {
         let kind = match error {
-            TopologyError::Malformed => ErrorKind::Malformed,
             TopologyError::TooLarge => ErrorKind::TooLarge,
-            _ => ErrorKind::Unsupported,
+            _ => ErrorKind::Malformed,
         };
         Error::new(kind, format!("cannot run the board {}: {error}", quoted(suffix)))
     })
@@ -55,7 +55,8 @@ pub(crate) fn parse_suffix(suffix: &str) -> Result<Topology, Error> {
 
 /// Where Golly's cell (0, 0) is for us: the middle of a board.
 pub(crate) fn golly_origin(topology: Topology) -> Point {
-    topology.size().map_or_else(Point::default, |size| Point::new(size.width() / 2, size.height() / 2))
+    let [x, y] = topology.lengths().map(|length| length.unwrap_or(0) / 2);
+    Point::new(x, y)
 }
 
 impl FromStr for RuleSpec {

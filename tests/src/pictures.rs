@@ -28,6 +28,13 @@ fn png_with_a_grid() {
 }
 
 #[test]
+fn hexagons() {
+    let rle = "x = 0, y = 0, rule = B2/S34H:P3,2\n2o$2bo!";
+    let svg = transcript(&format!("echo '{}' | life render -o - --to svg --cell-size 8", rle.replace('\n', "\\n")));
+    assert_snapshot!(png("--cell-size 8", rle) + &svg);
+}
+
+#[test]
 fn a_large_pattern_is_reduced_and_loses_no_cell() {
     let picture = png("", "#P 77 -5\n40000o39$o39998bo!");
     let shape: Vec<_> = picture.lines().map(|row| (row.len(), row.matches(|entry| entry != '.').count())).collect();

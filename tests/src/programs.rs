@@ -29,7 +29,7 @@ fn run() {
          life run samples/good/glider.rle -g 4 --margin 1 --to grid
          life run samples/good/glider.rle -g 20 --rule B3/S23:T5
          life run samples/good/glider.apgcode -g 0
-         life run samples/bad/rule-b0.rle -g 1 --rule B1/S
+         life run samples/bad/rule-table.rle -g 1 --rule B1/S
          life run samples/good/glider.txt -g 3 --every 2
          life run samples/good/glider.txt -g 1 --every 1 --json -o ~/{gen}.rle.gz
          life convert ~/1.rle.gz"
@@ -58,6 +58,38 @@ fn run_errors() {
          life run samples/bad/ragged.txt -g 1
          echo 'hello world' | life run -g 1"
     ));
+}
+
+#[test]
+fn rules_and_surfaces() {
+    assert_snapshot!(transcript(
+        "life run samples/good/glider.txt -g 8 --edges klein --to rle
+         life convert samples/good/glider.txt --edges sphere --to rle
+         life convert samples/good/glider.rle --edges tube --margin 1 --json
+         life convert samples/good/glider.rle --edges T9,7-2 --flip vertical
+         life convert samples/good/glider.rle --rule Life:P0,5 --rotate 90 --to grid
+         life info samples/good/board-tube.rle --edges wrap
+         life convert samples/good/glider.rle --edges S5 --rotate 90 --rule B2/S34H
+         life convert samples/good/glider.rle --rotate 90 --flip horizontal --rule B2/S34H
+         life run samples/good/rule-b0.rle -g 1 --rule B03/S23 --to life106
+         echo o! | life run -g 3 --rule W30 --to life105
+         life convert samples/good/glider.rle --edges klien
+         life convert samples/good/glider.rle --edges 'K8*,6*'
+         life convert samples/good/glider.rle --edges sphere --size 8x6
+         life run samples/good/board-klein.rle -g 1 --engine tiles
+         life run samples/good/board-tube.rle -g 1 --engine dense"
+    ));
+}
+
+#[test]
+fn every_listed_rule_can_be_run_by_its_name() {
+    let shell = crate::shell::Shell::new();
+    let list = String::from_utf8(shell.execute("life list rules", &[]).stdout).unwrap();
+    assert!(list.lines().count() >= 100);
+    for (name, rule) in list.lines().map(|line| line.rsplit_once(' ').unwrap()) {
+        let result = shell.execute(&format!("life run -g 1 --json --rule {}", name.replace(' ', "")), b"3o!").stdout;
+        assert!(String::from_utf8(result).unwrap().contains(&format!(r#""rule":"{rule}""#)), "{name}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::Transform;
+use lifeboard_engine::{Point, Transform};
 use lifeboard_formats::{Content, Destination, Format, Loaded};
 
 use crate::console::usage;
@@ -88,7 +88,23 @@ impl Convert {
             Flip::Diagonal => Transform::FlipDiagonal,
         });
         let mut world = loaded.document.world;
-        for transform in self.rotate.into_iter().chain(flip) {
+        let transforms = self.rotate.into_iter().chain(flip);
+        // Two that the rule lacks may add up to one that it has.
+        let moved = |cell: Point| transforms.clone().fold(cell, |cell, transform| transform.point(&cell));
+        let probe = Point::new(1, 2);
+        let both = Transform::ALL.into_iter().find(|transform| transform.point(&probe) == moved(probe.clone()));
+        if let Some(transform) = both.filter(|&transform| transform != Transform::Identity) {
+            let name = file.unwrap_or(Path::new("stdin")).display();
+            if !world.rule().has_symmetry(transform) {
+                let rule = world.rule();
+                console.warn(format_args!("{name}: {rule} lacks this symmetry, so the result evolves differently"));
+            }
+            if !world.topology().can_turn(transform) {
+                let surface = world.topology();
+                console.warn(format_args!(
+                    "{name}: the joins of a {surface} cannot turn this way, so other cells now meet"
+                ));
+            }
             world.pattern().ensure_memory_for_copy().map_err(explain)?;
             world = world.transformed(transform);
         }

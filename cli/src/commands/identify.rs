@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::{Object, ObjectKind};
+use lifeboard_engine::{Object, ObjectKind, Topology};
 use serde::Serialize;
 
 use crate::Console;
@@ -62,7 +62,7 @@ impl Identify {
             Err(reason) => {
                 field(out, "Kind:", "unknown")?;
                 field(out, "", format_args!("It {reason}."))?;
-                if world.topology().size().is_some() {
+                if world.topology() != Topology::Plane {
                     field(out, "", "It is on a board; --edges none tries it on the plane.")?;
                 }
                 return field(out, "", "`life census` tells what it becomes.");

@@ -4,6 +4,7 @@ mod census;
 mod convert;
 mod identify;
 mod info;
+mod list;
 mod manual;
 mod merge;
 mod partial;
@@ -46,6 +47,7 @@ enum Command {
     Census(census::Census),
     Search(search::Search),
     Merge(merge::Merge),
+    List(list::List),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -75,6 +77,7 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Census(command) => command.run(console),
         Command::Search(command) => command.run(console),
         Command::Merge(command) => command.run(console),
+        Command::List(command) => command.run(console),
         Command::Completions(command) => command.run(console),
         Command::Man(command) => command.run(console),
     }

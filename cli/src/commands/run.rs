@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use lifeboard_engine::{Count, Pattern, Universe};
+use lifeboard_engine::{Count, Pattern, Topology, Universe};
 use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning};
 
 use super::partial;
@@ -104,7 +104,7 @@ impl Run {
             command += &format!(" --every {every}");
         }
         if let Some(margin) =
-            self.input.reading.space.margin.filter(|_| results.notes.world.topology().size().is_none())
+            self.input.reading.space.margin.filter(|_| results.notes.world.topology() == Topology::Plane)
         {
             command += &format!(" --margin {margin}");
         }

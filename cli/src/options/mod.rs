@@ -1,6 +1,7 @@
 //! The groups of options that subcommands share. Each turns its flags into checked values.
 
 mod analysis;
+mod edges;
 mod input;
 mod output;
 mod space;

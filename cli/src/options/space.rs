@@ -1,30 +1,26 @@
 //! The options that replace a pattern's rule and topology.
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Arg, Args, ValueEnum};
+use clap::{Arg, Args};
 use lifeboard_engine::{Count, Point, Rect, Size, Topology, World};
 use lifeboard_formats::RuleSpec;
 
+use super::edges::{Edges, EdgesParser, Kind};
 use super::parse_u64;
 use crate::console::usage;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Edges {
-    None,
-    Dead,
-    Wrap,
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Rule and board")]
 pub(crate) struct Space {
-    /// Replace the rule: B36/S23, B2-a/S12 or HighLife; a suffix such as :T80,50 also sets the board
+    /// Replace the rule: B36/S23, B2-a/S12, B2/S34H or a name from `life list rules`; a suffix such as :T80,50 also
+    /// sets the board
     #[arg(long)]
     rule: Option<String>,
-    /// Replace the edges: none is the unbounded plane; a board keeps its size
-    #[arg(long)]
+    /// Replace the edges: none is the unbounded plane, and a board keeps its size; or give a whole surface as Golly
+    /// writes it, such as T80+3,50
+    #[arg(long, value_parser = EdgesParser)]
     edges: Option<Edges>,
-    /// Centre the pattern on a board of this size, whose edges are dead unless they are said to wrap
+    /// Centre the pattern on a board of this size, whose edges are dead unless they are said to be joined
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u64, u64)>,
     /// Make a pattern of the plane a board: its bounds, and N dead cells on each side
@@ -63,24 +59,30 @@ impl Space {
             topology = if spec.topology == Topology::Plane { topology } else { spec.topology };
             world = world.with_rule(spec.rule);
         }
-        if let Some((width, height)) = self.size {
-            topology = topology.resized(Size::new(width, height)?);
+        if let Some(Edges::Exactly(given)) = self.edges {
+            topology = given;
         }
-        let board = match self.edges {
-            Some(Edges::None) if self.size.is_some() => {
+        let mut size = self.size.map(|(width, height)| Size::new(width, height)).transpose()?;
+        match (self.edges, size) {
+            (Some(Edges::Of(Kind::None)), Some(_)) => {
                 return Err(usage("--size makes a board, so it cannot go with --edges none"));
             }
-            Some(Edges::None) => return Ok(world.with_topology(Topology::Plane)),
-            Some(Edges::Dead) => Some(Topology::Bounded as fn(Size) -> Topology),
-            Some(Edges::Wrap) => Some(Topology::Torus as fn(Size) -> Topology),
-            None => None,
-        };
-        match (board, topology.size()) {
-            (Some(board), None) => return self.enclose(world, board),
-            (Some(board), Some(size)) => topology = board(size),
-            (None, _) => {}
+            (Some(Edges::Of(Kind::None)), None) => return Ok(world.with_topology(Topology::Plane)),
+            (Some(Edges::Of(kind)), _) => {
+                size = size.or(topology.size());
+                if size.is_none() {
+                    world = self.enclose(world)?;
+                }
+                topology = kind.surface(size.or(world.topology().size()).expect("the world is enclosed"))?;
+            }
+            (_, Some(size)) => topology = topology.resized(size),
+            (_, None) => {}
         }
-        if self.size.is_none() && topology.size() == world.topology().size() {
+        if self.size.is_some() && topology.size().is_some_and(|made| Some(made) != size) {
+            return Err(usage("a sphere is square, so --size must be too"));
+        }
+        let mut lengths = topology.lengths().into_iter().zip(world.topology().lengths());
+        if self.size.is_none() && lengths.all(|(new, old)| new.is_none() || new == old) {
             return Ok(world.with_topology(topology));
         }
         let Rect { width, height, .. } = world.pattern().bounds().unwrap_or_default();
@@ -91,26 +93,26 @@ impl Space {
 
     /// Whether a margin was asked for, and the world has a board already or gets one from the rule.
     pub(crate) fn ignores_margin(&self, world: &World) -> Result<bool> {
-        let is_board = world.topology().size().or(self.rule()?.and_then(|spec| spec.topology.size())).is_some();
-        Ok(self.margin.is_some() && is_board && self.edges != Some(Edges::None))
+        let has_edges = world.topology() != Topology::Plane
+            || self.rule()?.is_some_and(|spec| spec.topology != Topology::Plane)
+            || matches!(self.edges, Some(Edges::Exactly(_)));
+        Ok(self.margin.is_some() && has_edges && self.edges != Some(Edges::Of(Kind::None)))
     }
 
     /// Puts a pattern of the plane on a board with the margin, if one was asked for.
     pub(crate) fn with_margin(&self, world: World) -> Result<World> {
-        if self.margin.is_some() && world.topology() == Topology::Plane {
-            self.enclose(world, Topology::Bounded)
-        } else {
-            Ok(world)
-        }
+        if self.margin.is_some() && world.topology() == Topology::Plane { self.enclose(world) } else { Ok(world) }
     }
 
-    fn enclose(&self, world: World, board: fn(Size) -> Topology) -> Result<World> {
-        let margin = self.margin.unwrap_or(0);
-        let bounds = world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+    /// Puts dead edges round an endless surface's cells, and round the margin on the plane.
+    fn enclose(&self, world: World) -> Result<World> {
+        let margin = self.margin.filter(|_| world.topology() == Topology::Plane).unwrap_or(0);
+        let bounds =
+            world.topology().widen(world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8)));
         let margins = Count::from(margin) << 1;
         let rect = Rect::new(Point::default(), &bounds.width + &margins, &bounds.height + &margins);
         let size = Size::of(&rect).with_context(|| format!("cannot make a board of {}x{}", rect.width, rect.height))?;
         let pattern = world.pattern().shift(&(&Point::new(margin, margin) - &bounds.corner));
-        Ok(world.with_pattern(pattern).with_topology(board(size)))
+        Ok(world.with_topology(Topology::Bounded(size)).with_pattern(pattern))
     }
 }

@@ -15,7 +15,8 @@ pub(crate) use stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper};
 pub enum Algorithm {
     /// Every cell of a board in every generation. It is the fastest on a busy board.
     Dense,
-    /// Small tiles that sleep while nothing changes. It is the fastest on chaos in the plane, and on a quiet board.
+    /// Small tiles that sleep while nothing changes. It is the fastest on chaos in the plane and on a quiet board, and
+    /// serves tubes and strips. It cannot join edges with a shift or a twist.
     Tiles,
     /// Remembers the future of every square it has seen. It is the fastest on regular patterns and very long runs, and
     /// serves only the plane.

@@ -1,6 +1,7 @@
 //! What every algorithm does.
 
 use crate::kernel::{self, Kernel};
+use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
 use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport};
@@ -35,12 +36,13 @@ pub(super) fn beyond_kernel(rule: &Rule) -> Option<&'static str> {
 
 /// An algorithm at work, with the cells in its own form.
 pub(crate) trait Stepper: Send + Sync {
-    /// Advances by at most `limit` generations, which is above zero, and returns how many it was.
+    /// Advances by at most `limit` generations, which is above zero, from one of this parity, and returns how many it was.
     ///
     /// It returns within some milliseconds, or else asks `keep_going` as often, and returns 0 if that declines. After an
     /// error the cells are as they were.
     fn advance(
         &mut self,
+        parity: Parity,
         limit: &Count,
         threads: &Threads,
         keep_going: &mut dyn FnMut() -> bool,
@@ -62,8 +64,8 @@ pub(crate) trait Stepper: Send + Sync {
     /// About how many squares of 64x64, or tiles of nearly that size, it holds, and so what handing them to another algorithm would cost.
     fn occupied_squares(&self) -> f64;
 
-    /// About how many of those keep changing.
-    fn busy_squares(&self) -> f64;
+    /// About how many of those keep changing, in a generation of this parity.
+    fn busy_squares(&self, parity: Parity) -> f64;
 
     /// A number of generations after which the cells are the same again, if it happens to know one.
     fn known_period(&self) -> Option<u64> {

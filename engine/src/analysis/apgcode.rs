@@ -8,7 +8,8 @@ use std::str::FromStr;
 
 use super::names;
 use crate::area::{Area, Cell};
-use crate::{Pattern, Rule, Transform, bits};
+use crate::symmetry::Symmetry;
+use crate::{Pattern, Rule, bits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
 const LONGEST: usize = 1 << 20;
@@ -58,13 +59,9 @@ fn decode(strips: &str) -> Result<Vec<(i64, i64)>, ApgcodeError> {
 }
 
 /// The strips of some cells in one orientation, unless they take more than `longest` characters.
-fn encode(cells: &[Cell], transform: Transform, longest: usize) -> Option<String> {
+fn encode(cells: &[Cell], symmetry: Symmetry, longest: usize) -> Option<String> {
     const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-    let turn = |cell: &Cell| {
-        let (x, y) = transform.apply(cell.x, cell.y);
-        Cell { x, y }
-    };
-    let mut cells: Vec<_> = cells.iter().map(turn).collect();
+    let mut cells: Vec<_> = cells.iter().map(|&cell| symmetry.apply(cell)).collect();
     let corner = Area::around(&cells).first;
     cells.iter_mut().for_each(|cell| *cell = *cell - corner);
     cells.sort_unstable_by_key(|cell| (cell.y / 5, cell.x));
@@ -91,13 +88,13 @@ fn encode(cells: &[Cell], transform: Transform, longest: usize) -> Option<String
 
 impl Apgcode {
     /// The shortest code over all phases and the orientations that the rule cannot tell apart, and of those the first.
-    pub(super) fn canonical(letter: char, number: u64, phases: &[Vec<Cell>], symmetries: &[Transform]) -> Self {
+    pub(super) fn canonical(letter: char, number: u64, phases: &[Vec<Cell>], symmetries: &[Symmetry]) -> Self {
         let prefix = format!("x{letter}{number}_");
         let mut best: Option<String> = None;
         for cells in phases {
-            for &transform in symmetries {
+            for &symmetry in symmetries {
                 let longest = best.as_ref().map_or(LONGEST - prefix.len(), String::len);
-                if let Some(strips) = encode(cells, transform, longest)
+                if let Some(strips) = encode(cells, symmetry, longest)
                     && best.as_ref().is_none_or(|best| (strips.len(), &strips) < (best.len(), best))
                 {
                     best = Some(strips);

@@ -10,10 +10,10 @@ use super::classifier::{Classifier, Group};
 use super::encounters::ByVelocity;
 use super::groups::Effort;
 use super::rule_on_surface::RuleOnSurface;
-use super::runner::{Progress, Runner};
+use super::runner::{Progress, Runner, later};
 use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object};
 use crate::area::Cell;
-use crate::{Count, Error, Pattern, Point, Rect, Topology, World};
+use crate::{Count, Error, Pattern, Point, Rect, World};
 
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
@@ -44,7 +44,7 @@ pub enum Fate {
 pub struct Occurrences {
     /// One of them.
     pub object: Object,
-    /// The bounds of each. On a torus they may reach over the right and bottom edges.
+    /// The bounds of each. They may reach over joined edges: on a torus, the right and the bottom one.
     pub places: Vec<Rect>,
 }
 
@@ -86,16 +86,14 @@ impl Forecast {
         age as i64 - self.age as i64
     }
 
-    /// The generations after which every group is back in its place on a torus.
+    /// The generations after which every group is back in its place on a closed surface.
     fn orbit(&self) -> Option<u64> {
         let mut orbit: u64 = 1;
         for group in &self.groups {
             let mut periods = 1;
-            for (circumference, shift) in
-                self.rule_on_surface.axes.circumferences().into_iter().zip(group.shift().axes())
-            {
+            for (lap, shift) in self.rule_on_surface.axes.periods().into_iter().zip(group.shift().axes()) {
                 // What moves along an axis that does not wrap never comes back.
-                let length = circumference.or((shift == 0).then_some(1))?;
+                let length = lap.or((shift == 0).then_some(1))?;
                 periods = periods.lcm(&(length / length.gcd(&shift)));
             }
             let own = Some(periods.checked_mul(group.period())? as u64).filter(|&own| own <= LONGEST_ORBIT)?;
@@ -108,13 +106,13 @@ impl Forecast {
     fn disturbances(&self, from: u64) -> Vec<u64> {
         let mut ages = Vec::new();
         for (a, b, times) in
-            ByVelocity::new(&self.groups, self.rule_on_surface.contact).encounters(self.time(from) as f64..=-1.0)
+            ByVelocity::new(&self.groups, &self.rule_on_surface).encounters(self.time(from) as f64..=-1.0)
         {
             let pair = |time| {
                 self.rule_on_surface.axes.locate_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)))
             };
             let times = *times.start() as i64..=*times.end() as i64;
-            let disturbed = times.filter(|&time| self.rule_on_surface.step(&pair(time)) != pair(time + 1));
+            let disturbed = times.filter(|&time| self.rule_on_surface.step(time, &pair(time)) != pair(time + 1));
             ages.extend(disturbed.map(|time| self.age.saturating_add_signed(time + 1)));
         }
         ages.sort_unstable_by_key(|&age| Reverse(age));
@@ -124,9 +122,10 @@ impl Forecast {
     fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
         let mut kinds = BTreeMap::new();
         for (object, area) in self.groups.iter().flat_map(|group| group.objects(self.time(age))) {
-            let corner = self.rule_on_surface.axes.locate(area.first).unwrap_or(area.first);
+            let axes = self.rule_on_surface.axes;
+            let area = axes.lap_home(if axes.is_twisted() { area.middle() } else { area.first }).area(area);
             let new = || Occurrences { object: object.clone(), places: Vec::new() };
-            let place = Rect { corner: &corner.point() + origin, ..area.rect() };
+            let place = Rect { corner: &area.first.point() + origin, ..area.rect() };
             kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
         }
         let mut objects: Vec<_> = kinds.into_values().collect();
@@ -138,7 +137,7 @@ impl Forecast {
 impl History<'_> {
     fn at(&mut self, age: u64) -> Result<Pattern, Error> {
         let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
-        let cells = self.runner.after(&self.start.clone().with_pattern(cells.clone()), age - from)?;
+        let cells = self.runner.after(&later(&self.start, from, cells), age - from)?;
         self.kept.insert(age, cells.clone());
         Ok(cells)
     }
@@ -176,12 +175,10 @@ impl History<'_> {
         let Some(groups) = classifier.settled_groups(cells, effort)? else { return Ok(None) };
         let forecast = Forecast { rule_on_surface: classifier.rule_on_surface.clone(), groups, age };
         let axes = classifier.rule_on_surface.axes;
-        let holds = if axes.has_dead_edges() {
-            !forecast.groups.iter().any(Group::moves)
-        } else {
-            let keeps_pace = forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0]));
-            !axes.wraps() || keeps_pace || self.survives_orbit(&forecast)?
-        };
+        // Along a twisted surface a spaceship goes on, but it may come to meet itself.
+        let slides = forecast.groups.iter().all(|group| axes.allows_shift(group.shift()));
+        let keeps_pace = forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0]));
+        let holds = if axes.is_closed() { (slides && keeps_pace) || self.survives_orbit(&forecast)? } else { slides };
         if holds {
             return Ok(Some(forecast));
         }
@@ -191,7 +188,7 @@ impl History<'_> {
             .map(|all| Forecast { groups: vec![all], ..forecast }))
     }
 
-    /// Round a torus spaceships come back, so only a run can show that they miss everything.
+    /// Round a closed surface spaceships come back, so only a run can show that they miss everything.
     fn survives_orbit(&mut self, forecast: &Forecast) -> Result<bool, Error> {
         let Some(orbit) = forecast.orbit() else { return Ok(false) };
         // A collision shows early, and saves the rest of the run.
@@ -214,9 +211,8 @@ impl Analysis {
     pub fn census(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
-        let on_plane = world.topology() == Topology::Plane;
         // Positions are kept small, wherever the pattern lies.
-        let origin = world.pattern().bounds().filter(|_| on_plane).unwrap_or_default().corner;
+        let origin = world.extent().unwrap_or_default().corner;
         let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
         let population = |cells: &Pattern| cells.population().saturating_u64();
         if population(world.pattern()) > MOST_LISTED {
@@ -244,7 +240,10 @@ impl Analysis {
         let mut ages: Vec<_> =
             std::iter::successors(Some(limit), |&age| (age > FIRST_LOOK).then_some(age / 3 * 2)).collect();
         let mut populations = Vec::new();
+        let (wait, rule_period) =
+            (classifier.rule_on_surface.wait_for_even(world), classifier.rule_on_surface.rule_period());
         while let Some(age) = ages.pop() {
+            let age = wait + age.saturating_sub(wait) / rule_period * rule_period;
             let cells = history.at(age)?;
             progress.set(age, limit);
             populations.push(i128::from(population(&cells)));

@@ -91,7 +91,7 @@ impl Group {
 fn short_cycle(rule_on_surface: &RuleOnSurface, cells: &[Cell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
     while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
-        let next = rule_on_surface.step(phases.last()?);
+        let next = rule_on_surface.step(phases.len() as i64 - 1, phases.last()?);
         if let Some(shift) = rule_on_surface.displacement(cells, &next, phases.len() as u64) {
             return Some(Cycle::new(rule_on_surface, phases, shift));
         }
@@ -168,9 +168,7 @@ impl<'a> Classifier<'a> {
 
     /// Some sorted cells as a group, if they repeat within `longest` generations.
     pub(super) fn classify(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
-        let group = self
-            .on_the_plane(cells, longest)?
-            .filter(|group| self.rule_on_surface.axes.has_room(group.envelope(), self.rule_on_surface.contact));
+        let group = self.on_the_plane(cells, longest)?.filter(|group| self.rule_on_surface.has_room(group.envelope()));
         if group.is_some() || self.rule_on_surface.axes == Axes::PLANE {
             return Ok(group);
         }

@@ -13,17 +13,19 @@ use crate::area_index::AreaIndex;
 const SMALL_PERIOD: i64 = 4;
 const SMALL_POPULATION: usize = 32;
 
-/// The part of `times` in which an area that moves at `velocity` may be in contact with one that stays.
+/// The part of `times` in which an area that moves at `velocity` may be in contact with one that stays, as far
+/// as these axes tell.
 fn meeting(
     moving: Area,
     velocity: [f64; 2],
     fixed: Area,
     contact: i64,
+    axes: &[usize],
     times: &RangeInclusive<f64>,
 ) -> Option<RangeInclusive<f64>> {
     let (mut from, mut to) = (*times.start(), *times.end());
     let (least, most) = ((fixed.first - moving.last).axes(), (fixed.last - moving.first).axes());
-    for axis in 0..2 {
+    for &axis in axes {
         // The half cell covers rounding, and keeps zero from being divided by zero.
         let ends = [(least[axis] - contact) as f64 - 0.5, (most[axis] + contact) as f64 + 0.5];
         let [a, b] = ends.map(|way| way / velocity[axis]);
@@ -37,6 +39,8 @@ fn meeting(
 pub(super) struct ByVelocity<'a> {
     groups: &'a [Group],
     contact: i64,
+    /// The axes along which groups can stay apart. Round a tube they cannot.
+    axes: &'static [usize],
     /// The velocity of each class and its members. The class that stands still comes first.
     classes: Vec<([f64; 2], Vec<usize>)>,
     /// The envelopes of each class but the last, which is never searched.
@@ -44,7 +48,12 @@ pub(super) struct ByVelocity<'a> {
 }
 
 impl<'a> ByVelocity<'a> {
-    pub(super) fn new(groups: &'a [Group], contact: i64) -> Self {
+    pub(super) fn new(groups: &'a [Group], rule_on_surface: &RuleOnSurface) -> Self {
+        let axes: &[usize] = match rule_on_surface.axes.circumferences() {
+            [Some(_), None] => &[1],
+            [None, Some(_)] => &[0],
+            _ => &[0, 1],
+        };
         let mut classes = vec![([0.0; 2], Vec::new())];
         for (index, group) in groups.iter().enumerate() {
             let keeps_pace = |class: &usize| group.keeps_pace_with(&groups[classes[*class].1[0]]);
@@ -59,7 +68,7 @@ impl<'a> ByVelocity<'a> {
         let index =
             |members: &[usize]| AreaIndex::new(members.iter().map(|&member| (groups[member].envelope(), member)));
         let envelopes = classes[..classes.len() - 1].iter().map(|(_, members)| index(members)).collect();
-        Self { groups, contact, classes, envelopes }
+        Self { groups, contact: rule_on_surface.contact, axes, classes, envelopes }
     }
 
     /// The pairs of groups with different velocities that may be in contact within `times`, and when.
@@ -73,7 +82,8 @@ impl<'a> ByVelocity<'a> {
             let (area, [x, y]) = (self.groups[ship].envelope(), self.classes[class].0);
             let mut found = Vec::new();
             for (([other_x, other_y], _), envelopes) in self.classes[..class].iter().zip(&self.envelopes) {
-                let when_near = |other: Area| meeting(area, [x - other_x, y - other_y], other, self.contact, &times);
+                let when_near =
+                    |other: Area| meeting(area, [x - other_x, y - other_y], other, self.contact, self.axes, &times);
                 envelopes.search(
                     |other| when_near(other).is_some(),
                     |other| found.extend(when_near(self.groups[other].envelope()).map(|when| (ship, other, when))),
@@ -86,12 +96,12 @@ impl<'a> ByVelocity<'a> {
 
 /// Whether two groups that keep pace come into contact. For large ones, it is quicker to say so and try them as one.
 fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
-    let laps = rule_on_surface.axes.laps_towards(a.envelope(), b.envelope());
-    let touch = |a: Cell, b: Cell| (a - b - laps).axes().iter().all(|apart| apart.abs() <= rule_on_surface.contact);
+    let lap = rule_on_surface.axes.lap_towards(a.envelope(), b.envelope());
+    let touch = |a: Cell, b: Cell| (a - lap.cell(b)).axes().iter().all(|apart| apart.abs() <= rule_on_surface.contact);
     let is_small = |group: &Group| group.period() <= SMALL_PERIOD && group.cells(0).len() <= SMALL_POPULATION;
     // On a small torus they could touch on their far sides too.
     let is_cramped =
-        !rule_on_surface.axes.has_room(a.envelope().union(b.envelope().shifted(laps)), rule_on_surface.contact);
+        !rule_on_surface.axes.has_room(a.envelope().union(lap.area(b.envelope())), rule_on_surface.contact);
     let times = 0..a.period().lcm(&b.period());
     !is_small(a)
         || !is_small(b)

@@ -24,18 +24,6 @@ pub(super) struct Effort {
     pub(super) generations: u64,
 }
 
-/// The cells of several parts as one sorted list. On a torus, the parts are brought together across the seam.
-fn together(rule_on_surface: &RuleOnSurface, mut parts: impl Iterator<Item = Vec<Cell>>) -> Vec<Cell> {
-    let mut cells = parts.next().unwrap_or_default();
-    let anchor = Area::around(&cells);
-    for part in parts {
-        let laps = rule_on_surface.axes.laps_towards(anchor, Area::around(&part));
-        cells.extend(part.into_iter().map(|cell| cell + laps));
-    }
-    cells.sort();
-    cells
-}
-
 /// The clusters of a generation, as they are joined into parts that repeat alone. A part goes by its first cluster.
 pub(super) struct Parts {
     /// Empty for a cluster that another has taken in.
@@ -72,7 +60,7 @@ impl Parts {
 
     /// Makes one part of several, and returns it.
     fn join(&mut self, rule_on_surface: &RuleOnSurface, parts: &[usize]) -> usize {
-        let cells = together(rule_on_surface, parts.iter().map(|&part| std::mem::take(&mut self.cells[part])));
+        let cells = rule_on_surface.together(parts.iter().map(|&part| std::mem::take(&mut self.cells[part])));
         for &part in parts {
             self.groups[part] = None;
             self.joined.join(parts[0], part);
@@ -115,10 +103,10 @@ impl Classifier<'_> {
             let found = parts.groups.iter().enumerate().filter_map(|(part, group)| Some((part, group.clone()?)));
             let (owners, groups): (Vec<_>, Vec<_>) = found.unzip();
             let mut pairs = touching_pairs(&self.rule_on_surface, &groups);
-            if pairs.is_empty() && !self.rule_on_surface.axes.wraps() {
+            if pairs.is_empty() && !self.rule_on_surface.axes.is_closed() {
                 // A spaceship that is bound to hit something may be part of a loop, but no loop is short.
                 pairs.extend(
-                    ByVelocity::new(&groups, self.rule_on_surface.contact)
+                    ByVelocity::new(&groups, &self.rule_on_surface)
                         .encounters(0.0..=f64::INFINITY)
                         .next()
                         .map(|(a, b, _)| (a, b)),

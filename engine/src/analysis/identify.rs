@@ -28,13 +28,31 @@ fn recurrence_between_edges(
 ) -> Result<Recurrence, Error> {
     let board = RuleOnSurface::of(world);
     let anywhere = runner.recurrence(world, &board.unbounded(), limit, &watch)?;
-    if matches!(anywhere, Ok((_, Cell { x: 0, y: 0 })) | Err(Unknown::Limit(_) | Unknown::Outgrew(_))) {
+    if anywhere.map_or_else(|unknown| unknown != Unknown::Transient, |(_, shift)| board.axes.allows_shift(shift)) {
         return Ok(anywhere);
     }
     let in_place = runner.recurrence(world, &board, limit, &watch)?;
     let (Ok((period, shift)), Err(_)) = (anywhere, in_place) else { return Ok(in_place) };
     let unbounded = runner.unforced()?.after(&world.clone().with_topology(Topology::Plane), period)?;
     Ok(if unbounded == world.pattern().shift(&shift.point()) { anywhere } else { in_place })
+}
+
+/// On a twisted surface a spaceship comes back to its place in the end, and would count as an oscillator. So this looks
+/// whether the cells, laid on the plane, are one, and move here as they do there. If so, it gives that world.
+fn as_spaceship(runner: &mut Runner, world: &World, limit: u64) -> Result<Option<(World, Recurrence)>, Error> {
+    let board = RuleOnSurface::of(world);
+    if !board.axes.is_twisted() || world.pattern().population() > MOST_CELLS_FOR_CODE.into() {
+        return Ok(None);
+    }
+    let cells = board.unfolded(&cells_of(world.pattern())?);
+    if !board.axes.has_room(Area::around(&cells), board.contact) {
+        return Ok(None);
+    }
+    let flat = world.clone().with_topology(Topology::Plane).with_pattern(pattern_of(&cells));
+    let recurrence = runner.unforced()?.recurrence(&flat, &board.unbounded(), limit, |_| ())?;
+    let Some((period, shift)) = recurrence.ok().filter(|(_, shift)| *shift != Cell::default()) else { return Ok(None) };
+    let moved = board.axes.locate_all(cells.iter().map(|&cell| cell + shift));
+    Ok((runner.after(world, period)? == pattern_of(&moved)).then_some((flat, recurrence)))
 }
 
 impl Analysis {
@@ -63,20 +81,22 @@ impl Analysis {
     ) -> Result<Result<Object, Unknown>, Error> {
         let mut rule_on_surface = RuleOnSurface::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
-        let cells = if world.topology() == Topology::Plane {
-            world.pattern().at_origin()
-        } else if rule_on_surface.axes.wraps() && population <= MOST_LISTED {
+        let axes = rule_on_surface.axes;
+        // Positions are kept small, wherever the pattern lies.
+        let mut cells = world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
+        if axes.wraps() && population <= MOST_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
-            pattern_of(&rule_on_surface.axes.clear_of_seams(&cells_of(world.pattern())?))
-        } else {
-            world.pattern().clone()
-        };
-        let world = world.clone().with_pattern(cells);
+            cells = pattern_of(&axes.clear_of_seams(&cells_of(&cells)?));
+        }
+        let mut world = world.clone().with_pattern(cells);
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
         let watch = |age| progress.set(age, limit);
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
-        let recurrence = if rule_on_surface.axes.has_dead_edges() {
+        let recurrence = if let Some((flat, recurrence)) = as_spaceship(&mut runner, &world, limit)? {
+            world = flat;
+            recurrence
+        } else if !axes.wraps() && !axes.is_uniform() {
             recurrence_between_edges(&mut runner, &world, limit, watch)?
         } else {
             runner.recurrence(&world, &rule_on_surface, limit, watch)?
@@ -85,12 +105,12 @@ impl Analysis {
             Ok(found) => found,
             Err(unknown) => return Ok(Err(unknown)),
         };
-        if rule_on_surface.axes.has_dead_edges() && shift != Cell::default() {
+        if !axes.allows_shift(shift) {
             rule_on_surface = rule_on_surface.unbounded();
         }
         let is_narrow = world.pattern().bounds().is_none_or(|bounds| Cell::of(&bounds.last()).is_ok());
         let phases = if is_narrow && population.saturating_mul(period) <= MOST_CELLS_FOR_CODE {
-            rule_on_surface.phases(cells_of(world.pattern())?, period)
+            rule_on_surface.phases(rule_on_surface.at_time_zero(&world, cells_of(world.pattern())?), period)
         } else {
             None
         };
@@ -107,23 +127,29 @@ impl Analysis {
         cell: &Point,
         keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Option<(Object, Rect)>, Error> {
-        let origin = if world.topology() == Topology::Plane { cell.clone() } else { Point::default() };
+        let origin = world.topology().widen(Rect::new(cell.clone(), 1u8, 1u8)).corner;
         let (pattern, here) = (world.pattern().shift(&-&origin), Cell::of(&(cell - &origin))?);
         let progress = Progress::new(keep_going);
         let poll = || progress.poll();
         let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
 
-        // On a torus, the surroundings go on beyond the seam.
+        // The surroundings go on beyond joined edges.
         let mut cells = Vec::new();
         for lap in classifier.rule_on_surface.axes.neighbouring_laps() {
-            let corner = &(here + lap).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);
+            let corner = &lap.cell(here).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);
             cells.extend(cells_of(&pattern.crop(&Rect::new(corner, 2 * SURROUNDINGS, 2 * SURROUNDINGS)))?);
         }
         cells.sort();
         cells.dedup();
+        let cells = classifier.rule_on_surface.at_time_zero(world, cells);
+        // No seam may cut what is near.
+        let spot = Area::of(here);
+        let axes = classifier.rule_on_surface.axes;
+        let mut cells: Vec<_> =
+            cells.into_iter().map(|cell| axes.lap_towards(spot, Area::of(cell)).cell(cell)).collect();
+        cells.sort();
 
         let others = clusters(&cells, classifier.rule_on_surface.contact);
-        let spot = Area::of(here);
         let rule_on_surface = classifier.rule_on_surface.clone();
         let distance =
             |cells: &[Cell]| cells.iter().map(|&cell| rule_on_surface.axes.distance(spot, Area::of(cell))).min();
@@ -132,9 +158,10 @@ impl Analysis {
         let effort = Effort { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / AGE_PER_PERIOD };
         let group = classifier.grow(&mut Parts::new(others), index, effort)?;
         let Some(group) = group else { return Ok(None) };
-        let nearest = group.objects(0).min_by_key(|(_, area)| rule_on_surface.axes.distance(spot, *area));
+        let now = -(rule_on_surface.wait_for_even(world) as i64);
+        let nearest = group.objects(now).min_by_key(|(_, area)| rule_on_surface.axes.distance(spot, *area));
         Ok(nearest.map(|(object, area)| {
-            let rect = area.shifted(rule_on_surface.axes.laps_towards(spot, area)).rect();
+            let rect = rule_on_surface.axes.lap_towards(spot, area).area(area).rect();
             (object.clone(), Rect { corner: &rect.corner + &origin, ..rect })
         }))
     }

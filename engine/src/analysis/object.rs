@@ -39,6 +39,7 @@ pub struct Object {
     kind: ObjectKind,
     period: u64,
     shift: Cell,
+    hexagonal: bool,
     apgcode: Apgcode,
     name: Option<&'static str>,
 }
@@ -47,7 +48,9 @@ impl Object {
     /// The object whose first phase comes back after the last, moved by `shift`.
     pub(super) fn new(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift: Cell) -> Self {
         let (period, shift) = rule_on_surface.motion(phases, shift);
-        let phases: Vec<_> = phases[..period].iter().map(|cells| rule_on_surface.axes.clear_of_seams(cells)).collect();
+        // A code is read as generation 0, so under a rule that alternates it must be that of an even one.
+        let phases = phases[..period].iter().step_by(rule_on_surface.rule_period() as usize);
+        let phases: Vec<_> = phases.map(|cells| rule_on_surface.unfolded(cells)).collect();
         Self::with_phases(rule_on_surface, &phases, phases[0].len() as u64, period as u64, shift)
     }
 
@@ -66,7 +69,8 @@ impl Object {
             _ => (ObjectKind::Oscillator, 'p', period),
         };
         let apgcode = Apgcode::canonical(letter, number, phases, &rule_on_surface.symmetries);
-        Self { kind, period, shift, name: apgcode.name(&rule_on_surface.rule), apgcode }
+        let rule = &rule_on_surface.rule;
+        Self { kind, period, shift, hexagonal: rule.is_hexagonal(), name: apgcode.name(rule), apgcode }
     }
 
     /// What kind it is.
@@ -84,7 +88,7 @@ impl Object {
         (self.shift.x, self.shift.y)
     }
 
-    /// Its code, which is the same for every phase, position and orientation.
+    /// Its code, which is the same for every phase, position and orientation that the rule cannot tell apart.
     pub fn apgcode(&self) -> &Apgcode {
         &self.apgcode
     }
@@ -94,15 +98,19 @@ impl Object {
         self.name
     }
 
-    /// A spaceship's speed: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    /// A spaceship's speed: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`. Among hexagons, the steps are along
+    /// the two nearest of the six directions, and diagonal is halfway between two of those.
     pub fn speed(&self) -> Option<String> {
-        let [x, y] = self.shift.axes().map(i64::unsigned_abs);
-        let divisor = x.gcd(&y).gcd(&self.period);
-        let [more, less, period] = [x.max(y), x.min(y), self.period].map(|number| number / divisor);
+        let Cell { x, y } = self.shift;
+        let mut steps = [x, y, if self.hexagonal { x - y } else { i64::MAX }].map(i64::unsigned_abs);
+        steps.sort_unstable();
+        let divisor = steps[0].gcd(&steps[1]).gcd(&self.period);
+        let [more, less, period] = [steps[1], steps[0], self.period].map(|number| number / divisor);
         let whole = if more == 1 { String::new() } else { more.to_string() };
         let (cells, direction) = match (more, less) {
             (0, _) => return None,
             (_, 0) => (whole, "orthogonal"),
+            _ if more == less && self.hexagonal => (format!("({more},{less})"), "diagonal"),
             _ if more == less => (whole, "diagonal"),
             _ => (format!("({more},{less})"), "oblique"),
         };

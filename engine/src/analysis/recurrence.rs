@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::cells::{MOST_LISTED, cells_of};
 use super::rule_on_surface::RuleOnSurface;
-use super::runner::Runner;
+use super::runner::{Runner, later};
 use crate::area::Cell;
 use crate::topology::Axes;
 use crate::{Count, Error, Pattern, Point, World, bits};
@@ -58,14 +58,21 @@ fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, circumference: Option<i64>
 }
 
 /// A hash that is the same for patterns that have a [`displacement`].
-fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &Pattern) -> Result<u64, Error> {
-    if rule_on_surface.axes.has_dead_edges() {
-        return Ok(bits::hash((cells.fingerprint(), cells.bounds())));
-    }
-    if !rule_on_surface.axes.wraps() {
-        return Ok(cells.fingerprint());
-    }
-    let [width, height] = rule_on_surface.axes.circumferences();
+fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &Pattern, age: u64) -> Result<u64, Error> {
+    let axes = rule_on_surface.axes;
+    let shape = if axes == Axes::PLANE {
+        cells.fingerprint()
+    } else if axes.is_uniform() {
+        fingerprint_round_seams(axes, cells)?
+    } else {
+        let Point { x, y } = cells.bounds().unwrap_or_default().corner;
+        let place = [(x, axes.lengths()[0]), (y, axes.lengths()[1])].map(|(at, length)| length.map(|_| at));
+        bits::hash((cells.fingerprint(), place))
+    };
+    Ok(shape ^ (age % rule_on_surface.rule_period()))
+}
+
+fn fingerprint_round_seams(axes: Axes, cells: &Pattern) -> Result<u64, Error> {
     let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
     cells.for_each_leaf(&Point::default(), |x, y, leaf| {
         let mut turned = *leaf;
@@ -76,7 +83,11 @@ fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &Pattern) -> Result<u64, 
         }
         Ok(())
     })?;
-    Ok(bits::hash((ring_fingerprint(&columns, width), ring_fingerprint(&rows, height))))
+    // A line that comes back shifted is no ring, and its cells change lines as they move along it.
+    let ring = |axis: usize, lines| {
+        axes.0[1 - axis].is_straight().then(|| ring_fingerprint(lines, axes.circumferences()[axis]))
+    };
+    Ok(bits::hash((ring(0, &columns), ring(1, &rows))))
 }
 
 /// As [`RuleOnSurface::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
@@ -86,13 +97,18 @@ fn displacement(
     to: &Pattern,
     time: u64,
 ) -> Result<Option<Cell>, Error> {
-    if rule_on_surface.axes == Axes::PLANE {
-        return from.displacement_to(to).map(|shift| Cell::of(&shift)).transpose();
+    let axes = rule_on_surface.axes;
+    if !time.is_multiple_of(rule_on_surface.rule_period()) {
+        return Ok(None);
+    }
+    if !axes.wraps() || axes.is_twisted() {
+        let shift = from.displacement_to(to).map(|shift| Cell::of(&shift)).transpose()?;
+        return Ok(shift.filter(|&shift| axes.allows_shift(shift)));
     }
     if from == to {
         return Ok(Some(Cell::default()));
     }
-    let may_have_moved = rule_on_surface.axes.wraps() && from.population().max(to.population()) <= MOST_LISTED.into();
+    let may_have_moved = from.population().max(to.population()) <= MOST_LISTED.into();
     Ok(if may_have_moved { rule_on_surface.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
 }
 
@@ -115,7 +131,7 @@ impl Runner<'_> {
         let start = world.pattern();
         let most_cells = most_cells(world);
         let giant_step = limit.isqrt().clamp(1, LONGEST_GIANT_STEP);
-        let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start)?, vec![0])]);
+        let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start, 0)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
         let mut anchor: Option<(u64, u64, Pattern)> = None;
         let mut cells = self.after(world, 0)?;
@@ -128,7 +144,7 @@ impl Runner<'_> {
             cells = self.advance(step)?;
             age += step;
             watch(age);
-            let print = fingerprint(rule_on_surface, &cells)?;
+            let print = fingerprint(rule_on_surface, &cells, age)?;
             if let Some(candidates) = early.get(&print) {
                 for &earlier in candidates.iter().rev() {
                     let period = age - earlier;
@@ -142,7 +158,7 @@ impl Runner<'_> {
                         None => Err(Unknown::Transient),
                     });
                 }
-                self.after(&world.clone().with_pattern(cells.clone()), 0)?;
+                self.after(&later(world, age, &cells), 0)?;
             }
             if age < giant_step {
                 early.entry(print).or_default().push(age);

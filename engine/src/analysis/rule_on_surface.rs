@@ -2,11 +2,16 @@
 //!
 //! Splitting a pattern into objects must know which cells caused which, and the algorithms cannot tell that. So a list is
 //! stepped here, by asking the rule for its neighbours and the surface for its cells.
+//!
+//! Under a rule that alternates, a time counts from an even generation, and cells repeat only after an even number.
 
 use super::cells::MOST_LISTED;
+use super::clusters::clusters;
 use crate::area::{Area, Cell};
+use crate::rule::Parity;
+use crate::symmetry::Symmetry;
 use crate::topology::Axes;
-use crate::{Rule, Topology, Transform, World};
+use crate::{Rule, Topology, World};
 
 /// The bit of a neighbourhood for the cell itself. The bits below it are those of [`Rule::next`].
 pub(super) const ITSELF: u16 = 1 << 8;
@@ -24,10 +29,12 @@ pub(super) struct Influence {
 #[derive(Clone)]
 pub(super) struct RuleOnSurface {
     pub(super) rule: Rule,
+    /// The rule for the cells that differ from the background, at even and at odd times.
+    steps: [Rule; 2],
     pub(super) topology: Topology,
     pub(super) axes: Axes,
     /// Those of the rule.
-    pub(super) symmetries: Vec<Transform>,
+    pub(super) symmetries: Vec<Symmetry>,
     /// Cells further apart than this share no neighbour.
     pub(super) contact: i64,
 }
@@ -35,7 +42,8 @@ pub(super) struct RuleOnSurface {
 impl RuleOnSurface {
     pub(super) fn of(world: &World) -> Self {
         let (rule, topology) = (world.rule().clone(), world.topology());
-        Self { topology, axes: topology.axes(), symmetries: rule.symmetries(), contact: 2 * rule.range(), rule }
+        let steps = [Parity::Even, Parity::Odd].map(|parity| rule.against_background(parity));
+        Self { steps, topology, axes: topology.axes(), symmetries: rule.symmetries(), contact: 2 * rule.range(), rule }
     }
 
     /// The same rule on the plane.
@@ -43,23 +51,65 @@ impl RuleOnSurface {
         Self { topology: Topology::Plane, axes: Axes::PLANE, ..self.clone() }
     }
 
-    /// The shortest displacement that turns one sorted list into another, `time` generations later. Between dead edges
-    /// only the same place will do, since cells that have moved need not do so again.
+    /// The generations after which the rule acts as it did: 2 if it alternates, else 1.
+    pub(super) fn rule_period(&self) -> u64 {
+        1 + u64::from(self.rule.alternates())
+    }
+
+    /// The generations from that of a world to the next from which times can count: 0 or 1.
+    pub(super) fn wait_for_even(&self, world: &World) -> u64 {
+        Parity::of(world.generation()) as u64 % self.rule_period()
+    }
+
+    /// Whether cells within an area evolve as they would on the plane.
+    pub(super) fn has_room(&self, area: Area) -> bool {
+        let is_off_edges = || {
+            let reach = area.widened(self.rule.range());
+            self.axes.contains(reach.first) && self.axes.contains(reach.last)
+        };
+        let ignores_twists = || self.axes.neighbouring_laps().all(|lap| self.symmetries.contains(&lap.symmetry));
+        self.axes.has_room(area, self.contact) && (!self.axes.is_twisted() || is_off_edges() || ignores_twists())
+    }
+
+    /// The cells of several parts as one sorted list. The parts are brought together across any joined edges.
+    pub(super) fn together(&self, mut parts: impl Iterator<Item = Vec<Cell>>) -> Vec<Cell> {
+        let mut cells = parts.next().unwrap_or_default();
+        let anchor = Area::around(&cells);
+        for part in parts {
+            let lap = self.axes.lap_towards(anchor, Area::around(&part));
+            cells.extend(part.into_iter().map(|cell| lap.cell(cell)));
+        }
+        cells.sort();
+        cells
+    }
+
+    /// Some sorted cells, laid on the plane so that the seams cut them as little as can be.
+    pub(super) fn unfolded(&self, cells: &[Cell]) -> Vec<Cell> {
+        if self.axes.is_straight() {
+            self.axes.clear_of_seams(cells)
+        } else {
+            self.together(clusters(cells, self.contact).into_iter())
+        }
+    }
+
+    /// The shortest displacement that turns one sorted list into another, `time` generations later. Only one that the
+    /// surface allows will do, since cells that have moved towards an edge need not do so again.
     pub(super) fn displacement(&self, from: &[Cell], to: &[Cell], time: u64) -> Option<Cell> {
+        if from.len() != to.len() || (!time.is_multiple_of(self.rule_period()) && !from.is_empty()) {
+            return None;
+        }
         if from == to {
             return Some(Cell::default());
         }
-        if from.len() != to.len() || self.axes.has_dead_edges() {
-            return None;
-        }
         let first = from[0];
-        if !self.axes.wraps() {
+        if !self.axes.wraps() || self.axes.is_twisted() {
             let shift = to[0] - first;
-            return from.iter().zip(to).all(|(&from, &to)| from + shift == to).then_some(shift);
+            let is_moved = from.iter().zip(to).all(|(&from, &to)| from + shift == to);
+            return (is_moved && self.axes.allows_shift(shift)).then_some(shift);
         }
         // Across a seam, the first cell may have become any that is within the speed of light.
         let reach = time.saturating_mul(self.rule.range() as u64);
-        let shifts = to.iter().map(|&cell| cell + self.axes.laps_towards(Area::of(first), Area::of(cell)) - first);
+        let shifts = to.iter().map(|&cell| self.axes.lap_towards(Area::of(first), Area::of(cell)).cell(cell) - first);
         let mut shifts: Vec<_> =
             shifts.filter(|shift| shift.x.unsigned_abs().max(shift.y.unsigned_abs()) <= reach).collect();
         shifts.sort_by_key(|shift| shift.x.abs() + shift.y.abs());
@@ -75,32 +125,52 @@ impl RuleOnSurface {
         shorter.unwrap_or((phases.len(), shift))
     }
 
-    /// Every influence of the cells, sorted by site.
-    pub(super) fn influences(&self, cells: &[Cell]) -> Vec<Influence> {
-        let neighbours = self.rule.neighbours();
-        debug_assert!(1 << neighbours.len() <= ITSELF, "the neighbours must fit below the bit of the cell itself");
-        let mut influences = Vec::with_capacity((neighbours.len() + 1) * cells.len());
-        let bits = neighbours.iter().enumerate().map(|(index, &offset)| (1 << index, offset));
-        for (bit, (x, y)) in bits.chain([(ITSELF, (0, 0))]) {
-            influences.extend((0..).zip(cells).filter_map(|(source, &cell)| {
-                Some(Influence { site: self.axes.locate(cell - Cell { x, y })?, bit, source })
-            }));
+    /// The copies beyond joined edges that a cell on the surface can see, each with the index of its original.
+    fn copies(&self, cells: &[Cell]) -> Vec<(u32, Cell)> {
+        if !self.axes.wraps() {
+            return Vec::new();
         }
-        // The list for each bit is sorted already, and the stable sort only merges them.
+        let laps: Vec<_> = self.axes.neighbouring_laps().skip(1).collect();
+        let is_at_edge = |&(_, &cell): &(u32, &Cell)| {
+            let reach = Area::of(cell).widened(self.rule.range());
+            !self.axes.contains(reach.first) || !self.axes.contains(reach.last)
+        };
+        let at_edges = (0..).zip(cells).filter(is_at_edge);
+        at_edges.flat_map(|(source, &cell)| laps.iter().map(move |lap| (source, lap.cell(cell)))).collect()
+    }
+
+    /// Every influence of some cells on the surface, sorted by site.
+    pub(super) fn influences(&self, cells: &[Cell]) -> Vec<Influence> {
+        let copies = self.copies(cells);
+        let bits = self.rule.neighbours().map(|(bit, offset)| (bit.into(), offset)).chain([(ITSELF, Cell::default())]);
+        let mut influences = Vec::with_capacity((ITSELF.ilog2() as usize + 1) * cells.len());
+        for (bit, offset) in bits {
+            let sources = (0..).zip(cells.iter().copied()).chain(copies.iter().copied());
+            let all = sources.map(|(source, cell)| Influence { site: cell - offset, bit, source });
+            influences.extend(all.filter(|influence| self.axes.contains(influence.site)));
+        }
+        // The list for each bit is mostly sorted already, and the stable sort only merges them.
         influences.sort_by_key(|influence| influence.site);
         influences
     }
 
-    /// Whether these bits of a neighbourhood make its cell live.
-    pub(super) fn lives(&self, bits: impl IntoIterator<Item = u16>) -> bool {
+    /// Whether these bits of a neighbourhood make its cell live after `time`.
+    pub(super) fn lives(&self, time: i64, bits: impl IntoIterator<Item = u16>) -> bool {
         let bits = bits.into_iter().fold(0, |all, bit| all | bit);
-        self.rule.next(bits & ITSELF != 0, bits as u8)
+        self.steps[(time & 1) as usize].next(bits & ITSELF != 0, bits as u8)
     }
 
-    pub(super) fn step(&self, cells: &[Cell]) -> Vec<Cell> {
+    /// What follows the cells of `time`.
+    pub(super) fn step(&self, time: i64, cells: &[Cell]) -> Vec<Cell> {
         let influences = self.influences(cells);
         let sites = influences.chunk_by(|a, b| a.site == b.site);
-        sites.filter(|site| self.lives(site.iter().map(|influence| influence.bit))).map(|site| site[0].site).collect()
+        let living = sites.filter(|site| self.lives(time, site.iter().map(|influence| influence.bit)));
+        living.map(|site| site[0].site).collect()
+    }
+
+    /// The cells of a world, or of its next generation if times must count from that.
+    pub(super) fn at_time_zero(&self, world: &World, cells: Vec<Cell>) -> Vec<Cell> {
+        if self.wait_for_even(world) == 0 { cells } else { self.step(-1, &cells) }
     }
 
     /// The first `count` generations, unless they have too many cells in all to be listed.
@@ -109,7 +179,7 @@ impl RuleOnSurface {
         let mut listed = cells.len();
         let mut phases = vec![cells];
         for earlier in 0..count as usize - 1 {
-            let next = self.step(&phases[earlier]);
+            let next = self.step(earlier as i64, &phases[earlier]);
             listed += next.len();
             if listed as u64 > MOST_LISTED {
                 return None;

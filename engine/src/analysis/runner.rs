@@ -27,6 +27,11 @@ impl<F: FnMut(f64) -> bool> Progress<F> {
     }
 }
 
+/// A world at some age, when it has these cells.
+pub(super) fn later(world: &World, age: u64, cells: &Pattern) -> World {
+    world.clone().with_pattern(cells.clone()).with_generation(world.generation() + &age.into())
+}
+
 pub(super) struct Runner<'a> {
     universe: Universe,
     tuning: Tuning,

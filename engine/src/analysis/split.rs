@@ -11,17 +11,21 @@ use crate::area::Cell;
 /// Among more islands than this, the first way to mend a site is taken, since trying all could take too long.
 const MOST_ISLANDS_TO_COMPARE: usize = 12;
 
-/// A dead cell that stays dead, as the bits that islands give to its neighbourhood.
-type Site = Vec<(usize, u16)>;
+/// A dead cell that stays dead.
+struct Site {
+    time: i64,
+    /// The bits that islands give to its neighbourhood.
+    shares: Vec<(usize, u16)>,
+}
 
 /// A group that alone would give birth at a site, and the other groups there, one of which it must join.
 fn fault(rule_on_surface: &RuleOnSurface, site: &Site, groups: &mut Sets) -> Option<(usize, Vec<usize>)> {
-    let shares: Site = site.iter().map(|&(island, bit)| (groups.find(island), bit)).collect();
+    let shares: Vec<_> = site.shares.iter().map(|&(island, bit)| (groups.find(island), bit)).collect();
     let mut present: Vec<_> = shares.iter().map(|share| share.0).collect();
     present.sort_unstable();
     present.dedup();
     let bits = |group| shares.iter().filter(move |share| share.0 == group).map(|share| share.1);
-    let faulty = present.iter().position(|&group| rule_on_surface.lives(bits(group)))?;
+    let faulty = present.iter().position(|&group| rule_on_surface.lives(site.time, bits(group)))?;
     Some((present.remove(faulty), present))
 }
 
@@ -70,16 +74,18 @@ pub(super) fn split(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift
             let alive = sources.clone().find(|source| source.1 == ITSELF);
             match successor.map(|index| next_first + index).or(alive.map(|source| source.0)) {
                 Some(cell) => sources.for_each(|source| islands.join(cell, source.0)),
-                None if site.len() > 1 => sites.push(sources.collect()),
+                None if site.len() > 1 => sites.push(Site { time: time as i64, shares: sources.collect() }),
                 None => {}
             }
         }
-        sites.retain(|site| site.iter().any(|source| islands.find(source.0) != islands.find(site[0].0)));
+        sites.retain(|Site { shares, .. }| {
+            shares.iter().any(|share| islands.find(share.0) != islands.find(shares[0].0))
+        });
         first += cells.len();
     }
 
     let (island_of, count) = islands.labels();
-    sites.iter_mut().flatten().for_each(|source| source.0 = island_of[source.0] as usize);
+    sites.iter_mut().flat_map(|site| &mut site.shares).for_each(|source| source.0 = island_of[source.0] as usize);
     let (object_of, count) =
         join_islands(rule_on_surface, &sites, Sets::new(count), count <= MOST_ISLANDS_TO_COMPARE).labels();
     let mut objects = vec![vec![Vec::new(); phases.len()]; count];

@@ -1,6 +1,6 @@
 //! Jobs that count.
 
-use super::{Circuit, Direction, Job, Lanes, Window};
+use super::{Circuit, Job, Lanes, Window};
 use crate::bits::{self, Block};
 
 /// Counts live cells. It is a job only to be compiled with the processor's instructions for counting bits.
@@ -8,10 +8,9 @@ pub(crate) struct CountCells<'a>(pub(crate) &'a [u64]);
 
 impl Job for CountCells<'_> {
     type Output = u64;
-    const LINES: Direction = Direction::Rows;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, _: &mut impl Circuit<L>) -> u64 {
+    fn run<L: Lanes>(self, _: &mut impl Circuit) -> u64 {
         bits::population(self.0)
     }
 }
@@ -21,10 +20,9 @@ pub(crate) struct CountChanging<'a>(pub(crate) &'a [Block]);
 
 impl Job for CountChanging<'_> {
     type Output = usize;
-    const LINES: Direction = Direction::Columns;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) -> usize {
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) -> usize {
         const PERIOD: usize = 4;
         // Each generation spoils one more cell along the edges.
         const KNOWN_COLUMNS: u64 = u64::MAX >> (2 * PERIOD) << PERIOD;
@@ -33,8 +31,8 @@ impl Job for CountChanging<'_> {
         for square in self.0 {
             even.rows_mut().copy_from_slice(square);
             for _ in 0..PERIOD / 2 {
-                even.step(circuit, 0..64, &mut odd);
-                odd.step(circuit, 0..64, &mut even);
+                even.step::<L>(circuit, 0, 0..64, &mut odd);
+                odd.step::<L>(circuit, 1, 0..64, &mut even);
             }
             count += usize::from((PERIOD..64 - PERIOD).any(|y| (even.rows()[y] ^ square[y]) & KNOWN_COLUMNS != 0));
         }

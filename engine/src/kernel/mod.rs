@@ -1,94 +1,88 @@
-//! The one kernel behind every algorithm: a rule as a circuit of bitwise operations, on the widest vectors at hand.
+//! The one kernel behind every algorithm: a rule as a circuit of bitwise operations, on the widest vectors at hand. Each
+//! bit of a vector is a different cell, so one operation serves hundreds of cells.
 //!
 //! An algorithm writes its inner loop as a [`Job`], generic over [`Lanes`] (the instruction set) and [`Circuit`] (the
 //! rule). [`Kernel::run`] picks both at run time and enters a copy of the loop that was compiled for them.
 
-mod circuit;
+mod compiled;
+mod compiler;
+mod conway;
 mod count;
-mod exceptions;
+mod program;
 mod simd;
 mod window;
 
 use std::sync::Arc;
 
-pub(crate) use circuit::{Circuit, Line};
-use circuit::{Conway, LifeLike};
+use compiled::Compiled;
+use conway::Conway;
 pub(crate) use count::{CountCells, CountChanging};
-use exceptions::WithExceptions;
 pub use simd::Simd;
 pub(crate) use simd::{Lanes, MAX_LANES, prefetch};
 pub(crate) use window::{Rows, Window};
 
-use crate::{Error, Rule, Transform};
+use crate::rule::Parity;
+use crate::{Error, Rule};
 
 /// The range of the rules that a circuit can serve: it sees three lines of three cells.
 pub(crate) const RANGE: i64 = 1;
 
-/// Which way the three lines that a circuit is given run.
-pub(crate) enum Direction {
-    /// Rows from north to south, each from west to east.
-    Rows,
-    /// Columns from west to east, each from north to south.
-    Columns,
+/// Rows in which a cell's neighbours to the west and east are the same bit of the words on either side. Each row has a
+/// border word, `words` words of cells, another border word, and padding to a whole number of vectors and one more.
+#[derive(Clone, Copy)]
+pub(crate) struct RowLayout {
+    pub(crate) words: usize,
+    /// The words from one row to the next.
+    pub(crate) stride: usize,
+}
+
+/// Computes a generation. Generations count from the first of the job.
+pub(crate) trait Circuit {
+    /// For rows of one word each, which are whole vectors. `from` has a row more at each end.
+    fn step_words<L: Lanes>(&mut self, generation: usize, from: &[u64], to: &mut [u64]);
+
+    /// For the rows of [`Kernel::for_rows`]. `from` has a row more at each end. Border words and padding are spoiled.
+    fn step_rows<L: Lanes>(&mut self, generation: usize, layout: RowLayout, from: &[u64], to: &mut [u64]);
 }
 
 /// An inner loop. Its `run` must be `#[inline(always)]`, as must all it calls with vectors, or the instruction set is
 /// lost on the way.
 pub(crate) trait Job {
     type Output;
-    const LINES: Direction;
 
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) -> Self::Output;
-}
-
-/// The logic for a rule, by the quickest means that serves it.
-#[derive(Clone)]
-enum Compiled {
-    Conway,
-    LifeLike(LifeLike),
-    WithExceptions(Arc<WithExceptions>),
-}
-
-impl Compiled {
-    fn new(rule: &Rule) -> Self {
-        if rule.is_life() {
-            Self::Conway
-        } else if rule.is_life_like() {
-            Self::LifeLike(LifeLike::of(rule))
-        } else {
-            Self::WithExceptions(Arc::new(WithExceptions::new(rule)))
-        }
-    }
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) -> Self::Output;
 }
 
 /// A rule, compiled for an instruction set that this processor has.
 #[derive(Clone)]
 pub(crate) struct Kernel {
     processor: simd::Processor,
-    for_rows: Compiled,
-    /// Columns are the rows of the transposed pattern, so this is the transposed rule.
-    for_columns: Compiled,
-    /// Runs Conway's rule on a software AVX-512, so that its layouts and circuits are tested on any processor.
+    rule: Rule,
+    /// `None` for Life, which has a circuit made by hand.
+    compiled: Option<Arc<Compiled>>,
+    /// Runs on a software AVX-512, so that its layouts and circuits are tested on any processor.
     #[cfg(test)]
     emulated: bool,
 }
 
 impl Kernel {
     pub(crate) fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self, Error> {
-        let for_rows = Compiled::new(rule);
-        let transposed = rule.transformed(Transform::FlipDiagonal);
+        let processor = simd::Processor::detect(simd)?;
+        let is_life = rule.is_life() || (!rule.alternates() && rule.against_background(Parity::Even).is_life());
         Ok(Self {
-            processor: simd::Processor::detect(simd)?,
-            for_columns: if transposed == *rule { for_rows.clone() } else { Compiled::new(&transposed) },
-            for_rows,
+            processor,
+            rule: rule.clone(),
+            compiled: (!is_life).then(|| Compiled::new(rule, None, processor).into()),
             #[cfg(test)]
             emulated: false,
         })
     }
 
-    /// The kernel for cells that are stored with rows and columns exchanged.
-    pub(crate) fn transposed(&self) -> Self {
-        Self { for_rows: self.for_columns.clone(), for_columns: self.for_rows.clone(), ..*self }
+    /// The kernel for a board in this layout, which may be stored with rows and columns exchanged.
+    pub(crate) fn for_rows(&self, layout: RowLayout, transposed: bool) -> Self {
+        let rule = if transposed { self.rule.transposed() } else { self.rule.clone() };
+        let compiled = self.compiled.as_ref().map(|_| Compiled::new(&rule, Some(layout), self.processor).into());
+        Self { rule, compiled, ..*self }
     }
 
     /// The words in a vector.
@@ -102,28 +96,28 @@ impl Kernel {
 
     /// About how many times longer than B3/S23 a generation takes.
     pub(crate) fn cost(&self) -> u64 {
-        match &self.for_rows {
-            Compiled::Conway => 1,
-            Compiled::LifeLike(_) => LifeLike::COST,
-            Compiled::WithExceptions(logic) => logic.cost(),
+        self.compiled.as_ref().map_or(1, |compiled| compiled.cost())
+    }
+
+    /// Runs a job that begins in a generation of this parity.
+    #[inline]
+    pub(crate) fn run<J: Job>(&self, parity: Parity, job: J) -> J::Output {
+        #[cfg(test)]
+        if self.emulated {
+            return match &self.compiled {
+                None => job.run::<tests::Emulated>(&mut Conway),
+                Some(compiled) => job.run::<tests::Emulated>(&mut compiled.circuit(parity)),
+            };
+        }
+        match &self.compiled {
+            None => self.processor.run(&mut Conway, job),
+            Some(compiled) => self.processor.run(&mut compiled.circuit(parity), job),
         }
     }
 
-    #[inline]
-    pub(crate) fn run<J: Job>(&self, job: J) -> J::Output {
-        #[cfg(test)]
-        if self.emulated {
-            return job.run::<tests::Emulated>(&mut Conway);
-        }
-        let compiled = match J::LINES {
-            Direction::Rows => &self.for_rows,
-            Direction::Columns => &self.for_columns,
-        };
-        match compiled {
-            Compiled::Conway => self.processor.run(&Conway, job),
-            Compiled::LifeLike(logic) => self.processor.run(logic, job),
-            Compiled::WithExceptions(logic) => self.processor.run(&**logic, job),
-        }
+    /// The parity of a generation as far as the rule cares: always even, unless it alternates.
+    pub(crate) fn parity_that_matters(&self, parity: Parity) -> Parity {
+        if self.rule.alternates() { parity } else { Parity::Even }
     }
 }
 

@@ -1,8 +1,7 @@
-//! Checks the circuits on all 512 neighbourhoods, with three-input gates too, whatever the processor has.
+//! Checks the circuit of Life and every algorithm on eight lanes with three-input gates, whatever the processor has.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::circuit::Logic;
 use super::*;
 
 /// AVX-512 in software: eight words, and the circuits for three-input gates.
@@ -45,39 +44,17 @@ impl Lanes for Emulated {
     }
 }
 
-fn check(rule: &Rule, logic: &impl Logic) {
-    let table = |holds: &dyn Fn(usize) -> bool| -> [u64; 8] {
-        std::array::from_fn(|lane| (0..64).map(|bit| u64::from(holds(64 * lane + bit)) << bit).sum())
-    };
-    let [n, ne, e, se, s, sw, w, nw, cell] =
-        std::array::from_fn(|input| Emulated(table(&|index| (index >> input) & 1 != 0)));
-    let next = logic.circuit().next(&Line::new(nw, n, ne), &Line::new(w, cell, e), &Line::new(sw, s, se));
-    assert_eq!(next.0, table(&|index| rule.next(index > 255, index as u8)), "{rule}");
-}
-
-#[test]
-fn circuits_match_their_rules() {
-    check(&Rule::default(), &Conway);
-    for rule in
-        Rule::named().map(|(_, rule)| rule).chain(["B/S", "B8/S0", "B12345678/S8"].map(|rule| rule.parse().unwrap()))
-    {
-        check(&rule, &WithExceptions::new(&rule));
-        if rule.is_life_like() {
-            check(&rule, &LifeLike::of(&rule));
-        }
-    }
-}
-
 #[test]
 fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
     use crate::algorithm::{self, Setup};
     use crate::threads::Threads;
     use crate::{Algorithm, Count, Pattern, Size, Topology};
 
-    let rule = Rule::default();
-    let portable = Kernel::new(&rule, Some(Simd::Portable))?;
-    let emulated = Kernel { emulated: true, ..portable.clone() };
-    for (width, height) in [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)] {
+    let sizes = [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)];
+    for (rule, (width, height)) in ["Life", "B02a/S1c24-k"].into_iter().flat_map(|rule| sizes.map(|size| (rule, size)))
+    {
+        let portable = Kernel::new(&rule.parse().unwrap(), Some(Simd::Portable))?;
+        let emulated = Kernel { emulated: true, ..portable.clone() };
         let size = Size::new(width, height)?;
         let soup = Pattern::random(size, 0.4, width)?;
         for (algorithm, topology) in [
@@ -85,13 +62,14 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
             (Algorithm::HashLife, Topology::Plane),
             (Algorithm::Dense, Topology::Bounded(size)),
             (Algorithm::Dense, Topology::Torus(size)),
+            (Algorithm::Dense, format!("C{width},{height}").parse().unwrap()),
         ] {
             let result = |kernel: &Kernel| {
                 let mut stepper =
                     (algorithm::entry(algorithm).start)(&soup, &Setup { axes: topology.axes(), kernel, memory: None })?;
-                let mut remaining = Count::from(21u8);
-                while !remaining.is_zero() {
-                    remaining.0 -= stepper.advance(&remaining, &Threads::new(None), &mut || true)?.0;
+                let mut done = Count::default();
+                while let Some(remaining) = Count::from(21u8).checked_sub(&done).filter(|left| !left.is_zero()) {
+                    done += &stepper.advance(Parity::of(&done), &remaining, &Threads::new(None), &mut || true)?;
                 }
                 stepper.pattern()
             };

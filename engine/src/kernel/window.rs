@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Circuit, Lanes, Line, MAX_LANES};
+use super::{Circuit, Lanes, MAX_LANES};
 
 /// `WORDS` words: rows of 64 cells, between margins that vectors may read.
 #[derive(Clone)]
@@ -35,16 +35,17 @@ impl<const WORDS: usize> Rows<WORDS> {
         &mut self.0[MAX_LANES..][..Self::COUNT]
     }
 
-    /// Writes the next generation of `rows` into `next`, and of the rows that share a vector with them. The circuit
-    /// must be for [`Direction::Columns`](super::Direction::Columns).
+    /// Writes the next generation of `rows` into `next`, and of the rows that share a vector with them.
     #[inline(always)]
-    pub(crate) fn step<L: Lanes>(&self, circuit: &mut impl Circuit<L>, rows: Range<usize>, next: &mut Self) {
-        for vector in rows.start / L::WORDS..rows.end.min(Self::COUNT).div_ceil(L::WORDS) {
-            let at = MAX_LANES + vector * L::WORDS;
-            let near = &self.0[at - 1..][..L::WORDS + 2];
-            let column = Line::new(L::load(near), L::load(&near[1..]), L::load(&near[2..]));
-            let [west, east] = column.sideways();
-            circuit.next(&west, &column, &east).store(&mut next.0[at..]);
-        }
+    pub(crate) fn step<L: Lanes>(
+        &self,
+        circuit: &mut impl Circuit,
+        generation: usize,
+        rows: Range<usize>,
+        next: &mut Self,
+    ) {
+        let start = MAX_LANES + rows.start / L::WORDS * L::WORDS;
+        let end = MAX_LANES + rows.end.min(Self::COUNT).next_multiple_of(L::WORDS);
+        circuit.step_words::<L>(generation, &self.0[start - 1..end + 1], &mut next.0[start..end]);
     }
 }

@@ -131,11 +131,6 @@ impl Pattern {
         Self { root: self.root.clone(), corner: &self.corner + offset }
     }
 
-    /// This pattern with the top-left of its bounds at (0, 0).
-    pub(crate) fn at_origin(&self) -> Self {
-        self.shift(&-&self.bounds().unwrap_or_default().corner)
-    }
-
     /// The shift that turns this pattern into `other`, if there is one.
     pub(crate) fn displacement_to(&self, other: &Pattern) -> Option<Point> {
         let shift = &other.bounds().unwrap_or_default().corner - &self.bounds().unwrap_or_default().corner;

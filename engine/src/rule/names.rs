@@ -1,6 +1,7 @@
-//! The rules that are known by name.
+//! The rules that are known by name, as LifeWiki and LifeViewer name them.
 
-pub(super) const NAMED: [(&str, &str); 14] = [
+pub(super) const NAMED: &[(&str, &str)] = &[
+    // The best known.
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
     ("Seeds", "B2/S"),
@@ -15,12 +16,123 @@ pub(super) const NAMED: [(&str, &str); 14] = [
     ("Replicator", "B1357/S1357"),
     ("tlife", "B3/S2-i34q"),
     ("Just Friends", "B2-a/S12"),
+    // Life-like.
+    ("Amoeba", "B357/S1358"),
+    ("Anneal", "B4678/S35678"),
+    ("Assimilation", "B345/S4567"),
+    ("Bacteria", "B34/S456"),
+    ("Blinker Life", "B36/S235"),
+    ("Blinkers", "B345/S2"),
+    ("Bugs", "B3567/S15678"),
+    ("Coagulations", "B378/S235678"),
+    ("Coral", "B3/S45678"),
+    ("Corrosion of Conformity", "B3/S124"),
+    ("DotLife", "B3/S023"),
+    ("DrighLife", "B367/S23"),
+    ("DryFlock", "B37/S12"),
+    ("EightFlock", "B3/S128"),
+    ("EightLife", "B3/S238"),
+    ("Electrified Maze", "B45/S12345"),
+    ("Flock", "B3/S12"),
+    ("Forest of Ls", "B168/S236"),
+    ("Fredkin", "B1357/S02468"),
+    ("Gems", "B3457/S4568"),
+    ("Gems Minor", "B34578/S456"),
+    ("Geology", "B3578/S24678"),
+    ("Gnarl", "B1/S1"),
+    ("H-trees", "B1/S012345678"),
+    ("HighFlock", "B36/S12"),
+    ("Holstein", "B35678/S4678"),
+    ("HoneyFlock", "B38/S128"),
+    ("HoneyLife", "B38/S238"),
+    ("Iceballs", "B25678/S5678"),
+    ("IronFlock", "B36/S128"),
+    ("IronLife", "B36/S238"),
+    ("Live Free or Die", "B2/S0"),
+    ("LongLife", "B345/S5"),
+    ("LowDeath", "B368/S238"),
+    ("LowLife", "B3/S13"),
+    ("Maze with Mice", "B37/S12345"),
+    ("Mazectric", "B3/S1234"),
+    ("Mazectric with Mice", "B37/S1234"),
+    ("Pedestrian Flock", "B38/S12"),
+    ("Pedestrian Life", "B38/S23"),
+    ("Plow World", "B378/S012345678"),
+    ("Pseudo Life", "B357/S238"),
+    ("Serviettes", "B234/S"),
+    ("Slow Blob", "B367/S125678"),
+    ("SnowLife", "B3/S1237"),
+    ("Stains", "B3678/S235678"),
+    ("Vote", "B5678/S45678"),
+    ("Walled Cities", "B45678/S2345"),
+    // With B0.
+    ("AntiLife", "B0123478/S01234678"),
+    ("InverseLife", "B012345678/S34678"),
+    // Isotropic.
+    ("15Life", "B34r/S23-q4et"),
+    ("aLife", "B3/S234iw"),
+    ("Arrow", "B3-jkn4a/S1e2-a3ijnry4n"),
+    ("Best Friends", "B2ce3aiy/S12aei3r"),
+    ("Bubbles", "B3ai4-a/S23"),
+    ("Butterfly", "B2i34e6i7c/S2-i36n"),
+    ("CB2", "B2ae4i/S1e2in"),
+    ("Conway++", "B3/S234c"),
+    ("Dominoplex", "B2cen3ek4ejkwz5-ein6an7e8/S12an3-eijq4enrty5e6k"),
+    ("FishLife", "B3-ekqr4nt5r6i/S02-c3"),
+    ("GlideLife", "B34ek5ak/S2-c34z"),
+    ("Goat Flock", "B2in3/S123a"),
+    ("klife", "B34n/S23"),
+    ("LeapLife", "B2n3/S23-q"),
+    ("Linea", "B2-a3-i/S23-a"),
+    ("Movostill", "B2i3acijk6i/S23-a4"),
+    ("Omosso", "B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n"),
+    ("PlasmaLife", "B34-air/S234-air"),
+    ("PondLife", "B36i/S2-i35i"),
+    ("Salad", "B2i34c/S2-i3"),
+    ("SilverLife", "B367/S2-i34q"),
+    ("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+    ("SparkLife", "B36i/S234j"),
+    ("StairWorld", "B2-a3i4aijk/S2a3-i4"),
+    ("tDryLife", "B37/S2-i34q"),
+    ("tHighLife", "B36/S2-i34q"),
+    ("Turro", "B2-a3c/S12-i"),
+    ("Wild Seas", "B2c3-cekq4ikt5i8/S2-in3-acky4aijry5eiky6i"),
+    // Hexagonal.
+    ("22da", "B2o/S2-mH"),
+    ("Fredkin Hex", "B135/S0246H"),
+    ("Hexagonal Life", "B2/S34H"),
+    ("Hexrule b2o", "B2o/S2m34H"),
+    ("HighHexLife", "B25/S34H"),
+    ("Replicator Hex", "B135/S135H"),
+    // Wolfram's.
+    ("Rule 22", "W22"),
+    ("Rule 30", "W30"),
+    ("Rule 54", "W54"),
+    ("Rule 90", "W90"),
+    ("Rule 110", "W110"),
+    ("Rule 150", "W150"),
+    ("Rule 184", "W184"),
+];
+
+/// Other names, each with the one that is listed.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("Conway", "Life"),
+    ("Conway Life", "Life"),
+    ("Conway's Life", "Life"),
+    ("Conway's Game of Life", "Life"),
+    ("Game of Life", "Life"),
+    ("Flakes", "Life without Death"),
+    ("Move", "Morley"),
+    ("Persian Rug", "Serviettes"),
+    ("Vote 4/5", "Anneal"),
 ];
 
 /// The notation behind a name, whatever its case, spaces and punctuation.
 pub(super) fn notation_for(name: &str) -> Option<&'static str> {
-    let key = |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '_', '-', '\''], "");
-    let name = key(name);
-    let name = if ["conway", "conwaylife", "conwayslife"].contains(&name.as_str()) { "life" } else { &name };
-    NAMED.iter().find(|(known, _)| key(known) == name).map(|(_, notation)| *notation)
+    let key = |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '_', '-', '\'', '’'], "");
+    let find = |list: &[(&str, &'static str)], name: &str| {
+        let name = key(name);
+        list.iter().find(|(known, _)| key(known) == name).map(|(_, value)| *value)
+    };
+    find(NAMED, find(SYNONYMS, name).unwrap_or(name))
 }

@@ -1,11 +1,10 @@
-//! Reads and writes B/S notation.
+//! Tells the notations of a rule apart, and names the families that we do not run.
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use super::names::notation_for;
-use super::{Rule, RuleError, hensel};
+use super::{Rule, RuleError, Spelling, lists, map, wolfram};
 
 /// A message quotes no more of a rule than this.
 const LONGEST_QUOTE: usize = 200;
@@ -16,55 +15,56 @@ fn other_family(rule: &str) -> Option<&'static str> {
     let lists = digit_after("b") || digit_after("s") || digit_after("") || rule.contains('/');
     if digit_after("r") && rule.contains(',') {
         Some("Larger than Life rules")
+    } else if lists && rule.contains('|') {
+        Some("alternating rules")
     } else if rule.matches('/').count() == 2 || digit_after("g") {
         Some("Generations rules")
-    } else if lists && rule.ends_with('h') {
-        Some("hexagonal rules")
-    } else if lists && rule.ends_with('v') {
-        Some("von Neumann rules")
-    } else if !lists && !["b", "s", "bs", "b_s"].contains(&rule) && !digit_after("bs") {
+    } else if digit_after("m") && rule.contains(',') {
+        Some("Margolus rules")
+    } else if lists && ["l", "le", "lv", "li", "lo", "ht"].iter().any(|ending| rule.ends_with(ending)) {
+        Some("triangular and tripod rules")
+    } else if !lists && !["b", "s", "bs", "b_s"].contains(&rule.trim_end_matches(['h', 'v'])) && !digit_after("bs") {
         Some("it is not a name we know or B/S notation such as B3/S23, and rule tables")
     } else {
         None
     }
 }
 
-/// Splits a lower-case rule into its birth and survival lists.
-fn lists(rule: &str) -> Option<(&str, &str)> {
-    let (first, second) = match rule.split_once(['/', '_']) {
-        Some(halves) => halves,
-        None if rule.starts_with('b') => rule.split_at(rule.find('s').unwrap_or(rule.len())),
-        None if rule.starts_with('s') => rule.split_at(rule.find('b').unwrap_or(rule.len())),
-        None => return None,
-    };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    Some((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
+fn parse(text: &str) -> Result<Rule, String> {
+    if let Some((_, table)) = text.split_at_checked(3).filter(|(start, _)| start.eq_ignore_ascii_case("map")) {
+        return map::parse(table);
+    }
+    let rule = text.to_lowercase().split('/').map(str::trim).collect::<Vec<_>>().join("/");
+    let is_number = |digits: &&str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(digits) = rule.strip_prefix('w').filter(is_number) {
+        return wolfram::parse(digits);
+    }
+    match other_family(&rule) {
+        Some(family) => Err(format!("{family} are not supported")),
+        None => lists::parse(&rule),
+    }
 }
 
-/// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, Hensel notation such as `B2-a/S12`, and the names of [`Rule::named`].
+/// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, letters as in `B2-a/S12`, a final `H` or `V`, `MAP` with its table, `W110`,
+/// and the names of [`Rule::named`].
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let refuse = |reason: String| RuleError { text: text.chars().take(LONGEST_QUOTE).collect(), reason };
-        let rule = notation_for(text.trim()).unwrap_or(text).to_lowercase();
-        let rule = rule.split('/').map(str::trim).collect::<Vec<_>>().join("/");
-        if let Some(family) = other_family(&rule) {
-            return Err(refuse(format!("{family} are not supported")));
-        }
-        let (birth, survival) = lists(&rule).ok_or_else(|| refuse("write it like B3/S23".into()))?;
-        let table = [hensel::parse(birth).map_err(refuse)?, hensel::parse(survival).map_err(refuse)?];
-        if table[0][0] {
-            return Err(refuse("B0 rules are not supported".into()));
-        }
-        Ok(Self { table: Arc::new(table) })
+        let trimmed = text.trim();
+        // A pipeline reads a rule for every pattern, and most are not names.
+        let parsed = parse(trimmed).or_else(|reason| notation_for(trimmed).map_or(Err(reason), parse));
+        parsed.map_err(|reason| RuleError { text: text.chars().take(LONGEST_QUOTE).collect(), reason })
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "B{}/S{}", hensel::print(&self.table[0]), hensel::print(&self.table[1]))
+        match self.spelling {
+            Spelling::Lists => formatter.write_str(&lists::print(self)),
+            Spelling::Map => formatter.write_str(&map::print(self)),
+            Spelling::Wolfram(number) => write!(formatter, "W{number}"),
+        }
     }
 }
 
@@ -82,22 +82,44 @@ mod tests {
             ("B2-a/S12", &["B2cekin/S12", "B2-a/S1ce2"]),
             ("B2ace/S1c", &["B2-ikn/S1-e"]),
             ("B3/S2-i34q", &["tlife"]),
+            ("B23/S", &["B2-3/S"]),
+            ("B03/S23", &["23/30"]),
+            ("B2/S34H", &["b2s34h", "34/2h", "B2omp/S34H", "Hexagonal Life"]),
+            ("B2o3m56/S2-p4oH", &["b2o3m56s2om4oh"]),
+            ("B2/S013V", &["013/2v"]),
+            ("MAPARYXfg", &["mapARYXfg==", "MAPARYXfh"]),
+            ("W30", &["w030", "Rule 30"]),
         ] {
             for spelling in spellings {
                 assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), canonical);
             }
         }
-        assert_eq!(Rule::named().count(), super::super::names::NAMED.len());
     }
 
     #[test]
-    fn other_families_are_refused_by_name() {
+    fn each_name_means_a_rule_of_its_own() {
+        for (index, (name, rule)) in Rule::named().enumerate() {
+            assert_eq!(name.parse(), Ok(rule.clone()));
+            assert_eq!(Rule::named().position(|(_, other)| other == rule), Some(index), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_the_family_or_the_wrong_part() {
         for (text, word) in [
-            ("B03/S23", "B0 rules"),
             ("345/2/4", "Generations"),
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("B2/S34H", "hexagonal"),
-            ("B2/S013V", "von Neumann"),
+            ("B45/S34L", "triangular"),
+            ("B3/S23|B36/S23", "alternating"),
+            ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+            ("B2/S37H", "survivals, '7' is not a number of neighbours (0 to 6)"),
+            ("B2a/S3H", "births, there is no 2a: 2 takes the letters m o p"),
+            ("B2e/S3V", "2 takes no letters"),
+            ("B2H/S34", "H must come at the end"),
+            ("MAPARYXf", "86, 22 or 6 characters, and here by 5"),
+            ("MAPAR?Xfg", "character 3 after MAP, '?'"),
+            ("W31", "odd"),
+            ("W256", "at most 254"),
             ("WireWorld", "rule tables"),
             ("B9/S23", "0 to 8"),
             ("B2z/S", "no 2z"),

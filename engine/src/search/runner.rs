@@ -7,6 +7,7 @@ use crate::algorithm::tiles::{HALO, Tiles};
 use crate::analysis::{AshCounter, HIGHEST_LIMIT, Look, Poll};
 use crate::area::Cell;
 use crate::kernel::Kernel;
+use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
 use crate::{Error, Pattern, Rule, Simd};
@@ -44,7 +45,8 @@ impl<'a> SoupRunner<'a> {
         Ok(Self {
             tiles: Tiles::new(&Pattern::default(), &setup)?,
             one_thread: Threads::new(Some(NonZeroUsize::MIN)),
-            limit: limit.min(HIGHEST_LIMIT),
+            // Under a rule that alternates, objects are looked for in even generations.
+            limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
             poll,
             cells: Vec::new(),
         })
@@ -53,7 +55,7 @@ impl<'a> SoupRunner<'a> {
     fn advance(&mut self, mut generations: u64) -> Result<(), Error> {
         while generations > 0 {
             let step = generations.min(HALO as u64);
-            self.tiles.step(step as usize, &self.one_thread)?;
+            self.tiles.step(Parity::Even, step as usize, &self.one_thread)?;
             generations -= step;
         }
         if (self.poll)() { Ok(()) } else { Err(Error::Cancelled) }

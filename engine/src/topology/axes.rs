@@ -1,107 +1,176 @@
-//! How the two axes of a surface end, and the geometry that follows from it.
+//! How the two axes of a surface end, and so which cell a position beyond an edge stands for.
 
 use num_integer::Integer;
 
-use super::Size;
-use crate::area::{Area, Cell};
-use crate::{Combine, Coord, Pattern, Point, Rect};
+use super::{Lap, Size};
+use crate::Transform;
+use crate::area::Cell;
 
 /// How one axis ends. Its cells count from 0.
 ///
-/// Whatever depends on this matches it in full. So a new kind of edge does not compile until each algorithm either serves
-/// it or refuses it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each algorithm matches it in full. So a new kind of edge does not compile until each either serves it or refuses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Axis {
     Unbounded,
     /// After this many cells, at an edge beyond which all is dead.
     Dead(i64),
     /// After this many cells, where it begins again.
     Wrapped(i64),
+    /// The same, but what goes past the end comes back `shift` further along the other axis.
+    Shifted {
+        length: i64,
+        shift: i64,
+    },
+    /// The same, but what goes past either end comes back mirrored along the other axis, and `shift` less far along it.
+    Twisted {
+        length: i64,
+        shift: i64,
+    },
+    /// After this many cells, as does the other axis. The two starts are joined, and so are the two ends.
+    Folded(i64),
 }
 
 impl Axis {
     pub(crate) fn length(self) -> Option<i64> {
         match self {
             Self::Unbounded => None,
-            Self::Dead(length) | Self::Wrapped(length) => Some(length),
+            Self::Dead(length) | Self::Wrapped(length) | Self::Folded(length) => Some(length),
+            Self::Shifted { length, .. } | Self::Twisted { length, .. } => Some(length),
         }
     }
 
-    /// Its length, if it wraps.
+    /// Its length, if its ends are joined to something.
     #[inline]
     pub(crate) fn circumference(self) -> Option<i64> {
-        match self {
-            Self::Unbounded | Self::Dead(_) => None,
-            Self::Wrapped(length) => Some(length),
-        }
+        self.length().filter(|_| !matches!(self, Self::Dead(_)))
     }
 
-    /// The position on the axis that any position stands for, unless it is beyond a dead edge.
+    /// Whether its ends leave the other axis alone.
     #[inline]
-    pub(crate) fn locate(self, position: i64) -> Option<i64> {
-        match self {
-            Self::Unbounded => Some(position),
-            Self::Dead(length) => (0..length).contains(&position).then_some(position),
-            Self::Wrapped(length) => Some(position.rem_euclid(length)),
-        }
-    }
-
-    fn nearest(self, position: &Coord) -> Coord {
-        match self {
-            Self::Unbounded => position.clone(),
-            Self::Dead(length) => position.clone().clamp(0.into(), (length - 1).into()),
-            Self::Wrapped(length) => Coord(position.0.mod_floor(&length.into())),
-        }
-    }
-
-    /// Whether cells from `first` to `last` evolve as if the axis had no end, given that cells up to `contact` apart
-    /// share a neighbour.
-    fn has_room(self, first: i64, last: i64, contact: i64) -> bool {
-        match self {
-            Self::Unbounded => true,
-            Self::Dead(length) => first >= 0 && last < length,
-            Self::Wrapped(length) => last - first + contact < length,
-        }
+    pub(crate) fn is_straight(self) -> bool {
+        matches!(self, Self::Unbounded | Self::Dead(_) | Self::Wrapped(_))
     }
 }
 
 /// The x and the y axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Axes(pub(crate) [Axis; 2]);
 
-/// The offset that moves the widest empty stretch of a ring to its seam.
-fn gap_to_seam(mut positions: Vec<i64>, length: i64) -> i64 {
-    positions.sort_unstable();
-    let Some(&last) = positions.last() else { return 0 };
-    let before = std::iter::once(last - length).chain(positions.iter().copied());
-    let widest = before.zip(&positions).map(|(before, &after)| (after - before, after)).max();
-    widest.map_or(0, |(gap, after)| gap / 2 - after)
+/// The cell that is `along` an axis and `across` it.
+fn on_axis(axis: usize, along: i64, across: i64) -> Cell {
+    if axis == 0 { Cell { x: along, y: across } } else { Cell { x: across, y: along } }
+}
+
+/// The copies of a sphere's board are turned about its corners, so they repeat after two in each direction.
+fn lap_home_on_sphere(side: i64, cell: Cell) -> Lap {
+    let [across, down] = cell.axes().map(|position| position.div_euclid(side));
+    let to_corner = Lap::shift(Cell { x: across + (across & 1), y: down + (down & 1) } * -side);
+    to_corner.then(match [across & 1, down & 1] {
+        [0, 0] => Lap::NONE,
+        [0, _] => Lap::new(Transform::Rotate90, Cell { x: -1, y: 0 }),
+        [_, 0] => Lap::new(Transform::Rotate270, Cell { x: 0, y: -1 }),
+        _ => Lap::new(Transform::Rotate180, Cell { x: -1, y: -1 }),
+    })
 }
 
 impl Axes {
     pub(crate) const PLANE: Self = Self([Axis::Unbounded; 2]);
 
+    pub(crate) fn lengths(self) -> [Option<i64>; 2] {
+        self.0.map(Axis::length)
+    }
+
     pub(crate) fn size(self) -> Option<Size> {
-        let [width, height] = self.0.map(Axis::length);
+        let [width, height] = self.lengths();
         Some(Size::new(width? as u64, height? as u64).expect("the lengths of a board are those of its size"))
     }
 
+    #[inline]
     pub(crate) fn circumferences(self) -> [Option<i64>; 2] {
         self.0.map(Axis::circumference)
     }
 
+    /// Whether any edges are joined.
+    #[inline]
     pub(crate) fn wraps(self) -> bool {
         self.circumferences() != [None; 2]
     }
 
-    pub(crate) fn has_dead_edges(self) -> bool {
-        self.0.iter().any(|axis| axis.length().is_some() && axis.circumference().is_none())
+    /// Whether all edges are joined, so that whatever moves comes round again.
+    pub(crate) fn is_closed(self) -> bool {
+        !self.circumferences().contains(&None)
+    }
+
+    #[inline]
+    pub(crate) fn is_straight(self) -> bool {
+        self.0[0].is_straight() && self.0[1].is_straight()
+    }
+
+    /// Whether some copies of the board are mirrored or turned.
+    pub(crate) fn is_twisted(self) -> bool {
+        self.0.iter().any(|axis| matches!(axis, Axis::Twisted { .. } | Axis::Folded(_)))
+    }
+
+    /// Whether cells that are moved by `shift` evolve as they did.
+    pub(crate) fn allows_shift(self, shift: Cell) -> bool {
+        let allows = |axis: usize| !self.is_twisted() && !matches!(self.0[axis], Axis::Dead(_));
+        (0..2).all(|axis| shift.axes()[axis] == 0 || allows(axis))
+    }
+
+    /// Whether every place is like every other.
+    pub(crate) fn is_uniform(self) -> bool {
+        self.allows_shift(Cell { x: 1, y: 1 })
+    }
+
+    /// How far along each axis a position first stands for the same cell again, the same way round, if it ever does.
+    pub(crate) fn periods(self) -> [Option<i64>; 2] {
+        [0, 1].map(|axis| match self.0[axis] {
+            Axis::Unbounded | Axis::Dead(_) => None,
+            Axis::Wrapped(length) => Some(length),
+            Axis::Twisted { length, .. } | Axis::Folded(length) => Some(2 * length),
+            Axis::Shifted { length, shift } => {
+                self.0[1 - axis].length().map(|other| length * (other / other.gcd(&shift)))
+            }
+        })
+    }
+
+    /// The lap that brings a position between the ends of one axis.
+    fn lap_along(self, axis: usize, cell: Cell) -> Lap {
+        let Some(length) = self.0[axis].circumference() else { return Lap::NONE };
+        let laps = cell.axes()[axis].div_euclid(length);
+        let back = |across: i64| on_axis(axis, -laps * length, across);
+        match (self.0[axis], self.0[1 - axis].length()) {
+            (Axis::Shifted { shift, .. }, Some(other)) => {
+                Lap::shift(back((i128::from(laps) * i128::from(shift) % i128::from(other)) as i64))
+            }
+            (Axis::Twisted { shift, .. }, Some(other)) if laps & 1 != 0 => {
+                Lap::new([Transform::FlipVertical, Transform::FlipHorizontal][axis], back(other - 1 - shift))
+            }
+            _ => Lap::shift(back(0)),
+        }
+    }
+
+    /// The lap that brings a position onto the board, unless it is beyond a dead edge.
+    pub(crate) fn lap_home(self, cell: Cell) -> Lap {
+        if let Axis::Folded(side) = self.0[0] {
+            return lap_home_on_sphere(side, cell);
+        }
+        // Going round either axis may move the cell off the other.
+        [1, 0, 1].into_iter().fold(Lap::NONE, |lap, axis| lap.then(self.lap_along(axis, lap.cell(cell))))
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, cell: Cell) -> bool {
+        (0..2).all(|axis| self.0[axis].length().is_none_or(|length| (0..length).contains(&cell.axes()[axis])))
     }
 
     /// The cell that a position stands for, unless it is beyond a dead edge.
     #[inline]
     pub(crate) fn locate(self, cell: Cell) -> Option<Cell> {
-        Some(Cell { x: self.0[0].locate(cell.x)?, y: self.0[1].locate(cell.y)? })
+        if self.contains(cell) {
+            return Some(cell);
+        }
+        Some(self.lap_home(cell).cell(cell)).filter(|&cell| self.contains(cell))
     }
 
     /// The cells that some positions stand for, in order.
@@ -111,75 +180,12 @@ impl Axes {
         located
     }
 
-    pub(super) fn nearest_cell(self, position: &Point) -> Point {
-        Point { x: self.0[0].nearest(&position.x), y: self.0[1].nearest(&position.y) }
-    }
-
-    /// Whether the ends of the axes make no difference to cells within an area, which act up to `contact` apart.
-    pub(crate) fn has_room(self, area: Area, contact: i64) -> bool {
-        (0..2).all(|axis| self.0[axis].has_room(area.first.axes()[axis], area.last.axes()[axis], contact))
-    }
-
-    /// The whole laps that bring `area` nearest to `anchor`.
-    #[inline]
-    pub(crate) fn laps_towards(self, anchor: Area, area: Area) -> Cell {
-        let twice_apart = ((anchor.first + anchor.last) - (area.first + area.last)).axes();
-        let laps = |axis: usize| match self.0[axis].circumference() {
-            Some(length) => (twice_apart[axis] + length).div_euclid(2 * length) * length,
-            None => 0,
+    /// The laps from the board to itself, which comes first, and to the copies around it.
+    pub(crate) fn neighbouring_laps(self) -> impl Iterator<Item = Lap> + Clone {
+        let middles = move |axis: usize| {
+            let (length, count) = self.0[axis].circumference().map_or((0, 1), |length| (length, 3));
+            [0, -1, 1].into_iter().take(count).map(move |step| step * length + length / 2)
         };
-        Cell { x: laps(0), y: laps(1) }
-    }
-
-    /// As [`Area::distance`], by the shortest way.
-    #[inline]
-    pub(crate) fn distance(self, a: Area, b: Area) -> i64 {
-        a.distance(b.shifted(self.laps_towards(a, b)))
-    }
-
-    /// The offsets of a cell's copies up to one lap away, itself included.
-    pub(crate) fn neighbouring_laps(self) -> Vec<Cell> {
-        let [across, down] =
-            self.circumferences().map(|length| length.map_or(vec![0], |length| vec![-length, 0, length]));
-        down.iter().flat_map(|&y| across.iter().map(move |&x| Cell { x, y })).collect()
-    }
-
-    /// The cells, moved round so that the seams cut them as little as can be.
-    pub(crate) fn clear_of_seams(self, cells: &[Cell]) -> Vec<Cell> {
-        if !self.wraps() {
-            return cells.to_vec();
-        }
-        let offset = |axis: usize| {
-            let positions = || cells.iter().map(|cell| cell.axes()[axis]).collect();
-            self.0[axis].circumference().map_or(0, |length| gap_to_seam(positions(), length))
-        };
-        let offset = Cell { x: offset(0), y: offset(1) };
-        self.locate_all(cells.iter().map(|&cell| cell + offset))
-    }
-
-    /// The cells that lie within `lengths` from `corner`, along the axes that have a length.
-    fn crop(cells: Pattern, corner: &Point, lengths: [Option<i64>; 2]) -> Pattern {
-        let Some(mut window) = (lengths != [None; 2]).then(|| cells.bounds()).flatten() else { return cells };
-        if let Some(width) = lengths[0] {
-            window = Rect::new(Point::new(corner.x.clone(), window.corner.y), width as u64, window.height);
-        }
-        if let Some(height) = lengths[1] {
-            window = Rect::new(Point::new(window.corner.x, corner.y.clone()), window.width, height as u64);
-        }
-        cells.crop(&window)
-    }
-
-    /// The cells that lie on the surface as they are.
-    pub(crate) fn clip(self, cells: Pattern) -> Pattern {
-        Self::crop(cells, &Point::default(), self.0.map(Axis::length))
-    }
-
-    /// The cells, brought by up to one lap into the lap that begins at `corner`.
-    pub(super) fn fold(self, cells: &Pattern, corner: &Point) -> Pattern {
-        let copies = self
-            .neighbouring_laps()
-            .into_iter()
-            .map(|lap| Self::crop(cells.shift(&lap.point()), corner, self.circumferences()));
-        copies.fold(Pattern::default(), |all, copy| all.combine(Combine::Or, &copy))
+        middles(1).flat_map(move |y| middles(0).map(move |x| self.lap_home(Cell { x, y }).inverse()))
     }
 }

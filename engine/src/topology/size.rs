@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Error, Point, Rect, Transform};
+use crate::{Error, Point, Rect};
 
 /// The width and height of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,10 +47,6 @@ impl Size {
     /// This size with width and height exchanged.
     pub fn transposed(self) -> Self {
         Self { width: self.height, height: self.width }
-    }
-
-    pub(super) fn transformed(self, transform: Transform) -> Self {
-        if transform.swaps_axes() { self.transposed() } else { self }
     }
 
     pub(crate) fn lengths(self) -> [i64; 2] {

@@ -2,6 +2,7 @@
 
 use crate::algorithm::{self, Setup, Stepper};
 use crate::kernel::Kernel;
+use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Topology, Tuning, Viewport, World};
 
@@ -27,6 +28,8 @@ pub(super) struct Backend {
     kernel: Kernel,
     threads: Threads,
     cells: Cells,
+    /// That of the generation that the cells are in. Cycles are skipped only by an even number of generations.
+    parity: Parity,
     /// A stepper that no longer has the cells, and is kept for what it has learnt.
     idle_cache: Option<Started>,
 }
@@ -51,6 +54,7 @@ impl Backend {
             threads: Threads::new(tuning.threads),
             tuning,
             cells: Cells::Stopped(world.pattern().clone()),
+            parity: Parity::of(world.generation()),
             idle_cache: None,
         })
     }
@@ -64,6 +68,7 @@ impl Backend {
             self.idle_cache = None;
         }
         self.topology = world.topology();
+        self.parity = Parity::of(world.generation());
         Ok(())
     }
 
@@ -181,7 +186,9 @@ impl Backend {
             unreachable!("an algorithm has just taken the cells")
         };
         *copy = None;
-        started.stepper.advance(limit, &self.threads, keep_going)
+        let step = started.stepper.advance(self.parity, limit, &self.threads, keep_going)?;
+        self.parity = self.parity.after(Parity::of(&step) as usize);
+        Ok(step)
     }
 
     pub(super) fn pattern(&mut self) -> Result<Pattern, Error> {
@@ -218,6 +225,11 @@ impl Backend {
     /// As [`Stepper::occupied_squares`].
     pub(super) fn occupied_squares(&self) -> f64 {
         self.query(|pattern| pattern.leaf_count().to_f64(), |stepper| stepper.occupied_squares())
+    }
+
+    /// As [`Stepper::busy_squares`]. Until an algorithm has the cells, all count as busy.
+    pub(super) fn busy_squares(&self) -> f64 {
+        self.stepper().map_or_else(|| self.occupied_squares(), |stepper| stepper.busy_squares(self.parity))
     }
 
     /// As [`Stepper::fingerprint`].

@@ -1,4 +1,5 @@
 //! Chooses the algorithm for a board: dense while it is busy, tiles once most of it has settled, and none once it repeats.
+//! It serves tubes and strips too, which only tiles can run.
 
 use super::backend::Backend;
 use super::cycle::{CycleDetector, Observed};
@@ -40,26 +41,29 @@ impl Observed for Backend {
 }
 
 impl BoardSelector {
-    fn choose(&mut self, backend: &Backend, size: Size, remaining: &Count) -> Algorithm {
-        let has_choice = size.cells() >= FEWEST_CELLS_FOR_TILES
-            && backend.allows(Algorithm::Tiles)
-            && backend.allows(Algorithm::Dense);
-        if !has_choice {
+    fn choose(&mut self, backend: &Backend, remaining: &Count) -> Algorithm {
+        let cells = backend.topology().size().map_or(0, Size::cells);
+        if cells < FEWEST_CELLS_FOR_TILES || !backend.allows(Algorithm::Tiles) || !backend.allows(Algorithm::Dense) {
             return backend.preferred_or_allowed(Algorithm::Dense);
         }
-        let squares = size.cells() as f64 / CELLS_PER_SQUARE;
-        let by_share = |busy: f64, most: f64| if busy <= most * squares { Algorithm::Tiles } else { Algorithm::Dense };
-        match backend.algorithm().zip(backend.stepper()) {
-            None => by_share(backend.occupied_squares(), QUIET),
-            Some((Algorithm::Tiles, tiles)) if self.since_check > TILES_WARM_UP => by_share(tiles.busy_squares(), BUSY),
-            Some((Algorithm::Dense, dense))
+        let by_share = |most: f64| {
+            if backend.busy_squares() <= most * cells as f64 / CELLS_PER_SQUARE {
+                Algorithm::Tiles
+            } else {
+                Algorithm::Dense
+            }
+        };
+        match backend.algorithm() {
+            None => by_share(QUIET),
+            Some(Algorithm::Tiles) if self.since_check > TILES_WARM_UP => by_share(BUSY),
+            Some(Algorithm::Dense)
                 if self.since_check >= CHECK_INTERVAL << self.failed_tries
                     && *remaining >= SHORTEST_RUN_FOR_CHANGE.into() =>
             {
                 self.since_check = 0;
-                by_share(dense.busy_squares(), QUIET)
+                by_share(QUIET)
             }
-            Some((algorithm, _)) => algorithm,
+            Some(algorithm) => algorithm,
         }
     }
 
@@ -84,14 +88,13 @@ impl BoardSelector {
     pub(super) fn advance(
         &mut self,
         backend: &mut Backend,
-        size: Size,
         remaining: &Count,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
         if let Some(period) = self.cycles.period().filter(|&period| *remaining >= period.into()) {
             return Ok(Count(&remaining.0 / period * period));
         }
-        let algorithm = self.choose(backend, size, remaining);
+        let algorithm = self.choose(backend, remaining);
         let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_look()).into();
         let step = match self.advance_by(algorithm, backend, keep_going, &limit) {
             // Tiles take more memory than a dense board once they cover much of it.

@@ -14,7 +14,7 @@ use board::BoardSelector;
 use plane::{PlaneSelector, system_clock};
 pub use tuning::Tuning;
 
-use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Viewport, World};
+use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Topology, Viewport, World};
 
 /// HashLife needs a level of its tree for each binary digit of a count. Beyond this many, it pays to look for a period.
 const VAST_RUN_BITS: u64 = 1024;
@@ -98,7 +98,7 @@ impl Universe {
         };
         let start = self.generation.clone();
         let end = &start + &generations;
-        if generations.bits() > VAST_RUN_BITS && self.backend.topology().size().is_none() {
+        if generations.bits() > VAST_RUN_BITS && self.backend.topology() == Topology::Plane {
             self.skip_common_periods(&generations, &mut keep_going)?;
         }
         self.advance_to(&end, &mut keep_going)?;
@@ -109,9 +109,9 @@ impl Universe {
         while self.generation < *end && keep_going(&self.generation) {
             let remaining = Count(&end.0 - &self.generation.0);
             let keep_going = &mut || keep_going(&self.generation);
-            let step = match self.backend.topology().size() {
-                Some(size) => self.board.advance(&mut self.backend, size, &remaining, keep_going)?,
-                None => self.plane.advance(&mut self.backend, &remaining, keep_going)?,
+            let step = match self.backend.topology() {
+                Topology::Plane => self.plane.advance(&mut self.backend, &remaining, keep_going)?,
+                _ => self.board.advance(&mut self.backend, &remaining, keep_going)?,
             };
             self.generation += &step;
         }

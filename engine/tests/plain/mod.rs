@@ -2,44 +2,68 @@
 #![allow(dead_code, reason = "each test program uses its own part")]
 
 pub(crate) mod rule;
+mod surface;
 
 use std::collections::{BTreeSet, HashMap};
 
-use lifeboard_engine::{Count, Pattern, Point, Rule, Topology, TreeNode};
+use lifeboard_engine::{Count, Pattern, Point, Rule, Topology, TreeNode, World};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use surface::Surface;
 
 pub(crate) type Cells = BTreeSet<(i64, i64)>;
 
-pub(crate) fn next(cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
-    after(1, cells, rule, topology)
-}
-
-pub(crate) fn step(cells: &Cells, table: &[[bool; 256]; 2], topology: Topology) -> Cells {
-    let place =
-        |x: i64, y: i64| match (topology, topology.size().map(|size| (size.width() as i64, size.height() as i64))) {
-            (Topology::Torus(_), Some((width, height))) => Some((x.rem_euclid(width), y.rem_euclid(height))),
-            (_, Some((width, height))) => ((0..width).contains(&x) && (0..height).contains(&y)).then_some((x, y)),
-            (_, None) => Some((x, y)),
-        };
+/// The cells that differ from the background in the next generation, and that background.
+fn step(cells: &Cells, background: bool, table: &rule::Table, surface: &Surface) -> (Cells, bool) {
     let mut neighbours: HashMap<_, u8> = cells.iter().map(|&cell| (cell, 0)).collect();
-    for (x, y) in cells {
+    for (x, y) in cells.iter().chain(&surface.border(cells)) {
         for (direction, (dx, dy)) in rule::DIRECTIONS.into_iter().enumerate() {
-            if let Some(cell) = place(x - dx, y - dy) {
-                *neighbours.entry(cell).or_default() |= 1 << direction;
-            }
+            *neighbours.entry((x - dx, y - dy)).or_default() |= 1 << direction;
         }
     }
+    let lives = |differs: bool, differing: u8| {
+        table[usize::from(differs != background)][usize::from(if background { !differing } else { differing })]
+    };
+    let next_background = lives(false, 0);
     neighbours
-        .into_iter()
-        .filter(|(cell, around)| table[usize::from(cells.contains(cell))][usize::from(*around)])
-        .map(|(cell, _)| cell)
-        .collect()
+        .retain(|cell, around| surface.contains(*cell) && lives(cells.contains(cell), *around) != next_background);
+    (neighbours.into_keys().collect(), next_background)
 }
 
-pub(crate) fn after(generations: u64, cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
+/// The cells of each generation, from that of the world on.
+pub(crate) fn generations(world: &World) -> impl Iterator<Item = Cells> + use<> {
+    let table = rule::table(&world.rule().to_string());
+    let surface = Surface::new(&world.topology().notation().unwrap_or("P0,0".into()));
+    let is_odd = world.generation().to_string().ends_with(['1', '3', '5', '7', '9']);
+    let start = (cells_of(world.pattern()), table[0][0] && (table[1][255] || is_odd));
+    std::iter::successors(Some(start), move |(cells, background)| Some(step(cells, *background, &table, &surface)))
+        .map(|(cells, _)| cells)
+}
+
+pub(crate) fn later(world: &World, count: u64) -> World {
+    let cells = generations(world).nth(count as usize).unwrap();
+    world.clone().with_pattern(pattern_of(&cells)).with_generation(world.generation() + &count.into())
+}
+
+/// What some cells of generation 0 become.
+pub(crate) fn after(count: u64, cells: &Cells, rule: &Rule, topology: Topology) -> Cells {
+    let world = World::new(pattern_of(cells)).with_rule(rule.clone()).with_topology(topology);
+    generations(&world).nth(count as usize).unwrap()
+}
+
+/// After how many generations the background is as it was.
+pub(crate) fn background_period(rule: &Rule) -> u64 {
     let table = rule::table(&rule.to_string());
-    (0..generations).fold(cells.clone(), |cells, _| step(&cells, &table, topology))
+    if table[0][0] && !table[1][255] { 2 } else { 1 }
+}
+
+/// The first generation of a world's cycle, and the period, by keeping every generation up to `limit`.
+pub(crate) fn cycle(world: &World, limit: u64) -> Option<(u64, u64)> {
+    let (mut seen, beat) = (HashMap::new(), background_period(world.rule()));
+    (0..=limit).zip(generations(world)).find_map(|(age, cells)| {
+        let phase = if cells.is_empty() { 0 } else { age % beat };
+        seen.insert((cells, phase), age).map(|first| (first, age - first))
+    })
 }
 
 pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
@@ -83,15 +107,57 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     config
 }
 
-/// Life, any Life-like rule, or an isotropic rule.
-pub(crate) fn rules() -> impl Strategy<Value = Rule> {
+/// The names of rules of every family.
+pub(crate) fn rule_names() -> impl Strategy<Value = String> {
     let letters = "(2-?[aceikn]{1,3})?(3(-?[aceijknqry]{1,4})?)?(4-?[aceijknqrtwyz]{1,6})?(5-?[aceijknqry]{1,4})?(6-?[aceikn]{1,3})?(7[ce])?8?";
+    let hexagonal = "(2(-?[omp])?)?(3(-?[omp]{1,2})?)?(4(-?[omp])?)?5?6?";
+    let matching = |pattern: String| proptest::string::string_regex(&pattern).unwrap();
     prop_oneof![
-        Just("B3/S23".to_owned()),
-        "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
-        proptest::string::string_regex(&format!("B(1[ce])?{letters}/S0?(1[ce])?{letters}")).unwrap(),
+        3 => Just("B3/S23".to_owned()),
+        2 => "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
+        2 => "B01?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
+        2 => matching(format!("B(0{{0,1}}1[ce])?{letters}/S0?(1[ce])?{letters}")),
+        1 => matching(format!("B(01?)?{hexagonal}/S0?1?{hexagonal}H")),
+        1 => "B0?1?2?3?4?/S0?1?2?3?4?V",
+        2 => "MAP[AAAAAEIQg+/a-z0-9]{85}A",
+        1 => "MAP[A-Za-z0-9+/]{5}([A-Za-z0-9+/]{16})?[AQgw]",
+        1 => (0..128u8).prop_map(|half| format!("W{}", 2 * half)),
     ]
-    .prop_map(|text| text.parse().unwrap())
+}
+
+pub(crate) fn rules() -> impl Strategy<Value = Rule> {
+    rule_names().prop_map(|text| text.parse().unwrap())
+}
+
+/// Makes a surface of some kind from a width and a height.
+#[derive(Clone, Debug)]
+pub(crate) struct Edges(&'static str, i64);
+
+impl Edges {
+    pub(crate) fn of(&self, width: u64, height: u64) -> Topology {
+        let name = self.0.replace('w', &width.to_string()).replace('h', &height.to_string());
+        name.replace('s', &format!("{:+}", self.1)).parse().unwrap()
+    }
+}
+
+const BOARDS: [&str; 12] =
+    ["Pw,h", "Pw,h", "Tw,h", "Tw,h", "Tws,h", "Tw,hs", "Kw*,h", "Kw,h*", "Kw*+1,h", "Kw,h*+1", "Cw,h", "Sh"];
+const ENDLESS: [&str; 4] = ["Tw,0", "T0,h", "Pw,0", "P0,h"];
+
+pub(crate) fn boards() -> impl Strategy<Value = Edges> {
+    (prop::sample::select(&BOARDS[..]), -70..70i64).prop_map(|(name, shift)| Edges(name, shift))
+}
+
+pub(crate) fn dead_edges_or_torus() -> impl Strategy<Value = Edges> {
+    prop::sample::select(&["Pw,h", "Tw,h"][..]).prop_map(|name| Edges(name, 0))
+}
+
+pub(crate) fn tubes_and_strips() -> impl Strategy<Value = Edges> {
+    prop::sample::select(&ENDLESS[..]).prop_map(|name| Edges(name, 0))
+}
+
+pub(crate) fn surfaces() -> impl Strategy<Value = Edges> {
+    prop_oneof![3 => boards(), 1 => tubes_and_strips()]
 }
 
 /// A few small soups, whose corners lie within `reach` of the origin.

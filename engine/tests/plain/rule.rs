@@ -52,17 +52,64 @@ fn letters() -> [Option<char>; 256] {
     letters
 }
 
-/// For a name such as `B3/S2-i34q`: whether each neighbourhood gives birth, and whether it lets a cell survive.
-pub(crate) fn table(name: &str) -> [[bool; 256]; 2] {
+/// Whether each neighbourhood gives birth, and whether it lets a cell survive.
+pub(crate) type Table = [[bool; 256]; 2];
+
+/// The number whose bits are these cells, the highest first.
+fn number(cells: &str, alive: bool, neighbours: usize) -> usize {
+    let bit = |name: &str| match ["N", "NE", "E", "SE", "S", "SW", "W", "NW"].iter().position(|&known| known == name) {
+        Some(direction) => (neighbours >> direction) & 1,
+        None => usize::from(alive),
+    };
+    cells.split(' ').fold(0, |number, name| 2 * number + bit(name))
+}
+
+/// The letter of the live cells of a ring of six, which goes by the gaps between the fewer of the live and the dead.
+fn hexagonal_letter(ring: usize) -> Option<char> {
+    let fewer: Vec<_> = (0..6).filter(|bit| ((ring >> bit) & 1 != 0) == (ring.count_ones() <= 3)).collect();
+    let mut gaps: Vec<_> = (0..fewer.len()).map(|at| (fewer[(at + 1) % fewer.len()] + 6 - fewer[at]) % 6).collect();
+    gaps.sort_unstable();
+    match gaps[..] {
+        [1, 5] | [1, 1, 4] => Some('o'),
+        [2, 4] | [1, 2, 3] => Some('m'),
+        [3, 3] | [2, 2, 2] => Some('p'),
+        _ => None,
+    }
+}
+
+fn in_lists(name: &str, alive: bool, neighbours: usize) -> bool {
     static LETTER_OF: std::sync::LazyLock<[Option<char>; 256]> = std::sync::LazyLock::new(letters);
-    let (births, survivals) = name.strip_prefix('B').unwrap().split_once("/S").unwrap();
-    [births, survivals].map(|list| {
-        std::array::from_fn(|neighbours| {
-            let count = char::from(b'0' + neighbours.count_ones() as u8);
-            let Some((_, rest)) = list.split_once(count) else { return false };
-            let named = rest.split(char::is_numeric).next().unwrap();
-            let is_named = LETTER_OF[neighbours].is_some_and(|letter| named.contains(letter));
-            named.is_empty() || is_named != named.starts_with('-')
-        })
-    })
+    let (births, survivals) = name.trim_end_matches(['H', 'V']).strip_prefix('B').unwrap().split_once("/S").unwrap();
+    let ring = number("N E SE S W NW", alive, neighbours);
+    let (count, letter) = match name.chars().last() {
+        Some('H') => (ring.count_ones(), hexagonal_letter(ring)),
+        Some('V') => (number("N E S W", alive, neighbours).count_ones(), None),
+        _ => (neighbours.count_ones(), LETTER_OF[neighbours]),
+    };
+    let list = if alive { survivals } else { births };
+    let Some((_, rest)) = list.split_once(char::from(b'0' + count as u8)) else { return false };
+    let named = rest.split(char::is_numeric).next().unwrap();
+    named.is_empty() || letter.is_some_and(|letter| named.contains(letter)) != named.starts_with('-')
+}
+
+fn in_map(digits: &str, alive: bool, neighbours: usize) -> bool {
+    let cells = match digits.len() {
+        86 => "NW N NE W C E SW S SE",
+        22 => "S SE W C E NW N",
+        _ => "N W C E S",
+    };
+    let index = number(cells, alive, neighbours);
+    let mut alphabet = ('A'..='Z').chain('a'..='z').chain('0'..='9').chain(['+', '/']);
+    let digit = alphabet.position(|mark| mark == char::from(digits.as_bytes()[index / 6])).unwrap();
+    (digit >> (5 - index % 6)) & 1 != 0
+}
+
+/// For a name such as `B3/S2-i34q`, `B2o/S2m34H`, `MAPARYXfg` or `W110`.
+pub(crate) fn table(name: &str) -> Table {
+    let lives = |alive, neighbours| match (name.strip_prefix("MAP"), name.strip_prefix('W')) {
+        (Some(digits), _) => in_map(digits, alive, neighbours),
+        (_, Some(code)) => alive || (code.parse::<u8>().unwrap() >> number("NW N NE", alive, neighbours)) & 1 != 0,
+        _ => in_lists(name, alive, neighbours),
+    };
+    [false, true].map(|alive| std::array::from_fn(|neighbours| lives(alive, neighbours)))
 }

@@ -44,6 +44,8 @@ impl Found {
         let name = name.trim_matches(is_blank);
         let lower_case = name.to_ascii_lowercase();
         let plain = ["history", "super"].iter().find_map(|ending| lower_case.strip_suffix(ending));
+        // A MAP rule depends on its case.
+        let plain = plain.map(|plain| &name[..plain.len()]);
         if !self.rule_is_forced {
             self.rule = Some(plain.and_then(|plain| parse_rule(plain).ok()).map_or_else(|| parse_rule(name), Ok)?);
         }
@@ -60,7 +62,7 @@ impl Found {
     pub(crate) fn finish(mut self, pattern: Pattern, format: Format) -> Loaded {
         let world = World::new(pattern.clone()).with_topology(self.topology);
         let dropped =
-            self.topology.size().and_then(|_| pattern.population().checked_sub(&world.pattern().population()));
+            self.topology.notation().and_then(|_| pattern.population().checked_sub(&world.pattern().population()));
         if let Some(dropped) = dropped.filter(|dropped| !dropped.is_zero()) {
             let message = format!("live cells outside the {} were dropped: {dropped}", self.topology);
             self.warn(WarningKind::CellsLost, message);

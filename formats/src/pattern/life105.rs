@@ -97,9 +97,11 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     writeln!(out, "#Life 1.05")?;
     notes::write_labelled(out, "#D ", document, numbered)?;
     let rule = world.rule().to_string();
-    match rule[1..].split_once("/S") {
+    match rule.strip_prefix('B').and_then(|lists| lists.split_once("/S")) {
         _ if world.rule().is_life() => writeln!(out, "#N")?,
-        Some((birth, survival)) if !rule.contains(char::is_lowercase) => writeln!(out, "#R {survival}/{birth}")?,
+        Some((birth, survival)) if !survival.contains(char::is_alphabetic) && !birth.contains(char::is_alphabetic) => {
+            writeln!(out, "#R {survival}/{birth}")?
+        }
         _ => writeln!(out, "#R {rule}")?,
     }
 

@@ -1,8 +1,9 @@
 //! The size and scale of a picture, and its pixels as indices into a palette.
 
-use lifeboard_engine::{Count, Pattern, Rect, Viewport};
+use lifeboard_engine::{Count, Pattern, Rect, Rule, Viewport};
 
 use super::color::Color;
+use super::hexagons::Hexagons;
 use super::options::RenderOptions;
 use crate::Error;
 
@@ -25,14 +26,17 @@ pub(super) struct Canvas {
     pub(super) rows: u32,
     /// The pixels along a square's side.
     pub(super) square: u32,
+    /// How the squares lie, if they are drawn as hexagons.
+    pub(super) hexagons: Option<Hexagons>,
     pub(super) grid: bool,
     pub(super) palette: [Color; 16],
 }
 
 impl Canvas {
-    pub(super) fn new(rect: &Rect, options: &RenderOptions) -> Result<Self, Error> {
+    pub(super) fn new(rect: &Rect, rule: &Rule, options: &RenderOptions) -> Result<Self, Error> {
         let last = |length: &Count| length.checked_sub(&1u8.into()).unwrap_or_default();
-        let longest = last((&rect.width).max(&rect.height));
+        let slant = if rule.is_hexagonal() { rect.height.clone() >> 1 } else { Count::default() };
+        let longest = last((&(&rect.width + &slant)).max(&rect.height));
         let scale = if options.cell_size.is_some() {
             0
         } else {
@@ -40,9 +44,9 @@ impl Canvas {
         };
         let squares = |length| u32::try_from(&(last(length) >> scale)).unwrap_or(u32::MAX).saturating_add(1);
         let (columns, rows) = (squares(&rect.width), squares(&rect.height));
-        let square =
-            options.cell_size.unwrap_or((PLEASANT_SIDE / columns.max(rows)).min(LARGEST_AUTOMATIC_CELL)).max(1);
-        if columns.max(rows).saturating_mul(square) > LARGEST_SIDE {
+        let most = squares(&(&longest + &1u8.into()));
+        let square = options.cell_size.unwrap_or((PLEASANT_SIDE / most).min(LARGEST_AUTOMATIC_CELL)).max(1);
+        if most.saturating_mul(square) > LARGEST_SIDE {
             let cells = format!("{}x{} cells of {square} pixels", rect.width, rect.height);
             return Err(Error::too_large(format!(
                 "{cells} are over the limit of {LARGEST_SIDE} pixels a side, not counting the closing line of a grid; leave the cell size to us"
@@ -62,6 +66,7 @@ impl Canvas {
             columns,
             rows,
             square,
+            hexagons: rule.is_hexagonal().then(|| Hexagons::new(columns, rows, square)),
             grid,
             palette,
         })
@@ -69,7 +74,9 @@ impl Canvas {
 
     /// The width and height in pixels. A grid has a closing line on the right and at the bottom.
     pub(super) fn size(&self) -> [u32; 2] {
-        [self.columns, self.rows].map(|squares| squares * self.square + u32::from(self.grid))
+        let of_squares = || [self.columns, self.rows].map(|squares| squares * self.square);
+        let cells = self.hexagons.map_or_else(of_squares, |hexagons| hexagons.size().map(|length| length as u32));
+        cells.map(|length| length + u32::from(self.grid))
     }
 
     /// The palette entry of each square.
@@ -84,6 +91,30 @@ impl Canvas {
 
     /// The palette entry of each pixel.
     pub(super) fn pixels(&self, pattern: &Pattern) -> Vec<u8> {
+        match &self.hexagons {
+            Some(hexagons) => self.pixels_of_hexagons(hexagons, pattern),
+            None => self.pixels_of_squares(pattern),
+        }
+    }
+
+    fn pixels_of_hexagons(&self, hexagons: &Hexagons, pattern: &Pattern) -> Vec<u8> {
+        let ([width, height], squares) = (self.size(), self.squares(pattern));
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        let mut row_above = vec![None; width as usize];
+        for y in 0..height {
+            let mut left = None;
+            for (x, above) in (0..).zip(&mut row_above) {
+                let cell = hexagons.cell_at(x, y.into());
+                let is_line = self.grid && (cell != left || cell != *above);
+                pixels.push(if is_line { GRID } else { cell.map_or(0, |cell| squares[cell]) });
+                left = cell;
+                *above = cell;
+            }
+        }
+        pixels
+    }
+
+    fn pixels_of_squares(&self, pattern: &Pattern) -> Vec<u8> {
         let [width, height] = self.size().map(|length| length as usize);
         let (square, line) = (self.square as usize, usize::from(self.grid));
         let mut pixels = vec![GRID; width * height];

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod color;
+mod hexagons;
 mod options;
 mod still;
 
@@ -45,10 +46,8 @@ impl ImageFormat {
 /// What a picture shows of a world whose cells lie within `bounds`.
 fn subject(world: &World, bounds: Option<Rect>, margin: u64) -> Rect {
     let margin = Point::new(margin, margin);
-    world.topology().size().map(|size| size.rect()).unwrap_or_else(|| {
-        let bounds = bounds.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-        Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin))
-    })
+    let bounds = bounds.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+    world.topology().widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)))
 }
 
 fn gif_error(error: gif::EncodingError) -> Error {
@@ -78,7 +77,7 @@ impl RenderOptions {
             last = universe.pattern()?;
             Ok(())
         })?;
-        let canvas = Canvas::new(&subject(&document.world, last.bounds(), self.margin), self)?;
+        let canvas = Canvas::new(&subject(&document.world, last.bounds(), self.margin), document.world.rule(), self)?;
         match format {
             ImageFormat::Svg => still::write_svg(&canvas, &last, document.name.as_deref(), out),
             _ => still::write_png(&canvas, &last, out),
@@ -116,7 +115,7 @@ impl RenderOptions {
                 "the animation would be over the limit of 10,000 frames after the first; show only every so many generations",
             ));
         }
-        // On the plane, a first run finds how much room the animation needs.
+        // On an endless surface, a first run finds how much room the animation needs.
         let mut room: Option<Rect> = None;
         if world.topology().size().is_none() {
             self.play(world, &self.every, &mut |share| keep_going(share / 4.0), |universe| {
@@ -126,7 +125,7 @@ impl RenderOptions {
                 Ok(())
             })?;
         }
-        let canvas = Canvas::new(&subject(world, room, self.margin), self)?;
+        let canvas = Canvas::new(&subject(world, room, self.margin), world.rule(), self)?;
         let [width, height] = canvas.size().map(|length| length as u16);
         let mut encoder =
             gif::Encoder::new(BufWriter::new(out), width, height, &canvas.palette_bytes()).map_err(gif_error)?;

@@ -6,7 +6,8 @@ use lifeboard_engine::{Count, Tuning};
 
 use super::color::Color;
 
-/// How a picture looks. It shows a board whole, and a pattern of the plane with a margin.
+/// How a picture looks. It shows a board whole, and a pattern of the plane with a margin. The cells of a hexagonal rule
+/// are hexagons.
 ///
 /// ```
 /// use lifeboard_formats::{ImageFormat, RenderOptions};

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use lifeboard_engine::Pattern;
 
 use super::canvas::{Canvas, GRID, SHADES};
+use super::hexagons::Hexagons;
 use crate::Error;
 
 pub(super) fn write_png(canvas: &Canvas, pattern: &Pattern, out: impl Write) -> Result<(), Error> {
@@ -28,13 +29,24 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+/// The first row's outlines are written once, and each other row refers to them.
+fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Write) -> io::Result<()> {
+    let row: String = (0..canvas.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
+    writeln!(out, r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#, canvas.palette[usize::from(GRID)])?;
+    for [x, y] in (1..canvas.rows as usize).map(|row| hexagons.offset_of(row)) {
+        writeln!(out, r##"<use href="#row" x="{x}" y="{y}"/>"##)?;
+    }
+    Ok(())
+}
+
 pub(super) fn write_svg(canvas: &Canvas, pattern: &Pattern, title: Option<&str>, out: impl Write) -> Result<(), Error> {
     let mut out = BufWriter::new(out);
     let ([width, height], side, palette) = (canvas.size(), canvas.square as usize, canvas.palette);
     let size = format!(r#"width="{width}" height="{height}""#);
+    let edges = if canvas.hexagons.is_some() { "geometricPrecision" } else { "crispEdges" };
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" shape-rendering="crispEdges">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" shape-rendering="{edges}">"#
     )?;
     title.iter().try_for_each(|title| writeln!(out, "<title>{}</title>", escaped(title)))?;
     writeln!(out, r#"<rect {size} fill="{}"/>"#, palette[0])?;
@@ -44,15 +56,21 @@ pub(super) fn write_svg(canvas: &Canvas, pattern: &Pattern, title: Option<&str>,
         for (y, row) in squares.chunks(canvas.columns as usize).enumerate() {
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
-                if run[0] == shade {
-                    write!(out, "M{} {}h{length}v{side}h-{length}z", x * side, y * side, length = run.len() * side)?;
+                match &canvas.hexagons {
+                    _ if run[0] != shade => {}
+                    Some(hexagons) => (x..x + run.len()).try_for_each(|x| write!(out, "{}", hexagons.outline(x, y)))?,
+                    None => {
+                        write!(out, "M{} {}h{length}v{side}h-{length}z", x * side, y * side, length = run.len() * side)?
+                    }
                 }
                 x += run.len();
             }
         }
         writeln!(out, r#""/>"#)?;
     }
-    if canvas.grid {
+    if let Some(hexagons) = canvas.hexagons.filter(|_| canvas.grid) {
+        write_hexagonal_grid(canvas, &hexagons, &mut out)?;
+    } else if canvas.grid {
         write!(out, r#"<path stroke="{}" d=""#, palette[usize::from(GRID)])?;
         (0..width).step_by(side).try_for_each(|x| write!(out, "M{x}.5 0V{height}"))?;
         (0..height).step_by(side).try_for_each(|y| write!(out, "M0 {y}.5H{width}"))?;

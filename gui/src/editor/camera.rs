@@ -2,6 +2,9 @@
 //!
 //! The board is shown in squares. Zoomed in, a square is one cell and several pixels wide; zoomed out, it is one pixel
 //! and a block of 2^scale cells.
+//!
+//! Under a hexagonal rule the squares are slanted, so that each row lies half a square further left than the one above,
+//! and the hexagon of a cell has the centre of its square.
 
 use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
 
@@ -13,8 +16,10 @@ const LARGEST_SCALE: u32 = 100_000;
 const FITTED_MARGIN: f32 = 16.0;
 /// No screen is 2^this pixels across.
 const SCREEN_BITS: u32 = 16;
-/// So many squares are far off the screen.
-const FAR: f64 = 1e5;
+/// So many squares more than cover the screen are far off it, from its middle.
+const FAR_MARGIN: u32 = 16;
+/// From one row of regular hexagons to the next, in their widths.
+const HEXAGON_PITCH: f32 = 0.866_025_4;
 
 #[derive(Clone, PartialEq)]
 pub struct Camera {
@@ -25,6 +30,7 @@ pub struct Camera {
     /// The pixels along a square's side.
     square: u32,
     scale: u32,
+    hexagonal: bool,
     /// What was fitted, until the user moves the view. A change of the window's size fits it again.
     fitted: Option<Rect>,
     /// Whether the view keeps up with the pattern as it runs.
@@ -39,6 +45,7 @@ impl Default for Camera {
             fraction: [0.0; 2],
             square: 10,
             scale: 0,
+            hexagonal: false,
             fitted: None,
             following: false,
         }
@@ -59,9 +66,38 @@ impl Camera {
         }
     }
 
+    pub(super) fn set_hexagonal(&mut self, hexagonal: bool) {
+        if std::mem::replace(&mut self.hexagonal, hexagonal) != hexagonal
+            && let Some(rect) = self.fitted.take()
+        {
+            self.fit(&rect);
+        }
+    }
+
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.hexagonal
+    }
+
+    /// How far apart on the screen two places are that lie so many squares apart.
+    pub(crate) fn pixels_from_squares(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        if self.hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] }.map(|length| length * self.square as f32)
+    }
+
+    fn squares_from_pixels(&self, pixels: [f32; 2]) -> [f32; 2] {
+        let [x, y] = pixels.map(|length| length / self.square as f32);
+        if self.hexagonal { [x + y / HEXAGON_PITCH / 2.0, y / HEXAGON_PITCH] } else { [x, y] }
+    }
+
     /// How many squares a pixel is from the top-left of the middle square.
     fn squares_from_screen(&self, pixel: [f32; 2]) -> [f32; 2] {
-        [0, 1].map(|axis| self.fraction[axis] + (pixel[axis] - self.screen[axis] / 2.0) / self.square as f32)
+        let from_middle = self.squares_from_pixels([0, 1].map(|axis| pixel[axis] - self.screen[axis] / 2.0));
+        [0, 1].map(|axis| self.fraction[axis] + from_middle[axis])
+    }
+
+    /// The reverse. The middle square begins at a whole pixel.
+    fn screen_from_squares(&self, squares: [f32; 2]) -> [f32; 2] {
+        let (fraction, offset) = (self.pixels_from_squares(self.fraction), self.pixels_from_squares(squares));
+        [0, 1].map(|axis| (self.screen[axis] / 2.0 - fraction[axis]).round() + offset[axis])
     }
 
     fn cell_from_squares(&self, squares: [f32; 2]) -> Point {
@@ -70,49 +106,63 @@ impl Camera {
     }
 
     pub(crate) fn cell_from_screen(&self, pixel: [f32; 2]) -> Point {
-        self.cell_from_squares(self.squares_from_screen(pixel))
+        let [x, y] = self.squares_from_screen(pixel);
+        if !self.hexagonal || self.scale > 0 {
+            return self.cell_from_squares([x, y]);
+        }
+        // A hexagon holds what is nearer to its centre than to any other.
+        let around = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
+        let centres = around.map(|[across, down]| [(x + across).floor() + 0.5, (y + down).floor() + 0.5]);
+        let distance = |centre: &[f32; 2]| {
+            let [across, down] = self.pixels_from_squares([centre[0] - x, centre[1] - y]);
+            across.hypot(down)
+        };
+        self.cell_from_squares(centres.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or([x, y]))
     }
 
-    /// The top-left of the square that holds a cell. Far off the screen, it is only said to be far.
-    pub(crate) fn screen_from_cell(&self, cell: &Point) -> [f32; 2] {
+    /// The square that holds a cell, counted from the middle one. Far off the screen, it is only said to be far.
+    fn squares_from_cell(&self, cell: &Point) -> [f32; 2] {
         let Point { x, y } = cell - &self.centre;
-        let squares = [x, y].map(|cells| (cells >> self.scale).to_f64().clamp(-FAR, FAR) as f32);
-        [0, 1].map(|axis| {
-            (self.screen[axis] / 2.0 - self.fraction[axis] * self.square as f32).round()
-                + squares[axis] * self.square as f32
-        })
+        let [across, down] = self.squares().map(|far| f64::from(far + FAR_MARGIN));
+        [(x, across), (y, down)].map(|(cells, far)| (cells >> self.scale).to_f64().clamp(-far, far) as f32)
     }
 
-    /// The top-left and the bottom-right of the squares that hold a rectangle.
-    pub(crate) fn screen_from_rect(&self, rect: &Rect) -> [[f32; 2]; 2] {
-        [
-            self.screen_from_cell(&rect.corner),
-            self.screen_from_cell(&rect.last()).map(|pixel| pixel + self.square as f32),
-        ]
+    /// The top-left of the square that holds a cell.
+    pub(crate) fn screen_from_cell(&self, cell: &Point) -> [f32; 2] {
+        self.screen_from_squares(self.squares_from_cell(cell))
+    }
+
+    /// The corners of the squares that hold a rectangle, clockwise from the top-left.
+    pub(crate) fn screen_from_rect(&self, rect: &Rect) -> [[f32; 2]; 4] {
+        let [left, top] = self.squares_from_cell(&rect.corner);
+        let [right, bottom] = self.squares_from_cell(&rect.last()).map(|squares| squares + 1.0);
+        [[left, top], [right, top], [right, bottom], [left, bottom]].map(|corner| self.screen_from_squares(corner))
     }
 
     /// The squares across and down that cover the screen.
     pub fn squares(&self) -> [u32; 2] {
-        self.screen.map(|pixels| pixels as u32 / self.square + 3)
+        // A hexagon reaches out of its square.
+        let spare = if self.hexagonal { 5 } else { 3 };
+        self.squares_from_pixels(self.screen).map(|squares| squares as u32 + spare)
     }
 
     pub fn viewport(&self) -> Viewport {
         let [width, height] = self.squares();
-        Viewport::new(self.cell_from_screen([-1.0; 2]), width, height, self.scale)
+        let corner = self.squares_from_screen([-1.0; 2]).map(|squares| squares - f32::from(self.hexagonal));
+        Viewport::new(self.cell_from_squares(corner), width, height, self.scale)
     }
 
-    /// The cells that are wholly on the screen.
+    /// A rectangle of the cells that are wholly on the screen.
     pub(super) fn visible(&self) -> Rect {
         let inset = self.square as f32;
-        Rect::spanning(
-            &self.cell_from_screen([inset; 2]),
-            &self.cell_from_screen(self.screen.map(|pixels| (pixels - inset).max(inset))),
-        )
+        let [right, bottom] = self.screen.map(|pixels| (pixels - inset).max(inset));
+        Rect::spanning(&self.cell_from_screen([right, inset]), &self.cell_from_screen([inset, bottom]))
     }
 
     /// Moves the picture by some pixels.
     fn shift(&mut self, pixels: [f32; 2]) {
-        let squares = [0, 1].map(|axis| self.fraction[axis] - pixels[axis] / self.square as f32);
+        let moved = self.squares_from_pixels(pixels);
+        let squares = [0, 1].map(|axis| self.fraction[axis] - moved[axis]);
         self.centre = self.cell_from_squares(squares);
         self.fraction = squares.map(|squares| squares - squares.floor());
         self.fitted = None;
@@ -140,15 +190,16 @@ impl Camera {
 
     pub(super) fn fit(&mut self, rect: &Rect) {
         let room = self.screen.map(|pixels| (pixels - FITTED_MARGIN).max(1.0) as u32);
-        let lengths = [&rect.width, &rect.height];
+        let slant = if self.hexagonal { rect.height.clone() >> 1 } else { Count::default() };
+        let lengths = [&(&rect.width + &slant), &rect.height];
         let squares =
             |axis: usize, scale: u32| u32::try_from(&(lengths[axis].clone() >> scale)).unwrap_or(u32::MAX).max(1);
-        let least = (rect.width.bits().max(rect.height.bits()) as u32).saturating_sub(SCREEN_BITS);
+        let least = (lengths[0].bits().max(lengths[1].bits()) as u32).saturating_sub(SCREEN_BITS);
         self.scale = (least..).find(|&scale| (0..2).all(|axis| squares(axis, scale) <= room[axis])).unwrap_or(least);
         let square = (room[0] / squares(0, 0)).min(room[1] / squares(1, 0));
         self.square = square.clamp(1, LARGEST_FITTED_SQUARE);
         let is_odd = |length: &Count| length.clone() >> 1 << 1 != *length;
-        self.look_at(&middle(rect), lengths.map(|length| if is_odd(length) { 0.5 } else { 0.0 }));
+        self.look_at(&middle(rect), [&rect.width, &rect.height].map(|length| if is_odd(length) { 0.5 } else { 0.0 }));
         self.fitted = Some(rect.clone());
     }
 

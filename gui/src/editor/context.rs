@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Pattern, Point, Rect, Size};
+use lifeboard_engine::{Count, Pattern, Point, Rect, Transform, World};
 
 use super::camera::{Camera, middle};
 use super::feedback::Feedback;
@@ -26,9 +26,9 @@ pub(super) struct Context {
 }
 
 impl Context {
-    /// The board, or the view on the plane.
+    /// The board, or the view along an endless axis.
     pub(super) fn board_or_view(&self) -> Rect {
-        self.tab.topology().size().map_or_else(|| self.camera.visible(), Size::rect)
+        self.tab.topology().widen(self.camera.visible())
     }
 
     pub(super) fn centre(&self) -> Point {
@@ -39,7 +39,9 @@ impl Context {
     pub(super) fn fit(&mut self) {
         let [width, height] = FIRST_SIZE;
         let around_cursor = || Rect::new(self.tab.cursor() - &Point::new(width / 2, height / 2), width, height);
-        self.camera.fit(&self.tab.world().extent().unwrap_or_else(around_cursor));
+        let world = self.tab.world();
+        self.camera.set_hexagonal(world.rule().is_hexagonal());
+        self.camera.fit(&world.extent().unwrap_or_else(|| world.topology().widen(around_cursor())));
     }
 
     /// The cells as they come to lie on the board. Says so if some collide or fall off.
@@ -51,8 +53,30 @@ impl Context {
 
     pub(super) fn warn_of_lost_cells(&mut self, before: &Count, after: &Count) {
         if let Some(lost) = before.checked_sub(after).filter(|lost| !lost.is_zero()) {
-            let fate = if self.tab.topology().edges() == "dead" { "fell off" } else { "collided or fell off" };
+            let fate = if matches!(self.tab.topology().edges(), "dead" | "strip") {
+                "fell off"
+            } else {
+                "collided or fell off"
+            };
             self.feedback.warn(format!("{lost} of {before} cells {fate} the board; Undo brings them back"));
+        }
+    }
+
+    /// Says so if cells from another world will not evolve here as they did there.
+    pub(super) fn warn_of_other_setting(&mut self, from: &World) {
+        let (own, rule) = (self.tab.world(), from.rule());
+        if rule != own.rule() {
+            self.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {}", own.rule()));
+        } else if rule.background(from.generation()) != rule.background(own.generation()) {
+            self.feedback.warn(
+                "This rule alternates, and the pattern is from a generation of the other parity; step once to match",
+            );
+        }
+    }
+
+    pub(super) fn warn_of_missing_symmetry(&mut self, transform: Transform) {
+        if !self.tab.world().rule().has_symmetry(transform) {
+            self.feedback.warn("The rule lacks this symmetry, so the pattern now evolves differently");
         }
     }
 
@@ -93,6 +117,7 @@ impl Context {
     /// Drops a step that an edit has overtaken, and follows a pattern that has moved on.
     pub(super) fn notice_changes(&mut self) {
         self.playback.drop_overtaken_step(&self.tab);
+        self.camera.set_hexagonal(self.tab.world().rule().is_hexagonal());
         if self.playback.take_arrival() {
             self.camera.follow(self.tab.shown().bounds.as_ref());
         }

@@ -245,12 +245,14 @@ impl Editor {
     }
 
     fn transform_in_place(&mut self, transform: Transform) {
+        self.context.warn_of_missing_symmetry(transform);
         if !self.floating.transform(transform) {
             selection::transform_in_place(&mut self.context, transform);
         }
     }
 
     fn transform_about_cursor(&mut self, transform: Transform) {
+        self.context.warn_of_missing_symmetry(transform);
         if !self.floating.transform(transform) {
             workbench::transform_about_cursor(&mut self.context, transform);
         }

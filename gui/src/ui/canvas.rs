@@ -1,13 +1,14 @@
 //! The board on the screen. Cells are a texture with one texel for each square, so a frame costs what the screen costs.
 
 use eframe::egui::{
-    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, Painter, PointerButton, Pos2, Rect,
-    Response, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
+    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Pos2, Rect, Response,
+    Role, Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
 };
-use lifeboard_engine::{Pattern, Viewport};
+use lifeboard_engine::{Pattern, Topology, Viewport};
 
-use super::theme::{self, Colors};
-use crate::editor::{Action, Camera, Editor, Pointer, Snapshot, Tool};
+use super::view::{View, hexagonal_grid};
+use super::{joins, theme};
+use crate::editor::{Action, Editor, Pointer, Snapshot, Tool};
 
 const SMALLEST_SQUARE_WITH_GRID: u32 = 5;
 /// More marks than this would only hide the board, and slow every frame.
@@ -30,12 +31,14 @@ pub fn image(cells: &Pattern, viewport: &Viewport, size: [u32; 2], color: Color3
 /// A texture that is drawn again only when what it shows has changed.
 struct Layer<K> {
     texture: Option<TextureHandle>,
+    /// The squares in place of the texture, while they are painted as hexagons.
+    hexagons: Option<Vec<u8>>,
     shows: Option<(K, Viewport, Color32)>,
 }
 
 impl<K> Default for Layer<K> {
     fn default() -> Self {
-        Self { texture: None, shows: None }
+        Self { texture: None, hexagons: None, shows: None }
     }
 }
 
@@ -52,71 +55,25 @@ impl<K: PartialEq> Layer<K> {
     fn paint(&mut self, view: &View, key: K, color: Color32, cells: impl FnOnce() -> Pattern) {
         let (viewport, size) = (view.camera.viewport(), view.camera.squares());
         let wanted = Some((key, viewport.clone(), color));
-        if self.shows != wanted {
-            let image = image(&cells(), &viewport, size, color);
-            match &mut self.texture {
-                Some(texture) => texture.set(image, TextureOptions::NEAREST),
-                None => self.texture = Some(view.painter.ctx().load_texture("cells", image, TextureOptions::NEAREST)),
-            }
+        if self.shows != wanted || self.hexagons.is_some() != view.shows_hexagons() {
             self.shows = wanted;
-        }
-        if let Some(texture) = &self.texture {
-            view.painter.image(
-                texture.id(),
-                view.rect(&viewport.rect()),
-                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
-        }
-    }
-}
-
-/// Converts between the camera's pixels and egui's points.
-struct View<'a> {
-    painter: Painter,
-    camera: &'a Camera,
-    origin: Pos2,
-    pixels_per_point: f32,
-}
-
-impl View<'_> {
-    fn point(&self, pixel: [f32; 2]) -> Pos2 {
-        self.origin + vec2(pixel[0], pixel[1]) / self.pixels_per_point
-    }
-
-    fn rect(&self, cells: &lifeboard_engine::Rect) -> Rect {
-        let [first, last] = self.camera.screen_from_rect(cells).map(|pixel| self.point(pixel));
-        Rect::from_min_max(first, last)
-    }
-
-    /// Frames some cells, large enough to be seen however far out the view is.
-    fn outline(&self, cells: &lifeboard_engine::Rect, stroke: Stroke, fill: f32) {
-        let rect = self.rect(cells).intersect(self.painter.clip_rect().expand(8.0));
-        if rect.is_positive() {
-            let rect = Rect::from_center_size(rect.center(), rect.size().max(vec2(5.0, 5.0)));
-            self.painter.rect(rect, 1.0, stroke.color.gamma_multiply(fill), stroke, StrokeKind::Outside);
-        }
-    }
-
-    /// Lines between the cells, with every tenth bolder.
-    fn grid(&self, board: Rect, colors: Colors) {
-        let corner = self.camera.viewport().rect().corner;
-        let (first, thickness) = (self.point(self.camera.screen_from_cell(&corner)), 1.0 / self.pixels_per_point);
-        let mut lines = egui::Mesh::default();
-        for bold in [false, true] {
-            for (axis, start) in [&corner.x, &corner.y].into_iter().enumerate() {
-                let start = i64::try_from(start).map_or(0, |start| start.rem_euclid(10) as u32);
-                for line in (0..self.camera.squares()[axis]).filter(|line| (start + line).is_multiple_of(10) == bold) {
-                    let mut rect = board;
-                    rect.min[axis] = first[axis] + (line * self.camera.square()) as f32 * thickness;
-                    rect.max[axis] = rect.min[axis] + thickness;
-                    if board.contains_rect(rect) {
-                        lines.add_colored_rect(rect, if bold { colors.bold_grid } else { colors.grid });
+            let cells = cells();
+            self.hexagons = view.shows_hexagons().then(|| cells.draw(&viewport));
+            if self.hexagons.is_none() {
+                let image = image(&cells, &viewport, size, color);
+                match &mut self.texture {
+                    Some(texture) => texture.set(image, TextureOptions::NEAREST),
+                    None => {
+                        self.texture = Some(view.painter.ctx().load_texture("cells", image, TextureOptions::NEAREST))
                     }
                 }
             }
         }
-        self.painter.add(lines);
+        if let Some(squares) = &self.hexagons {
+            view.hexagons(squares, color);
+        } else if let Some(texture) = &self.texture {
+            view.cover(&viewport.rect(), texture.id(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
     }
 }
 
@@ -124,6 +81,8 @@ impl View<'_> {
 pub(super) struct Canvas {
     cells: Layer<Same>,
     ghost: Layer<Pattern>,
+    /// The lines between hexagons, and the width that they were drawn for.
+    hexagonal_grid: Option<(u32, TextureHandle)>,
     /// Scrolling that has not yet added up to a step of zoom.
     scrolled: f32,
 }
@@ -202,6 +161,22 @@ impl Canvas {
         }
     }
 
+    fn paint_grid(&mut self, view: &View, board: &lifeboard_engine::Rect, colors: theme::Colors) {
+        let width = view.camera.square();
+        if view.shows_hexagons() {
+            self.hexagonal_grid.take_if(|(drawn, _)| *drawn != width);
+            let (_, texture) = self.hexagonal_grid.get_or_insert_with(|| {
+                (
+                    width,
+                    view.painter.ctx().load_texture("grid", hexagonal_grid(view.camera), TextureOptions::LINEAR_REPEAT),
+                )
+            });
+            view.grid_of_hexagons(board, texture.id(), colors.bold_grid);
+        } else if width >= SMALLEST_SQUARE_WITH_GRID && !view.camera.is_hexagonal() {
+            view.grid(board, colors);
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let (area, pixels_per_point, colors) = (ui.max_rect(), ui.pixels_per_point(), theme::of(ui));
         let response = ui.interact(area, id(), Sense::click_and_drag());
@@ -211,10 +186,10 @@ impl Canvas {
         self.take_pointer(ui, &response, origin, editor);
 
         let view = View { painter: ui.painter_at(area), camera: editor.camera(), origin, pixels_per_point };
-        let board = editor.tab().world().topology().size().map(|size| size.rect());
-        let floor = board.as_ref().map_or(area, |board| view.rect(board).intersect(area));
+        let (topology, visible) = (editor.tab().topology(), editor.camera().viewport().rect());
+        let board = topology.widen(visible.clone());
         view.painter.rect_filled(area, 0.0, colors.void);
-        view.painter.rect_filled(floor, 0.0, colors.board);
+        view.fill(&board, colors.board);
         self.cells
             .paint(&view, Same(editor.tab().shown().clone()), colors.alive, || editor.tab().world().pattern().clone());
         if let Some(ghost) = editor.floating().ghost() {
@@ -226,16 +201,17 @@ impl Canvas {
                 view.outline(&bounds, Stroke::new(1.0, colors.ghost), 0.08);
             }
         }
-        if editor.settings().grid_lines && editor.camera().square() >= SMALLEST_SQUARE_WITH_GRID {
-            view.grid(floor, colors);
+        if editor.settings().grid_lines {
+            self.paint_grid(&view, &board, colors);
         }
-        if let Some(board) = &board {
-            view.outline(board, Stroke::new(1.0, colors.bold_grid), 0.0);
+        match topology {
+            Topology::Plane => {}
+            Topology::Bounded(_) | Topology::Torus(_) => view.outline(&board, Stroke::new(1.0, colors.bold_grid), 0.0),
+            _ => joins::paint(&view.painter, topology, view.corners(&board), colors),
         }
         if let Some(rect) = editor.tab().selection() {
             view.outline(rect, Stroke::new(1.0, colors.accent), 0.16);
         }
-        let visible = editor.camera().viewport().rect();
         let marks =
             editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
         marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.2));

@@ -3,9 +3,10 @@
 use eframe::egui::{self, Align, Button, Id, Key, Layout, Modal, Modifiers, ScrollArea, TextEdit, Ui, Window};
 use lifeboard_engine::Count;
 
+use super::board_form::BoardForm;
 use super::file_dialog::FileDialog;
 use super::palette::Palette;
-use super::properties::{BoardForm, field};
+use super::properties::field;
 use super::{App, menus};
 use crate::editor::{Action, Dialog, Editor, first_board};
 

@@ -1,11 +1,13 @@
 //! The widgets. They read the editor and send it commands, and hold no state but their own.
 
 mod bars;
+mod board_form;
 mod canvas;
 mod census;
 mod dialogs;
 mod file_dialog;
 mod icons;
+mod joins;
 mod keyboard;
 mod menus;
 mod palette;
@@ -15,6 +17,7 @@ mod slots;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod view;
 mod window;
 
 use std::cell::Cell;

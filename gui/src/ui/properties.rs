@@ -1,64 +1,16 @@
 //! The panel for the rule, the board, and the name, author and comments.
 
 use eframe::egui::{ComboBox, Response, TextEdit, Ui};
-use lifeboard_engine::{Rule, Size, Topology};
+use lifeboard_engine::Rule;
 use lifeboard_formats::RuleSpec;
 
-use crate::editor::{Action, Editor, first_board};
+use super::board_form::BoardForm;
+use crate::editor::{Action, Editor};
 
 /// A text field under its label.
 pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
     let label = ui.weak(label);
     ui.add(edit.desired_width(f32::INFINITY)).labelled_by(label.id)
-}
-
-/// The size and edges of a board, as they are being typed.
-pub(super) struct BoardForm {
-    lengths: [String; 2],
-    /// A topology with the edges that are chosen, of whatever size.
-    edges: Topology,
-}
-
-impl BoardForm {
-    fn size_or_first(topology: Topology) -> Size {
-        topology.size().or(first_board().size()).expect("the first board has a size")
-    }
-
-    pub(super) fn new(topology: Topology) -> Self {
-        let size = Self::size_or_first(topology);
-        Self { lengths: [size.width(), size.height()].map(|length| length.to_string()), edges: topology }
-    }
-
-    fn topology(&self) -> Result<Topology, String> {
-        if self.edges.size().is_none() {
-            return Ok(self.edges);
-        }
-        let [width, height] = self
-            .lengths
-            .each_ref()
-            .map(|text| text.trim().parse().map_err(|_| format!("{text:?} is not a whole number")));
-        Ok(self.edges.resized(Size::new(width?, height?).map_err(|error| error.to_string())?))
-    }
-
-    /// Returns the topology, if what is typed makes one.
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Topology> {
-        let size = Self::size_or_first(self.edges);
-        ui.horizontal(|ui| {
-            for (edges, label) in
-                [(Topology::Torus(size), "Torus"), (Topology::Bounded(size), "Dead edges"), (Topology::Plane, "Plane")]
-            {
-                ui.selectable_value(&mut self.edges, edges, label);
-            }
-        });
-        ui.add_enabled_ui(self.edges.size().is_some(), |ui| {
-            ui.columns(2, |columns| {
-                for ((ui, label), text) in columns.iter_mut().zip(["Width", "Height"]).zip(&mut self.lengths) {
-                    field(ui, label, TextEdit::singleline(text));
-                }
-            });
-        });
-        self.topology().map_err(|reason| ui.colored_label(ui.visuals().warn_fg_color, reason)).ok()
-    }
 }
 
 #[derive(Default)]

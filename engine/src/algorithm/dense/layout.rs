@@ -15,6 +15,7 @@
 //! copies them from the far side.
 
 use crate::bits::{low_bits, straddle, transpose};
+use crate::kernel::RowLayout;
 
 /// A cell within a row: the index of its word, and its bit as a mask. The mask is 0 for a cell beyond the words.
 type Position = (usize, u64);
@@ -41,6 +42,20 @@ impl Layout {
         }
         let end = [width - 1, width, width + 1].map(|x| (1 + x % words, 1u64.unbounded_shl((x / words) as u32)));
         Self { width, words, stride, wraps, end }
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(&self) -> RowLayout {
+        RowLayout { words: self.words, stride: self.stride }
+    }
+
+    /// The bit of a row, counted through its words, at which the kernel reads cell x, from -1 to the width.
+    pub(super) fn bit_of(&self, x: i64) -> usize {
+        match usize::try_from(x) {
+            Err(_) => 0,
+            Ok(x) if x == self.width => self.bit_of(x as i64 - 1) + 64,
+            Ok(x) => 64 * (1 + x % self.words) + x / self.words,
+        }
     }
 
     /// Fills in the border words and the cells beyond the edges, after the kernel has written a row.

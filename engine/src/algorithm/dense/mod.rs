@@ -5,15 +5,18 @@
 
 mod layout;
 mod pass;
+mod seams;
 mod sweep;
 
 use layout::Layout;
+use seams::Seams;
 
 use super::stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper, beyond_kernel};
 use crate::bits::{self, Block};
 use crate::kernel::{CountChanging, Kernel, MAX_LANES};
 use crate::memory::{self, Buffer};
 use crate::pattern::Densities;
+use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
 use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Size, Transform, Viewport};
@@ -27,8 +30,8 @@ pub(super) const ENTRY: Entry = Entry {
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
     let along = |axis| match axis {
-        Axis::Unbounded => Some("it needs a board, and this is the unbounded plane"),
-        Axis::Dead(_) | Axis::Wrapped(_) => None,
+        Axis::Unbounded => Some("it needs a board, and this surface is endless"),
+        Axis::Dead(_) | Axis::Wrapped(_) | Axis::Shifted { .. } | Axis::Twisted { .. } | Axis::Folded(_) => None,
     };
     axes.0.into_iter().find_map(along).or(beyond_kernel(rule))
 }
@@ -59,6 +62,8 @@ struct Dense {
     layout: Layout,
     /// Whether the last row, as stored, is followed by the first.
     wraps_vertically: bool,
+    /// For edges that are neither dead nor plainly wrapped.
+    seams: Option<Seams>,
     /// The generations in a full pass.
     depth: usize,
     /// The spare rows above the board, and below it.
@@ -87,24 +92,27 @@ impl Dense {
         let words_for =
             |size: Size| Layout::new(size.width() as usize, false, lanes).stride as f64 * (size.height() + 2) as f64;
         let transposed = words_for(size.transposed()) < WORTH_TRANSPOSING * words_for(size);
-        let mut wraps = setup.axes.circumferences().map(|length| length.is_some());
+        let mut axes = setup.axes;
         if transposed {
-            wraps.reverse();
+            axes.0.reverse();
         }
-        let [wraps_horizontally, wraps_vertically] = wraps;
+        let [wraps_horizontally, wraps_vertically] =
+            axes.circumferences().map(|length| length.is_some() && axes.is_straight());
         let size = if transposed { size.transposed() } else { size };
-        let kernel = if transposed { setup.kernel.transposed() } else { setup.kernel.clone() };
 
         let layout = Layout::new(size.width() as usize, wraps_horizontally, lanes);
+        let kernel = setup.kernel.for_rows(layout.rows(), transposed);
         let height = size.height() as usize;
-        let depth = pass_depth(layout.stride * height, height, wraps_vertically, &kernel);
+        let depth =
+            if axes.is_straight() { pass_depth(layout.stride * height, height, wraps_vertically, &kernel) } else { 1 };
         let margin = if wraps_vertically { depth } else { 1 };
         let length = ALIGNMENT_WORDS + layout.stride * (height + 2 * margin);
-        let both_buffers = 2 * (length * size_of::<u64>()) as u64;
-        if let Some(budget) = setup.memory.filter(|&budget| both_buffers > budget) {
+        let bytes = 2 * (length * size_of::<u64>()) as u64 + if axes.is_straight() { 0 } else { Seams::bytes(size) };
+        if let Some(budget) = setup.memory.filter(|&budget| bytes > budget) {
             return Err(Error::OverBudget { bytes: budget });
         }
-        memory::ensure(both_buffers)?;
+        memory::ensure(bytes)?;
+        let seams = (!axes.is_straight()).then(|| Seams::new(axes, size, &layout));
 
         let mut cells = Buffer::zeroed(length)?;
         let mut rows = cells[ALIGNMENT_WORDS..].chunks_exact_mut(layout.stride).skip(margin);
@@ -115,7 +123,7 @@ impl Dense {
             }
             Ok::<(), Error>(())
         })?;
-        Ok(Self { size, transposed, layout, wraps_vertically, depth, margin, cells, next: None, kernel })
+        Ok(Self { size, transposed, layout, wraps_vertically, seams, depth, margin, cells, next: None, kernel })
     }
 
     fn rows(&self) -> impl Iterator<Item = &[u64]> {
@@ -152,9 +160,15 @@ fn transposed_if(transposed: bool, pattern: Pattern) -> Result<Pattern, Error> {
 }
 
 impl Stepper for Dense {
-    fn advance(&mut self, limit: &Count, threads: &Threads, _: &mut dyn FnMut() -> bool) -> Result<Count, Error> {
+    fn advance(
+        &mut self,
+        parity: Parity,
+        limit: &Count,
+        threads: &Threads,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error> {
         let generations = limit.saturating_u64().min(self.depth as u64);
-        self.pass(generations as usize, threads)?;
+        self.pass(parity, generations as usize, threads)?;
         Ok(generations.into())
     }
 
@@ -219,8 +233,8 @@ impl Stepper for Dense {
         self.size.cells() as f64 / CELLS_PER_SQUARE
     }
 
-    fn busy_squares(&self) -> f64 {
+    fn busy_squares(&self, parity: Parity) -> f64 {
         let squares: Vec<_> = SAMPLED_BANDS.into_iter().flat_map(|share| self.band(share)).collect();
-        self.occupied_squares() * self.kernel.run(CountChanging(&squares)) as f64 / squares.len() as f64
+        self.occupied_squares() * self.kernel.run(parity, CountChanging(&squares)) as f64 / squares.len() as f64
     }
 }

@@ -9,6 +9,7 @@ use super::sweep::{Boundary, Sweep};
 use super::{ALIGNMENT_WORDS, Dense};
 use crate::Error;
 use crate::memory::Buffer;
+use crate::rule::Parity;
 use crate::threads::{Threads, tasks_for};
 
 /// A thread must be given this many word updates, or waking it costs more than it saves.
@@ -40,7 +41,7 @@ impl Dense {
         }
     }
 
-    pub(super) fn pass(&mut self, generations: usize, threads: &Threads) -> Result<(), Error> {
+    pub(super) fn pass(&mut self, parity: Parity, generations: usize, threads: &Threads) -> Result<(), Error> {
         debug_assert!((1..=self.depth).contains(&generations), "the margins are too thin");
         let (height, wraps) = (self.size.height() as usize, self.wraps_vertically);
         let mut next = match self.next.take() {
@@ -51,6 +52,9 @@ impl Dense {
         let rows = self.margin - reach..self.margin + height + reach;
         if wraps {
             self.fill_margins(&rows);
+        }
+        if let Some(seams) = &self.seams {
+            seams.join(&self.layout, &mut self.cells[ALIGNMENT_WORDS..]);
         }
 
         let work = self.layout.words * height * generations * self.kernel.cost() as usize;
@@ -73,8 +77,8 @@ impl Dense {
             let rows = start_of(strip) - row..start_of(strip) + row;
             Region { rows, top: Boundary { row, slope: -1 }, bottom: Boundary { row, slope: 1 } }
         });
-        self.sweep(&mut next, shrinking, generations, threads, count.min(strips));
-        self.sweep(&mut next, wedges, generations, threads, count.min(strips - 1));
+        self.sweep(&mut next, shrinking, parity, generations, threads, count.min(strips));
+        self.sweep(&mut next, wedges, parity, generations, threads, count.min(strips - 1));
 
         if generations % 2 == 1 {
             std::mem::swap(&mut self.cells, &mut next);
@@ -88,6 +92,7 @@ impl Dense {
         &mut self,
         next: &mut [u64],
         regions: impl Iterator<Item = Region> + Send,
+        parity: Parity,
         generations: usize,
         threads: &Threads,
         count: usize,
@@ -108,6 +113,6 @@ impl Dense {
                 generations,
             }
         });
-        threads.for_each(count, sweeps, |sweep| self.kernel.run(sweep));
+        threads.for_each(count, sweeps, |sweep| self.kernel.run(parity, sweep));
     }
 }

@@ -5,7 +5,7 @@
 //! follows. So memory is read once per pass, and not once per generation.
 
 use super::layout::Layout;
-use crate::kernel::{Circuit, Direction, Job, Lanes, Line};
+use crate::kernel::{Circuit, Job, Lanes};
 
 /// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
 const BAND_WORDS: usize = 1536;
@@ -38,10 +38,9 @@ pub(super) struct Sweep<'a> {
 
 impl Job for Sweep<'_> {
     type Output = ();
-    const LINES: Direction = Direction::Rows;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
         let Self { layout, even, odd, top, bottom, generations } = self;
         let stride = layout.stride;
         let end = bottom.at(generations) + generations;
@@ -53,41 +52,15 @@ impl Job for Sweep<'_> {
                 if first < last {
                     let (from, to) = if generation % 2 == 1 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
                     let to = &mut to[first * stride..last * stride];
-                    advance_band(circuit, &layout, &from[(first - 1) * stride..(last + 1) * stride], to);
+                    circuit.step_rows::<L>(
+                        generation - 1,
+                        layout.rows(),
+                        &from[(first - 1) * stride..(last + 1) * stride],
+                        to,
+                    );
+                    to.chunks_exact_mut(stride).for_each(|row| layout.fill_border(row));
                 }
             }
         }
-    }
-}
-
-#[inline(always)]
-fn line<L: Lanes>(row: &[u64], column: usize) -> Line<L> {
-    let words = &row[column..][..L::WORDS + 2];
-    Line::new(L::load(words), L::load(&words[1..]), L::load(&words[2..]))
-}
-
-/// Walks down each column of vectors, so that the sums of the two rows above stay in registers.
-#[inline(always)]
-fn advance_band<L: Lanes>(circuit: &mut impl Circuit<L>, layout: &Layout, from: &[u64], to: &mut [u64]) {
-    let stride = layout.stride;
-    for column in (0..layout.words).step_by(L::WORDS) {
-        let (mut above, mut middle) = (line(from, column), line(&from[stride..], column));
-        let (mut from, mut to) = (&from[2 * stride..], &mut *to);
-        // Three rows at a time, so that the lines take turns in their registers and none is copied.
-        'column: loop {
-            for _ in 0..3 {
-                let (Some((source, lower)), Some((target, rest))) =
-                    (from.split_at_checked(stride), to.split_at_mut_checked(stride))
-                else {
-                    break 'column;
-                };
-                let below = line(source, column);
-                circuit.next(&above, &middle, &below).store(&mut target[column + 1..]);
-                (above, middle, from, to) = (middle, below, lower, rest);
-            }
-        }
-    }
-    for row in to.chunks_exact_mut(stride) {
-        layout.fill_border(row);
     }
 }

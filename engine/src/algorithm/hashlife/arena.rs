@@ -30,7 +30,8 @@ pub(super) type Leaf = [u32; 32];
 #[repr(C)]
 pub(super) struct Branch {
     key: Key,
-    /// The central half of the square, 2^(`step` - 1) generations later. A `step` of 0 means that it is not known.
+    /// The central half of the square, after the step that `step` stands for: its length and the parity at its start.
+    /// A `step` of 0 means that it is not known.
     pub(super) result: Id,
     pub(super) step: u32,
 }

@@ -20,6 +20,7 @@ use crate::events::{self, Event};
 use crate::kernel::Kernel;
 use crate::pattern::node::Store;
 use crate::quadtree::Quadtree;
+use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
 use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, Viewport, bits, memory};
@@ -32,7 +33,7 @@ pub(super) const ENTRY: Entry = Entry {
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
-    (axes != Axes::PLANE).then_some("it needs the unbounded plane, and this is a board").or(beyond_kernel(rule))
+    (axes != Axes::PLANE).then_some("it needs the unbounded plane, and this surface has edges").or(beyond_kernel(rule))
 }
 
 /// New cells keep the old centre unless that makes the root this many levels higher.
@@ -113,7 +114,13 @@ impl HashLife {
 impl Stepper for HashLife {
     /// Takes one step, of the largest power of two that divides `limit`. So the short steps of a run come first, while a
     /// growing pattern is still small.
-    fn advance(&mut self, limit: &Count, _: &Threads, keep_going: &mut dyn FnMut() -> bool) -> Result<Count, Error> {
+    fn advance(
+        &mut self,
+        parity: Parity,
+        limit: &Count,
+        _: &Threads,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error> {
         events::record(Event::HashLifeRan);
         if self.root == EMPTY {
             return Ok(limit.clone());
@@ -127,6 +134,7 @@ impl Stepper for HashLife {
             arena: &mut self.arena,
             kernel: &self.kernel,
             exponent,
+            parity: self.kernel.parity_that_matters(parity),
             roots: vec![before, self.root],
             keep_going,
             since_poll: 0,
@@ -138,8 +146,10 @@ impl Stepper for HashLife {
             Err(Unfinished::Failed(error)) => return Err(*error),
         }
         self.level -= 1;
-        // If this step changed nothing, nor would the rest, which are multiples of it.
-        Ok(if self.root == before { limit.clone() } else { Count::power_of_two(exponent) })
+        // If this step changed nothing, nor would the rest, which are multiples of it and have the same rules.
+        let repeats =
+            self.root == before && (exponent > 0 || self.kernel.parity_that_matters(Parity::Odd) == Parity::Even);
+        Ok(if repeats { limit.clone() } else { Count::power_of_two(exponent) })
     }
 
     fn population(&self) -> Count {
@@ -168,7 +178,7 @@ impl Stepper for HashLife {
         self.sum(|_| 1).to_f64() / 2.0
     }
 
-    fn busy_squares(&self) -> f64 {
+    fn busy_squares(&self, _: Parity) -> f64 {
         self.occupied_squares()
     }
 

@@ -2,8 +2,9 @@
 
 use super::arena::{Arena, EMPTY, Id, LEAF_LEVEL, Leaf};
 use crate::Error;
-use crate::kernel::{Circuit, Direction, Job, Kernel, Lanes, Window};
+use crate::kernel::{Circuit, Job, Kernel, Lanes, Window};
 use crate::memory::recurse;
+use crate::rule::Parity;
 
 /// The results that are computed between two questions whether to go on. They take about a millisecond.
 const RESULTS_PER_POLL: u32 = 2048;
@@ -30,10 +31,9 @@ struct Middle<'a> {
 
 impl Job for Middle<'_> {
     type Output = ();
-    const LINES: Direction = Direction::Columns;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
         let [window, next] = self.windows;
         let (mut window, mut next) = (window, next);
         for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
@@ -43,8 +43,8 @@ impl Job for Middle<'_> {
             }
         }
         // Only the rows that can still reach the middle are computed.
-        for reach in (0..self.generations).rev() {
-            window.step(circuit, 16 - reach..48 + reach, next);
+        for (generation, reach) in (0..self.generations).rev().enumerate() {
+            window.step::<L>(circuit, generation, 16 - reach..48 + reach, next);
             (window, next) = (next, window);
         }
         for (cells, row) in self.result.iter_mut().zip(&window.rows()[16..48]) {
@@ -58,6 +58,8 @@ pub(super) struct Recursion<'a> {
     pub(super) kernel: &'a Kernel,
     /// The step is 2^exponent generations.
     pub(super) exponent: u32,
+    /// That of the first generation. A step is divided only into even parts, so each of those begins with it too.
+    pub(super) parity: Parity,
     /// Every square that the recursion still needs. Garbage collection starts from these.
     pub(super) roots: Vec<Id>,
     pub(super) keep_going: &'a mut dyn FnMut() -> bool,
@@ -69,14 +71,15 @@ impl Recursion<'_> {
     /// The central half of a square, after the step or after a quarter of its side in generations, whichever is less.
     #[inline(always)]
     pub(super) fn result(&mut self, id: Id, level: u32) -> Result<Id, Unfinished> {
-        let step = self.exponent.min(level - 2) + 1;
+        let exponent = self.exponent.min(level - 2);
+        let step = 2 * (exponent + 1) + self.parity as u32;
         let branch = self.arena.branch(id);
         if branch.step == step || id == EMPTY {
             return Ok(branch.result);
         }
         let children = branch.children();
         let result = if level == LEAF_LEVEL + 1 {
-            self.of_leaves(children, 1 << (step - 1))?
+            self.of_leaves(children, 1 << exponent)?
         } else {
             recurse(level, || self.of_branches(children, level))?
         };
@@ -87,7 +90,7 @@ impl Recursion<'_> {
     fn of_leaves(&mut self, leaves: [Id; 4], generations: usize) -> Result<Id, Unfinished> {
         let mut result = [0; 32];
         let leaves = leaves.map(|id| self.arena.leaf(id));
-        self.kernel.run(Middle { leaves, generations, windows: &mut self.windows, result: &mut result });
+        self.kernel.run(self.parity, Middle { leaves, generations, windows: &mut self.windows, result: &mut result });
         self.since_poll += self.kernel.cost() as u32;
         Ok(self.arena.add_leaf(&result)?)
     }

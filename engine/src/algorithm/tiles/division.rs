@@ -40,8 +40,9 @@ impl Division {
         let count = |length: i64| self.tile_of(length - 1) + 1;
         match self.axis {
             Axis::Unbounded => Some(tile + step),
-            Axis::Dead(length) => Axis::Dead(count(length)).locate(tile + step),
-            Axis::Wrapped(length) => Axis::Wrapped(count(length)).locate(tile + step),
+            Axis::Dead(length) => Some(tile + step).filter(|tile| (0..count(length)).contains(tile)),
+            Axis::Wrapped(length) => Some((tile + step).rem_euclid(count(length))),
+            Axis::Shifted { .. } | Axis::Twisted { .. } | Axis::Folded(_) => unreachable!("such edges are an obstacle"),
         }
     }
 }

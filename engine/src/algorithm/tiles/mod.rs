@@ -26,6 +26,7 @@ use super::Setup;
 use crate::bits::{Block, low_bits};
 use crate::kernel::Kernel;
 use crate::memory::{self, Buffer};
+use crate::rule::Parity;
 use crate::threads::{Threads, tasks_for};
 use crate::topology::Axes;
 use crate::{Algorithm, Error, Pattern, Point};
@@ -66,6 +67,13 @@ struct Links {
     north_height: u8,
 }
 
+impl Links {
+    #[inline(always)]
+    fn is_open(&self, direction: usize) -> bool {
+        (self.open >> direction) & 1 != 0
+    }
+}
+
 const NO_TILE: Links = Links { around: [0; 9], open: 0, width: 0, height: 0, west_width: 0, north_height: 0 };
 
 #[derive(Clone, Copy, Default)]
@@ -98,6 +106,8 @@ pub(crate) struct Tiles {
     /// The generations in the last step, since sleep holds only for steps of the same length. `None` makes the next
     /// step visit every row.
     last_step: Option<usize>,
+    /// The parity at which the last step began. Under a rule that alternates, sleep needs that to be the same too.
+    parity: Parity,
     /// For each tile, the rows of its window that changed in the last step. A visit clears them.
     dirty_rows: Vec<u64>,
     /// Room for the next list of tiles to visit.
@@ -118,7 +128,6 @@ fn step_of(direction: usize) -> [i64; 2] {
 
 impl Tiles {
     pub(crate) fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
-        debug_assert!(setup.axes.0.iter().all(|axis| axis.length().is_none_or(|length| length >= HALO as i64)));
         let on_plane = setup.axes == Axes::PLANE;
         let budget = setup.memory.unwrap_or(u64::MAX);
         let pattern = &pattern.clone().recentred();
@@ -126,8 +135,12 @@ impl Tiles {
             let reason = "the pattern is more than 2^59 cells across";
             return Err(Error::Unsuitable { algorithm: Algorithm::Tiles, reason });
         }
+        let endless = setup.axes.lengths().map(|length| length.is_none());
         let mut tiles = Self {
-            origin: if on_plane { pattern.corner.clone() } else { Point::default() },
+            origin: Point {
+                x: if endless[0] { pattern.corner.x.clone() } else { 0.into() },
+                y: if endless[1] { pattern.corner.y.clone() } else { 0.into() },
+            },
             divisions: setup.axes.0.map(Division::of),
             on_plane,
             numbers: HashMap::default(),
@@ -140,6 +153,7 @@ impl Tiles {
             visited: Vec::new(),
             changes: Vec::new(),
             last_step: None,
+            parity: Parity::Even,
             dirty_rows: vec![0],
             woken: Vec::new(),
             fingerprint: None,
@@ -247,8 +261,12 @@ impl Tiles {
     }
 
     /// Advances by up to [`HALO`] generations. On an error nothing has changed.
-    pub(crate) fn step(&mut self, generations: usize, threads: &Threads) -> Result<(), Error> {
+    pub(crate) fn step(&mut self, parity: Parity, generations: usize, threads: &Threads) -> Result<(), Error> {
         debug_assert!((1..=HALO).contains(&generations));
+        let parity = self.kernel.parity_that_matters(parity);
+        if std::mem::replace(&mut self.parity, parity) != parity {
+            self.last_step = None;
+        }
         if self.on_plane {
             self.review_ships(generations)?;
         }
@@ -272,7 +290,7 @@ impl Tiles {
             first = end;
             visit
         });
-        threads.for_each(shares, visits, |visit| self.kernel.run(visit));
+        threads.for_each(shares, visits, |visit| self.kernel.run(parity, visit));
         std::mem::swap(&mut self.cells, &mut self.previous);
         self.spaceships.steps += 1;
         self.visited.iter().for_each(|&tile| self.dirty_rows[tile as usize] = 0);

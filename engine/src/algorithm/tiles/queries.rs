@@ -12,7 +12,7 @@ impl Tiles {
 
     pub(crate) fn count_cells(&self) -> u64 {
         let flying: u64 = self.spaceships.placed_rows().map(|(_, _, rows)| bits::population(rows)).sum();
-        flying + self.kernel.run(CountCells(self.cells[1..self.links.len()].as_flattened()))
+        flying + self.kernel.run(self.parity, CountCells(self.cells[1..self.links.len()].as_flattened()))
     }
 
     /// The rows of each tile and ship, with the position of bit 0 of the first relative to the origin.

@@ -3,6 +3,7 @@
 use super::{HALO, SIDE, Tiles};
 use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper, beyond_kernel};
 use crate::pattern::Densities;
+use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
 use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Viewport, bits};
@@ -19,22 +20,28 @@ pub(in crate::algorithm) const ENTRY: Entry = Entry {
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
     let along = |axis| match axis {
-        Axis::Unbounded => None,
-        Axis::Dead(length) | Axis::Wrapped(length) => {
-            (length < HALO as i64).then_some("it needs a board of at least 4x4")
+        Axis::Unbounded | Axis::Dead(_) | Axis::Wrapped(_) => None,
+        Axis::Shifted { .. } | Axis::Twisted { .. } | Axis::Folded(_) => {
+            Some("it cannot join edges with a shift or a twist")
         }
     };
     axes.0.into_iter().find_map(along).or(beyond_kernel(rule))
 }
 
 impl Stepper for Tiles {
-    fn advance(&mut self, limit: &Count, threads: &Threads, _: &mut dyn FnMut() -> bool) -> Result<Count, Error> {
+    fn advance(
+        &mut self,
+        parity: Parity,
+        limit: &Count,
+        threads: &Threads,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error> {
         let limit = limit.saturating_u64();
         let mut done = 0;
         let mut visits = 0;
         while done < limit && visits < VISITS_PER_ADVANCE {
             let generations = (limit - done).min(HALO as u64);
-            match self.step(generations as usize, threads) {
+            match self.step(parity.after(done as usize), generations as usize, threads) {
                 Ok(()) => done += generations,
                 // The generations so far must be counted; the next call meets the error again.
                 Err(_) if done > 0 => break,
@@ -98,7 +105,7 @@ impl Stepper for Tiles {
         self.links.len() as f64
     }
 
-    fn busy_squares(&self) -> f64 {
+    fn busy_squares(&self, _: Parity) -> f64 {
         (self.visited.len() * SIDE * SIDE) as f64 / CELLS_PER_SQUARE
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::{ALL_DIRECTIONS, CENTRE, Cells, HALO, Links, SIDE};
 use crate::bits::low_bits;
-use crate::kernel::{Circuit, Direction, Job, Lanes, MAX_LANES, Rows};
+use crate::kernel::{Circuit, Job, Lanes, MAX_LANES, Rows};
 
 const WEST: usize = CENTRE - 1;
 const EAST: usize = CENTRE + 1;
@@ -114,18 +114,35 @@ fn gather(cells: &[Cells], link: &Links, window: usize, rows: Range<usize>, scra
     if rows.end + HALO > height {
         window[HALO + height..][..HALO].copy_from_slice(&Beside::new(cells, link, SOUTH).band(0));
     }
+    if usize::from(link.width.min(link.height)) < HALO {
+        repeat_thin_tile(link, window, rows.start..rows.end + 2 * HALO);
+    }
+}
+
+/// Round an axis that is shorter than a halo is deep, the halo holds several copies of the tile.
+#[cold]
+fn repeat_thin_tile(link: &Links, window: &mut [u64], rows: Range<usize>) {
+    let (width, height) = (usize::from(link.width), usize::from(link.height));
+    let source = |at: usize, length: usize| HALO + (at + HALO * length - HALO) % length;
+    if height < HALO && link.is_open(NORTH) {
+        (0..height + 2 * HALO).for_each(|y| window[y] = window[source(y, height)]);
+    }
+    if width < HALO && link.is_open(WEST) {
+        for row in &mut window[rows] {
+            *row = (0..width + 2 * HALO).fold(0, |all, x| all | ((*row >> source(x, width)) & 1) << x);
+        }
+    }
 }
 
 /// Clears whatever was born beyond a dead edge.
 #[inline(always)]
 fn clear_beyond_edges(link: &Links, Piece { window, rows }: &Piece, scratch: &mut [u64]) {
-    let open = |direction: usize| (link.open >> direction) & 1 != 0;
-    let left = if open(WEST) { !0 } else { !0 << HALO };
-    let right = if open(EAST) { !0 } else { low_bits(u64::from(link.width) + HALO as u64) };
+    let left = if link.is_open(WEST) { !0 } else { !0 << HALO };
+    let right = if link.is_open(EAST) { !0 } else { low_bits(u64::from(link.width) + HALO as u64) };
     let (window, rows) = (&mut scratch[*window..], rows.start..rows.end + 2 * HALO);
     window[rows.clone()].iter_mut().for_each(|row| *row &= left & right);
     for (direction, outside) in [(NORTH, HALO - 1), (SOUTH, HALO + usize::from(link.height))] {
-        if !open(direction) && rows.contains(&outside) {
+        if !link.is_open(direction) && rows.contains(&outside) {
             window[outside] = 0;
         }
     }
@@ -150,10 +167,9 @@ fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], before: &Ce
 
 impl Job for Visit<'_> {
     type Output = ();
-    const LINES: Direction = Direction::Columns;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit<L>) {
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
         let Self { mut tiles, links, dirty_rows, before, after, first, changes, generations, scratch } = self;
         let (Scratch { rows: [one, other], pieces }, mut changes) = (scratch, changes.iter_mut());
         let (mut scratch, mut previous, grain) = (one, other, L::WORDS.max(HALO));
@@ -174,8 +190,8 @@ impl Job for Visit<'_> {
             }
             let batch;
             (batch, tiles) = tiles.split_at(count);
-            for _ in 0..generations {
-                scratch.step(circuit, FIRST_ROW..end, previous);
+            for generation in 0..generations {
+                scratch.step::<L>(circuit, generation, FIRST_ROW..end, previous);
                 (scratch, previous) = (previous, scratch);
                 for (&tile, piece) in batch.iter().zip(&*pieces).take_while(|_| has_edge) {
                     clear_beyond_edges(&links[tile as usize], piece, scratch.rows_mut());

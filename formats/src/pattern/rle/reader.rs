@@ -1,6 +1,6 @@
 //! Reads the lines around an RLE body, and places the pattern.
 
-use lifeboard_engine::{Pattern, Point};
+use lifeboard_engine::{Pattern, Point, Topology};
 
 use super::body::{Body, States};
 use super::header::{self, Header, is_header};
@@ -111,11 +111,15 @@ impl Reader {
     /// Where the body's first cell goes. On a board with no position, Golly centres the size in the header.
     fn corner(&self, found: &Found) -> Point {
         let origin = golly_origin(found.topology);
-        match (&self.position, self.size, found.topology.size()) {
-            (Some(position), ..) => position + &origin,
-            (None, Some((width @ 1.., height @ 1..)), Some(board))
-                if width <= board.width() && height <= board.height() =>
-            {
+        let fits = |lengths: [u64; 2]| {
+            lengths
+                .into_iter()
+                .zip(found.topology.lengths())
+                .all(|(length, board)| board.is_none_or(|board| length <= board))
+        };
+        match (&self.position, self.size) {
+            (Some(position), _) => position + &origin,
+            (None, Some((width @ 1.., height @ 1..))) if found.topology != Topology::Plane && fits([width, height]) => {
                 &origin - &Point::new(width / 2, height / 2)
             }
             _ => Point::default(),

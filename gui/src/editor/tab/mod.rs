@@ -205,3 +205,11 @@ impl Tab {
         self.history.bytes(&self.state)
     }
 }
+
+/// Some cells by themselves on the plane, with all that they need to evolve as in `world`: its rule, and an odd
+/// generation if that changes the background.
+pub(super) fn taken_from(world: &World, cells: Pattern) -> World {
+    let rule = world.rule();
+    let is_odd = rule.background(world.generation()) != rule.background(&Count::default());
+    World::new(cells).with_rule(rule.clone()).with_generation(u8::from(is_odd))
+}

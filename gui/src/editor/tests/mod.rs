@@ -60,7 +60,8 @@ impl Fixture {
     fn pixel(&self, cell: &str) -> [f32; 2] {
         let (x, y) = cell.split_once(',').unwrap();
         let cell = Point::new(x.parse::<i64>().unwrap(), y.parse::<i64>().unwrap());
-        self.editor.camera().screen_from_cell(&cell).map(|pixel| pixel + self.editor.camera().square() as f32 / 2.0)
+        let [first, _, last, _] = self.editor.camera().screen_from_rect(&Rect::new(cell, 1u8, 1u8));
+        [0, 1].map(|axis| first[axis].midpoint(last[axis]))
     }
 
     /// Does a word of a script: a key, `:Command`, `@x,y` to point, `@x,y>x,y` to drag, or `?N` to answer a question.
@@ -114,7 +115,7 @@ impl Fixture {
             format!("{} / {} {choices:?}", question.title, question.text)
         }));
         lines.push(format!("generation {}, {}", editor.tab().world().generation(), editor.tab().topology()));
-        let area = editor.tab().topology().size().map_or(Rect::new(Point::new(-5, -3), 11u8, 7u8), Size::rect);
+        let area = editor.tab().topology().widen(Rect::new(Point::new(-5, -3), 11u8, 7u8));
         let ghost =
             editor.floating().ghost().map(|ghost| editor.tab().topology().place(&ghost.cells())).unwrap_or_default();
         let length = |length| u8::try_from(length).ok().filter(|&length| length < 40).unwrap_or(0);

@@ -102,6 +102,30 @@ fn a_ghost_that_is_too_large_offers_room() {
 }
 
 #[test]
+fn a_ghost_crosses_a_twisted_edge_and_a_tube_has_only_one_length() {
+    let mut klein = Fixture::on(|_| "K9*,5".parse().unwrap(), 1, 1);
+    klein.clipboard = "bo$2bo$3o!".into();
+    let mut tube = Fixture::on(|_| "T4,0".parse().unwrap(), 1, 1);
+    tube.clipboard = "6o!".into();
+    assert_snapshot!(klein.play("Ctrl+V @2,0\nReturn") + &tube.play("F4 @1,-2>9,1\nEscape Ctrl+V\n?0 Return"));
+}
+
+#[test]
+fn hexagons_are_drawn_on_and_warn_of_a_quarter_turn() {
+    let mut fixture = Fixture::on(Bounded, 7, 7);
+    fixture.editor.send(Action::SetRule("B2/S34H".parse().unwrap()));
+    assert!(fixture.editor.camera().is_hexagonal());
+    assert_snapshot!(fixture.play("@1,1>3,3 @6,0> @0,6>\n>"));
+}
+
+#[test]
+fn cells_remember_the_parity_of_their_generation() {
+    let mut fixture = Fixture::on(Bounded, 9, 7);
+    fixture.editor.send(Action::SetRule("B013468/S02".parse().unwrap()));
+    assert_snapshot!(fixture.play("@3,3>4,3 Space Ctrl+C Z Ctrl+V\nEscape Space Ctrl+V\nEscape z"));
+}
+
+#[test]
 fn collision() {
     assert_snapshot!(Fixture::on(Bounded, 13, 8).play(COLLISION));
 }

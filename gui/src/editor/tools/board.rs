@@ -1,6 +1,6 @@
 //! Changes of the rule, and of the board's size and edges.
 
-use lifeboard_engine::{Coord, Point, Rect, Rule, Size, Topology};
+use lifeboard_engine::{Point, Rect, Rule, Topology};
 
 use crate::editor::camera::middle;
 use crate::editor::context::Context;
@@ -8,9 +8,10 @@ use crate::editor::tab::Change;
 
 /// The part of a rectangle that is on the board.
 pub(super) fn clip(topology: Topology, rect: &Rect) -> Option<Rect> {
-    let Some(board) = topology.size().map(Size::rect) else { return Some(rect.clone()) };
-    let (last, limit, zero) = (rect.last(), board.last(), Coord::default());
-    let first = Point::new((&rect.corner.x).max(&zero).clone(), (&rect.corner.y).max(&zero).clone());
+    let board = topology.widen(rect.clone());
+    let (last, limit) = (rect.last(), board.last());
+    let first =
+        Point::new((&rect.corner.x).max(&board.corner.x).clone(), (&rect.corner.y).max(&board.corner.y).clone());
     let last = Point::new(last.x.min(limit.x), last.y.min(limit.y));
     (first.x <= last.x && first.y <= last.y).then(|| Rect::spanning(&first, &last))
 }
@@ -29,7 +30,7 @@ pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology)
         return;
     }
     let old_middle = before.world.extent().map_or_else(|| context.tab.cursor().clone(), |extent| middle(&extent));
-    let offset = topology.size().map_or_else(Point::default, |size| &middle(&size.rect()) - &old_middle);
+    let offset = &middle(&topology.widen(Rect::new(old_middle.clone(), 1u8, 1u8))) - &old_middle;
     let cursor = topology.nearest_cell(&(context.tab.cursor() + &offset));
     let world = before.world.clone().with_topology(topology).with_pattern(before.world.pattern().shift(&offset));
     context.tab.transact(Change::Edit, |edit| {
@@ -38,7 +39,7 @@ pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology)
         edit.select(None);
     });
     context.warn_of_lost_cells(&before.population, &context.tab.shown().population.clone());
-    if topology.size().is_some() && topology.size() != before.world.topology().size() {
+    if topology != Topology::Plane && topology.lengths() != before.world.topology().lengths() {
         context.fit();
     }
 }

@@ -58,7 +58,7 @@ struct Copied {
 /// The cells as RLE or macrocell, at the origin.
 fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
     let bounds = cells.bounds().unwrap_or_default();
-    let document = Document::new(World::new(cells.shift(&-&bounds.corner)).with_rule(world.rule().clone()));
+    let document = Document::new(tab::taken_from(world, cells.shift(&-&bounds.corner)));
     let runs = cells.fewest_runs().max(bounds.height.min(cells.population()));
     let is_small = runs <= MOST_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
     let mut text = Vec::new();

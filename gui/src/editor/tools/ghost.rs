@@ -23,6 +23,8 @@ pub(crate) struct Ghost {
     /// The cells as offsets from `at`, for each phase up to the present one.
     phases: Vec<Pattern>,
     at: Point,
+    /// That of the first phase, which matters under a rule that alternates.
+    generation: Count,
 }
 
 impl Ghost {
@@ -36,7 +38,8 @@ impl Ghost {
     }
 
     fn next_phase(&self, rule: &Rule) -> Result<Pattern, Error> {
-        let mut universe = Universe::new(World::new(self.phases[self.phase()].clone()).with_rule(rule.clone()))?;
+        let world = World::new(self.phases[self.phase()].clone()).with_rule(rule.clone());
+        let mut universe = Universe::new(world.with_generation(&self.generation + &self.phase().into()))?;
         universe.advance(1)?;
         universe.pattern()
     }
@@ -49,29 +52,29 @@ pub(crate) struct Floating {
     mode: PasteMode,
 }
 
-pub(super) fn warn_of_other_rule(context: &mut Context, rule: &Rule) {
-    let own = context.tab.world().rule();
-    if rule != own {
-        context.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {own}"));
-    }
-}
-
 /// Asks whether to enlarge the board, if a ghost with these bounds is too large for it.
 fn offer_room(context: &mut Context, bounds: &Rect) {
     let topology = context.tab.topology();
-    let Some(size) = topology.size() else { return };
-    if bounds.width <= size.width().into() && bounds.height <= size.height().into() {
+    let [width, height] = topology.lengths();
+    let needs = [(&bounds.width, width), (&bounds.height, height)];
+    if needs.iter().all(|(needed, present)| present.is_none_or(|present| **needed <= present.into())) {
         return;
     }
-    let room = |needed: &Count, present: u64| (needed + &ROOM_TO_SPARE.into()).max(present.into());
-    let larger = Rect::new(Point::default(), room(&bounds.width, size.width()), room(&bounds.height, size.height()));
+    let [width, height] = needs.map(|(needed, present)| {
+        present.map_or(1u8.into(), |present| (needed + &ROOM_TO_SPARE.into()).max(present.into()))
+    });
+    // A sphere is square.
+    let side = (topology.edges() == "sphere").then(|| (&width).max(&height).clone());
+    let larger = Rect::new(Point::default(), side.clone().unwrap_or(width), side.unwrap_or(height));
+    let describe =
+        |topology: Topology| topology.size().map_or_else(|| format!("a {topology}"), |size| size.to_string());
     let mut choices = Vec::new();
-    if let Ok(larger) = Size::of(&larger) {
-        choices.push((format!("Enlarge to {larger}"), Answer::SetTopology(topology.resized(larger))));
+    if let Ok(larger) = Size::of(&larger).map(|size| topology.resized(size)) {
+        choices.push((format!("Enlarge to {}", describe(larger)), Answer::SetTopology(larger)));
     }
     choices.push(("Use the unbounded plane".into(), Answer::SetTopology(Topology::Plane)));
     choices.push(("Keep the board".into(), Answer::Nothing));
-    let text = format!("It is {}x{}, and the board is {size}.", bounds.width, bounds.height);
+    let text = format!("It is {}x{}, and the board is {}.", bounds.width, bounds.height, describe(topology));
     context.feedback.ask("The pattern is larger than the board", text, choices);
 }
 
@@ -91,9 +94,13 @@ impl Floating {
     /// Floats the cells of a world around the cell under the pointer, or else around the cursor.
     pub(in crate::editor) fn float(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
         let Some(bounds) = world.pattern().bounds() else { return };
-        warn_of_other_rule(context, world.rule());
+        context.warn_of_other_setting(world);
         let at = context.tab.topology().nearest_cell(hovered.as_ref().unwrap_or(context.tab.cursor()));
-        self.ghost = Some(Ghost { phases: vec![world.pattern().shift(&-&middle(&bounds))], at });
+        self.ghost = Some(Ghost {
+            phases: vec![world.pattern().shift(&-&middle(&bounds))],
+            at,
+            generation: world.generation().clone(),
+        });
         offer_room(context, &bounds);
     }
 

@@ -3,9 +3,8 @@
 use lifeboard_engine::{Combine, World};
 use lifeboard_formats::Document;
 
-use super::ghost::warn_of_other_rule;
 use crate::editor::context::Context;
-use crate::editor::tab::Change;
+use crate::editor::tab::{Change, taken_from};
 
 pub(in crate::editor) fn save(context: &mut Context, letter: char) {
     let tab = &mut context.tab;
@@ -15,7 +14,7 @@ pub(in crate::editor) fn save(context: &mut Context, letter: char) {
     } else {
         format!("Saved {} cells in slot {letter}", cells.population())
     });
-    let document = (!cells.is_empty()).then(|| Document::new(World::new(cells).with_rule(tab.world().rule().clone())));
+    let document = (!cells.is_empty()).then(|| Document::new(taken_from(tab.world(), cells)));
     tab.transact(Change::Edit, |edit| edit.set_slot(letter, document));
 }
 
@@ -37,7 +36,7 @@ pub(in crate::editor) fn look_up(context: &mut Context, letter: char) -> Option<
 
 pub(in crate::editor) fn fetch(context: &mut Context, letter: char) {
     let Some(world) = look_up(context, letter) else { return };
-    warn_of_other_rule(context, world.rule());
+    context.warn_of_other_setting(&world);
     let placed = context.place(&world.pattern().shift(context.tab.cursor()));
     context.tab.edit_cells(context.tab.cells().combine(Combine::Xor, &placed));
 }

@@ -4,6 +4,9 @@
 //! instruction set was detected, so wherever a vector exists, its instructions do too.
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+pub(super) mod native;
+
 #[cfg(target_arch = "aarch64")]
 use std::arch::aarch64::*;
 #[cfg(target_arch = "x86_64")]
@@ -11,8 +14,7 @@ use std::arch::x86_64::*;
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::Job;
-use super::circuit::Logic;
+use super::{Circuit, Job};
 use crate::Error;
 
 /// The words in the widest vector.
@@ -137,8 +139,8 @@ macro_rules! vector {
         struct $name($register);
 
         #[target_feature(enable = $feature)]
-        fn $enter<J: Job>(logic: &impl Logic, job: J) -> J::Output {
-            job.run(&mut logic.circuit::<$name>())
+        fn $enter<J: Job>(circuit: &mut impl Circuit, job: J) -> J::Output {
+            job.run::<$name>(circuit)
         }
 
         $(impl $operator for $name {
@@ -257,23 +259,23 @@ impl Processor {
     }
 
     #[inline]
-    pub(super) fn run<J: Job>(self, logic: &impl Logic, job: J) -> J::Output {
+    pub(super) fn run<J: Job>(self, circuit: &mut impl Circuit, job: J) -> J::Output {
         match self.0 {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `detect` found NEON.
-            Simd::Neon => unsafe { enter_neon(logic, job) },
+            Simd::Neon => unsafe { enter_neon(circuit, job) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` found AVX2.
-            Simd::Avx2 => unsafe { enter_avx2(logic, job) },
+            Simd::Avx2 => unsafe { enter_avx2(circuit, job) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` found AVX-512F.
-            Simd::Avx512 => unsafe { enter_avx512(logic, job) },
-            _ => enter_portable(logic, job),
+            Simd::Avx512 => unsafe { enter_avx512(circuit, job) },
+            _ => enter_portable(circuit, job),
         }
     }
 }
 
 #[inline(never)]
-fn enter_portable<J: Job>(logic: &impl Logic, job: J) -> J::Output {
-    job.run(&mut logic.circuit::<u64>())
+fn enter_portable<J: Job>(circuit: &mut impl Circuit, job: J) -> J::Output {
+    job.run::<u64>(circuit)
 }

@@ -1,0 +1,132 @@
+//! Any rule but Life: its circuit as machine code where we can write that, and else interpreted.
+
+use super::compiler::{Gates, Shape};
+use super::program::{Interpreter, Program, Registers};
+use super::simd::Processor;
+#[cfg(target_arch = "x86_64")]
+use super::simd::native::Native;
+use super::{Circuit, Lanes, RowLayout};
+use crate::Rule;
+use crate::rule::Parity;
+
+/// The operations that Life takes for a vector of cells.
+const LIFE: usize = 19;
+/// An operation takes about this many times as long when it is interpreted.
+const INTERPRETED: usize = 3;
+/// Rows that are done together share their sums. More than this gain little, as do more than fit so many operations,
+/// which the processor can keep decoded.
+const MOST_ROWS: usize = 8;
+const MOST_OPERATIONS: usize = 600;
+
+enum Routine {
+    #[cfg(target_arch = "x86_64")]
+    Native(Native),
+    Interpreted(Interpreter),
+}
+
+impl Routine {
+    fn new(program: &Program, processor: Processor) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(native) = Native::new(program, processor) {
+            return Self::Native(native);
+        }
+        let _ = processor;
+        Self::Interpreted(Interpreter::new(program))
+    }
+
+    fn is_interpreted(&self) -> bool {
+        matches!(self, Self::Interpreted(_))
+    }
+
+    #[inline(always)]
+    fn run(&self, from: &[u64], to: &mut [u64], words: usize, registers: &mut Registers) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Native(native) => native.run(from, to, words),
+            Self::Interpreted(interpreter) => interpreter.run(from, to, words, registers),
+        }
+    }
+}
+
+/// The routines for a board's rows.
+struct ForRows {
+    stride: usize,
+    single: Routine,
+    /// For several rows at once, and how many.
+    several: Option<(Routine, usize)>,
+}
+
+/// The routines for the generations of one parity.
+struct Routines {
+    words: Routine,
+    rows: Option<ForRows>,
+    cost: usize,
+}
+
+impl Routines {
+    fn new(rule: &Rule, layout: Option<RowLayout>, processor: Processor) -> Self {
+        // The circuit's rows are a word's bits, which are columns.
+        let gates = Gates::of(&rule.transposed());
+        let (words, operations) = (Routine::new(&gates.program(Shape::Bits), processor), gates.operations().max(1));
+        let rows = layout.map(|RowLayout { stride, words: width }| {
+            let for_rows = |count| Routine::new(&Gates::of(rule).program(Shape::Rows { count, stride }), processor);
+            let count = (MOST_OPERATIONS / operations).min(MOST_ROWS);
+            let is_worthwhile = count > 1 && (!words.is_interpreted() || width >= Interpreter::BLOCK);
+            ForRows { stride, single: for_rows(1), several: is_worthwhile.then(|| (for_rows(count), count)) }
+        });
+        Self { cost: operations * if words.is_interpreted() { INTERPRETED } else { 1 }, words, rows }
+    }
+}
+
+/// The routines for even generations, and for odd ones if the rule alternates.
+pub(super) struct Compiled(Vec<Routines>);
+
+impl Compiled {
+    pub(super) fn new(rule: &Rule, layout: Option<RowLayout>, processor: Processor) -> Self {
+        let parities = [Parity::Even, Parity::Odd].into_iter().take(1 + usize::from(rule.alternates()));
+        Self(parities.map(|parity| Routines::new(&rule.against_background(parity), layout, processor)).collect())
+    }
+
+    /// About how many times longer than B3/S23 a generation takes.
+    pub(super) fn cost(&self) -> u64 {
+        (self.0[0].cost / LIFE).max(1) as u64
+    }
+
+    #[inline(always)]
+    pub(super) fn circuit(&self, first: Parity) -> impl Circuit {
+        let routines = |parity| &self.0[parity as usize & (self.0.len() - 1)];
+        Running { routines: [first, first.after(1)].map(routines), registers: Registers::default() }
+    }
+}
+
+struct Running<'a> {
+    /// For the job's first generation, and for its second.
+    routines: [&'a Routines; 2],
+    registers: Registers,
+}
+
+impl Circuit for Running<'_> {
+    #[inline(always)]
+    fn step_words<L: Lanes>(&mut self, generation: usize, from: &[u64], to: &mut [u64]) {
+        let words = to.len();
+        self.routines[generation & 1].words.run(from, to, words, &mut self.registers);
+    }
+
+    #[inline(always)]
+    fn step_rows<L: Lanes>(&mut self, generation: usize, layout: RowLayout, from: &[u64], to: &mut [u64]) {
+        let routines = self.routines[generation & 1].rows.as_ref().filter(|rows| rows.stride == layout.stride);
+        let ForRows { stride, single, several } = routines.expect("the kernel was made for this board");
+        let (words, mut start) = (layout.words.next_multiple_of(L::WORDS), 0);
+        if let Some((several, count)) = several {
+            while start + count * stride <= to.len() {
+                several.run(&from[start..], &mut to[start + 1..], words, &mut self.registers);
+                start += count * stride;
+            }
+        }
+        if start < to.len() {
+            // The other rows go in one run, with the words between them.
+            let words = to.len() - start - stride + words;
+            single.run(&from[start..], &mut to[start + 1..], words, &mut self.registers);
+        }
+    }
+}

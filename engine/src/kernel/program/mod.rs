@@ -1,0 +1,97 @@
+//! A circuit as a list of operations on vectors, which is done once for each vector along a run of words.
+
+mod interpreter;
+#[cfg(target_arch = "x86_64")]
+mod ternary;
+#[cfg(test)]
+mod tests;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod x86;
+
+pub(super) use interpreter::{Interpreter, Registers};
+
+/// The result of an operation, by its place in the list.
+pub(super) type Value = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Gate {
+    And,
+    Or,
+    Xor,
+    /// The second input, where the first is 0.
+    AndNot,
+}
+
+impl Gate {
+    #[inline(always)]
+    pub(super) fn apply(self, a: u64, b: u64) -> u64 {
+        match self {
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::AndNot => !a & b,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    /// Reads the old cells, so many words on.
+    Load(usize),
+    Gate(Gate, [Value; 2]),
+    /// Shifts each word one bit up, or down.
+    Up([Value; 1]),
+    Down([Value; 1]),
+    /// As [`Lanes::ternary`](super::Lanes::ternary).
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX-512 has it"))]
+    Ternary(u8, [Value; 3]),
+    /// Writes the new cells, so many words on.
+    Store([Value; 1], usize),
+}
+
+impl Operation {
+    /// A gate with its inputs in order where that makes no difference, so that equal gates are seen to be.
+    pub(super) fn gate(gate: Gate, [a, b]: [Value; 2]) -> Self {
+        Self::Gate(gate, if gate == Gate::AndNot || a <= b { [a, b] } else { [b, a] })
+    }
+
+    pub(super) fn inputs(&self) -> &[Value] {
+        match self {
+            Self::Load(_) => &[],
+            Self::Gate(_, inputs) => inputs,
+            Self::Up(inputs) | Self::Down(inputs) | Self::Store(inputs, _) => inputs,
+            Self::Ternary(_, inputs) => inputs,
+        }
+    }
+
+    fn map(self, rename: impl FnMut(Value) -> Value) -> Self {
+        match self {
+            Self::Load(_) => self,
+            Self::Gate(gate, inputs) => Self::Gate(gate, inputs.map(rename)),
+            Self::Up(inputs) => Self::Up(inputs.map(rename)),
+            Self::Down(inputs) => Self::Down(inputs.map(rename)),
+            Self::Ternary(table, inputs) => Self::Ternary(table, inputs.map(rename)),
+            Self::Store(inputs, offset) => Self::Store(inputs.map(rename), offset),
+        }
+    }
+}
+
+/// Each operation comes after its inputs.
+#[derive(Clone)]
+pub(super) struct Program(pub(super) Vec<Operation>);
+
+impl Program {
+    /// Those that compute, and do not only move words.
+    pub(super) fn operations(&self) -> usize {
+        self.0.iter().filter(|operation| !matches!(operation, Operation::Load(_) | Operation::Store(..))).count()
+    }
+
+    /// For each value, the operations that use it, the last one first.
+    pub(super) fn users(&self) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.0.len()];
+        for (index, operation) in self.0.iter().enumerate().rev() {
+            operation.inputs().iter().for_each(|&input| users[input].push(index));
+        }
+        users
+    }
+}

@@ -1,0 +1,62 @@
+//! Runs a program as machine code.
+
+use std::mem::MaybeUninit;
+
+use memmap2::{Mmap, MmapMut};
+
+use super::{MAX_LANES, Processor, Simd};
+use crate::kernel::program::x86::{self, MOST_SPILLS};
+use crate::kernel::program::{Operation, Program};
+
+#[repr(align(64))]
+struct Spills(#[expect(dead_code, reason = "only the machine code reads it")] [[u64; MAX_LANES]; MOST_SPILLS]);
+
+type Function = unsafe extern "sysv64" fn(from: *const u64, to: *mut u64, vectors: usize, spills: *mut Spills);
+
+pub(in crate::kernel) struct Native {
+    code: Mmap,
+    lanes: usize,
+    /// The furthest offsets at which the program reads and writes.
+    reads: usize,
+    writes: usize,
+}
+
+impl Native {
+    /// `None` if there is no machine code for this processor or this program, or the system forbids running it.
+    pub(in crate::kernel) fn new(program: &Program, processor: Processor) -> Option<Self> {
+        let target = match processor.0 {
+            Simd::Avx2 => &x86::AVX2,
+            Simd::Avx512 => &x86::AVX512,
+            Simd::Portable | Simd::Neon => return None,
+        };
+        let bytes = x86::assemble(program, target)?;
+        let mut code = MmapMut::map_anon(bytes.len()).ok()?;
+        code.copy_from_slice(&bytes);
+        let mut native = Self { code: code.make_exec().ok()?, lanes: target.words, reads: 0, writes: 0 };
+        for operation in &program.0 {
+            match *operation {
+                Operation::Load(offset) => native.reads = native.reads.max(offset),
+                Operation::Store(_, offset) => native.writes = native.writes.max(offset),
+                _ => {}
+            }
+        }
+        Some(native)
+    }
+
+    /// Does the program for each of `words` words, which are whole vectors.
+    #[inline]
+    pub(in crate::kernel) fn run(&self, from: &[u64], to: &mut [u64], words: usize) {
+        let (from, to) = (&from[..self.reads + words], &mut to[..self.writes + words]);
+        let vectors = words >> self.lanes.trailing_zeros();
+        if vectors > 0 {
+            let mut spills = MaybeUninit::uninit();
+            // SAFETY: `assemble` wrote a function of this type, for an instruction set that the `Processor` has. For each
+            // vector it reads and writes at the program's offsets, which the slicing above has checked. It reads a spill
+            // only after writing it, and uses at most `MOST_SPILLS`.
+            unsafe {
+                let function = std::mem::transmute::<*const u8, Function>(self.code.as_ptr());
+                function(from.as_ptr(), to.as_mut_ptr(), vectors, spills.as_mut_ptr());
+            }
+        }
+    }
+}
