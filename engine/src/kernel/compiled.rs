@@ -3,7 +3,6 @@
 use super::compiler::{Gates, Shape};
 use super::program::{Interpreter, Program, Registers};
 use super::simd::Processor;
-#[cfg(target_arch = "x86_64")]
 use super::simd::native::Native;
 use super::{Circuit, Lanes, RowLayout};
 use crate::Rule;
@@ -19,19 +18,13 @@ const MOST_ROWS: usize = 8;
 const MOST_OPERATIONS: usize = 600;
 
 enum Routine {
-    #[cfg(target_arch = "x86_64")]
     Native(Native),
     Interpreted(Interpreter),
 }
 
 impl Routine {
     fn new(program: &Program, processor: Processor) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(native) = Native::new(program, processor) {
-            return Self::Native(native);
-        }
-        let _ = processor;
-        Self::Interpreted(Interpreter::new(program))
+        Native::new(program, processor).map_or_else(|| Self::Interpreted(Interpreter::new(program)), Self::Native)
     }
 
     fn is_interpreted(&self) -> bool {
@@ -41,7 +34,6 @@ impl Routine {
     #[inline(always)]
     fn run(&self, from: &[u64], to: &mut [u64], words: usize, registers: &mut Registers) {
         match self {
-            #[cfg(target_arch = "x86_64")]
             Self::Native(native) => native.run(from, to, words),
             Self::Interpreted(interpreter) => interpreter.run(from, to, words, registers),
         }

@@ -1,7 +1,8 @@
-//! B3/S23 on the shortest circuits known, a line's sum included: 8 operations of three inputs, or 19 of two.
+//! B3/S23 on the shortest circuits that we know.
 //!
 //! Counting the nine cells of a neighbourhood one by one would take some thirty operations. Instead, three cells in a
-//! line are added once, and the sum serves all three neighbourhoods that hold that line.
+//! line are added once, and the sum serves all three neighbourhoods that hold that line. That makes 19 operations of two
+//! inputs, or 8 of three. Two neighbourhoods that share two lines can share more, which makes 17, or 7.5.
 
 use super::{Circuit, Lanes, RowLayout};
 
@@ -64,15 +65,43 @@ fn next<L: Lanes>(first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> L {
     one_two & (ones | alive)
 }
 
+/// The next states of the middle cells of two lines, between two others. Simulated annealing gave the gates, and
+/// `shared` are those that both cells need.
+#[inline(always)]
+fn next_pair<L: Lanes>(first: &Line<L>, upper: &Line<L>, lower: &Line<L>, last: &Line<L>) -> [L; 2] {
+    let ([a0, a1], [b0, b1]) = (upper.sum, lower.sum);
+    let shared = if L::TERNARY {
+        let x = L::ternary::<0xb2>(b1, b0, a1);
+        [x, L::ternary::<0xe7>(x, b0, a0), L::ternary::<0x8e>(x, b1, a1)]
+    } else {
+        [a1 ^ b1, a1 & b1, a1 ^ b1 ^ a0]
+    };
+    [finish(shared, [a0, b0], first, upper.cells[1]), finish(shared, [a0, b0], last, lower.cells[1])]
+}
+
+/// Takes in the third line of one of a pair of cells.
+#[inline(always)]
+fn finish<L: Lanes>([x, y, z]: [L; 3], [a0, b0]: [L; 2], outer: &Line<L>, alive: L) -> L {
+    let [c0, c1] = outer.sum;
+    if L::TERNARY {
+        let is_wrong = L::ternary::<0xe9>(L::ternary::<0xca>(y, x, c0), z, c1);
+        return L::ternary::<0x0e>(is_wrong, L::ternary::<0x96>(c0, b0, a0), alive);
+    }
+    let (ones_differ, is_odd) = ((a0 ^ b0) | (a0 ^ c0), a0 ^ c0 ^ b0);
+    let is_wrong = ones_differ ^ x ^ c1;
+    (is_wrong ^ L::splat(!0)) & (is_odd | alive) & (y ^ (z | ones_differ))
+}
+
 pub(super) struct Conway;
 
 impl Circuit for Conway {
     #[inline(always)]
     fn step_words<L: Lanes>(&mut self, _: usize, from: &[u64], to: &mut [u64]) {
-        for (near, next_words) in from.windows(L::WORDS + 2).step_by(L::WORDS).zip(to.chunks_exact_mut(L::WORDS)) {
-            let column = Line::<L>::load(near);
+        let from = &from[..to.len() + 2];
+        for at in (0..to.len() / L::WORDS).map(|vector| vector * L::WORDS) {
+            let column = Line::<L>::load(&from[at..]);
             let [west, east] = column.sideways();
-            next(&west, &column, &east).store(next_words);
+            next(&west, &column, &east).store(&mut to[at..]);
         }
     }
 
@@ -80,20 +109,30 @@ impl Circuit for Conway {
     #[inline(always)]
     fn step_rows<L: Lanes>(&mut self, _: usize, RowLayout { stride, words }: RowLayout, from: &[u64], to: &mut [u64]) {
         for column in (0..words).step_by(L::WORDS) {
-            let (mut above, mut middle) = (Line::<L>::load(&from[column..]), Line::load(&from[stride + column..]));
+            let (mut first, mut upper) = (Line::<L>::load(&from[column..]), Line::load(&from[stride + column..]));
             let (mut from, mut to) = (&from[2 * stride..], &mut *to);
-            // Three rows at a time, so that the lines take turns in their registers and none is copied.
+            // Two pairs at a time, so that the lines take turns in their registers and none is copied.
             'column: loop {
-                for _ in 0..3 {
-                    let (Some((source, lower)), Some((target, rest))) =
-                        (from.split_at_checked(stride), to.split_at_mut_checked(stride))
+                for _ in 0..2 {
+                    let (Some((source, below)), Some((target, rest))) =
+                        (from.split_at_checked(2 * stride), to.split_at_mut_checked(2 * stride))
                     else {
                         break 'column;
                     };
-                    let below = Line::load(&source[column..]);
-                    next(&above, &middle, &below).store(&mut target[column + 1..]);
-                    (above, middle, from, to) = (middle, below, lower, rest);
+                    let (lower, last) = (Line::load(&source[column..]), Line::load(&source[stride + column..]));
+                    let [one, other] = next_pair(&first, &upper, &lower, &last);
+                    one.store(&mut target[column + 1..]);
+                    other.store(&mut target[stride + column + 1..]);
+                    (first, upper, from, to) = (lower, last, below, rest);
                 }
+            }
+        }
+        if to.len() / stride % 2 == 1 {
+            let (from, start) = (&from[from.len() - 3 * stride..], to.len() - stride);
+            for column in (0..words).step_by(L::WORDS) {
+                let first = Line::<L>::load(&from[column..]);
+                let (middle, last) = (Line::load(&from[stride + column..]), Line::load(&from[2 * stride + column..]));
+                next(&first, &middle, &last).store(&mut to[start + column + 1..]);
             }
         }
     }

@@ -10,7 +10,7 @@ use super::{ALIGNMENT_WORDS, Dense};
 use crate::Error;
 use crate::memory::Buffer;
 use crate::rule::Parity;
-use crate::threads::{Threads, tasks_for};
+use crate::threads::Threads;
 
 /// A thread must be given this many word updates, or waking it costs more than it saves.
 const SHORTEST_SHARE: usize = 1 << 17;
@@ -29,6 +29,16 @@ fn take<'a>(rest: &mut &'a mut [u64], skip: usize, length: usize) -> &'a mut [u6
     let (taken, after) = std::mem::take(rest)[skip..].split_at_mut(length);
     *rest = after;
     taken
+}
+
+/// Where each strip begins, and where the last one ends. They get ever shorter, so that `count` threads finish together
+/// and there are yet few wedges.
+fn cut(rows: Range<usize>, count: usize, shortest: usize) -> Vec<usize> {
+    let next = |&start: &usize| {
+        let end = start + ((rows.end - start) / (2 * count - 1)).max(shortest);
+        (end + shortest <= rows.end).then_some(end)
+    };
+    std::iter::successors(Some(rows.start), next).chain([rows.end]).collect()
 }
 
 impl Dense {
@@ -59,8 +69,8 @@ impl Dense {
 
         let work = self.layout.words * height * generations * self.kernel.cost() as usize;
         let count = threads.count_for(work / SHORTEST_SHARE);
-        let strips = tasks_for(count).min(height / (STRIP_PER_WEDGE * (generations + 1))).max(1);
-        let start_of = |strip: usize| rows.start + rows.len() * strip / strips;
+        let starts = cut(rows, count, STRIP_PER_WEDGE * (generations + 1));
+        let (strips, start_of) = (starts.len() - 1, |strip: usize| starts[strip]);
         let shrinking = (0..strips).map(|strip| {
             let rows = start_of(strip)..start_of(strip + 1);
             // The row beyond a dead edge is known in every generation.

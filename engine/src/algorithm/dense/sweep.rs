@@ -8,9 +8,11 @@ use super::layout::Layout;
 use crate::kernel::{Circuit, Job, Lanes};
 
 /// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
-const BAND_WORDS: usize = 1536;
-/// Each band sums two rows that it does not advance, so very wide boards would rather use the second-level cache.
-const FEWEST_BAND_ROWS: usize = 36;
+const BAND_WORDS: usize = 1664;
+/// Each band sums two rows that it does not advance. If fewer rows than the first fit, it has the second many, in the
+/// second-level cache.
+const FEWEST_BAND_ROWS: usize = 12;
+const ROWS_OF_WIDE_BAND: usize = 36;
 
 /// A boundary between rows that moves by `slope` rows with each generation.
 #[derive(Clone, Copy)]
@@ -44,7 +46,12 @@ impl Job for Sweep<'_> {
         let Self { layout, even, odd, top, bottom, generations } = self;
         let stride = layout.stride;
         let end = bottom.at(generations) + generations;
-        let band_rows = if even.len() <= 2 * BAND_WORDS { end } else { (BAND_WORDS / stride).max(FEWEST_BAND_ROWS) };
+        let band_rows = match BAND_WORDS / stride {
+            _ if even.len() <= 2 * BAND_WORDS => end,
+            ..FEWEST_BAND_ROWS => ROWS_OF_WIDE_BAND,
+            // Rows are done in groups.
+            rows => rows / 4 * 4,
+        };
         for band in (top.row..end).step_by(band_rows) {
             for generation in 1..=generations {
                 let first = band.saturating_sub(generation).max(top.at(generation));

@@ -1,14 +1,20 @@
 //! A circuit as a list of operations on vectors, which is done once for each vector along a run of words.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX-512 has gates of three inputs"))]
 
+mod allocate;
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod interpreter;
-#[cfg(target_arch = "x86_64")]
 mod ternary;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
-pub(super) mod x86;
+mod x86;
 
+pub(super) use allocate::MOST_SPILLS;
 pub(super) use interpreter::{Interpreter, Registers};
+
+use crate::Simd;
 
 /// The result of an operation, by its place in the list.
 pub(super) type Value = usize;
@@ -43,7 +49,6 @@ pub(super) enum Operation {
     Up([Value; 1]),
     Down([Value; 1]),
     /// As [`Lanes::ternary`](super::Lanes::ternary).
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX-512 has it"))]
     Ternary(u8, [Value; 3]),
     /// Writes the new cells, so many words on.
     Store([Value; 1], usize),
@@ -81,6 +86,16 @@ impl Operation {
 pub(super) struct Program(pub(super) Vec<Operation>);
 
 impl Program {
+    /// A function `(from, to, vectors, spills)` that does the program for one or more vectors. There is none if we have
+    /// no assembler for the instruction set, or the program reaches too far or needs too many spills.
+    pub(super) fn machine_code(&self, simd: Simd) -> Option<Vec<u8>> {
+        std::cfg_select! {
+            target_arch = "x86_64" => x86::assemble(self, simd),
+            target_arch = "aarch64" => arm::assemble(self, simd),
+            _ => None,
+        }
+    }
+
     /// Those that compute, and do not only move words.
     pub(super) fn operations(&self) -> usize {
         self.0.iter().filter(|operation| !matches!(operation, Operation::Load(_) | Operation::Store(..))).count()

@@ -4,32 +4,32 @@
 use proptest::prelude::*;
 
 use super::{Interpreter, Registers};
-use crate::Rule;
 use crate::kernel::compiler::{Gates, Shape};
 use crate::rule::{OFFSETS, Parity};
 use crate::tests::plain;
+use crate::{Rule, Simd};
 
 const WORDS: usize = 16;
 const STRIDE: usize = 24;
 const ROWS: usize = 3;
 
 #[cfg(target_arch = "x86_64")]
-fn emulate(program: &super::Program, target: &super::x86::Target, from: &[u64]) -> Vec<u64> {
+fn emulate(program: &super::Program, (simd, lanes): (Simd, usize), from: &[u64]) -> Vec<u64> {
     use iced_x86::{Decoder, Mnemonic, OpKind, Register};
 
-    let code: Vec<_> = Decoder::new(64, &super::x86::assemble(program, target).unwrap(), 0).into_iter().collect();
+    let code: Vec<_> = Decoder::new(64, &program.machine_code(simd).unwrap(), 0).into_iter().collect();
     let pointers = [Register::RDI, Register::RSI, Register::RCX];
     let pointer = |register| pointers.iter().position(|&known| known == register).unwrap();
-    let mut memory = [from.to_vec(), vec![0; ROWS * STRIDE], vec![0; super::x86::MOST_SPILLS * target.words]];
-    let (mut offsets, mut vectors, mut at) = ([0; 3], WORDS / target.words, 0);
-    let mut registers = vec![vec![0; target.words]; 32];
+    let mut memory = [from.to_vec(), vec![0; ROWS * STRIDE], vec![0; super::MOST_SPILLS * lanes]];
+    let (mut offsets, mut vectors, mut at) = ([0; 3], WORDS / lanes, 0);
+    let mut registers = vec![vec![0; lanes]; 32];
     loop {
         let instruction = code[at];
         at += 1;
         let place = || {
             let base = pointer(instruction.memory_base());
             let start = offsets[base] + instruction.memory_displacement64() as usize / 8;
-            (base, start..start + target.words)
+            (base, start..start + lanes)
         };
         let read = |operand: u32, lane: usize| match instruction.op_kind(operand) {
             OpKind::Memory => memory[place().0][place().1][lane],
@@ -59,10 +59,10 @@ fn emulate(program: &super::Program, target: &super::x86::Target, from: &[u64]) 
             Mnemonic::Jne | Mnemonic::Vzeroupper => {}
             Mnemonic::Ret => return memory[1].clone(),
             _ if instruction.op0_kind() == OpKind::Memory => {
-                let (words, (base, range)): (Vec<_>, _) = ((0..target.words).map(compute).collect(), place());
+                let (words, (base, range)): (Vec<_>, _) = ((0..lanes).map(compute).collect(), place());
                 memory[base][range].copy_from_slice(&words);
             }
-            _ => registers[instruction.op0_register().number()] = (0..target.words).map(compute).collect(),
+            _ => registers[instruction.op0_register().number()] = (0..lanes).map(compute).collect(),
         }
     }
 }
@@ -97,7 +97,7 @@ proptest! {
             Interpreter::new(&program).run(&from, &mut interpreted, WORDS, &mut Registers::default());
             prop_assert_eq!(&interpreted, &expected);
             #[cfg(target_arch = "x86_64")]
-            for target in [&super::x86::AVX2, &super::x86::AVX512] {
+            for target in [(Simd::Avx2, 4), (Simd::Avx512, 8)] {
                 prop_assert_eq!(&emulate(&program, target, &from), &expected);
             }
         }
@@ -105,8 +105,14 @@ proptest! {
 }
 
 #[test]
+fn there_is_no_machine_code_for_rows_that_lie_too_far_apart() {
+    let program = Gates::of(&Rule::default()).program(Shape::Rows { count: 1, stride: 1 << 29 });
+    assert!([Simd::Neon, Simd::Avx2, Simd::Avx512].into_iter().all(|simd| program.machine_code(simd).is_none()));
+}
+
+#[test]
 fn circuits_are_small() {
-    // The operations for a vector of cells, of two inputs and of three. Life's circuit has 19 and 8.
+    // The operations for a vector of cells, of two inputs and of three. Life's circuit has 17 and 7.5.
     for (name, most) in [
         ("B/S", [1, 1]),
         ("W110", [5, 3]),
@@ -119,7 +125,6 @@ fn circuits_are_small() {
     ] {
         let program = Gates::of(&name.parse().unwrap()).program(Shape::Rows { count: 8, stride: STRIDE });
         assert!(program.operations() / 8 <= most[0], "{name}");
-        #[cfg(target_arch = "x86_64")]
         assert!(program.merged().operations() / 8 <= most[1], "{name}");
     }
 }

@@ -4,7 +4,6 @@
 //! instruction set was detected, so wherever a vector exists, its instructions do too.
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
 pub(super) mod native;
 
 #[cfg(target_arch = "aarch64")]

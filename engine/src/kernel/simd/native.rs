@@ -4,13 +4,15 @@ use std::mem::MaybeUninit;
 
 use memmap2::{Mmap, MmapMut};
 
-use super::{MAX_LANES, Processor, Simd};
-use crate::kernel::program::x86::{self, MOST_SPILLS};
-use crate::kernel::program::{Operation, Program};
+use super::{MAX_LANES, Processor};
+use crate::kernel::program::{MOST_SPILLS, Operation, Program};
 
 #[repr(align(64))]
 struct Spills(#[expect(dead_code, reason = "only the machine code reads it")] [[u64; MAX_LANES]; MOST_SPILLS]);
 
+#[cfg(not(target_arch = "x86_64"))]
+type Function = unsafe extern "C" fn(from: *const u64, to: *mut u64, vectors: usize, spills: *mut Spills);
+#[cfg(target_arch = "x86_64")]
 type Function = unsafe extern "sysv64" fn(from: *const u64, to: *mut u64, vectors: usize, spills: *mut Spills);
 
 pub(in crate::kernel) struct Native {
@@ -24,15 +26,12 @@ pub(in crate::kernel) struct Native {
 impl Native {
     /// `None` if there is no machine code for this processor or this program, or the system forbids running it.
     pub(in crate::kernel) fn new(program: &Program, processor: Processor) -> Option<Self> {
-        let target = match processor.0 {
-            Simd::Avx2 => &x86::AVX2,
-            Simd::Avx512 => &x86::AVX512,
-            Simd::Portable | Simd::Neon => return None,
-        };
-        let bytes = x86::assemble(program, target)?;
+        let bytes = program.machine_code(processor.0)?;
         let mut code = MmapMut::map_anon(bytes.len()).ok()?;
         code.copy_from_slice(&bytes);
-        let mut native = Self { code: code.make_exec().ok()?, lanes: target.words, reads: 0, writes: 0 };
+        let mut native = Self { code: code.make_exec().ok()?, lanes: processor.lanes(), reads: 0, writes: 0 };
+        #[cfg(target_arch = "aarch64")]
+        dynasmrt::cache_control::synchronize_icache(&native.code);
         for operation in &program.0 {
             match *operation {
                 Operation::Load(offset) => native.reads = native.reads.max(offset),
@@ -50,7 +49,7 @@ impl Native {
         let vectors = words >> self.lanes.trailing_zeros();
         if vectors > 0 {
             let mut spills = MaybeUninit::uninit();
-            // SAFETY: `assemble` wrote a function of this type, for an instruction set that the `Processor` has. For each
+            // SAFETY: `machine_code` gave a function of this type, for an instruction set that the `Processor` has. For each
             // vector it reads and writes at the program's offsets, which the slicing above has checked. It reads a spill
             // only after writing it, and uses at most `MOST_SPILLS`.
             unsafe {
