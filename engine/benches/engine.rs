@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Haul, Pattern, Point, Rect, Search, Simd, Size, Topology, Transform, Tuning, Universe,
-    World,
+    Algorithm, Combine, Count, Haul, Pattern, Point, Rect, Rule, Search, Simd, Size, Topology, Transform, Tuning,
+    Universe, World,
 };
 
 fn soup(width: u64, height: u64) -> Pattern {
@@ -22,8 +22,9 @@ fn universe(world: &World, algorithm: Option<Algorithm>, simd: Option<Simd>) -> 
 fn boards(criterion: &mut Criterion) {
     let sizes = [(80, 50), (512, 512), (513, 512), (1025, 1024), (4096, 4096), (4097, 4096), (32_768, 32_768)];
     let by_size = sizes.map(|size| (size, "B3/S23", None));
-    let by_rule = ["B36/S23", "B3/S2-i34q"].map(|rule| ((4096, 4096), rule, None));
-    let by_simd = Simd::available().map(|simd| ((4096, 4096), "B3/S23", Some(simd)));
+    let by_rule = ["HighLife", "tlife", "Snowflakes"].map(|rule| ((4096, 4096), rule, None));
+    let by_simd =
+        Simd::available().flat_map(|simd| ["B3/S23", "HighLife"].map(|rule| ((4096, 4096), rule, Some(simd))));
     let mut group = criterion.benchmark_group("dense");
     for ((width, height), rule, simd) in by_size.into_iter().chain(by_rule).chain(by_simd) {
         let name = format!("{width}x{height} {rule} {}", simd.map_or("auto".into(), |simd| simd.to_string()));
@@ -34,6 +35,21 @@ fn boards(criterion: &mut Criterion) {
             universe.advance(32u8).unwrap();
             // So short an advance is never worth a proof that the board repeats, and every generation is computed.
             bencher.iter(|| universe.advance(32u8).unwrap());
+        });
+    }
+}
+
+fn compiler(criterion: &mut Criterion) {
+    // More rules than are remembered, so that each is compiled anew.
+    let rules =
+        |family: fn(&str) -> bool| Rule::named().map(|(_, rule)| rule).filter(move |rule| family(&rule.to_string()));
+    let life_like: Vec<_> =
+        rules(|name| !name.contains(|mark: char| mark.is_lowercase() || "HW".contains(mark))).skip(1).collect();
+    let isotropic: Vec<_> = rules(|name| name.contains(char::is_lowercase)).collect();
+    for (name, rules) in [("Life-like", life_like), ("isotropic", isotropic)] {
+        let mut worlds = rules.into_iter().map(|rule| World::default().with_rule(rule)).cycle();
+        criterion.bench_function(&format!("compile a named rule, {name}"), |bencher| {
+            bencher.iter(|| worlds.next().map(Universe::new));
         });
     }
 }
@@ -69,5 +85,5 @@ fn search(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, boards, plane, patterns, search);
+criterion_group!(benches, boards, compiler, plane, patterns, search);
 criterion_main!(benches);

@@ -34,6 +34,13 @@ pub enum Error {
         /// The budget.
         bytes: u64,
     },
+    /// A board that no algorithm but the dense one can run does not fit the memory, or the budget.
+    #[error("a board with shifted or twisted edges is held whole, and there is no room for its {} MiB", bytes.div_ceil(1 << 20))]
+    #[non_exhaustive]
+    NoRoomForBoard {
+        /// What it takes.
+        bytes: u64,
+    },
     /// A pattern is too wide or tall to be listed cell by cell.
     #[error("the pattern is more than 2^63 cells across")]
     TooWide,

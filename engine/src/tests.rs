@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use crate::events::{Event, happened};
-use crate::{Algorithm, Combine, Pattern, Point, Size, Topology, Transform, Tuning, Universe, World};
+use crate::{Algorithm, Combine, Pattern, Point, Simd, Size, Topology, Transform, Tuning, Universe, World};
 
 fn run(world: &World, generations: u64, tuning: Tuning) -> Pattern {
     let mut universe = Universe::with_tuning(world.clone(), tuning).unwrap();
@@ -94,4 +94,16 @@ fn threads_change_nothing_under_a_compiled_rule_on_a_twisted_board() {
         [1, 3].map(|threads| run(&world, 3, Tuning { threads: NonZeroUsize::new(threads), ..Tuning::default() }));
     assert!(happened(Event::WorkShared));
     assert_eq!(alone, shared);
+}
+
+#[test]
+fn a_compiled_rule_runs_as_machine_code_on_every_instruction_set_but_plain_words() {
+    let soup =
+        World::new(Pattern::random(Size::new(40, 30).unwrap(), 0.4, 3).unwrap()).with_rule("tlife".parse().unwrap());
+    for world in [soup.clone().with_topology("T40,30".parse().unwrap()), soup] {
+        for simd in Simd::available() {
+            assert_eq!(run(&world, 9, Tuning::default().with_simd(simd)), plainly(&world, 9));
+            assert_eq!(happened(Event::MachineCodeRan), simd != Simd::Portable, "{simd}");
+        }
+    }
 }

@@ -28,7 +28,7 @@ enum Kind {
   life render breeder.mc -g 2^20 -o breeder.png")]
 #[command(mut_args = board_help(
     "Centre the pattern on a board of this size, which is run and drawn whole",
-    "The dead cells shown around a pattern of the plane [default: 1]. With --edges dead or wrap, they are part of a board",
+    "The dead cells shown around a pattern of the plane [default: 1]. With --edges, they are part of a board",
 ))]
 pub(crate) struct Render {
     /// The picture: a .png, .svg or .gif file, or - for stdout

@@ -24,7 +24,7 @@ use crate::{Console, interrupt};
   life run glider.rle -g 40 --every 4 -o 'frame-{gen}.rle'")]
 #[command(mut_args = board_help(
     "Centre the pattern on a board of this size before the run, so that it meets the edges",
-    "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges dead or wrap, that board is made before the run",
+    "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges, that board is made before the run",
 ))]
 pub(crate) struct Run {
     /// How many generations: 1000, 1_000, 1,000, 1e9 or 2^100

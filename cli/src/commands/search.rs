@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Analysis, Haul, Rule};
+use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
 use crate::objects::write_haul;
-use crate::options::{ProcessorOptions, explain, parse_u64};
+use crate::options::{ProcessorOptions, explain, parse_rule, parse_u64};
 use crate::progress::Progress;
 use crate::{Console, interrupt};
 
@@ -80,8 +80,12 @@ fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
 impl Search {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let (shard, shards) = self.shard;
+        let spec = parse_rule(&self.rule)?;
+        if spec.topology != Topology::Plane {
+            bail!("a search runs on the unbounded plane, and cannot run on a {}", spec.topology);
+        }
         let search = lifeboard_engine::Search::new(&self.seed, self.soups)
-            .with_rule(self.rule.parse::<Rule>()?)
+            .with_rule(spec.rule)
             .with_limit(self.limit)
             .with_shards(shards);
         let mut haul = Haul::new(search);

@@ -6,13 +6,15 @@ use anyhow::Result;
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, Command, ValueEnum};
-use lifeboard_engine::{Size, Topology};
+use lifeboard_engine::Topology;
 
 /// The words of [`Topology::edges`].
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Kind {
+    #[value(alias = "plane")]
     None,
     Dead,
+    #[value(alias = "torus")]
     Wrap,
     Tube,
     Strip,
@@ -23,15 +25,24 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// The usual surface of this kind that has room for a board of this size.
-    pub(super) fn surface(self, size: Size) -> Result<Topology> {
-        let (width, height) = (size.width(), size.height());
+    pub(super) fn needs_more_lengths_than(self, topology: Topology) -> bool {
+        let needed = if matches!(self, Self::Tube | Self::Strip) { 1 } else { 2 };
+        topology.lengths().iter().flatten().count() < needed
+    }
+
+    /// The usual surface of this kind with the lengths of another, which has all that it needs. One of this kind stays.
+    pub(super) fn like(self, other: Topology) -> Result<Topology> {
+        if self.to_possible_value().is_some_and(|word| word.get_name() == other.edges()) {
+            return Ok(other);
+        }
+        let [width, height] = other.lengths().map(|length| length.unwrap_or(0));
+        let height_if_lying = if width == 0 { height } else { 0 };
         let notation = match self {
             Self::None => return Ok(Topology::Plane),
             Self::Dead => format!("P{width},{height}"),
             Self::Wrap => format!("T{width},{height}"),
-            Self::Tube => format!("T{width},0"),
-            Self::Strip => format!("P{width},0"),
+            Self::Tube => format!("T{width},{height_if_lying}"),
+            Self::Strip => format!("P{width},{height_if_lying}"),
             Self::Shifted => format!("T{width}+1,{height}"),
             Self::Klein => format!("K{width}*,{height}"),
             Self::Cross => format!("C{width},{height}"),

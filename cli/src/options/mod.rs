@@ -13,7 +13,7 @@ pub(crate) use input::{Input, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
 pub(crate) use output::{Output, save, unpacked_name, write_pattern};
-pub(crate) use space::{Space, board_help, parse_size};
+pub(crate) use space::{Space, board_help, parse_rule, parse_size};
 pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, String> {

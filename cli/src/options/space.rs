@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
-use lifeboard_engine::{Count, Point, Rect, Size, Topology, World};
+use lifeboard_engine::{Count, Point, Rect, Rule, Size, Topology, World};
 use lifeboard_formats::RuleSpec;
 
 use super::edges::{Edges, EdgesParser, Kind};
@@ -47,40 +47,60 @@ pub(crate) fn parse_size(text: &str) -> Result<(u64, u64), String> {
     size.ok_or_else(|| "expected a width and a height above zero, such as 80x50".into())
 }
 
+/// Reads the value of `--rule`, and adds to an error what may have been meant.
+pub(crate) fn parse_rule(text: &str) -> Result<RuleSpec> {
+    text.parse().map_err(|error: lifeboard_formats::Error| match text.split_once(':').map_or(text, |(rule, _)| rule) {
+        "" if !text.is_empty() => anyhow!("a rule must come before the colon; --edges takes a surface by itself"),
+        rule if !rule.contains(|mark: char| mark.is_ascii_digit() || mark == '/') && rule.parse::<Rule>().is_err() => {
+            anyhow!("{error}; `life list rules` has the names")
+        }
+        _ => error.into(),
+    })
+}
+
 impl Space {
     pub(crate) fn rule(&self) -> Result<Option<RuleSpec>> {
-        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+        self.rule.as_deref().map(parse_rule).transpose()
+    }
+
+    /// The surface that `--edges` or else `--rule` spells out, or else the world's own.
+    fn given_topology(&self, world: &World) -> Result<Topology> {
+        if let Some(Edges::Exactly(given)) = self.edges {
+            return Ok(given);
+        }
+        let suffix = self.rule()?.map(|spec| spec.topology).filter(|&topology| topology != Topology::Plane);
+        Ok(suffix.unwrap_or(world.topology()))
     }
 
     /// Gives a world the rule and topology that were asked for.
     pub(crate) fn apply(&self, mut world: World) -> Result<World> {
-        let mut topology = world.topology();
+        let mut topology = self.given_topology(&world)?;
         if let Some(spec) = self.rule()? {
-            topology = if spec.topology == Topology::Plane { topology } else { spec.topology };
             world = world.with_rule(spec.rule);
         }
-        if let Some(Edges::Exactly(given)) = self.edges {
-            topology = given;
-        }
-        let mut size = self.size.map(|(width, height)| Size::new(width, height)).transpose()?;
-        match (self.edges, size) {
+        let size = self.size.map(|(width, height)| Size::new(width, height)).transpose()?;
+        topology = match (self.edges, size) {
             (Some(Edges::Of(Kind::None)), Some(_)) => {
                 return Err(usage("--size makes a board, so it cannot go with --edges none"));
             }
-            (Some(Edges::Of(Kind::None)), None) => return Ok(world.with_topology(Topology::Plane)),
-            (Some(Edges::Of(kind)), _) => {
-                size = size.or(topology.size());
-                if size.is_none() {
-                    world = self.enclose(world)?;
-                }
-                topology = kind.surface(size.or(world.topology().size()).expect("the world is enclosed"))?;
+            (Some(Edges::Of(Kind::None)), None) => Topology::Plane,
+            (Some(Edges::Of(kind)), Some(size)) => kind.like(Topology::Bounded(size))?,
+            (Some(Edges::Of(kind)), None) if kind.needs_more_lengths_than(topology) => {
+                world = self.enclose(self.put_on(world, topology)?)?;
+                kind.like(world.topology())?
             }
-            (_, Some(size)) => topology = topology.resized(size),
-            (_, None) => {}
-        }
-        if self.size.is_some() && topology.size().is_some_and(|made| Some(made) != size) {
+            (Some(Edges::Of(kind)), None) => kind.like(topology)?,
+            (_, Some(size)) => topology.resized(size),
+            (_, None) => topology,
+        };
+        if size.zip(topology.size()).is_some_and(|(wanted, made)| wanted != made) {
             return Err(usage("a sphere is square, so --size must be too"));
         }
+        self.put_on(world, topology)
+    }
+
+    /// The cells keep their places if the lengths stay, and are else centred.
+    fn put_on(&self, world: World, topology: Topology) -> Result<World> {
         let mut lengths = topology.lengths().into_iter().zip(world.topology().lengths());
         if self.size.is_none() && lengths.all(|(new, old)| new.is_none() || new == old) {
             return Ok(world.with_topology(topology));
@@ -91,12 +111,14 @@ impl Space {
             .ok_or_else(|| anyhow!("the pattern is {width}x{height}, and does not fit a {topology}"))
     }
 
-    /// Whether a margin was asked for, and the world has a board already or gets one from the rule.
+    /// Whether a margin was asked for, and the world has edges, or gets them, where the margin would go.
     pub(crate) fn ignores_margin(&self, world: &World) -> Result<bool> {
-        let has_edges = world.topology() != Topology::Plane
-            || self.rule()?.is_some_and(|spec| spec.topology != Topology::Plane)
-            || matches!(self.edges, Some(Edges::Exactly(_)));
-        Ok(self.margin.is_some() && has_edges && self.edges != Some(Edges::Of(Kind::None)))
+        let topology = self.given_topology(world)?;
+        let is_used = match self.edges {
+            Some(Edges::Of(kind)) => kind == Kind::None || kind.needs_more_lengths_than(topology),
+            _ => topology == Topology::Plane,
+        };
+        Ok(self.margin.is_some() && !is_used)
     }
 
     /// Puts a pattern of the plane on a board with the margin, if one was asked for.
@@ -104,15 +126,13 @@ impl Space {
         if self.margin.is_some() && world.topology() == Topology::Plane { self.enclose(world) } else { Ok(world) }
     }
 
-    /// Puts dead edges round an endless surface's cells, and round the margin on the plane.
+    /// Ends each endless axis at dead edges, a margin away from the cells.
     fn enclose(&self, world: World) -> Result<World> {
-        let margin = self.margin.filter(|_| world.topology() == Topology::Plane).unwrap_or(0);
-        let bounds =
-            world.topology().widen(world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8)));
-        let margins = Count::from(margin) << 1;
-        let rect = Rect::new(Point::default(), &bounds.width + &margins, &bounds.height + &margins);
+        let margin = self.margin.map_or_else(Point::default, |margin| Point::new(margin, margin));
+        let bounds = world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        let rect = world.topology().widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)));
         let size = Size::of(&rect).with_context(|| format!("cannot make a board of {}x{}", rect.width, rect.height))?;
-        let pattern = world.pattern().shift(&(&Point::new(margin, margin) - &bounds.corner));
+        let pattern = world.pattern().shift(&-&rect.corner);
         Ok(world.with_topology(Topology::Bounded(size)).with_pattern(pattern))
     }
 }

@@ -88,7 +88,8 @@ impl Object {
         (self.shift.x, self.shift.y)
     }
 
-    /// Its code, which is the same for every phase, position and orientation that the rule cannot tell apart.
+    /// Its code, which is the same for every phase, position and orientation that the rule cannot tell apart. That of
+    /// an object that reaches round a surface can depend on where the seam cuts it.
     pub fn apgcode(&self) -> &Apgcode {
         &self.apgcode
     }

@@ -97,11 +97,12 @@ pub(super) struct Conway;
 impl Circuit for Conway {
     #[inline(always)]
     fn step_words<L: Lanes>(&mut self, _: usize, from: &[u64], to: &mut [u64]) {
-        let from = &from[..to.len() + 2];
-        for at in (0..to.len() / L::WORDS).map(|vector| vector * L::WORDS) {
-            let column = Line::<L>::load(&from[at..]);
+        let (mut from, mut to) = (from, to);
+        while from.len() >= L::WORDS + 2 && to.len() >= L::WORDS {
+            let column = Line::<L>::load(from);
             let [west, east] = column.sideways();
-            next(&west, &column, &east).store(&mut to[at..]);
+            next(&west, &column, &east).store(to);
+            (from, to) = (&from[L::WORDS..], &mut to[L::WORDS..]);
         }
     }
 

@@ -28,6 +28,12 @@ fn place(neighbourhood: Neighbourhood, alive: bool, neighbours: u8) -> (usize, u
     (index / 8, 0x80 >> (index % 8))
 }
 
+/// Whether a whole table is followed by a slash and a number.
+fn has_states(text: &str) -> bool {
+    text.rsplit_once('/')
+        .is_some_and(|(table, states)| [6, 22, 86].contains(&table.len()) && states.parse::<u16>().is_ok())
+}
+
 /// Reads what follows `MAP`.
 pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let text = text.strip_suffix("==").unwrap_or(text);
@@ -39,6 +45,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
         86 => Neighbourhood::Moore,
         22 => Neighbourhood::Hexagonal,
         6 => Neighbourhood::VonNeumann,
+        _ if has_states(text) => return Err("Generations rules are not supported".into()),
         other => return Err(format!("MAP must be followed by 86, 22 or 6 characters, and here by {other}")),
     };
     let bytes = BASE64.decode(text).map_err(|error| error.to_string())?;

@@ -13,7 +13,9 @@ const LONGEST_QUOTE: usize = 200;
 fn other_family(rule: &str) -> Option<&'static str> {
     let digit_after = |prefix: &str| rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
     let lists = digit_after("b") || digit_after("s") || digit_after("") || rule.contains('/');
-    if digit_after("r") && rule.contains(',') {
+    if ["history", "super", "investigator"].iter().any(|ending| rule.ends_with(ending)) {
+        Some("the marked states of History, Super and Investigator rules")
+    } else if digit_after("r") && rule.contains(',') {
         Some("Larger than Life rules")
     } else if lists && rule.contains('|') {
         Some("alternating rules")
@@ -31,12 +33,15 @@ fn other_family(rule: &str) -> Option<&'static str> {
 }
 
 fn parse(text: &str) -> Result<Rule, String> {
+    if text.contains(':') {
+        return Err("what follows a colon is a surface, and here only a rule is wanted".into());
+    }
     if let Some((_, table)) = text.split_at_checked(3).filter(|(start, _)| start.eq_ignore_ascii_case("map")) {
         return map::parse(table);
     }
     let rule = text.to_lowercase().split('/').map(str::trim).collect::<Vec<_>>().join("/");
     let is_number = |digits: &&str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some(digits) = rule.strip_prefix('w').filter(is_number) {
+    if let Some(digits) = rule.strip_prefix('w').or(rule.strip_prefix("rule")).map(str::trim_start).filter(is_number) {
         return wolfram::parse(digits);
     }
     match other_family(&rule) {
@@ -89,6 +94,7 @@ mod tests {
             ("B2/S013V", &["013/2v"]),
             ("MAPARYXfg", &["mapARYXfg==", "MAPARYXfh"]),
             ("W30", &["w030", "Rule 30"]),
+            ("W60", &["rule60"]),
         ] {
             for spelling in spellings {
                 assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), canonical);
@@ -118,6 +124,9 @@ mod tests {
             ("B2H/S34", "H must come at the end"),
             ("MAPARYXf", "86, 22 or 6 characters, and here by 5"),
             ("MAPAR?Xfg", "character 3 after MAP, '?'"),
+            ("B3/S23:T9,9", "is a surface"),
+            ("MAPARYXfg/3", "Generations"),
+            ("B2/S34HHistory", "History"),
             ("W31", "odd"),
             ("W256", "at most 254"),
             ("WireWorld", "rule tables"),

@@ -37,18 +37,22 @@ struct Side {
 }
 
 fn side(text: &str, name: &'static str) -> Result<Side, TopologyError> {
-    let number = |text: &str, digits: &str| {
+    let number = |text: &str, digits: &str, too_large| {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(TopologyError::BadLength(name));
         }
-        text.parse::<i64>().map_err(|_| TopologyError::TooLarge)
+        text.parse::<i64>().map_err(|_| too_large)
     };
     let (rest, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let length = rest.strip_suffix('*').unwrap_or(rest);
     Ok(Side {
-        length: if text.is_empty() { 0 } else { number(length, length)? },
+        length: if text.is_empty() { 0 } else { number(length, length, TopologyError::TooLarge)? },
         twisted: length != rest,
-        shift: if shift.is_empty() { 0 } else { number(shift, &shift[1..])? },
+        shift: if shift.is_empty() {
+            0
+        } else {
+            number(shift, &shift[1..], TopologyError::Inconsistent("its shift is too large"))?
+        },
     })
 }
 
@@ -159,6 +163,7 @@ mod tests {
             ("K4*,6+1", "must follow its twist"),
             ("T0,6+1", "endless"),
             ("K0,6", "endless"),
+            ("T5+99999999999999999999,5", "its shift is too large"),
             ("S4,4", "one length"),
             ("T0,68719476737", "2^36"),
         ] {

@@ -61,8 +61,10 @@ impl Found {
 
     pub(crate) fn finish(mut self, pattern: Pattern, format: Format) -> Loaded {
         let world = World::new(pattern.clone()).with_topology(self.topology);
-        let dropped =
-            self.topology.notation().and_then(|_| pattern.population().checked_sub(&world.pattern().population()));
+        let dropped = match self.topology {
+            Topology::Plane => None,
+            _ => pattern.population().checked_sub(&world.pattern().population()),
+        };
         if let Some(dropped) = dropped.filter(|dropped| !dropped.is_zero()) {
             let message = format!("live cells outside the {} were dropped: {dropped}", self.topology);
             self.warn(WarningKind::CellsLost, message);

@@ -31,6 +31,10 @@ impl Context {
         self.tab.topology().widen(self.camera.visible())
     }
 
+    pub(super) fn has_joined_edges(&self) -> bool {
+        !matches!(self.tab.topology().edges(), "none" | "dead" | "strip")
+    }
+
     pub(super) fn centre(&self) -> Point {
         middle(&self.board_or_view())
     }
@@ -53,11 +57,7 @@ impl Context {
 
     pub(super) fn warn_of_lost_cells(&mut self, before: &Count, after: &Count) {
         if let Some(lost) = before.checked_sub(after).filter(|lost| !lost.is_zero()) {
-            let fate = if matches!(self.tab.topology().edges(), "dead" | "strip") {
-                "fell off"
-            } else {
-                "collided or fell off"
-            };
+            let fate = if self.has_joined_edges() { "collided or fell off" } else { "fell off" };
             self.feedback.warn(format!("{lost} of {before} cells {fate} the board; Undo brings them back"));
         }
     }
@@ -67,10 +67,16 @@ impl Context {
         let (own, rule) = (self.tab.world(), from.rule());
         if rule != own.rule() {
             self.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {}", own.rule()));
-        } else if rule.background(from.generation()) != rule.background(own.generation()) {
-            self.feedback.warn(
-                "This rule alternates, and the pattern is from a generation of the other parity; step once to match",
-            );
+        } else {
+            self.warn_of_other_parity(from.generation());
+        }
+    }
+
+    /// The same for cells of the board's rule, from this generation.
+    pub(super) fn warn_of_other_parity(&mut self, generation: &Count) {
+        let own = self.tab.world();
+        if own.rule().background(generation) != own.rule().background(own.generation()) {
+            self.feedback.warn("This rule alternates, and the pattern is from a generation of the other parity");
         }
     }
 

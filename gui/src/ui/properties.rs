@@ -1,7 +1,7 @@
 //! The panel for the rule, the board, and the name, author and comments.
 
 use eframe::egui::{ComboBox, Response, TextEdit, Ui};
-use lifeboard_engine::Rule;
+use lifeboard_engine::{Rule, Topology};
 use lifeboard_formats::RuleSpec;
 
 use super::board_form::BoardForm;
@@ -27,8 +27,13 @@ impl Properties {
             self.draft.get_or_insert_with(|| (spec.clone(), spec.rule.to_string(), BoardForm::new(spec.topology)));
 
         let done = field(ui, "Rule", TextEdit::singleline(rule)).lost_focus();
-        match rule.parse::<Rule>() {
-            Ok(rule) if done => editor.send(Action::SetRule(rule)),
+        match rule.parse::<RuleSpec>() {
+            Ok(typed) if done => {
+                editor.send(Action::SetRule(typed.rule));
+                if typed.topology != Topology::Plane {
+                    editor.send(Action::SetTopology(typed.topology));
+                }
+            }
             Ok(_) => {}
             Err(error) => drop(ui.colored_label(ui.visuals().warn_fg_color, error.to_string())),
         }

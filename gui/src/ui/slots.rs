@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use eframe::egui::{
-    Align2, Color32, FontId, Label, Pos2, Rect, RichText, Role, Sense, TextEdit, TextureHandle, TextureOptions, Ui,
-    WidgetInfo, pos2, vec2,
+    Align2, Color32, FontId, Label, Mesh, Pos2, Rect, RichText, Role, Sense, TextEdit, TextureHandle, TextureOptions,
+    Ui, WidgetInfo, pos2, vec2,
 };
 use lifeboard_engine::{Pattern, Viewport};
 
@@ -57,12 +57,14 @@ impl Thumbnails {
             let size = texture.resolution_vec2() * if zoom >= 1.0 { zoom.floor() } else { zoom } / pixels_per_point;
             let corner =
                 ((pos2(rect.center().x, rect.top() + 26.0) - size / 2.0) * pixels_per_point).round() / pixels_per_point;
-            ui.painter().image(
-                texture.id(),
-                Rect::from_min_size(corner, size),
-                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                colors.alive,
-            );
+            let picture = Rect::from_min_size(corner, size);
+            let mut mesh = Mesh::with_texture(texture.id());
+            mesh.add_rect_with_uv(picture, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), colors.alive);
+            if slot.world.rule().is_hexagonal() {
+                // Slanted as on the board, where it would be too small for hexagons too.
+                mesh.vertices.iter_mut().for_each(|vertex| vertex.pos.x -= (vertex.pos.y - picture.center().y) / 2.0);
+            }
+            ui.painter_at(rect).add(mesh);
         }
         ui.painter().text(rect.min + vec2(5.0, 2.0), Align2::LEFT_TOP, letter, FontId::monospace(12.0), colors.cursor);
         let caption = Rect::from_min_max(pos2(rect.left() + 3.0, rect.bottom() - 17.0), rect.max - vec2(3.0, 2.0));

@@ -108,10 +108,12 @@ impl Dense {
         let margin = if wraps_vertically { depth } else { 1 };
         let length = ALIGNMENT_WORDS + layout.stride * (height + 2 * margin);
         let bytes = 2 * (length * size_of::<u64>()) as u64 + if axes.is_straight() { 0 } else { Seams::bytes(size) };
-        if let Some(budget) = setup.memory.filter(|&budget| bytes > budget) {
-            return Err(Error::OverBudget { bytes: budget });
-        }
-        memory::ensure(bytes)?;
+        let room = match setup.memory {
+            Some(budget) if bytes > budget => Err(Error::OverBudget { bytes: budget }),
+            _ => memory::ensure(bytes),
+        };
+        // Where nothing else can take over, a shorter run or another algorithm is no remedy.
+        room.map_err(|error| if axes.is_straight() { error } else { Error::NoRoomForBoard { bytes } })?;
         let seams = (!axes.is_straight()).then(|| Seams::new(axes, size, &layout));
 
         let mut cells = Buffer::zeroed(length)?;

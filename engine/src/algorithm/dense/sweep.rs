@@ -9,9 +9,9 @@ use crate::kernel::{Circuit, Job, Lanes};
 
 /// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
 const BAND_WORDS: usize = 1664;
-/// Each band sums two rows that it does not advance. If fewer rows than the first fit, it has the second many, in the
-/// second-level cache.
+/// Each band sums two rows that it does not advance, so it should have no fewer than this.
 const FEWEST_BAND_ROWS: usize = 12;
+/// A band too wide for that has this many rows, and uses the second-level cache.
 const ROWS_OF_WIDE_BAND: usize = 36;
 
 /// A boundary between rows that moves by `slope` rows with each generation.

@@ -3,6 +3,7 @@
 
 use proptest::prelude::*;
 
+use super::allocate::{Address, Instruction, Pointer, Target};
 use super::{Interpreter, Registers};
 use crate::kernel::compiler::{Gates, Shape};
 use crate::rule::{OFFSETS, Parity};
@@ -85,22 +86,25 @@ fn expected(rule: &Rule, shape: Shape, from: &[u64]) -> Vec<u64> {
     (0..ROWS * STRIDE).map(|word| if is_written(word) { (0..64).map(|bit| next(word, bit)).sum() } else { 0 }).collect()
 }
 
+fn check(rule: &Rule, from: &[u64]) {
+    for shape in [Shape::Bits, Shape::Rows { count: ROWS, stride: STRIDE }] {
+        let (program, expected) = (Gates::of(rule).program(shape), expected(rule, shape, from));
+        let mut interpreted = vec![0; ROWS * STRIDE];
+        Interpreter::new(&program).run(from, &mut interpreted, WORDS, &mut Registers::default());
+        assert_eq!(interpreted, expected);
+        #[cfg(target_arch = "x86_64")]
+        for target in [(Simd::Avx2, 4), (Simd::Avx512, 8)] {
+            assert_eq!(emulate(&program, target, from), expected);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(plain::seeded(100))]
 
     #[test]
     fn every_form_of_a_program_follows_its_rule(rule in plain::rules(), from in prop::collection::vec(any::<u64>(), (ROWS + 2) * STRIDE)) {
-        let rule = rule.against_background(Parity::Odd);
-        for shape in [Shape::Bits, Shape::Rows { count: ROWS, stride: STRIDE }] {
-            let (program, expected) = (Gates::of(&rule).program(shape), expected(&rule, shape, &from));
-            let mut interpreted = vec![0; ROWS * STRIDE];
-            Interpreter::new(&program).run(&from, &mut interpreted, WORDS, &mut Registers::default());
-            prop_assert_eq!(&interpreted, &expected);
-            #[cfg(target_arch = "x86_64")]
-            for target in [(Simd::Avx2, 4), (Simd::Avx512, 8)] {
-                prop_assert_eq!(&emulate(&program, target, &from), &expected);
-            }
-        }
+        check(&rule.against_background(Parity::Odd), &from);
     }
 }
 
@@ -108,6 +112,16 @@ proptest! {
 fn there_is_no_machine_code_for_rows_that_lie_too_far_apart() {
     let program = Gates::of(&Rule::default()).program(Shape::Rows { count: 1, stride: 1 << 29 });
     assert!([Simd::Neon, Simd::Avx2, Simd::Avx512].into_iter().all(|simd| program.machine_code(simd).is_none()));
+}
+
+#[test]
+fn a_large_circuit_spills_and_still_follows_its_rule() {
+    let (rule, shape) = ("Dominoplex".parse().unwrap(), Shape::Rows { count: ROWS, stride: STRIDE });
+    let body = Gates::of(&rule).program(shape).allocate(&Target { words: 4, registers: 16, reads_memory: true });
+    let is_spill =
+        |instruction: &Instruction| matches!(instruction, Instruction::Store(Address(Pointer::Spills, _), _));
+    assert!(body.unwrap().iter().any(is_spill));
+    check(&rule, &Vec::from_iter((0..(ROWS + 2) * STRIDE).map(crate::bits::hash)));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use memmap2::{Mmap, MmapMut};
 
 use super::{MAX_LANES, Processor};
+use crate::events::{self, Event};
 use crate::kernel::program::{MOST_SPILLS, Operation, Program};
 
 #[repr(align(64))]
@@ -46,8 +47,10 @@ impl Native {
     #[inline]
     pub(in crate::kernel) fn run(&self, from: &[u64], to: &mut [u64], words: usize) {
         let (from, to) = (&from[..self.reads + words], &mut to[..self.writes + words]);
+        debug_assert!(words.is_multiple_of(self.lanes));
         let vectors = words >> self.lanes.trailing_zeros();
         if vectors > 0 {
+            events::record(Event::MachineCodeRan);
             let mut spills = MaybeUninit::uninit();
             // SAFETY: `machine_code` gave a function of this type, for an instruction set that the `Processor` has. For each
             // vector it reads and writes at the program's offsets, which the slicing above has checked. It reads a spill

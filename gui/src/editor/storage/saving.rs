@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use lifeboard_engine::World;
 use lifeboard_formats::{Content, Destination, Error, Format, ImageFormat, RenderOptions, Warning, WarningKind};
 
 use super::Storage;
@@ -10,7 +9,7 @@ use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SaveRequest};
 use crate::editor::jobs::{Cancel, Wait};
-use crate::editor::tab::Tab;
+use crate::editor::tab::{Tab, taken_from};
 
 pub(super) struct Saved {
     request: SaveRequest,
@@ -159,7 +158,7 @@ impl Storage {
     ) {
         let mut document = context.tab.document();
         if context.tab.selection().is_some() {
-            document.world = World::new(context.tab.selected_cells()).with_rule(document.world.rule().clone());
+            document.world = taken_from(&document.world, context.tab.selected_cells());
         }
         options.grid = (!self.settings().grid_lines).then_some(false);
         self.exporting.start(&mut context.jobs, "Exporting", Cancel::Allowed, move |control| {

@@ -107,7 +107,10 @@ fn a_ghost_crosses_a_twisted_edge_and_a_tube_has_only_one_length() {
     klein.clipboard = "bo$2bo$3o!".into();
     let mut tube = Fixture::on(|_| "T4,0".parse().unwrap(), 1, 1);
     tube.clipboard = "6o!".into();
-    assert_snapshot!(klein.play("Ctrl+V @2,0\nReturn") + &tube.play("F4 @1,-2>9,1\nEscape Ctrl+V\n?0 Return"));
+    assert_snapshot!(
+        klein.play("Ctrl+V @2,0\nReturn Down Down :CursorNextRow")
+            + &tube.play("F4 @1,-2>9,1\nEscape Ctrl+V\n?0 Return")
+    );
 }
 
 #[test]
@@ -122,7 +125,9 @@ fn hexagons_are_drawn_on_and_warn_of_a_quarter_turn() {
 fn cells_remember_the_parity_of_their_generation() {
     let mut fixture = Fixture::on(Bounded, 9, 7);
     fixture.editor.send(Action::SetRule("B013468/S02".parse().unwrap()));
-    assert_snapshot!(fixture.play("@3,3>4,3 Space Ctrl+C Z Ctrl+V\nEscape Space Ctrl+V\nEscape z"));
+    assert_snapshot!(
+        fixture.play("@3,3>4,3 Space Ctrl+C Z Ctrl+V\nEscape Space Ctrl+V\nEscape z\nSpace Ctrl+V . Return")
+    );
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(crate) struct Ghost {
     phases: Vec<Pattern>,
     at: Point,
     /// That of the first phase, which matters under a rule that alternates.
-    generation: Count,
+    first_generation: Count,
 }
 
 impl Ghost {
@@ -37,9 +37,13 @@ impl Ghost {
         self.phases[self.phase()].shift(&self.at)
     }
 
+    fn generation(&self) -> Count {
+        &self.first_generation + &self.phase().into()
+    }
+
     fn next_phase(&self, rule: &Rule) -> Result<Pattern, Error> {
         let world = World::new(self.phases[self.phase()].clone()).with_rule(rule.clone());
-        let mut universe = Universe::new(world.with_generation(&self.generation + &self.phase().into()))?;
+        let mut universe = Universe::new(world.with_generation(self.generation()))?;
         universe.advance(1)?;
         universe.pattern()
     }
@@ -99,7 +103,7 @@ impl Floating {
         self.ghost = Some(Ghost {
             phases: vec![world.pattern().shift(&-&middle(&bounds))],
             at,
-            generation: world.generation().clone(),
+            first_generation: world.generation().clone(),
         });
         offer_room(context, &bounds);
     }
@@ -140,7 +144,9 @@ impl Floating {
 
     /// Puts the ghost's cells on the board. The ghost stays, to be placed again or discarded.
     pub(in crate::editor) fn stamp(&self, context: &mut Context) {
-        let Some(floating) = self.ghost.as_ref().map(Ghost::cells) else { return };
+        let Some(ghost) = &self.ghost else { return };
+        context.warn_of_other_parity(&ghost.generation());
+        let floating = ghost.cells();
         let placed = context.place(&floating);
         let cells = context.tab.cells();
         context.tab.edit_cells(match self.mode {

@@ -1,6 +1,6 @@
 //! The commands of the 1980 workbench that work about the cursor.
 
-use lifeboard_engine::{Combine, Pattern, Point, Transform};
+use lifeboard_engine::{Combine, Coord, Pattern, Point, Transform};
 
 use super::selection;
 use crate::editor::context::Context;
@@ -14,6 +14,12 @@ fn put_cursor(context: &mut Context, position: &Point) {
     context.camera.reveal(context.tab.cursor());
 }
 
+/// Whether a position along an axis is beyond its end, and that is joined to something.
+fn is_past_seam(context: &Context, axis: usize, position: &Coord) -> bool {
+    context.has_joined_edges()
+        && context.tab.topology().lengths()[axis].is_some_and(|length| *position >= length.into())
+}
+
 pub(in crate::editor) fn move_cursor(context: &mut Context, step: &Point) {
     put_cursor(context, &(context.tab.cursor() + step));
 }
@@ -25,14 +31,16 @@ pub(in crate::editor) fn cursor_home(context: &mut Context) {
 
 pub(in crate::editor) fn cursor_tab(context: &mut Context) {
     let Point { x, y } = context.tab.cursor().clone();
-    let next = Point::new(((x.clone() >> TAB_BITS) + 1.into()) << TAB_BITS, y);
+    let next = Point::new(((x >> TAB_BITS) + 1.into()) << TAB_BITS, y);
     // Across a joined edge, the next stop is column 0 whatever the width.
-    let wrapped = context.tab.topology().nearest_cell(&next).x < x;
+    let wrapped = is_past_seam(context, 0, &next.x);
     put_cursor(context, &if wrapped { Point::new(0, next.y) } else { next });
 }
 
 pub(in crate::editor) fn cursor_next_row(context: &mut Context) {
-    put_cursor(context, &Point::new(context.board_or_view().corner.x, &context.tab.cursor().y + &1.into()));
+    let y = &context.tab.cursor().y + &1.into();
+    let y = if is_past_seam(context, 1, &y) { 0.into() } else { y };
+    put_cursor(context, &Point::new(context.board_or_view().corner.x, y));
 }
 
 pub(in crate::editor) fn toggle_cell(context: &mut Context) {
