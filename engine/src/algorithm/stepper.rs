@@ -59,7 +59,7 @@ pub(crate) trait Stepper: Send + Sync {
     fn pattern(&mut self) -> Result<Pattern, Error>;
 
     /// A hash of the cells, which means nothing to another stepper.
-    fn fingerprint(&mut self) -> u64;
+    fn fingerprint(&mut self, threads: &Threads) -> u64;
 
     /// About how many squares of 64x64, or tiles of nearly that size, it holds, and so what handing them to another algorithm would cost.
     fn occupied_squares(&self) -> f64;

@@ -236,7 +236,7 @@ impl Backend {
     pub(super) fn fingerprint(&mut self) -> u64 {
         match &mut self.cells {
             Cells::Stopped(pattern) => pattern.fingerprint(),
-            Cells::Running(started, _) => started.stepper.fingerprint(),
+            Cells::Running(started, _) => started.stepper.fingerprint(&self.threads),
         }
     }
 }

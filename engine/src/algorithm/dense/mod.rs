@@ -8,6 +8,8 @@ mod pass;
 mod seams;
 mod sweep;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use layout::Layout;
 use seams::Seams;
 
@@ -52,6 +54,8 @@ const HEIGHT_PER_MARGIN_ROW: usize = 32;
 const HEIGHT_PER_GENERATION: usize = 16;
 /// A second buffer of more words than this is given up while the board is copied out.
 const LARGEST_IDLE_BUFFER: usize = 1 << 22;
+/// A thread takes about this many words of a fingerprint at a time.
+const WORDS_PER_HASH: usize = 1 << 17;
 /// Where bands are looked at to tell how busy the board is, as shares of its height.
 const SAMPLED_BANDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 
@@ -227,8 +231,15 @@ impl Stepper for Dense {
         transposed_if(self.transposed, builder.build())
     }
 
-    fn fingerprint(&mut self) -> u64 {
-        self.rows().fold(0, |hash, row| bits::hash((hash, &row[1..=self.layout.words])))
+    fn fingerprint(&mut self, threads: &Threads) -> u64 {
+        let (stride, height, hash) = (self.layout.stride, self.size.height() as usize, AtomicU64::new(0));
+        let words = &self.cells[ALIGNMENT_WORDS + self.margin * stride..][..height * stride];
+        let parts = words.chunks(WORDS_PER_HASH.next_multiple_of(stride)).enumerate();
+        threads.for_each(threads.count_for(parts.len()), parts, |(index, part)| {
+            let rows = part.chunks_exact(stride).map(|row| &row[1..=self.layout.words]);
+            hash.fetch_xor(rows.fold(index as u64, |hash, row| bits::hash((hash, row))), Ordering::Relaxed);
+        });
+        hash.into_inner()
     }
 
     fn occupied_squares(&self) -> f64 {

@@ -169,7 +169,7 @@ impl Stepper for HashLife {
         self.export()
     }
 
-    fn fingerprint(&mut self) -> u64 {
+    fn fingerprint(&mut self, _: &Threads) -> u64 {
         bits::hash((self.population(), self.bounds()))
     }
 

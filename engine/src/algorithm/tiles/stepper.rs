@@ -89,7 +89,7 @@ impl Stepper for Tiles {
     }
 
     /// Its cost follows what has changed since it was last asked for.
-    fn fingerprint(&mut self) -> u64 {
+    fn fingerprint(&mut self, _: &Threads) -> u64 {
         let (sum, stale) = self.fingerprint.get_or_insert_with(|| (0, self.numbers.values().copied().collect()));
         for tile in stale.drain(..) {
             let (record, cells) = (&mut self.records[tile as usize], &self.cells[tile as usize]);
