@@ -120,16 +120,16 @@ proptest! {
     #[test]
     fn a_turned_world_evolves_alike_just_where_that_is_claimed(width in 4..9u64, height in 4..9u64, edges in plain::surfaces(), rule in plain::rules(), turn in 0..8usize, seed: u64) {
         let (topology, turn) = (edges.of(width, height), Transform::ALL[turn]);
-        let alike = |rule: &Rule, topology, seed| {
-            let soup = Pattern::random(Size::new(9, 9).unwrap(), 0.5, seed).unwrap();
-            let world = World::new(soup).with_topology(topology).with_rule(rule.clone());
-            let [a, b] = [plain::later(&world.clone().transformed(turn), 1), plain::later(&world, 1).transformed(turn)];
-            let shape = |world: &World| world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
-            shape(&a) == shape(&b)
-        };
-        let always_alike = |rule: &Rule, topology| (0..30).all(|more| alike(rule, topology, seed.wrapping_add(more)));
-        prop_assert_eq!(always_alike(&"Fredkin".parse().unwrap(), topology), topology.can_turn(turn));
-        prop_assert_eq!(always_alike(&rule, Topology::Plane), rule.has_symmetry(turn));
+        let soups = (0..30).map(|more| Pattern::random(Size::new(9, 9).unwrap(), 0.5, seed.wrapping_add(more)).unwrap());
+        let surface_turns = soups.clone().all(|soup| {
+            let world = World::new(soup).with_topology(topology).with_rule("Fredkin".parse().unwrap());
+            let shape = |world: World| world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
+            shape(plain::later(&world.clone().transformed(turn), 1)) == shape(plain::later(&world, 1).transformed(turn))
+        });
+        prop_assert_eq!(surface_turns, topology.can_turn(turn));
+        let next = |cells: &Pattern| pattern_of(&plain::after(1, &cells_of(cells), &rule, Topology::Plane));
+        let rule_turns = soups.clone().all(|soup| next(&soup.transform(turn)) == next(&soup).transform(turn));
+        prop_assert_eq!(rule_turns, rule.has_symmetry(turn));
     }
 
     #[test]
