@@ -23,15 +23,15 @@ const MOST_CELLS_FOR_CODE: u64 = 1 << 22;
 fn recurrence_between_edges(
     runner: &mut Runner,
     world: &World,
+    board: &RuleOnSurface,
     limit: u64,
     watch: impl Fn(u64),
 ) -> Result<Recurrence, Error> {
-    let board = RuleOnSurface::of(world);
     let anywhere = runner.recurrence(world, &board.unbounded(), limit, &watch)?;
     if anywhere.map_or_else(|unknown| unknown != Unknown::Transient, |(_, shift)| board.axes.allows_shift(shift)) {
         return Ok(anywhere);
     }
-    let in_place = runner.recurrence(world, &board, limit, &watch)?;
+    let in_place = runner.recurrence(world, board, limit, &watch)?;
     let (Ok((period, shift)), Err(_)) = (anywhere, in_place) else { return Ok(in_place) };
     let unbounded = runner.unforced()?.after(&world.clone().with_topology(Topology::Plane), period)?;
     Ok(if unbounded == world.pattern().shift(&shift.point()) { anywhere } else { in_place })
@@ -39,8 +39,12 @@ fn recurrence_between_edges(
 
 /// On a twisted surface a spaceship comes back to its place in the end, and would count as an oscillator. So this looks
 /// whether the cells, laid on the plane, are one, and move here as they do there. If so, it gives that world.
-fn as_spaceship(runner: &mut Runner, world: &World, limit: u64) -> Result<Option<(World, Recurrence)>, Error> {
-    let board = RuleOnSurface::of(world);
+fn as_spaceship(
+    runner: &mut Runner,
+    world: &World,
+    board: &RuleOnSurface,
+    limit: u64,
+) -> Result<Option<(World, Recurrence)>, Error> {
     if !board.axes.is_twisted() || world.pattern().population() > MOST_CELLS_FOR_CODE.into() {
         return Ok(None);
     }
@@ -84,7 +88,7 @@ impl Analysis {
         let axes = rule_on_surface.axes;
         // Positions are kept small, wherever the pattern lies.
         let mut cells = world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
-        if axes.wraps() && population <= MOST_LISTED {
+        if axes.wraps() && axes.is_straight() && population <= MOST_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
             cells = pattern_of(&axes.clear_of_seams(&cells_of(&cells)?));
         }
@@ -93,11 +97,11 @@ impl Analysis {
         let poll = || progress.poll();
         let watch = |age| progress.set(age, limit);
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
-        let recurrence = if let Some((flat, recurrence)) = as_spaceship(&mut runner, &world, limit)? {
+        let recurrence = if let Some((flat, recurrence)) = as_spaceship(&mut runner, &world, &rule_on_surface, limit)? {
             world = flat;
             recurrence
         } else if !axes.wraps() && !axes.is_uniform() {
-            recurrence_between_edges(&mut runner, &world, limit, watch)?
+            recurrence_between_edges(&mut runner, &world, &rule_on_surface, limit, watch)?
         } else {
             runner.recurrence(&world, &rule_on_surface, limit, watch)?
         };
@@ -132,36 +136,35 @@ impl Analysis {
         let progress = Progress::new(keep_going);
         let poll = || progress.poll();
         let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
+        let rule_on_surface = classifier.rule_on_surface.clone();
+        let axes = rule_on_surface.axes;
 
         // The surroundings go on beyond joined edges.
         let mut cells = Vec::new();
-        for lap in classifier.rule_on_surface.axes.neighbouring_laps() {
+        for lap in axes.neighbouring_laps() {
             let corner = &lap.cell(here).point() - &Point::new(SURROUNDINGS, SURROUNDINGS);
             cells.extend(cells_of(&pattern.crop(&Rect::new(corner, 2 * SURROUNDINGS, 2 * SURROUNDINGS)))?);
         }
         cells.sort();
         cells.dedup();
-        let cells = classifier.rule_on_surface.at_time_zero(world, cells);
+        let cells = rule_on_surface.at_time_zero(world, cells);
         // No seam may cut what is near.
         let spot = Area::of(here);
-        let axes = classifier.rule_on_surface.axes;
         let mut cells: Vec<_> =
             cells.into_iter().map(|cell| axes.lap_towards(spot, Area::of(cell)).cell(cell)).collect();
         cells.sort();
 
-        let others = clusters(&cells, classifier.rule_on_surface.contact);
-        let rule_on_surface = classifier.rule_on_surface.clone();
-        let distance =
-            |cells: &[Cell]| cells.iter().map(|&cell| rule_on_surface.axes.distance(spot, Area::of(cell))).min();
+        let others = clusters(&cells, rule_on_surface.contact);
+        let distance = |cells: &[Cell]| cells.iter().map(|&cell| axes.distance(spot, Area::of(cell))).min();
         let nearest = others.iter().map(|cluster| distance(cluster)).zip(0..).min();
         let Some((Some(..=NEAR), index)) = nearest else { return Ok(None) };
         let effort = Effort { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / AGE_PER_PERIOD };
         let group = classifier.grow(&mut Parts::new(others), index, effort)?;
         let Some(group) = group else { return Ok(None) };
         let now = -(rule_on_surface.wait_for_even(world) as i64);
-        let nearest = group.objects(now).min_by_key(|(_, area)| rule_on_surface.axes.distance(spot, *area));
+        let nearest = group.objects(now).min_by_key(|(_, area)| axes.distance(spot, *area));
         Ok(nearest.map(|(object, area)| {
-            let rect = rule_on_surface.axes.lap_towards(spot, area).area(area).rect();
+            let rect = axes.lap_towards(spot, area).area(area).rect();
             (object.clone(), Rect { corner: &rect.corner + &origin, ..rect })
         }))
     }

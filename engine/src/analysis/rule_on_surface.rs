@@ -61,14 +61,17 @@ impl RuleOnSurface {
         Parity::of(world.generation()) as u64 % self.rule_period()
     }
 
+    /// Whether no cell of an area has a neighbour beyond an edge.
+    fn is_off_edges(&self, area: Area) -> bool {
+        let reach = area.widened(self.rule.range());
+        self.axes.contains(reach.first) && self.axes.contains(reach.last)
+    }
+
     /// Whether cells within an area evolve as they would on the plane.
     pub(super) fn has_room(&self, area: Area) -> bool {
-        let is_off_edges = || {
-            let reach = area.widened(self.rule.range());
-            self.axes.contains(reach.first) && self.axes.contains(reach.last)
-        };
         let ignores_twists = || self.axes.neighbouring_laps().all(|lap| self.symmetries.contains(&lap.symmetry));
-        self.axes.has_room(area, self.contact) && (!self.axes.is_twisted() || is_off_edges() || ignores_twists())
+        self.axes.has_room(area, self.contact)
+            && (!self.axes.is_twisted() || self.is_off_edges(area) || ignores_twists())
     }
 
     /// The cells of several parts as one sorted list. The parts are brought together across any joined edges.
@@ -131,11 +134,7 @@ impl RuleOnSurface {
             return Vec::new();
         }
         let laps: Vec<_> = self.axes.neighbouring_laps().skip(1).collect();
-        let is_at_edge = |&(_, &cell): &(u32, &Cell)| {
-            let reach = Area::of(cell).widened(self.rule.range());
-            !self.axes.contains(reach.first) || !self.axes.contains(reach.last)
-        };
-        let at_edges = (0..).zip(cells).filter(is_at_edge);
+        let at_edges = (0..).zip(cells).filter(|&(_, &cell)| !self.is_off_edges(Area::of(cell)));
         at_edges.flat_map(|(source, &cell)| laps.iter().map(move |lap| (source, lap.cell(cell)))).collect()
     }
 

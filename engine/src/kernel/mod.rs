@@ -115,9 +115,13 @@ impl Kernel {
         }
     }
 
+    pub(crate) fn alternates(&self) -> bool {
+        self.rule.alternates()
+    }
+
     /// The parity of a generation as far as the rule cares: always even, unless it alternates.
     pub(crate) fn parity_that_matters(&self, parity: Parity) -> Parity {
-        if self.rule.alternates() { parity } else { Parity::Even }
+        if self.alternates() { parity } else { Parity::Even }
     }
 }
 

@@ -59,7 +59,8 @@ impl Axes {
 
     /// The cells, moved round a straight surface so that the seams cut them as little as can be.
     pub(crate) fn clear_of_seams(self, cells: &[Cell]) -> Vec<Cell> {
-        if !self.wraps() || !self.is_straight() {
+        debug_assert!(self.is_straight());
+        if !self.wraps() {
             return cells.to_vec();
         }
         let offset = |axis: usize| {

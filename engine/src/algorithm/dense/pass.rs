@@ -70,9 +70,9 @@ impl Dense {
         let work = self.layout.words * height * generations * self.kernel.cost() as usize;
         let count = threads.count_for(work / SHORTEST_SHARE);
         let starts = cut(rows, count, STRIP_PER_WEDGE * (generations + 1));
-        let (strips, start_of) = (starts.len() - 1, |strip: usize| starts[strip]);
+        let strips = starts.len() - 1;
         let shrinking = (0..strips).map(|strip| {
-            let rows = start_of(strip)..start_of(strip + 1);
+            let rows = starts[strip]..starts[strip + 1];
             // The row beyond a dead edge is known in every generation.
             let top = if !wraps && strip == 0 { Boundary { row: 1, slope: 0 } } else { Boundary { row: 0, slope: 1 } };
             let bottom = if !wraps && strip + 1 == strips {
@@ -84,7 +84,7 @@ impl Dense {
         });
         let wedges = (1..strips).map(|strip| {
             let row = generations + 1;
-            let rows = start_of(strip) - row..start_of(strip) + row;
+            let rows = starts[strip] - row..starts[strip] + row;
             Region { rows, top: Boundary { row, slope: -1 }, bottom: Boundary { row, slope: 1 } }
         });
         self.sweep(&mut next, shrinking, parity, generations, threads, count.min(strips));

@@ -147,8 +147,7 @@ impl Stepper for HashLife {
         }
         self.level -= 1;
         // If this step changed nothing, nor would the rest, which are multiples of it and have the same rules.
-        let repeats =
-            self.root == before && (exponent > 0 || self.kernel.parity_that_matters(Parity::Odd) == Parity::Even);
+        let repeats = self.root == before && (exponent > 0 || !self.kernel.alternates());
         Ok(if repeats { limit.clone() } else { Count::power_of_two(exponent) })
     }
 
