@@ -82,7 +82,7 @@ fn print_generations(universe: &mut Universe, size: Size, count: &Count, out: &m
     let (mut generation, mut text) = (Count::default(), Vec::new());
     loop {
         writeln!(out, "\nGeneration:  {generation}")?;
-        universe.pattern()?.for_each_row(&Point::default(), size, |words| {
+        universe.world()?.flattened().pattern().for_each_row(&Point::default(), size, |words| {
             text.clear();
             text.extend(
                 (0..size.width() as usize).flat_map(|x| [b".*"[(words[x / 64] >> (x % 64)) as usize & 1], b' ']),
@@ -121,11 +121,14 @@ fn save(document: &Document, console: &mut Console) -> Result<()> {
 
 pub(crate) fn run(console: &mut Console) -> Result<()> {
     let (world, size) = ask_board(console)?;
+    if world.rule().states() > 2 {
+        console.warn(format_args!("{} has more than two states, which only `life run` shows and saves", world.rule()));
+    }
     let count = ask_count(console)?;
     let mut universe = Universe::new(world)?;
     print_generations(&mut universe, size, &count, console.stdout)?;
     if agrees(console, "\nWould you like to save the latest generation? ('y' to save):")? {
-        save(&Document::new(universe.world()?), console)?;
+        save(&Document::new(universe.world()?.flattened()), console)?;
     }
     say(console, "End of program.")
 }

@@ -53,6 +53,7 @@ struct Json<'a> {
     population: Integer<&'a Count>,
     bounds: Option<Bounds>,
     surface: Option<String>,
+    states: usize,
 }
 
 #[derive(Serialize)]
@@ -95,6 +96,7 @@ impl<'a> Summary<'a> {
                 height: Integer(height.to_string()),
             }),
             surface: self.topology.notation(),
+            states: self.rule.states(),
         };
         write_json(out, &json)
     }
@@ -111,6 +113,9 @@ impl<'a> Summary<'a> {
             field(out, "Author:", author)?;
         }
         field(out, "Rule:", self.rule)?;
+        if self.rule.states() > 2 {
+            field(out, "States:", self.rule.states())?;
+        }
         field(out, "Topology:", self.topology)?;
         field(out, "Generation:", &self.generation)?;
         field(out, "Population:", &self.population)?;

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
+use crate::state_cell::StateCell;
 use crate::{Error, Point, Rect};
 
 /// A position or a displacement. Cells sort in reading order.
@@ -80,8 +81,8 @@ impl Area {
         Self { first: cell, last: cell }
     }
 
-    pub(crate) fn around(cells: &[Cell]) -> Self {
-        cells.iter().map(|&cell| Self::of(cell)).reduce(Self::union).unwrap_or_default()
+    pub(crate) fn around(cells: &[StateCell]) -> Self {
+        cells.iter().map(|cell| Self::of(cell.cell())).reduce(Self::union).unwrap_or_default()
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
@@ -100,8 +101,27 @@ impl Area {
         Self { first: self.first - margin, last: self.last + margin }
     }
 
+    /// The same area, with positions that count from `origin`.
+    pub(crate) fn seen_from(self, origin: Cell) -> Self {
+        self.shifted(origin * -1)
+    }
+
     pub(crate) fn shifted(self, offset: Cell) -> Self {
         Self { first: self.first + offset, last: self.last + offset }
+    }
+
+    /// The cells that both hold, if there are any.
+    #[inline]
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let first = Cell { x: self.first.x.max(other.first.x), y: self.first.y.max(other.first.y) };
+        let last = Cell { x: self.last.x.min(other.last.x), y: self.last.y.min(other.last.y) };
+        (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
+    }
+
+    /// The width and the height.
+    #[inline]
+    pub(crate) fn size(self) -> [usize; 2] {
+        (self.last - self.first).axes().map(|length| length as usize + 1)
     }
 
     /// The king's moves between the nearest cells of two areas, or less if they overlap.

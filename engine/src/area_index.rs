@@ -76,7 +76,7 @@ mod tests {
     #[test]
     fn finds_neighbours_with_few_tests_however_they_are_lined_up() {
         for step in [Cell { x: 6, y: 0 }, Cell { x: 0, y: 6 }, Cell { x: 6, y: -6 }] {
-            let area = |number: usize| Area::around(&[step * number as i64]);
+            let area = |number: usize| Area::of(step * number as i64);
             let index = AreaIndex::new((0..40_000).map(|number| (area(number), number)));
             let tests = std::cell::Cell::new(0);
             let is_near = |other: Area| {

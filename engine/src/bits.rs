@@ -3,6 +3,29 @@
 /// 64 rows of 64 cells.
 pub(crate) type Block = [u64; 64];
 
+/// The lowest bit of each byte.
+pub(crate) const BYTES: u64 = u64::MAX / 255;
+
+/// Moves bit i to the bottom of byte i.
+#[inline(always)]
+pub(crate) fn spread(byte: u8) -> u64 {
+    static TABLE: [u64; 256] = {
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            table[byte] = (((byte as u64 * BYTES) & 0x8040_2010_0804_0201) + 0x7f * BYTES) >> 7 & BYTES;
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// The reverse of [`spread`]. The higher bits of each byte are ignored.
+#[inline(always)]
+pub(crate) fn gather(bytes: u64) -> u8 {
+    ((bytes & BYTES).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
 /// A word whose lowest `count` bits are set, or all of them.
 #[inline(always)]
 pub(crate) fn low_bits(count: u64) -> u64 {

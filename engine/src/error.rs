@@ -34,13 +34,9 @@ pub enum Error {
         /// The budget.
         bytes: u64,
     },
-    /// A board that no algorithm but the dense one can run does not fit the memory, or the budget.
-    #[error("a board with shifted or twisted edges is held whole, and there is no room for its {} MiB", bytes.div_ceil(1 << 20))]
-    #[non_exhaustive]
-    NoRoomForBoard {
-        /// What it takes.
-        bytes: u64,
-    },
+    /// No algorithm can run this rule on this surface.
+    #[error("this cannot be run: {0}")]
+    Unrunnable(&'static str),
     /// A pattern is too wide or tall to be listed cell by cell.
     #[error("the pattern is more than 2^63 cells across")]
     TooWide,
@@ -69,6 +65,9 @@ pub enum Error {
     /// A pattern has too many cells, or is too wide, to be taken apart into objects.
     #[error("the pattern is too large to analyse: the limits are 2^24 cells, and 2^51 across")]
     TooLargeToAnalyse,
+    /// Objects cannot be told apart under this kind of rule, which is named.
+    #[error("objects can be told apart under two-state and Generations rules of range 1, but not under {0}")]
+    NoObjects(&'static str),
     /// The soups of a rule grow without end, so there is nothing to search.
     #[error("this rule explodes: most soups grow past 50,000 cells instead of settling, so it cannot be searched")]
     Explodes,

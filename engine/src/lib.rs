@@ -2,9 +2,9 @@
 //!
 //! This crate computes. It knows nothing of files, terminals or windows.
 //!
-//! A [`Pattern`] is a set of live cells. A [`World`] adds a [`Rule`], a [`Topology`] and a generation. A [`Universe`]
-//! runs a world, and picks the algorithm itself. An [`Analysis`] says what a world is and what it becomes, and a
-//! [`Haul`] counts what many soups leave.
+//! A [`Pattern`] is a set of live cells, and [`States`] gives each cell one of up to 256 states. A [`World`] adds a
+//! [`Rule`], a [`Topology`] and a generation. A [`Universe`] runs a world, and picks the algorithm itself. An
+//! [`Analysis`] says what a world is and what it becomes, and a [`Haul`] counts what many soups leave.
 //!
 //! ```
 //! use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
@@ -33,6 +33,7 @@ mod pattern;
 mod quadtree;
 mod rule;
 mod search;
+mod state_cell;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -52,7 +53,7 @@ pub use geometry::{Point, Rect, Transform};
 pub use grid::next_gen;
 pub use kernel::Simd;
 pub use number::{Coord, Count, NumberError};
-pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, TreeNode, Viewport};
+pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, States, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};
 pub use search::{Haul, MergeError, Search, Tally, soup};
 pub use topology::{Size, Surface, Topology, TopologyError};

@@ -1,10 +1,12 @@
 //! A pattern together with the rule, the space and the time in which it lives.
 
-use crate::{Coord, Count, Pattern, Point, Rect, Rule, Size, Topology, Transform};
+use crate::rule::{Family, Markers};
+use crate::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, States, Topology, Transform};
 
 /// A pattern with its rule, topology and generation. Clones are cheap.
 ///
-/// On a board, every live cell lies inside the board: cells outside are dropped when the world is made.
+/// On a board, every live cell lies inside the board: cells outside are dropped when the world is made. Likewise
+/// every state is one that the rule has.
 ///
 /// ```
 /// use lifeboard_engine::{Pattern, Size, Topology, World};
@@ -16,7 +18,7 @@ use crate::{Coord, Count, Pattern, Point, Rect, Rule, Size, Topology, Transform}
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct World {
-    pattern: Pattern,
+    states: States,
     rule: Rule,
     topology: Topology,
     generation: Count,
@@ -25,31 +27,74 @@ pub struct World {
 impl World {
     /// Generation 0 of `pattern`, under Conway's rule on the plane.
     pub fn new(pattern: Pattern) -> Self {
-        Self { pattern, ..Self::default() }
+        Self { states: pattern.into(), ..Self::default() }
     }
 
-    /// This world with other cells.
-    pub fn with_pattern(mut self, pattern: Pattern) -> Self {
-        self.pattern = self.topology.axes().clip(pattern);
-        self
+    /// This world with other cells. Under a rule of more states, those that it has already keep theirs, and new ones
+    /// are in state 1.
+    pub fn with_pattern(self, pattern: Pattern) -> Self {
+        let higher = self.states.planes()[1..].iter().map(|plane| plane.combine(Combine::And, &pattern));
+        let even = self.pattern().combine(Combine::AndNot, &self.states.planes()[0]);
+        let states = States::from_planes([pattern.combine(Combine::AndNot, &even)].into_iter().chain(higher));
+        self.with_states(states)
     }
 
-    /// This world under another rule.
+    /// This world with other cells and their states. One that the rule lacks becomes its highest, so set the rule first.
+    pub fn with_states(self, states: States) -> Self {
+        let states = states.map(|cells| self.topology.axes().clip(cells.clone()));
+        Self { states: states.capped((self.rule.states() - 1) as u8), ..self }
+    }
+
+    /// This world under another rule. A state that it lacks becomes its highest, as in Golly. But from History, Super
+    /// or Investigator to a rule that does not read their states alike, only the live cells are kept.
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        let states = match (self.rule.family(), rule.family()) {
+            (Family::Marked(Markers::History), Family::Marked(Markers::Super)) => self.states,
+            (Family::Marked(old), new) if *new != Family::Marked(*old) => self.live_cells().into(),
+            _ => self.states.capped((rule.states() - 1) as u8),
+        };
+        Self { states, rule, ..self }
+    }
+
+    /// This world with its live cells in state 1 and all others in state 0, for what can show no more. Under History,
+    /// Super and Investigator, marks are not alive. Under other rules, every state but 0 is.
+    pub fn flattened(&self) -> Self {
+        Self { states: self.live_cells().into(), ..self.clone() }
+    }
+
+    fn live_cells(&self) -> Pattern {
+        match self.rule.family() {
+            Family::Marked(Markers::Investigator) => self.states.cells_in(1),
+            Family::Marked(_) => self.states.planes()[0].clone(),
+            _ => self.pattern().clone(),
+        }
+    }
+
+    /// The states, with those that make no difference to the live cells of History or Super set to 0 and 1.
+    pub(crate) fn essential_states(&self) -> States {
+        let Family::Marked(Markers::History | Markers::Super) = self.rule.family() else { return self.states.clone() };
+        let boundary = States::uniform(&self.states.cells_in(Markers::BOUNDARY), Markers::BOUNDARY);
+        boundary.combine(Combine::Or, &self.live_cells().into())
+    }
+
+    /// Under a History, Super or Investigator rule, the live cells under its two-state rule, provided that they evolve
+    /// there as they do here.
+    pub fn without_markers(&self) -> Option<Self> {
+        let (rule, states) = (self.rule.without_markers()?, self.essential_states());
+        (states.planes().len() == 1).then(|| Self { states, rule, ..self.clone() })
     }
 
     /// This world in another space. The cells keep their positions.
     pub fn with_topology(mut self, topology: Topology) -> Self {
         self.topology = topology;
-        let pattern = std::mem::take(&mut self.pattern);
-        self.with_pattern(pattern)
+        let states = std::mem::take(&mut self.states);
+        self.with_states(states)
     }
 
     /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
     /// it; `None` if it does not fit.
     pub fn centred_in(self, topology: Topology) -> Option<Self> {
-        let Some(bounds) = self.pattern.bounds() else { return Some(self.with_topology(topology)) };
+        let Some(bounds) = self.pattern().bounds() else { return Some(self.with_topology(topology)) };
         let offset = |board: Option<u64>, start: &Coord, length: &Count| {
             let Some(board) = board else { return Some(Coord::default()) };
             let length = u64::try_from(length).ok().filter(|&length| length <= board)?;
@@ -58,7 +103,7 @@ impl World {
         let [width, height] = topology.lengths();
         let x = offset(width, &bounds.corner.x, &bounds.width)?;
         let y = offset(height, &bounds.corner.y, &bounds.height)?;
-        Some(Self { pattern: self.pattern.shift(&Point { x, y }), topology, ..self })
+        Some(Self { states: self.states.shift(&Point { x, y }), topology, ..self })
     }
 
     /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
@@ -68,14 +113,14 @@ impl World {
         let topology = self.topology.transformed(transform);
         let Some(extent) = self.extent() else { return Self { topology, ..self } };
         let corner = topology.widen(extent.clone()).corner;
-        let pattern = self.pattern.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
-        Self { pattern, topology, ..self }
+        let states = self.states.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
+        Self { states, topology, ..self }
     }
 
     /// The board, or else the bounds of the cells, if there are any. On a tube or a strip those are widened to its
     /// edges. It is what a picture of the world shows.
     pub fn extent(&self) -> Option<Rect> {
-        self.topology.size().map(Size::rect).or_else(|| Some(self.topology.widen(self.pattern.bounds()?)))
+        self.topology.size().map(Size::rect).or_else(|| Some(self.topology.widen(self.pattern().bounds()?)))
     }
 
     /// This world with another generation number.
@@ -83,9 +128,14 @@ impl World {
         Self { generation: generation.into(), ..self }
     }
 
-    /// The live cells.
+    /// The live cells, or under a rule of more states all that are not 0.
     pub fn pattern(&self) -> &Pattern {
-        &self.pattern
+        self.states.pattern()
+    }
+
+    /// The cells with their states.
+    pub fn states(&self) -> &States {
+        &self.states
     }
 
     /// The rule.

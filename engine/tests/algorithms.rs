@@ -6,7 +6,7 @@ use lifeboard_engine::{
     Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe,
     Viewport, World, next_gen,
 };
-use plain::{cells_of, pattern_of, picture};
+use plain::{cells_of, lengths, pattern_of, picture};
 use proptest::prelude::*;
 
 const GLIDER: &str = ".O./..O/OOO";
@@ -22,7 +22,7 @@ fn algorithms_for(topology: Topology) -> Vec<Option<Algorithm>> {
     match topology.edges() {
         "none" => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)],
         "dead" | "wrap" => vec![Some(Algorithm::Dense), Some(Algorithm::Tiles)],
-        _ => vec![None],
+        _ => vec![None, Some(Algorithm::Tiles)],
     }
 }
 
@@ -62,15 +62,6 @@ fn check(world: &World, steps: &[u64]) {
             assert_eq!(*universe.generation(), world.generation() + &steps.iter().sum::<u64>().into());
         }
     }
-}
-
-/// Lengths around the seams of words, vectors and tiles.
-fn lengths() -> impl Strategy<Value = u64> {
-    prop_oneof![
-        1..10u64,
-        1..140u64,
-        (prop::sample::select(vec![56, 64, 112, 128, 256, 512]), 0..7u64).prop_map(|(seam, near)| seam + near - 2)
-    ]
 }
 
 fn board(width: u64, height: u64, wraps: bool) -> Topology {
@@ -275,7 +266,6 @@ fn an_algorithm_that_cannot_serve_is_refused() {
     for (algorithm, topology) in [
         (Algorithm::Dense, Topology::Plane),
         (Algorithm::HashLife, board(9, 9, true)),
-        (Algorithm::Tiles, "K9*,9".parse().unwrap()),
         (Algorithm::Dense, "T9,0".parse().unwrap()),
         (Algorithm::HashLife, "P0,9".parse().unwrap()),
     ] {

@@ -7,18 +7,18 @@ use zip::ZipArchive;
 
 use crate::error::quoted;
 use crate::text::limits::{self, Metered};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Remedy};
 
 /// Enough of a file's start for any signature.
 const PEEK: u64 = 64;
 /// A message names no more entries than this, so no more are looked for.
-const MOST_ENTRIES_NAMED: usize = 10;
+const MOST_ENTRIES_NAMED: usize = 20;
 /// Golly's zips hold these beside their patterns, and some of them quote one.
 const NOT_PATTERNS: [&str; 9] = ["py", "lua", "pl", "rule", "table", "tree", "icons", "html", "htm"];
 
 pub(crate) enum Container<'a> {
     Single(Box<dyn BufRead + 'a>),
-    Zip(Zip),
+    Zip(Vec<u8>),
 }
 
 /// The source, with its first bytes in the buffer however slowly they come.
@@ -86,16 +86,21 @@ pub(crate) fn open<'a>(source: impl Read + 'a) -> Result<Container<'a>, Error> {
     let mut bytes = Vec::new();
     let refusal = || Error::too_large("the zip is over the limit of 1 GiB");
     Metered { inner: source, left: limits::ZIP, refusal }.read_to_end(&mut bytes)?;
-    Ok(Container::Zip(Zip(ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?)))
+    Ok(Container::Zip(bytes))
 }
 
 fn unreadable(error: zip::result::ZipError) -> Error {
     Error::malformed(format!("the zip cannot be read ({error})"))
 }
 
-pub(crate) struct Zip(ZipArchive<Cursor<Vec<u8>>>);
+#[derive(Clone)]
+pub(crate) struct Zip<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
-impl Zip {
+impl<'a> Zip<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        ZipArchive::new(Cursor::new(bytes)).map(Self).map_err(unreadable)
+    }
+
     fn name(&self, index: usize) -> String {
         self.0.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned()
     }
@@ -119,25 +124,44 @@ impl Zip {
         (0..count).filter(wanted).take(MOST_ENTRIES_NAMED + 1).collect()
     }
 
-    /// Reads the one pattern in the zip.
-    pub(crate) fn read_only_entry<T>(
+    /// The entry with this path, or else all whose path ends in it.
+    pub(crate) fn named(&self, name: &str) -> Vec<usize> {
+        let ending = format!("/{name}");
+        let ends_so = |&index: &usize| self.name(index).ends_with(&ending);
+        self.0.index_for_name(name).map_or_else(|| (0..self.0.len()).filter(ends_so).collect(), |index| vec![index])
+    }
+
+    /// Reads an entry, and names it in any error that names no other file.
+    pub(crate) fn read_entry<T>(
         &mut self,
-        is_pattern: fn(&mut dyn BufRead) -> bool,
+        index: usize,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        match self.entries(is_pattern)[..] {
+        let name = self.name(index);
+        self.content(index).and_then(|mut content| read(&mut content)).map_err(|error| error.in_entry(&name))
+    }
+
+    /// The entry that is `wanted`, or else the one pattern in the zip.
+    pub(crate) fn choose(
+        &mut self,
+        wanted: Option<&str>,
+        is_pattern: fn(&mut dyn BufRead) -> bool,
+    ) -> Result<usize, Error> {
+        let (problem, entries) = match wanted.map(|name| (quoted(name), self.named(name))) {
+            Some((name, entries)) if entries.is_empty() => (format!("no {name}, but"), self.entries(is_pattern)),
+            Some((_, entries)) if entries.len() == 1 => return Ok(entries[0]),
+            Some((name, entries)) => (format!("{name} more than once:"), entries),
+            None => ("several patterns:".into(), self.entries(is_pattern)),
+        };
+        match entries[..] {
             [] => Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the zip")),
-            [index] => {
-                let place = format!(" (in {})", quoted(&self.name(index)));
-                self.content(index).and_then(|mut content| read(&mut content)).map_err(|error| error.adding(&place))
-            }
-            ref several => {
-                let names: Vec<_> =
-                    several.iter().take(MOST_ENTRIES_NAMED).map(|&index| quoted(&self.name(index))).collect();
-                let more = if several.len() > names.len() { " and more" } else { "" };
-                let cause =
-                    format!("the zip holds several patterns, so unpack the one you want: {}{more}", names.join(", "));
-                Err(Error::new(ErrorKind::Unsupported, cause))
+            [index] if wanted.is_none() => Ok(index),
+            _ => {
+                let names: Vec<_> = entries.iter().take(MOST_ENTRIES_NAMED).map(|&index| self.name(index)).collect();
+                let list = names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+                let more = if entries.len() > names.len() { " and more" } else { "" };
+                let cause = format!("the zip holds {problem} {list}{more}");
+                Err(Error::new(ErrorKind::Unsupported, cause).with_remedy(Remedy::ChooseEntry).with_choices(names))
             }
         }
     }

@@ -16,6 +16,9 @@ pub struct Document {
     pub author: Option<String>,
     /// One entry for each line of comment.
     pub comments: Vec<String>,
+    /// Whether RLE and macrocell get the [definition](lifeboard_engine::Rule::definition) of its rule too. It is set
+    /// if that was in the pattern's own file or zip.
+    pub embeds_rule: bool,
 }
 
 impl Document {

@@ -35,6 +35,12 @@ pub enum Remedy {
     ChooseSlot,
     /// It is a search result, which [`read_haul`](crate::read_haul) reads.
     ReadAsHaul,
+    /// It is a zip of several patterns, of which [`ReadOptions::entry`](crate::ReadOptions::entry) reads one.
+    ChooseEntry,
+    /// Its rule is unknown. [`ReadOptions::rule_folders`](crate::ReadOptions::rule_folders) may hold a file for it.
+    SupplyRule,
+    /// It has more states than its rule, which [`ReadOptions::rule`](crate::ReadOptions::rule) replaces.
+    ChooseRule,
 }
 
 /// Why a file could not be read or written. Its message names the file, line and column where they are known, and holds
@@ -47,14 +53,26 @@ struct Details {
     kind: ErrorKind,
     cause: String,
     path: Option<PathBuf>,
+    /// Within a zip.
+    entry: Option<String>,
     line: Option<u64>,
     column: Option<u64>,
     remedy: Option<Remedy>,
+    choices: Vec<String>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, cause: cause.into(), path: None, line: None, column: None, remedy: None }))
+        Self(Box::new(Details {
+            kind,
+            cause: cause.into(),
+            path: None,
+            entry: None,
+            line: None,
+            column: None,
+            remedy: None,
+            choices: Vec::new(),
+        }))
     }
 
     pub(crate) fn malformed(cause: impl Into<String>) -> Self {
@@ -65,9 +83,11 @@ impl Error {
         Self::new(ErrorKind::TooLarge, cause)
     }
 
-    /// Sets the line, unless it is known already.
+    /// Sets the line, unless it is known already or the error lies in another file.
     pub(crate) fn on_line(mut self, line: u64) -> Self {
-        self.0.line.get_or_insert(line);
+        if self.0.path.is_none() && self.0.entry.is_none() {
+            self.0.line.get_or_insert(line);
+        }
         self
     }
 
@@ -86,9 +106,22 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_choices(mut self, choices: Vec<String>) -> Self {
+        self.0.choices = choices;
+        self
+    }
+
     /// Adds to the end of the cause.
     pub(crate) fn adding(mut self, text: &str) -> Self {
         self.0.cause += text;
+        self
+    }
+
+    /// Names the entry of a zip, unless one or another file is named already.
+    pub(crate) fn in_entry(mut self, name: &str) -> Self {
+        if self.0.path.is_none() {
+            self.0.entry.get_or_insert_with(|| quoted(name));
+        }
         self
     }
 
@@ -108,6 +141,11 @@ impl Error {
         self.0.remedy
     }
 
+    /// For [`Remedy::ChooseEntry`], the entries that the message names.
+    pub fn choices(&self) -> &[String] {
+        &self.0.choices
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> Option<u64> {
         self.0.line
@@ -121,9 +159,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, path, line, column, .. } = &*self.0;
+        let Details { cause, path, entry, line, column, .. } = &*self.0;
         let parts = [
             path.as_ref().map(|path| path.display().to_string()),
+            entry.as_ref().map(|entry| format!("entry {entry}")),
             line.map(|line| format!("line {line}")),
             column.map(|column| format!("column {column}")),
         ];
@@ -144,8 +183,8 @@ impl From<io::Error> for Error {
 
 impl From<lifeboard_engine::Error> for Error {
     fn from(error: lifeboard_engine::Error) -> Self {
-        use lifeboard_engine::Error::{SimdUnavailable, Unsuitable};
-        let unsupported = matches!(error, Unsuitable { .. } | SimdUnavailable(_));
+        use lifeboard_engine::Error::{NoObjects, SimdUnavailable, Unrunnable, Unsuitable};
+        let unsupported = matches!(error, Unsuitable { .. } | SimdUnavailable(_) | Unrunnable(_) | NoObjects(_));
         Self::new(if unsupported { ErrorKind::Unsupported } else { ErrorKind::TooLarge }, error.to_string())
     }
 }
@@ -158,7 +197,7 @@ pub enum WarningKind {
     Truncated,
     /// Some text was passed over.
     TextSkipped,
-    /// Marked states, as of LifeHistory, were reduced to dead and alive.
+    /// States, such as the marks of LifeHistory, were reduced to dead and alive.
     StatesLost,
     /// Live cells lay outside the board, or in a script.
     CellsLost,

@@ -21,20 +21,28 @@ struct Holds {
     parity: bool,
     /// The cells as they are, and not only the object that they are a phase of.
     cells: bool,
+    /// States above 1.
+    states: bool,
 }
 
 impl Format {
     fn holds(self) -> Holds {
-        let all = Holds { notes: true, rule: true, surfaces: Surfaces::Any, parity: true, cells: true };
-        let only_cells = Holds { notes: false, rule: false, surfaces: Surfaces::Plane, parity: false, cells: true };
+        let all = Holds { notes: true, rule: true, surfaces: Surfaces::Any, parity: true, cells: true, states: true };
+        let only_cells =
+            Holds { notes: false, rule: false, surfaces: Surfaces::Plane, parity: false, cells: true, states: false };
         match self {
             Self::Rle | Self::Macrocell => all,
-            Self::Life105 => Holds { surfaces: Surfaces::Plane, ..all },
-            Self::Cells => Holds { rule: false, surfaces: Surfaces::Plane, ..all },
+            Self::Life105 => Holds { surfaces: Surfaces::Plane, states: false, ..all },
+            Self::Cells => Holds { rule: false, surfaces: Surfaces::Plane, states: false, ..all },
             Self::Life106 => only_cells,
-            Self::Grid | Self::Board => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
-            Self::Apgcode => Holds { parity: true, cells: false, ..only_cells },
+            Self::Grid => Holds { surfaces: Surfaces::DeadEdges, states: true, ..only_cells },
+            Self::Board => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
+            Self::Apgcode => Holds { parity: true, cells: false, states: true, ..only_cells },
         }
+    }
+
+    pub(crate) fn loses_states(self, world: &World) -> bool {
+        !self.holds().states && world.states().planes().len() > 1
     }
 
     /// What writing this world would lose that changes how it evolves.
@@ -42,8 +50,15 @@ impl Format {
         let (holds, topology) = (self.holds(), world.topology());
         let mut warnings = Vec::new();
         if !holds.rule && !world.rule().is_life() {
-            let message = format!("the {self} format cannot hold the rule {}, and reads back as B3/S23", world.rule());
+            let has_states = holds.states && world.states().planes().len() > 1;
+            let result =
+                if has_states { "without which its states cannot be read back" } else { "and reads back as B3/S23" };
+            let message = format!("the {self} format cannot hold the rule {}, {result}", world.rule());
             warnings.push(Warning::new(WarningKind::RuleLost, message));
+        }
+        if self.loses_states(world) {
+            let message = format!("the {self} format holds two states, so the others of {} are lost", world.rule());
+            warnings.push(Warning::new(WarningKind::StatesLost, message));
         }
         if !holds.parity && world.rule().background(world.generation()) != world.rule().background(&0u8.into()) {
             let message = format!(

@@ -36,15 +36,25 @@ impl RuleSpec {
     pub fn of(world: &World) -> Self {
         Self { rule: world.rule().clone(), topology: world.topology() }
     }
+
+    pub(crate) fn parse_with(text: &str, find_rule: impl FnOnce(&str) -> Result<Rule, Error>) -> Result<Self, Error> {
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let rule = find_rule(name)?;
+        Ok(Self { topology: parse_suffix(suffix, rule.range())?, rule })
+    }
 }
 
 pub(crate) fn parse_rule(text: &str) -> Result<Rule, Error> {
     text.parse().map_err(|error: RuleError| Error::new(ErrorKind::Unsupported, error.to_string()))
 }
 
-/// Reads what follows the colon.
-pub(crate) fn parse_suffix(suffix: &str) -> Result<Topology, Error> {
-    suffix.replace(is_blank, "").parse().map_err(|error| {
+/// Reads what follows the colon after a rule of this range. Larger than Life has a size for a board that gives none.
+pub(crate) fn parse_suffix(suffix: &str, range: i64) -> Result<Topology, Error> {
+    let mut compact = suffix.replace(is_blank, "");
+    if range > 1 && ["T", "t", "P", "p"].contains(&compact.as_str()) {
+        compact += "400";
+    }
+    compact.parse().map_err(|error| {
         let kind = match error {
             TopologyError::TooLarge => ErrorKind::TooLarge,
             _ => ErrorKind::Malformed,
@@ -63,8 +73,7 @@ impl FromStr for RuleSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (rule, suffix) = text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
-        Ok(Self { rule: parse_rule(rule)?, topology: suffix.map_or(Ok(Topology::Plane), parse_suffix)? })
+        Self::parse_with(text, parse_rule)
     }
 }
 

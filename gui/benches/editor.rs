@@ -40,10 +40,10 @@ fn large_patterns(criterion: &mut Criterion) {
             group.bench_function(format!("draw, {view}"), |bencher| {
                 bencher.iter(|| {
                     lifeboard_gui::image(
-                        editor.tab().world().pattern(),
+                        editor.tab().world().states(),
                         &viewport,
                         editor.camera().squares(),
-                        Color32::WHITE,
+                        &[Color32::BLACK, Color32::WHITE],
                     )
                 });
             });

@@ -97,7 +97,11 @@ impl Convert {
             let name = file.unwrap_or(Path::new("stdin")).display();
             if !world.rule().has_symmetry(transform) {
                 let rule = world.rule();
-                console.warn(format_args!("{name}: {rule} lacks this symmetry, so the result evolves differently"));
+                let verdict = match rule.definition() {
+                    Some(_) => "does not state this symmetry, so the result may evolve differently",
+                    None => "lacks this symmetry, so the result evolves differently",
+                };
+                console.warn(format_args!("{name}: {rule} {verdict}"));
             }
             if !world.topology().can_turn(transform) {
                 let surface = world.topology();
@@ -105,7 +109,7 @@ impl Convert {
                     "{name}: the joins of a {surface} cannot turn this way, so other cells now meet"
                 ));
             }
-            world.pattern().ensure_memory_for_copy().map_err(explain)?;
+            world.states().ensure_memory_for_copy().map_err(explain)?;
             world = world.transformed(transform);
         }
         loaded.document.world = self.reading.space.with_margin(world)?;
@@ -145,7 +149,7 @@ impl Convert {
         if self.files.iter().any(|file| file == "-") {
             return Err(usage("stdin has no name to give its output; use -o in place of --output-dir"));
         }
-        self.reading.space.rule()?;
+        self.reading.space.rule_name()?;
         let (inputs, mut failures) = list_files(&self.files, self.recursive, Some(folder), console);
         let total = inputs.len() + failures.len();
         ensure!(total > 0, "there are no files to convert");

@@ -55,10 +55,10 @@ pub(crate) struct Render {
     /// Draw no lines between the cells
     #[arg(long)]
     no_grid: bool,
-    /// The colour of live cells, as in CSS: navy, #1e90ff
+    /// The colour of live cells, as in CSS: navy, #1e90ff [default: the rule's, if it has one]
     #[arg(long, value_name = "COLOR")]
     alive: Option<Color>,
-    /// The colour of dead cells
+    /// The colour of dead cells [default: the rule's, if it has one]
     #[arg(long, value_name = "COLOR")]
     dead: Option<Color>,
     /// The colour of the lines
@@ -88,12 +88,12 @@ impl Render {
             .with_tuning(self.tuning.tuning());
         options.cell_size = self.cell_size;
         options.grid = (self.grid || self.no_grid).then_some(self.grid);
-        options.alive = self.alive.unwrap_or(options.alive);
-        options.dead = self.dead.unwrap_or(options.dead);
         options.grid_color = self.grid_color;
         options.margin = self.input.reading.space.margin.unwrap_or(options.margin);
 
         let document = self.input.load(console)?.document;
+        let usual = options.colors(document.world.rule());
+        let options = options.with_dead(self.dead.unwrap_or(usual[0])).with_alive(self.alive.unwrap_or(usual[1]));
         let mut progress = Progress::new(console.interactive);
         let mut render = |out: &mut dyn std::io::Write| {
             options.render_while(&document, format, out, |share| {

@@ -10,7 +10,7 @@ use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
 use crate::objects::write_haul;
-use crate::options::{ProcessorOptions, explain, parse_rule, parse_u64};
+use crate::options::{ProcessorOptions, explain, parse_u64, split_rule};
 use crate::progress::Progress;
 use crate::{Console, interrupt};
 
@@ -35,7 +35,7 @@ pub(crate) struct Search {
     /// Do only the I-th of K parts, counted from 1; `life merge` adds them up
     #[arg(long, value_name = "I/K", value_parser = parse_shard, default_value = "1/1")]
     shard: (u64, NonZeroU64),
-    /// The rule: B36/S23, B2-a/S12 or HighLife
+    /// The rule: B36/S23, B2-a/S12, HighLife, or one of Generations such as 345/3/6
     #[arg(long, default_value = "B3/S23")]
     rule: String,
     /// The generation at which a soup is listed as unsettled
@@ -80,12 +80,12 @@ fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
 impl Search {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let (shard, shards) = self.shard;
-        let spec = parse_rule(&self.rule)?;
-        if spec.topology != Topology::Plane {
-            bail!("a search runs on the unbounded plane, and cannot run on a {}", spec.topology);
+        let (name, topology) = split_rule(&self.rule)?;
+        if topology != Topology::Plane {
+            bail!("a search runs on the unbounded plane, and cannot run on a {topology}");
         }
         let search = lifeboard_engine::Search::new(&self.seed, self.soups)
-            .with_rule(spec.rule)
+            .with_rule(name.parse()?)
             .with_limit(self.limit)
             .with_shards(shards);
         let mut haul = Haul::new(search);

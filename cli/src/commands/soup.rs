@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::{Pattern, Size, Topology, World};
+use lifeboard_engine::{Size, States, Topology};
 use lifeboard_formats::{Document, Format, WarningKind};
 
 use crate::Console;
@@ -33,7 +33,7 @@ pub(crate) struct Soup {
     /// The same seed gives the same board [default: a new one each time]
     #[arg(long, value_name = "N", value_parser = parse_u64)]
     seed: Option<u64>,
-    /// The chance that a cell is alive: 0.3 or 30%
+    /// The chance that a cell is alive: 0.3 or 30%. Under a rule table, it is then in any state but 0
     #[arg(long, default_value = "0.5", value_parser = parse_density)]
     density: f64,
     #[command(flatten)]
@@ -51,14 +51,15 @@ fn parse_density(text: &str) -> Result<f64, String> {
 impl Soup {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let destination = self.output.open()?;
+        let empty = self.space.empty_world()?;
         let Some((width, height)) = self.dimensions else {
-            let world = World::new(lifeboard_engine::soup(self.id.as_deref().unwrap_or_default()));
+            let world = empty.with_pattern(lifeboard_engine::soup(self.id.as_deref().unwrap_or_default()));
             let mut document = Document::new(self.space.with_margin(self.space.apply(world)?)?);
             document.name = self.id;
             return self.output.deliver(destination.as_ref(), &document, self.output.format(Format::Rle)?, console);
         };
         let size = Size::new(width, height)?;
-        let board = World::default().with_topology(Topology::Bounded(size));
+        let board = empty.with_topology(Topology::Bounded(size));
         let fits_grid = Format::Grid.losses(&self.space.apply(board.clone())?).is_empty();
         if self.space.ignores_margin(&board)? {
             console.warn("--margin does nothing to a board; --size centres it on a larger one");
@@ -68,8 +69,8 @@ impl Soup {
             format.check_board(size)?;
         }
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let world =
-            self.space.apply(board.with_pattern(Pattern::random(size, self.density, seed).map_err(explain)?))?;
+        let cells = States::random(size, self.density, seed, board.rule()).map_err(explain)?;
+        let world = self.space.apply(board.with_states(cells))?;
         let mut document = Document::new(self.space.with_margin(world)?);
         document.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));
         if self.seed.is_none()

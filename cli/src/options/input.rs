@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_formats::{Error, Format, Loaded, ReadOptions, Remedy};
+use lifeboard_formats::{Error, Format, Loaded, Remedy, WarningKind};
 
 use super::{Space, format_parser};
 use crate::Console;
@@ -34,6 +34,12 @@ pub(crate) struct Reading {
     /// Read this slot of an editor workspace; the saved cursor is (0, 0)
     #[arg(long, value_name = "LETTER", value_parser = parse_slot, conflicts_with = "from", help_heading = "Input")]
     slot: Option<char>,
+    /// Read this pattern of a zip that holds several
+    #[arg(long, value_name = "NAME", conflicts_with = "slot", help_heading = "Input")]
+    entry: Option<String>,
+    /// Keep the marked states of a History, Super or Investigator rule, and not only its live cells
+    #[arg(long, help_heading = "Input")]
+    keep_states: bool,
     #[command(flatten)]
     pub(crate) space: Space,
 }
@@ -43,13 +49,18 @@ fn parse_slot(text: &str) -> Result<char, &'static str> {
 }
 
 /// Adds to an error the option or the command that would get at the file.
-fn suggest(error: Error) -> anyhow::Error {
+pub(super) fn suggest(error: Error) -> anyhow::Error {
     match error.remedy() {
         Some(Remedy::ReadAsPositions) => {
             anyhow!("{error}; if each pair is the x and y of a live cell, read it with --from life106")
         }
         Some(Remedy::ChooseSlot) => anyhow!("{error}; name one of its slots with --slot"),
         Some(Remedy::ReadAsHaul) => anyhow!("{error}; `life merge` shows it"),
+        Some(Remedy::ChooseEntry) => anyhow!("{error}; name one with --entry"),
+        Some(Remedy::SupplyRule) => {
+            anyhow!("{error}; --rules adds a folder, and `life list rules` has the built-in names")
+        }
+        Some(Remedy::ChooseRule) => anyhow!("{error}; --rule gives it another rule"),
         _ => error.into(),
     }
 }
@@ -57,18 +68,24 @@ fn suggest(error: Error) -> anyhow::Error {
 impl Reading {
     /// Reads a file or stdin, reports the warnings, and gives the pattern the rule and topology that were asked for.
     pub(crate) fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
-        let mut options = ReadOptions::default();
+        let file = file.filter(|&file| file != "-");
+        let mut options = self.space.folders.options(file)?;
         options.format = self.from;
         options.slot = self.slot;
-        options.rule = self.space.rule()?.map(|spec| spec.rule);
-        let file = file.filter(|&file| file != "-");
+        options.entry = self.entry.clone();
+        options.keep_states = self.keep_states;
+        options.rule_name = self.space.rule_name()?.map(String::from);
         if file.is_none() && console.typing {
             console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");
         }
         let name = file.unwrap_or(Path::new("stdin"));
         let loaded = file.map_or_else(|| options.read(&mut console.stdin), |file| options.load(file));
         let mut loaded = loaded.map_err(|error| suggest(error.in_file(name)))?;
-        loaded.warnings.iter().for_each(|warning| console.warn(format_args!("{}: {warning}", name.display())));
+        for warning in &loaded.warnings {
+            let is_avoidable = warning.kind() == WarningKind::StatesLost && options.rule_name.is_none();
+            let advice = if is_avoidable { "; --keep-states keeps them all" } else { "" };
+            console.warn(format_args!("{}: {warning}{advice}", name.display()));
+        }
         if self.space.ignores_margin(&loaded.document.world)? {
             console.warn(format_args!(
                 "{}: --margin does nothing to a board; add --edges none to go by the bounds",

@@ -4,6 +4,7 @@ mod analysis;
 mod edges;
 mod input;
 mod output;
+mod rule;
 mod space;
 mod tuning;
 
@@ -13,7 +14,8 @@ pub(crate) use input::{Input, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
 pub(crate) use output::{Output, save, unpacked_name, write_pattern};
-pub(crate) use space::{Space, board_help, parse_rule, parse_size};
+pub(crate) use rule::split_rule;
+pub(crate) use space::{Space, board_help, parse_size};
 pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, String> {

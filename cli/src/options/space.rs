@@ -2,20 +2,22 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
-use lifeboard_engine::{Count, Point, Rect, Rule, Size, Topology, World};
-use lifeboard_formats::RuleSpec;
+use lifeboard_engine::{Count, Point, Rect, Size, Topology, World};
 
 use super::edges::{Edges, EdgesParser, Kind};
 use super::parse_u64;
+use super::rule::{RuleFolders, split_rule};
 use crate::console::usage;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rule and board")]
 pub(crate) struct Space {
-    /// Replace the rule: B36/S23, B2-a/S12, B2/S34H or a name from `life list rules`; a suffix such as :T80,50 also
-    /// sets the board
+    /// Replace the rule: B36/S23, 345/2/4, a rule file's name, or one from `life list rules`; a suffix such as :T80,50
+    /// also sets the board
     #[arg(long)]
     rule: Option<String>,
+    #[command(flatten)]
+    pub(crate) folders: RuleFolders,
     /// Replace the edges: none is the unbounded plane, and a board keeps its size; or give a whole surface as Golly
     /// writes it, such as T80+3,50
     #[arg(long, value_parser = EdgesParser)]
@@ -47,20 +49,16 @@ pub(crate) fn parse_size(text: &str) -> Result<(u64, u64), String> {
     size.ok_or_else(|| "expected a width and a height above zero, such as 80x50".into())
 }
 
-/// Reads the value of `--rule`, and adds to an error what may have been meant.
-pub(crate) fn parse_rule(text: &str) -> Result<RuleSpec> {
-    text.parse().map_err(|error: lifeboard_formats::Error| match text.split_once(':').map_or(text, |(rule, _)| rule) {
-        "" if !text.is_empty() => anyhow!("a rule must come before the colon; --edges takes a surface by itself"),
-        rule if !rule.contains(|mark: char| mark.is_ascii_digit() || mark == '/') && rule.parse::<Rule>().is_err() => {
-            anyhow!("{error}; `life list rules` has the names")
-        }
-        _ => error.into(),
-    })
-}
-
 impl Space {
-    pub(crate) fn rule(&self) -> Result<Option<RuleSpec>> {
-        self.rule.as_deref().map(parse_rule).transpose()
+    /// The rule that was asked for, without its suffix.
+    pub(crate) fn rule_name(&self) -> Result<Option<&str>> {
+        Ok(self.rule.as_deref().map(split_rule).transpose()?.map(|(name, _)| name))
+    }
+
+    /// An empty world under the rule that was asked for, for cells that come from no file.
+    pub(crate) fn empty_world(&self) -> Result<World> {
+        let rule = self.rule_name()?.map(|name| self.folders.find(name)).transpose()?;
+        Ok(World::default().with_rule(rule.unwrap_or_default()))
     }
 
     /// The surface that `--edges` or else `--rule` spells out, or else the world's own.
@@ -68,16 +66,13 @@ impl Space {
         if let Some(Edges::Exactly(given)) = self.edges {
             return Ok(given);
         }
-        let suffix = self.rule()?.map(|spec| spec.topology).filter(|&topology| topology != Topology::Plane);
-        Ok(suffix.unwrap_or(world.topology()))
+        let suffix = self.rule.as_deref().map(split_rule).transpose()?.map(|(_, topology)| topology);
+        Ok(suffix.filter(|&topology| topology != Topology::Plane).unwrap_or(world.topology()))
     }
 
-    /// Gives a world the rule and topology that were asked for.
+    /// Gives a world the topology that was asked for.
     pub(crate) fn apply(&self, mut world: World) -> Result<World> {
         let mut topology = self.given_topology(&world)?;
-        if let Some(spec) = self.rule()? {
-            world = world.with_rule(spec.rule);
-        }
         let size = self.size.map(|(width, height)| Size::new(width, height)).transpose()?;
         topology = match (self.edges, size) {
             (Some(Edges::Of(Kind::None)), Some(_)) => {
@@ -132,7 +127,7 @@ impl Space {
         let bounds = world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
         let rect = world.topology().widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)));
         let size = Size::of(&rect).with_context(|| format!("cannot make a board of {}x{}", rect.width, rect.height))?;
-        let pattern = world.pattern().shift(&-&rect.corner);
-        Ok(world.with_topology(Topology::Bounded(size)).with_pattern(pattern))
+        let states = world.states().shift(&-&rect.corner);
+        Ok(world.with_topology(Topology::Bounded(size)).with_states(states))
     }
 }

@@ -95,7 +95,6 @@ pub(crate) fn explain(error: Error) -> anyhow::Error {
         Error::OutOfMemory { .. } => {
             anyhow!("{error}; use a smaller board or fewer generations, or only describe the result with --json")
         }
-        Error::NoRoomForBoard { .. } => anyhow!("{error}; use a smaller board, or a plain torus"),
         Error::Unsuitable { .. } => anyhow!("{error}; leave --engine on auto"),
         Error::SimdUnavailable(_) => anyhow!("{error}; leave --simd on auto"),
         _ => error.into(),

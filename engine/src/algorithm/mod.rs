@@ -1,36 +1,57 @@
 //! The algorithms that advance cells. Each is a module with a [`Stepper`] and an [`Entry`], and knows of no other.
 
 mod dense;
+mod general_tiles;
 mod hashlife;
 mod stepper;
 pub(crate) mod tiles;
 
 use std::fmt;
 
+use crate::Rule;
+use crate::topology::Axes;
 pub(crate) use stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper};
 
 /// A way to run a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Every cell of a board in every generation. It is the fastest on a busy board.
+    /// Every cell of a board in every generation. It is the fastest on a busy board, and serves rules of two
+    /// states and range 1.
     Dense,
     /// Small tiles that sleep while nothing changes. It is the fastest on chaos in the plane and on a quiet board, and
-    /// serves tubes and strips. It cannot join edges with a shift or a twist.
+    /// serves every rule and surface.
     Tiles,
     /// Remembers the future of every square it has seen. It is the fastest on regular patterns and very long runs, and
-    /// serves only the plane.
+    /// serves rules of range 1 on the plane.
     HashLife,
 }
 
-pub(crate) const ENTRIES: &[Entry] = &[dense::ENTRY, tiles::ENTRY, hashlife::ENTRY];
+/// An algorithm may have several entries, of which the first that can serve a world does. The last entry serves every
+/// world that any does.
+const ENTRIES: &[Entry] =
+    &[dense::ENTRY, tiles::ENTRY, hashlife::ENTRY_FOR_BITS, hashlife::ENTRY_FOR_STATES, general_tiles::ENTRY];
 
-pub(crate) fn entry(algorithm: Algorithm) -> &'static Entry {
-    ENTRIES.iter().find(|entry| entry.algorithm == algorithm).expect("every algorithm has an entry")
+impl Algorithm {
+    pub(crate) const ALL: [Self; 3] = [Self::Dense, Self::Tiles, Self::HashLife];
+}
+
+/// The entry of an algorithm, or of any, that serves a world, or else why there is none.
+pub(crate) fn entry(algorithm: Option<Algorithm>, rule: &Rule, axes: Axes) -> Result<&'static Entry, &'static str> {
+    let mut reason = "";
+    for entry in ENTRIES.iter().filter(|entry| algorithm.is_none_or(|algorithm| algorithm == entry.algorithm)) {
+        let Some(obstacle) = (entry.obstacle)(rule, axes) else { return Ok(entry) };
+        reason = obstacle;
+    }
+    Err(reason)
 }
 
 impl fmt::Display for Algorithm {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(entry(*self).name)
+        formatter.write_str(match self {
+            Self::Dense => "dense",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+        })
     }
 }

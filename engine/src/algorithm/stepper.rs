@@ -1,25 +1,24 @@
 //! What every algorithm does.
 
-use crate::kernel::{self, Kernel};
+use crate::kernel::Kernel;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport};
+use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, States, Viewport};
 
 /// The unit in which a [`Stepper`] tells how much it holds.
 pub(crate) const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
 
-/// How an algorithm is named, asked whether it can serve a world, and started.
+/// How an algorithm is asked whether it can serve a world, and started.
 pub(crate) struct Entry {
     pub(crate) algorithm: Algorithm,
-    pub(crate) name: &'static str,
     /// Why it cannot run this rule on this surface, if it cannot.
     pub(crate) obstacle: fn(&Rule, Axes) -> Option<&'static str>,
     pub(crate) start: Start,
 }
 
 /// Takes on some cells, in a world in which the algorithm has no obstacle.
-type Start = fn(&Pattern, &Setup) -> Result<Box<dyn Stepper>, Error>;
+type Start = fn(&States, &Setup) -> Result<Box<dyn Stepper>, Error>;
 
 /// What an algorithm is started with.
 pub(crate) struct Setup<'a> {
@@ -29,9 +28,21 @@ pub(crate) struct Setup<'a> {
     pub(crate) memory: Option<u64>,
 }
 
-/// The obstacle of every algorithm that runs on the kernel, which sees only the nearest neighbours.
-pub(super) fn beyond_kernel(rule: &Rule) -> Option<&'static str> {
-    (rule.range() > kernel::RANGE).then_some("it needs a rule of range 1")
+/// The obstacle of every algorithm that keeps one bit for a cell, and sees only the nearest neighbours.
+pub(super) fn unless_binary(rule: &Rule) -> Option<&'static str> {
+    (!rule.is_binary()).then_some("it needs a rule of two states and range 1")
+}
+
+/// The cell from which tiles count their positions, so that those leave room to grow within `i64`.
+pub(super) fn origin_for_tiles(pattern: &Pattern, axes: Axes) -> Result<Point, Error> {
+    const HIGHEST_LEVEL: u32 = 60;
+    let tight = pattern.clone().recentred();
+    if tight.level() > HIGHEST_LEVEL {
+        let reason = "the pattern is more than 2^59 cells across";
+        return Err(Error::Unsuitable { algorithm: Algorithm::Tiles, reason });
+    }
+    let (Point { x, y }, [width, height]) = (tight.corner, axes.lengths());
+    Ok(Point { x: if width.is_none() { x } else { 0.into() }, y: if height.is_none() { y } else { 0.into() } })
 }
 
 /// An algorithm at work, with the cells in its own form.
@@ -56,7 +67,7 @@ pub(crate) trait Stepper: Send + Sync {
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error>;
 
     /// A copy of the cells.
-    fn pattern(&mut self) -> Result<Pattern, Error>;
+    fn states(&mut self) -> Result<States, Error>;
 
     /// A hash of the cells, which means nothing to another stepper.
     fn fingerprint(&mut self, threads: &Threads) -> u64;
@@ -83,5 +94,5 @@ pub(crate) trait Cache {
     fn bytes(&self) -> u64;
 
     /// Replaces the cells.
-    fn load(&mut self, pattern: &Pattern) -> Result<(), Error>;
+    fn load(&mut self, states: &States) -> Result<(), Error>;
 }

@@ -2,17 +2,24 @@
 //!
 //! After a prefix come strips of five rows. Each of `0-9a-v` is a column with its lowest bit on top; `w` is two empty
 //! columns, `x` three, `y` and one more digit 4 to 39; `z` starts the next strip.
+//!
+//! With more states there are several layers of strips, parted by `_`. Each is one binary digit of a cell's value.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::names;
+use super::rule_on_surface::RuleOnSurface;
 use crate::area::{Area, Cell};
+use crate::rule::Family;
+use crate::state_cell::StateCell;
 use crate::symmetry::Symmetry;
-use crate::{Pattern, Rule, bits};
+use crate::{Combine, Pattern, Rule, States, bits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
 const LONGEST: usize = 1 << 20;
+/// Generations with 256 states has so many.
+const MOST_LAYERS: usize = 10;
 
 /// The code of a still life (`xs` and its population), an oscillator (`xp` and its period) or a spaceship (`xq` and its
 /// period). An object that is too large to spell out has only `ov_`, the letter and the number, as on Catagolue. Codes
@@ -58,12 +65,42 @@ fn decode(strips: &str) -> Result<Vec<(i64, i64)>, ApgcodeError> {
     Ok(cells)
 }
 
-/// The strips of some cells in one orientation, unless they take more than `longest` characters.
-fn encode(cells: &[Cell], symmetry: Symmetry, longest: usize) -> Option<String> {
-    const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-    let mut cells: Vec<_> = cells.iter().map(|&cell| symmetry.apply(cell)).collect();
+/// The cells of each layer.
+fn layers(strips: &str) -> Result<Vec<Pattern>, ApgcodeError> {
+    if strips.split('_').count() > MOST_LAYERS || strips.split('_').any(str::is_empty) {
+        return Err(ApgcodeError(format!("after its prefix it should have 1 to {MOST_LAYERS} layers, parted by _")));
+    }
+    strips.split('_').map(|layer| decode(layer).map(Pattern::from_cells)).collect()
+}
+
+fn occupied(layers: &[Pattern]) -> Pattern {
+    layers.iter().fold(Pattern::default(), |all, layer| all.combine(Combine::Or, layer))
+}
+
+/// The number whose digits the layers give to a state. As on Catagolue, a cell that dies as in Generations has the
+/// second digit, and after that the generations that it has left.
+fn value(rule: &Rule, state: u8) -> usize {
+    match (rule.family(), usize::from(state)) {
+        (Family::Generations(_) | Family::Range(_), state @ 2..) => 4 * (rule.states() - 1 - state) + 2,
+        (_, state) => state,
+    }
+}
+
+/// The layers of some cells in one orientation, unless they take more than `longest` characters.
+fn encode(cells: &[StateCell], rule: &Rule, symmetry: Symmetry, longest: usize) -> Option<String> {
+    let cells: Vec<_> = cells.iter().map(|cell| cell.at(symmetry.apply(cell.cell()))).collect();
     let corner = Area::around(&cells).first;
-    cells.iter_mut().for_each(|cell| *cell = *cell - corner);
+    let digits = cells.iter().fold(1, |all, cell| all | value(rule, cell.state()));
+    let layers = (0..=digits.ilog2()).map(|layer| {
+        let in_layer = cells.iter().filter(|cell| (value(rule, cell.state()) >> layer) & 1 != 0);
+        encode_layer(in_layer.map(|cell| cell.cell() - corner).collect(), longest)
+    });
+    Some(layers.collect::<Option<Vec<_>>>()?.join("_")).filter(|text| text.len() <= longest)
+}
+
+/// The strips of some cells from (0, 0) on, unless they take well over `longest` characters.
+fn encode_layer(mut cells: Vec<Cell>, longest: usize) -> Option<String> {
+    const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
     cells.sort_unstable_by_key(|cell| (cell.y / 5, cell.x));
     let (mut text, mut strip, mut x) = (Vec::new(), 0, 0);
     for column in cells.chunk_by(|a, b| (a.y / 5, a.x) == (b.y / 5, b.x)) {
@@ -83,18 +120,23 @@ fn encode(cells: &[Cell], symmetry: Symmetry, longest: usize) -> Option<String> 
         strip += strips;
         x = column[0].x + 1;
     }
-    String::from_utf8(if cells.is_empty() { b"0".into() } else { text }).ok().filter(|text| text.len() <= longest)
+    String::from_utf8(if cells.is_empty() { b"0".into() } else { text }).ok()
 }
 
 impl Apgcode {
     /// The shortest code over all phases and the orientations that the rule cannot tell apart, and of those the first.
-    pub(super) fn canonical(letter: char, number: u64, phases: &[Vec<Cell>], symmetries: &[Symmetry]) -> Self {
+    pub(super) fn canonical(
+        letter: char,
+        number: u64,
+        phases: &[Vec<StateCell>],
+        rule_on_surface: &RuleOnSurface,
+    ) -> Self {
         let prefix = format!("x{letter}{number}_");
         let mut best: Option<String> = None;
         for cells in phases {
-            for &symmetry in symmetries {
+            for &symmetry in &rule_on_surface.symmetries {
                 let longest = best.as_ref().map_or(LONGEST - prefix.len(), String::len);
-                if let Some(strips) = encode(cells, symmetry, longest)
+                if let Some(strips) = encode(cells, &rule_on_surface.rule, symmetry, longest)
                     && best.as_ref().is_none_or(|best| (strips.len(), &strips) < (best.len(), best))
                 {
                     best = Some(strips);
@@ -106,8 +148,26 @@ impl Apgcode {
 
     /// The cells, with the top-left of the first strip at (0, 0); `None` for an oversized object.
     pub fn pattern(&self) -> Option<Pattern> {
-        let (_, strips) = self.0.split_once('_').filter(|(prefix, _)| *prefix != "ov")?;
-        decode(strips).ok().map(Pattern::from_cells)
+        Some(occupied(&self.layers()?))
+    }
+
+    fn layers(&self) -> Option<Vec<Pattern>> {
+        layers(self.0.split_once('_').filter(|(prefix, _)| *prefix != "ov")?.1).ok()
+    }
+
+    /// The same with their states under a rule; `None` also if the code holds one that the rule lacks.
+    pub fn states(&self, rule: &Rule) -> Option<States> {
+        let layers = self.layers()?;
+        let (all, mut states) = (occupied(&layers), States::default());
+        for state in
+            (1..rule.states()).map(|state| state as u8).filter(|&state| value(rule, state) >> layers.len() == 0)
+        {
+            let how =
+                |layer: usize| if (value(rule, state) >> layer) & 1 != 0 { Combine::And } else { Combine::AndNot };
+            let cells = (0..layers.len()).fold(all.clone(), |cells, layer| cells.combine(how(layer), &layers[layer]));
+            states = states.combine(Combine::Or, &States::uniform(&cells, state));
+        }
+        (*states.pattern() == all).then_some(states)
     }
 
     /// The name of the object under a rule, if the code is canonical and the object well known.
@@ -139,7 +199,7 @@ impl FromStr for Apgcode {
         });
         let (kind, number, strips) =
             parts.ok_or_else(|| ApgcodeError("it should look like xs4_33, xp2_7 or xq4_153".into()))?;
-        let population = decode(strips)?.len() as u64;
+        let population = occupied(&layers(strips)?).population().saturating_u64();
         if kind == "xs" && number != population {
             return Err(ApgcodeError(format!("its prefix says {number} cells, but it holds {population}")));
         }

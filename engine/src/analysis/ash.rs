@@ -4,7 +4,7 @@ use super::classifier::{Classifier, SHORT_PERIOD};
 use super::groups::Effort;
 use super::runner::Poll;
 use super::{AGE_PER_PERIOD, Apgcode};
-use crate::area::Cell;
+use crate::state_cell::StateCell;
 use crate::{Error, Rule, Tuning, World};
 
 /// How hard to look for objects.
@@ -28,7 +28,12 @@ impl<'a> AshCounter<'a> {
     }
 
     /// If some sorted cells have settled, calls `count` with each of their objects. Returns whether they have.
-    pub(crate) fn count(&mut self, cells: &[Cell], look: Look, mut count: impl FnMut(&Apgcode)) -> Result<bool, Error> {
+    pub(crate) fn count(
+        &mut self,
+        cells: &[StateCell],
+        look: Look,
+        mut count: impl FnMut(&Apgcode),
+    ) -> Result<bool, Error> {
         let effort = match look {
             Look::Quick => Effort { cells: 2 * self.0.rule_on_surface.contact, generations: SHORT_PERIOD },
             Look::Thorough { age } => Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD },

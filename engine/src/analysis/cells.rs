@@ -1,26 +1,32 @@
 //! Patterns as sorted lists of cells. Objects are small, and taking them apart needs each cell by itself.
 
 use crate::area::Cell;
-use crate::{Error, Pattern, memory};
+use crate::state_cell::StateCell;
+use crate::{Error, Pattern, States, memory};
 
 /// The most cells that are listed: in one generation, or in all the phases of a cycle.
 pub(super) const MOST_LISTED: u64 = 1 << 24;
 /// What a listed cell takes, with its part in the clusters and the groups.
 const BYTES_PER_CELL: u64 = 64;
 
-/// The live cells, in order.
-pub(super) fn cells_of(pattern: &Pattern) -> Result<Vec<Cell>, Error> {
-    let Some(bounds) = pattern.bounds() else { return Ok(Vec::new()) };
+/// The cells that are not 0, in order.
+pub(crate) fn cells_of(states: &States) -> Result<Vec<StateCell>, Error> {
+    let Some(bounds) = states.pattern().bounds() else { return Ok(Vec::new()) };
     Cell::of(&bounds.last())?;
-    memory::ensure(pattern.population().saturating_u64().saturating_mul(BYTES_PER_CELL))?;
+    memory::ensure(states.pattern().population().saturating_u64().saturating_mul(BYTES_PER_CELL))?;
     let (corner, mut cells) = (Cell::of(&bounds.corner)?, Vec::new());
-    pattern.for_each_run(|run| {
-        cells.extend((run.x..run.x + run.length).map(|x| corner + Cell { x: x as i64, y: run.y as i64 }));
+    states.for_each_run(|run, state| {
+        let first = StateCell::new(corner + Cell { x: run.x as i64, y: run.y as i64 }, state);
+        cells.extend((0..run.length as i64).map(|x| first + Cell { x, y: 0 }));
         Ok::<(), Error>(())
     })?;
     Ok(cells)
 }
 
-pub(super) fn pattern_of(cells: &[Cell]) -> Pattern {
-    Pattern::from_cells(cells.iter().map(|cell| (cell.x, cell.y)))
+pub(super) fn states_of(cells: &[StateCell]) -> States {
+    let digits = cells.iter().fold(0, |all, cell| all | cell.state());
+    States::from_planes((0..u8::BITS - digits.leading_zeros()).map(|plane| {
+        let in_plane = cells.iter().filter(|cell| (cell.state() >> plane) & 1 != 0);
+        Pattern::from_cells(in_plane.map(|cell| (cell.cell().x, cell.cell().y)))
+    }))
 }

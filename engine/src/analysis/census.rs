@@ -11,9 +11,9 @@ use super::encounters::ByVelocity;
 use super::groups::Effort;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner, later};
-use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object};
-use crate::area::Cell;
-use crate::{Count, Error, Pattern, Point, Rect, World};
+use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, essence};
+use crate::state_cell::StateCell;
+use crate::{Count, Error, Point, Rect, States, World};
 
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
@@ -70,7 +70,7 @@ impl Census {
 /// The run of a pattern. Ages count from its start.
 struct History<'a> {
     start: World,
-    kept: BTreeMap<u64, Pattern>,
+    kept: BTreeMap<u64, States>,
     runner: Runner<'a>,
 }
 
@@ -135,7 +135,7 @@ impl Forecast {
 }
 
 impl History<'_> {
-    fn at(&mut self, age: u64) -> Result<Pattern, Error> {
+    fn at(&mut self, age: u64) -> Result<States, Error> {
         let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
         let cells = self.runner.after(&later(&self.start, from, cells), age - from)?;
         self.kept.insert(age, cells.clone());
@@ -145,7 +145,7 @@ impl History<'_> {
     fn agrees(&mut self, forecast: &Forecast, age: u64) -> Result<bool, Error> {
         let cells = self.at(age)?;
         let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
-        Ok(cells.population() == expected().count().into()
+        Ok(cells.pattern().population() == expected().count().into()
             && cells_of(&cells)? == forecast.rule_on_surface.axes.locate_all(expected()))
     }
 
@@ -170,7 +170,12 @@ impl History<'_> {
     }
 
     /// The forecast from some age, if the pattern has settled by then.
-    fn forecast(&mut self, classifier: &mut Classifier, cells: &[Cell], age: u64) -> Result<Option<Forecast>, Error> {
+    fn forecast(
+        &mut self,
+        classifier: &mut Classifier,
+        cells: &[StateCell],
+        age: u64,
+    ) -> Result<Option<Forecast>, Error> {
         let effort = Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD };
         let Some(groups) = classifier.settled_groups(cells, effort)? else { return Ok(None) };
         let forecast = Forecast { rule_on_surface: classifier.rule_on_surface.clone(), groups, age };
@@ -208,32 +213,31 @@ impl Analysis {
     /// phase stay together. An object is recognised if its period is at most a quarter of the limit, or 12. The run
     /// ends early once the population is over 16 times that of the start and a million more, or on a board over
     /// 2^24. A pattern of over 2^24 cells is refused.
+    ///
+    /// It serves two-state and Generations rules of range 1, and [`World::without_markers`] if there is one.
     pub fn census(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
+        let world = &essence(world);
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
         // Positions are kept small, wherever the pattern lies.
         let origin = world.extent().unwrap_or_default().corner;
-        let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
-        let population = |cells: &Pattern| cells.population().saturating_u64();
-        if population(world.pattern()) > MOST_LISTED {
+        let start = world.clone().with_states(world.states().shift(&-&origin));
+        let population = |cells: &States| cells.pattern().population().saturating_u64();
+        if population(world.states()) > MOST_LISTED {
             return Err(Error::TooLargeToAnalyse);
         }
         let (most_cells, rising) = match world.topology().size() {
             Some(_) => (MOST_LISTED, Fate::Active),
-            None => ((MOST_GROWTH * population(world.pattern()) + FEW_CELLS).min(MOST_LISTED), Fate::Growing),
+            None => ((MOST_GROWTH * population(world.states()) + FEW_CELLS).min(MOST_LISTED), Fate::Growing),
         };
 
         let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
-        let kept = BTreeMap::from([(0, start.pattern().clone())]);
+        let kept = BTreeMap::from([(0, start.states().clone())]);
         let runner = Runner::new(start.clone(), self.tuning.clone(), &poll)?;
         let mut history = History { start, kept, runner };
-        let census = |fate, age: u64, cells: Pattern, objects| {
+        let census = |fate, age: u64, cells: States, objects| {
             let generation = world.generation() + &age.into();
-            Census {
-                fate,
-                world: world.clone().with_pattern(cells.shift(&origin)).with_generation(generation),
-                objects,
-            }
+            Census { fate, world: world.clone().with_states(cells.shift(&origin)).with_generation(generation), objects }
         };
 
         // Each look comes half as late again as the last, so that all of them cost little more than the last.

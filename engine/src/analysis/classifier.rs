@@ -5,11 +5,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Object;
-use super::cells::{MOST_LISTED, pattern_of};
+use super::cells::{MOST_LISTED, states_of};
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Poll, Runner};
 use super::split::split;
 use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
 use crate::topology::Axes;
 use crate::{Error, Tuning, World};
 
@@ -21,7 +22,7 @@ const MOST_SHAPES_REMEMBERED: usize = 1 << 17;
 
 /// One period of cells that repeat.
 pub(super) struct Cycle {
-    phases: Vec<Vec<Cell>>,
+    phases: Vec<Vec<StateCell>>,
     shift: Cell,
     /// Holds every phase, if it moves along at a steady speed.
     envelope: Area,
@@ -30,7 +31,7 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
-    fn new(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
+    fn new(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<StateCell>>, shift: Cell) -> Self {
         let period = phases.len() as i64;
         let areas = (0..).zip(&phases).map(|(time, cells)| {
             let (area, travelled) = (Area::around(cells), shift * time);
@@ -77,7 +78,7 @@ impl Group {
         (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
     }
 
-    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> {
+    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> {
         let (phase, origin) = self.phase_and_origin(time);
         self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
     }
@@ -88,7 +89,7 @@ impl Group {
     }
 }
 
-fn short_cycle(rule_on_surface: &RuleOnSurface, cells: &[Cell]) -> Option<Cycle> {
+fn short_cycle(rule_on_surface: &RuleOnSurface, cells: &[StateCell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
     while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
         let next = rule_on_surface.step(phases.len() as i64 - 1, phases.last()?);
@@ -106,14 +107,15 @@ pub(super) struct Classifier<'a> {
     plane: RuleOnSurface,
     pub(super) runner: Runner<'a>,
     /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
-    known: HashMap<Vec<Cell>, Option<Rc<Cycle>>>,
-    shape: Vec<Cell>,
+    known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
+    shape: Vec<StateCell>,
 }
 
 impl<'a> Classifier<'a> {
     /// A classifier for the rule and the topology of `world`.
     pub(super) fn new(world: &World, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
         let rule_on_surface = RuleOnSurface::of(world);
+        rule_on_surface.unlisted_family().map_or(Ok(()), |family| Err(Error::NoObjects(family)))?;
         // It runs cells both on the board and off it, which no one algorithm can.
         let tuning = Tuning { algorithm: None, ..tuning.clone() };
         Ok(Self {
@@ -128,16 +130,17 @@ impl<'a> Classifier<'a> {
     fn long_cycle(
         &mut self,
         rule_on_surface: &RuleOnSurface,
-        cells: &[Cell],
+        cells: &[StateCell],
         longest: u64,
     ) -> Result<Option<Rc<Cycle>>, Error> {
         let longest = longest.max(SHORT_PERIOD).min(MOST_LISTED / cells.len() as u64);
         if longest <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
             return Ok(None);
         }
-        let world = World::new(pattern_of(cells))
+        let world = World::default()
             .with_rule(rule_on_surface.rule.clone())
-            .with_topology(rule_on_surface.topology);
+            .with_topology(rule_on_surface.topology)
+            .with_states(states_of(cells));
         let Ok((period, shift)) = self.runner.recurrence(&world, rule_on_surface, longest, |_| ())? else {
             return Ok(None);
         };
@@ -146,8 +149,8 @@ impl<'a> Classifier<'a> {
             .map(|phases| Cycle::new(rule_on_surface, phases, shift).into()))
     }
 
-    fn on_the_plane(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
-        let origin = cells[0];
+    fn on_the_plane(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
+        let origin = cells[0].cell();
         self.shape.clear();
         self.shape.extend(cells.iter().map(|&cell| cell - origin));
         let mut cycle = self.known.get(&self.shape).cloned().unwrap_or_else(|| {
@@ -167,7 +170,7 @@ impl<'a> Classifier<'a> {
     }
 
     /// Some sorted cells as a group, if they repeat within `longest` generations.
-    pub(super) fn classify(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+    pub(super) fn classify(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
         let group = self.on_the_plane(cells, longest)?.filter(|group| self.rule_on_surface.has_room(group.envelope()));
         if group.is_some() || self.rule_on_surface.axes == Axes::PLANE {
             return Ok(group);
@@ -176,7 +179,7 @@ impl<'a> Classifier<'a> {
     }
 
     /// The same for cells to which the edges of the board matter.
-    pub(super) fn classify_on_board(&mut self, cells: &[Cell], longest: u64) -> Result<Option<Group>, Error> {
+    pub(super) fn classify_on_board(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
         let (rule_on_surface, cells) =
             (self.rule_on_surface.clone(), self.rule_on_surface.axes.locate_all(cells.iter().copied()));
         let cycle = match short_cycle(&rule_on_surface, &cells) {

@@ -2,19 +2,20 @@
 
 use super::disjoint_sets::Sets;
 use crate::area::Cell;
+use crate::state_cell::StateCell;
 
 /// Parts sorted cells into clusters that are more than `contact` apart.
-pub(super) fn clusters(cells: &[Cell], contact: i64) -> Vec<Vec<Cell>> {
+pub(super) fn clusters(cells: &[StateCell], contact: i64) -> Vec<Vec<StateCell>> {
     debug_assert!(cells.is_sorted());
     let mut sets = Sets::new(cells.len());
     // For this row and each one above within reach, the first cell that is not too far to the left.
     let mut starts = vec![0; contact as usize + 1];
-    for (index, &cell) in cells.iter().enumerate() {
+    for (index, cell) in cells.iter().map(|cell| cell.cell()).enumerate() {
         for (y, start) in (-contact..).zip(&mut starts) {
-            while cells[*start] < cell + (Cell { x: -contact, y }) {
+            while cells[*start].cell() < cell + (Cell { x: -contact, y }) {
                 *start += 1;
             }
-            let near = (*start..index).take_while(|&other| cells[other] <= cell + Cell { x: contact, y });
+            let near = (*start..index).take_while(|&other| cells[other].cell() <= cell + Cell { x: contact, y });
             near.for_each(|other| sets.join(index, other));
         }
     }

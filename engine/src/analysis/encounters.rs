@@ -106,7 +106,7 @@ fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
     !is_small(a)
         || !is_small(b)
         || is_cramped
-        || times.into_iter().any(|time| a.cells(time).any(|a| b.cells(time).any(|b| touch(a, b))))
+        || times.into_iter().any(|time| a.cells(time).any(|a| b.cells(time).any(|b| touch(a.cell(), b.cell()))))
 }
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.

@@ -9,8 +9,9 @@ use super::disjoint_sets::Sets;
 use super::encounters::{ByVelocity, touching_pairs};
 use super::rule_on_surface::RuleOnSurface;
 use crate::Error;
-use crate::area::{Area, Cell};
+use crate::area::Area;
 use crate::area_index::AreaIndex;
+use crate::state_cell::StateCell;
 
 /// Each time that a part takes in its surroundings, it looks this many times as far.
 const GAP_FACTOR: i64 = 4;
@@ -27,7 +28,7 @@ pub(super) struct Effort {
 /// The clusters of a generation, as they are joined into parts that repeat alone. A part goes by its first cluster.
 pub(super) struct Parts {
     /// Empty for a cluster that another has taken in.
-    cells: Vec<Vec<Cell>>,
+    cells: Vec<Vec<StateCell>>,
     /// Known once the part is found to repeat.
     groups: Vec<Option<Group>>,
     joined: Sets,
@@ -36,7 +37,7 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    pub(super) fn new(clusters: Vec<Vec<Cell>>) -> Self {
+    pub(super) fn new(clusters: Vec<Vec<StateCell>>) -> Self {
         Self { groups: vec![None; clusters.len()], joined: Sets::new(clusters.len()), cells: clusters, areas: None }
     }
 
@@ -90,7 +91,7 @@ impl Classifier<'_> {
 
     /// The groups of a generation, if each repeats alone and no two meet. On a board, a spaceship among them may still
     /// meet the edge, or come round the torus and meet another.
-    pub(super) fn settled_groups(&mut self, cells: &[Cell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {
+    pub(super) fn settled_groups(&mut self, cells: &[StateCell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {
         let mut parts = Parts::new(clusters(cells, self.rule_on_surface.contact));
         loop {
             self.runner.check()?;

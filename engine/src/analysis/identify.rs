@@ -1,14 +1,15 @@
 //! Says what one object is.
 
-use super::cells::{MOST_LISTED, cells_of, pattern_of};
+use super::cells::{MOST_LISTED, cells_of, states_of};
 use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::{Effort, Parts};
 use super::recurrence::Recurrence;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner};
-use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown};
+use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown, essence};
 use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
 use crate::{Error, Point, Rect, Topology, World};
 
 /// How far from a cell the object that it belongs to may stretch.
@@ -34,7 +35,7 @@ fn recurrence_between_edges(
     let in_place = runner.recurrence(world, board, limit, &watch)?;
     let (Ok((period, shift)), Err(_)) = (anywhere, in_place) else { return Ok(in_place) };
     let unbounded = runner.unforced()?.after(&world.clone().with_topology(Topology::Plane), period)?;
-    Ok(if unbounded == world.pattern().shift(&shift.point()) { anywhere } else { in_place })
+    Ok(if unbounded == world.states().shift(&shift.point()) { anywhere } else { in_place })
 }
 
 /// On a twisted surface a spaceship comes back to its place in the end, and would count as an oscillator. So this looks
@@ -48,22 +49,45 @@ fn as_spaceship(
     if !board.axes.is_twisted() || world.pattern().population() > MOST_CELLS_FOR_CODE.into() {
         return Ok(None);
     }
-    let cells = board.unfolded(&cells_of(world.pattern())?);
+    let cells = board.unfolded(&cells_of(world.states())?);
     if !board.axes.has_room(Area::around(&cells), board.contact) {
         return Ok(None);
     }
-    let flat = world.clone().with_topology(Topology::Plane).with_pattern(pattern_of(&cells));
+    let flat = world.clone().with_topology(Topology::Plane).with_states(states_of(&cells));
     let recurrence = runner.unforced()?.recurrence(&flat, &board.unbounded(), limit, |_| ())?;
     let Some((period, shift)) = recurrence.ok().filter(|(_, shift)| *shift != Cell::default()) else { return Ok(None) };
     let moved = board.axes.locate_all(cells.iter().map(|&cell| cell + shift));
-    Ok((runner.after(world, period)? == pattern_of(&moved)).then_some((flat, recurrence)))
+    Ok((runner.after(world, period)? == states_of(&moved)).then_some((flat, recurrence)))
+}
+
+/// The cells of one period, unless they are too many.
+fn phases_of(
+    runner: &Runner,
+    world: &World,
+    surface: &RuleOnSurface,
+    period: u64,
+) -> Result<Option<Vec<Vec<StateCell>>>, Error> {
+    if surface.unlisted_family().is_none() {
+        return Ok(surface.phases(surface.at_time_zero(world, cells_of(world.states())?), period));
+    }
+    let mut runner = runner.unforced()?;
+    let first = runner.after(&world.clone().with_topology(surface.topology), surface.wait_for_even(world))?;
+    let mut phases = vec![cells_of(&first)?];
+    let mut listed = 0;
+    while (phases.len() as u64) < period && listed <= MOST_LISTED {
+        let next = cells_of(&runner.advance(1)?)?;
+        listed += next.len() as u64;
+        phases.push(next);
+    }
+    Ok((listed <= MOST_LISTED).then_some(phases))
 }
 
 impl Analysis {
     /// What the pattern is as a whole, or `None` if it does not come back within the limit.
     ///
     /// A pattern that only turns into an object is not one. The search also ends once the population is over 64 times
-    /// that of the start and 10,000 more; on a board, not below 2^24.
+    /// that of the start and 10,000 more; on a board, not below 2^24. It serves every rule. Under History and Super it
+    /// looks at the live cells and the boundary alone.
     ///
     /// ```
     /// use lifeboard_engine::{Analysis, Pattern, World};
@@ -83,16 +107,17 @@ impl Analysis {
         world: &World,
         keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Result<Object, Unknown>, Error> {
+        let world = &essence(world);
         let mut rule_on_surface = RuleOnSurface::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
         let axes = rule_on_surface.axes;
         // Positions are kept small, wherever the pattern lies.
-        let mut cells = world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
+        let mut cells = world.states().shift(&-&world.extent().unwrap_or_default().corner);
         if axes.wraps() && axes.is_straight() && population <= MOST_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
-            cells = pattern_of(&axes.clear_of_seams(&cells_of(&cells)?));
+            cells = states_of(&axes.clear_of_seams(&cells_of(&cells)?));
         }
-        let mut world = world.clone().with_pattern(cells);
+        let mut world = world.clone().with_states(cells);
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
         let watch = |age| progress.set(age, limit);
@@ -114,7 +139,7 @@ impl Analysis {
         }
         let is_narrow = world.pattern().bounds().is_none_or(|bounds| Cell::of(&bounds.last()).is_ok());
         let phases = if is_narrow && population.saturating_mul(period) <= MOST_CELLS_FOR_CODE {
-            rule_on_surface.phases(rule_on_surface.at_time_zero(&world, cells_of(world.pattern())?), period)
+            phases_of(&runner, &world, &rule_on_surface, period)?
         } else {
             None
         };
@@ -125,14 +150,17 @@ impl Analysis {
     }
 
     /// The object at or right beside a cell, taken by itself, and its bounds; `None` if what is there does not repeat.
+    ///
+    /// It serves the rules that [`Analysis::census`] does.
     pub fn identify_at(
         &self,
         world: &World,
         cell: &Point,
         keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Option<(Object, Rect)>, Error> {
+        let world = &essence(world);
         let origin = world.topology().widen(Rect::new(cell.clone(), 1u8, 1u8)).corner;
-        let (pattern, here) = (world.pattern().shift(&-&origin), Cell::of(&(cell - &origin))?);
+        let (pattern, here) = (world.states().shift(&-&origin), Cell::of(&(cell - &origin))?);
         let progress = Progress::new(keep_going);
         let poll = || progress.poll();
         let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
@@ -151,11 +179,11 @@ impl Analysis {
         // No seam may cut what is near.
         let spot = Area::of(here);
         let mut cells: Vec<_> =
-            cells.into_iter().map(|cell| axes.lap_towards(spot, Area::of(cell)).cell(cell)).collect();
+            cells.into_iter().map(|cell| axes.lap_towards(spot, Area::of(cell.cell())).carry(cell)).collect();
         cells.sort();
 
         let others = clusters(&cells, rule_on_surface.contact);
-        let distance = |cells: &[Cell]| cells.iter().map(|&cell| axes.distance(spot, Area::of(cell))).min();
+        let distance = |cells: &[StateCell]| cells.iter().map(|cell| axes.distance(spot, Area::of(cell.cell()))).min();
         let nearest = others.iter().map(|cluster| distance(cluster)).zip(0..).min();
         let Some((Some(..=NEAR), index)) = nearest else { return Ok(None) };
         let effort = Effort { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / AGE_PER_PERIOD };

@@ -23,6 +23,7 @@ mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use ash::{AshCounter, Look};
+pub(crate) use cells::cells_of;
 pub use census::{Census, Fate, Occurrences};
 pub use object::{Object, ObjectKind};
 pub use recurrence::Unknown;
@@ -79,6 +80,11 @@ impl Analysis {
     pub fn census_of(&self, world: &World) -> Result<Census, Error> {
         self.census(world, |_| true)
     }
+}
+
+/// A world without the states that only mark its cells, since a trail would keep a spaceship from coming back.
+fn essence(world: &World) -> World {
+    world.without_markers().unwrap_or_else(|| world.clone().with_states(world.essential_states()))
 }
 
 /// About twice the lifespan of the longest-lived soup that is known.

@@ -7,6 +7,7 @@ use num_integer::Integer;
 use super::Apgcode;
 use super::rule_on_surface::RuleOnSurface;
 use crate::area::Cell;
+use crate::state_cell::StateCell;
 
 /// The kinds of pattern that come back as they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +47,7 @@ pub struct Object {
 
 impl Object {
     /// The object whose first phase comes back after the last, moved by `shift`.
-    pub(super) fn new(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift: Cell) -> Self {
+    pub(super) fn new(rule_on_surface: &RuleOnSurface, phases: &[Vec<StateCell>], shift: Cell) -> Self {
         let (period, shift) = rule_on_surface.motion(phases, shift);
         // A code is read as generation 0, so under a rule that alternates it must be that of an even one.
         let phases = phases[..period].iter().step_by(rule_on_surface.rule_period() as usize);
@@ -57,18 +58,18 @@ impl Object {
     /// `phases` are those of one period, or none if they are too large to list.
     pub(super) fn with_phases(
         rule_on_surface: &RuleOnSurface,
-        phases: &[Vec<Cell>],
+        phases: &[Vec<StateCell>],
         population: u64,
         period: u64,
         shift: Cell,
     ) -> Self {
         let (kind, letter, number) = match (population, period) {
-            (0, _) => (ObjectKind::Empty, 's', 0),
+            (0, _) if period == 1 || !rule_on_surface.rule.fills_empty_space() => (ObjectKind::Empty, 's', 0),
             _ if shift != Cell::default() => (ObjectKind::Spaceship, 'q', period),
             (_, 1) => (ObjectKind::StillLife, 's', population),
             _ => (ObjectKind::Oscillator, 'p', period),
         };
-        let apgcode = Apgcode::canonical(letter, number, phases, &rule_on_surface.symmetries);
+        let apgcode = Apgcode::canonical(letter, number, phases, rule_on_surface);
         let rule = &rule_on_surface.rule;
         Self { kind, period, shift, hexagonal: rule.is_hexagonal(), name: apgcode.name(rule), apgcode }
     }

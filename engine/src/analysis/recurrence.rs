@@ -13,7 +13,7 @@ use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use crate::area::Cell;
 use crate::topology::Axes;
-use crate::{Count, Error, Pattern, Point, World, bits};
+use crate::{Count, Error, Pattern, Point, States, World, bits};
 
 /// The baby steps cost a fingerprint each, so there are no more than this.
 const LONGEST_GIANT_STEP: u64 = 4096;
@@ -58,14 +58,17 @@ fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, circumference: Option<i64>
 }
 
 /// A hash that is the same for patterns that have a [`displacement`].
-fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &Pattern, age: u64) -> Result<u64, Error> {
+fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &States, age: u64) -> Result<u64, Error> {
     let axes = rule_on_surface.axes;
     let shape = if axes == Axes::PLANE {
         cells.fingerprint()
     } else if axes.is_uniform() {
-        fingerprint_round_seams(axes, cells)?
+        cells
+            .planes()
+            .iter()
+            .try_fold(0, |all, plane| Ok::<_, Error>(bits::hash((all, fingerprint_round_seams(axes, plane)?))))?
     } else {
-        let Point { x, y } = cells.bounds().unwrap_or_default().corner;
+        let Point { x, y } = cells.pattern().bounds().unwrap_or_default().corner;
         let place = [(x, axes.lengths()[0]), (y, axes.lengths()[1])].map(|(at, length)| length.map(|_| at));
         bits::hash((cells.fingerprint(), place))
     };
@@ -91,12 +94,7 @@ fn fingerprint_round_seams(axes: Axes, cells: &Pattern) -> Result<u64, Error> {
 }
 
 /// As [`RuleOnSurface::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
-fn displacement(
-    rule_on_surface: &RuleOnSurface,
-    from: &Pattern,
-    to: &Pattern,
-    time: u64,
-) -> Result<Option<Cell>, Error> {
+fn displacement(rule_on_surface: &RuleOnSurface, from: &States, to: &States, time: u64) -> Result<Option<Cell>, Error> {
     let axes = rule_on_surface.axes;
     if !time.is_multiple_of(rule_on_surface.rule_period()) {
         return Ok(None);
@@ -108,7 +106,7 @@ fn displacement(
     if from == to {
         return Ok(Some(Cell::default()));
     }
-    let may_have_moved = from.population().max(to.population()) <= MOST_LISTED.into();
+    let may_have_moved = from.pattern().population().max(to.pattern().population()) <= MOST_LISTED.into();
     Ok(if may_have_moved { rule_on_surface.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
 }
 
@@ -128,16 +126,16 @@ impl Runner<'_> {
         limit: u64,
         watch: impl Fn(u64),
     ) -> Result<Recurrence, Error> {
-        let start = world.pattern();
+        let start = world.states();
         let most_cells = most_cells(world);
         let giant_step = limit.isqrt().clamp(1, LONGEST_GIANT_STEP);
         let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start, 0)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
-        let mut anchor: Option<(u64, u64, Pattern)> = None;
+        let mut anchor: Option<(u64, u64, States)> = None;
         let mut cells = self.after(world, 0)?;
         let mut age = 0;
         while age < limit {
-            if cells.population() > most_cells {
+            if cells.pattern().population() > most_cells {
                 return Ok(Err(Unknown::Outgrew(age)));
             }
             let step = if age < giant_step { 1 } else { giant_step };

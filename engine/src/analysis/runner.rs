@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::{Error, Pattern, Tuning, Universe, World};
+use crate::{Error, States, Tuning, Universe, World};
 
 /// Asked now and then whether to go on.
 pub(crate) type Poll<'a> = &'a dyn Fn() -> bool;
@@ -28,8 +28,8 @@ impl<F: FnMut(f64) -> bool> Progress<F> {
 }
 
 /// A world at some age, when it has these cells.
-pub(super) fn later(world: &World, age: u64, cells: &Pattern) -> World {
-    world.clone().with_pattern(cells.clone()).with_generation(world.generation() + &age.into())
+pub(super) fn later(world: &World, age: u64, cells: &States) -> World {
+    world.clone().with_states(cells.clone()).with_generation(world.generation() + &age.into())
 }
 
 pub(super) struct Runner<'a> {
@@ -52,14 +52,15 @@ impl<'a> Runner<'a> {
         if (self.poll)() { Ok(()) } else { Err(Error::Cancelled) }
     }
 
-    pub(super) fn advance(&mut self, generations: u64) -> Result<Pattern, Error> {
+    /// The cells after so many more generations, without any states that only mark them.
+    pub(super) fn advance(&mut self, generations: u64) -> Result<States, Error> {
         if self.universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
             return Err(Error::Cancelled);
         }
-        self.universe.pattern()
+        Ok(self.universe.world()?.essential_states())
     }
 
-    pub(super) fn after(&mut self, world: &World, generations: u64) -> Result<Pattern, Error> {
+    pub(super) fn after(&mut self, world: &World, generations: u64) -> Result<States, Error> {
         self.universe.set_world(world.clone())?;
         self.advance(generations)
     }

@@ -7,6 +7,7 @@
 use super::disjoint_sets::Sets;
 use super::rule_on_surface::{ITSELF, RuleOnSurface};
 use crate::area::Cell;
+use crate::state_cell::StateCell;
 
 /// Among more islands than this, the first way to mend a site is taken, since trying all could take too long.
 const MOST_ISLANDS_TO_COMPARE: usize = 12;
@@ -59,7 +60,11 @@ fn join_islands(rule_on_surface: &RuleOnSurface, sites: &[Site], mut groups: Set
 }
 
 /// The phases of each object. The last phase is followed by the first, moved by `shift`.
-pub(super) fn split(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift: Cell) -> Vec<Vec<Vec<Cell>>> {
+pub(super) fn split(
+    rule_on_surface: &RuleOnSurface,
+    phases: &[Vec<StateCell>],
+    shift: Cell,
+) -> Vec<Vec<Vec<StateCell>>> {
     let (mut islands, mut sites) = (Sets::new(phases.iter().map(Vec::len).sum()), Vec::<Site>::new());
     let mut first = 0;
     for (time, cells) in phases.iter().enumerate() {
@@ -69,9 +74,11 @@ pub(super) fn split(rule_on_surface: &RuleOnSurface, phases: &[Vec<Cell>], shift
         };
         for site in rule_on_surface.influences(cells).chunk_by(|a, b| a.site == b.site) {
             let sources = site.iter().map(|influence| (first + influence.source as usize, influence.bit));
-            let successor =
-                rule_on_surface.axes.locate(site[0].site - moved).and_then(|cell| next.binary_search(&cell).ok());
-            let alive = sources.clone().find(|source| source.1 == ITSELF);
+            let successor = rule_on_surface
+                .axes
+                .locate(site[0].site - moved)
+                .and_then(|cell| next.binary_search_by_key(&cell, |next| next.cell()).ok());
+            let alive = sources.clone().find(|source| source.1 & ITSELF != 0);
             match successor.map(|index| next_first + index).or(alive.map(|source| source.0)) {
                 Some(cell) => sources.for_each(|source| islands.join(cell, source.0)),
                 None if site.len() > 1 => sites.push(Site { time: time as i64, shares: sources.collect() }),

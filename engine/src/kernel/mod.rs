@@ -3,6 +3,7 @@
 //!
 //! An algorithm writes its inner loop as a [`Job`], generic over [`Lanes`] (the instruction set) and [`Circuit`] (the
 //! rule). [`Kernel::run`] picks both at run time and enters a copy of the loop that was compiled for them.
+//! Rules with more states or a longer range are such jobs too, in `states`.
 
 mod compiled;
 mod compiler;
@@ -10,6 +11,7 @@ mod conway;
 mod count;
 mod program;
 mod simd;
+mod states;
 mod window;
 
 use std::sync::Arc;
@@ -19,6 +21,8 @@ use conway::Conway;
 pub(crate) use count::{CountCells, CountChanging};
 pub use simd::Simd;
 pub(crate) use simd::{Lanes, MAX_LANES, prefetch};
+use states::Method;
+pub(crate) use states::{Planes, Workspace};
 pub(crate) use window::{Rows, Window};
 
 use crate::rule::Parity;
@@ -58,7 +62,9 @@ pub(crate) trait Job {
 pub(crate) struct Kernel {
     processor: simd::Processor,
     rule: Rule,
-    /// `None` for Life, which has a circuit made by hand.
+    method: Arc<Method>,
+    cost: u64,
+    /// `None` for Life, which has a circuit made by hand, and where the method needs none.
     compiled: Option<Arc<Compiled>>,
     /// Runs on a software AVX-512, so that its layouts and circuits are tested on any processor.
     #[cfg(test)]
@@ -68,11 +74,15 @@ pub(crate) struct Kernel {
 impl Kernel {
     pub(crate) fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self, Error> {
         let processor = simd::Processor::detect(simd)?;
+        let method = Method::of(rule);
         let is_life = rule.is_life() || (!rule.alternates() && rule.against_background(Parity::Even).is_life());
+        let compiled = (!is_life && method.uses_circuit()).then(|| Compiled::new(rule, None, processor));
         Ok(Self {
             processor,
             rule: rule.clone(),
-            compiled: (!is_life).then(|| Compiled::new(rule, None, processor).into()),
+            cost: compiled.as_ref().map_or(1, Compiled::cost) + method.cost(rule),
+            method: method.into(),
+            compiled: compiled.map(Arc::new),
             #[cfg(test)]
             emulated: false,
         })
@@ -82,7 +92,11 @@ impl Kernel {
     pub(crate) fn for_rows(&self, layout: RowLayout, transposed: bool) -> Self {
         let rule = if transposed { self.rule.transposed() } else { self.rule.clone() };
         let compiled = self.compiled.as_ref().map(|_| Compiled::new(&rule, Some(layout), self.processor).into());
-        Self { rule, compiled, ..*self }
+        Self { rule, compiled, ..self.clone() }
+    }
+
+    pub(crate) fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     /// The words in a vector.
@@ -96,7 +110,7 @@ impl Kernel {
 
     /// About how many times longer than B3/S23 a generation takes.
     pub(crate) fn cost(&self) -> u64 {
-        self.compiled.as_ref().map_or(1, |compiled| compiled.cost())
+        self.cost
     }
 
     /// Runs a job that begins in a generation of this parity.

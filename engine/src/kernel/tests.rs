@@ -48,15 +48,17 @@ impl Lanes for Emulated {
 fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
     use crate::algorithm::{self, Setup};
     use crate::threads::Threads;
-    use crate::{Algorithm, Count, Pattern, Size, Topology};
+    use crate::{Algorithm, Count, Pattern, Size, States, Topology};
 
     let sizes = [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)];
-    for (rule, (width, height)) in ["Life", "B02a/S1c24-k"].into_iter().flat_map(|rule| sizes.map(|size| (rule, size)))
-    {
+    let rules = ["Life", "B02a/S1c24-k", "345/2/4", "LifeSuper", "R2,C3,S2-6,B4-7,NN"];
+    for (rule, (width, height)) in rules.into_iter().flat_map(|rule| sizes.map(|size| (rule, size))) {
         let portable = Kernel::new(&rule.parse().unwrap(), Some(Simd::Portable))?;
         let emulated = Kernel { emulated: true, ..portable.clone() };
         let size = Size::new(width, height)?;
-        let soup = Pattern::random(size, 0.4, width)?;
+        let planes =
+            (0..portable.rule().states().ilog2()).map(|plane| Pattern::random(size, 0.4, width + u64::from(plane)));
+        let soup = States::from_planes(planes.collect::<Result<Vec<_>, _>>()?);
         for (algorithm, topology) in [
             (Algorithm::Tiles, Topology::Plane),
             (Algorithm::HashLife, Topology::Plane),
@@ -64,14 +66,16 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
             (Algorithm::Dense, Topology::Torus(size)),
             (Algorithm::Dense, format!("C{width},{height}").parse().unwrap()),
         ] {
+            // Only tiles serve every rule.
+            let entry = |algorithm| algorithm::entry(Some(algorithm), portable.rule(), topology.axes());
+            let Ok(entry) = entry(algorithm).or(entry(Algorithm::Tiles)) else { continue };
             let result = |kernel: &Kernel| {
-                let mut stepper =
-                    (algorithm::entry(algorithm).start)(&soup, &Setup { axes: topology.axes(), kernel, memory: None })?;
+                let mut stepper = (entry.start)(&soup, &Setup { axes: topology.axes(), kernel, memory: None })?;
                 let mut done = Count::default();
                 while let Some(remaining) = Count::from(21u8).checked_sub(&done).filter(|left| !left.is_zero()) {
                     done += &stepper.advance(Parity::of(&done), &remaining, &Threads::new(None), &mut || true)?;
                 }
-                stepper.pattern()
+                stepper.states()
             };
             assert_eq!(result(&emulated)?, result(&portable)?, "{algorithm} on {topology}");
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Pattern;
 use super::node::{self, LEAF_LEVEL, Node, Tree};
-use crate::bits::Block;
+use crate::bits::{self, BYTES, Block};
 use crate::{Count, Point, Rect};
 
 /// Squares of 2^PATCH pixels on a side are copied when their node comes up again.
@@ -43,20 +43,10 @@ pub(super) fn shade(population: u64, scale: u32) -> u8 {
 
 /// Counts the cells of a leaf in squares of 2^SCALE, for a SCALE up to 3, eight pixels to a word.
 fn shade_fine<const SCALE: u32>(rows: &Block, patch: &mut [u8; 64 * 64]) {
-    const BYTES: u64 = u64::MAX / 255;
-    /// Bit i of the index, moved to the bottom of byte i.
-    const SPREAD: [u64; 256] = {
-        let (mut table, mut byte) = ([0; 256], 0);
-        while byte < 256 {
-            table[byte] = (((byte as u64 * BYTES) & 0x8040_2010_0804_0201) + 0x7f * BYTES) >> 7 & BYTES;
-            byte += 1;
-        }
-        table
-    };
     for (rows, pixels) in rows.chunks_exact(1 << SCALE).zip(patch.as_chunks_mut::<64>().0) {
         if SCALE == 0 {
             for (byte, pixels) in rows[0].to_le_bytes().into_iter().zip(pixels.as_chunks_mut().0) {
-                *pixels = (SPREAD[usize::from(byte)] * 255).to_le_bytes();
+                *pixels = (bits::spread(byte) * 255).to_le_bytes();
             }
             continue;
         }

@@ -16,11 +16,13 @@ pub enum TreeNode {
     Leaf(u64),
     /// A square of 2^level cells on a side.
     Branch {
-        /// At least 4, and one more than the level of each child.
+        /// At least 2, and one more than the level of each child.
         level: u32,
         /// The numbers of earlier nodes, or 0 for an empty one: north-west, north-east, south-west, south-east.
         children: [u32; 4],
     },
+    /// The states of 2x2 cells in reading order, which is level 1. Only [`States`](crate::States) has nodes below 8x8.
+    States([u8; 4]),
 }
 
 impl TreeNode {
@@ -29,14 +31,23 @@ impl TreeNode {
         match self {
             Self::Leaf(_) => 3,
             Self::Branch { level, .. } => *level,
+            Self::States(_) => 1,
         }
+    }
+
+    /// Whether its children are among these nodes, and of the level below its own.
+    pub(super) fn follows(&self, earlier: &[Self]) -> bool {
+        let Self::Branch { level, children } = *self else { return true };
+        let fits =
+            |child: u32| child == 0 || earlier.get(child as usize - 1).is_some_and(|child| child.level() == level - 1);
+        (2..1 << 24).contains(&level) && children.into_iter().all(fits)
     }
 }
 
 /// Copies a node of at most 64x64 cells into `block`.
 fn paint(nodes: &[TreeNode], number: u32, x: usize, y: usize, block: &mut Block) {
     match (number as usize).checked_sub(1).map(|index| nodes[index]) {
-        None => {}
+        None | Some(TreeNode::States(_)) => {}
         Some(TreeNode::Leaf(cells)) => {
             block[y..].iter_mut().zip(cells.to_le_bytes()).for_each(|(row, byte)| *row |= u64::from(byte) << x);
         }
@@ -49,8 +60,8 @@ fn paint(nodes: &[TreeNode], number: u32, x: usize, y: usize, block: &mut Block)
 }
 
 #[derive(Default)]
-struct Flattener {
-    nodes: Vec<TreeNode>,
+pub(super) struct Flattener {
+    pub(super) nodes: Vec<TreeNode>,
     numbers: HashMap<TreeNode, u32>,
     known: HashMap<usize, u32>,
     /// Whether to stop when memory runs short.
@@ -58,8 +69,15 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn number(&mut self, node: TreeNode) -> u32 {
-        if matches!(node, TreeNode::Leaf(0) | TreeNode::Branch { children: [0, 0, 0, 0], .. }) {
+    pub(super) fn checked() -> Self {
+        Self { checked: true, ..Self::default() }
+    }
+
+    pub(super) fn number(&mut self, node: TreeNode) -> u32 {
+        if matches!(
+            node,
+            TreeNode::Leaf(0) | TreeNode::States([0, 0, 0, 0]) | TreeNode::Branch { children: [0, 0, 0, 0], .. }
+        ) {
             return 0;
         }
         *self.numbers.entry(node).or_insert_with(|| {
@@ -81,8 +99,8 @@ impl Flattener {
     }
 
     /// Grows the tables ahead of the nodes of one leaf, if there is memory for that.
-    fn make_room(&mut self) -> Result<(), Error> {
-        const NODES_IN_LEAF: usize = 64 + 16 + 4 + 1;
+    pub(super) fn make_room(&mut self) -> Result<(), Error> {
+        const NODES_IN_LEAF: usize = 1024 + 256 + 64 + 16 + 4 + 1;
         let count = self.nodes.len();
         if !self.checked || count + NODES_IN_LEAF <= self.numbers.capacity() {
             return Ok(());
@@ -122,16 +140,10 @@ impl Pattern {
         let mut store = Store::default();
         let mut trees: Vec<Tree> = vec![None];
         for (index, node) in nodes.iter().enumerate() {
-            let fits = |child: u32| {
-                child == 0
-                    || nodes[..index].get(child as usize - 1).is_some_and(|child| child.level() == node.level() - 1)
-            };
+            if !node.follows(&nodes[..index]) || (node.level() < 4 && !matches!(node, TreeNode::Leaf(_))) {
+                return Err(Error::BadTree { index: index + 1 });
+            }
             trees.push(match *node {
-                TreeNode::Branch { level, children }
-                    if !(4..1 << 24).contains(&level) || !children.into_iter().all(fits) =>
-                {
-                    return Err(Error::BadTree { index: index + 1 });
-                }
                 TreeNode::Branch { level, children } if level > LEAF_LEVEL => {
                     store.branch(children.map(|child| trees[child as usize].clone()))
                 }
@@ -158,7 +170,7 @@ impl Pattern {
     /// As [`Pattern::to_tree`], but lack of memory is an error. The nodes of a soup take some twenty times its own.
     pub fn try_to_tree(&self, centre: &Point) -> Result<Vec<TreeNode>, Error> {
         self.ensure_memory_for_copy()?;
-        let mut flattener = Flattener { checked: true, ..Flattener::default() };
+        let mut flattener = Flattener::checked();
         flattener.tree(&self.centred_on(centre).root)?;
         Ok(flattener.nodes)
     }

@@ -15,6 +15,7 @@ pub(crate) mod node;
 mod picture;
 mod random;
 mod scan;
+pub(crate) mod states;
 mod transform;
 
 use std::fmt;
@@ -30,6 +31,7 @@ pub use flat::TreeNode;
 use node::{LEAF_LEVEL, Node, Nodes, Shared, Store, Tree};
 pub use picture::PictureError;
 pub use scan::Run;
+pub use states::States;
 
 use crate::quadtree::Quadtree;
 use crate::{Count, Error, Point, Rect, memory};
@@ -137,23 +139,21 @@ impl Pattern {
         (self.shift(&shift) == *other).then_some(shift)
     }
 
-    /// A hash of the cells that does not depend on their position.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let Rect { corner, width, height } = self.bounds().unwrap_or_default();
-        self.square(&corner, (width.max(height).bits() as u32).max(LEAF_LEVEL)).map_or(0, |root| root.hash)
-    }
-
     /// Checks that there is memory for a second pattern as large as this.
     ///
     /// [`Pattern::transform`] and [`Pattern::combine`] may make one and cannot fail, so like any allocation they end the
     /// program when there is none.
     pub fn ensure_memory_for_copy(&self) -> Result<(), Error> {
+        self.ensure_memory_for_copies(1)
+    }
+
+    fn ensure_memory_for_copies(&self, count: u64) -> Result<(), Error> {
         let Some(root) = &self.root else { return Ok(()) };
-        if root.population.saturating_mul(node::LEAF_BYTES) < memory::TINY {
+        if root.population.saturating_mul(count * node::LEAF_BYTES) < memory::TINY {
             return Ok(());
         }
         // The tables that find the new nodes take a quarter as much again.
-        memory::ensure(self.memory_beyond(&Self::default()) / 4 * 5)
+        memory::ensure(count * self.memory_beyond(&Self::default()) / 4 * 5)
     }
 
     /// An estimate of the bytes that this pattern takes beyond the parts it shares with `other`.
@@ -190,7 +190,7 @@ impl Eq for Pattern {}
 
 impl Hash for Pattern {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.bounds(), self.fingerprint()).hash(state);
+        (self.bounds(), States::from(self.clone()).fingerprint()).hash(state);
     }
 }
 

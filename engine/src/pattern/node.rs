@@ -145,7 +145,7 @@ impl Store {
 
 /// A node that is compared by its address.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a>(pub(super) &'a Node);
+pub(crate) struct Shared<'a>(pub(super) &'a Node);
 
 impl Hash for Shared<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -6,9 +6,11 @@
 
 use foldhash::HashMap;
 
-use super::Pattern;
-use super::node::{self, LEAF_LEVEL, Node, Shared, Tree};
-use crate::bits::{Block, low_bits};
+use super::node::{LEAF_LEVEL, Nodes, Shared};
+use super::states::stack::{Stack, Stacks};
+use super::{Pattern, States};
+use crate::bits::{self, Block, low_bits};
+use crate::quadtree::Quadtree;
 use crate::{Count, Error, Point, Rect, Size, memory};
 
 /// Live cells side by side, with a dead cell at each end. The position counts from the top-left of the bounds.
@@ -25,42 +27,112 @@ pub struct Run {
 
 /// A node that occurs `times` times in a row. `column` counts nodes of its level.
 #[derive(Clone, Copy)]
-struct Stretch<'a> {
+struct Stretch<N> {
     column: u64,
     times: u64,
-    node: &'a Node,
+    node: N,
 }
 
 /// The upper or lower half of a strip.
-fn half<'a>(strip: &[Stretch<'a>], lower: usize) -> Result<Vec<Stretch<'a>>, Error> {
+fn half<Q: Quadtree>(tree: &Q, strip: &[Stretch<Q::Node>], lower: usize) -> Result<Vec<Stretch<Q::Node>>, Error> {
     let mut half = Vec::new();
     for &Stretch { column, times, node } in strip {
-        let pair = &node.children()[2 * lower..][..2];
-        if node::address(&pair[0]) == node::address(&pair[1]) {
-            half.extend(pair[0].as_deref().map(|node| Stretch { column: 2 * column, times: 2 * times, node }));
+        let pair = &tree.children(node)[2 * lower..][..2];
+        if pair[0] == pair[1] {
+            half.extend(pair[0].map(|node| Stretch { column: 2 * column, times: 2 * times, node }));
             continue;
         }
         if times > 1 {
-            memory::ensure(times.saturating_add(half.len() as u64).saturating_mul(4 * size_of::<Stretch>() as u64))?;
+            let bytes_each = 4 * size_of::<Stretch<Q::Node>>() as u64;
+            memory::ensure(times.saturating_add(half.len() as u64).saturating_mul(bytes_each))?;
         }
         for column in 2 * column..2 * (column + times) {
-            half.extend(pair[column as usize % 2].as_deref().map(|node| Stretch { column, times: 1, node }));
+            half.extend(pair[column as usize % 2].map(|node| Stretch { column, times: 1, node }));
         }
     }
     Ok(half)
 }
 
-/// Calls `visit` with each occupied strip of leaves and its number, from the top down.
-fn strips<E: From<Error>>(root: &Tree, mut visit: impl FnMut(u64, &[Stretch]) -> Result<(), E>) -> Result<(), E> {
-    let mut pending = vec![(0, Vec::from_iter(root.as_deref().map(|node| Stretch { column: 0, times: 1, node })))];
-    while let Some((number, strip)) = pending.pop() {
-        match strip.first().map(|first| first.node.level) {
-            None => {}
-            Some(LEAF_LEVEL) => visit(number, &strip)?,
-            Some(_) => pending.extend([(2 * number + 1, half(&strip, 1)?), (2 * number, half(&strip, 0)?)]),
+/// Calls `visit` with each occupied strip of leaves under a root of this level, and its number, from the top down.
+fn strips<Q: Quadtree, E: From<Error>>(
+    tree: Q,
+    root: Option<Q::Node>,
+    level: u32,
+    mut visit: impl FnMut(u64, &[Stretch<Q::Node>]) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut pending = vec![(level, 0, Vec::from_iter(root.map(|node| Stretch { column: 0, times: 1, node })))];
+    while let Some((level, number, strip)) = pending.pop() {
+        match level {
+            _ if strip.is_empty() => {}
+            LEAF_LEVEL => visit(number, &strip)?,
+            _ => pending.extend([
+                (level - 1, 2 * number + 1, half(&tree, &strip, 1)?),
+                (level - 1, 2 * number, half(&tree, &strip, 0)?),
+            ]),
         }
     }
     Ok(())
+}
+
+/// A square around a pattern in which runs are looked for.
+struct Frame {
+    corner: Point,
+    level: u32,
+    /// Where the bounds begin within it.
+    left: u64,
+    top: u64,
+}
+
+impl Frame {
+    fn around(pattern: &Pattern) -> Result<Option<Self>, Error> {
+        let Some(bounds) = pattern.bounds() else { return Ok(None) };
+        if (&bounds.width).max(&bounds.height) > &Count::power_of_two(63) {
+            return Err(Error::TooWide);
+        }
+        let (corner, level) = pattern.square_around(&bounds, LEAF_LEVEL);
+        let margin = &bounds.corner - &corner;
+        let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).expect("it is less than a leaf"));
+        Ok(Some(Self { corner, level, left, top }))
+    }
+}
+
+impl States {
+    /// As [`Pattern::for_each_run`], for runs of one state, with that state.
+    pub fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run, u8) -> Result<(), E>) -> Result<(), E> {
+        if let [plane] = self.planes() {
+            return plane.for_each_run(|run| visit(run, 1));
+        }
+        let Some(Frame { corner, level, left, top }) = Frame::around(self.pattern())? else { return Ok(()) };
+        let roots = self.squares(&corner, level);
+        strips(Stacks::default(), Stack::of(&roots), level, |number, strip| {
+            for row in 0..64 {
+                let y = (64 * number + row as u64).wrapping_sub(top);
+                let (mut start, mut current, mut end) = (0, 0, 0);
+                let mut turn_to = |state: u8, x: u64| {
+                    if state != current {
+                        if current != 0 {
+                            visit(Run { x: start - left, y, length: x - start }, current)?;
+                        }
+                        (start, current) = (x, state);
+                    }
+                    Ok::<(), E>(())
+                };
+                for &Stretch { column, times, node } in strip.iter().filter(|stretch| stretch.node.occupied(row) != 0) {
+                    if 64 * column != end {
+                        turn_to(0, end)?;
+                    }
+                    let (states, changes) = (node.row(row), node.changes(row));
+                    for column in column..column + if changes == 1 { 1 } else { times } {
+                        bits::ones(changes)
+                            .try_for_each(|x| turn_to(states[x as usize], 64 * column + u64::from(x)))?;
+                    }
+                    end = 64 * (column + times);
+                }
+                turn_to(0, end)?;
+            }
+            Ok(())
+        })
+    }
 }
 
 impl Pattern {
@@ -82,12 +154,13 @@ impl Pattern {
         let level = size.width().max(size.height()).next_power_of_two().ilog2().max(LEAF_LEVEL);
         let mut words = vec![0; size.width().div_ceil(64) as usize];
         let mut done = 0;
-        strips(&inside.square(corner, level), |number, strip| {
+        let root = inside.square(corner, level);
+        strips(Nodes::default(), root.as_deref().map(Shared), level, |number, strip| {
             (done..64 * number).try_for_each(|_| visit(&words))?;
             done = (64 * number + 64).min(size.height());
             for y in 0..(done - 64 * number) as usize {
                 for stretch in strip {
-                    words[stretch.column as usize..][..stretch.times as usize].fill(stretch.node.rows()[y]);
+                    words[stretch.column as usize..][..stretch.times as usize].fill(stretch.node.0.rows()[y]);
                 }
                 visit(&words)?;
             }
@@ -99,14 +172,9 @@ impl Pattern {
 
     /// Calls `visit` with each run of live cells, in reading order. Fails if the bounds are over 2^63 cells across.
     pub fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run) -> Result<(), E>) -> Result<(), E> {
-        let Some(bounds) = self.bounds() else { return Ok(()) };
-        if (&bounds.width).max(&bounds.height) > &Count::power_of_two(63) {
-            return Err(Error::TooWide.into());
-        }
-        let (corner, level) = self.square_around(&bounds, LEAF_LEVEL);
-        let margin = &bounds.corner - &corner;
-        let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).expect("it is less than a leaf"));
-        strips(&self.square(&corner, level), |number, strip| {
+        let Some(Frame { corner, level, left, top }) = Frame::around(self)? else { return Ok(()) };
+        let root = self.square(&corner, level);
+        strips(Nodes::default(), root.as_deref().map(Shared), level, |number, strip| {
             for row in 0..64 {
                 let y = (64 * number + row as u64).wrapping_sub(top);
                 // A run is held back until the next one shows that it has ended.
@@ -122,7 +190,7 @@ impl Pattern {
                     Ok::<(), E>(())
                 };
                 for &Stretch { column, times, node } in strip {
-                    match node.rows()[row] {
+                    match node.0.rows()[row] {
                         0 => {}
                         u64::MAX => extend(64 * column, 64 * times)?,
                         word => {

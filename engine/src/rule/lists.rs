@@ -142,13 +142,19 @@ fn print_list(outcomes: &Outcomes, neighbourhood: Neighbourhood) -> String {
     list
 }
 
-pub(super) fn print(rule: &Rule) -> String {
+/// The list of births, that of survivals, and the letter of the neighbourhood.
+pub(super) fn parts(rule: &Rule) -> [String; 3] {
     let [birth, survival] = rule.table.each_ref().map(|outcomes| print_list(outcomes, rule.neighbourhood));
     let ending = match rule.neighbourhood {
         Neighbourhood::Moore => "",
         Neighbourhood::Hexagonal => "H",
         Neighbourhood::VonNeumann => "V",
     };
+    [birth, survival, ending.into()]
+}
+
+pub(super) fn print(rule: &Rule) -> String {
+    let [birth, survival, ending] = parts(rule);
     format!("B{birth}/S{survival}{ending}")
 }
 

@@ -112,6 +112,36 @@ pub(super) const NAMED: &[(&str, &str)] = &[
     ("Rule 110", "W110"),
     ("Rule 150", "W150"),
     ("Rule 184", "W184"),
+    // Generations.
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Banners", "2367/3457/5"),
+    ("Bloomerang", "234/34678/24"),
+    ("Caterpillars", "124567/378/4"),
+    ("Cooties", "23/2/8"),
+    ("Fireworks", "2/13/21"),
+    ("Frogs", "12/34/3"),
+    ("Lava", "12345/45678/8"),
+    ("Lines", "012345/458/3"),
+    ("Sticks", "3456/2/6"),
+    ("Transers", "345/26/5"),
+    ("Xtasy", "1456/2356/16"),
+    // With marked states.
+    ("LifeHistory", "B3/S23History"),
+    ("LifeSuper", "B3/S23Super"),
+    ("LifeInvestigator", "B3/S23Investigator"),
+    // Larger than Life.
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
+    ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
+    // Tables.
+    ("WireWorld", "WireWorld"),
+    ("Langton's Ant", "Langtons-Ant"),
+    ("JvN29", "JvN29"),
+    ("Nobili32", "Nobili32"),
 ];
 
 /// Other names, each with the one that is listed.
@@ -125,6 +155,8 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("Move", "Morley"),
     ("Persian Rug", "Serviettes"),
     ("Vote 4/5", "Anneal"),
+    ("Bosco", "Bosco's Rule"),
+    ("JvN-32", "Nobili32"),
 ];
 
 /// The notation behind a name, whatever its case, spaces and punctuation.

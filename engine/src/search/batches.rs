@@ -40,10 +40,12 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(search: &'a Search, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
+        // A soup has no marked cells, and those that it gets do not act.
+        let rule = &search.rule.without_markers().unwrap_or(search.rule.clone());
         Ok(Self {
             search,
-            runner: SoupRunner::new(&search.rule, search.limit, tuning.simd, poll)?,
-            counter: AshCounter::new(&search.rule, &tuning.clone().with_threads(NonZeroUsize::MIN), poll)?,
+            runner: SoupRunner::new(rule, search.limit, tuning.simd, poll)?,
+            counter: AshCounter::new(rule, &tuning.clone().with_threads(NonZeroUsize::MIN), poll)?,
         })
     }
 
@@ -114,7 +116,7 @@ impl Haul {
     ///
     /// `keep_going` is shown the haul many times a second, and a search can be resumed from any haul that it saw. A
     /// soup that passes 50,000 cells counts as unsettled. Of the tuning, only the threads and the instruction set
-    /// matter, and neither changes the result.
+    /// matter, and neither changes the result. It serves the rules that a [census](crate::Analysis::census) does.
     pub fn run(&mut self, shard: u64, tuning: &Tuning, keep_going: impl FnMut(&Haul) -> bool) -> Result<(), Error> {
         if !(1..=self.search.shards.get()).contains(&shard) {
             return Ok(());

@@ -4,6 +4,7 @@
 //! `batches` shares the soups among threads, and a `haul` adds up the results.
 
 mod batches;
+mod cells;
 mod haul;
 mod runner;
 mod soup;

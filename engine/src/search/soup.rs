@@ -13,5 +13,9 @@ pub(super) fn soup_rows(id: &str) -> [u64; 16] {
 ///
 /// Row y is the big-endian word in bytes 2y and 2y + 1 of the id's SHA-256, and column x is bit x of that word.
 pub fn soup(id: &str) -> Pattern {
-    Pattern::from_cells((0..).zip(soup_rows(id)).flat_map(|(y, row)| bits::ones(row).map(move |x| (x.into(), y))))
+    pattern_of(&soup_rows(id))
+}
+
+pub(super) fn pattern_of(rows: &[u64; 16]) -> Pattern {
+    Pattern::from_cells((0..).zip(rows).flat_map(|(y, &row)| bits::ones(row).map(move |x| (x.into(), y))))
 }

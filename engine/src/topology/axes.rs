@@ -5,6 +5,7 @@ use num_integer::Integer;
 use super::{Lap, Size};
 use crate::Transform;
 use crate::area::Cell;
+use crate::state_cell::StateCell;
 
 /// How one axis ends. Its cells count from 0.
 ///
@@ -174,8 +175,9 @@ impl Axes {
     }
 
     /// The cells that some positions stand for, in order.
-    pub(crate) fn locate_all(self, cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-        let mut located: Vec<_> = cells.into_iter().filter_map(|cell| self.locate(cell)).collect();
+    pub(crate) fn locate_all(self, cells: impl IntoIterator<Item = StateCell>) -> Vec<StateCell> {
+        let mut located: Vec<_> =
+            cells.into_iter().filter_map(|cell| Some(cell.at(self.locate(cell.cell())?))).collect();
         located.sort();
         located
     }

@@ -4,6 +4,7 @@
 //! joined edges meet. A position beyond an edge lies in such a copy.
 
 use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
 use crate::symmetry::Symmetry;
 use crate::{Pattern, Transform};
 
@@ -28,6 +29,11 @@ impl Lap {
     #[inline]
     pub(crate) fn cell(self, cell: Cell) -> Cell {
         self.symmetry.apply(cell) + self.offset
+    }
+
+    #[inline]
+    pub(crate) fn carry(self, cell: StateCell) -> StateCell {
+        cell.at(self.cell(cell.cell()))
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::{Axes, Axis, Lap};
 use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
 
 /// The offset that moves the widest empty stretch of a ring to its seam.
 fn gap_to_seam(mut positions: Vec<i64>, length: i64) -> i64 {
@@ -58,13 +59,13 @@ impl Axes {
     }
 
     /// The cells, moved round a straight surface so that the seams cut them as little as can be.
-    pub(crate) fn clear_of_seams(self, cells: &[Cell]) -> Vec<Cell> {
+    pub(crate) fn clear_of_seams(self, cells: &[StateCell]) -> Vec<StateCell> {
         debug_assert!(self.is_straight());
         if !self.wraps() {
             return cells.to_vec();
         }
         let offset = |axis: usize| {
-            let positions = || cells.iter().map(|cell| cell.axes()[axis]).collect();
+            let positions = || cells.iter().map(|cell| cell.cell().axes()[axis]).collect();
             self.0[axis].circumference().map_or(0, |length| gap_to_seam(positions(), length))
         };
         let offset = Cell { x: offset(0), y: offset(1) };

@@ -1,10 +1,10 @@
 //! The cells of a universe, in the hands of whichever algorithm is at work.
 
-use crate::algorithm::{self, Setup, Stepper};
+use crate::algorithm::{self, Entry, Setup, Stepper};
 use crate::kernel::Kernel;
 use crate::rule::Parity;
 use crate::threads::Threads;
-use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Topology, Tuning, Viewport, World};
+use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, States, Topology, Tuning, Viewport, World};
 
 /// A cache is kept while another algorithm runs if it takes at most this, and at most a quarter of the budget.
 const LARGEST_IDLE_CACHE: u64 = 1 << 30;
@@ -16,9 +16,9 @@ struct Started {
 
 enum Cells {
     /// No algorithm has taken them on.
-    Stopped(Pattern),
-    /// The pattern is a copy, if one has been asked for since the last step.
-    Running(Started, Option<Pattern>),
+    Stopped(States),
+    /// The states are a copy, if one has been asked for since the last step.
+    Running(Started, Option<States>),
 }
 
 pub(super) struct Backend {
@@ -36,12 +36,12 @@ pub(super) struct Backend {
 
 /// Checks that the algorithm that is forced can serve a world, or else that any can.
 fn check_served(world: &World, forced: Option<Algorithm>) -> Result<(), Error> {
-    let mut refusal = Ok(());
-    for entry in algorithm::ENTRIES.iter().filter(|entry| forced.is_none_or(|forced| forced == entry.algorithm)) {
-        let Some(reason) = (entry.obstacle)(world.rule(), world.topology().axes()) else { return Ok(()) };
-        refusal = Err(Error::Unsuitable { algorithm: entry.algorithm, reason });
+    let entry = |algorithm| algorithm::entry(algorithm, world.rule(), world.topology().axes());
+    entry(None).map_err(Error::Unrunnable)?;
+    match forced {
+        Some(algorithm) => entry(forced).map(drop).map_err(|reason| Error::Unsuitable { algorithm, reason }),
+        None => Ok(()),
     }
-    refusal
 }
 
 impl Backend {
@@ -53,7 +53,7 @@ impl Backend {
             kernel: Kernel::new(world.rule(), tuning.simd)?,
             threads: Threads::new(tuning.threads),
             tuning,
-            cells: Cells::Stopped(world.pattern().clone()),
+            cells: Cells::Stopped(world.states().clone()),
             parity: Parity::of(world.generation()),
             idle_cache: None,
         })
@@ -61,7 +61,7 @@ impl Backend {
 
     pub(super) fn set_world(&mut self, world: &World) -> Result<(), Error> {
         check_served(world, self.tuning.algorithm)?;
-        self.stop_with(world.pattern().clone());
+        self.stop_with(world.states().clone());
         if *world.rule() != self.rule {
             self.kernel = Kernel::new(world.rule(), self.tuning.simd)?;
             self.rule = world.rule().clone();
@@ -87,15 +87,15 @@ impl Backend {
 
     /// The algorithms that may be used, by the tuning and by what they can serve.
     pub(super) fn candidates(&self) -> impl Iterator<Item = Algorithm> {
-        let entries =
-            algorithm::ENTRIES.iter().filter(|entry| (entry.obstacle)(&self.rule, self.topology.axes()).is_none());
-        entries
-            .map(|entry| entry.algorithm)
-            .filter(|&algorithm| self.tuning.algorithm.is_none_or(|forced| forced == algorithm))
+        Algorithm::ALL.into_iter().filter(|&algorithm| self.allows(algorithm))
     }
 
     pub(super) fn allows(&self, algorithm: Algorithm) -> bool {
-        self.candidates().any(|candidate| candidate == algorithm)
+        self.tuning.algorithm.is_none_or(|forced| forced == algorithm) && self.entry(algorithm).is_some()
+    }
+
+    fn entry(&self, algorithm: Algorithm) -> Option<&'static Entry> {
+        algorithm::entry(Some(algorithm), &self.rule, self.topology.axes()).ok()
     }
 
     /// This algorithm if it may be used, and else one that may.
@@ -122,8 +122,8 @@ impl Backend {
     }
 
     /// Frees the algorithm at work, or keeps it as the idle cache.
-    fn stop_with(&mut self, pattern: Pattern) {
-        if let Cells::Running(mut started, _) = std::mem::replace(&mut self.cells, Cells::Stopped(pattern))
+    fn stop_with(&mut self, states: States) {
+        if let Cells::Running(mut started, _) = std::mem::replace(&mut self.cells, Cells::Stopped(states))
             && started.stepper.as_cache().is_some()
         {
             self.idle_cache = Some(started);
@@ -132,8 +132,8 @@ impl Backend {
 
     /// Gives up all that is kept besides the cells.
     pub(super) fn free_memory(&mut self) -> Result<(), Error> {
-        let pattern = self.pattern()?;
-        self.cells = Cells::Stopped(pattern);
+        let states = self.states()?;
+        self.cells = Cells::Stopped(states);
         self.idle_cache = None;
         Ok(())
     }
@@ -155,21 +155,22 @@ impl Backend {
         if self.algorithm() == Some(algorithm) {
             return Ok(());
         }
-        let pattern = self.pattern()?;
-        self.stop_with(pattern.clone());
+        let states = self.states()?;
+        self.stop_with(states.clone());
         let mut idle = self.idle_cache.take_if(|idle| idle.algorithm == algorithm);
         if let Some(cache) = idle.as_mut().and_then(|idle| idle.stepper.as_cache()) {
-            cache.load(&pattern)?;
+            cache.load(&states)?;
         }
         let started = match idle {
             Some(started) => started,
             None => {
                 let setup =
                     Setup { memory: self.budget_beside_cache(), axes: self.topology.axes(), kernel: &self.kernel };
-                Started { algorithm, stepper: (algorithm::entry(algorithm).start)(&pattern, &setup)? }
+                let entry = self.entry(algorithm).expect("the algorithm is allowed");
+                Started { algorithm, stepper: (entry.start)(&states, &setup)? }
             }
         };
-        self.cells = Cells::Running(started, Some(pattern));
+        self.cells = Cells::Running(started, Some(states));
         Ok(())
     }
 
@@ -191,21 +192,21 @@ impl Backend {
         Ok(step)
     }
 
-    pub(super) fn pattern(&mut self) -> Result<Pattern, Error> {
+    pub(super) fn states(&mut self) -> Result<States, Error> {
         match &mut self.cells {
-            Cells::Stopped(pattern) | Cells::Running(_, Some(pattern)) => Ok(pattern.clone()),
-            Cells::Running(started, copy) => Ok(copy.insert(started.stepper.pattern()?).clone()),
+            Cells::Stopped(states) | Cells::Running(_, Some(states)) => Ok(states.clone()),
+            Cells::Running(started, copy) => Ok(copy.insert(started.stepper.states()?).clone()),
         }
     }
 
     pub(super) fn world(&mut self) -> Result<World, Error> {
-        Ok(World::new(self.pattern()?).with_rule(self.rule.clone()).with_topology(self.topology))
+        Ok(World::default().with_rule(self.rule.clone()).with_topology(self.topology).with_states(self.states()?))
     }
 
     /// Asks the pattern if there is one at hand, and else the algorithm.
     fn query<T>(&self, pattern: impl FnOnce(&Pattern) -> T, stepper: impl FnOnce(&dyn Stepper) -> T) -> T {
         match &self.cells {
-            Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells),
+            Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells.pattern()),
             Cells::Running(started, None) => stepper(&*started.stepper),
         }
     }
@@ -235,7 +236,7 @@ impl Backend {
     /// As [`Stepper::fingerprint`].
     pub(super) fn fingerprint(&mut self) -> u64 {
         match &mut self.cells {
-            Cells::Stopped(pattern) => pattern.fingerprint(),
+            Cells::Stopped(states) => states.fingerprint(),
             Cells::Running(started, _) => started.stepper.fingerprint(&self.threads),
         }
     }

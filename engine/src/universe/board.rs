@@ -1,10 +1,10 @@
 //! Chooses the algorithm for a board: dense while it is busy, tiles once most of it has settled, and none once it repeats.
-//! It serves tubes and strips too, which only tiles can run.
+//! It serves tubes, strips and further states too, which only tiles can run.
 
 use super::backend::Backend;
 use super::cycle::{CycleDetector, Observed};
 use crate::algorithm::CELLS_PER_SQUARE;
-use crate::{Algorithm, Count, Error, Pattern, Size};
+use crate::{Algorithm, Count, Error, Size, States};
 
 /// On a smaller board, a dense generation takes no longer than a few tiles do.
 const FEWEST_CELLS_FOR_TILES: u64 = 1 << 16;
@@ -35,8 +35,8 @@ impl Observed for Backend {
         self.fingerprint()
     }
 
-    fn pattern(&mut self) -> Result<Pattern, Error> {
-        self.pattern()
+    fn states(&mut self) -> Result<States, Error> {
+        self.states()
     }
 }
 

@@ -69,6 +69,7 @@ impl Universe {
     }
 
     /// Combines the cells with `pattern`, and keeps what HashLife has learnt. Cells beyond a board's edges are dropped.
+    /// States go as in [`World::with_pattern`].
     pub fn edit(&mut self, how: Combine, pattern: &Pattern) -> Result<(), Error> {
         let world = self.world()?;
         let edited = world.pattern().combine(how, pattern);
@@ -131,11 +132,11 @@ impl Universe {
         if trial.advance_to(&end, &mut |_| keep_going(world.generation())).is_err() || trial.generation < end {
             return Ok(());
         }
-        let Some(shift) = world.pattern().displacement_to(&trial.pattern()?) else { return Ok(()) };
+        let Some(shift) = world.states().displacement_to(&trial.backend.states()?) else { return Ok(()) };
         let times = Count(&generations.0 / COMMON_PERIODS);
         let [x, y] = [shift.x, shift.y].map(|cells| cells * times.clone().into());
-        let moved = world.pattern().shift(&Point { x, y });
-        self.set_world(world.with_pattern(moved).with_generation(&self.generation + &(times * COMMON_PERIODS.into())))
+        let moved = world.states().shift(&Point { x, y });
+        self.set_world(world.with_states(moved).with_generation(&self.generation + &(times * COMMON_PERIODS.into())))
     }
 
     /// The generation reached.
@@ -149,8 +150,10 @@ impl Universe {
     }
 
     /// The live cells. They are copied out of the algorithm once after each advance, which can fail for lack of memory.
+    ///
+    /// Here and below, any cell that is not 0 counts as live. [`Universe::world`] has their states.
     pub fn pattern(&mut self) -> Result<Pattern, Error> {
-        self.backend.pattern()
+        Ok(self.backend.states()?.pattern().clone())
     }
 
     /// The world as it is now.

@@ -1,8 +1,12 @@
 //! A Life so simple that it is plainly right, and random cases to compare the engine with it.
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub(crate) mod built_in;
+pub(crate) mod families;
 pub(crate) mod rule;
+pub(crate) mod states;
 mod surface;
+pub(crate) mod tables;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -127,6 +131,15 @@ pub(crate) fn rule_names() -> impl Strategy<Value = String> {
 
 pub(crate) fn rules() -> impl Strategy<Value = Rule> {
     rule_names().prop_map(|text| text.parse().unwrap())
+}
+
+/// Lengths around the seams of words, vectors and tiles.
+pub(crate) fn lengths() -> impl Strategy<Value = u64> {
+    prop_oneof![
+        1..10u64,
+        1..140u64,
+        (prop::sample::select(vec![56, 64, 112, 128, 256, 512]), 0..7u64).prop_map(|(seam, near)| seam + near - 2)
+    ]
 }
 
 /// Makes a surface of some kind from a width and a height.

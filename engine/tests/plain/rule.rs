@@ -92,10 +92,10 @@ fn in_lists(name: &str, alive: bool, neighbours: usize) -> bool {
     named.is_empty() || letter.is_some_and(|letter| named.contains(letter)) != named.starts_with('-')
 }
 
-fn in_map(digits: &str, alive: bool, neighbours: usize) -> bool {
+fn in_map(digits: &str, hexagon: &str, alive: bool, neighbours: usize) -> bool {
     let cells = match digits.len() {
         86 => "NW N NE W C E SW S SE",
-        22 => "S SE W C E NW N",
+        22 => hexagon,
         _ => "N W C E S",
     };
     let index = number(cells, alive, neighbours);
@@ -106,8 +106,13 @@ fn in_map(digits: &str, alive: bool, neighbours: usize) -> bool {
 
 /// For a name such as `B3/S2-i34q`, `B2o/S2m34H`, `MAPARYXfg` or `W110`.
 pub(crate) fn table(name: &str) -> Table {
+    table_with(name, "S SE W C E NW N")
+}
+
+/// The same, where `hexagon` is the order of the cells in a hexagonal MAP.
+pub(crate) fn table_with(name: &str, hexagon: &str) -> Table {
     let lives = |alive, neighbours| match (name.strip_prefix("MAP"), name.strip_prefix('W')) {
-        (Some(digits), _) => in_map(digits, alive, neighbours),
+        (Some(digits), _) => in_map(digits, hexagon, alive, neighbours),
         (_, Some(code)) => alive || (code.parse::<u8>().unwrap() >> number("NW N NE", alive, neighbours)) & 1 != 0,
         _ => in_lists(name, alive, neighbours),
     };

@@ -50,6 +50,16 @@ impl Surface {
         }
     }
 
+    /// The cell that is seen at a position, if any. Only plain joins reach more than one cell beyond an edge.
+    pub(crate) fn source(&self, (x, y): (i64, i64)) -> Option<(i64, i64)> {
+        if self.contains((x, y)) { Some((x, y)) } else { (self.letter != 'P').then(|| self.seen_at(x, y)) }
+    }
+
+    /// The columns and the rows, where they come to an end.
+    pub(crate) fn sides(&self) -> [Option<std::ops::Range<i64>>; 2] {
+        [self.width, self.height].map(|length| (length > 0).then_some(0..length))
+    }
+
     /// The positions just beyond the edges at which a live cell is seen.
     pub(crate) fn border(&self, cells: &Cells) -> Cells {
         if self.letter == 'P' {

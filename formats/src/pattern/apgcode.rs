@@ -2,19 +2,19 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, Pattern};
+use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, States};
 
 use super::found::Found;
 use crate::text::lines::Lines;
 use crate::text::notes;
-use crate::{Document, Error, ErrorKind};
+use crate::{Document, Error, ErrorKind, Remedy};
 
 pub(crate) fn could_be(text: &str) -> bool {
     let prefix = text.split_once('_').map_or("", |(prefix, _)| prefix);
     matches!(prefix.as_bytes(), [b'x', b's' | b'p' | b'q', number @ ..] if number.iter().all(u8::is_ascii_digit))
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
     let mut pattern = None;
     lines.for_each(|line| match line.text.strip_prefix('#') {
         Some(comment) => found.notes.labelled(comment.trim_start()),
@@ -22,7 +22,14 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         None if pattern.is_some() => Err(notes::several_patterns()),
         None => {
             let code: Apgcode = line.text.parse().map_err(|error: ApgcodeError| Error::malformed(error.to_string()))?;
-            pattern = Some(code.pattern().ok_or_else(|| Error::malformed("an oversized apgcode holds no cells"))?);
+            if code.as_str().starts_with("ov_") {
+                return Err(Error::malformed("an oversized apgcode holds no cells"));
+            }
+            let rule = found.rule()?;
+            let refuse = || {
+                Error::malformed(format!("its layers hold states that {rule} lacks")).with_remedy(Remedy::ChooseRule)
+            };
+            pattern = Some(code.states(&rule).ok_or_else(refuse)?);
             Ok(())
         }
     })?;

@@ -13,6 +13,9 @@ use crate::{Error, ErrorKind, Format};
 /// How much besides the opening comments is looked through, for an RLE header or for the marks of a picture.
 const WINDOW: usize = 256 << 10;
 
+/// Tells the number of states. Only for a picture is it asked, since that names no rule of its own.
+type StateCount<'a> = &'a mut dyn FnMut() -> Result<usize, Error>;
+
 pub(crate) enum Syntax {
     Picture(Style),
     Rle,
@@ -122,11 +125,11 @@ impl Sample {
         Ok(())
     }
 
-    fn style(&self) -> Option<Style> {
-        Style::of(&self.text.lines().map(Line::new).collect::<Vec<_>>(), self.plaintext)
+    fn style(&self, states: usize) -> Option<Style> {
+        Style::of(&self.text.lines().map(Line::new).collect::<Vec<_>>(), self.plaintext, states)
     }
 
-    fn verdict(self) -> Result<Syntax, Error> {
+    fn verdict(self, states: StateCount) -> Result<Syntax, Error> {
         if let Some(syntax) = self.syntax {
             return Ok(syntax);
         }
@@ -143,6 +146,9 @@ impl Sample {
         if !has_rows {
             return Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the input"));
         }
+        if first.starts_with("@RULE") {
+            return Err(Error::new(ErrorKind::Unrecognized, "this is a rule file, and holds no pattern"));
+        }
         if !self.plaintext && apgcode::could_be(first) {
             return Ok(Syntax::Apgcode);
         }
@@ -152,7 +158,7 @@ impl Sample {
         if self.placed && !first.starts_with(['0', '1']) {
             return Ok(Syntax::Life105);
         }
-        self.style().map(Syntax::Picture).ok_or_else(|| {
+        self.style(states()?).map(Syntax::Picture).ok_or_else(|| {
             let cause = format!("this is not a pattern in any format that we read; it begins {}", quoted(first));
             Error::new(ErrorKind::Unrecognized, cause)
         })
@@ -160,7 +166,7 @@ impl Sample {
 }
 
 /// The syntax of the lines, which is that of `format` if one is given. They are left unwrapped, at their start.
-pub(crate) fn detect(lines: &mut Lines, format: Option<Format>) -> Result<Syntax, Error> {
+pub(crate) fn detect(lines: &mut Lines, format: Option<Format>, states: StateCount) -> Result<Syntax, Error> {
     lines.wrapping = wrapping_of(lines)?;
     let picture = match format {
         Some(Format::Rle) => return Ok(Syntax::Rle),
@@ -176,7 +182,7 @@ pub(crate) fn detect(lines: &mut Lines, format: Option<Format>) -> Result<Syntax
         Ok(sample.syntax.is_none() || picture.is_some())
     })?;
     match picture {
-        Some(format) => Ok(Syntax::Picture(Style::forced(sample.style(), format))),
-        None => sample.verdict(),
+        Some(format) => Ok(Syntax::Picture(Style::forced(sample.style(states()?), format))),
+        None => sample.verdict(states),
     }
 }

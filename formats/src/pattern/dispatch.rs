@@ -2,16 +2,15 @@
 
 use std::io::{BufRead, BufWriter, Read, Write};
 
-use lifeboard_engine::Rule;
-
 use super::detect::{Syntax, detect};
 use super::found::Found;
 use super::{apgcode, life105, life106, macrocell, mcell, pbm, picture, rle, size};
-use crate::container::{self, Container};
+use crate::container::{self, Container, Zip};
+use crate::rule_file::RuleFinder;
 use crate::text::limits::{self, Metered};
 use crate::text::lines::Lines;
 use crate::text::notes;
-use crate::{Document, Error, Format, Loaded, Warning, WarningKind};
+use crate::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, Warning, WarningKind};
 
 /// How much of a file is looked at to tell whether it is a pattern at all.
 const DETECTION_BYTES: u64 = 1 << 20;
@@ -19,26 +18,32 @@ const WRITE_BUFFER_BYTES: usize = 128 << 10;
 
 fn begins_as_pattern(source: &mut dyn BufRead) -> bool {
     let mut start = source.take(DETECTION_BYTES);
-    start.fill_buf().is_ok_and(pbm::is_bitmap) || detect(&mut Lines::new(start), None).is_ok()
+    start.fill_buf().is_ok_and(pbm::is_bitmap) || detect(&mut Lines::new(start), None, &mut || Ok(2)).is_ok()
 }
 
 /// Whether a file begins as a pattern does, or is a zip that holds one. It may be damaged further on.
 pub(crate) fn is_pattern(source: impl Read) -> bool {
     match container::open(source) {
         Ok(Container::Single(mut source)) => begins_as_pattern(&mut source),
-        Ok(Container::Zip(mut zip)) => !zip.entries(begins_as_pattern).is_empty(),
+        Ok(Container::Zip(bytes)) => Zip::new(&bytes).is_ok_and(|mut zip| !zip.entries(begins_as_pattern).is_empty()),
         Err(_) => false,
     }
 }
 
-/// Reads a pattern. `format` and `rule` overrule what the file says.
-pub(crate) fn read(source: impl Read, format: Option<Format>, rule: Option<Rule>) -> Result<Loaded, Error> {
-    let mut found = Found::new(rule);
+/// Reads a pattern.
+pub(crate) fn read(source: impl Read, options: &ReadOptions, finder: RuleFinder) -> Result<Loaded, Error> {
     match container::open(source)? {
-        Container::Single(source) => read_unpacked(source, format, found),
-        Container::Zip(mut zip) => {
+        Container::Single(_) if options.entry.is_some() => {
+            Err(Error::new(ErrorKind::Unsupported, "this is no zip, so it has no entries"))
+        }
+        Container::Single(source) => read_unpacked(source, options.format, Found::new(options, finder)?),
+        Container::Zip(bytes) => {
+            let (mut zip, mut finder) = (Zip::new(&bytes)?, finder);
+            finder.zip = Some(zip.clone());
+            let mut found = Found::new(options, finder)?;
             found.foreign = true;
-            zip.read_only_entry(begins_as_pattern, |source| read_unpacked(source, format, found))
+            let index = zip.choose(options.entry.as_deref(), begins_as_pattern)?;
+            zip.read_entry(index, |source| read_unpacked(source, options.format, found))
         }
     }
 }
@@ -46,17 +51,17 @@ pub(crate) fn read(source: impl Read, format: Option<Format>, rule: Option<Rule>
 fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Found) -> Result<Loaded, Error> {
     if pbm::is_bitmap(source.fill_buf()?) {
         let pattern = pbm::read(source, &mut found)?;
-        return Ok(found.finish(pattern, Format::Grid));
+        return found.finish(pattern.into(), Format::Grid);
     }
     let lines = &mut Lines::new(source);
-    let syntax = detect(lines, format)?;
+    let syntax = detect(lines, format, &mut || Ok(found.rule()?.states()))?;
     lines.rewind_for_good();
-    let (pattern, detected) = match syntax {
+    let (states, detected) = match syntax {
         Syntax::Picture(style) => (picture::read(lines, &mut found, style)?, style.format()),
         Syntax::Rle => (rle::read(lines, &mut found)?, Format::Rle),
         Syntax::MCell => (mcell::read(lines, &mut found)?, Format::Rle),
-        Syntax::Life105 => (life105::read(lines, &mut found)?, Format::Life105),
-        Syntax::Life106 => (life106::read(lines, &mut found)?, Format::Life106),
+        Syntax::Life105 => (life105::read(lines, &mut found)?.into(), Format::Life105),
+        Syntax::Life106 => (life106::read(lines, &mut found)?.into(), Format::Life106),
         Syntax::Macrocell => (macrocell::read(lines, &mut found)?, Format::Macrocell),
         Syntax::Apgcode => (apgcode::read(lines, &mut found)?, Format::Apgcode),
     };
@@ -64,7 +69,7 @@ fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Fo
     if lines.wrapping.has_second_block() {
         found.warn(WarningKind::TextSkipped, "only the first block of code was read, and another follows it");
     }
-    Ok(found.finish(pattern, format.unwrap_or(detected)))
+    found.finish(states, format.unwrap_or(detected))
 }
 
 /// Writes a pattern, and returns what it loses. If `numbered`, it goes under a comment that gives its generation.
@@ -78,6 +83,9 @@ pub(crate) fn write(
     let refusal = || limits::output_too_large(format);
     let metered = Metered { inner: &mut out as &mut dyn Write, left: limits::UNPACKED, refusal };
     let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, metered);
+    let mut warnings = format.losses(&document.world);
+    let flat = format.loses_states(&document.world).then(|| document.with_world(document.world.flattened()));
+    let document = flat.as_ref().unwrap_or(document);
     match format {
         Format::Grid | Format::Board | Format::Cells => picture::write(document, format, numbered, &mut out),
         Format::Rle => rle::write(document, numbered, &mut out),
@@ -87,7 +95,6 @@ pub(crate) fn write(
         Format::Apgcode => apgcode::write(document, numbered, &mut out),
     }?;
     out.flush()?;
-    let mut warnings = format.losses(&document.world);
     warnings.extend(size::beyond_golly(format, &document.world));
     Ok(warnings)
 }

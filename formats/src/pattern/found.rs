@@ -1,31 +1,54 @@
 //! What a reader finds besides the cells, and how it all becomes a document.
 
-use lifeboard_engine::{Count, Pattern, Rule, Topology, World};
+use lifeboard_engine::{Count, Rule, Size, States, Topology, World};
 
 use crate::error::quoted;
-use crate::rule_spec::{parse_rule, parse_suffix};
+use crate::rule_file::{RuleFinder, without_looking};
+use crate::rule_spec::parse_suffix;
 use crate::text::lines::is_blank;
 use crate::text::notes::Notes;
-use crate::{Document, Error, Format, Loaded, Warning, WarningKind};
+use crate::{Document, Error, Format, Loaded, ReadOptions, Remedy, Warning, WarningKind};
 
 const MOST_WARNINGS_OF_A_KIND: usize = 8;
 
+enum Wanted {
+    /// With whether its definition came with the pattern.
+    Rule(Rule, bool),
+    /// A name and its line. The file itself may go on to define it.
+    Name(String, Option<u64>),
+}
+
 /// Everything but the cells that a reader has found so far.
-#[derive(Default)]
-pub(crate) struct Found {
+pub(crate) struct Found<'a> {
     pub(crate) notes: Notes,
     pub(crate) topology: Topology,
     pub(crate) generation: Option<Count>,
     pub(crate) foreign: bool,
-    rule: Option<Rule>,
+    finder: RuleFinder<'a>,
+    rule: Wanted,
     rule_is_forced: bool,
+    keeps_states: bool,
+    /// The file's own rule, if it is a History or Super rule, whose odd states are alive.
+    marked: Option<String>,
     warnings: Vec<Warning>,
 }
 
-impl Found {
-    /// `rule` replaces the file's own.
-    pub(crate) fn new(rule: Option<Rule>) -> Self {
-        Self { rule_is_forced: rule.is_some(), rule, ..Self::default() }
+impl<'a> Found<'a> {
+    pub(crate) fn new(options: &ReadOptions, finder: RuleFinder<'a>) -> Result<Self, Error> {
+        let mut found = Self {
+            notes: Notes::default(),
+            topology: Topology::Plane,
+            generation: None,
+            foreign: false,
+            finder,
+            rule: Wanted::Rule(options.rule.clone().unwrap_or_default(), false),
+            rule_is_forced: options.rule.is_some() || options.rule_name.is_some(),
+            keeps_states: options.keep_states,
+            marked: None,
+            warnings: Vec::new(),
+        };
+        options.rule_name.iter().try_for_each(|name| found.want(name.trim_matches(is_blank), None))?;
+        Ok(found)
     }
 
     /// Adds a warning, unless it has been given, or so many have that nobody would read it.
@@ -37,33 +60,103 @@ impl Found {
         }
     }
 
-    /// Takes a rule with its suffix. Returns whether it is a rule with marked states, such as LifeHistory.
-    pub(crate) fn set_rule(&mut self, text: &str) -> Result<bool, Error> {
-        self.notes.count(text)?;
-        let (name, suffix) = text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
-        let name = name.trim_matches(is_blank);
-        let lower_case = name.to_ascii_lowercase();
-        let plain = ["history", "super"].iter().find_map(|ending| lower_case.strip_suffix(ending));
-        // A MAP rule depends on its case.
-        let plain = plain.map(|plain| &name[..plain.len()]);
-        if !self.rule_is_forced {
-            self.rule = Some(plain.and_then(|plain| parse_rule(plain).ok()).map_or_else(|| parse_rule(name), Ok)?);
-        }
-        if plain.is_some() {
-            self.warn(
-                WarningKind::StatesLost,
-                format!("{} was read with two states: its odd states are alive", quoted(name)),
-            );
-        }
-        self.topology = suffix.map_or(Ok(Topology::Plane), parse_suffix)?;
-        Ok(plain.is_some())
+    fn want(&mut self, name: &str, line: Option<u64>) -> Result<(), Error> {
+        self.rule = match without_looking(name) {
+            Some(rule) => Wanted::Rule(rule?, false),
+            None => Wanted::Name(name.into(), line),
+        };
+        self.finder.embedded.look_for(name);
+        Ok(())
     }
 
-    pub(crate) fn finish(mut self, pattern: Pattern, format: Format) -> Loaded {
-        let world = World::new(pattern.clone()).with_topology(self.topology);
+    /// Takes a rule with its suffix, from this line.
+    pub(crate) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), Error> {
+        self.notes.count(text)?;
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let name = name.trim_matches(is_blank);
+        let is_marked = ["history", "super"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
+        self.marked = is_marked.then(|| name.into());
+        if !self.rule_is_forced {
+            self.want(name, Some(line))?;
+        }
+        // A rule that is yet to be looked for is a table, or has a name that Golly does not know.
+        let range = if let Wanted::Rule(rule, _) = &self.rule { rule.range() } else { 1 };
+        self.set_topology(parse_suffix(suffix, range)?)
+    }
+
+    /// Takes the file's surface. Golly makes each side of a board at least twice the rule's range.
+    pub(crate) fn set_topology(&mut self, topology: Topology) -> Result<(), Error> {
+        self.topology = topology;
+        if let (Wanted::Rule(rule, _), Some(size), false) = (&self.rule, topology.size(), self.rule_is_forced)
+            && let shortest @ 4.. = 2 * rule.range().unsigned_abs()
+            && size.width().min(size.height()) < shortest
+        {
+            self.topology = topology.resized(Size::new(size.width().max(shortest), size.height().max(shortest))?);
+            let message = format!("as in Golly, the {topology} was made a {}, twice the rule's range", self.topology);
+            self.warn(WarningKind::TopologyLost, message);
+        }
+        Ok(())
+    }
+
+    /// Takes a line that may be part of the rule's definition, and returns whether it was.
+    pub(crate) fn take_definition(&mut self, text: &str, line: u64) -> Result<bool, Error> {
+        if let Wanted::Name(..) = self.rule { self.finder.embedded.take(text, line) } else { Ok(false) }
+    }
+
+    /// Whether the cells may have states above 1, as far as is known.
+    pub(crate) fn may_have_states(&self) -> bool {
+        self.marked.is_some() || !matches!(&self.rule, Wanted::Rule(rule, _) if rule.states() == 2)
+    }
+
+    /// The rule. A name is looked for now, so any definition in the file must have been read.
+    pub(crate) fn rule(&mut self) -> Result<Rule, Error> {
+        let (rule, is_embedded) = match &self.rule {
+            Wanted::Rule(rule, _) => return Ok(rule.clone()),
+            Wanted::Name(name, Some(line)) => self.finder.find(name).map_err(|error| error.on_line(*line))?,
+            Wanted::Name(name, None) => self.finder.find(name)?,
+        };
+        self.rule = Wanted::Rule(rule.clone(), is_embedded);
+        Ok(rule)
+    }
+
+    /// Whether the file's marks are dropped for a two-state rule that replaces its own.
+    fn replaces_marks(&mut self) -> Result<bool, Error> {
+        Ok(self.rule_is_forced && self.marked.is_some() && self.rule()?.states() == 2)
+    }
+
+    /// The error for a file whose highest state is one that the rule lacks, if it is.
+    pub(crate) fn refusal_of(&mut self, highest: u8) -> Result<Option<Error>, Error> {
+        let rule = self.rule()?;
+        let cause = format!("this is state {highest}, but {rule} has only the states 0 to {}", rule.states() - 1);
+        let is_lacking = usize::from(highest) >= rule.states() && !self.replaces_marks()?;
+        Ok(is_lacking.then(|| Error::malformed(cause).with_remedy(Remedy::ChooseRule)))
+    }
+
+    /// The world of some cells on the plane, without any marks that were not asked for and make no difference.
+    fn world_of(&mut self, states: States) -> Result<World, Error> {
+        let world = World::default().with_rule(self.rule()?);
+        let (name, plain) = if self.replaces_marks()? {
+            (self.marked.clone().unwrap_or_default(), world.with_pattern(states.planes()[0].clone()))
+        } else {
+            let world = world.with_states(states);
+            match world.without_markers().filter(|_| !self.keeps_states && !self.rule_is_forced) {
+                Some(plain) => (self.marked.clone().unwrap_or_else(|| world.rule().to_string()), plain),
+                None => return Ok(world),
+            }
+        };
+        self.warn(
+            WarningKind::StatesLost,
+            format!("{} was read with two states: its odd states are alive", quoted(&name)),
+        );
+        Ok(plain)
+    }
+
+    pub(crate) fn finish(mut self, states: States, format: Format) -> Result<Loaded, Error> {
+        let unclipped = self.world_of(states)?;
+        let world = unclipped.clone().with_topology(self.topology);
         let dropped = match self.topology {
             Topology::Plane => None,
-            _ => pattern.population().checked_sub(&world.pattern().population()),
+            _ => unclipped.pattern().population().checked_sub(&world.pattern().population()),
         };
         if let Some(dropped) = dropped.filter(|dropped| !dropped.is_zero()) {
             let message = format!("live cells outside the {} were dropped: {dropped}", self.topology);
@@ -77,13 +170,13 @@ impl Found {
             );
         }
         let Notes { name, author, comments, generation, .. } = self.notes;
-        let generation = self.generation.or(generation).unwrap_or_default();
-        let world = world.with_rule(self.rule.unwrap_or_default()).with_generation(generation);
-        Loaded {
-            document: Document { world, name, author, comments },
+        let world = world.with_generation(self.generation.or(generation).unwrap_or_default());
+        let embeds_rule = matches!(self.rule, Wanted::Rule(_, true));
+        Ok(Loaded {
+            document: Document { world, name, author, comments, embeds_rule },
             format,
             foreign: self.foreign,
             warnings: self.warnings,
-        }
+        })
     }
 }

@@ -54,7 +54,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
             }
             Some(("Life", _)) if next_row.is_some() => return Err(notes::several_patterns()),
             Some(("Life", _) | ("N", "")) => {}
-            Some(("R", rule)) => drop(found.set_rule(rule)?),
+            Some(("R", rule)) => found.set_rule(rule, line.number)?,
             Some(("P", "")) => next_row = Some(anchor.offset(&Point::default())?),
             Some(("P", position)) => {
                 let refuse = || Error::malformed(format!("{} is not a position such as -1 4", quoted(position)));

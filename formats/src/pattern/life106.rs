@@ -23,7 +23,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         match line.text.strip_prefix('#').map(tag_and_value) {
             Some(("Life", _)) if begun => return Err(notes::several_patterns()),
             Some(("Life", _) | ("N", "")) => {}
-            Some(("R", rule)) => drop(found.set_rule(rule)?),
+            Some(("R", rule)) => found.set_rule(rule, line.number)?,
             Some(("P", _)) => return Err(Error::malformed("Life 1.06 has no #P lines; its positions are absolute")),
             Some(("D" | "C", comment)) => found.notes.labelled(comment)?,
             Some(_) => found.notes.lettered(&line.text[1..])?,

@@ -1,15 +1,16 @@
 //! Golly's macrocell format: <https://golly.sourceforge.io/Help/formats.html#mc>.
 //!
 //! Each line is a node of a quadtree, numbered from 1; the last is the root. A file stays a graph of shared nodes all the
-//! way in and out, so its cells are never listed.
+//! way in and out, so its cells are never listed. A leaf is 8x8 cells of two states, or the states of 2x2.
 
 use std::io::Write;
 
-use lifeboard_engine::{Count, Pattern, Point, TreeNode};
+use lifeboard_engine::{Count, Point, States, TreeNode};
 
 use super::found::Found;
 use super::tags::{parse_generation, tag_and_value};
 use crate::error::quoted;
+use crate::rule_file::embedded;
 use crate::rule_spec::golly_origin;
 use crate::text::lines::{Line, Lines, is_blank};
 use crate::text::{limits, notes};
@@ -48,13 +49,12 @@ fn read_branch(line: Line, earlier: &[TreeNode]) -> Result<TreeNode, Error> {
     let [level, children @ ..] = numbers;
     match level {
         _ if words.next().is_some() => return Err(refuse()),
-        0..4 => {
-            return Err(Error::new(
-                ErrorKind::Unsupported,
-                "nodes below level 4, as of multi-state rules, are not supported",
-            ));
+        0 => return Err(refuse()),
+        1 if children.iter().any(|&state| state > u8::MAX.into()) => {
+            return Err(Error::malformed("no state is above 255"));
         }
-        4..=limits::LEVEL => {}
+        1 => return Ok(TreeNode::States(children.map(|state| state as u8))),
+        2..=limits::LEVEL => {}
         _ => return Err(too_deep()),
     }
     for child in children.into_iter().filter(|&child| child != 0) {
@@ -71,11 +71,12 @@ fn read_branch(line: Line, earlier: &[TreeNode]) -> Result<TreeNode, Error> {
     Ok(TreeNode::Branch { level, children })
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
-    let (mut nodes, mut headed) = (Vec::new(), false);
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+    let (mut nodes, mut headed, mut highest) = (Vec::new(), false, (0, 0));
     lines.for_each(|line| {
         match line.text.strip_prefix('#').map(tag_and_value) {
-            Some(("R", rule)) => drop(found.set_rule(rule)?),
+            Some(("R", rule)) => found.set_rule(rule, line.number)?,
+            Some(("C", text)) if found.take_definition(text, line.number)? => {}
             Some(("G", generation)) => found.generation = Some(parse_generation(generation)?),
             Some(("FRAMES", _)) => {
                 return Err(Error::new(ErrorKind::Unsupported, "Golly's timelines are not supported"));
@@ -87,13 +88,19 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
             None => {
                 let node =
                     if line.text.starts_with(['.', '*', '$']) { read_leaf(line) } else { read_branch(line, &nodes) }?;
+                if let TreeNode::States(states) = node {
+                    highest = highest.max((states.into_iter().fold(0, u8::max), line.number));
+                }
                 nodes.try_reserve(1).map_err(|_| Error::too_large("the nodes do not fit in memory"))?;
                 nodes.push(node);
             }
         }
         Ok(())
     })?;
-    let Some(root) = nodes.last() else { return Ok(Pattern::default()) };
+    if let Some(error) = found.refusal_of(highest.0)? {
+        return Err(error.on_line(highest.1));
+    }
+    let Some(root) = nodes.last() else { return Ok(States::default()) };
     // A writer puts each node after its children, so a root that is not the highest node means that the end is missing.
     if nodes[..nodes.len() - 1].iter().any(|node| node.level() >= root.level()) {
         found.warn(
@@ -102,7 +109,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         );
     }
     let half = Count::power_of_two(root.level() - 1);
-    Ok(Pattern::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
+    Ok(States::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
 }
 
 pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
@@ -113,7 +120,12 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     if coordinates.map(|at| at >> limits::LEVEL).any(|beyond| !beyond.is_zero() && beyond != (-1).into()) {
         return Err(too_deep());
     }
-    let nodes = world.pattern().try_to_tree(&centre(world.topology()))?;
+    // Golly runs a rule file on states, even if there are only two.
+    let nodes = if world.rule().states() > 2 || world.rule().definition().is_some() {
+        world.states().to_tree(&centre(world.topology()))?
+    } else {
+        world.pattern().try_to_tree(&centre(world.topology()))?
+    };
     if nodes.last().is_some_and(|root| root.level() > limits::LEVEL) {
         return Err(too_deep());
     }
@@ -122,11 +134,17 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
         writeln!(out, "#G {}", world.generation())?;
     }
     notes::write_lettered(out, document, numbered)?;
+    embedded::write(document, "#C ", out)?;
     let mut text = Vec::new();
     for node in nodes {
         text.clear();
-        if let TreeNode::Branch { level, children } = node {
-            for number in [level].into_iter().chain(children) {
+        let quarters = match node {
+            TreeNode::Branch { children, .. } => Some(children),
+            TreeNode::States(states) => Some(states.map(u32::from)),
+            _ => None,
+        };
+        if let Some(quarters) = quarters {
+            for number in [node.level()].into_iter().chain(quarters) {
                 text.extend(itoa::Buffer::new().format(number).bytes().chain([b' ']));
             }
             text.pop();

@@ -1,11 +1,11 @@
 //! Mirek's Cellebration, as Golly reads it: <https://golly.sourceforge.io/Help/formats.html#mcell>.
 //!
-//! Every line has a tag. Those of `#L` hold runs as in RLE, with `.` dead and a capital alive.
+//! Every line has a tag. Those of `#L` hold runs as in RLE, and their states above 24 have the prefixes `a` to `j`.
 
-use lifeboard_engine::{Coord, Pattern, Point, Size, Topology};
+use lifeboard_engine::{Combine, Coord, Point, Size, States, Topology};
 
 use super::found::Found;
-use super::rle::{Body, States};
+use super::rle::{Body, Letters};
 use crate::error::quoted;
 use crate::text::lines::{Lines, is_blank};
 use crate::text::notes::{self, split_tag};
@@ -20,9 +20,8 @@ fn parse_board(text: &str) -> Result<Size, Error> {
     Ok(Size::new(width, height)?)
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
-    let mut body = Body::default();
-    body.states = States::Colours;
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+    let mut body = Body::new(Letters::PrefixedFrom(b'a'));
     let (mut game, mut has_rule, mut board, mut wraps, mut begun) = (None, false, None, false, false);
     lines.for_each(|line| {
         let Some((tag, value)) = line.text.strip_prefix('#').map(split_tag) else {
@@ -30,10 +29,10 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         };
         match (tag, value.trim_start_matches(is_blank)) {
             ("MCell", _) if begun => return Err(notes::several_patterns()),
-            ("GAME", name) => game = Some(name.to_owned()),
+            ("GAME", name) => game = Some((name.to_owned(), line.number)),
             ("RULE" | "GOLLY", rule) if !has_rule => {
                 has_rule = true;
-                found.set_rule(rule)?;
+                found.set_rule(rule, line.number)?;
             }
             ("BOARD", size) => board = Some(parse_board(size)?),
             ("WRAP", flag) => wraps = flag != "0",
@@ -49,14 +48,19 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         }
         Ok(())
     })?;
-    if let Some(game) = game.filter(|game| !has_rule && !game.eq_ignore_ascii_case("Life")) {
-        found.set_rule(&game)?;
+    if let Some((game, line)) = game.filter(|(game, _)| !has_rule && !game.eq_ignore_ascii_case("Life")) {
+        found.set_rule(&game, line).map_err(|error| error.on_line(line))?;
     }
     found.foreign = true;
-    let pattern = body.finish()?;
-    let Some(size) = board else { return Ok(pattern) };
-    found.topology = if wraps { Topology::Torus(size) } else { Topology::Bounded(size) };
-    let bounds = pattern.bounds().unwrap_or_default();
+    let mut states = body.finish()?;
+    // A state that the rule lacks is only the colour of a live cell.
+    for state in found.rule()?.states()..1 << states.planes().len() {
+        states = states.combine(Combine::Or, &states.cells_in(state as u8).into());
+    }
+    let Some(size) = board else { return Ok(states) };
+    found.set_topology(if wraps { Topology::Torus(size) } else { Topology::Bounded(size) })?;
+    let size = found.topology.size().unwrap_or(size);
+    let bounds = states.pattern().bounds().unwrap_or_default();
     let margin = |board: u64, pattern| (Coord::from(board + 1) - Coord::from(pattern)) >> 1;
-    Ok(pattern.shift(&Point::new(margin(size.width(), bounds.width), margin(size.height(), bounds.height))))
+    Ok(states.shift(&Point::new(margin(size.width(), bounds.width), margin(size.height(), bounds.height))))
 }

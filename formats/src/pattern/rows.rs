@@ -1,6 +1,9 @@
 //! Rows with one byte for each cell, to and from rows of bits.
 
+use lifeboard_engine::{PatternBuilder, States};
 use wide::u8x16;
+
+use crate::Error;
 
 /// The characters for a dead and a live cell.
 #[derive(Clone, Copy)]
@@ -45,30 +48,63 @@ impl ByteMarks {
 /// The cells of a row that is being read.
 #[derive(Default)]
 pub(crate) struct Row {
+    /// The lowest binary digit of each state, and any higher ones.
     pub(crate) words: Vec<u64>,
+    higher: Vec<Vec<u64>>,
     pub(crate) length: u64,
 }
 
 impl Row {
     pub(crate) fn clear(&mut self) {
         self.words.clear();
+        self.higher.clear();
         self.length = 0;
     }
 
-    pub(crate) fn push(&mut self, alive: bool) {
-        self.words.resize((self.length / 64 + 1) as usize, 0);
-        self.words[(self.length / 64) as usize] |= u64::from(alive) << (self.length % 64);
+    pub(crate) fn push(&mut self, state: impl Into<u8>) {
+        let (state, word) = (state.into(), (self.length / 64) as usize);
+        self.higher.resize(self.higher.len().max(state.max(1).ilog2() as usize), Vec::new());
+        for (plane, words) in [&mut self.words].into_iter().chain(&mut self.higher).enumerate() {
+            words.resize(word + 1, 0);
+            words[word] |= u64::from((state >> plane) & 1) << (self.length % 64);
+        }
         self.length += 1;
+    }
+
+    /// Adds it to some cells, from (x, y) to the right.
+    pub(crate) fn add_to(&self, builder: &mut StatesBuilder, x: i64, y: i64) -> Result<(), Error> {
+        let mut planes = [&self.words].into_iter().chain(&self.higher).enumerate();
+        planes.try_for_each(|(plane, words)| builder.add_row(plane, x, y, words))
     }
 
     /// Becomes the cells of `text`, if that holds nothing but these two marks.
     #[inline]
     pub(crate) fn pack(&mut self, text: &str, marks: ByteMarks) -> bool {
+        self.higher.clear();
         self.length = text.len() as u64;
         marks.pack(text.as_bytes(), &mut self.words)
     }
 
     pub(crate) fn population(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+/// A [`PatternBuilder`] for each plane.
+#[derive(Default)]
+pub(crate) struct StatesBuilder([PatternBuilder; 8]);
+
+impl StatesBuilder {
+    pub(crate) fn add_row(&mut self, plane: usize, x: i64, y: i64, words: &[u64]) -> Result<(), Error> {
+        Ok(self.0[plane].add_row(x, y, words)?)
+    }
+
+    pub(crate) fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<(), Error> {
+        let mut planes = self.0.iter_mut().enumerate().filter(|(plane, _)| (state >> plane) & 1 != 0);
+        Ok(planes.try_for_each(|(_, builder)| builder.add_run(x, y, length))?)
+    }
+
+    pub(crate) fn build(self) -> States {
+        States::from_planes(self.0.map(PatternBuilder::build))
     }
 }

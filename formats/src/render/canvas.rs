@@ -1,10 +1,10 @@
 //! The size and scale of a picture, and its pixels as indices into a palette.
 
-use lifeboard_engine::{Count, Pattern, Rect, Rule, Viewport};
+use lifeboard_engine::{Count, Rect, Rule, States, Viewport};
 
-use super::color::Color;
 use super::hexagons::Hexagons;
 use super::options::RenderOptions;
+use super::palette::Palette;
 use crate::Error;
 
 /// The most pixels that the cells take along a side. A grid adds its closing line.
@@ -14,10 +14,6 @@ const PLEASANT_SIDE: u32 = 800;
 const LARGEST_AUTOMATIC_SIDE: u32 = 2048;
 const LARGEST_AUTOMATIC_CELL: u32 = 24;
 const SMALLEST_CELL_WITH_GRID: u32 = 6;
-
-/// Palette entry 0 is dead, those up to this one are ever more alive, and the next is for grid lines.
-pub(super) const SHADES: u8 = 14;
-pub(super) const GRID: u8 = SHADES + 1;
 
 pub(super) struct Canvas {
     viewport: Viewport,
@@ -29,7 +25,7 @@ pub(super) struct Canvas {
     /// How the squares lie, if they are drawn as hexagons.
     pub(super) hexagons: Option<Hexagons>,
     pub(super) grid: bool,
-    pub(super) palette: [Color; 16],
+    pub(super) palette: Palette,
 }
 
 impl Canvas {
@@ -52,13 +48,6 @@ impl Canvas {
                 "{cells} are over the limit of {LARGEST_SIDE} pixels a side, not counting the closing line of a grid; leave the cell size to us"
             )));
         }
-        let RenderOptions { dead, alive, .. } = *options;
-        let palette = std::array::from_fn(|index| match index as u8 {
-            0 => dead,
-            GRID => options.grid_color.unwrap_or(dead.towards(alive, 0.12)),
-            // Even one cell in a large block must be seen.
-            shade => dead.towards(alive, 0.4 + 0.6 * f32::from(shade - 1) / f32::from(SHADES - 1)),
-        });
         // Lines between cells of one pixel would hide them all.
         let grid = square > 1 && options.grid.unwrap_or(square >= SMALLEST_CELL_WITH_GRID);
         Ok(Self {
@@ -68,7 +57,7 @@ impl Canvas {
             square,
             hexagons: rule.is_hexagonal().then(|| Hexagons::new(columns, rows, square)),
             grid,
-            palette,
+            palette: Palette::new(rule, options),
         })
     }
 
@@ -80,25 +69,20 @@ impl Canvas {
     }
 
     /// The palette entry of each square.
-    pub(super) fn squares(&self, pattern: &Pattern) -> Vec<u8> {
-        // Life is sparse, so the root spreads the low densities over more of the shades.
-        let shades: [u8; 256] =
-            std::array::from_fn(|density| ((density as f32 / 255.0).sqrt() * f32::from(SHADES)).ceil() as u8);
-        let mut squares = pattern.draw_exact(&self.viewport);
-        squares.iter_mut().for_each(|square| *square = shades[usize::from(*square)]);
-        squares
+    pub(super) fn squares(&self, cells: &States) -> Vec<u8> {
+        self.palette.draw(cells, &self.viewport)
     }
 
     /// The palette entry of each pixel.
-    pub(super) fn pixels(&self, pattern: &Pattern) -> Vec<u8> {
+    pub(super) fn pixels(&self, cells: &States) -> Vec<u8> {
         match &self.hexagons {
-            Some(hexagons) => self.pixels_of_hexagons(hexagons, pattern),
-            None => self.pixels_of_squares(pattern),
+            Some(hexagons) => self.pixels_of_hexagons(hexagons, cells),
+            None => self.pixels_of_squares(cells),
         }
     }
 
-    fn pixels_of_hexagons(&self, hexagons: &Hexagons, pattern: &Pattern) -> Vec<u8> {
-        let ([width, height], squares) = (self.size(), self.squares(pattern));
+    fn pixels_of_hexagons(&self, hexagons: &Hexagons, cells: &States) -> Vec<u8> {
+        let ([width, height], squares) = (self.size(), self.squares(cells));
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         let mut row_above = vec![None; width as usize];
         for y in 0..height {
@@ -106,7 +90,7 @@ impl Canvas {
             for (x, above) in (0..).zip(&mut row_above) {
                 let cell = hexagons.cell_at(x, y.into());
                 let is_line = self.grid && (cell != left || cell != *above);
-                pixels.push(if is_line { GRID } else { cell.map_or(0, |cell| squares[cell]) });
+                pixels.push(if is_line { self.palette.lines() } else { cell.map_or(0, |cell| squares[cell]) });
                 left = cell;
                 *above = cell;
             }
@@ -114,12 +98,11 @@ impl Canvas {
         pixels
     }
 
-    fn pixels_of_squares(&self, pattern: &Pattern) -> Vec<u8> {
+    fn pixels_of_squares(&self, cells: &States) -> Vec<u8> {
         let [width, height] = self.size().map(|length| length as usize);
         let (square, line) = (self.square as usize, usize::from(self.grid));
-        let mut pixels = vec![GRID; width * height];
-        for (squares, band) in
-            self.squares(pattern).chunks(self.columns as usize).zip(pixels.chunks_mut(width * square))
+        let mut pixels = vec![self.palette.lines(); width * height];
+        for (squares, band) in self.squares(cells).chunks(self.columns as usize).zip(pixels.chunks_mut(width * square))
         {
             for (&shade, pixels) in squares.iter().zip(band[line * width..].chunks_mut(square)) {
                 pixels[line..].fill(shade);
@@ -130,6 +113,6 @@ impl Canvas {
     }
 
     pub(super) fn palette_bytes(&self) -> Vec<u8> {
-        self.palette.iter().flat_map(|color| color.0).collect()
+        self.palette.entries.iter().flat_map(|color| color.0).collect()
     }
 }

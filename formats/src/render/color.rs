@@ -11,6 +11,10 @@ use crate::error::quoted;
 pub struct Color(pub [u8; 3]);
 
 impl Color {
+    pub(super) fn is_dark(self) -> bool {
+        self.0.map(u32::from).iter().sum::<u32>() < 3 * 128
+    }
+
     /// The colour that lies `share` of the way to `other`.
     pub(super) fn towards(self, other: Self, share: f32) -> Self {
         Self(std::array::from_fn(|at| {

@@ -4,6 +4,7 @@ mod canvas;
 mod color;
 mod hexagons;
 mod options;
+mod palette;
 mod still;
 
 use std::io::{self, BufWriter, Write};
@@ -11,7 +12,7 @@ use std::path::Path;
 
 use canvas::Canvas;
 pub use color::Color;
-use lifeboard_engine::{Count, Pattern, Point, Rect, Universe, World};
+use lifeboard_engine::{Count, Point, Rect, States, Universe, World};
 pub use options::RenderOptions;
 
 use crate::{Document, Error, ErrorKind};
@@ -72,12 +73,13 @@ impl RenderOptions {
         if format == ImageFormat::Gif {
             return self.write_gif(&document.world, out, &mut keep_going);
         }
-        let mut last = Pattern::default();
+        let mut last = States::default();
         self.play(&document.world, &self.generations, &mut keep_going, |universe| {
-            last = universe.pattern()?;
+            last = universe.world()?.states().clone();
             Ok(())
         })?;
-        let canvas = Canvas::new(&subject(&document.world, last.bounds(), self.margin), document.world.rule(), self)?;
+        let canvas =
+            Canvas::new(&subject(&document.world, last.pattern().bounds(), self.margin), document.world.rule(), self)?;
         match format {
             ImageFormat::Svg => still::write_svg(&canvas, &last, document.name.as_deref(), out),
             _ => still::write_png(&canvas, &last, out),
@@ -133,7 +135,7 @@ impl RenderOptions {
         // Browsers slow down anything quicker than two hundredths.
         let delay = (self.delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
         self.play(world, &self.every, &mut |share| keep_going(0.25 + 0.75 * share), |universe| {
-            let buffer = canvas.pixels(&universe.pattern()?).into();
+            let buffer = canvas.pixels(universe.world()?.states()).into();
             encoder
                 .write_frame(&gif::Frame { width, height, delay, buffer, ..gif::Frame::default() })
                 .map_err(gif_error)

@@ -31,7 +31,10 @@ pub struct RenderOptions {
     pub alive: Color,
     /// The colour of dead cells.
     pub dead: Color,
-    /// The colour of the lines. By default it lies between the other two.
+    /// Whether the colours that a rule gives to dead and live cells replace those two. They do unless one is set by
+    /// [`RenderOptions::with_alive`] or [`RenderOptions::with_dead`].
+    pub rule_colors: bool,
+    /// The colour of the lines. By default it is near that of dead cells.
     pub grid_color: Option<Color>,
     /// The dead cells around a pattern of the plane.
     pub margin: u64,
@@ -52,6 +55,7 @@ impl Default for RenderOptions {
             grid: None,
             alive: Color([0x16, 0x20, 0x33]),
             dead: Color([0xff; 3]),
+            rule_colors: true,
             grid_color: None,
             margin: 1,
             generations: Count::default(),
@@ -75,12 +79,12 @@ impl RenderOptions {
 
     /// Sets [`RenderOptions::alive`].
     pub fn with_alive(self, alive: Color) -> Self {
-        Self { alive, ..self }
+        Self { alive, rule_colors: false, ..self }
     }
 
     /// Sets [`RenderOptions::dead`].
     pub fn with_dead(self, dead: Color) -> Self {
-        Self { dead, ..self }
+        Self { dead, rule_colors: false, ..self }
     }
 
     /// Sets [`RenderOptions::grid_color`].

@@ -2,20 +2,20 @@
 
 use std::io::{self, BufWriter, Write};
 
-use lifeboard_engine::Pattern;
+use lifeboard_engine::States;
 
-use super::canvas::{Canvas, GRID, SHADES};
+use super::canvas::Canvas;
 use super::hexagons::Hexagons;
 use crate::Error;
 
-pub(super) fn write_png(canvas: &Canvas, pattern: &Pattern, out: impl Write) -> Result<(), Error> {
+pub(super) fn write_png(canvas: &Canvas, cells: &States, out: impl Write) -> Result<(), Error> {
     let [width, height] = canvas.size();
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(canvas.palette_bytes());
     let write = || {
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&canvas.pixels(pattern))?;
+        writer.write_image_data(&canvas.pixels(cells))?;
         writer.finish()
     };
     write().map_err(|error| {
@@ -32,16 +32,20 @@ fn escaped(text: &str) -> String {
 /// The first row's outlines are written once, and each other row refers to them.
 fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Write) -> io::Result<()> {
     let row: String = (0..canvas.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
-    writeln!(out, r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#, canvas.palette[usize::from(GRID)])?;
+    writeln!(
+        out,
+        r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#,
+        canvas.palette.entries[usize::from(canvas.palette.lines())]
+    )?;
     for [x, y] in (1..canvas.rows as usize).map(|row| hexagons.offset_of(row)) {
         writeln!(out, r##"<use href="#row" x="{x}" y="{y}"/>"##)?;
     }
     Ok(())
 }
 
-pub(super) fn write_svg(canvas: &Canvas, pattern: &Pattern, title: Option<&str>, out: impl Write) -> Result<(), Error> {
+pub(super) fn write_svg(canvas: &Canvas, cells: &States, title: Option<&str>, out: impl Write) -> Result<(), Error> {
     let mut out = BufWriter::new(out);
-    let ([width, height], side, palette) = (canvas.size(), canvas.square as usize, canvas.palette);
+    let ([width, height], side, palette) = (canvas.size(), canvas.square as usize, &canvas.palette.entries);
     let size = format!(r#"width="{width}" height="{height}""#);
     let edges = if canvas.hexagons.is_some() { "geometricPrecision" } else { "crispEdges" };
     writeln!(
@@ -50,8 +54,8 @@ pub(super) fn write_svg(canvas: &Canvas, pattern: &Pattern, title: Option<&str>,
     )?;
     title.iter().try_for_each(|title| writeln!(out, "<title>{}</title>", escaped(title)))?;
     writeln!(out, r#"<rect {size} fill="{}"/>"#, palette[0])?;
-    let squares = canvas.squares(pattern);
-    for shade in (1..=SHADES).filter(|shade| squares.contains(shade)) {
+    let squares = canvas.squares(cells);
+    for shade in (1..canvas.palette.lines()).filter(|shade| squares.contains(shade)) {
         write!(out, r#"<path fill="{}" d=""#, palette[usize::from(shade)])?;
         for (y, row) in squares.chunks(canvas.columns as usize).enumerate() {
             let mut x = 0;
@@ -71,7 +75,7 @@ pub(super) fn write_svg(canvas: &Canvas, pattern: &Pattern, title: Option<&str>,
     if let Some(hexagons) = canvas.hexagons.filter(|_| canvas.grid) {
         write_hexagonal_grid(canvas, &hexagons, &mut out)?;
     } else if canvas.grid {
-        write!(out, r#"<path stroke="{}" d=""#, palette[usize::from(GRID)])?;
+        write!(out, r#"<path stroke="{}" d=""#, palette[usize::from(canvas.palette.lines())])?;
         (0..width).step_by(side).try_for_each(|x| write!(out, "M{x}.5 0V{height}"))?;
         (0..height).step_by(side).try_for_each(|y| write!(out, "M0 {y}.5H{width}"))?;
         writeln!(out, r#""/>"#)?;

@@ -11,8 +11,9 @@ use lifeboard_engine::Count;
 use serde::{Deserialize, Serialize};
 
 use super::versioned::{self, Version};
+use crate::rule_file::RuleFinder;
 use crate::text::stored_kind::StoredKind;
-use crate::{Document, Error, ErrorKind, Format, Loaded, pattern, save};
+use crate::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, pattern, save};
 
 /// The file, its slots and each slot's lines.
 const LEVELS_ON_OWN_LINES: usize = 3;
@@ -66,10 +67,15 @@ impl Workspace {
     }
 
     /// Fills or empties a slot. Anything but a letter from `a` to `z` names no slot, and changes nothing.
+    ///
+    /// A slot embeds any rule file, so that the workspace opens wherever it goes.
     pub fn set_slot(&mut self, letter: char, document: Option<Document>) {
         let letter = letter.to_ascii_lowercase();
         match document.filter(|_| letter.is_ascii_lowercase()) {
-            Some(document) => self.slots.insert(letter, document),
+            Some(document) => {
+                let embeds_rule = document.world.rule().definition().is_some();
+                self.slots.insert(letter, Document { embeds_rule, ..document })
+            }
             None => self.slots.remove(&letter),
         };
     }
@@ -82,11 +88,12 @@ impl Workspace {
     /// Reads a workspace.
     pub fn read(source: impl Read) -> Result<Self, Error> {
         let stored: Stored = versioned::read(source, StoredKind::Workspace)?;
+        let options = ReadOptions::default().with_keep_states(true);
         let slots = stored.slots.into_iter().map(|(letter, lines)| {
             if !letter.is_ascii_lowercase() {
                 return Err(Error::malformed(format!("there is no slot {letter:?}; they go from 'a' to 'z'")));
             }
-            let loaded = pattern::read(lines.join("\n").as_bytes(), None, None);
+            let loaded = pattern::read(lines.join("\n").as_bytes(), &options, RuleFinder::new(None, &[]));
             Ok((
                 letter,
                 loaded.map_err(|error| Error::new(error.kind(), format!("in slot {letter}, {error}")))?.document,

@@ -39,7 +39,12 @@ impl<'a> Line<'a> {
 
     /// Places an error at a byte offset of the text.
     pub(crate) fn locate(&self, offset: usize, error: Error) -> Error {
-        error.in_column(self.characters_before(offset) as u64 + 1)
+        error.in_column(self.column(offset))
+    }
+
+    /// The column of a byte offset of the text, counted from 1.
+    pub(crate) fn column(&self, offset: usize) -> u64 {
+        self.characters_before(offset) as u64 + 1
     }
 
     /// The error for a character that does not belong at this byte offset.

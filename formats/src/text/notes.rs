@@ -85,7 +85,7 @@ impl Notes {
 }
 
 /// Text as one harmless line. Unicode's line separators go too, since some editors break there.
-fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     let unsafe_mark = |mark: char| (mark.is_control() && mark != '\t') || matches!(mark, '\u{2028}' | '\u{2029}');
     text.replace(unsafe_mark, " ").trim_end_matches(is_blank).into()
 }

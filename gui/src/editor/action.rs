@@ -28,6 +28,8 @@ pub enum Action {
     WriteSlotsTo(PathBuf),
     RenameSlot(char, String),
     SetRule(Rule),
+    /// The state to draw in.
+    ChooseState(u8),
     SetTopology(Topology),
     /// The name, author and comments of this document.
     SetNotes(Box<Document>),

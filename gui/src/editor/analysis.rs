@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Object, Pattern, Point, Rect};
+use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Object, Point, Rect, States};
 
 use super::context::Context;
 use super::feedback::Effect;
@@ -78,7 +78,7 @@ impl Findings {
         let (from, revision) = (context.tab.shown().clone(), context.tab.revision());
         self.settling.start(&mut context.jobs, "Settling", Cancel::Allowed, move |control| {
             let census = Analysis::default().census(&from.world, |share| control.keep_going(share))?;
-            Ok(Settled { revision, from, to: Snapshot::new(census.world.clone(), &Pattern::default()), census })
+            Ok(Settled { revision, from, to: Snapshot::new(census.world.clone(), &States::default()), census })
         });
     }
 

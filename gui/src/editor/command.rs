@@ -88,12 +88,15 @@ commands! {
     Tools 0 Rectangle            "Rectangle"                             "Shift+F3"            ""                    "";
     Tools 0 Select               "Select"                                "F4"                  ""                    "";
     Tools 0 Pan                  "Pan"                                   "F5"                  ""                    "";
-    Tools 1 Place                "Place the ghost"                       "Ctrl+Return"         ""                    "";
-    Tools 1 GhostForward         "Advance the ghost"                     "."                   ""                    "";
-    Tools 1 GhostBack            "Take the ghost back"                   ","                   ""                    "";
-    Tools 2 PlaceByOr            "Place by or"                           ""                    ""                    "";
-    Tools 2 PlaceByXor           "Place by xor"                          ""                    ""                    "";
-    Tools 2 PlaceByCopy          "Place by copy"                         ""                    ""                    "";
+    Tools 0 Pick                 "Pick a state"                          "Shift+F2"            ""                    "";
+    Tools 1 NextState            "Draw in the next state"                "}"                   ""                    "";
+    Tools 1 PreviousState        "Draw in the previous state"            "{"                   ""                    "";
+    Tools 2 Place                "Place the ghost"                       "Ctrl+Return"         ""                    "";
+    Tools 2 GhostForward         "Advance the ghost"                     "."                   ""                    "";
+    Tools 2 GhostBack            "Take the ghost back"                   ","                   ""                    "";
+    Tools 3 PlaceByOr            "Place by or"                           ""                    ""                    "";
+    Tools 3 PlaceByXor           "Place by xor"                          ""                    ""                    "";
+    Tools 3 PlaceByCopy          "Place by copy"                         ""                    ""                    "";
 
     Run 0 RunOrPause             "Run or pause"                          "F6"                  "Return"              "";
     Run 0 RunUntilKey            "Run until a key"                       "Ctrl+J"              ""                    "";

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Pattern, Point, Rect, Transform, World};
+use lifeboard_engine::{Count, Point, Rect, States, Transform, World};
 
 use super::camera::{Camera, middle};
 use super::feedback::Feedback;
@@ -23,9 +23,30 @@ pub(super) struct Context {
     pub(super) feedback: Feedback,
     pub(super) jobs: Jobs,
     pub(super) seeds: Seeds,
+    /// The state that was last chosen to draw in, which another rule may lack.
+    pub(super) chosen_state: u8,
 }
 
 impl Context {
+    pub(super) fn drawing_state(&self) -> u8 {
+        if usize::from(self.chosen_state) < self.tab.world().rule().states() { self.chosen_state } else { 1 }
+    }
+
+    pub(super) fn choose_state(&mut self, state: u8) {
+        self.chosen_state = state;
+        let state = self.drawing_state();
+        self.feedback.say(match self.tab.world().rule().state_name(state) {
+            Some(name) => format!("Drawing in state {state}, {name}"),
+            None => format!("Drawing in state {state}"),
+        });
+    }
+
+    /// Goes round the rule's states, by a step of 1 or -1.
+    pub(super) fn cycle_state(&mut self, step: isize) {
+        let states = self.tab.world().rule().states() as isize;
+        self.choose_state((isize::from(self.drawing_state()) + step).rem_euclid(states) as u8);
+    }
+
     /// The board, or the view along an endless axis.
     pub(super) fn board_or_view(&self) -> Rect {
         self.tab.topology().widen(self.camera.visible())
@@ -49,9 +70,9 @@ impl Context {
     }
 
     /// The cells as they come to lie on the board. Says so if some collide or fall off.
-    pub(super) fn place(&mut self, cells: &Pattern) -> Pattern {
-        let placed = self.tab.topology().place(cells);
-        self.warn_of_lost_cells(&cells.population(), &placed.population());
+    pub(super) fn place(&mut self, cells: &States) -> States {
+        let placed = cells.map(|plane| self.tab.topology().place(plane));
+        self.warn_of_lost_cells(&cells.pattern().population(), &placed.pattern().population());
         placed
     }
 
@@ -62,17 +83,21 @@ impl Context {
         }
     }
 
-    /// Says so if cells from another world will not evolve here as they did there.
-    pub(super) fn warn_of_other_setting(&mut self, from: &World) {
-        let (own, rule) = (self.tab.world(), from.rule());
-        if rule != own.rule() {
-            self.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {}", own.rule()));
-        } else {
+    /// The cells of another world, in states that the board's rule has. Says so if they will not evolve here as they
+    /// did there.
+    pub(super) fn adopt(&mut self, from: &World) -> States {
+        let (rule, own) = (from.rule(), self.tab.world().rule().clone());
+        let cells = from.clone().with_rule(own.clone()).states().clone();
+        if *rule == own {
             self.warn_of_other_parity(from.generation());
+        } else {
+            let loss = if cells == *from.states() { "" } else { ", which lacks some of its states" };
+            self.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {own}{loss}"));
         }
+        cells
     }
 
-    /// The same for cells of the board's rule, from this generation.
+    /// Says so if cells of the board's rule, from this generation, will not evolve here as they did there.
     pub(super) fn warn_of_other_parity(&mut self, generation: &Count) {
         let own = self.tab.world();
         if own.rule().background(generation) != own.rule().background(own.generation()) {
@@ -87,7 +112,7 @@ impl Context {
     }
 
     /// The cells with a small square made random, unless that fails.
-    pub(super) fn randomised_around(&mut self, centre: &Point, side: u8) -> Option<Pattern> {
+    pub(super) fn randomised_around(&mut self, centre: &Point, side: u8) -> Option<States> {
         let cells = randomised(self.tab.world(), &square_around(centre, side), self.seeds.next());
         cells.map_err(|error| self.feedback.warn(format!("Cannot fill it: {error}"))).ok()
     }

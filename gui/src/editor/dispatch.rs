@@ -36,6 +36,7 @@ impl Editor {
             }
             Action::RenameSlot(letter, name) => slots::rename(context, letter, name),
             Action::SetRule(rule) => board::set_rule(context, rule),
+            Action::ChooseState(state) => context.choose_state(state),
             Action::SetTopology(topology) => board::set_topology(context, topology),
             Action::SetNotes(notes) => context.tab.transact(Change::Notes, |edit| edit.set_notes(&notes)),
             Action::GoTo(generation) => context.go_to(generation),
@@ -71,6 +72,11 @@ impl Editor {
                 board::set_topology(context, topology);
                 self.floating.move_ghost(|_| context.centre());
             }
+            Answer::Float(world, rule) => {
+                board::set_rule(context, rule);
+                self.floating.float_as_it_is(context, &world, None);
+            }
+            Answer::OpenEntry(path, entry) => self.storage.open_entry(context, path, entry),
             Answer::Quit => self.storage.quit(context),
         }
     }
@@ -84,6 +90,7 @@ impl Editor {
             Rectangle => self.pointer.tool() == Tool::Rectangle,
             Select => self.pointer.tool() == Tool::Select,
             Pan => self.pointer.tool() == Tool::Pan,
+            Pick => self.pointer.tool() == Tool::Pick,
             PlaceByOr => self.floating.mode() == PasteMode::Or,
             PlaceByXor => self.floating.mode() == PasteMode::Xor,
             PlaceByCopy => self.floating.mode() == PasteMode::Copy,
@@ -103,6 +110,7 @@ impl Editor {
             Undo => self.tab().can_undo(),
             Redo => self.tab().can_redo(),
             Place | GhostForward | GhostBack => self.floating.ghost().is_some(),
+            Pick | NextState | PreviousState => self.tab().world().rule().states() > 2,
             StepBack | Rewind => self.tab().generation() > self.tab().timeline().start(),
             _ => true,
         }
@@ -158,6 +166,12 @@ impl Editor {
             Rectangle => self.pointer.choose(Tool::Rectangle),
             Select => self.pointer.choose(Tool::Select),
             Pan => self.pointer.choose(Tool::Pan),
+            Pick | NextState | PreviousState if context.tab.world().rule().states() == 2 => {
+                context.feedback.say("This rule has only two states");
+            }
+            Pick => self.pointer.choose(Tool::Pick),
+            NextState => context.cycle_state(1),
+            PreviousState => context.cycle_state(-1),
             Place => {
                 self.floating.stamp(context);
                 self.floating.discard();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lifeboard_engine::Topology;
+use lifeboard_engine::{Rule, Topology, World};
 use lifeboard_formats::{Document, Format};
 
 /// Something that only the window can do.
@@ -72,6 +72,10 @@ pub(crate) enum Answer {
     ChooseFile(Option<Intent>),
     ChooseWorkspace,
     SetTopology(Topology),
+    /// Floats a pattern, once the board runs this rule.
+    Float(Box<World>, Rule),
+    /// Opens this pattern of a zip.
+    OpenEntry(PathBuf, String),
     Quit,
 }
 

@@ -16,6 +16,7 @@ mod key;
 mod playback;
 mod queue;
 mod random;
+mod rules;
 mod storage;
 mod tab;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub use key::{Key, Keymap};
 use lifeboard_engine::{Census, Point, Rect, Size, Topology, World};
 use playback::Playback;
 use playback::RunMode;
+pub(crate) use rules::read_options;
 pub use storage::Folders;
 use storage::{Settings, Storage};
 pub(crate) use tab::Snapshot;
@@ -78,6 +80,7 @@ impl Editor {
             feedback: Feedback::default(),
             jobs: Jobs::new(wake),
             seeds: random::Seeds::new(),
+            chosen_state: 1,
         };
         context.fit();
         let mut storage = Storage::new(&folders, &context.tab);
@@ -129,6 +132,10 @@ impl Editor {
 
     pub(crate) fn keymap(&self) -> Keymap {
         self.keymap
+    }
+
+    pub(crate) fn drawing_state(&self) -> u8 {
+        self.context.drawing_state()
     }
 
     /// The cell under the pointer.

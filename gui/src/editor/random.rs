@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use lifeboard_engine::{Combine, Error, Pattern, Point, Rect, Size, World};
+use lifeboard_engine::{Combine, Error, Pattern, Point, Rect, Size, States, World};
 
 const DENSITY: f64 = 0.5;
 
@@ -25,9 +25,10 @@ pub(super) fn square_around(centre: &Point, side: u8) -> Rect {
 }
 
 /// The cells of a world, with those of `rect` replaced by random ones.
-pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<Pattern, Error> {
-    let soup = Pattern::random(Size::of(rect)?, DENSITY, seed)?.shift(&rect.corner);
+pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<States, Error> {
+    let soup = States::random(Size::of(rect)?, DENSITY, seed, world.rule())?.shift(&rect.corner);
     soup.ensure_memory_for_copy()?;
-    let cleared = world.pattern().combine(Combine::AndNot, &world.topology().place(&Pattern::filled(rect)));
-    Ok(cleared.combine(Combine::Or, &world.topology().place(&soup)))
+    let place = |cells: &Pattern| world.topology().place(cells);
+    let cleared = world.states().combine(Combine::AndNot, &place(&Pattern::filled(rect)).into());
+    Ok(cleared.combine(Combine::Or, &soup.map(place)))
 }

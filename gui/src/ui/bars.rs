@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, Rect, RichText, Ui, vec2};
 use lifeboard_engine::{Point, Topology};
 
-use super::icons;
+use super::{icons, states};
 use crate::editor::{Action, Command, Editor};
 
 /// A number with its thousands marked, or as a power of ten once it is too long to read.
@@ -35,7 +35,8 @@ pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor) {
     use Command::*;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for group in [&[Pencil, Line, Rectangle, Select, Pan][..], &[Undo, Redo], &[Rewind, StepBack, RunOrPause, Step]]
+        for group in
+            [&[Pencil, Line, Rectangle, Pick, Select, Pan][..], &[Undo, Redo], &[Rewind, StepBack, RunOrPause, Step]]
         {
             buttons(ui, editor, group);
             ui.separator();
@@ -73,6 +74,9 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
         if let Some(cell) = editor.hovered().filter(|_| roomy) {
             fact(ui, "Pointer", position(&cell));
         }
+        if let Some(cell) = editor.hovered().filter(|_| world.rule().states() > 2) {
+            fact(ui, "State", states::label(world.rule(), world.states().state(&cell)));
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let edges = match world.topology() {
                 Topology::Bounded(size) => format!("{size} dead edges"),
@@ -105,7 +109,7 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
 fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
     use Command::*;
     let Some(ghost) = editor.floating().ghost() else { return };
-    let (phase, corner) = (ghost.phase(), ghost.cells().bounds().unwrap_or_default().corner);
+    let (phase, corner) = (ghost.phase(), ghost.cells().pattern().bounds().unwrap_or_default().corner);
     let place = match editor.tab().selection() {
         Some(selection) => format!("{} from the selection", position(&(&corner - &selection.corner))),
         None => format!("at {}", position(&corner)),

@@ -4,7 +4,7 @@ use eframe::egui::{
     self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Pos2, Rect, Response,
     Role, Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
 };
-use lifeboard_engine::{Pattern, Topology, Viewport};
+use lifeboard_engine::{States, Topology, Viewport};
 
 use super::view::{View, hexagonal_grid};
 use super::{joins, theme};
@@ -16,24 +16,33 @@ const MOST_MARKS: usize = 5000;
 /// The points of smooth scrolling that make one step of zoom.
 const POINTS_PER_STEP: f32 = 40.0;
 
-/// The squares of a viewport in one colour, as opaque as they are dense. Even one cell in a large block is seen.
-pub fn image(cells: &Pattern, viewport: &Viewport, size: [u32; 2], color: Color32) -> ColorImage {
-    let shades: [Color32; 256] = std::array::from_fn(|density| match density {
-        0 => Color32::TRANSPARENT,
-        _ => color.gamma_multiply((0.45 + (density as f32 / 255.0).sqrt()).min(1.0)),
+/// The squares of a viewport in the colours of their states, as opaque as they are dense. Even one cell in a large
+/// block is seen.
+pub fn image(cells: &States, viewport: &Viewport, size: [u32; 2], colors: &[Color32]) -> ColorImage {
+    let opacities: [f32; 256] = std::array::from_fn(|density| match density {
+        0 => 0.0,
+        _ => (0.45 + (density as f32 / 255.0).sqrt()).min(1.0),
     });
-    ColorImage::new(
-        size.map(|length| length as usize),
-        cells.draw(viewport).into_iter().map(|density| shades[usize::from(density)]).collect(),
-    )
+    let pixels = if cells.planes().len() == 1 {
+        let shades = opacities.map(|opacity| colors[1].gamma_multiply(opacity));
+        cells.pattern().draw(viewport).into_iter().map(|density| shades[usize::from(density)]).collect()
+    } else {
+        let colors: Vec<_> = colors.iter().map(|color| [color.r(), color.g(), color.b()]).collect();
+        let shade = |[red, green, blue, density]: [u8; 4]| match density {
+            0 => Color32::TRANSPARENT,
+            _ => Color32::from_rgb(red, green, blue).gamma_multiply(opacities[usize::from(density)]),
+        };
+        cells.draw(viewport, &colors).into_iter().map(shade).collect()
+    };
+    ColorImage::new(size.map(|length| length as usize), pixels)
 }
 
 /// A texture that is drawn again only when what it shows has changed.
 struct Layer<K> {
     texture: Option<TextureHandle>,
     /// The squares in place of the texture, while they are painted as hexagons.
-    hexagons: Option<Vec<u8>>,
-    shows: Option<(K, Viewport, Color32)>,
+    hexagons: Option<ColorImage>,
+    shows: Option<(K, Viewport, Vec<Color32>)>,
 }
 
 impl<K> Default for Layer<K> {
@@ -52,27 +61,24 @@ impl PartialEq for Same {
 }
 
 impl<K: PartialEq> Layer<K> {
-    fn paint(&mut self, view: &View, key: K, color: Color32, cells: impl FnOnce() -> Pattern) {
+    fn paint(&mut self, view: &View, key: K, colors: &[Color32], opacity: f32, cells: impl FnOnce() -> States) {
         let (viewport, size) = (view.camera.viewport(), view.camera.squares());
-        let wanted = Some((key, viewport.clone(), color));
+        let wanted = Some((key, viewport.clone(), colors.to_vec()));
         if self.shows != wanted || self.hexagons.is_some() != view.shows_hexagons() {
             self.shows = wanted;
-            let cells = cells();
-            self.hexagons = view.shows_hexagons().then(|| cells.draw(&viewport));
-            if self.hexagons.is_none() {
-                let image = image(&cells, &viewport, size, color);
-                match &mut self.texture {
-                    Some(texture) => texture.set(image, TextureOptions::NEAREST),
-                    None => {
-                        self.texture = Some(view.painter.ctx().load_texture("cells", image, TextureOptions::NEAREST))
-                    }
-                }
+            self.hexagons = None;
+            let image = image(&cells(), &viewport, size, colors);
+            match &mut self.texture {
+                _ if view.shows_hexagons() => self.hexagons = Some(image),
+                Some(texture) => texture.set(image, TextureOptions::NEAREST),
+                None => self.texture = Some(view.painter.ctx().load_texture("cells", image, TextureOptions::NEAREST)),
             }
         }
         if let Some(squares) = &self.hexagons {
-            view.hexagons(squares, color);
+            view.hexagons(squares, opacity);
         } else if let Some(texture) = &self.texture {
-            view.cover(&viewport.rect(), texture.id(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            view.cover(&viewport.rect(), texture.id(), whole, Color32::WHITE.gamma_multiply(opacity));
         }
     }
 }
@@ -80,7 +86,7 @@ impl<K: PartialEq> Layer<K> {
 #[derive(Default)]
 pub(super) struct Canvas {
     cells: Layer<Same>,
-    ghost: Layer<Pattern>,
+    ghost: Layer<States>,
     /// The lines between hexagons, and the width that they were drawn for.
     hexagonal_grid: Option<(u32, TextureHandle)>,
     /// Scrolling that has not yet added up to a step of zoom.
@@ -156,6 +162,7 @@ impl Canvas {
                 Tool::Pan if editor.pointer().is_pressed() => CursorIcon::Grabbing,
                 Tool::Pan => CursorIcon::Grab,
                 Tool::Select if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => CursorIcon::Move,
+                Tool::Pick => CursorIcon::PointingHand,
                 _ => CursorIcon::Crosshair,
             });
         }
@@ -178,7 +185,7 @@ impl Canvas {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let (area, pixels_per_point, colors) = (ui.max_rect(), ui.pixels_per_point(), theme::of(ui));
+        let (area, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
         let response = ui.interact(area, id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
         let origin = (area.min * pixels_per_point).round() / pixels_per_point;
@@ -187,17 +194,19 @@ impl Canvas {
 
         let view = View { painter: ui.painter_at(area), camera: editor.camera(), origin, pixels_per_point };
         let (topology, visible) = (editor.tab().topology(), editor.camera().viewport().rect());
-        let board = topology.widen(visible.clone());
+        let (board, rule) = (topology.widen(visible.clone()), editor.tab().world().rule());
+        let colors = theme::of(ui).for_rule(rule);
         view.painter.rect_filled(area, 0.0, colors.void);
         view.fill(&board, colors.board);
-        self.cells
-            .paint(&view, Same(editor.tab().shown().clone()), colors.alive, || editor.tab().world().pattern().clone());
+        let states = colors.of_states(rule);
+        self.cells.paint(&view, Same(editor.tab().shown().clone()), &states, 1.0, || editor.tab().cells().clone());
         if let Some(ghost) = editor.floating().ghost() {
+            // Where there are more states, they must still be told apart.
+            let tint = if states.len() == 2 { 1.0 } else { 0.3 };
+            let tinted: Vec<_> = states.iter().map(|color| color.lerp_to_gamma(colors.ghost, tint)).collect();
             let floating = ghost.cells();
-            self.ghost.paint(&view, floating.clone(), colors.ghost.gamma_multiply(0.85), || {
-                editor.tab().topology().place(&floating)
-            });
-            if let Some(bounds) = floating.bounds() {
+            self.ghost.paint(&view, floating.clone(), &tinted, 0.85, || floating.map(|cells| topology.place(cells)));
+            if let Some(bounds) = floating.pattern().bounds() {
                 view.outline(&bounds, Stroke::new(1.0, colors.ghost), 0.08);
             }
         }

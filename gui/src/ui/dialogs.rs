@@ -10,6 +10,8 @@ use super::properties::field;
 use super::{App, menus};
 use crate::editor::{Action, Dialog, Editor, first_board};
 
+const MOST_BUTTONS_IN_A_ROW: usize = 3;
+
 /// A dialog that is open, with what has been typed in it.
 pub(super) enum Open {
     NewBoard(BoardForm),
@@ -43,6 +45,21 @@ pub(super) fn choose(ui: &mut Ui, labels: &[&str], first_enabled: bool) -> Optio
         ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     }
     choice
+}
+
+/// As [`choose`], with all but the last in a list.
+fn choose_from_list(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    let (last, mut choice) = (labels.len() - 1, None);
+    ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+        ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
+            for (index, &label) in labels[..last].iter().enumerate() {
+                if ui.add(Button::new(label).truncate()).clicked() {
+                    choice = Some(index);
+                }
+            }
+        });
+    });
+    choose(ui, &labels[last..], true).map(|_| last).or(choice)
 }
 
 fn modal<T>(ctx: &egui::Context, id: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {
@@ -107,7 +124,11 @@ impl App {
             let shown = modal(ctx, "question", 440.0, |ui| {
                 ui.heading(question.title);
                 ui.label(&question.text);
-                choose(ui, &labels, true)
+                if labels.len() > MOST_BUTTONS_IN_A_ROW {
+                    choose_from_list(ui, &labels)
+                } else {
+                    choose(ui, &labels, true)
+                }
             });
             if let Some(choice) = shown.inner {
                 editor.send(Action::Answer(choice));

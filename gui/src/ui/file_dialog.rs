@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Button, Frame, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
 use lifeboard_engine::Count;
-use lifeboard_formats::{Color, Format, ImageFormat, RenderOptions};
+use lifeboard_formats::{Format, ImageFormat};
 
 use super::dialogs::choose;
 use super::properties::field;
@@ -173,9 +173,7 @@ impl FileDialog {
             (Dialog::Open, _) => editor.send(Action::Open(path)),
             (Dialog::SaveWorkspace, _) => editor.send(Action::WriteSlotsTo(path)),
             (Dialog::Export, Some(format)) => {
-                let (mut options, colors) = (RenderOptions::default(), theme::of(ui));
-                [options.alive, options.dead] =
-                    [colors.alive, colors.board].map(|color| Color([color.r(), color.g(), color.b()]));
+                let mut options = theme::of(ui).render_options();
                 options.generations =
                     self.generations.parse().ok().filter(|_| format == ImageFormat::Gif).unwrap_or_default();
                 editor.send(Action::Export(path, format, options.into()));

@@ -13,7 +13,9 @@ mod menus;
 mod palette;
 mod plot;
 mod properties;
+mod rule_form;
 mod slots;
+mod states;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -47,6 +49,7 @@ struct App {
     page: Page,
     thumbnails: slots::Thumbnails,
     properties: properties::Properties,
+    states: states::StatePalette,
     title: String,
     /// The theme that egui was last given.
     dark: Option<bool>,
@@ -66,6 +69,7 @@ impl App {
             page: Page::Slots,
             thumbnails: slots::Thumbnails::default(),
             properties: properties::Properties::default(),
+            states: states::StatePalette::default(),
             title: String::new(),
             dark: None,
             quitting: false,
@@ -156,6 +160,7 @@ impl App {
             let width = if ui.available_width() < 1000.0 { 216.0 } else { 284.0 };
             Panel::right("side").resizable(false).exact_size(width).show(ui, |ui| self.side_panel(ui));
         }
+        self.states.show(ui, &mut self.editor);
         Panel::bottom("plot").resizable(false).show(ui, |ui| plot::show(ui, &mut self.editor));
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             let area = ui.max_rect();

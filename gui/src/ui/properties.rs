@@ -1,10 +1,10 @@
 //! The panel for the rule, the board, and the name, author and comments.
 
-use eframe::egui::{ComboBox, Response, TextEdit, Ui};
-use lifeboard_engine::{Rule, Topology};
-use lifeboard_formats::RuleSpec;
+use eframe::egui::{Response, TextEdit, Ui};
+use lifeboard_engine::Topology;
 
 use super::board_form::BoardForm;
+use super::rule_form::RuleForm;
 use crate::editor::{Action, Editor};
 
 /// A text field under its label.
@@ -15,45 +15,20 @@ pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
 
 #[derive(Default)]
 pub(super) struct Properties {
-    /// What is typed, and the setting from which it began.
-    draft: Option<(RuleSpec, String, BoardForm)>,
+    rule: RuleForm,
+    /// What is typed for the board, and the surface from which it began.
+    board: Option<(Topology, BoardForm)>,
 }
 
 impl Properties {
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let spec = RuleSpec::of(editor.tab().world());
-        self.draft.take_if(|draft| draft.0 != spec);
-        let (_, rule, form) =
-            self.draft.get_or_insert_with(|| (spec.clone(), spec.rule.to_string(), BoardForm::new(spec.topology)));
-
-        let done = field(ui, "Rule", TextEdit::singleline(rule)).lost_focus();
-        match rule.parse::<RuleSpec>() {
-            Ok(typed) if done => {
-                editor.send(Action::SetRule(typed.rule));
-                if typed.topology != Topology::Plane {
-                    editor.send(Action::SetTopology(typed.topology));
-                }
-            }
-            Ok(_) => {}
-            Err(error) => drop(ui.colored_label(ui.visuals().warn_fg_color, error.to_string())),
-        }
-        let preset = Rule::named().find(|(_, rule)| *rule == spec.rule).map_or("Other", |(name, _)| name);
-        let label = ui.weak("Presets");
-        let presets = ComboBox::from_id_salt("presets")
-            .selected_text(preset)
-            .width(ui.available_width())
-            .height(400.0)
-            .show_ui(ui, |ui| {
-                for (name, rule) in Rule::named() {
-                    if ui.selectable_label(name == preset, name).on_hover_text(rule.to_string()).clicked() {
-                        editor.send(Action::SetRule(rule));
-                    }
-                }
-            });
-        presets.response.labelled_by(label.id);
+        self.rule.show(ui, editor);
 
         ui.separator();
-        let changed = form.show(ui).filter(|&topology| topology != spec.topology);
+        let present = editor.tab().topology();
+        self.board.take_if(|(began_as, _)| *began_as != present);
+        let (_, form) = self.board.get_or_insert_with(|| (present, BoardForm::new(present)));
+        let changed = form.show(ui).filter(|&topology| topology != present);
         if ui.add_enabled(changed.is_some(), eframe::egui::Button::new("Apply")).clicked()
             && let Some(topology) = changed
         {

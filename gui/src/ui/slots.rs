@@ -6,7 +6,7 @@ use eframe::egui::{
     Align2, Color32, FontId, Label, Mesh, Pos2, Rect, RichText, Role, Sense, TextEdit, TextureHandle, TextureOptions,
     Ui, WidgetInfo, pos2, vec2,
 };
-use lifeboard_engine::{Pattern, Viewport};
+use lifeboard_engine::{States, Viewport};
 
 use super::{canvas, theme};
 use crate::editor::{Action, Command, Editor};
@@ -25,31 +25,31 @@ pub(super) fn name(editor: &Editor, letter: char) -> String {
 }
 
 #[derive(Default)]
-pub(super) struct Thumbnails(HashMap<char, (Pattern, TextureHandle)>);
+pub(super) struct Thumbnails(HashMap<char, (States, Vec<Color32>, TextureHandle)>);
 
 impl Thumbnails {
-    fn texture(&mut self, ui: &Ui, letter: char, cells: &Pattern) -> &TextureHandle {
-        self.0.retain(|&known, (drawn, _)| known != letter || drawn == cells);
+    fn texture(&mut self, ui: &Ui, letter: char, cells: &States, colors: Vec<Color32>) -> &TextureHandle {
+        self.0.retain(|&known, (drawn, drawn_in, _)| known != letter || (drawn == cells && *drawn_in == colors));
         let draw = || {
-            let bounds = cells.bounds().unwrap_or_default();
+            let bounds = cells.pattern().bounds().unwrap_or_default();
             let scale = bounds.width.bits().max(bounds.height.bits()).saturating_sub(DETAIL) as u32;
             let size = [bounds.width, bounds.height]
                 .map(|length| (u32::try_from(&(length >> scale)).unwrap_or(0) + u32::from(scale > 0)).max(1));
-            let image =
-                canvas::image(cells, &Viewport::new(bounds.corner, size[0], size[1], scale), size, Color32::WHITE);
-            (cells.clone(), ui.ctx().load_texture("slot", image, TextureOptions::NEAREST))
+            let image = canvas::image(cells, &Viewport::new(bounds.corner, size[0], size[1], scale), size, &colors);
+            (cells.clone(), colors, ui.ctx().load_texture("slot", image, TextureOptions::NEAREST))
         };
-        &self.0.entry(letter).or_insert_with(draw).1
+        &self.0.entry(letter).or_insert_with(draw).2
     }
 
     fn card(&mut self, ui: &mut Ui, editor: &mut Editor, letter: char, width: f32) {
-        let (colors, name) = (theme::of(ui), name(editor, letter));
+        let (slot, name) = (editor.tab().slots().slot(letter).cloned(), name(editor, letter));
+        let colors = slot.as_ref().map_or(theme::of(ui), |slot| theme::of(ui).for_rule(slot.world.rule()));
         let (rect, response) = ui.allocate_exact_size(vec2(width, 66.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Slot {letter}: {name}")));
         ui.painter().rect_filled(rect, 5.0, if response.hovered() { colors.bold_grid } else { colors.board });
-        let slot = editor.tab().slots().slot(letter).cloned();
         if let Some(slot) = &slot {
-            let (texture, pixels_per_point) = (self.texture(ui, letter, slot.world.pattern()), ui.pixels_per_point());
+            let texture = self.texture(ui, letter, slot.world.states(), colors.of_states(slot.world.rule()));
+            let pixels_per_point = ui.pixels_per_point();
             // Whole pixels to a cell keep the picture even.
             let zoom = (vec2(width - 12.0, 40.0) * pixels_per_point / texture.resolution_vec2())
                 .min_elem()
@@ -59,7 +59,7 @@ impl Thumbnails {
                 ((pos2(rect.center().x, rect.top() + 26.0) - size / 2.0) * pixels_per_point).round() / pixels_per_point;
             let picture = Rect::from_min_size(corner, size);
             let mut mesh = Mesh::with_texture(texture.id());
-            mesh.add_rect_with_uv(picture, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), colors.alive);
+            mesh.add_rect_with_uv(picture, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
             if slot.world.rule().is_hexagonal() {
                 // Slanted as on the board, where it would be too small for hexagons too.
                 mesh.vertices.iter_mut().for_each(|vertex| vertex.pos.x -= (vertex.pos.y - picture.center().y) / 2.0);
@@ -68,7 +68,8 @@ impl Thumbnails {
         }
         ui.painter().text(rect.min + vec2(5.0, 2.0), Align2::LEFT_TOP, letter, FontId::monospace(12.0), colors.cursor);
         let caption = Rect::from_min_max(pos2(rect.left() + 3.0, rect.bottom() - 17.0), rect.max - vec2(3.0, 2.0));
-        ui.place(caption, Label::new(RichText::new(&name).size(11.0)).truncate().show_tooltip_when_elided(false));
+        let text = RichText::new(&name).size(11.0).color(colors.text);
+        ui.place(caption, Label::new(text).truncate().show_tooltip_when_elided(false));
 
         if response.clicked() {
             editor.send(Command::PlaceSlot(letter));

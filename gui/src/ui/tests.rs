@@ -113,6 +113,15 @@ fn every_command_is_in_a_menu() {
 }
 
 #[test]
+fn a_preset_brings_its_states_to_draw_in() {
+    let mut window = Window::new();
+    assert!(!window.shows("Draw in"));
+    window.click("Presets").click("WireWorld").click("State 3").click("Board");
+    let cells = window.harness.state().editor.tab().cells();
+    assert!(!cells.pattern().is_empty() && cells.cells_in(3) == *cells.pattern());
+}
+
+#[test]
 fn the_palette_runs_a_command() {
     let mut window = Window::new();
     window.text("g").press(Modifiers::COMMAND, Key::P).enter("go to").enter("1e6");

@@ -1,6 +1,8 @@
 //! Colours and spacing.
 
 use eframe::egui::{self, Color32, CornerRadius, Stroke, Theme, Visuals, vec2};
+use lifeboard_engine::Rule;
+use lifeboard_formats::{Color, RenderOptions};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Colors {
@@ -16,7 +18,7 @@ pub(super) struct Colors {
     pub(super) ghost: Color32,
     panel: Color32,
     widget: Color32,
-    text: Color32,
+    pub(super) text: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -44,6 +46,30 @@ pub(super) fn colors(dark: bool) -> Colors {
 /// The colours of the theme that `ui` has.
 pub(super) fn of(ui: &egui::Ui) -> Colors {
     colors(ui.visuals().dark_mode)
+}
+
+impl Colors {
+    /// These colours for cells, wherever a rule has none of its own.
+    pub(super) fn render_options(self) -> RenderOptions {
+        let mut options = RenderOptions::default();
+        [options.alive, options.dead] = [self.alive, self.board].map(|color| Color([color.r(), color.g(), color.b()]));
+        options
+    }
+
+    /// The colour of each state of a rule.
+    pub(super) fn of_states(self, rule: &Rule) -> Vec<Color32> {
+        let colors = self.render_options().colors(rule).into_iter();
+        colors.map(|Color([red, green, blue])| Color32::from_rgb(red, green, blue)).collect()
+    }
+
+    /// A rule's own colours were chosen for its own background. So that becomes the board, with lines and marks to suit.
+    pub(super) fn for_rule(self, rule: &Rule) -> Self {
+        let Some([red, green, blue]) = rule.state_color(0) else { return self };
+        let board = Color32::from_rgb(red, green, blue);
+        let suited = colors(board.intensity() < 0.5);
+        let [grid, bold_grid] = [0.06, 0.14].map(|share| board.lerp_to_gamma(suited.text, share));
+        Self { void: self.void, board, grid, bold_grid, ..suited }
+    }
 }
 
 pub(super) fn apply(ctx: &egui::Context, dark: bool) {

@@ -77,14 +77,14 @@ impl View<'_> {
         self.cover(cells, TextureId::default(), Rect::ZERO, color);
     }
 
-    /// Paints a hexagon for each square of the camera's viewport that is not 0.
-    pub(super) fn hexagons(&self, squares: &[u8], color: Color32) {
+    /// Paints a hexagon for each square of the camera's viewport that has a colour.
+    pub(super) fn hexagons(&self, squares: &ColorImage, opacity: f32) {
         let (first, columns) = (self.corners(&self.camera.viewport().rect())[0], self.camera.squares()[0] as usize);
         let (corners, mut mesh) = (HEXAGON.map(|corner| self.span(corner)), Mesh::default());
-        for (index, _) in squares.iter().enumerate().filter(|(_, square)| **square != 0) {
+        for (index, color) in squares.pixels().iter().enumerate().filter(|(_, color)| color.a() != 0) {
             let centre = first + self.span([index % columns, index / columns].map(|at| at as f32 + 0.5));
             let start = mesh.vertices.len() as u32;
-            corners.iter().for_each(|&corner| mesh.colored_vertex(centre + corner, color));
+            corners.iter().for_each(|&corner| mesh.colored_vertex(centre + corner, color.gamma_multiply(opacity)));
             (1..5).for_each(|corner| mesh.add_triangle(start, start + corner, start + corner + 1));
         }
         self.painter.add(mesh);

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use layout::Layout;
 use seams::Seams;
 
-use super::stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper, beyond_kernel};
+use super::stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper, unless_binary};
 use crate::bits::{self, Block};
 use crate::kernel::{CountChanging, Kernel, MAX_LANES};
 use crate::memory::{self, Buffer};
@@ -21,13 +21,12 @@ use crate::pattern::Densities;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
-use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Size, Transform, Viewport};
+use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Size, States, Transform, Viewport};
 
 pub(super) const ENTRY: Entry = Entry {
     algorithm: Algorithm::Dense,
-    name: "dense",
     obstacle,
-    start: |pattern, setup| Ok(Box::new(Dense::new(pattern, setup)?)),
+    start: |states, setup| Ok(Box::new(Dense::new(states.pattern(), setup)?)),
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
@@ -35,7 +34,7 @@ fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
         Axis::Unbounded => Some("it needs a board, and this surface is endless"),
         Axis::Dead(_) | Axis::Wrapped(_) | Axis::Shifted { .. } | Axis::Twisted { .. } | Axis::Folded(_) => None,
     };
-    axes.0.into_iter().find_map(along).or(beyond_kernel(rule))
+    axes.0.into_iter().find_map(along).or(unless_binary(rule))
 }
 
 /// Words before the first row, which put each row's first word of cells on a vector boundary.
@@ -112,12 +111,10 @@ impl Dense {
         let margin = if wraps_vertically { depth } else { 1 };
         let length = ALIGNMENT_WORDS + layout.stride * (height + 2 * margin);
         let bytes = 2 * (length * size_of::<u64>()) as u64 + if axes.is_straight() { 0 } else { Seams::bytes(size) };
-        let room = match setup.memory {
-            Some(budget) if bytes > budget => Err(Error::OverBudget { bytes: budget }),
-            _ => memory::ensure(bytes),
-        };
-        // Where nothing else can take over, a shorter run or another algorithm is no remedy.
-        room.map_err(|error| if axes.is_straight() { error } else { Error::NoRoomForBoard { bytes } })?;
+        match setup.memory {
+            Some(budget) if bytes > budget => return Err(Error::OverBudget { bytes: budget }),
+            _ => memory::ensure(bytes)?,
+        }
         let seams = (!axes.is_straight()).then(|| Seams::new(axes, size, &layout));
 
         let mut cells = Buffer::zeroed(length)?;
@@ -220,7 +217,7 @@ impl Stepper for Dense {
         Ok(densities.into_pixels())
     }
 
-    fn pattern(&mut self) -> Result<Pattern, Error> {
+    fn states(&mut self) -> Result<States, Error> {
         self.next.take_if(|next| next.len() > LARGEST_IDLE_BUFFER);
         let mut builder = PatternBuilder::new();
         let mut plain = Vec::new();
@@ -228,7 +225,7 @@ impl Stepper for Dense {
             self.layout.unpack(row, &mut plain);
             builder.add_row(0, y, &plain)?;
         }
-        transposed_if(self.transposed, builder.build())
+        transposed_if(self.transposed, builder.build()).map(States::from)
     }
 
     fn fingerprint(&mut self, threads: &Threads) -> u64 {

@@ -1,20 +1,17 @@
 //! HashLife's nodes: each distinct square exists once, under a 32-bit id.
 
 use bytemuck::{Pod, Zeroable};
-use foldhash::HashMap;
 
-use super::table::{Table, Value};
+use super::leaf::Leaf;
+use super::table::{Table, Value, fold};
+use crate::Error;
 use crate::events::{self, Event};
-use crate::memory::recurse;
-use crate::pattern::node::{self, Store, Tree};
 use crate::quadtree::Quadtree;
-use crate::{Error, bits};
 
 /// A square. 0 is the empty square of any level, and leaves have their top bit set.
 pub(super) type Id = u32;
 pub(super) const EMPTY: Id = 0;
 const LEAF: Id = 1 << 31;
-pub(super) const LEAF_LEVEL: u32 = 5;
 
 /// The share of the budget that may survive a collection: with the results kept, and at all. With more, collections
 /// would follow each other so closely that no work got done.
@@ -22,9 +19,6 @@ const MOST_KEPT_WITH_RESULTS: f64 = 0.7;
 const MOST_KEPT: f64 = 0.875;
 /// The nodes that may be made between two collections, however few survived.
 const FEWEST_NEW_NODES: usize = 32;
-
-/// 32 rows of 32 cells.
-pub(super) type Leaf = [u32; 32];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,13 +28,6 @@ pub(super) struct Branch {
     /// A `step` of 0 means that it is not known.
     pub(super) result: Id,
     pub(super) step: u32,
-}
-
-/// Mixes two words by the halves of their product.
-#[inline(always)]
-fn fold(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
 }
 
 /// The two northern and the two southern children. As wide words they are hashed and compared without a detour
@@ -78,32 +65,15 @@ impl Value for Branch {
     }
 }
 
-impl Value for Leaf {
-    #[inline(always)]
-    fn hash(&self) -> u64 {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let pairs: [[u64; 2]; 8] = bytemuck::cast(*self);
-        let mixed = (1..)
-            .zip(pairs)
-            .map(|(at, [a, b]): (u64, _)| fold(a ^ ODD.wrapping_mul(at), b ^ ODD.wrapping_mul(at + 8).rotate_left(29)));
-        fold(mixed.fold(0, u64::wrapping_add), ODD)
-    }
-
-    #[inline(always)]
-    fn same_as(&self, other: &Self) -> bool {
-        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
-    }
-}
-
-pub(super) struct Arena {
+pub(super) struct Arena<L> {
     branches: Table<Branch>,
-    leaves: Table<Leaf>,
+    leaves: Table<L>,
     /// The branches and leaves that may be in use before garbage is collected, even though the budget is spent.
     collect_at: [usize; 2],
     pub(super) budget: u64,
 }
 
-impl Arena {
+impl<L: Leaf> Arena<L> {
     pub(super) fn new(budget: u64) -> Result<Self, Error> {
         Ok(Self { branches: Table::new()?, leaves: Table::new()?, collect_at: [0; 2], budget })
     }
@@ -121,7 +91,7 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub(super) fn leaf(&self, id: Id) -> &Leaf {
+    pub(super) fn leaf(&self, id: Id) -> &L {
         self.leaves.get(id & !LEAF)
     }
 
@@ -144,22 +114,16 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub(super) fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id, Error> {
-        if leaf.same_as(&[0; 32]) { Ok(EMPTY) } else { Ok(self.leaves.intern(leaf, leaf.hash())? | LEAF) }
+    pub(super) fn add_leaf(&mut self, leaf: &L) -> Result<Id, Error> {
+        if leaf.same_as(&L::zeroed()) { Ok(EMPTY) } else { Ok(self.leaves.intern(leaf, leaf.hash())? | LEAF) }
     }
 
     /// The square in the middle of four squares of this level, and as large as each of them.
     pub(super) fn centre(&mut self, quarters: [Id; 4], level: u32) -> Result<Id, Error> {
-        if level > LEAF_LEVEL {
+        if level > L::LEVEL {
             return Ok(self.join([std::array::from_fn(|at| self.branch(quarters[at]).children()[3 - at])])?[0]);
         }
-        let [nw, ne, sw, se] = quarters.map(|id| self.leaf(id));
-        let mut leaf = [0; 32];
-        for y in 0..16 {
-            leaf[y] = (nw[y + 16] >> 16) | (ne[y + 16] << 16);
-            leaf[y + 16] = (sw[y] >> 16) | (se[y] << 16);
-        }
-        self.add_leaf(&leaf)
+        self.add_leaf(&L::centre(quarters.map(|id| self.leaf(id))))
     }
 
     /// The memory that has been taken. Collecting garbage frees it for new nodes, not for the system.
@@ -168,7 +132,7 @@ impl Arena {
     }
 
     fn bytes_for([branches, leaves]: [usize; 2]) -> u64 {
-        branches as u64 * Table::<Branch>::BYTES + leaves as u64 * Table::<Leaf>::BYTES
+        branches as u64 * Table::<Branch>::BYTES + leaves as u64 * Table::<L>::BYTES
     }
 
     /// Whether new nodes would take memory beyond the budget.
@@ -227,69 +191,20 @@ impl Arena {
         }
     }
 
-    pub(super) fn import(&mut self, tree: &Tree, known: &mut HashMap<usize, Id>) -> Result<Id, Error> {
-        let Some(node) = tree else { return Ok(EMPTY) };
-        if let Some(&id) = known.get(&node::address(tree)) {
-            return Ok(id);
-        }
-        let mut children = [EMPTY; 4];
-        for (at, child) in children.iter_mut().enumerate() {
-            *child = if node.level == node::LEAF_LEVEL {
-                self.add_leaf(&std::array::from_fn(|y| (node.rows()[at / 2 * 32 + y] >> (at % 2 * 32)) as u32))?
-            } else {
-                recurse(node.level, || self.import(&node.children()[at], known))?
-            };
-        }
-        let [id] = self.join([children])?;
-        known.insert(node::address(tree), id);
-        Ok(id)
-    }
-
-    pub(super) fn export(
-        &self,
-        id: Id,
-        level: u32,
-        store: &mut Store,
-        known: &mut HashMap<Id, Tree>,
-    ) -> Result<Tree, Error> {
-        if id == EMPTY {
-            return Ok(None);
-        }
-        if let Some(tree) = known.get(&id) {
-            return Ok(tree.clone());
-        }
-        let children = self.branch(id).children();
-        let tree = if level == node::LEAF_LEVEL {
-            let leaves = children.map(|id| self.leaf(id));
-            store.leaf(std::array::from_fn(|y| {
-                u64::from(leaves[y / 32 * 2][y % 32]) | (u64::from(leaves[y / 32 * 2 + 1][y % 32]) << 32)
-            }))
-        } else {
-            let mut trees: [Tree; 4] = Default::default();
-            for (tree, child) in trees.iter_mut().zip(children) {
-                *tree = recurse(level, || self.export(child, level - 1, store, known))?;
-            }
-            store.branch(trees)
-        };
-        node::check_memory(known.len())?;
-        known.insert(id, tree.clone());
-        Ok(tree)
-    }
-
     pub(super) fn is_leaf(id: Id) -> bool {
         id >= LEAF
     }
 }
 
-impl Quadtree for Arena {
+impl<L: Leaf> Quadtree for Arena<L> {
     type Node = Id;
-    const LEAF_LEVEL: u32 = LEAF_LEVEL;
+    const LEAF_LEVEL: u32 = L::LEVEL;
 
     fn children(&self, id: Id) -> [Option<Id>; 4] {
         self.branch(id).children().map(|child| (child != EMPTY).then_some(child))
     }
 
     fn occupancy(&self, leaf: Id) -> [u64; 2] {
-        bits::occupancy(self.leaf(leaf))
+        self.leaf(leaf).occupancy()
     }
 }

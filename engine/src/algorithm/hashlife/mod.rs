@@ -4,45 +4,61 @@
 //! function of the square alone, and is stored with it. Equal squares are one node, so a pattern that repeats itself in
 //! space or time is computed once, and a step of 2^k generations can cost as little as k levels of the tree.
 //!
-//! The leaves are large, 32x32. A look-up that misses the processor's cache takes as long as several generations of a
-//! 64x64 window, so below that size it is quicker to compute than to remember.
+//! For two states the leaves are large, 32x32. A look-up that misses the processor's cache takes as long as several
+//! generations of a 64x64 window, so below that size it is quicker to compute than to remember.
 
 mod arena;
+mod exchange;
+mod leaf;
 mod step;
 mod table;
 
-use arena::{Arena, EMPTY, Id, LEAF_LEVEL};
+use arena::{Arena, EMPTY, Id};
 use foldhash::HashMap;
+use leaf::{BitLeaf, Leaf, StateLeaf};
 use step::{Recursion, Unfinished};
 
-use super::stepper::{Cache, Entry, Setup, Stepper, beyond_kernel};
+use super::stepper::{Cache, Entry, Setup, Stepper, unless_binary};
 use crate::events::{self, Event};
 use crate::kernel::Kernel;
-use crate::pattern::node::Store;
+use crate::pattern::node::{self, Store};
+use crate::pattern::states::stack::Stack;
 use crate::quadtree::Quadtree;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, Viewport, bits, memory};
+use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits, memory};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY_FOR_BITS: Entry = Entry {
     algorithm: Algorithm::HashLife,
-    name: "hashlife",
+    obstacle: |rule, axes| obstacle(rule, axes).or(unless_binary(rule)),
+    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup)?)),
+};
+
+pub(super) const ENTRY_FOR_STATES: Entry = Entry {
+    algorithm: Algorithm::HashLife,
     obstacle,
-    start: |pattern, setup| Ok(Box::new(HashLife::new(pattern, setup)?)),
+    start: |states, setup| Ok(Box::new(HashLife::<StateLeaf>::new(states, setup)?)),
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
-    (axes != Axes::PLANE).then_some("it needs the unbounded plane, and this surface has edges").or(beyond_kernel(rule))
+    if axes != Axes::PLANE {
+        Some("it needs the unbounded plane, and this surface has edges")
+    } else if rule.range() > 1 || rule.fills_empty_space() {
+        Some("it needs a rule of range 1 under which empty space stays empty")
+    } else {
+        None
+    }
 }
 
 /// New cells keep the old centre unless that makes the root this many levels higher.
 const MOST_LEVELS_FOR_CENTRE: u32 = 32;
-/// The root has grandchildren, so that it can be told whether its border is empty.
-const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
+/// The root has grandchildren, so that it can be told whether its border is empty, and is never smaller than a
+/// pattern's leaf.
+const LOWEST_ROOT: u32 = node::LEAF_LEVEL + 1;
 
-struct HashLife {
-    arena: Arena,
+struct HashLife<L> {
+    arena: Arena<L>,
     root: Id,
     level: u32,
     /// The top-left cell of the root's south-east quarter. Padding, trimming and stepping all keep it.
@@ -55,26 +71,30 @@ fn half_diagonal(level: u32) -> Point {
     Point::new(Count::power_of_two(level - 1), Count::power_of_two(level - 1))
 }
 
-impl HashLife {
-    fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
+impl<L: Leaf> HashLife<L> {
+    fn new(states: &States, setup: &Setup) -> Result<Self, Error> {
         let arena = Arena::new(memory::cache_budget(setup.memory))?;
         let mut hashlife =
             Self { arena, root: EMPTY, level: LOWEST_ROOT, centre: Point::default(), kernel: setup.kernel.clone() };
-        hashlife.load(pattern)?;
+        hashlife.load(states)?;
         Ok(hashlife)
     }
 
-    fn export(&self) -> Result<Pattern, Error> {
-        let root = self.arena.export(self.root, self.level, &mut Store::default(), &mut HashMap::default())?;
-        Ok(Pattern::trimmed(root, self.corner()))
+    fn export(&self) -> Result<States, Error> {
+        let plane = |plane| {
+            let root =
+                self.arena.export(self.root, self.level, plane, &mut Store::default(), &mut HashMap::default())?;
+            Ok(Pattern::trimmed(root, self.corner()))
+        };
+        Ok(States::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
     }
 
     /// Adds up `value` over the occupied leaves.
-    fn sum(&self, value: impl Fn(&[u32]) -> u64) -> Count {
+    fn sum(&self, value: impl Fn(&L) -> u64) -> Count {
         if self.root == EMPTY {
             return Count::default();
         }
-        self.arena.sum(self.root, |id| Arena::is_leaf(id).then(|| value(self.arena.leaf(id))))
+        self.arena.sum(self.root, |id| Arena::<L>::is_leaf(id).then(|| value(self.arena.leaf(id))))
     }
 
     fn corner(&self) -> Point {
@@ -111,7 +131,7 @@ impl HashLife {
     }
 }
 
-impl Stepper for HashLife {
+impl<L: Leaf> Stepper for HashLife<L> {
     /// Takes one step, of the largest power of two that divides `limit`. So the short steps of a run come first, while a
     /// growing pattern is still small.
     fn advance(
@@ -138,7 +158,7 @@ impl Stepper for HashLife {
             roots: vec![before, self.root],
             keep_going,
             since_poll: 0,
-            windows: Default::default(),
+            scratch: Default::default(),
         };
         match recursion.result(self.root, self.level) {
             Ok(result) => self.root = result,
@@ -152,7 +172,7 @@ impl Stepper for HashLife {
     }
 
     fn population(&self) -> Count {
-        self.sum(|rows| rows.iter().map(|row| u64::from(row.count_ones())).sum())
+        self.sum(L::population)
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -161,10 +181,10 @@ impl Stepper for HashLife {
 
     /// The copy costs only what the distinct nodes cost.
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
-        Ok(self.export()?.draw(viewport))
+        Ok(self.export()?.pattern().draw(viewport))
     }
 
-    fn pattern(&mut self) -> Result<Pattern, Error> {
+    fn states(&mut self) -> Result<States, Error> {
         self.export()
     }
 
@@ -173,8 +193,8 @@ impl Stepper for HashLife {
     }
 
     fn occupied_squares(&self) -> f64 {
-        // An occupied square of 64x64 holds about two occupied leaves.
-        self.sum(|_| 1).to_f64() / 2.0
+        // An occupied square of 64x64 has about half of its leaves occupied.
+        2.0 * self.sum(|_| 1).to_f64() / 4f64.powi((node::LEAF_LEVEL - L::LEVEL) as i32)
     }
 
     fn busy_squares(&self, _: Parity) -> f64 {
@@ -186,18 +206,19 @@ impl Stepper for HashLife {
     }
 }
 
-impl Cache for HashLife {
+impl<L: Leaf> Cache for HashLife<L> {
     fn bytes(&self) -> u64 {
         self.arena.bytes()
     }
 
-    fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
+    fn load(&mut self, states: &States) -> Result<(), Error> {
+        let pattern = states.pattern();
         // What was learnt is of use only if the squares lie as they did, so the root keeps its centre if it can.
-        let can_keep_centre = self.root != EMPTY && pattern.ensure_memory_for_copy().is_ok();
+        let can_keep_centre = self.root != EMPTY && states.ensure_memory_for_copy().is_ok();
         let centred = can_keep_centre.then(|| pattern.centred_on(&self.centre));
         let centred = centred.filter(|centred| centred.level() < pattern.level() + MOST_LEVELS_FOR_CENTRE);
         let pattern = centred.as_ref().unwrap_or(pattern);
-        self.root = self.arena.import(&pattern.root, &mut HashMap::default())?;
+        self.root = self.arena.import(Stack::of(&states.squares_like(pattern)), &mut HashMap::default())?;
         self.level = pattern.level();
         self.centre = &pattern.corner + &half_diagonal(self.level);
         Ok(())

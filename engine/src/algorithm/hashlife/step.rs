@@ -1,8 +1,9 @@
 //! The recursion that finds the future of a square.
 
-use super::arena::{Arena, EMPTY, Id, LEAF_LEVEL, Leaf};
+use super::arena::{Arena, EMPTY, Id};
+use super::leaf::Leaf;
 use crate::Error;
-use crate::kernel::{Circuit, Job, Kernel, Lanes, Window};
+use crate::kernel::Kernel;
 use crate::memory::recurse;
 use crate::rule::Parity;
 
@@ -21,40 +22,8 @@ impl From<Error> for Unfinished {
     }
 }
 
-/// The middle of four leaves after up to 16 generations, by brute force.
-struct Middle<'a> {
-    leaves: [&'a Leaf; 4],
-    generations: usize,
-    windows: &'a mut [Window; 2],
-    result: &'a mut Leaf,
-}
-
-impl Job for Middle<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
-        let [window, next] = self.windows;
-        let (mut window, mut next) = (window, next);
-        for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
-            let (west, east) = (self.leaves[2 * half], self.leaves[2 * half + 1]);
-            for y in 0..32 {
-                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
-            }
-        }
-        // Only the rows that can still reach the middle are computed.
-        for (generation, reach) in (0..self.generations).rev().enumerate() {
-            window.step::<L>(circuit, generation, 16 - reach..48 + reach, next);
-            (window, next) = (next, window);
-        }
-        for (cells, row) in self.result.iter_mut().zip(&window.rows()[16..48]) {
-            *cells = (row >> 16) as u32;
-        }
-    }
-}
-
-pub(super) struct Recursion<'a> {
-    pub(super) arena: &'a mut Arena,
+pub(super) struct Recursion<'a, L: Leaf> {
+    pub(super) arena: &'a mut Arena<L>,
     pub(super) kernel: &'a Kernel,
     /// The step is 2^exponent generations.
     pub(super) exponent: u32,
@@ -64,10 +33,10 @@ pub(super) struct Recursion<'a> {
     pub(super) roots: Vec<Id>,
     pub(super) keep_going: &'a mut dyn FnMut() -> bool,
     pub(super) since_poll: u32,
-    pub(super) windows: [Window; 2],
+    pub(super) scratch: L::Scratch,
 }
 
-impl Recursion<'_> {
+impl<L: Leaf> Recursion<'_, L> {
     /// The central half of a square, after the step or after a quarter of its side in generations, whichever is less.
     #[inline(always)]
     pub(super) fn result(&mut self, id: Id, level: u32) -> Result<Id, Unfinished> {
@@ -78,7 +47,7 @@ impl Recursion<'_> {
             return Ok(branch.result);
         }
         let children = branch.children();
-        let result = if level == LEAF_LEVEL + 1 {
+        let result = if level == L::LEVEL + 1 {
             self.of_leaves(children, 1 << exponent)?
         } else {
             recurse(level, || self.of_branches(children, level))?
@@ -88,9 +57,8 @@ impl Recursion<'_> {
     }
 
     fn of_leaves(&mut self, leaves: [Id; 4], generations: usize) -> Result<Id, Unfinished> {
-        let mut result = [0; 32];
         let leaves = leaves.map(|id| self.arena.leaf(id));
-        self.kernel.run(self.parity, Middle { leaves, generations, windows: &mut self.windows, result: &mut result });
+        let result = L::future(leaves, self.kernel, self.parity, generations, &mut self.scratch);
         self.since_poll += self.kernel.cost() as u32;
         Ok(self.arena.add_leaf(&result)?)
     }

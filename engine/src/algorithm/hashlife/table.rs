@@ -24,6 +24,13 @@ fn is_too_full(values: usize, slots: usize) -> bool {
     3 * values > 2 * slots
 }
 
+/// Mixes two words by the halves of their product.
+#[inline(always)]
+pub(super) fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
 pub(super) trait Value: Pod {
     /// The hash of the part that identifies the value.
     fn hash(&self) -> u64;

@@ -23,21 +23,20 @@ pub(super) use stepper::ENTRY;
 use visit::{Changes, Scratch, Visit};
 
 use super::Setup;
+use super::stepper::origin_for_tiles;
 use crate::bits::{Block, low_bits};
 use crate::kernel::Kernel;
 use crate::memory::{self, Buffer};
 use crate::rule::Parity;
 use crate::threads::{Threads, tasks_for};
 use crate::topology::Axes;
-use crate::{Algorithm, Error, Pattern, Point};
+use crate::{Error, Pattern, Point};
 
 /// The width of the halo, and so the generations in a full step.
 pub(crate) const HALO: usize = 4;
 const SIDE: usize = 64 - 2 * HALO;
 /// What a tile takes in all.
 const TILE_BYTES: u64 = 1024;
-/// The level of the largest pattern whose positions leave room to grow within `i64`.
-const HIGHEST_LEVEL: u32 = 60;
 /// The free memory is looked at whenever this many tiles have been added.
 const TILES_PER_CHECK: usize = 1 << 15;
 /// The buffers begin with room for this many tiles, which is enough for most soups of a search.
@@ -130,17 +129,8 @@ impl Tiles {
     pub(crate) fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
         let on_plane = setup.axes == Axes::PLANE;
         let budget = setup.memory.unwrap_or(u64::MAX);
-        let pattern = &pattern.clone().recentred();
-        if pattern.level() > HIGHEST_LEVEL {
-            let reason = "the pattern is more than 2^59 cells across";
-            return Err(Error::Unsuitable { algorithm: Algorithm::Tiles, reason });
-        }
-        let endless = setup.axes.lengths().map(|length| length.is_none());
         let mut tiles = Self {
-            origin: Point {
-                x: if endless[0] { pattern.corner.x.clone() } else { 0.into() },
-                y: if endless[1] { pattern.corner.y.clone() } else { 0.into() },
-            },
+            origin: origin_for_tiles(pattern, setup.axes)?,
             divisions: setup.axes.0.map(Division::of),
             on_plane,
             numbers: HashMap::default(),

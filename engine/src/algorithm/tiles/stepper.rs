@@ -1,21 +1,20 @@
 //! Tiles as one of the algorithms.
 
 use super::{HALO, SIDE, Tiles};
-use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper, beyond_kernel};
+use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper, unless_binary};
 use crate::pattern::Densities;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
-use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Viewport, bits};
+use crate::{Algorithm, Count, Error, PatternBuilder, Point, Rect, Rule, States, Viewport, bits};
 
 /// One call of `advance` ends after about this many visits under B3/S23, which take a millisecond or so.
 const VISITS_PER_ADVANCE: usize = 4096;
 
 pub(in crate::algorithm) const ENTRY: Entry = Entry {
     algorithm: Algorithm::Tiles,
-    name: "tiles",
     obstacle,
-    start: |pattern, setup| Ok(Box::new(Tiles::new(pattern, setup)?)),
+    start: |states, setup| Ok(Box::new(Tiles::new(states.pattern(), setup)?)),
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
@@ -25,7 +24,7 @@ fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
             Some("it cannot join edges with a shift or a twist")
         }
     };
-    axes.0.into_iter().find_map(along).or(beyond_kernel(rule))
+    axes.0.into_iter().find_map(along).or(unless_binary(rule))
 }
 
 impl Stepper for Tiles {
@@ -82,10 +81,10 @@ impl Stepper for Tiles {
         Ok(densities.into_pixels())
     }
 
-    fn pattern(&mut self) -> Result<Pattern, Error> {
+    fn states(&mut self) -> Result<States, Error> {
         let mut builder = PatternBuilder::new();
         self.placed_rows().try_for_each(|(x, y, cells)| builder.add_rows(x, y, cells))?;
-        Ok(builder.build().shift(&self.origin))
+        Ok(builder.build().shift(&self.origin).into())
     }
 
     /// Its cost follows what has changed since it was last asked for.

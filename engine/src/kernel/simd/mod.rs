@@ -87,6 +87,12 @@ pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     /// A bit for each word that is not zero.
     fn occupied(self) -> u64;
 
+    /// The bits that `other` lacks.
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        self & (other ^ Self::splat(!0))
+    }
+
     /// The function of three bits whose value for (a, b, c) is bit 4a + 2b + c of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {

@@ -54,9 +54,26 @@ pub(super) fn mark_of(field: &str) -> Option<char> {
 pub(super) struct Marks {
     pub(super) dead: Option<char>,
     pub(super) alive: Option<char>,
+    /// Where numbers stand for the states of a rule that has more than two, the highest of them.
+    pub(super) highest: Option<u8>,
 }
 
 impl Marks {
+    pub(super) const DIGITS: Self = Self { dead: Some('0'), alive: Some('1'), highest: None };
+
+    /// The state of a number such as `3` or `3.0`, if this file has such states.
+    fn numbered_state(self, number: &str) -> Option<u8> {
+        let highest = self.highest?;
+        let value = number.get(..number.len().min(100))?.replace(',', ".").parse::<f64>().ok()?;
+        (value.fract() == 0.0 && (0.0..=f64::from(highest)).contains(&value)).then_some(value as u8)
+    }
+
+    /// The state of one character, if it is one of this file's.
+    fn state_of(&mut self, mark: char) -> Option<u8> {
+        let digit = mark.to_digit(10).map(|digit| digit as u8).filter(|&digit| Some(digit) <= self.highest);
+        digit.or_else(|| self.state(mark).map(u8::from))
+    }
+
     pub(super) fn are_digits(self) -> bool {
         self.dead.or(self.alive).is_some_and(|mark| mark.is_ascii_digit())
     }
@@ -74,6 +91,7 @@ impl Marks {
     pub(super) fn expected(self) -> String {
         let alive = self.alive.unwrap_or(if self.are_digits() { '1' } else { 'O' });
         match self.dead.unwrap_or(if self.are_digits() { '0' } else { '.' }) {
+            _ if let Some(highest) = self.highest => format!("a state from 0 to {highest}"),
             '0' => format!("0 or {alive}"),
             dead => format!("a cell ({dead} or {alive})"),
         }
@@ -98,8 +116,14 @@ impl Marks {
         for field in fields(line.text).skip(leading).take(filled) {
             let offset = field.as_ptr().addr() - line.text.as_ptr().addr();
             let refuse = |cause: String| line.locate(offset, Error::malformed(cause));
+            // Digits that stand alone on their line are one cell each.
+            let is_one_cell = filled > 1 || separator.is_some() || field.contains('.');
+            if let Some(state) = self.numbered_state(field).filter(|_| is_one_cell) {
+                row.push(state);
+                continue;
+            }
             if let Some(mark) = mark_of(field) {
-                row.push(self.state(mark).ok_or_else(|| line.unexpected(offset, &self.expected()))?);
+                row.push(self.state_of(mark).ok_or_else(|| line.unexpected(offset, &self.expected()))?);
                 continue;
             }
             let has_digits = field.contains(|mark: char| mark.is_ascii_digit());
@@ -121,11 +145,12 @@ impl Marks {
                 _ => {}
             }
             for (at, mark) in field.char_indices() {
-                row.push(self.state(mark).ok_or_else(|| line.unexpected(offset + at, &self.expected()))?);
+                row.push(self.state_of(mark).ok_or_else(|| line.unexpected(offset + at, &self.expected()))?);
             }
             // Blanks may group the marks of a picture, but 10 among numbers is ten.
             if filled > 1 && (has_digits || separator.is_some()) {
-                return Err(refuse(format!("{} is not one cell", quoted(field))));
+                let states = self.highest.map(|highest| format!(" from 0 to {highest}")).unwrap_or_default();
+                return Err(refuse(format!("{} is not one cell{states}", quoted(field))));
             }
         }
         Ok(leading + if separator == Some('\t') { line.indent.matches('\t').count() } else { 0 })

@@ -1,6 +1,6 @@
 //! Reads the lines of a picture whose style is known.
 
-use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
+use lifeboard_engine::{Size, States, Topology};
 
 use super::heading::Heading;
 use super::lists::{Lists, Piece};
@@ -8,7 +8,7 @@ use super::marks::{Marks, is_padding};
 use super::style::{Layout, Style};
 use crate::error::quoted;
 use crate::pattern::found::Found;
-use crate::pattern::rows::Row;
+use crate::pattern::rows::{Row, StatesBuilder};
 use crate::pattern::tags::parse_point;
 use crate::text::lines::{Line, Lines, is_blank};
 use crate::{Error, Remedy, WarningKind};
@@ -16,11 +16,11 @@ use crate::{Error, Remedy, WarningKind};
 /// No ruler or comment is this long.
 const LONGEST_RULER: u64 = 10_000;
 
-struct Reader<'a> {
+struct Reader<'a, 'b> {
     style: Style,
-    found: &'a mut Found,
+    found: &'a mut Found<'b>,
     heading: Heading,
-    builder: PatternBuilder,
+    builder: StatesBuilder,
     row: Row,
     /// The row that the next line is.
     y: i64,
@@ -30,14 +30,14 @@ struct Reader<'a> {
     has_empty_fields: bool,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn width(&self) -> Option<u64> {
         self.first_row.map(|(width, _)| width).or(self.style.width)
     }
 
     /// Whether a line that begins with `#` is a comment, which it is only if it cannot be a row.
     fn is_comment(&mut self, line: Line) -> bool {
-        let Marks { dead, alive } = self.style.marks;
+        let Marks { dead, alive, .. } = self.style.marks;
         let mut marks = self.style.marks;
         if marks.read_row(line, &mut self.row).is_err() {
             return !self.style.marks.is_damaged_row(line.text, self.width(), self.first_row.is_some());
@@ -111,7 +111,7 @@ impl Reader<'_> {
         if leading != margin {
             return Err(Error::malformed("this row begins in another column than the first; write 0 for a dead cell"));
         }
-        self.builder.add_row(0, self.y, &self.row.words)?;
+        self.row.add_to(&mut self.builder, 0, self.y)?;
         self.y += 1;
         Size::new(width, self.y as u64)?;
         Ok(())
@@ -164,7 +164,7 @@ impl Reader<'_> {
         let marks = &mut self.style.marks;
         let mut x = if spaces { line.indent.chars().filter(|mark| mark.is_whitespace()).count() as i64 } else { 0 };
         if marks.pack(line.text, &mut self.row) {
-            self.builder.add_row(x, self.y, &self.row.words)?;
+            self.row.add_to(&mut self.builder, x, self.y)?;
             return Ok(self.row.length);
         }
         let mut count_from = None;
@@ -182,7 +182,7 @@ impl Reader<'_> {
             let count = count_from.take().map_or(Ok(1), |from| line.text[from..offset].parse::<i64>());
             let end = count.ok().and_then(|count| x.checked_add(count)).ok_or(lifeboard_engine::Error::TooWide)?;
             if alive {
-                self.builder.add_run(x, self.y, (end - x) as u64)?;
+                self.builder.add_run(x, self.y, (end - x) as u64, 1)?;
             }
             x = end;
         }
@@ -190,7 +190,7 @@ impl Reader<'_> {
     }
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result<Pattern, Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result<States, Error> {
     if style.ambiguous {
         let message = match style.layout {
             Layout::Spaces => "the blanks were read as dead cells, though they may only part the cells of a full board",
@@ -202,7 +202,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result
         style,
         found,
         heading: Heading::default(),
-        builder: PatternBuilder::new(),
+        builder: StatesBuilder::default(),
         row: Row::default(),
         y: 0,
         first_row: None,

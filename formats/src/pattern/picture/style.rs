@@ -35,7 +35,7 @@ pub(crate) struct Style {
 fn marks_in(text: &str) -> Option<Vec<char>> {
     // Nearly all rows of a large file are two marks alone, which is far quicker to tell.
     let first_of = |marks: &[char]| marks.iter().copied().find(|&mark| text.contains(mark));
-    let plain = Marks { dead: first_of(&DEAD), alive: first_of(&ALIVE) };
+    let plain = Marks { dead: first_of(&DEAD), alive: first_of(&ALIVE), highest: None };
     if mark_of(text).is_none() && plain.pack(text, &mut Row::default()) {
         return Some(plain.dead.into_iter().chain(plain.alive).collect());
     }
@@ -67,7 +67,7 @@ fn vote(lines: &[Line]) -> Marks {
         winner(&DEAD, &plain).or_else(|| winner(&DEAD, &hashed).filter(|_| alive.is_none_or(|alive| alive == '#')));
     let is_row_of_hashes = |marks: &Vec<char>| marks.len() == 2 && dead.is_some_and(|dead| marks.contains(&dead));
     let uses_hashes = (plain.is_empty() && !hashed.is_empty()) || hashed.iter().any(is_row_of_hashes);
-    Marks { dead, alive: alive.or(uses_hashes.then_some('#')) }
+    Marks { dead, alive: alive.or(uses_hashes.then_some('#')), highest: None }
 }
 
 /// The rows of a list of lists, if that is what the lines hold.
@@ -178,17 +178,21 @@ impl<'a> Sorted<'a> {
 
 impl Style {
     /// The style of a file that begins with these lines, if they are a picture. They are not blank, and the comments
-    /// among them may be rows. `plaintext` tells that the file has a `!` comment first.
-    pub(crate) fn of(lines: &[Line], plaintext: bool) -> Option<Self> {
+    /// among them may be rows. `plaintext` tells that the file has a `!` comment first, and `states`
+    /// how many the rule has.
+    pub(crate) fn of(lines: &[Line], plaintext: bool, states: usize) -> Option<Self> {
         if let Some(rows) = listed_rows(lines).filter(|_| !plaintext) {
             let rows: Vec<_> = rows.iter().map(|row| Line::new(row)).collect();
-            let listed =
-                Self::of_rows(&rows, false).map(|style| Self { layout: Layout::Lists, ambiguous: false, ..style });
+            let listed = Self::of_rows(&rows, false, states).map(|style| Self {
+                layout: Layout::Lists,
+                ambiguous: false,
+                ..style
+            });
             if listed.is_some() {
                 return listed;
             }
         }
-        Self::of_rows(lines, plaintext)
+        Self::of_rows(lines, plaintext, states)
     }
 
     /// Whether a line holds nothing but marks of cells and what may part them.
@@ -196,12 +200,15 @@ impl Style {
         marks_in(text).is_some()
     }
 
-    fn of_rows(lines: &[Line], plaintext: bool) -> Option<Self> {
+    fn of_rows(lines: &[Line], plaintext: bool, states: usize) -> Option<Self> {
         let mut marks = vote(lines);
+        if states > 2 && !plaintext && (marks.are_digits() || marks.dead.or(marks.alive).is_none()) {
+            marks = Marks { highest: Some((states - 1) as u8), ..Marks::DIGITS };
+        }
         let sorted = Sorted::new(lines, marks);
         if sorted.rows.is_empty() && !plaintext {
             // Numbers that are not all 0 and 1 are a grid with a fault in it, which the reader can name.
-            marks = Marks { dead: Some('0'), alive: Some('1') };
+            marks = Marks { highest: marks.highest, ..Marks::DIGITS };
         }
         let begins_as_grid = marks.are_digits() && lines.iter().take(2).any(|line| marks.could_be_row(line.text));
         if !(plaintext || begins_as_grid || sorted.is_picture(marks)) {
@@ -222,12 +229,12 @@ impl Style {
     /// Digits in plaintext are counts, and no marks.
     fn into_plaintext(self) -> Self {
         let [dead, alive] = [self.marks.dead, self.marks.alive].map(|mark| mark.filter(|mark| !mark.is_ascii_digit()));
-        Self { marks: Marks { dead, alive }, layout: Layout::Ragged, ..self }
+        Self { marks: Marks { dead, alive, highest: None }, layout: Layout::Ragged, ..self }
     }
 
     /// The style in which to read a file that is said to be of this format.
     pub(crate) fn forced(found: Option<Self>, format: Format) -> Self {
-        let marks = Marks { dead: Some(if format == Format::Grid { '0' } else { '.' }), alive: None };
+        let marks = Marks { dead: Some(if format == Format::Grid { '0' } else { '.' }), ..Marks::default() };
         let style = found.unwrap_or(Self { marks, layout: Layout::Board, width: None, ambiguous: false });
         match (format, style.layout) {
             (Format::Cells, Layout::Board | Layout::Lists) if style.marks.dead.is_some() => style.into_plaintext(),

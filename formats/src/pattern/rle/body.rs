@@ -5,39 +5,41 @@
 
 use std::hint::select_unpredictable;
 
-use lifeboard_engine::{Pattern, PatternBuilder};
+use lifeboard_engine::States;
 
 use crate::Error;
+use crate::pattern::rows::StatesBuilder;
 use crate::text::limits;
 use crate::text::lines::{Line, is_blank};
 
-/// What the capital letters stand for.
+/// The states that capitals stand for by themselves, and so how many more each prefix adds.
+pub(super) const CAPITALS: u8 = 24;
+
+/// What the letters stand for.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum States {
-    /// Only `A`, which is alive.
+pub(crate) enum Letters {
+    /// Of the capitals there is only `A`, which is alive.
     #[default]
-    Two,
-    /// The states of a rule such as LifeHistory, of which the odd ones are alive.
-    Marked,
-    /// The colours that MCell gives to live cells.
-    Colours,
+    TwoStates,
+    /// `A` to `X` are states, and a higher one has a prefix from this letter on.
+    PrefixedFrom(u8),
 }
 
 #[derive(Default)]
 pub(crate) struct Body {
-    builder: PatternBuilder,
-    /// Where the cells in `word` begin.
+    builder: StatesBuilder,
+    /// Where the cells in `words` begin.
     x: u64,
     y: u64,
-    word: u64,
-    /// How many cells `word` holds.
+    /// One for each plane.
+    words: [u64; 8],
+    /// How many cells `words` hold.
     gathered: u64,
     /// The digits so far. They may go on in the next line.
     count: u64,
-    /// Whether a `p` has announced a state above 24.
-    high_state: bool,
-    pub(crate) states: States,
-    pub(super) has_state_6: bool,
+    pub(crate) letters: Letters,
+    /// The highest state so far, and the line and the column at which it first came.
+    pub(super) highest: (u8, u64, u64),
     pub(super) ended: bool,
 }
 
@@ -46,8 +48,8 @@ fn too_long() -> Error {
 }
 
 impl Body {
-    pub(super) fn restarted(&self) -> Self {
-        Self { states: self.states, ..Self::default() }
+    pub(crate) fn new(letters: Letters) -> Self {
+        Self { letters, ..Self::default() }
     }
 
     pub(super) fn has_rows(&self) -> bool {
@@ -58,19 +60,45 @@ impl Body {
     pub(crate) fn read<'a>(&mut self, line: Line<'a>) -> Result<&'a str, Error> {
         let mut offset = 0;
         while !self.ended {
-            offset += self.gather(&line.text.as_bytes()[offset..]);
+            if let Some((state, length)) = self.state_at(&line.text.as_bytes()[offset..]) {
+                let state =
+                    u8::try_from(state).map_err(|_| line.locate(offset, Error::malformed("no state is above 255")))?;
+                if state > self.highest.0 {
+                    self.highest = (state, line.number, line.column(offset));
+                }
+                self.run(state).map_err(|error| line.locate(offset, error))?;
+                offset += length;
+                continue;
+            }
+            if self.letters == Letters::TwoStates {
+                offset += self.gather(&line.text.as_bytes()[offset..]);
+            }
             let Some(mark) = line.text[offset..].chars().next() else { break };
             if !self.take(mark).map_err(|error| line.locate(offset, error))? {
-                return Err(line.unexpected(offset, "a count or one of b o $ !"));
+                let marks = if self.letters == Letters::TwoStates { "one of b o $ !" } else { "a state, $ or !" };
+                return Err(line.unexpected(offset, &format!("a count or {marks}")));
             }
             offset += mark.len_utf8();
         }
         Ok(&line.text[offset..])
     }
 
+    /// The state whose letters come first, and how many they are.
+    fn state_at(&self, bytes: &[u8]) -> Option<(u32, usize)> {
+        let Letters::PrefixedFrom(first) = self.letters else { return None };
+        match *bytes {
+            [b'.', ..] => Some((0, 1)),
+            [capital @ b'A'..=b'X', ..] => Some(((capital - b'@').into(), 1)),
+            [prefix, capital @ b'A'..=b'X', ..] if (first..first + 10).contains(&prefix) => {
+                Some((u32::from(CAPITALS) * u32::from(prefix - first + 1) + u32::from(capital - b'@'), 2))
+            }
+            _ => None,
+        }
+    }
+
     /// Takes digits, `b` and `o` while they fit the word, and returns how many.
     fn gather(&mut self, bytes: &[u8]) -> usize {
-        let Self { mut word, mut gathered, mut count, .. } = *self;
+        let Self { words: [mut word, ..], mut gathered, mut count, .. } = *self;
         let mut taken = 0;
         for &byte in bytes {
             let digit = u64::from(byte.wrapping_sub(b'0'));
@@ -87,7 +115,7 @@ impl Body {
             count = select_unpredictable(is_digit, 10 * count + digit, 0);
             taken += 1;
         }
-        self.word = word;
+        self.words[0] = word;
         self.gathered = gathered;
         self.count = count;
         taken
@@ -100,15 +128,8 @@ impl Body {
                 let count = self.count.checked_mul(10).and_then(|count| count.checked_add(u64::from(mark) - 48));
                 self.count = count.filter(|&count| count <= limits::SPAN).ok_or_else(too_long)?;
             }
-            'b' | '.' => self.run(false)?,
-            'p' if self.states == States::Marked => self.high_state = true,
-            'A'..='X' if self.states == States::Colours => self.run(true)?,
-            'A'..='X' if self.states == States::Marked => {
-                let state = u32::from(mark) - 64 + 24 * u32::from(std::mem::take(&mut self.high_state));
-                self.has_state_6 |= state == 6;
-                self.run(state % 2 == 1)?;
-            }
-            'o' | 'A' | 'p'..='z' => self.run(true)?,
+            'b' | '.' => self.run(0)?,
+            'o' | 'A' | 'p'..='z' => self.run(1)?,
             '$' => {
                 self.flush()?;
                 let rows = std::mem::take(&mut self.count).max(1);
@@ -121,18 +142,21 @@ impl Body {
         Ok(true)
     }
 
-    fn run(&mut self, alive: bool) -> Result<(), Error> {
+    fn run(&mut self, state: u8) -> Result<(), Error> {
         let length = std::mem::take(&mut self.count).max(1);
         if self.gathered + length > 63 {
             self.flush()?;
         }
         if length <= 63 {
-            self.word |= if alive { ((1 << length) - 1) << self.gathered } else { 0 };
+            let cells = ((1 << length) - 1) << self.gathered;
+            for (plane, word) in self.words.iter_mut().enumerate() {
+                *word |= cells * u64::from((state >> plane) & 1);
+            }
             self.gathered += length;
             return Ok(());
         }
         let x = self.advance(length)?;
-        Ok(self.builder.add_run(x, self.y as i64, if alive { length } else { 0 })?)
+        self.builder.add_run(x, self.y as i64, length, state)
     }
 
     /// Moves right, and returns where the move began.
@@ -142,12 +166,13 @@ impl Body {
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        let (word, length) = (std::mem::take(&mut self.word), std::mem::take(&mut self.gathered));
+        let (words, length) = (std::mem::take(&mut self.words), std::mem::take(&mut self.gathered));
         let x = self.advance(length)?;
-        Ok(self.builder.add_row(x, self.y as i64, &[word])?)
+        let mut planes = words.into_iter().enumerate().filter(|(_, word)| *word != 0);
+        planes.try_for_each(|(plane, word)| self.builder.add_row(plane, x, self.y as i64, &[word]))
     }
 
-    pub(crate) fn finish(mut self) -> Result<Pattern, Error> {
+    pub(crate) fn finish(mut self) -> Result<States, Error> {
         self.flush()?;
         Ok(self.builder.build())
     }

@@ -5,7 +5,7 @@ mod header;
 mod reader;
 mod writer;
 
-pub(crate) use body::{Body, States};
+pub(crate) use body::{Body, Letters};
 pub(crate) use header::{ends_row, is_body, is_header};
 pub(crate) use reader::read;
 pub(crate) use writer::write;

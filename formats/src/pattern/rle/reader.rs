@@ -1,8 +1,8 @@
 //! Reads the lines around an RLE body, and places the pattern.
 
-use lifeboard_engine::{Pattern, Point, Topology};
+use lifeboard_engine::{Point, States, Topology};
 
-use super::body::{Body, States};
+use super::body::{Body, Letters};
 use super::header::{self, Header, is_header};
 use crate::error::quoted;
 use crate::pattern::found::Found;
@@ -22,18 +22,27 @@ struct Reader {
     stray: Option<Error>,
 }
 
+fn letters(found: &Found) -> Letters {
+    if found.may_have_states() { Letters::PrefixedFrom(b'p') } else { Letters::TwoStates }
+}
+
 impl Reader {
-    fn set_rule(&mut self, rule: &str, found: &mut Found) -> Result<(), Error> {
-        self.body.states = if found.set_rule(rule)? { States::Marked } else { States::Two };
+    fn set_rule(&mut self, rule: &str, line: Line, found: &mut Found) -> Result<(), Error> {
+        found.set_rule(rule, line.number)?;
+        self.body.letters = letters(found);
         Ok(())
     }
 
     fn header(&mut self, line: Line, found: &mut Found) -> Result<(), Error> {
         let header = Header::parse(line.text)?;
-        *self =
-            Self { size: Some(header.size), position: self.position.take(), body: self.body.restarted(), stray: None };
+        *self = Self {
+            size: Some(header.size),
+            position: self.position.take(),
+            body: Body::new(letters(found)),
+            stray: None,
+        };
         if let Some(rule) = header.rule {
-            self.set_rule(rule, found)?;
+            self.set_rule(rule, line, found)?;
         } else if let Some(key) = header.skipped_rule {
             found.warn(
                 WarningKind::TextSkipped,
@@ -64,12 +73,13 @@ impl Reader {
         Ok(())
     }
 
-    fn comment(&mut self, text: &str, found: &mut Found) -> Result<(), Error> {
+    fn comment(&mut self, line: Line, found: &mut Found) -> Result<(), Error> {
+        let text = &line.text[1..];
         match tag_and_value(text) {
             ("CXRLE", settings) => self.golly_settings(settings, found)?,
             ("P" | "R", position) if let Some(position) = parse_point(position) => self.position = Some(position),
-            ("r", rule) => self.set_rule(rule, found)?,
-            ("R", rule) if is_rule(rule) => self.set_rule(rule, found)?,
+            ("r", rule) => self.set_rule(rule, line, found)?,
+            ("R", rule) if is_rule(rule) => self.set_rule(rule, line, found)?,
             _ => found.notes.lettered(text)?,
         }
         Ok(())
@@ -93,8 +103,9 @@ impl Reader {
             None if self.size.is_none() && !(self.body.ended && self.body.has_rows()) && is_header(line.text) => {
                 self.header(line, found)
             }
+            _ if self.body.ended && found.take_definition(&[line.indent, line.text].concat(), line.number)? => Ok(()),
             _ if self.body.ended => Self::epilogue(line.text, found),
-            Some(comment) => self.comment(comment, found),
+            Some(_) => self.comment(line, found),
             None if self.stray.is_some() => Ok(()),
             None if is_header(line.text) => Err(notes::several_patterns()),
             None => match self.body.read(line) {
@@ -127,8 +138,8 @@ impl Reader {
     }
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
-    let mut reader = Reader::default();
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+    let mut reader = Reader { body: Body::new(letters(found)), ..Reader::default() };
     lines.for_each(|line| reader.line(line, found))?;
     if let Some(error) = reader.stray {
         return Err(error);
@@ -136,8 +147,9 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
     if !reader.body.ended {
         found.warn(WarningKind::Truncated, "the pattern does not end with !, so the file may be cut off");
     }
-    if reader.body.has_state_6 {
-        found.warn(WarningKind::StatesLost, "state 6 was read as dead, so the pattern may evolve differently");
+    let (highest, line, column) = reader.body.highest;
+    if let Some(error) = found.refusal_of(highest)? {
+        return Err(error.on_line(line).in_column(column));
     }
     let corner = reader.corner(found);
     Ok(reader.body.finish()?.shift(&corner))

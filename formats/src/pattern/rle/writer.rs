@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Count, Point, Topology};
+use lifeboard_engine::{Count, Pattern, Point, Topology};
 
+use super::body::CAPITALS;
 use crate::pattern::size::{check_size, check_squares, listed_bounds};
+use crate::rule_file::embedded;
 use crate::rule_spec::golly_origin;
 use crate::text::notes;
 use crate::{Document, Error, Format, RuleSpec};
@@ -22,7 +24,7 @@ struct Items<W> {
 impl<W: Write> Items<W> {
     /// Adds `count` of `mark`; a count of 0 adds nothing.
     #[inline(always)]
-    fn push(&mut self, count: u64, mark: u8) -> Result<(), Error> {
+    fn push(&mut self, count: u64, mark: &[u8]) -> Result<(), Error> {
         let start = self.length;
         if count < 10 {
             // Whether a digit is needed is a coin toss, so it is written either way and kept or not.
@@ -34,8 +36,8 @@ impl<W: Write> Items<W> {
             self.line[start..][..digits.len()].copy_from_slice(digits);
             self.length += digits.len();
         }
-        self.line[self.length] = mark;
-        self.length += usize::from(count > 0);
+        self.line[self.length..][..mark.len()].copy_from_slice(mark);
+        self.length += mark.len() * usize::from(count > 0);
         if self.length > LINE_LENGTH { self.break_line(start) } else { Ok(()) }
     }
 
@@ -77,6 +79,10 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     let fewest_bytes =
         2.0 * pattern.fewest_runs().to_f64().max(full_rows) + full_rows * bounds.width.to_f64().max(1.0).log10();
     check_size(Format::Rle, &Count::from(fewest_bytes as u64))?;
+    // With states, a plane has no more runs than the whole.
+    if let planes @ [_, _, ..] = world.states().planes() {
+        check_size(Format::Rle, &planes.iter().map(Pattern::fewest_runs).max().unwrap_or_default())?;
+    }
     let as_picture = &(&bounds.width + &1u8.into()) * &bounds.height;
     let most = as_picture.min(pattern.population() * MOST_BYTES_PER_CELL.into());
     check_squares(Format::Rle, world, most, bytes_for_square)?;
@@ -91,18 +97,23 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     notes::write_lettered(out, document, numbered)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, RuleSpec::of(world))?;
 
-    let mut items = Items { out, line: [0; 128], length: 0 };
+    let mut items = Items { out: &mut *out, line: [0; 128], length: 0 };
     let (mut x, mut y) = (0, 0);
-    pattern.for_each_run(|run| {
+    let has_letters = world.rule().states() > 2;
+    world.states().for_each_run(|run, state| {
         if run.y > y {
-            items.push(run.y - y, b'$')?;
+            items.push(run.y - y, b"$")?;
             x = 0;
             y = run.y;
         }
-        items.push(run.x - x, b'b')?;
+        items.push(run.x - x, &[if has_letters { b'.' } else { b'b' }])?;
         x = run.x + run.length;
-        items.push(run.length, b'o')
+        match ((state - 1) / CAPITALS, b'A' + (state - 1) % CAPITALS) {
+            (0, capital) => items.push(run.length, &[if has_letters { capital } else { b'o' }]),
+            (prefix, capital) => items.push(run.length, &[b'o' + prefix, capital]),
+        }
     })?;
-    items.push(1, b'!')?;
-    items.break_line(items.length)
+    items.push(1, b"!")?;
+    items.break_line(items.length)?;
+    embedded::write(document, "", out)
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use lifeboard_engine::{Count, Error, Pattern, Tuning, Universe};
+use lifeboard_engine::{Count, Error, States, Tuning, Universe};
 
 use crate::editor::jobs::Wake;
 use crate::editor::tab::Snapshot;
@@ -56,7 +56,7 @@ impl Worker {
             None => self.universe.insert(Universe::with_tuning(world, Tuning::default().with_memory(MEMORY))?),
         };
         if universe.advance_while(request.generations.clone(), &mut keep_going)? == request.generations {
-            self.at = Some(Snapshot::new(universe.world()?, &Pattern::default()));
+            self.at = Some(Snapshot::new(universe.world()?, &States::default()));
         }
         Ok(self.at.clone())
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use lifeboard_engine::Pattern;
+use lifeboard_engine::States;
 use lifeboard_formats::Error;
 
 use super::Storage;
@@ -133,7 +133,7 @@ impl Storage {
             letters.iter().for_each(|&letter| edit.set_slot(letter, slots.slot(letter).cloned()))
         };
         if let Some(document) = pattern {
-            let start = Snapshot::new(document.world.clone(), &Pattern::default());
+            let start = Snapshot::new(document.world.clone(), &States::default());
             self.begin(
                 context,
                 Change::Edit,

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lifeboard_engine::{Pattern, Point};
+use lifeboard_engine::{Point, States};
 use lifeboard_formats::{Document, Error, Format, Loaded, Workspace};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::camera::middle;
 use crate::editor::context::Context;
+use crate::editor::feedback::Answer;
 use crate::editor::jobs::{Cancel, Wait};
+use crate::editor::rules::read_options;
 use crate::editor::tab::{Change, Snapshot, Transaction};
 
 enum Content {
@@ -25,14 +27,16 @@ pub(super) struct Opened {
     content: Result<Content, Error>,
 }
 
-fn read(path: &Path) -> Result<Content, Error> {
+fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
     if Workspace::is_at(path) {
         return Workspace::load(path).map(Content::Workspace);
     }
     // Taken first, so that a change during the reading counts as a later one.
     let on_disk = disk_state(path);
-    let loaded = lifeboard_formats::load(path)?;
-    let start = Snapshot::new(loaded.document.world.clone(), &Pattern::default());
+    let mut options = read_options(None);
+    options.entry = entry;
+    let loaded = options.load(path)?;
+    let start = Snapshot::new(loaded.document.world.clone(), &States::default());
     Ok(Content::Pattern(loaded.into(), start, on_disk))
 }
 
@@ -45,7 +49,7 @@ impl Storage {
         let workspace = pattern.take_if(|path| is_workspace(path)).unwrap_or_else(|| self.workspace.path().into());
         self.workspace.open(context, workspace);
         match pattern {
-            Some(path) if path.exists() => self.start_reading(context, path, true),
+            Some(path) if path.exists() => self.start_reading(context, path, None, true),
             Some(path) => {
                 self.files[0] = PatternFile { revision: self.files[0].revision, ..PatternFile::named(Some(path)) }
             }
@@ -60,12 +64,16 @@ impl Storage {
         {
             return context.feedback.show_error("The workspace was not opened", error);
         }
-        self.start_reading(context, path, false);
+        self.start_reading(context, path, None, false);
     }
 
-    fn start_reading(&mut self, context: &mut Context, path: PathBuf, is_first: bool) {
+    pub(in crate::editor) fn open_entry(&mut self, context: &mut Context, path: PathBuf, entry: String) {
+        self.start_reading(context, path, Some(entry), false);
+    }
+
+    fn start_reading(&mut self, context: &mut Context, path: PathBuf, entry: Option<String>, is_first: bool) {
         self.opening.start(&mut context.jobs, "Opening", Cancel::Allowed, move |_| Opened {
-            content: read(&path),
+            content: read(&path, entry),
             path,
             is_first,
         });
@@ -98,6 +106,11 @@ impl Storage {
             // Slots that were saved during the reading are written first, and may be missing from what was read.
             Ok(Content::Workspace(_)) if !self.changed_slots(&context.tab).is_empty() => self.open(context, path),
             Ok(Content::Workspace(slots)) => self.workspace.switch(context, path, slots),
+            Err(error) if !error.choices().is_empty() => {
+                let choice = |entry: &String| (entry.clone(), Answer::OpenEntry(path.clone(), entry.clone()));
+                let choices = error.choices().iter().map(choice).chain([("Cancel".into(), Answer::Nothing)]);
+                context.feedback.ask("Which pattern?", format!("{} holds several.", path.display()), choices);
+            }
             // Neither its name nor its content is a pattern's, so it is a damaged workspace.
             Err(_) if is_first && Format::from_path(&path).is_none() => self.workspace.open(context, path),
             Err(error) => context.feedback.show_error("The file cannot be opened", error),
@@ -105,7 +118,7 @@ impl Storage {
     }
 
     pub(super) fn begin_new(&mut self, context: &mut Context, document: Document) {
-        let start = Snapshot::new(document.world.clone(), &Pattern::default());
+        let start = Snapshot::new(document.world.clone(), &States::default());
         self.begin(context, Change::Edit, PatternFile::default(), |edit| start_document(edit, &document, start));
     }
 

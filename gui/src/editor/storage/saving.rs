@@ -9,6 +9,7 @@ use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SaveRequest};
 use crate::editor::jobs::{Cancel, Wait};
+use crate::editor::rules::embed_unless_found;
 use crate::editor::tab::{Tab, taken_from};
 
 pub(super) struct Saved {
@@ -95,7 +96,7 @@ impl Storage {
         if self.saving.is_running() {
             return;
         }
-        let Some(request) = self.waiting_saves.pop_front() else { return };
+        let Some(mut request) = self.waiting_saves.pop_front() else { return };
         let now = disk_state(&request.path);
         if !request.replace && now.is_some() && now != self.files[request.file].on_disk {
             // Those behind it would meet the same question, so it is asked for the last.
@@ -109,6 +110,7 @@ impl Storage {
             return context.feedback.ask("The file has changed on disk", text, choices);
         }
         self.saving.start(&mut context.jobs, "Saving", Cancel::Never, move |_| {
+            embed_unless_found(&mut request.document, Some(&request.path));
             let result = lifeboard_formats::save(&request.path, &request.document, request.format);
             Saved { on_disk: disk_state(&request.path), result, request }
         });

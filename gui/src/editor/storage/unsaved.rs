@@ -10,6 +10,7 @@ use lifeboard_formats::{Document, Format, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::folders::write_ron;
+use crate::editor::rules::{embed_unless_found, read_options};
 
 const VERSION: u32 = 1;
 
@@ -43,7 +44,9 @@ impl Unsaved {
         let (mut pattern_text, mut slots_text) = (Vec::new(), Vec::new());
         slots.write(&mut slots_text)?;
         if let Some(pattern) = &self.pattern {
-            lifeboard_formats::write(pattern, Format::Macrocell, &mut pattern_text)?;
+            let mut pattern = pattern.clone();
+            embed_unless_found(&mut pattern, None);
+            lifeboard_formats::write(&pattern, Format::Macrocell, &mut pattern_text)?;
         }
         let stored = Stored {
             version: VERSION,
@@ -66,7 +69,7 @@ impl Unsaved {
             path: stored.path.map(PathBuf::from),
             pattern: stored
                 .pattern
-                .map(|text| lifeboard_formats::read(text.as_bytes()))
+                .map(|text| read_options(None).read(text.as_bytes()))
                 .transpose()?
                 .map(|loaded| loaded.document),
             generation: stored.generation.parse()?,

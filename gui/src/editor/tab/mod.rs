@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use history::Change;
 use history::History;
-use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, Topology, World};
+use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, States, Topology, World};
 use lifeboard_formats::{Document, Workspace};
 pub(crate) use snapshot::Snapshot;
 use state::State;
@@ -28,7 +28,7 @@ pub struct Tab {
 
 impl Tab {
     pub(super) fn new(world: World, cursor: Point, slots: Arc<Workspace>) -> Self {
-        let shown = Snapshot::new(world, &Pattern::default());
+        let shown = Snapshot::new(world, &States::default());
         let timeline = Timeline::new(&shown);
         let state =
             State { shown, timeline, cursor, selection: None, slots, notes: Arc::default(), file: 0, revision: 0 };
@@ -44,8 +44,8 @@ impl Tab {
         &self.state.shown.world
     }
 
-    pub(crate) fn cells(&self) -> &Pattern {
-        self.world().pattern()
+    pub(crate) fn cells(&self) -> &States {
+        self.world().states()
     }
 
     pub(crate) fn topology(&self) -> Topology {
@@ -106,16 +106,16 @@ impl Tab {
     }
 
     /// As [`State::kept_cells`].
-    pub(super) fn kept_cells(&self) -> &Pattern {
+    pub(super) fn kept_cells(&self) -> &States {
         self.state.kept_cells()
     }
 
-    pub(super) fn selected_cells(&self) -> Pattern {
+    pub(super) fn selected_cells(&self) -> States {
         selected(self.cells(), self.selection())
     }
 
     /// The selected cells, and the others.
-    pub(super) fn split_by_selection(&self) -> (Pattern, Pattern) {
+    pub(super) fn split_by_selection(&self) -> (States, States) {
         (self.selected_cells(), unselected(self.cells(), self.selection()))
     }
 
@@ -138,7 +138,7 @@ impl Tab {
     }
 
     /// Replaces the cells as one step of the history, unless that changes nothing.
-    pub(super) fn edit_cells(&mut self, cells: Pattern) {
+    pub(super) fn edit_cells(&mut self, cells: States) {
         if cells != *self.cells() {
             self.transact(Change::Edit, |edit| edit.set_cells(cells));
         }
@@ -186,13 +186,13 @@ impl Tab {
 }
 
 /// The cells within a selection, or all if there is none.
-pub(super) fn selected(cells: &Pattern, selection: Option<&Rect>) -> Pattern {
+pub(super) fn selected(cells: &States, selection: Option<&Rect>) -> States {
     selection.map_or_else(|| cells.clone(), |rect| cells.crop(rect))
 }
 
 /// The cells that [`selected`] leaves.
-pub(super) fn unselected(cells: &Pattern, selection: Option<&Rect>) -> Pattern {
-    selection.map_or_else(Pattern::default, |rect| cells.combine(Combine::AndNot, &Pattern::filled(rect)))
+pub(super) fn unselected(cells: &States, selection: Option<&Rect>) -> States {
+    selection.map_or_else(States::default, |rect| cells.combine(Combine::AndNot, &Pattern::filled(rect).into()))
 }
 
 #[cfg(test)]
@@ -208,8 +208,8 @@ impl Tab {
 
 /// Some cells by themselves on the plane, with all that they need to evolve as in `world`: its rule, and an odd
 /// generation if that changes the background.
-pub(super) fn taken_from(world: &World, cells: Pattern) -> World {
+pub(super) fn taken_from(world: &World, cells: States) -> World {
     let rule = world.rule();
     let is_odd = rule.background(world.generation()) != rule.background(&Count::default());
-    World::new(cells).with_rule(rule.clone()).with_generation(u8::from(is_odd))
+    World::default().with_rule(rule.clone()).with_states(cells).with_generation(u8::from(is_odd))
 }

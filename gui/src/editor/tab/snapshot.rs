@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Count, Pattern, Rect, World};
+use lifeboard_engine::{Count, Rect, States, World};
 
 /// The bytes that a snapshot takes besides its cells.
 const OVERHEAD: u64 = 512;
@@ -16,11 +16,11 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// `kept` is a pattern that is kept anyway, so that what the two share is not counted twice.
-    pub(in crate::editor) fn new(world: World, kept: &Pattern) -> Arc<Self> {
+    /// `kept` are cells that are kept anyway, so that what the two share is not counted twice.
+    pub(in crate::editor) fn new(world: World, kept: &States) -> Arc<Self> {
         let pattern = world.pattern();
         let (population, bounds, bytes) =
-            (pattern.population(), pattern.bounds(), pattern.memory_beyond(kept) + OVERHEAD);
+            (pattern.population(), pattern.bounds(), world.states().memory_beyond(kept) + OVERHEAD);
         Arc::new(Self { world, population, bounds, bytes })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Pattern, Point, Rect, World};
+use lifeboard_engine::{Point, Rect, States, World};
 use lifeboard_formats::Document;
 
 use super::snapshot::Snapshot;
@@ -27,8 +27,8 @@ impl Transaction<'_> {
         self.set_snapshot(Snapshot::new(world, self.state.kept_cells()));
     }
 
-    pub(crate) fn set_cells(&mut self, cells: Pattern) {
-        self.set_world(self.state.shown.world.clone().with_pattern(cells));
+    pub(crate) fn set_cells(&mut self, cells: States) {
+        self.set_world(self.state.shown.world.clone().with_states(cells));
     }
 
     /// Forgets all that was edited or computed after a generation.

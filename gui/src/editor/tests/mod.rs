@@ -3,6 +3,7 @@
 mod files;
 mod samples;
 mod scripts;
+mod states;
 mod time;
 
 use std::fmt::Write;
@@ -106,7 +107,8 @@ impl Fixture {
         self
     }
 
-    /// Writes down the status, and the board with `O` alive, `g` the ghost, `:` selected and the cursor in brackets.
+    /// Writes down the status, and the board with `O` alive, a digit for a higher state, `g` the ghost, `:` selected
+    /// and the cursor in brackets.
     fn picture(&mut self) {
         let (editor, mut lines) = (&self.editor, Vec::new());
         lines.extend(editor.feedback().message().map(|message| message.text.clone()));
@@ -116,17 +118,21 @@ impl Fixture {
         }));
         lines.push(format!("generation {}, {}", editor.tab().world().generation(), editor.tab().topology()));
         let area = editor.tab().topology().widen(Rect::new(Point::new(-5, -3), 11u8, 7u8));
-        let ghost =
-            editor.floating().ghost().map(|ghost| editor.tab().topology().place(&ghost.cells())).unwrap_or_default();
+        let ghost = editor
+            .floating()
+            .ghost()
+            .map(|ghost| editor.tab().topology().place(ghost.cells().pattern()))
+            .unwrap_or_default();
         let length = |length| u8::try_from(length).ok().filter(|&length| length < 40).unwrap_or(0);
         lines.extend((0..length(&area.height)).map(|y| {
             let cells = (0..length(&area.width)).map(|x| {
                 let cell = &area.corner + &Point::new(x, y);
-                let mark = match () {
-                    () if ghost.contains(&cell) => 'g',
-                    () if editor.tab().cells().contains(&cell) => 'O',
-                    () if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => ':',
-                    () => '.',
+                let mark = match editor.tab().cells().state(&cell) {
+                    _ if ghost.contains(&cell) => 'g',
+                    0 if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => ':',
+                    0 => '.',
+                    1 => 'O',
+                    state => char::from_digit(state.into(), 10).unwrap_or('+'),
                 };
                 if cell == *editor.tab().cursor() { format!("[{mark}]") } else { format!(" {mark} ") }
             });

@@ -58,6 +58,14 @@ const ANALYSIS: &str = "Ctrl+I
     Ctrl+A Ctrl+I
     Escape Ctrl+U";
 
+/// A signal on a wire, which is copied, turned, kept in a slot and taken back.
+const STATES: &str = "F2 { @0,1>6,1 { @0,1> { @1,1>
+    Space Space
+    F4 @1,1>4,1 Ctrl+C Escape Ctrl+V > @7,2>
+    Escape Shift+F2 @2,1> @0,4>2,4 } @3,4>
+    A Ctrl+Delete a
+    Ctrl+Z Ctrl+Z Ctrl+Z";
+
 /// Commands whose effect is not on the board.
 const SWITCHES: &str = "Ctrl+N Ctrl+O Ctrl+S Ctrl+Shift+S Ctrl+E :SaveWorkspaceAs :SaveWorkspace Ctrl+G F1 Ctrl+P
     F6 Return Ctrl+J x \\ x + + + - ] ] [ Ctrl+T # Ctrl+D F9 Ctrl+F Ctrl+Shift+N Ctrl+W";
@@ -131,6 +139,20 @@ fn cells_remember_the_parity_of_their_generation() {
 }
 
 #[test]
+fn states() {
+    let mut fixture = Fixture::on(Bounded, 9, 5);
+    fixture.editor.send(Action::SetRule("WireWorld".parse().unwrap()));
+    assert_snapshot!(fixture.play(STATES));
+}
+
+#[test]
+fn a_paste_with_states_offers_its_rule() {
+    let mut fixture = Fixture::on(Bounded, 7, 3);
+    fixture.clipboard = "x = 5, y = 1, rule = LifeHistory\nABCDE!".into();
+    assert_snapshot!(fixture.play("Ctrl+V\n?1 Return\nCtrl+Z Ctrl+V ?0 Return"));
+}
+
+#[test]
 fn collision() {
     assert_snapshot!(Fixture::on(Bounded, 13, 8).play(COLLISION));
 }
@@ -171,7 +193,7 @@ fn switches() {
 
 #[test]
 fn the_scripts_cover_every_command() {
-    let scripts = [CURSOR, WORKBENCH, CLASSIC, DRAWING, SELECTION, COLLISION, ANALYSIS, SWITCHES];
+    let scripts = [CURSOR, WORKBENCH, CLASSIC, DRAWING, SELECTION, COLLISION, ANALYSIS, STATES, SWITCHES];
     let words = |script: &'static str| {
         let keymap = if script == CLASSIC { Keymap::Classic } else { Keymap::Standard };
         script.split_whitespace().map(move |word| (word, keymap))

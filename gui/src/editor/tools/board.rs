@@ -17,10 +17,15 @@ pub(super) fn clip(topology: Topology, rect: &Rect) -> Option<Rect> {
 }
 
 pub(in crate::editor) fn set_rule(context: &mut Context, rule: Rule) {
-    if rule != *context.tab.world().rule() {
-        let world = context.tab.world().clone().with_rule(rule);
-        context.tab.transact(Change::Edit, |edit| edit.set_world(world));
+    let before = context.tab.world().clone();
+    if rule == *before.rule() {
+        return;
     }
+    let world = before.clone().with_rule(rule);
+    if world.states() != before.states() {
+        context.feedback.warn(format!("{} lacks some of the pattern's states; Undo brings them back", world.rule()));
+    }
+    context.tab.transact(Change::Edit, |edit| edit.set_world(world));
 }
 
 /// Changes the size or the edges. A board keeps its middle; from the plane, the pattern comes to the middle.
@@ -32,7 +37,7 @@ pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology)
     let old_middle = before.world.extent().map_or_else(|| context.tab.cursor().clone(), |extent| middle(&extent));
     let offset = &middle(&topology.widen(Rect::new(old_middle.clone(), 1u8, 1u8))) - &old_middle;
     let cursor = topology.nearest_cell(&(context.tab.cursor() + &offset));
-    let world = before.world.clone().with_topology(topology).with_pattern(before.world.pattern().shift(&offset));
+    let world = before.world.clone().with_topology(topology).with_states(before.world.states().shift(&offset));
     context.tab.transact(Change::Edit, |edit| {
         edit.set_world(world);
         edit.set_cursor(cursor);

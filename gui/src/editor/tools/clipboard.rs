@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Pattern, Point, Rect, Size, World};
-use lifeboard_formats::{Document, Error, Format, Loaded};
+use lifeboard_engine::{Point, Rect, Rule, Size, States, World};
+use lifeboard_formats::{Document, Error, Format, Loaded, Remedy};
 
 use super::ghost::Floating;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Cancel, Job, Wait};
 use crate::editor::random::randomised;
+use crate::editor::rules::{embed_unless_found, read_options};
 use crate::editor::tab::{self, Change, Snapshot, Tab};
 
 /// More runs than this go to the clipboard as macrocell, which is far smaller for a regular pattern.
@@ -25,7 +26,7 @@ struct Prepared {
 /// What a job needs to work out an edit.
 struct Draft {
     from: Arc<Snapshot>,
-    kept: Pattern,
+    kept: States,
 }
 
 impl Draft {
@@ -33,8 +34,8 @@ impl Draft {
         Self { from: tab.shown().clone(), kept: tab.kept_cells().clone() }
     }
 
-    fn with_cells(self, cells: Pattern) -> Prepared {
-        Prepared { to: Snapshot::new(self.from.world.clone().with_pattern(cells), &self.kept), from: self.from }
+    fn with_cells(self, cells: States) -> Prepared {
+        Prepared { to: Snapshot::new(self.from.world.clone().with_states(cells), &self.kept), from: self.from }
     }
 }
 
@@ -56,14 +57,24 @@ struct Copied {
 }
 
 /// The cells as RLE or macrocell, at the origin.
-fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
+fn as_text(world: &World, states: &States) -> Result<String, Error> {
+    let cells = states.pattern();
     let bounds = cells.bounds().unwrap_or_default();
-    let document = Document::new(tab::taken_from(world, cells.shift(&-&bounds.corner)));
+    let mut document = Document::new(tab::taken_from(world, states.shift(&-&bounds.corner)));
+    embed_unless_found(&mut document, None);
     let runs = cells.fewest_runs().max(bounds.height.min(cells.population()));
     let is_small = runs <= MOST_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
     let mut text = Vec::new();
     lifeboard_formats::write(&document, if is_small { Format::Rle } else { Format::Macrocell }, &mut text)?;
     Ok(String::from_utf8_lossy(&text).into())
+}
+
+/// Reads a text of any format. States that come with no rule for them are taken to be those of the board's.
+fn from_text(text: &str, own: Rule) -> Result<Loaded, Error> {
+    read_options(None).read(text.as_bytes()).or_else(|error| match error.remedy() {
+        Some(Remedy::ChooseRule) => read_options(None).with_rule(own).read(text.as_bytes()).or(Err(error)),
+        _ => Err(error),
+    })
 }
 
 enum Outcome {
@@ -82,13 +93,13 @@ pub(in crate::editor) struct Clipboard {
 
 fn copy_from(draft: Draft, selection: Option<&Rect>, cut: bool) -> Result<Option<Copied>, Error> {
     let world = &draft.from.world;
-    let chosen = tab::selected(world.pattern(), selection);
-    if chosen.is_empty() {
+    let chosen = tab::selected(world.states(), selection);
+    if chosen.pattern().is_empty() {
         return Ok(None);
     }
     let text = as_text(world, &chosen)?;
-    let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.population());
-    let rest = cut.then(|| tab::unselected(world.pattern(), selection));
+    let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.pattern().population());
+    let rest = cut.then(|| tab::unselected(world.states(), selection));
     Ok(Some(Copied { text, message, removal: rest.map(|rest| draft.with_cells(rest)) }))
 }
 
@@ -122,8 +133,9 @@ impl Clipboard {
     /// Floats the pattern in a text of any format.
     pub(in crate::editor) fn paste(&mut self, context: &mut Context, text: String) {
         self.edits = false;
+        let rule = context.tab.world().rule().clone();
         self.job.start(&mut context.jobs, "Pasting", Cancel::Allowed, move |_| {
-            Outcome::Pasted(lifeboard_formats::read(text.as_bytes()).map(Box::new))
+            Outcome::Pasted(from_text(&text, rule).map(Box::new))
         });
     }
 

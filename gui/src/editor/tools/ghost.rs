@@ -1,6 +1,8 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
-use lifeboard_engine::{Combine, Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, Universe, World};
+use lifeboard_engine::{
+    Combine, Count, Error, Pattern, Point, Rect, Rule, Size, States, Topology, Transform, Universe, World,
+};
 
 use crate::editor::camera::middle;
 use crate::editor::context::Context;
@@ -21,7 +23,7 @@ pub(crate) enum PasteMode {
 
 pub(crate) struct Ghost {
     /// The cells as offsets from `at`, for each phase up to the present one.
-    phases: Vec<Pattern>,
+    phases: Vec<States>,
     at: Point,
     /// That of the first phase, which matters under a rule that alternates.
     first_generation: Count,
@@ -33,7 +35,7 @@ impl Ghost {
     }
 
     /// The cells where they float.
-    pub(crate) fn cells(&self) -> Pattern {
+    pub(crate) fn cells(&self) -> States {
         self.phases[self.phase()].shift(&self.at)
     }
 
@@ -41,11 +43,11 @@ impl Ghost {
         &self.first_generation + &self.phase().into()
     }
 
-    fn next_phase(&self, rule: &Rule) -> Result<Pattern, Error> {
-        let world = World::new(self.phases[self.phase()].clone()).with_rule(rule.clone());
+    fn next_phase(&self, rule: &Rule) -> Result<States, Error> {
+        let world = World::default().with_rule(rule.clone()).with_states(self.phases[self.phase()].clone());
         let mut universe = Universe::new(world.with_generation(self.generation()))?;
         universe.advance(1)?;
-        universe.pattern()
+        Ok(universe.world()?.states().clone())
     }
 }
 
@@ -95,16 +97,26 @@ impl Floating {
         self.mode = mode;
     }
 
-    /// Floats the cells of a world around the cell under the pointer, or else around the cursor.
+    /// Floats the cells of a world around the cell under the pointer, or else around the cursor. If their states are
+    /// those of another rule, it first asks which rule to run.
     pub(in crate::editor) fn float(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
-        let Some(bounds) = world.pattern().bounds() else { return };
-        context.warn_of_other_setting(world);
+        let (rule, own) = (world.rule(), context.tab.world().rule());
+        if rule == own || world.states().planes().len() == 1 {
+            return self.float_as_it_is(context, world, hovered);
+        }
+        let under = |rule: &Rule| Answer::Float(world.clone().into(), rule.clone());
+        let choices = [("Switch the rule", under(rule)), ("Keep the rule", under(own)), ("Cancel", Answer::Nothing)];
+        let text = format!("Its states are those of {rule}, and the board runs {own}.");
+        context.feedback.ask("The pattern is for another rule", text, choices);
+    }
+
+    /// The same, with no question about the rule.
+    pub(in crate::editor) fn float_as_it_is(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
+        let cells = context.adopt(world);
+        let Some(bounds) = cells.pattern().bounds() else { return };
         let at = context.tab.topology().nearest_cell(hovered.as_ref().unwrap_or(context.tab.cursor()));
-        self.ghost = Some(Ghost {
-            phases: vec![world.pattern().shift(&-&middle(&bounds))],
-            at,
-            first_generation: world.generation().clone(),
-        });
+        let phases = vec![cells.shift(&-&middle(&bounds))];
+        self.ghost = Some(Ghost { phases, at, first_generation: world.generation().clone() });
         offer_room(context, &bounds);
     }
 
@@ -123,7 +135,8 @@ impl Floating {
     /// Turns or flips the ghost, and returns whether there is one.
     pub(in crate::editor) fn transform(&mut self, transform: Transform) -> bool {
         let Some(ghost) = &mut self.ghost else { return false };
-        let offset = ghost.phases[0].bounds().map(|bounds| -&middle(&transform.rect(&bounds))).unwrap_or_default();
+        let offset =
+            ghost.phases[0].pattern().bounds().map(|bounds| -&middle(&transform.rect(&bounds))).unwrap_or_default();
         ghost.phases.iter_mut().for_each(|phase| *phase = phase.transform(transform).shift(&offset));
         true
     }
@@ -153,8 +166,10 @@ impl Floating {
             PasteMode::Or => cells.combine(Combine::Or, &placed),
             PasteMode::Xor => cells.combine(Combine::Xor, &placed),
             PasteMode::Copy => {
-                let covered = context.tab.topology().place(&Pattern::filled(&floating.bounds().unwrap_or_default()));
-                cells.combine(Combine::AndNot, &covered).combine(Combine::Or, &placed)
+                let covered = Pattern::filled(&floating.pattern().bounds().unwrap_or_default());
+                cells
+                    .combine(Combine::AndNot, &context.tab.topology().place(&covered).into())
+                    .combine(Combine::Or, &placed)
             }
         });
     }

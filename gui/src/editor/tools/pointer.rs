@@ -1,6 +1,6 @@
 //! The pointer's tools. A gesture lasts from press to release, and is one step of the history.
 
-use lifeboard_engine::{Combine, Count, Pattern, Point, Rect};
+use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, States};
 
 use super::board::clip;
 use super::ghost::Floating;
@@ -19,6 +19,8 @@ pub(crate) enum Tool {
     Rectangle,
     Select,
     Pan,
+    /// Takes the state to draw in from a cell.
+    Pick,
 }
 
 /// What the pointer does on the canvas, in pixels.
@@ -34,8 +36,8 @@ enum Gesture {
     /// A line or a rectangle is drawn anew on `base` at each move; the pencil adds to it.
     Draw {
         from: Point,
-        base: Pattern,
-        how: Combine,
+        base: States,
+        state: u8,
         filled: bool,
     },
     Select {
@@ -45,8 +47,8 @@ enum Gesture {
     Move {
         from: Point,
         rect: Rect,
-        chosen: Pattern,
-        rest: Pattern,
+        chosen: States,
+        rest: States,
     },
     Pan,
 }
@@ -67,9 +69,24 @@ fn rectangle(from: &Point, to: &Point, filled: bool) -> Pattern {
     Pattern::filled(&rect).combine(Combine::AndNot, &Pattern::filled(&hole))
 }
 
+/// Drawing erases if it starts on a cell that has the drawing state already.
+pub(super) fn state_to_draw(cells: &States, start: &Point, state: u8) -> u8 {
+    if cells.state(start) == state { 0 } else { state }
+}
+
+/// The cells, with all those of a shape in one state.
+pub(super) fn painted(cells: &States, shape: &Pattern, state: u8) -> States {
+    match state {
+        0 => cells.combine(Combine::AndNot, &shape.clone().into()),
+        _ => cells.combine(Combine::Or, &States::uniform(shape, state)),
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct PointerTools {
     tool: Tool,
+    /// The last tool that draws, which comes back after a pick.
+    drawing_tool: Tool,
     /// Where the pointer is over the board.
     pixel: Option<[f32; 2]>,
     gesture: Option<Gesture>,
@@ -84,6 +101,9 @@ impl PointerTools {
 
     pub(in crate::editor) fn choose(&mut self, tool: Tool) {
         self.tool = tool;
+        if matches!(tool, Tool::Pencil | Tool::Line | Tool::Rectangle) {
+            self.drawing_tool = tool;
+        }
     }
 
     pub(crate) fn pixel(&self) -> Option<[f32; 2]> {
@@ -137,6 +157,7 @@ impl PointerTools {
 
     fn press(&mut self, context: &mut Context, cell: Point, shift: bool) {
         self.presses += 1;
+        let state = context.drawing_state();
         let tab = &mut context.tab;
         let on_board = tab.topology().nearest_cell(&cell) == cell;
         if on_board && self.tool != Tool::Pan {
@@ -153,10 +174,14 @@ impl PointerTools {
                 tab.select(None);
                 self.gesture = Some(Gesture::Select { from: cell });
             }
+            (Tool::Pick, _) => {
+                context.choose_state(context.tab.cells().state(&cell));
+                self.tool = self.drawing_tool;
+            }
             _ if on_board => {
-                let how = if tab.cells().contains(&cell) { Combine::AndNot } else { Combine::Or };
+                let state = state_to_draw(tab.cells(), &cell, state);
                 self.gesture =
-                    Some(Gesture::Draw { from: cell.clone(), base: tab.cells().clone(), how, filled: shift });
+                    Some(Gesture::Draw { from: cell.clone(), base: tab.cells().clone(), state, filled: shift });
                 self.drag(context, cell);
             }
             _ => {}
@@ -167,14 +192,14 @@ impl PointerTools {
         let topology = context.tab.topology();
         let change = Change::Gesture(self.presses);
         match &mut self.gesture {
-            Some(Gesture::Draw { from, base, how, filled }) => {
+            Some(Gesture::Draw { from, base, state, filled }) => {
                 let shape = if self.tool == Tool::Rectangle {
                     Some(rectangle(from, &cell, *filled))
                 } else {
                     line(from, &cell)
                 };
                 match shape {
-                    Some(shape) => context.tab.transact(change, |edit| edit.set_cells(base.combine(*how, &shape))),
+                    Some(shape) => context.tab.transact(change, |edit| edit.set_cells(painted(base, &shape, *state))),
                     None => context.feedback.warn("That line is too long; zoom in to draw"),
                 }
                 if self.tool == Tool::Pencil {

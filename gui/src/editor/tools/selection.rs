@@ -8,12 +8,12 @@ use crate::editor::context::Context;
 use crate::editor::tab::Change;
 
 /// Turns or flips the chosen cells by `turn`, and places them among the others under a new selection.
-pub(super) fn transform(context: &mut Context, selection: Option<Rect>, turn: impl FnOnce(&Pattern) -> Pattern) {
+pub(super) fn transform(context: &mut Context, selection: Option<Rect>, turn: impl Fn(&Pattern) -> Pattern) {
     let (chosen, rest) = context.tab.split_by_selection();
     if let Err(error) = chosen.ensure_memory_for_copy() {
         return context.feedback.warn(format!("Cannot turn it: {error}"));
     }
-    let placed = context.place(&turn(&chosen));
+    let placed = context.place(&chosen.map(turn));
     context.tab.transact(Change::Edit, |edit| {
         edit.set_cells(rest.combine(Combine::Or, &placed));
         edit.select(selection);
@@ -27,7 +27,7 @@ pub(in crate::editor) fn select_all(context: &mut Context) {
 pub(in crate::editor) fn delete(context: &mut Context) {
     let tab = &mut context.tab;
     let rect = tab.selection().cloned().unwrap_or_else(|| tab.cursor_rect());
-    tab.edit_cells(tab.cells().combine(Combine::AndNot, &Pattern::filled(&rect)));
+    tab.edit_cells(tab.cells().combine(Combine::AndNot, &Pattern::filled(&rect).into()));
 }
 
 /// Turns or flips the selection or the pattern about its own middle.

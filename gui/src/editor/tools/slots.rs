@@ -8,13 +8,14 @@ use crate::editor::tab::{Change, taken_from};
 
 pub(in crate::editor) fn save(context: &mut Context, letter: char) {
     let tab = &mut context.tab;
-    let cells = tab.topology().offsets_from(tab.cursor(), &tab.selected_cells());
+    let states = tab.selected_cells().map(|cells| tab.topology().offsets_from(tab.cursor(), cells));
+    let cells = states.pattern();
     context.feedback.say(if cells.is_empty() {
         format!("Emptied slot {letter}")
     } else {
         format!("Saved {} cells in slot {letter}", cells.population())
     });
-    let document = (!cells.is_empty()).then(|| Document::new(taken_from(tab.world(), cells)));
+    let document = (!cells.is_empty()).then(|| Document::new(taken_from(tab.world(), states.clone())));
     tab.transact(Change::Edit, |edit| edit.set_slot(letter, document));
 }
 
@@ -36,7 +37,7 @@ pub(in crate::editor) fn look_up(context: &mut Context, letter: char) -> Option<
 
 pub(in crate::editor) fn fetch(context: &mut Context, letter: char) {
     let Some(world) = look_up(context, letter) else { return };
-    context.warn_of_other_setting(&world);
-    let placed = context.place(&world.pattern().shift(context.tab.cursor()));
+    let cells = context.adopt(&world);
+    let placed = context.place(&cells.shift(context.tab.cursor()));
     context.tab.edit_cells(context.tab.cells().combine(Combine::Xor, &placed));
 }

@@ -1,7 +1,8 @@
 //! The commands of the 1980 workbench that work about the cursor.
 
-use lifeboard_engine::{Combine, Coord, Pattern, Point, Transform};
+use lifeboard_engine::{Coord, Pattern, Point, States, Transform};
 
+use super::pointer::{painted, state_to_draw};
 use super::selection;
 use crate::editor::context::Context;
 use crate::editor::tab::{Change, Snapshot};
@@ -44,8 +45,9 @@ pub(in crate::editor) fn cursor_next_row(context: &mut Context) {
 }
 
 pub(in crate::editor) fn toggle_cell(context: &mut Context) {
+    let state = state_to_draw(context.tab.cells(), context.tab.cursor(), context.drawing_state());
     let tab = &mut context.tab;
-    tab.edit_cells(tab.cells().combine(Combine::Xor, &Pattern::filled(&tab.cursor_rect())));
+    tab.edit_cells(painted(tab.cells(), &Pattern::filled(&tab.cursor_rect()), state));
 }
 
 pub(in crate::editor) fn randomise_around_cursor(context: &mut Context, side: u8) {
@@ -64,7 +66,7 @@ pub(in crate::editor) fn transform_about_cursor(context: &mut Context, how: Tran
 /// Empties the board and starts the count of generations again.
 pub(in crate::editor) fn clear_board(context: &mut Context) {
     context.playback.pause();
-    let empty = context.tab.world().clone().with_pattern(Pattern::default()).with_generation(0u8);
-    context.tab.transact(Change::Edit, |edit| edit.start_at(Snapshot::new(empty, &Pattern::default())));
+    let empty = context.tab.world().clone().with_states(States::default()).with_generation(0u8);
+    context.tab.transact(Change::Edit, |edit| edit.start_at(Snapshot::new(empty, &States::default())));
     put_cursor(context, &context.centre());
 }

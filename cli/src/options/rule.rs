@@ -1,0 +1,46 @@
+//! The value of `--rule`, and where rule files are looked for.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueHint};
+use lifeboard_engine::{Rule, Topology};
+use lifeboard_formats::{ReadOptions, RuleSpec};
+
+use super::input::suggest;
+
+#[derive(Args)]
+pub(crate) struct RuleFolders {
+    /// Look for rule files in this folder too, before those in LIFEBOARD_RULES and Golly's; it can be repeated
+    #[arg(long = "rules", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    folders: Vec<PathBuf>,
+}
+
+impl RuleFolders {
+    /// The options for reading a file. A pattern that has none counts as lying in the current folder.
+    pub(super) fn options(&self, file: Option<&Path>) -> Result<ReadOptions> {
+        for folder in &self.folders {
+            ensure!(folder.is_dir(), "{}: --rules takes a folder, and this is none", folder.display());
+        }
+        let mut options = ReadOptions::default();
+        options.rule_folders = file.is_none().then(|| ".".into()).into_iter().chain(self.folders.clone()).collect();
+        Ok(options)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<Rule> {
+        Ok(self.options(None)?.find_rule(name).map_err(suggest)?.rule)
+    }
+}
+
+/// The rule in a value of `--rule`, and the surface after it. What cannot be the name of a rule file is checked now.
+pub(crate) fn split_rule(text: &str) -> Result<(&str, Topology)> {
+    let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+    if name.is_empty() && !text.is_empty() {
+        bail!("a rule must come before the colon; --edges takes a surface by itself");
+    }
+    if name.ends_with(".rule") {
+        bail!("--rule takes the name of a rule, without folder or .rule; --rules takes the folder");
+    }
+    let spec = if Rule::is_name(name) { format!("B3/S23:{suffix}").parse::<RuleSpec>() } else { text.parse() };
+    Ok((name, spec?.topology))
+}

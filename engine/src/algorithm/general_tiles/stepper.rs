@@ -1,0 +1,114 @@
+//! General tiles as one of the algorithms.
+
+use super::GeneralTiles;
+use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper};
+use crate::area::Area;
+use crate::rule::Parity;
+use crate::threads::Threads;
+use crate::topology::Axes;
+use crate::{Algorithm, Count, Error, PatternBuilder, Rect, Rule, States, Viewport, bits};
+
+/// One call of `advance` ends after about as much work as so many cell updates of B3/S23, which take a millisecond.
+const WORK_PER_ADVANCE: u64 = 1 << 25;
+/// What a step counts for, however few its cells.
+const WORK_PER_STEP: u64 = 1 << 15;
+/// Where a step is one generation, a busy tile takes about as long as so many of its size do on a dense board.
+const COST_OF_SHALLOW_STEPS: f64 = 16.0;
+
+pub(in crate::algorithm) const ENTRY: Entry = Entry {
+    algorithm: Algorithm::Tiles,
+    obstacle,
+    start: |states, setup| Ok(Box::new(GeneralTiles::new(states, setup)?)),
+};
+
+fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
+    if rule.range() > 1 && !axes.is_straight() {
+        Some("a rule with a range above 1 cannot cross edges that are shifted or twisted")
+    } else if rule.fills_empty_space() && axes.size().is_none() {
+        Some("empty space changes under this rule, so it needs a board")
+    } else {
+        None
+    }
+}
+
+impl GeneralTiles {
+    fn export(&self) -> Result<States, Error> {
+        let plane = |plane: usize| {
+            let mut builder = PatternBuilder::new();
+            for (&place, tile) in &self.tiles {
+                let corner = self.grid.corner(place);
+                for (x, column) in (corner.x..).step_by(64).zip(0..tile.cells.columns()) {
+                    let mut bands = (corner.y..).step_by(64).zip(tile.cells.column(plane, column).chunks(64));
+                    bands.try_for_each(|(y, rows)| builder.add_rows(x, y, rows))?;
+                }
+            }
+            Ok(builder.build().shift(&self.origin))
+        };
+        Ok(States::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
+    }
+
+    fn squares_per_tile(&self) -> f64 {
+        self.grid.tile_size.iter().product::<usize>() as f64 / CELLS_PER_SQUARE
+    }
+}
+
+impl Stepper for GeneralTiles {
+    fn advance(
+        &mut self,
+        parity: Parity,
+        limit: &Count,
+        threads: &Threads,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<Count, Error> {
+        let (limit, mut done, mut work) = (limit.saturating_u64(), 0, 0);
+        while done < limit && work < WORK_PER_ADVANCE {
+            let generations = (limit - done).min(self.depth as u64);
+            match self.step(parity.after(done as usize), generations as usize, threads) {
+                Ok(more) => work += more + WORK_PER_STEP,
+                // The generations so far must be counted; the next call meets the error again.
+                Err(_) if done > 0 => break,
+                Err(error) => return Err(error),
+            }
+            done += generations;
+        }
+        Ok(done.into())
+    }
+
+    fn population(&self) -> Count {
+        self.tiles.values().map(|tile| tile.cells.population()).sum::<u64>().into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let bounds = self.occupied_areas().reduce(Area::union)?.rect();
+        Some(Rect { corner: &bounds.corner + &self.origin, ..bounds })
+    }
+
+    fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
+        Ok(self.export()?.pattern().draw(viewport))
+    }
+
+    fn states(&mut self) -> Result<States, Error> {
+        self.export()
+    }
+
+    fn fingerprint(&mut self, _: &Threads) -> u64 {
+        let hashes = self
+            .tiles
+            .iter_mut()
+            .map(|(place, tile)| *tile.hash.get_or_insert_with(|| bits::hash((place, tile.cells.words()))));
+        hashes.fold(0, |all, hash| all ^ hash)
+    }
+
+    fn occupied_squares(&self) -> f64 {
+        self.tiles.len() as f64 * self.squares_per_tile()
+    }
+
+    fn busy_squares(&self, _: Parity) -> f64 {
+        self.changed.len() as f64 * self.squares_per_tile() * if self.depth == 1 { COST_OF_SHALLOW_STEPS } else { 1.0 }
+    }
+
+    fn known_period(&self) -> Option<u64> {
+        let (generations, _) = self.last_step.filter(|_| self.changed.is_empty())?;
+        Some(generations as u64).filter(|period| period % 2 == 0 || !self.kernel.alternates() || self.tiles.is_empty())
+    }
+}

@@ -1,0 +1,94 @@
+//! Copies patterns into the arena and out of it.
+
+use foldhash::HashMap;
+
+use super::arena::{Arena, EMPTY, Id};
+use super::leaf::Leaf;
+use crate::Error;
+use crate::bits::Block;
+use crate::memory::recurse;
+use crate::pattern::node::{self, Store, Tree};
+use crate::pattern::states::stack::Stack;
+
+/// Where each quarter of a square of this level begins.
+fn quarters(x: usize, y: usize, level: u32) -> [(usize, usize); 4] {
+    std::array::from_fn(|at| (x + ((at & 1) << (level - 1)), y + ((at >> 1) << (level - 1))))
+}
+
+impl<L: Leaf> Arena<L> {
+    /// The square of a pattern's leaf that has this level and begins at (x, y).
+    fn import_part(&mut self, leaf: Stack, x: usize, y: usize, level: u32) -> Result<Id, Error> {
+        if level == L::LEVEL {
+            return self.add_leaf(&L::cut(leaf.blocks(), x, y));
+        }
+        let mut children = [EMPTY; 4];
+        for (child, (x, y)) in children.iter_mut().zip(quarters(x, y, level)) {
+            *child = self.import_part(leaf, x, y, level - 1)?;
+        }
+        Ok(self.join([children])?[0])
+    }
+
+    pub(super) fn import<'a>(
+        &mut self,
+        stack: Option<Stack<'a>>,
+        known: &mut HashMap<Stack<'a>, Id>,
+    ) -> Result<Id, Error> {
+        let Some(stack) = stack else { return Ok(EMPTY) };
+        if let Some(&id) = known.get(&stack) {
+            return Ok(id);
+        }
+        let id = if stack.level() == node::LEAF_LEVEL {
+            self.import_part(stack, 0, 0, node::LEAF_LEVEL)?
+        } else {
+            let mut children = [EMPTY; 4];
+            for (id, child) in children.iter_mut().zip(stack.children()) {
+                *id = recurse(stack.level(), || self.import(child, known))?;
+            }
+            self.join([children])?[0]
+        };
+        known.insert(stack, id);
+        Ok(id)
+    }
+
+    /// Adds one plane of a square to a block, from (x, y) on.
+    fn paint(&self, id: Id, level: u32, plane: usize, (x, y): (usize, usize), block: &mut Block) {
+        if level == L::LEVEL {
+            return block[y..].iter_mut().zip(self.leaf(id).rows(plane)).for_each(|(row, cells)| *row |= cells << x);
+        }
+        for (child, corner) in self.branch(id).children().into_iter().zip(quarters(x, y, level)) {
+            if child != EMPTY {
+                self.paint(child, level - 1, plane, corner, block);
+            }
+        }
+    }
+
+    pub(super) fn export(
+        &self,
+        id: Id,
+        level: u32,
+        plane: usize,
+        store: &mut Store,
+        known: &mut HashMap<Id, Tree>,
+    ) -> Result<Tree, Error> {
+        if id == EMPTY {
+            return Ok(None);
+        }
+        if let Some(tree) = known.get(&id) {
+            return Ok(tree.clone());
+        }
+        let tree = if level == node::LEAF_LEVEL {
+            let mut block = Box::new([0; 64]);
+            self.paint(id, level, plane, (0, 0), &mut block);
+            store.leaf(block)
+        } else {
+            let mut trees: [Tree; 4] = Default::default();
+            for (tree, child) in trees.iter_mut().zip(self.branch(id).children()) {
+                *tree = recurse(level, || self.export(child, level - 1, plane, store, known))?;
+            }
+            store.branch(trees)
+        };
+        node::check_memory(known.len())?;
+        known.insert(id, tree.clone());
+        Ok(tree)
+    }
+}

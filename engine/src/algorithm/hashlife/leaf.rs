@@ -1,0 +1,210 @@
+//! The two kinds of leaf: large ones of a bit for each cell, and small ones of states.
+
+use super::table::{Value, fold};
+use crate::bits::{self, Block};
+use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, Window, Workspace};
+use crate::pattern::states::MOST_PLANES;
+use crate::rule::Parity;
+
+/// A square of cells. All zeros is the empty one.
+pub(super) trait Leaf: Value + Send + Sync {
+    /// It is 2^LEVEL cells on a side.
+    const LEVEL: u32;
+    /// Room for computing.
+    type Scratch: Default;
+
+    /// The square of some planes whose top-left cell is (x, y).
+    fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self;
+
+    /// The rows of one plane.
+    fn rows(&self, plane: usize) -> impl Iterator<Item = u64>;
+
+    /// The masks of the occupied columns and rows.
+    fn occupancy(&self) -> [u64; 2];
+
+    fn population(&self) -> u64;
+
+    /// The square in the middle of four.
+    fn centre(leaves: [&Self; 4]) -> Self;
+
+    /// The same after at most half a side in generations, by brute force.
+    fn future(
+        leaves: [&Self; 4],
+        kernel: &Kernel,
+        parity: Parity,
+        generations: usize,
+        scratch: &mut Self::Scratch,
+    ) -> Self;
+}
+
+#[inline(always)]
+fn hash_pairs<const N: usize>(pairs: [[u64; 2]; N]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (1..)
+        .zip(pairs)
+        .map(|(at, [a, b]): (u64, _)| fold(a ^ ODD.wrapping_mul(at), b ^ ODD.wrapping_mul(at + 8).rotate_left(29)));
+    fold(mixed.fold(0, u64::wrapping_add), ODD)
+}
+
+/// 32 rows of 32 cells.
+pub(super) type BitLeaf = [u32; 32];
+
+impl Value for BitLeaf {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        hash_pairs::<8>(bytemuck::cast(*self))
+    }
+
+    #[inline(always)]
+    fn same_as(&self, other: &Self) -> bool {
+        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    }
+}
+
+/// The middle of four leaves after up to 16 generations, by brute force.
+struct Middle<'a> {
+    leaves: [&'a BitLeaf; 4],
+    generations: usize,
+    windows: &'a mut [Window; 2],
+    result: &'a mut BitLeaf,
+}
+
+impl Job for Middle<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
+        let [window, next] = self.windows;
+        let (mut window, mut next) = (window, next);
+        for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let (west, east) = (self.leaves[2 * half], self.leaves[2 * half + 1]);
+            for y in 0..32 {
+                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+            }
+        }
+        // Only the rows that can still reach the middle are computed.
+        for (generation, reach) in (0..self.generations).rev().enumerate() {
+            window.step::<L>(circuit, generation, 16 - reach..48 + reach, next);
+            (window, next) = (next, window);
+        }
+        for (cells, row) in self.result.iter_mut().zip(&window.rows()[16..48]) {
+            *cells = (row >> 16) as u32;
+        }
+    }
+}
+
+impl Leaf for BitLeaf {
+    const LEVEL: u32 = 5;
+    type Scratch = [Window; 2];
+
+    fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {
+        std::array::from_fn(|row| (planes[0][y + row] >> x) as u32)
+    }
+
+    fn rows(&self, _: usize) -> impl Iterator<Item = u64> {
+        self.iter().map(|&row| row.into())
+    }
+
+    fn occupancy(&self) -> [u64; 2] {
+        bits::occupancy(self)
+    }
+
+    fn population(&self) -> u64 {
+        self.iter().map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    #[inline(always)]
+    fn centre([nw, ne, sw, se]: [&Self; 4]) -> Self {
+        let mut leaf = [0; 32];
+        for y in 0..16 {
+            leaf[y] = (nw[y + 16] >> 16) | (ne[y + 16] << 16);
+            leaf[y + 16] = (sw[y] >> 16) | (se[y] << 16);
+        }
+        leaf
+    }
+
+    #[inline(always)]
+    fn future(
+        leaves: [&Self; 4],
+        kernel: &Kernel,
+        parity: Parity,
+        generations: usize,
+        windows: &mut [Window; 2],
+    ) -> Self {
+        let mut result = [0; 32];
+        kernel.run(parity, Middle { leaves, generations, windows, result: &mut result });
+        result
+    }
+}
+
+/// 8x8 cells, as a word for each plane with a byte for each row. A cell takes far longer to compute than one of two
+/// states, so it pays to remember smaller squares.
+pub(super) type StateLeaf = [u64; MOST_PLANES];
+
+impl Value for StateLeaf {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        hash_pairs::<4>(bytemuck::cast(*self))
+    }
+
+    #[inline(always)]
+    fn same_as(&self, other: &Self) -> bool {
+        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    }
+}
+
+fn occupied(leaf: &StateLeaf) -> u64 {
+    leaf.iter().fold(0, |all, plane| all | plane)
+}
+
+/// Eight cells from column x on, of each of eight rows.
+fn eight_by_eight(rows: &[u64], x: usize) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|row| (rows[row] >> x) as u8))
+}
+
+impl Leaf for StateLeaf {
+    const LEVEL: u32 = 3;
+    type Scratch = (Planes, Workspace);
+
+    fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {
+        planes.map(|block| eight_by_eight(&block[y..], x))
+    }
+
+    fn rows(&self, plane: usize) -> impl Iterator<Item = u64> {
+        self[plane].to_le_bytes().into_iter().map(u64::from)
+    }
+
+    fn occupancy(&self) -> [u64; 2] {
+        bits::occupancy(&occupied(self).to_le_bytes())
+    }
+
+    fn population(&self) -> u64 {
+        occupied(self).count_ones().into()
+    }
+
+    fn centre([nw, ne, sw, se]: [&Self; 4]) -> Self {
+        const LEFT_HALF: u64 = 0x0f * bits::BYTES;
+        let between = |west: u64, east: u64| ((west >> 4) & LEFT_HALF) | (east & LEFT_HALF) << 4;
+        std::array::from_fn(|plane| between(nw[plane], ne[plane]) >> 32 | between(sw[plane], se[plane]) << 32)
+    }
+
+    fn future(
+        leaves: [&Self; 4],
+        kernel: &Kernel,
+        parity: Parity,
+        generations: usize,
+        (window, room): &mut Self::Scratch,
+    ) -> Self {
+        let planes = kernel.rule().planes();
+        window.reset(planes, [16, 16]);
+        for plane in 0..planes {
+            for (rows, pair) in window.column_mut(plane, 0).as_chunks_mut::<8>().0.iter_mut().zip(leaves.as_chunks().0)
+            {
+                let [west, east] = pair.map(|leaf: &Self| leaf[plane].to_le_bytes());
+                *rows = std::array::from_fn(|y| u16::from_le_bytes([west[y], east[y]]).into());
+            }
+        }
+        kernel.advance(parity, window, generations, room);
+        std::array::from_fn(|plane| if plane < planes { eight_by_eight(&window.column(plane, 0)[4..], 4) } else { 0 })
+    }
+}

@@ -1,0 +1,148 @@
+//! Rules that a `.rule` file defines: <https://golly.sourceforge.io/Help/formats.html#rule>.
+//!
+//! A table's `transitions` and a `tree` both become a [`Diagram`], which is all that the algorithms see.
+
+mod diagram;
+mod legend;
+mod matching;
+mod transitions;
+mod tree;
+mod von_neumann;
+
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+pub(crate) use diagram::Diagram;
+use legend::Legend;
+
+use super::neighbourhood::{Neighbourhood, OFFSETS};
+use super::{Background, Family, Rule, RuleError, Spelling};
+use crate::area::Cell;
+use crate::symmetry::Symmetry;
+
+/// A line without its comment and the blanks around it, and its number.
+type Line<'a> = (u64, &'a str);
+
+/// What is wrong with a definition, and on which line.
+type Fault = (u64, String);
+
+/// The ways to exchange the neighbours that are known to make no difference.
+enum Exchanges {
+    Any,
+    /// Each says where every neighbour goes, by their places in the diagram's inputs.
+    These(Vec<Vec<usize>>),
+}
+
+pub(crate) struct TableRule {
+    pub(super) name: String,
+    /// `None` for a rule that is built in.
+    definition: Option<String>,
+    pub(crate) diagram: Diagram,
+    exchanges: Exchanges,
+    pub(super) legend: Legend,
+}
+
+impl PartialEq for TableRule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.definition == other.definition
+    }
+}
+
+impl Eq for TableRule {}
+
+impl Hash for TableRule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+/// The lines of the first section with one of these names, after the line that names it.
+fn section<'a>(text: &'a str, names: &[&str]) -> Option<(Line<'a>, impl Iterator<Item = Line<'a>> + use<'a>)> {
+    let mut lines = (1..).zip(text.lines()).map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()));
+    let heading = lines.find(|(_, line)| names.contains(line))?;
+    Some((heading, lines.take_while(|(_, line)| !line.starts_with('@')).filter(|(_, line)| !line.is_empty())))
+}
+
+impl TableRule {
+    fn parse(name: &str, text: &str) -> Result<Self, Fault> {
+        let (diagram, exchanges) = match section(text, &["@TABLE", "@TREE"]) {
+            Some(((heading, "@TABLE"), lines)) => transitions::parse(heading, lines)?,
+            Some(((heading, _), lines)) => (tree::parse(heading, lines)?, Exchanges::These(Vec::new())),
+            None => return Err((1, "it has no line that reads @TABLE or @TREE".into())),
+        };
+        let legend = Legend::parse(text, diagram.states)?;
+        Ok(Self { name: name.into(), definition: None, diagram, exchanges, legend })
+    }
+
+    pub(super) fn is_kept_by(&self, symmetry: Symmetry) -> bool {
+        let inputs = &self.diagram.inputs;
+        let place = |&cell: &Cell| inputs.iter().position(|&other| other == symmetry.apply(cell));
+        inputs.iter().map(place).collect::<Option<Vec<_>>>().is_some_and(|exchange| match &self.exchanges {
+            Exchanges::Any => true,
+            Exchanges::These(known) => exchange.is_sorted() || known.contains(&exchange),
+        })
+    }
+
+    fn into_rule(self) -> Rule {
+        let neighbourhood =
+            if self.diagram.inputs.len() == 7 { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
+        let nearest = Rule::new(neighbourhood, Spelling::Map, |alive, neighbours| {
+            let bit = |cell| OFFSETS.iter().position(|&offset| offset == cell);
+            self.diagram.next(|cell| bit(cell).map_or(alive.into(), |bit| (neighbours >> bit) & 1)) == 1
+        });
+        Rule { family: Family::Table(self.into()), background: Background::Dead, ..nearest }
+    }
+}
+
+/// The rule that is built in under exactly this name.
+pub(super) fn built_in(name: &str) -> Option<Rule> {
+    const NAMES: [&str; 4] = ["WireWorld", "Langtons-Ant", "JvN29", "Nobili32"];
+    static RULES: [OnceLock<Rule>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
+    let parse = |text| TableRule::parse(name, text).expect("the definition is valid");
+    let make = || match name {
+        "WireWorld" => parse(include_str!("WireWorld.rule")),
+        "Langtons-Ant" => parse(include_str!("Langtons-Ant.rule")),
+        "JvN29" => von_neumann::rule(name, 29),
+        _ => von_neumann::rule(name, 32),
+    };
+    Some(RULES[NAMES.iter().position(|&known| known == name)?].get_or_init(|| make().into_rule()).clone())
+}
+
+impl Rule {
+    /// The most bytes in a definition.
+    pub const LONGEST_DEFINITION: usize = 32 << 20;
+
+    /// The rule that the text of a `.rule` file defines, by a `@TABLE` or a `@TREE`, with its `@COLORS` and `@NAMES`.
+    ///
+    /// It is printed as `name`, which is made of letters, digits and `-_+.`, and begins with a letter or a digit. It is
+    /// refused if it would compile to more than 2^24 entries, or take more than a second or so to compile.
+    ///
+    /// ```
+    /// let text = "@RULE Fuse\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n1,2,0,1,0,2\n";
+    /// let rule = lifeboard_engine::Rule::from_definition("Fuse", text)?;
+    /// assert_eq!((rule.states(), rule.definition()), (3, Some(text)));
+    /// # Ok::<(), lifeboard_engine::RuleError>(())
+    /// ```
+    pub fn from_definition(name: &str, text: &str) -> Result<Self, RuleError> {
+        if !Self::is_name(name) {
+            return Err(RuleError::new(name, "a rule's name is made of letters, digits and - _ + .".into(), None));
+        }
+        if text.len() > Self::LONGEST_DEFINITION {
+            return Err(RuleError::new(name, "its definition is over the limit of 32 MiB".into(), None));
+        }
+        let rule = TableRule::parse(name, text).map_err(|(line, reason)| RuleError::new(name, reason, Some(line)))?;
+        Ok(TableRule { definition: Some(text.into()), ..rule }.into_rule())
+    }
+
+    /// Whether a text can be the name of a rule file. Such a name is never a path.
+    pub fn is_name(text: &str) -> bool {
+        const LONGEST: usize = 200;
+        let is_allowed = |mark: char| mark.is_alphanumeric() || "-_+.".contains(mark);
+        text.len() <= LONGEST && text.starts_with(char::is_alphanumeric) && text.chars().all(is_allowed)
+    }
+
+    /// The text that was given to [`Rule::from_definition`].
+    pub fn definition(&self) -> Option<&str> {
+        if let Family::Table(rule) = &self.family { rule.definition.as_deref() } else { None }
+    }
+}

@@ -1,0 +1,225 @@
+//! Reads a `@TABLE`: three settings, variables, and transitions of which the first that matches applies.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::matching::{Matcher, StateSet};
+use super::{Diagram, Exchanges, Fault, Line};
+use crate::area::Cell;
+use crate::rule::OFFSETS;
+use crate::rule::generations::parse_states;
+
+/// The most transitions that one line may stand for through its bound variables.
+const MOST_BINDINGS: usize = 1 << 20;
+/// The most values in a variable, counted with repeats.
+const MOST_VALUES: usize = 1 << 12;
+const TOO_LARGE: &str = "the table is too large to compile";
+
+struct Neighbourhood {
+    name: &'static str,
+    /// The neighbours in the order of a transition, by their bits in [`Rule::next`](crate::Rule::next).
+    ring: &'static [usize],
+    /// Each with the number of turns of the ring that it allows, and whether it allows mirroring.
+    symmetries: &'static [(&'static str, usize, bool)],
+}
+
+const NEIGHBOURHOODS: [Neighbourhood; 4] = [
+    Neighbourhood {
+        name: "vonNeumann",
+        ring: &[0, 2, 4, 6],
+        symmetries: &[("rotate4", 4, false), ("rotate4reflect", 4, true), ("reflect_horizontal", 1, true)],
+    },
+    Neighbourhood {
+        name: "Moore",
+        ring: &[0, 1, 2, 3, 4, 5, 6, 7],
+        symmetries: &[
+            ("rotate4", 4, false),
+            ("rotate8", 8, false),
+            ("rotate4reflect", 4, true),
+            ("rotate8reflect", 8, true),
+            ("reflect_horizontal", 1, true),
+        ],
+    },
+    Neighbourhood {
+        name: "hexagonal",
+        ring: &[0, 2, 3, 4, 6, 7],
+        symmetries: &[("rotate2", 2, false), ("rotate3", 3, false), ("rotate6", 6, false), ("rotate6reflect", 6, true)],
+    },
+    Neighbourhood { name: "oneDimensional", ring: &[6, 2], symmetries: &[("reflect", 2, false)] },
+];
+
+impl Neighbourhood {
+    fn named(name: &str) -> Result<&'static Self, String> {
+        let found = NEIGHBOURHOODS.iter().find(|known| known.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            format!("the neighborhood {name:.40?} is not vonNeumann, Moore, hexagonal or oneDimensional")
+        })
+    }
+
+    fn exchanges(&self, name: &str) -> Result<Exchanges, String> {
+        if name.eq_ignore_ascii_case("permute") {
+            return Ok(Exchanges::Any);
+        }
+        let known = || [("none", 1, false)].iter().chain(self.symmetries);
+        let &(_, turns, mirrors) = known().find(|known| known.0.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = known().map(|known| known.0).collect();
+            format!("the symmetries of {} are {} or permute, and not {name:.40?}", self.name, names.join(", "))
+        })?;
+        let length = self.ring.len();
+        let exchange = |turn: usize, step: usize| {
+            [0].into_iter()
+                .chain((0..length).map(|place| 1 + (turn * length / turns + place * step) % length))
+                .collect()
+        };
+        let steps = [1, length - 1].into_iter().take(1 + usize::from(mirrors));
+        Ok(Exchanges::These(steps.flat_map(|step| (0..turns).map(move |turn| exchange(turn, step))).collect()))
+    }
+}
+
+/// An entry of a transition as it is written, and the states that it stands for, in their order.
+type Entry<'a> = (&'a str, Rc<[u8]>);
+
+#[derive(Default)]
+struct Table<'a> {
+    states: Option<usize>,
+    neighbourhood: Option<&'static Neighbourhood>,
+    exchanges: Option<Exchanges>,
+    variables: HashMap<&'a str, Rc<[u8]>>,
+    /// Each with its line.
+    transitions: Vec<(u64, Vec<Entry<'a>>)>,
+}
+
+fn words<'a>(text: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(move |mark: char| mark.is_whitespace() || separators.contains(mark)).filter(|word| !word.is_empty())
+}
+
+impl<'a> Table<'a> {
+    fn setting(&mut self, key: &str, value: &str) -> Result<(), String> {
+        match key.to_ascii_lowercase().as_str() {
+            "n_states" if self.states.is_none() => self.states = Some(parse_states(value)?),
+            "neighborhood" if self.neighbourhood.is_none() => self.neighbourhood = Some(Neighbourhood::named(value)?),
+            "n_states" | "neighborhood" => return Err(format!("{key} is given twice")),
+            "symmetries" => {
+                let neighbourhood = self.neighbourhood.ok_or("neighborhood must come before symmetries")?;
+                self.exchanges = Some(neighbourhood.exchanges(value)?);
+            }
+            _ => return Err(format!("{key:.40?} is not n_states, neighborhood or symmetries")),
+        }
+        Ok(())
+    }
+
+    fn values(&self, word: &str, states: usize) -> Result<Rc<[u8]>, String> {
+        match (self.variables.get(word), word.parse::<usize>()) {
+            (Some(values), _) => Ok(values.clone()),
+            (_, Ok(state)) if state < states => Ok([state as u8].into()),
+            (_, Ok(state)) => Err(format!("there is no state {state}, since n_states is {states}")),
+            _ if word.starts_with('{') => Err("a list of states must be given a name by var".into()),
+            _ => Err(format!("{word:.40?} is neither a state nor a variable that is defined above")),
+        }
+    }
+
+    fn variable(&mut self, text: &'a str, states: usize) -> Result<(), String> {
+        let mut words = words(text, "={,}");
+        let name = words.next().unwrap_or_default();
+        let mut values = Vec::new();
+        for word in words {
+            values.extend_from_slice(&self.values(word, states)?);
+            if values.len() > MOST_VALUES {
+                return Err(format!("the variable is over the limit of {MOST_VALUES} values"));
+            }
+        }
+        let mut seen = [false; 256];
+        values.retain(|&state| !std::mem::replace(&mut seen[usize::from(state)], true));
+        if values.is_empty() {
+            return Err("write a variable like var a={0,1}".into());
+        }
+        self.variables.insert(name, values.into());
+        Ok(())
+    }
+
+    fn transition(&self, text: &'a str, states: usize, length: usize) -> Result<Vec<Entry<'a>>, String> {
+        let mut words: Vec<_> = words(text, ",").take(length).collect();
+        let is_compact = |word: &&str| word.len() >= length && word.bytes().all(|byte| byte.is_ascii_digit());
+        if let Some(digits) = words.first().copied().filter(is_compact).filter(|_| states <= 10 && !text.contains(','))
+        {
+            words = (0..length).map(|at| &digits[at..=at]).collect();
+        }
+        if words.len() < length {
+            return Err(format!("a transition has {length} entries here, and this has {}", words.len()));
+        }
+        let entries = words.iter().map(|&word| Ok((word, self.values(word, states)?)));
+        let entries = entries.collect::<Result<Vec<Entry>, String>>()?;
+        let (output, values) = &entries[length - 1];
+        if values.len() > 1 && !words[..length - 1].contains(output) {
+            return Err(format!("the next state {output:.40?} has several values, and is not among the inputs"));
+        }
+        Ok(entries)
+    }
+
+    fn line(&mut self, (number, text): Line<'a>) -> Result<(), String> {
+        if let Some((key, value)) = text.split_once(':') {
+            return self.setting(key.trim(), value.trim());
+        }
+        let (Some(states), Some(neighbourhood), Some(_)) = (self.states, self.neighbourhood, &self.exchanges) else {
+            return Err("n_states, neighborhood and symmetries must come before this line".into());
+        };
+        match text.split_once(char::is_whitespace) {
+            Some((word, rest)) if word.eq_ignore_ascii_case("var") => self.variable(rest, states)?,
+            _ => self.transitions.push((number, self.transition(text, states, neighbourhood.ring.len() + 2)?)),
+        }
+        Ok(())
+    }
+}
+
+/// Adds to `list` what a line stands for: each value of its bound variables, under each exchange.
+fn expand(entries: &[Entry], exchanges: &[Vec<usize>], matcher: &mut Matcher, list: &mut Vec<u32>) -> Option<()> {
+    let is_bound = |(name, _): &&Entry| entries.iter().filter(|other| other.0 == *name).count() > 1;
+    // As in Golly, the first in alphabetical order goes through its values fastest.
+    let bound: BTreeMap<_, _> = entries.iter().filter(is_bound).map(|(name, values)| (*name, values)).collect();
+    let count = bound.values().try_fold(1usize, |count, values| count.checked_mul(values.len()))?;
+    let mut slots: Vec<_> = entries.iter().map(|entry| matcher.slot(StateSet::of(entry.1.iter().copied()))).collect();
+    let (output, values) = entries.last()?;
+    for mut binding in 0..Some(count).filter(|&count| count <= MOST_BINDINGS)? {
+        let mut outcome = values[0];
+        for (name, values) in &bound {
+            let state = values[binding % values.len()];
+            binding /= values.len();
+            let single = matcher.slot(StateSet::of([state]));
+            slots.iter_mut().zip(entries).filter(|(_, entry)| entry.0 == *name).for_each(|(slot, _)| *slot = single);
+            if name == output {
+                outcome = state;
+            }
+        }
+        for exchange in exchanges {
+            list.push(matcher.transition(exchange.iter().map(|&input| slots[input]).collect(), outcome)?);
+        }
+    }
+    Some(())
+}
+
+pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> Result<(Diagram, Exchanges), Fault> {
+    let mut table = Table::default();
+    for line in lines {
+        table.line(line).map_err(|reason| (line.0, reason))?;
+    }
+    let (Some(states), Some(neighbourhood), Some(exchanges)) = (table.states, table.neighbourhood, table.exchanges)
+    else {
+        return Err((heading, "the table must give n_states, neighborhood and symmetries".into()));
+    };
+    let inputs: Vec<_> =
+        [Cell::default()].into_iter().chain(neighbourhood.ring.iter().map(|&bit| OFFSETS[bit])).collect();
+    let unchanged = vec![(0..inputs.len()).collect()];
+    let (permutes, spelt_out) = match &exchanges {
+        Exchanges::Any => (true, &unchanged),
+        Exchanges::These(exchanges) => (false, exchanges),
+    };
+    let (mut matcher, mut list) = (Matcher::new(states, inputs.len(), permutes), Vec::new());
+    for (number, entries) in &table.transitions {
+        expand(entries, spelt_out, &mut matcher, &mut list).ok_or_else(|| (*number, TOO_LARGE.into()))?;
+    }
+    let staying: Option<Vec<_>> = (0..states).map(|state| matcher.staying(state as u8)).collect();
+    let diagram = staying.and_then(|staying| Diagram::build(states, inputs, matcher, [list, staying].concat()));
+    Ok((diagram.ok_or_else(|| (heading, TOO_LARGE.into()))?, exchanges))
+}

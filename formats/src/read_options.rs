@@ -1,0 +1,59 @@
+//! The options for reading.
+
+use std::path::PathBuf;
+
+use lifeboard_engine::Rule;
+
+use crate::Format;
+
+/// Ways to overrule what a file says.
+///
+/// ```
+/// let options = lifeboard_formats::ReadOptions::default().with_format(lifeboard_formats::Format::Life106);
+/// let loaded = options.read(&b"1 0\n1 1\n"[..])?;
+/// assert_eq!(loaded.document.world.pattern().population(), 2u8.into());
+/// # Ok::<(), lifeboard_formats::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Reads this format, in place of the one that the content suggests.
+    pub format: Option<Format>,
+    /// Replaces the file's rule, which then need not be one that we can run.
+    pub rule: Option<Rule>,
+    /// Reads this slot of a [`Workspace`](crate::Workspace). An empty slot is an empty pattern.
+    pub slot: Option<char>,
+    /// Replaces the file's rule by the one of this name or notation, which is looked for as the file's own would be.
+    pub rule_name: Option<String>,
+    /// Where to look for a rule file that is neither in the pattern's own file or zip, nor beside it.
+    ///
+    /// After these come the folders in `LIFEBOARD_RULES`, `Rules` in the user's data folder, the names that are built
+    /// in, and the `Rules` of an installed Golly.
+    pub rule_folders: Vec<PathBuf>,
+    /// Keeps the states of History, Super and Investigator, even where the live cells evolve alike without them.
+    pub keep_states: bool,
+    /// Reads the entry of a zip that has this path, or this file name.
+    pub entry: Option<String>,
+}
+
+impl ReadOptions {
+    /// Sets [`ReadOptions::format`].
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets [`ReadOptions::rule`].
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Sets [`ReadOptions::slot`].
+    pub fn with_slot(self, slot: char) -> Self {
+        Self { slot: Some(slot), ..self }
+    }
+
+    /// Sets [`ReadOptions::keep_states`].
+    pub fn with_keep_states(self, keep_states: bool) -> Self {
+        Self { keep_states, ..self }
+    }
+}
