@@ -74,7 +74,7 @@ fn von_neumann(around: Around, crossings: bool) -> u8 {
     } else if crossings && (0..2).all(|axis| on_axis(axis, &is_ordinary_input) && on_axis(axis, &is_outlet)) {
         [25, 29, 30, 31][usize::from(on_axis(0, &is_excited)) + 2 * usize::from(on_axis(1, &is_excited))]
     } else if crossings && !is_pending && !(0..4).any(is_outlet) {
-        state
+        if state > 28 { 25 } else { state }
     } else {
         25 + u8::from(is_pending) + 2 * u8::from([26, 28].contains(&state))
     }

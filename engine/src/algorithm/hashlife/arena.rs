@@ -6,6 +6,7 @@ use super::leaf::Leaf;
 use super::table::{Table, Value, fold};
 use crate::Error;
 use crate::events::{self, Event};
+use crate::kernel::prefetch;
 use crate::quadtree::Quadtree;
 
 /// A square. 0 is the empty square of any level, and leaves have their top bit set.
@@ -35,16 +36,17 @@ pub(super) struct Branch {
 type Key = [u64; 2];
 
 #[inline(always)]
-fn key([nw, ne, sw, se]: [Id; 4]) -> Key {
-    [u64::from(nw) | (u64::from(ne) << 32), u64::from(sw) | (u64::from(se) << 32)]
-}
-
-#[inline(always)]
-fn hash([north, south]: Key) -> u64 {
-    fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
+fn leaf_id(number: u32) -> Id {
+    if number == 0 { EMPTY } else { number | LEAF }
 }
 
 impl Branch {
+    #[inline(always)]
+    fn new(&[nw, ne, sw, se]: &[Id; 4]) -> Self {
+        let key = [u64::from(nw) | (u64::from(ne) << 32), u64::from(sw) | (u64::from(se) << 32)];
+        Self { key, result: EMPTY, step: 0 }
+    }
+
     /// North-west, north-east, south-west, south-east.
     #[inline(always)]
     pub(super) fn children(&self) -> [Id; 4] {
@@ -56,7 +58,8 @@ impl Branch {
 impl Value for Branch {
     #[inline(always)]
     fn hash(&self) -> u64 {
-        hash(self.key)
+        let [north, south] = self.key;
+        fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
     }
 
     #[inline(always)]
@@ -95,35 +98,41 @@ impl<L: Leaf> Arena<L> {
         self.leaves.get(id & !LEAF)
     }
 
-    /// The branches with these children.
+    /// Starts to load the children of a branch of this level.
     #[inline(always)]
-    pub(super) fn join<const N: usize>(&mut self, quartets: [[Id; 4]; N]) -> Result<[Id; N], Error> {
-        let mut wanted = [([0; 2], 0); N];
-        for index in 0..N {
-            let key = key(quartets[index]);
-            wanted[index] = (key, hash(key));
-            self.branches.prefetch_slot(wanted[index].1);
+    pub(super) fn prefetch_children(&self, branch: &Branch, level: u32) {
+        for id in branch.children() {
+            if level > L::LEVEL + 1 { prefetch(self.branch(id)) } else { prefetch(self.leaf(id)) }
         }
-        let mut ids = [EMPTY; N];
-        for (id, &(key, hash)) in ids.iter_mut().zip(&wanted) {
-            if key != [0; 2] {
-                *id = self.branches.intern(&Branch { key, result: EMPTY, step: 0 }, hash)?;
-            }
-        }
-        Ok(ids)
     }
 
-    #[inline(always)]
+    /// The branch with these children.
+    pub(super) fn join(&mut self, children: [Id; 4]) -> Result<Id, Error> {
+        self.branches.intern(&Branch::new(&children))
+    }
+
+    /// Empties `quartets`, and pushes the branch of each on `ids`.
+    pub(super) fn join_all(&mut self, quartets: &mut Vec<[Id; 4]>, ids: &mut Vec<Id>) -> Result<(), Error> {
+        self.branches.intern_all(quartets, Branch::new, |number| ids.push(number))?;
+        quartets.clear();
+        Ok(())
+    }
+
     pub(super) fn add_leaf(&mut self, leaf: &L) -> Result<Id, Error> {
-        if leaf.same_as(&L::zeroed()) { Ok(EMPTY) } else { Ok(self.leaves.intern(leaf, leaf.hash())? | LEAF) }
+        self.leaves.intern(leaf).map(leaf_id)
     }
 
-    /// The square in the middle of four squares of this level, and as large as each of them.
-    pub(super) fn centre(&mut self, quarters: [Id; 4], level: u32) -> Result<Id, Error> {
-        if level > L::LEVEL {
-            return Ok(self.join([std::array::from_fn(|at| self.branch(quarters[at]).children()[3 - at])])?[0]);
-        }
-        self.add_leaf(&L::centre(quarters.map(|id| self.leaf(id))))
+    /// Empties `leaves`, and pushes the id of each on `ids`.
+    pub(super) fn add_leaves(&mut self, leaves: &mut Vec<L>, ids: &mut Vec<Id>) -> Result<(), Error> {
+        self.leaves.intern_all(leaves, |leaf| *leaf, |number| ids.push(leaf_id(number)))?;
+        leaves.clear();
+        Ok(())
+    }
+
+    /// The children of four branches that meet in the middle.
+    #[inline(always)]
+    pub(super) fn innermost(&self, quarters: [Id; 4]) -> [Id; 4] {
+        std::array::from_fn(|at| self.branch(quarters[at]).children()[3 - at])
     }
 
     /// The memory that has been taken. Collecting garbage frees it for new nodes, not for the system.

@@ -25,7 +25,7 @@ impl<L: Leaf> Arena<L> {
         for (child, (x, y)) in children.iter_mut().zip(quarters(x, y, level)) {
             *child = self.import_part(leaf, x, y, level - 1)?;
         }
-        Ok(self.join([children])?[0])
+        self.join(children)
     }
 
     pub(super) fn import<'a>(
@@ -44,7 +44,7 @@ impl<L: Leaf> Arena<L> {
             for (id, child) in children.iter_mut().zip(stack.children()) {
                 *id = recurse(stack.level(), || self.import(child, known))?;
             }
-            self.join([children])?[0]
+            self.join(children)?
         };
         known.insert(stack, id);
         Ok(id)

@@ -27,6 +27,9 @@ pub(super) trait Leaf: Value + Send + Sync {
     /// The square in the middle of four.
     fn centre(leaves: [&Self; 4]) -> Self;
 
+    /// About how many results of branches take as long as one [`Leaf::future`].
+    fn cost(kernel: &Kernel) -> u32;
+
     /// The same after at most half a side in generations, by brute force.
     fn future(
         leaves: [&Self; 4],
@@ -123,6 +126,10 @@ impl Leaf for BitLeaf {
         leaf
     }
 
+    fn cost(kernel: &Kernel) -> u32 {
+        kernel.cost() as u32
+    }
+
     #[inline(always)]
     fn future(
         leaves: [&Self; 4],
@@ -137,9 +144,9 @@ impl Leaf for BitLeaf {
     }
 }
 
-/// 8x8 cells, as a word for each plane with a byte for each row. A cell takes far longer to compute than one of two
+/// 8x8 cells, as a word for each row with a byte for each cell. A cell takes far longer to compute than one of two
 /// states, so it pays to remember smaller squares.
-pub(super) type StateLeaf = [u64; MOST_PLANES];
+pub(super) type StateLeaf = [u64; 8];
 
 impl Value for StateLeaf {
     #[inline(always)]
@@ -153,13 +160,14 @@ impl Value for StateLeaf {
     }
 }
 
-fn occupied(leaf: &StateLeaf) -> u64 {
-    leaf.iter().fold(0, |all, plane| all | plane)
+/// A bit for each cell that is not 0, in each row.
+fn occupied(leaf: &StateLeaf) -> [u8; 8] {
+    leaf.map(|row| bits::gather([4, 2, 1].into_iter().fold(row, |row, shift| row | row >> shift)))
 }
 
-/// Eight cells from column x on, of each of eight rows.
-fn eight_by_eight(rows: &[u64], x: usize) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|row| (rows[row] >> x) as u8))
+/// The eight cells in the middle of two rows that lie side by side.
+fn between(west: u64, east: u64) -> u64 {
+    west >> 32 | east << 32
 }
 
 impl Leaf for StateLeaf {
@@ -167,25 +175,29 @@ impl Leaf for StateLeaf {
     type Scratch = (Planes, Workspace);
 
     fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {
-        planes.map(|block| eight_by_eight(&block[y..], x))
+        let digits =
+            |row: usize| (0..).zip(planes).map(move |(plane, block)| bits::spread((block[row] >> x) as u8) << plane);
+        std::array::from_fn(|row| digits(y + row).sum())
     }
 
     fn rows(&self, plane: usize) -> impl Iterator<Item = u64> {
-        self[plane].to_le_bytes().into_iter().map(u64::from)
+        self.iter().map(move |row| bits::gather(row >> plane).into())
     }
 
     fn occupancy(&self) -> [u64; 2] {
-        bits::occupancy(&occupied(self).to_le_bytes())
+        bits::occupancy(&occupied(self))
     }
 
     fn population(&self) -> u64 {
-        occupied(self).count_ones().into()
+        u64::from_le_bytes(occupied(self)).count_ones().into()
     }
 
     fn centre([nw, ne, sw, se]: [&Self; 4]) -> Self {
-        const LEFT_HALF: u64 = 0x0f * bits::BYTES;
-        let between = |west: u64, east: u64| ((west >> 4) & LEFT_HALF) | (east & LEFT_HALF) << 4;
-        std::array::from_fn(|plane| between(nw[plane], ne[plane]) >> 32 | between(sw[plane], se[plane]) << 32)
+        std::array::from_fn(|y| if y < 4 { between(nw[y + 4], ne[y + 4]) } else { between(sw[y - 4], se[y - 4]) })
+    }
+
+    fn cost(_: &Kernel) -> u32 {
+        2
     }
 
     fn future(
@@ -195,16 +207,9 @@ impl Leaf for StateLeaf {
         generations: usize,
         (window, room): &mut Self::Scratch,
     ) -> Self {
-        let planes = kernel.rule().planes();
-        window.reset(planes, [16, 16]);
-        for plane in 0..planes {
-            for (rows, pair) in window.column_mut(plane, 0).as_chunks_mut::<8>().0.iter_mut().zip(leaves.as_chunks().0)
-            {
-                let [west, east] = pair.map(|leaf: &Self| leaf[plane].to_le_bytes());
-                *rows = std::array::from_fn(|y| u16::from_le_bytes([west[y], east[y]]).into());
-            }
-        }
-        kernel.advance(parity, window, generations, room);
-        std::array::from_fn(|plane| if plane < planes { eight_by_eight(&window.column(plane, 0)[4..], 4) } else { 0 })
+        let mut rows: [[[u8; 8]; 2]; 16] =
+            std::array::from_fn(|y| [0, 1].map(|x| leaves[y / 8 * 2 + x][y % 8].to_le_bytes()));
+        kernel.advance_square(parity, bytemuck::cast_mut(&mut rows), generations, window, room);
+        std::array::from_fn(|y| between(u64::from_le_bytes(rows[y + 4][0]), u64::from_le_bytes(rows[y + 4][1])))
     }
 }

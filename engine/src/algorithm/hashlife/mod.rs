@@ -104,8 +104,9 @@ impl<L: Leaf> HashLife<L> {
     /// Doubles the root's side, with empty space all round.
     fn pad(&mut self) -> Result<(), Error> {
         let [nw, ne, sw, se] = self.arena.branch(self.root).children();
-        let quarters = self.arena.join([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]])?;
-        [self.root] = self.arena.join([quarters])?;
+        let [nw, ne, sw, se] =
+            [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]].map(|ids| self.arena.join(ids));
+        self.root = self.arena.join([nw?, ne?, sw?, se?])?;
         self.level += 1;
         Ok(())
     }
@@ -121,7 +122,7 @@ impl<L: Leaf> HashLife<L> {
         // Cells move at most one cell a generation, so an empty border as wide as the step holds all that can be born.
         let lowest = LOWEST_ROOT.max(exponent + 2);
         while self.level > lowest && self.border_is_empty() {
-            self.root = self.arena.centre(self.arena.branch(self.root).children(), self.level - 1)?;
+            self.root = self.arena.join(self.arena.innermost(self.arena.branch(self.root).children()))?;
             self.level -= 1;
         }
         while self.level < lowest || !self.border_is_empty() {
@@ -150,17 +151,9 @@ impl<L: Leaf> Stepper for HashLife<L> {
         let before = self.root;
         // The result of a square is its central half.
         self.pad()?;
-        let mut recursion = Recursion {
-            arena: &mut self.arena,
-            kernel: &self.kernel,
-            exponent,
-            parity: self.kernel.parity_that_matters(parity),
-            roots: vec![before, self.root],
-            keep_going,
-            since_poll: 0,
-            scratch: Default::default(),
-        };
-        match recursion.result(self.root, self.level) {
+        let parity = self.kernel.parity_that_matters(parity);
+        let recursion = Recursion::new(&mut self.arena, &self.kernel, exponent, parity, keep_going);
+        match recursion.run(self.root, self.level, before) {
             Ok(result) => self.root = result,
             Err(Unfinished::Cancelled) => return Ok(Count::default()),
             Err(Unfinished::Failed(error)) => return Err(*error),

@@ -15,8 +15,8 @@ const MOST_VALUES: usize = 1 << 30;
 const FIRST_CAPACITY: usize = 1024;
 /// An index with fewer slots grows fourfold, and a larger one twofold.
 const LARGE_INDEX: usize = 1 << 22;
-/// The slots that are fetched at once while an index is built.
-const BATCH: usize = 32;
+/// The slots that are fetched at once.
+const BATCH: usize = 64;
 
 /// Searches grow long once two thirds of the slots are taken.
 #[inline(always)]
@@ -78,16 +78,42 @@ impl<T: Value> Table<T> {
         self.length - self.free.len()
     }
 
-    /// Starts to load the slot where a search will begin, so that several searches can wait for memory at once.
-    #[inline(always)]
-    pub(super) fn prefetch_slot(&self, hash: u64) {
-        let slots = &*self.slots;
-        prefetch(&slots[hash as usize & (slots.len() - 1)]);
+    /// The number of the value, which is added if it is new.
+    pub(super) fn intern(&mut self, value: &T) -> Result<u32, Error> {
+        self.intern_hashed(value, value.hash())
     }
 
-    /// The number of the value, which is added if it is new.
+    /// Interns the value of each item. Their slots are asked for together, and then the values that those point to.
     #[inline(always)]
-    pub(super) fn intern(&mut self, value: &T, hash: u64) -> Result<u32, Error> {
+    pub(super) fn intern_all<I>(
+        &mut self,
+        items: &[I],
+        value_of: impl Fn(&I) -> T,
+        mut found: impl FnMut(u32),
+    ) -> Result<(), Error> {
+        let mut hashes = [0; BATCH];
+        for items in items.chunks(BATCH) {
+            let (slots, values) = (&*self.slots, &*self.values);
+            let mask = slots.len() - 1;
+            for (hash, item) in hashes.iter_mut().zip(items) {
+                *hash = value_of(item).hash();
+                prefetch(&slots[*hash as usize & mask]);
+            }
+            for &hash in &hashes[..items.len()] {
+                prefetch(&values[slots[hash as usize & mask] as usize & mask]);
+            }
+            for (&hash, item) in hashes.iter().zip(items) {
+                found(self.intern_hashed(&value_of(item), hash)?);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn intern_hashed(&mut self, value: &T, hash: u64) -> Result<u32, Error> {
+        if value.same_as(&T::zeroed()) {
+            return Ok(0);
+        }
         let (slots, values) = (&*self.slots, &*self.values);
         let mask = slots.len() - 1;
         let (mut at, tag) = (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32));
@@ -124,7 +150,7 @@ impl<T: Value> Table<T> {
             self.slots = Buffer::zeroed(self.slots.len() * if self.slots.len() < LARGE_INDEX { 4 } else { 2 })?;
             self.index(|_| true);
         }
-        self.intern(value, hash)
+        self.intern_hashed(value, hash)
     }
 
     /// Enters the chosen values in an empty index.

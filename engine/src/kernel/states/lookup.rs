@@ -3,18 +3,38 @@
 //! Asking for one neighbour after another would take a load from memory for each. So several layers are merged into a
 //! stage, whose table is indexed by all of their cells at once. Those indices are worked out on vectors.
 
-use super::Planes;
 use crate::area::Cell;
 use crate::rule::Diagram;
 
 /// Layers are merged while the table has at most so many entries, of which few are ever in the cache.
 const MOST_ENTRIES: usize = 1 << 17;
-/// The cells that are done together.
-const BATCH: usize = 32;
+/// The cells in a vector, and the most vectors that go through a stage together.
+const WIDTH: usize = 32;
+const BATCH: usize = 8;
+
+/// The cells of this generation and the next, and the work in between.
+#[derive(Default)]
+pub(super) struct Buffers {
+    cells: Vec<u8>,
+    next: Vec<u8>,
+    indices: [[u16; WIDTH]; BATCH],
+    nodes: [[u32; WIDTH]; BATCH],
+}
+
+impl Buffers {
+    /// Room for so many cells. Before them lies one more, which the first of a row reads, and after them a vector.
+    #[inline(always)]
+    pub(super) fn cells(&mut self, count: usize) -> &mut [u8] {
+        self.cells.resize(count + WIDTH + 2, 0);
+        self.next.resize(count + WIDTH + 2, 0);
+        &mut self.cells[1..=count]
+    }
+}
 
 struct Stage {
     inputs: Vec<Cell>,
     /// For each node and each index, where a node of the next stage begins, or in the last stage the next state.
+    /// Its length is a power of two, so that a mask can stand in for a bounds check.
     entries: Vec<u32>,
 }
 
@@ -41,6 +61,7 @@ impl Lookup {
             let entries_per_node = states.pow(stages[later].inputs.len() as u32) as u32;
             stages[later - 1].entries.iter_mut().for_each(|node| *node *= entries_per_node);
         }
+        stages.iter_mut().for_each(|stage| stage.entries.resize(stage.entries.len().next_power_of_two(), 0));
         Self { states: *states as u16, stages }
     }
 
@@ -48,43 +69,59 @@ impl Lookup {
         40 * self.stages.len() as u64
     }
 
-    /// The next states of the cells from `at` on, in rows of this length.
+    /// Works out the next states of so many vectors of cells from `at` on, in rows of this length.
     #[inline(always)]
-    fn batch(&self, cells: &[u8], at: usize, row_length: usize) -> [u32; BATCH] {
-        let mut nodes = [0; BATCH];
-        for stage in &self.stages {
-            let mut indices = [0u16; BATCH];
-            for input in &stage.inputs {
-                let inputs = &cells
-                    [at.wrapping_add_signed(input.y as isize * row_length as isize + input.x as isize)..][..BATCH];
-                for (index, &state) in indices.iter_mut().zip(inputs) {
-                    *index = *index * self.states + u16::from(state);
+    fn batch(
+        &self,
+        at: usize,
+        vectors: usize,
+        row_length: usize,
+        Buffers { cells, next, indices, nodes }: &mut Buffers,
+    ) {
+        let (indices, nodes) = (&mut indices[..vectors], &mut nodes[..vectors]);
+        let beside = |Cell { x, y }| {
+            let first = at.wrapping_add_signed(y as isize * row_length as isize + x as isize);
+            cells[first..][..vectors * WIDTH].as_chunks::<WIDTH>().0
+        };
+        for (number, Stage { inputs, entries }) in self.stages.iter().enumerate() {
+            for (place, &input) in inputs.iter().enumerate() {
+                let factor = if place == 0 { 0 } else { self.states };
+                for (indices, states) in indices.iter_mut().zip(beside(input)) {
+                    *indices = std::array::from_fn(|lane| {
+                        indices[lane].wrapping_mul(factor).wrapping_add(states[lane].into())
+                    });
                 }
             }
-            for (node, index) in nodes.iter_mut().zip(indices) {
-                *node = stage.entries[*node as usize + usize::from(index)];
+            let mask = entries.len().checked_sub(1).expect("a stage has entries");
+            for (nodes, indices) in nodes.iter_mut().zip(&*indices) {
+                if number == 0 {
+                    for lane in 0..WIDTH {
+                        nodes[lane] = entries[usize::from(indices[lane]) & mask];
+                    }
+                } else {
+                    for lane in 0..WIDTH {
+                        nodes[lane] = entries[(nodes[lane] + u32::from(indices[lane])) as usize & mask];
+                    }
+                }
             }
         }
-        nodes
+        for ((next, states), own) in
+            next[at..].as_chunks_mut::<WIDTH>().0.iter_mut().zip(nodes).zip(beside(Cell::default()))
+        {
+            *next =
+                std::array::from_fn(|lane| if states[lane] == Diagram::STAYS { own[lane] } else { states[lane] as u8 });
+        }
     }
 
+    /// Advances the cells of the buffers, which are a rectangle of this size.
     #[inline(always)]
-    pub(super) fn advance(&self, planes: &mut Planes, generations: usize, [cells, next]: &mut [Vec<u8>; 2]) {
-        let (row_length, height) = (planes.row_length(), planes.height);
-        for bytes in [&mut *cells, &mut *next] {
-            bytes.clear();
-            bytes.resize(row_length * height + BATCH, 0);
-        }
-        for plane in 0..planes.count {
-            planes.unpack(plane, 1 << plane, cells);
-        }
+    pub(super) fn advance(&self, [row_length, height]: [usize; 2], generations: usize, room: &mut Buffers) {
         for spoilt in 1..=generations {
-            for at in (spoilt * row_length + 1..(height - spoilt) * row_length - 1).step_by(BATCH) {
-                let states = self.batch(cells, at, row_length);
-                next[at..][..BATCH].iter_mut().zip(states).for_each(|(byte, state)| *byte = state as u8);
+            let end = (height - spoilt) * row_length;
+            for at in (spoilt * row_length..end).step_by(BATCH * WIDTH) {
+                self.batch(at + 1, (end - at).div_ceil(WIDTH).min(BATCH), row_length, room);
             }
-            std::mem::swap(cells, next);
+            std::mem::swap(&mut room.cells, &mut room.next);
         }
-        planes.pack(generations..height - generations, cells);
     }
 }

@@ -65,7 +65,8 @@ pub(crate) struct Workspace {
     alive: Planes,
     lives: Planes,
     next: Planes,
-    bytes: [Vec<u8>; 2],
+    bytes: Vec<u8>,
+    lookup: lookup::Buffers,
     sums: sums::Buffers,
 }
 
@@ -94,7 +95,12 @@ impl Job for Advance<'_> {
         match &**method {
             Method::Generations => generations::advance::<L>(rule, circuit, cells, generations, room),
             Method::Marked(markers) => marked::advance::<L>(*markers, rule, circuit, cells, generations, room),
-            Method::Lookup(lookup) => lookup.advance(cells, generations, &mut room.bytes),
+            Method::Lookup(lookup) => {
+                let (row_length, height) = (cells.row_length(), cells.height);
+                cells.unpack_states(room.lookup.cells(row_length * height));
+                lookup.advance([row_length, height], generations, &mut room.lookup);
+                cells.pack(generations..height - generations, room.lookup.cells(row_length * height));
+            }
             Method::Sums(sums) => {
                 for generation in 0..generations {
                     let backgrounds = [0, 1].map(|more| rule.background_at(parity.after(generation + more)));
@@ -106,7 +112,46 @@ impl Job for Advance<'_> {
     }
 }
 
+/// The side of the square of [`Kernel::advance_square`].
+const SIDE: usize = 16;
+
+struct LookUpSquare<'a> {
+    lookup: &'a Lookup,
+    cells: &'a mut [u8; SIDE * SIDE],
+    generations: usize,
+    room: &'a mut lookup::Buffers,
+}
+
+impl Job for LookUpSquare<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: &mut impl Circuit) {
+        self.room.cells(SIDE * SIDE).copy_from_slice(self.cells);
+        self.lookup.advance([SIDE; 2], self.generations, self.room);
+        self.cells.copy_from_slice(self.room.cells(SIDE * SIDE));
+    }
+}
+
 impl Kernel {
+    /// Advances a square with a byte for each cell, in reading order. `window` is room for it as planes.
+    pub(crate) fn advance_square(
+        &self,
+        parity: Parity,
+        cells: &mut [u8; SIDE * SIDE],
+        generations: usize,
+        window: &mut Planes,
+        room: &mut Workspace,
+    ) {
+        if let Method::Lookup(lookup) = &*self.method {
+            return self.run(parity, LookUpSquare { lookup, cells, generations, room: &mut room.lookup });
+        }
+        window.reset(self.rule.planes(), [SIDE; 2]);
+        window.pack(0..SIDE, cells);
+        self.advance(parity, window, generations, room);
+        window.unpack_states(cells);
+    }
+
     /// Advances some cells from a generation of this parity. At range 1 they are at most 64 wide.
     pub(crate) fn advance(&self, parity: Parity, cells: &mut Planes, generations: usize, room: &mut Workspace) {
         self.run(parity, Advance { kernel: self, parity, cells, generations, room });

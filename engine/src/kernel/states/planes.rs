@@ -155,6 +155,15 @@ impl Planes {
         }
     }
 
+    /// Sets a byte for each cell to its state.
+    #[inline(always)]
+    pub(super) fn unpack_states(&self, bytes: &mut [u8]) {
+        bytes.fill(0);
+        for plane in 0..self.count {
+            self.unpack(plane, 1 << plane, bytes);
+        }
+    }
+
     /// Sets these rows of each plane from its bit of the bytes.
     #[inline(always)]
     pub(super) fn pack(&mut self, rows: Range<usize>, bytes: &[u8]) {

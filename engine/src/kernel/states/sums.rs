@@ -157,7 +157,7 @@ impl Sums {
     /// Sets the workspace's `lives` as a circuit would. `backgrounds` are those of this generation and the next.
     #[inline(always)]
     pub(super) fn step<L: Lanes>(&self, backgrounds: [bool; 2], cells: &Planes, room: &mut Workspace) {
-        let Workspace { alive, lives, next: verdicts, bytes: [bytes, _], sums } = room;
+        let Workspace { alive, lives, next: verdicts, bytes, sums, .. } = room;
         let (size, row_length, range) =
             ([cells.width, cells.height], cells.row_length(), self.rule.weights.range as usize);
         bytes.clear();

@@ -14,7 +14,7 @@ pub(crate) struct Diagram {
     /// The cell that each layer asks for, from the one whose next state is wanted.
     pub(crate) inputs: Vec<Cell>,
     /// Each node of a layer has an entry for each state. That is a node of the next layer, or in the last one the
-    /// next state. The first layer has one node.
+    /// next state or [`Diagram::STAYS`]. The first layer has one node.
     pub(crate) layers: Vec<Vec<u32>>,
 }
 
@@ -26,8 +26,8 @@ pub(super) trait Reading {
     /// Takes in the state of input number `input`. `None` gives up.
     fn read(&mut self, memory: &Self::Memory, input: usize, state: u8) -> Option<Self::Memory>;
 
-    /// The next state, once all inputs are read.
-    fn outcome(&self, memory: &Self::Memory) -> u8;
+    /// The next state, once all inputs are read. `None` if the cell stays as it is.
+    fn outcome(&self, memory: &Self::Memory) -> Option<u8>;
 }
 
 struct Builder<R: Reading> {
@@ -41,7 +41,7 @@ struct Builder<R: Reading> {
 impl<R: Reading> Builder<R> {
     fn entry(&mut self, memory: R::Memory, layer: usize) -> Option<u32> {
         if layer == self.diagram.inputs.len() {
-            return Some(self.reading.outcome(&memory).into());
+            return Some(self.reading.outcome(&memory).map_or(Diagram::STAYS, u32::from));
         }
         if let Some(&node) = self.by_memory[layer].get(&memory) {
             return Some(node);
@@ -62,6 +62,9 @@ impl<R: Reading> Builder<R> {
 }
 
 impl Diagram {
+    /// Stands for the cell's own state, so that states which stay under the same conditions share their nodes.
+    pub(crate) const STAYS: u32 = 256;
+
     /// `None` if it is over the limit, or the reading gives up.
     pub(super) fn build<R: Reading>(states: usize, inputs: Vec<Cell>, reading: R, start: R::Memory) -> Option<Self> {
         let mut builder = Builder {
@@ -77,6 +80,8 @@ impl Diagram {
     /// The next state of a cell, given the state at each offset from it.
     pub(crate) fn next(&self, state_at: impl Fn(Cell) -> u8) -> u8 {
         let layers = self.layers.iter().zip(&self.inputs);
-        layers.fold(0, |node, (layer, &cell)| layer[node as usize * self.states + usize::from(state_at(cell))]) as u8
+        let last =
+            layers.fold(0, |node, (layer, &cell)| layer[node as usize * self.states + usize::from(state_at(cell))]);
+        if last == Self::STAYS { state_at(Cell::default()) } else { last as u8 }
     }
 }

@@ -42,15 +42,15 @@ pub(super) type Slot = u32;
 /// The slot that takes any state.
 const ANY: Slot = 0;
 
-/// The slots that are still to be filled, and the next state if they all are.
+/// The slots that are still to be filled, and the next state if they all are. With none, the cell stays as it is.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Remainder {
     slots: Vec<Slot>,
-    outcome: u8,
+    outcome: Option<u8>,
 }
 
 struct Known {
-    outcome: u8,
+    outcome: Option<u8>,
     /// Whether it matches whatever follows, so that no later transition matters.
     is_certain: bool,
     /// Its part of [`Matcher::moves`].
@@ -107,14 +107,13 @@ impl Matcher {
         if self.permutes {
             slots[1..].sort_unstable();
         }
+        let outcome = (self.sets[slots[0] as usize] != StateSet::of([outcome])).then_some(outcome);
         self.number(Remainder { slots, outcome })
     }
 
-    /// The last transition for a state: where nothing else matches, it stays.
-    pub(super) fn staying(&mut self, state: u8) -> Option<u32> {
-        let mut slots = vec![ANY; self.inputs];
-        slots[0] = self.slot(StateSet::of([state]));
-        self.transition(slots, state)
+    /// The last transition: where nothing else matches, a cell stays as it is.
+    pub(super) fn staying(&mut self) -> Option<u32> {
+        self.number(Remainder { slots: vec![ANY; self.inputs], outcome: None })
     }
 
     fn number(&mut self, remainder: Remainder) -> Option<u32> {
@@ -172,7 +171,7 @@ impl Reading for Matcher {
         Some(list)
     }
 
-    fn outcome(&self, remainders: &Vec<u32>) -> u8 {
+    fn outcome(&self, remainders: &Vec<u32>) -> Option<u8> {
         self.known[remainders[0] as usize].outcome
     }
 }

@@ -219,7 +219,7 @@ pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> 
     for (number, entries) in &table.transitions {
         expand(entries, spelt_out, &mut matcher, &mut list).ok_or_else(|| (*number, TOO_LARGE.into()))?;
     }
-    let staying: Option<Vec<_>> = (0..states).map(|state| matcher.staying(state as u8)).collect();
-    let diagram = staying.and_then(|staying| Diagram::build(states, inputs, matcher, [list, staying].concat()));
+    let diagram =
+        matcher.staying().and_then(|last| Diagram::build(states, inputs, matcher, [list, vec![last]].concat()));
     Ok((diagram.ok_or_else(|| (heading, TOO_LARGE.into()))?, exchanges))
 }

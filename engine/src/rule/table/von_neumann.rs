@@ -93,9 +93,9 @@ impl Reading for VonNeumann {
         Some((own, around))
     }
 
-    fn outcome(&self, &(state, around): &Self::Memory) -> u8 {
+    fn outcome(&self, &(state, around): &Self::Memory) -> Option<u8> {
         let has_excited = |special| around.contains(&Neighbour::Input { excited: true, special });
-        match wire(state) {
+        Some(match wire(state) {
             Some(wire) if has_excited(!wire.special) => 0,
             Some(Wire { direction, excited, .. }) => {
                 let excites =
@@ -108,7 +108,7 @@ impl Reading for VonNeumann {
             }
             None if has_excited(true) => 0,
             None => next_confluent(state, around, self.has_crossings),
-        }
+        })
     }
 }
 
