@@ -1,6 +1,8 @@
 //! What is written reads back, as far as the format can hold it; and damaged files give errors, never panics.
 
-use lifeboard_engine::{Count, Pattern, Point, Rule, Size, Topology, World};
+use std::io::{Cursor, Write};
+
+use lifeboard_engine::{Combine, Count, Pattern, Point, Rule, Size, States, Topology, Universe, World};
 use lifeboard_formats::{Document, Format, ReadOptions, read, write, write_frame};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -30,7 +32,8 @@ fn worlds() -> impl Strategy<Value = World> {
         prop::sample::select(vec![0.0, 0.01, 0.5, 0.97, 1.0]),
         any::<u64>(),
     );
-    let rule = prop::sample::select(Rule::named().map(|(_, rule)| rule).collect::<Vec<_>>());
+    let rules = Rule::named().map(|(_, rule)| rule).filter(|rule| rule.states() == 2 && rule.range() == 1);
+    let rule = prop::sample::select(rules.collect::<Vec<_>>());
     (soup, 0..3, any::<[i128; 2]>(), 0..128, rule, prop::option::of(any::<u128>())).prop_map(
         |(soup, edges, place, nearness, rule, generation)| {
             let size = Size::new(soup.0, soup.1).unwrap();
@@ -43,6 +46,51 @@ fn worlds() -> impl Strategy<Value = World> {
             world.with_rule(rule).with_generation(generation.unwrap_or(0))
         },
     )
+}
+
+const TABLE: &str = "@RULE Mine
+@TABLE
+n_states:4
+neighborhood:Moore
+symmetries:permute
+var a={1,2}
+var b={0,a}
+0,a,a,b,0,0,0,0,0,a # a birth
+1000000003
+@COLORS
+1 255 0 0
+0 0 0 255 255 255
+@NAMES
+1 red
+";
+const TREE: &str = "@RULE Mine
+@TREE
+num_states=3
+num_neighbors=4
+num_nodes=6
+1 0 2 0
+1 1 2 0
+2 0 1 0
+3 2 2 2
+4 3 3 3
+5 4 4 4
+";
+
+/// Worlds in any of the states of a rule of each family.
+fn documents_with_states() -> impl Strategy<Value = Document> {
+    let names = ["345/2/4", "/2/256", "B2/S34HSuper", "LifeInvestigator", "R1,C9,S2-3,B3,NN", "WireWorld", "Nobili32"];
+    let mut rules = names.map(|name| name.parse().unwrap()).to_vec();
+    rules.extend([TABLE, TREE].map(|text| Rule::from_definition("Mine", text).unwrap()));
+    (documents(), prop::sample::select(rules), any::<u32>()).prop_map(|(document, rule, seed)| {
+        let (cells, corner) = (document.world.pattern(), document.world.pattern().bounds().unwrap_or_default().corner);
+        let noise = |plane| Pattern::random(Size::new(140, 80).unwrap(), 0.5, u64::from(seed) + plane).unwrap();
+        let planes =
+            (0..rule.states().ilog2().into()).map(|plane| noise(plane).shift(&corner).combine(Combine::And, cells));
+        let states = States::from_planes(planes);
+        let mut document = document.with_world(document.world.clone().with_rule(rule).with_states(states));
+        document.embeds_rule = document.world.rule().definition().is_some();
+        document
+    })
 }
 
 /// Notes that try to pass for something else.
@@ -97,7 +145,72 @@ const FOREIGN: [&[u8]; 9] = [
     b"#MCell 4.20\n#RULE 23/3\n#BOARD 9x9\n#WRAP 1\n#L .A$2.A$3A\n",
 ];
 
-const INSERTS: [&str; 26] = [
+fn zipped(entries: &[(&str, &str)], method: zip::CompressionMethod) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in entries {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default().compression_method(method)).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Files with more states, and the rules that come with them.
+fn files_with_states() -> Vec<Vec<u8>> {
+    const RLE: &str = "x = 3, y = 2, rule = Mine:T9,9\n.AB$2A!\n";
+    let texts = [
+        &[RLE, TABLE].concat(),
+        &[RLE, TREE].concat(),
+        "x = 3, y = 2, rule = R2,C40,S2-3,5,B3,NW0010001110129211111000100\n.pAB$2pO!",
+        "x = 3, y = 2, rule = R5,C0,M1,S34..58,B34..45,NM:T20,20\n3o!",
+        "[M2]\n#R 345/2/4\n1 0 1 2 3\n1 3 0 0 1\n2 1 2 0 1\n3 3 0 0 3\n",
+        "#MCell 4.20\n#GAME Generations\n#RULE 345/2/40\n#BOARD 20x20\n#WRAP 1\n#D A note\n#L 2.aA$3B\n#L .C\n",
+        "#MCell 4.20\n#GAME Larger than Life\n#RULE R2,C3,M1,S3..5,B3..4,NN\n#L 2.A$3B\n",
+    ];
+    let entries = [("Mine.rule", TABLE), ("folder/a.rle", RLE), ("notes.html", "<p>")];
+    let zips =
+        [zip::CompressionMethod::Stored, zip::CompressionMethod::Deflated].map(|method| zipped(&entries, method));
+    texts.into_iter().map(Vec::from).chain(zips).collect()
+}
+
+type Damage = (Index, u8, Index, u8);
+
+fn damage(text: &mut Vec<u8>, (place, kind, insert, byte): &Damage) {
+    let at = place.index(text.len() + 1);
+    let new = match kind % 4 {
+        0 => vec![*byte],
+        1 => text[at / 2..at].iter().copied().take(40).collect(),
+        2 => insert.get(&INSERTS).as_bytes().to_vec(),
+        _ => Vec::new(),
+    };
+    // A zip is read any further only if its offsets still hold.
+    let length = if kind & 8 == 0 { usize::from(byte % 8) } else { new.len() };
+    text.splice(at..text.len().min(at + length), new);
+}
+
+/// A damaged text is refused with a message that can be shown, or is a world that can be written.
+fn read_damaged(options: &ReadOptions, text: &[u8]) -> Option<World> {
+    let loaded = options.read(text).inspect_err(|error| assert!(!error.to_string().contains(char::is_control))).ok()?;
+    let again = ReadOptions::default().with_keep_states(true).read(&written(&loaded.document, Format::Macrocell)[..]);
+    assert_eq!(summary(&again.unwrap().document.world), summary(&loaded.document.world));
+    Some(loaded.document.world)
+}
+
+/// A rule's definition is tidied when it is written, so the rule goes by its name.
+fn summary(world: &World) -> (&States, String, Topology, &Count) {
+    (world.states(), world.rule().to_string(), world.topology(), world.generation())
+}
+
+const INSERTS: [&str; 36] = [
+    "@",
+    "\n@TABLE\n",
+    "\nvar a={",
+    "255",
+    "256",
+    "1",
+    "3",
+    " ",
+    "yO",
+    "Super",
     "[",
     "]",
     "> ",
@@ -170,25 +283,38 @@ proptest! {
     }
 
     #[test]
-    fn damage_is_an_error_or_another_pattern(document in documents(), damages in prop::collection::vec(any::<(Index, u8, Index, u8)>(), 8..40)) {
+    fn damage_is_an_error_or_another_pattern(document in documents(), damages in prop::collection::vec(any::<Damage>(), 8..40)) {
         let texts = FORMATS.map(|format| (format, written(&document, format)));
         for (format, mut text) in texts.into_iter().chain(FOREIGN.iter().zip(Format::ALL.iter().rev().cycle()).map(|(text, &format)| (format, text.to_vec()))) {
             text.truncate(600);
-            for (place, kind, insert, byte) in &damages {
-                let at = place.index(text.len() + 1);
-                let end = text.len().min(at + usize::from(byte % 8));
-                let new = match kind % 4 {
-                    0 => vec![*byte],
-                    1 => text[at / 2..at].iter().copied().take(40).collect(),
-                    2 => insert.get(&INSERTS).as_bytes().to_vec(),
-                    _ => Vec::new(),
-                };
-                text.splice(at..end, new);
+            for next in &damages {
+                damage(&mut text, next);
                 let mut options = ReadOptions::default();
-                options.format = (kind & 4 != 0).then_some(format);
-                match options.read(&text[..]) {
-                    Ok(loaded) => prop_assert_eq!(read(&written(&loaded.document, Format::Macrocell)[..]).unwrap().document.world, loaded.document.world),
-                    Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
+                options.format = (next.1 & 4 != 0).then_some(format);
+                read_damaged(&options, &text);
+            }
+        }
+    }
+
+    #[test]
+    fn states_survive(document in documents_with_states()) {
+        for format in [Format::Rle, Format::Macrocell] {
+            let loaded = ReadOptions::default().with_keep_states(true).read(&written(&document, format)[..]).unwrap();
+            prop_assert_eq!((&loaded.document, loaded.warnings), (&document, vec![]), "{}", format);
+        }
+    }
+
+    #[test]
+    fn damaged_rules_and_states_are_refused_or_run(rounds in prop::collection::vec(prop::collection::vec(any::<Damage>(), 1..4), 10)) {
+        let options = ReadOptions::default().with_keep_states(true);
+        for whole in files_with_states() {
+            prop_assert!(read_damaged(&options, &whole).is_some());
+            for damages in &rounds {
+                let mut text = whole.clone();
+                damages.iter().for_each(|next| damage(&mut text, next));
+                let is_small = |world: &World| world.extent().is_some_and(|rect| rect.width.max(rect.height).bits() < 10);
+                if let Some(Ok(mut universe)) = read_damaged(&options, &text).filter(is_small).map(Universe::new) {
+                    universe.advance(1u8).unwrap();
                 }
             }
         }

@@ -216,8 +216,9 @@ fn a_refusal_gives_the_true_cause() {
         ("P1 2 2 0 1 1", "ends in row 2"),
         ("#B bar\n#P\n***\n#E\n#I :bar 0 0\n", "line 1: XLife's blocks"),
         ("#P 0 0\n***\n#I other.l 10 0\n", "line 3: XLife's blocks"),
-        ("[M2]\n#R345/2/4\n", "Generations rules"),
-        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L A\n", "Generations rules"),
+        ("[M2]\n#R345/2/4\n1 0 0 0 4\n", "line 3: this is state 4"),
+        ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/400\n#L A\n", "256"),
+        ("x = 1, y = 1, rule = A\nA!\n@RULE A\n@TABLE\nn_states:2\nneighborhood:Moor\n", "line 6: "),
         ("####\n#C only comments\n####\n", "there is no pattern"),
         ("Notes\n-----\n", "not a pattern in any format"),
     ] {

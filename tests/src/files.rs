@@ -6,6 +6,8 @@ use std::fs;
 use insta::{assert_snapshot, glob};
 use lifeboard_formats::{Format, read, write};
 
+use crate::shell::without_rule_folders;
+
 #[test]
 fn good() {
     glob!("../samples/good", "*.*", |path| {
@@ -22,7 +24,7 @@ fn good() {
 fn bad() {
     glob!("../samples/bad", "*.*", |path| {
         let error = read(&fs::read(path).unwrap()[..]).unwrap_err();
-        assert_snapshot!(format!("{:?}: {error}", error.kind()));
+        assert_snapshot!(without_rule_folders(&format!("{:?}: {error}", error.kind())));
     });
 }
 

@@ -7,4 +7,5 @@ mod generations;
 mod pictures;
 mod programs;
 mod shell;
+mod states;
 mod stored;

@@ -94,7 +94,8 @@ fn every_listed_rule_can_be_run_by_its_name() {
     let list = String::from_utf8(shell.execute("life list rules", &[]).stdout).unwrap();
     assert!(list.lines().count() >= 100);
     for (name, rule) in list.lines().map(|line| line.rsplit_once(' ').unwrap()) {
-        let result = shell.execute(&format!("life run -g 1 --json --rule {}", name.replace(' ', "")), b"3o!").stdout;
+        let result =
+            shell.execute(&format!("life run -g 1 --json --rule \"{}\"", name.replace(' ', "")), b"3o!").stdout;
         assert!(String::from_utf8(result).unwrap().contains(&format!(r#""rule":"{rule}""#)), "{name}");
     }
 }

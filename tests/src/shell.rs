@@ -19,6 +19,12 @@ pub(crate) struct Outcome {
     status: u8,
 }
 
+/// Leaves out the list of folders in which a rule file was looked for, which depends on what is installed.
+pub(crate) fn without_rule_folders(text: &str) -> String {
+    let Some((before, folders)) = text.split_once("is not in: ") else { return text.into() };
+    format!("{before}is not in: [folders]{}", &folders[folders.find([';', '\n']).unwrap_or(folders.len())..])
+}
+
 impl Shell {
     pub(crate) fn new() -> Self {
         Self { folder: tempfile::tempdir().unwrap(), transcript: String::new() }
@@ -34,7 +40,7 @@ impl Shell {
 
     /// Adds text to the transcript, without what differs from one system to the next.
     pub(crate) fn note(&mut self, text: &str) {
-        let text = text.replace(self.folder.path().to_str().unwrap(), "~");
+        let text = without_rule_folders(text).replace(self.folder.path().to_str().unwrap(), "~");
         self.transcript += &if cfg!(windows) { text.replace("~\\", "~/") } else { text };
     }
 

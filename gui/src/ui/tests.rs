@@ -116,7 +116,7 @@ fn every_command_is_in_a_menu() {
 fn a_preset_brings_its_states_to_draw_in() {
     let mut window = Window::new();
     assert!(!window.shows("Draw in"));
-    window.click("Presets").click("WireWorld").click("State 3").click("Board");
+    window.click("Pattern").click("Presets").click("WireWorld").click("State 3").click("Board");
     let cells = window.harness.state().editor.tab().cells();
     assert!(!cells.pattern().is_empty() && cells.cells_in(3) == *cells.pattern());
 }

@@ -31,7 +31,7 @@ const DEPTH: usize = 8;
 const HEIGHT: usize = 112;
 /// At a longer range, a tile is at least this many times as wide as the range, and at least this large.
 const SIDE_PER_RANGE: usize = 3;
-const SMALLEST_WIDE_TILE: [usize; 2] = [200, 96];
+const SMALLEST_WIDE_TILE: [usize; 2] = [100, 96];
 /// A thread must be given as much work as so many cell updates of B3/S23, or waking it costs more than it saves.
 const SHORTEST_SHARE: u64 = 1 << 22;
 

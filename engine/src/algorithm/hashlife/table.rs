@@ -24,6 +24,12 @@ fn is_too_full(values: usize, slots: usize) -> bool {
     3 * values > 2 * slots
 }
 
+/// The slot where the search for a hash begins, and the bits of the hash that its slot holds.
+#[inline(always)]
+fn place(hash: u64, mask: usize) -> (usize, u32) {
+    (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32))
+}
+
 /// Mixes two words by the halves of their product.
 #[inline(always)]
 pub(super) fn fold(a: u64, b: u64) -> u64 {
@@ -91,7 +97,7 @@ impl<T: Value> Table<T> {
         value_of: impl Fn(&I) -> T,
         mut found: impl FnMut(u32),
     ) -> Result<(), Error> {
-        let mut hashes = [0; BATCH];
+        let (mut hashes, mut candidates) = ([0; BATCH], [0; BATCH]);
         for items in items.chunks(BATCH) {
             let (slots, values) = (&*self.slots, &*self.values);
             let mask = slots.len() - 1;
@@ -99,11 +105,17 @@ impl<T: Value> Table<T> {
                 *hash = value_of(item).hash();
                 prefetch(&slots[*hash as usize & mask]);
             }
-            for &hash in &hashes[..items.len()] {
-                prefetch(&values[slots[hash as usize & mask] as usize & mask]);
+            for (candidate, &hash) in candidates.iter_mut().zip(&hashes[..items.len()]) {
+                let (mut at, tag) = place(hash, mask);
+                while slots[at] != 0 && (slots[at] ^ tag) as usize > mask {
+                    at = (at + 1) & mask;
+                }
+                *candidate = slots[at] & mask as u32;
+                prefetch(&values[*candidate as usize]);
             }
-            for (&hash, item) in hashes.iter().zip(items) {
-                found(self.intern_hashed(&value_of(item), hash)?);
+            for ((item, &hash), &candidate) in items.iter().zip(&hashes).zip(&candidates) {
+                let value = value_of(item);
+                found(if self.get(candidate).same_as(&value) { candidate } else { self.intern_hashed(&value, hash)? });
             }
         }
         Ok(())
@@ -116,7 +128,7 @@ impl<T: Value> Table<T> {
         }
         let (slots, values) = (&*self.slots, &*self.values);
         let mask = slots.len() - 1;
-        let (mut at, tag) = (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32));
+        let (mut at, tag) = place(hash, mask);
         while slots[at] != 0 {
             let number = slots[at] ^ tag;
             if number as usize <= mask && values[number as usize].same_as(value) {
@@ -164,11 +176,11 @@ impl<T: Value> Table<T> {
             batch.extend(numbers.map(|number| (number as u32, values[number].hash())));
             batch.iter().for_each(|&(_, hash)| prefetch(&slots[hash as usize & mask]));
             for (number, hash) in batch.drain(..) {
-                let mut at = hash as usize & mask;
+                let (mut at, tag) = place(hash, mask);
                 while slots[at] != 0 {
                     at = (at + 1) & mask;
                 }
-                slots[at] = ((hash >> 32) as u32 & !(mask as u32)) | number;
+                slots[at] = tag | number;
             }
         }
     }

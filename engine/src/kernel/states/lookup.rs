@@ -94,7 +94,9 @@ impl Lookup {
             }
             let mask = entries.len().checked_sub(1).expect("a stage has entries");
             for (nodes, indices) in nodes.iter_mut().zip(&*indices) {
-                if number == 0 {
+                if number == 0 && indices.iter().fold(0, |all, index| all | index) == 0 {
+                    *nodes = [entries[0]; WIDTH];
+                } else if number == 0 {
                     for lane in 0..WIDTH {
                         nodes[lane] = entries[usize::from(indices[lane]) & mask];
                     }

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use wide::{i8x16, u64x2};
+
 use crate::area::{Area, Cell};
 use crate::bits::{self, low_bits};
 use crate::kernel::MAX_LANES;
@@ -139,7 +141,7 @@ impl Planes {
     /// The bytes in a row of [`Planes::unpack`].
     #[inline(always)]
     pub(super) fn row_length(&self) -> usize {
-        self.width.next_multiple_of(8)
+        self.width.next_multiple_of(16)
     }
 
     /// Adds `value` to a byte for each cell, in reading order, where the cell is set in a plane.
@@ -167,14 +169,22 @@ impl Planes {
     /// Sets these rows of each plane from its bit of the bytes.
     #[inline(always)]
     pub(super) fn pack(&mut self, rows: Range<usize>, bytes: &[u8]) {
-        for (y, row) in bytes.chunks_exact(self.row_length()).enumerate().take(rows.end).skip(rows.start) {
-            for (column, cells) in row.chunks(64).enumerate() {
-                for plane in 0..self.count {
-                    let eights = cells.as_chunks().0.iter().rev().map(|&eight| u64::from_le_bytes(eight) >> plane);
-                    let at = self.start(plane, column) + y;
-                    self.words[at] = eights.fold(0, |word, eight| word << 8 | u64::from(bits::gather(eight)));
+        let row_length = self.row_length();
+        for plane in 0..self.count {
+            for column in 0..self.columns() {
+                let vectors = (row_length - 64 * column).min(64) / 16;
+                for (y, word) in rows.clone().zip(&mut self.column_mut(plane, column)[rows.clone()]) {
+                    let cells = &bytes[y * row_length + 64 * column..].as_chunks::<16>().0[..vectors];
+                    *word = cells.iter().rev().fold(0, |word, &cells| word << 16 | bit_of_each(cells, plane));
                 }
             }
         }
     }
+}
+
+/// One bit of each byte.
+#[inline(always)]
+fn bit_of_each(bytes: [u8; 16], bit: usize) -> u64 {
+    let on_top: u64x2 = bytemuck::cast::<_, u64x2>(bytes) << (7 - bit as u32);
+    bytemuck::cast::<_, i8x16>(on_top).to_bitmask().into()
 }

@@ -40,17 +40,21 @@ const TAPS_PER_SUM: usize = 2;
 const TAPS_PER_ROW_SUM: usize = 10;
 /// The cells that are done together.
 const BATCH: usize = 64;
+/// The sums that a running sum along a row carries forward at once.
+const VECTOR: usize = 16;
 
 /// An unsigned integer that is wide enough for a rule's sums.
 trait Sum: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + 'static {}
 
+impl Sum for u8 {}
 impl Sum for u16 {}
 impl Sum for u32 {}
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    narrow: [Vec<u16>; 2],
-    wide: [Vec<u32>; 2],
+    of_8_bits: [Vec<u8>; 2],
+    of_16_bits: [Vec<u16>; 2],
+    of_32_bits: [Vec<u32>; 2],
 }
 
 pub(in crate::kernel) struct Sums {
@@ -58,8 +62,8 @@ pub(in crate::kernel) struct Sums {
     directions: &'static [Cell],
     /// Where to read the running sums, and what to multiply each by.
     taps: Vec<(Cell, i32)>,
-    /// Whether the sums, from the lowest to the highest, fit 16 bits.
-    is_narrow: bool,
+    /// The highest sum less the lowest. The fewer bits that takes, the more sums a vector holds.
+    span: i64,
 }
 
 /// What stands for the weights after running sums along these directions.
@@ -85,7 +89,7 @@ fn work(directions: &[Cell], taps: usize) -> usize {
 #[inline(always)]
 fn accumulate<T: Sum>([values, spare]: &mut [Vec<T>; 2], mut distance: usize) {
     // Near values lie in one vector. Adding each to the next leaves a running sum over twice the distance to be done.
-    while distance < BATCH / 4 {
+    while distance < VECTOR {
         spare.resize(values.len(), T::zero());
         spare[..distance].copy_from_slice(&values[..distance]);
         for (sum, (value, earlier)) in spare[distance..].iter_mut().zip(values[distance..].iter().zip(&*values)) {
@@ -93,6 +97,14 @@ fn accumulate<T: Sum>([values, spare]: &mut [Vec<T>; 2], mut distance: usize) {
         }
         std::mem::swap(values, spare);
         distance *= 2;
+    }
+    if distance == VECTOR {
+        let mut sums = [T::zero(); VECTOR];
+        for vector in values.as_chunks_mut::<VECTOR>().0 {
+            sums = std::array::from_fn(|lane| sums[lane].wrapping_add(&vector[lane]));
+            *vector = sums;
+        }
+        return;
     }
     let mut lines = values.chunks_mut(distance);
     let mut earlier = lines.next().unwrap_or_default();
@@ -108,7 +120,7 @@ impl Sums {
         let (directions, taps) =
             choices.min_by_key(|(directions, taps)| work(directions, taps.len())).expect("there are choices");
         let [lowest, highest] = rule.extremes();
-        Self { is_narrow: highest - lowest < u16::MAX.into(), rule, directions, taps }
+        Self { span: highest - lowest, rule, directions, taps }
     }
 
     pub(super) fn cost(&self) -> u64 {
@@ -127,17 +139,22 @@ impl Sums {
         buffers[0].clear();
         buffers[0].resize(padding, T::zero());
         buffers[0].extend(bytes.iter().map(|&value| <T as From<u8>>::from(value)));
-        buffers[0].resize(bytes.len() + 2 * padding, T::zero());
+        buffers[0].resize((bytes.len() + 2 * padding).next_multiple_of(VECTOR), T::zero());
         for &direction in self.directions {
             accumulate(buffers, distance(direction) as usize);
         }
         for at in (range * row_length..(height - range) * row_length).step_by(BATCH) {
             let mut sums = [T::zero(); BATCH];
             for &(cell, factor) in &self.taps {
-                let (values, factor) =
-                    (&buffers[0][(padding + at).wrapping_add_signed(distance(cell))..], i64::from(factor).as_());
-                for (sum, value) in sums.iter_mut().zip(&values[..BATCH]) {
-                    *sum = sum.wrapping_add(&value.wrapping_mul(&factor));
+                let values = &buffers[0][(padding + at).wrapping_add_signed(distance(cell))..];
+                let pairs = sums.iter_mut().zip(&values[..BATCH]);
+                // No processor multiplies bytes.
+                match factor {
+                    1 => pairs.for_each(|(sum, value)| *sum = sum.wrapping_add(value)),
+                    -1 => pairs.for_each(|(sum, value)| *sum = sum.wrapping_sub(value)),
+                    _ => pairs.for_each(|(sum, value)| {
+                        *sum = sum.wrapping_add(&value.wrapping_mul(&i64::from(factor).as_()))
+                    }),
                 }
             }
             let mut verdicts = [0; BATCH];
@@ -166,10 +183,12 @@ impl Sums {
             generations::find(state ^ usize::from(backgrounds[0]), cells, alive);
             alive.unpack(0, weight, bytes);
         }
-        if self.is_narrow {
-            self.judge(bytes, row_length, cells.height, &mut sums.narrow);
+        if self.span < u8::MAX.into() {
+            self.judge(bytes, row_length, cells.height, &mut sums.of_8_bits);
+        } else if self.span < u16::MAX.into() {
+            self.judge(bytes, row_length, cells.height, &mut sums.of_16_bits);
         } else {
-            self.judge(bytes, row_length, cells.height, &mut sums.wide);
+            self.judge(bytes, row_length, cells.height, &mut sums.of_32_bits);
         }
         verdicts.reset(2, size);
         verdicts.pack(range..cells.height - range, bytes);

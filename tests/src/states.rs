@@ -1,0 +1,61 @@
+//! The commands, on rules with more than two states.
+
+use std::fs;
+
+use insta::assert_snapshot;
+
+use crate::shell::{Shell, transcript};
+
+#[test]
+fn conversions() {
+    assert_snapshot!(transcript(
+        "life convert samples/good/star-wars.mcl --to mc
+         life convert samples/good/star-wars.mcl --to grid
+         life convert samples/good/star-wars.mcl --to cells
+         echo '0000\\n2133\\n0000' | life run -g 1 --rule WireWorld
+         echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1
+         echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1 --keep-states
+         life convert samples/good/rule-embedded.rle --to mc | life run -g 2 --to rle
+         life soup 8x3 --seed 1 --rule WireWorld --to rle
+         life info samples/good/star-wars.mcl
+         life render samples/good/rule-embedded.rle -o - --to svg"
+    ));
+}
+
+#[test]
+fn analysis() {
+    assert_snapshot!(transcript(
+        "echo 'x = 2, y = 2, rule = /2/3\\nBA$BA!' | life identify
+         echo 'x = 3, y = 3, rule = WireWorld\\n.A$B.C$.C!' | life identify
+         echo 'x = 3, y = 3, rule = LifeHistory\\nBA$2.C$3A!' | life identify --keep-states
+         echo 'x = 2, y = 9, rule = /2/3\\nBA$BA6$BA$BA!' | life census
+         life search --rule 345/3/6 --seed test --soups 3
+         echo 'x = 1, y = 1, rule = WireWorld\\nC!' | life census
+         life search --rule R2,C0,S5-9,B7-8 --seed test --soups 3"
+    ));
+}
+
+#[test]
+fn rule_files() {
+    let mut shell = Shell::new();
+    let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2\n";
+    fs::write(shell.path("Fade.rule"), table).unwrap();
+    fs::write(shell.path("Bad.rule"), table.replace("1,0,0,2", "1,0,0,3")).unwrap();
+    fs::write(shell.path("Fill.rule"), table.replace("1,0,0,2", "0,0,0,2")).unwrap();
+    fs::write(shell.path("beside.rle"), "x = 1, y = 1, rule = Fade\nA!").unwrap();
+    for pipeline in [
+        "life run ~/beside.rle -g 1",
+        "cat ~/beside.rle | life run -g 1",
+        "cat ~/beside.rle | life run -g 1 --rules ~",
+        "life run ~/beside.rle --rule Bad",
+        "life run ~/beside.rle --rule Fill -g 1",
+        "life run ~/beside.rle --rule Fill:P5,1 -g 1",
+        "life run ~/beside.rle --rule ../Fade",
+        "echo o! | life run --rule R501,C0,S2,B3",
+        "echo o! | life run --rule R2,C0,S2,B3:K9*,9 -g 1",
+        "echo o! | life run --rule R2,C0,S2,B3,NL",
+    ] {
+        shell.run(pipeline);
+    }
+    assert_snapshot!(shell.transcript);
+}
