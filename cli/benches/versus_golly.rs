@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use lifeboard_engine::Pattern;
+use lifeboard_engine::States;
 
 const LIFE: &str = env!("CARGO_BIN_EXE_life");
 const ROUNDS: usize = 3;
@@ -31,6 +31,11 @@ const ROWS: &[(&str, &str, u64, &str)] = &[
     ("ruler", "HashLife/ruler.mc", 1 << 36, "HashLife"),
     ("gotts-dots", "HashLife/gotts-dots.mc", 1 << 24, "HashLife"),
     ("unlimited-novelty", "HashLife/unlimited-novelty.mc", 1 << 16, "HashLife"),
+    ("1024x1024 torus, Star Wars", "1024x1024 --edges wrap --rule 345/2/4", 80, "Generations"),
+    ("512x512 soup, Brian's Brain", "512x512 --edges none --rule /2/3", 600, "Generations"),
+    ("1024x1024 torus, Bosco's Rule", "1024x1024 --edges wrap --rule 5,34,45,34,58", 1000, "Larger than Life"),
+    ("WireWorld's primes", "WireWorld/primes.mc", 1 << 22, "RuleLoader"),
+    ("Evoloop", "Loops/Evoloop.rle", 12_000, "RuleLoader"),
 ];
 
 /// Runs a command to its end, and returns the seconds that it took.
@@ -42,14 +47,15 @@ fn run(command: &mut Command) -> Result<f64> {
 }
 
 /// The cells of a file without their position, which bgolly does not keep.
-fn shape(file: &Path) -> Result<Pattern> {
-    let cells = lifeboard_formats::load(file)?.document.world.pattern().clone();
-    Ok(cells.shift(&-&cells.bounds().unwrap_or_default().corner))
+fn shape(file: &Path) -> Result<States> {
+    let cells = lifeboard_formats::load(file)?.document.world.states().clone();
+    Ok(cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner))
 }
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let collection = PathBuf::from(std::env::var_os("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into()));
+    let rules = format!("{}/../Rules/", collection.display());
     let folder = tempfile::tempdir()?;
     println!("| Work | Generations | `life`, s | `bgolly`, s | Times as fast |\n|---|--:|--:|--:|--:|");
     for &(name, source, generations, algorithm) in ROWS.iter().filter(|row| row.0.contains(&wanted)) {
@@ -59,13 +65,15 @@ fn main() -> Result<()> {
             run(Command::new(LIFE).args(["soup", "--seed", "1", "-o"]).arg(&input).args(source.split(' ')))?;
         }
         let count = generations.to_string();
+        // bgolly is told the generation to end at.
+        let last = (lifeboard_formats::load(&input)?.document.world.generation() + &generations.into()).to_string();
         let command = |program: &str, args: &[&str]| {
             let mut command = Command::new(program);
             command.args(args);
             command
         };
         let ours = || command(LIFE, &["run", "-g", &count, "--json"]);
-        let theirs = || command("bgolly", &["-q", "-q", "-a", algorithm, "-M", "4000", "-m", &count]);
+        let theirs = || command("bgolly", &["-q", "-q", "-a", algorithm, "-s", &rules, "-M", "4000", "-m", &last]);
 
         let extension = if algorithm == "HashLife" { "mc" } else { "rle" };
         let [our_file, their_file] = ["ours", "theirs"].map(|stem| folder.path().join(stem).with_extension(extension));

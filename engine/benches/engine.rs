@@ -3,7 +3,7 @@
 
 use std::num::NonZeroUsize;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use lifeboard_engine::{
     Algorithm, Combine, Count, Haul, Pattern, Point, Rect, Rule, Search, Simd, Size, Topology, Transform, Tuning,
     Universe, World,
@@ -39,10 +39,27 @@ fn boards(criterion: &mut Criterion) {
     }
 }
 
+/// The first generations of a soup under a rule of each family, while all of it is busy.
+fn families(criterion: &mut Criterion) {
+    let torus = Topology::Torus(Size::new(2048, 2048).unwrap());
+    let mut group = criterion.benchmark_group("families");
+    for rule in ["Star Wars", "LifeHistory", "LifeSuper", "Bosco's Rule", "R50,C0,S3000-5200,B3000-5100", "WireWorld"] {
+        let world = World::new(soup(2048, 2048)).with_topology(torus).with_rule(rule.parse().unwrap());
+        group.sample_size(10).throughput(Throughput::Elements(2048 * 2048 * 8)).bench_function(rule, |bencher| {
+            let start = || {
+                let mut universe = universe(&world, None, None);
+                universe.advance(1u8).unwrap();
+                universe
+            };
+            bencher.iter_batched_ref(start, |universe| universe.advance(8u8).unwrap(), BatchSize::LargeInput);
+        });
+    }
+}
+
 fn compiler(criterion: &mut Criterion) {
     // More rules than are remembered, so that each is compiled anew.
-    let rules =
-        |family: fn(&str) -> bool| Rule::named().map(|(_, rule)| rule).filter(move |rule| family(&rule.to_string()));
+    let circuits = || Rule::named().map(|(_, rule)| rule).filter(|rule| rule.states() == 2 && rule.range() == 1);
+    let rules = |family: fn(&str) -> bool| circuits().filter(move |rule| family(&rule.to_string()));
     let life_like: Vec<_> =
         rules(|name| !name.contains(|mark: char| mark.is_lowercase() || "HW".contains(mark))).skip(1).collect();
     let isotropic: Vec<_> = rules(|name| name.contains(char::is_lowercase)).collect();
@@ -85,5 +102,5 @@ fn search(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, boards, compiler, plane, patterns, search);
+criterion_group!(benches, boards, families, compiler, plane, patterns, search);
 criterion_main!(benches);

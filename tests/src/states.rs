@@ -29,7 +29,7 @@ fn analysis() {
          echo 'x = 3, y = 3, rule = WireWorld\\n.A$B.C$.C!' | life identify
          echo 'x = 3, y = 3, rule = LifeHistory\\nBA$2.C$3A!' | life identify --keep-states
          echo 'x = 2, y = 9, rule = /2/3\\nBA$BA6$BA$BA!' | life census
-         life search --rule 345/3/6 --seed test --soups 3
+         life search --rule 23/3/3 --seed test --soups 3
          echo 'x = 1, y = 1, rule = WireWorld\\nC!' | life census
          life search --rule R2,C0,S5-9,B7-8 --seed test --soups 3"
     ));
@@ -47,13 +47,13 @@ fn rule_files() {
         "life run ~/beside.rle -g 1",
         "cat ~/beside.rle | life run -g 1",
         "cat ~/beside.rle | life run -g 1 --rules ~",
-        "life run ~/beside.rle --rule Bad",
+        "life run ~/beside.rle --rule Bad -g 1",
         "life run ~/beside.rle --rule Fill -g 1",
         "life run ~/beside.rle --rule Fill:P5,1 -g 1",
-        "life run ~/beside.rle --rule ../Fade",
-        "echo o! | life run --rule R501,C0,S2,B3",
+        "life run ~/beside.rle --rule ../Fade -g 1",
+        "echo o! | life run --rule R501,C0,S2,B3 -g 1",
         "echo o! | life run --rule R2,C0,S2,B3:K9*,9 -g 1",
-        "echo o! | life run --rule R2,C0,S2,B3,NL",
+        "echo o! | life run --rule R2,C0,S2,B3,NL -g 1",
     ] {
         shell.run(pipeline);
     }

@@ -35,7 +35,7 @@ pub(crate) struct Search {
     /// Do only the I-th of K parts, counted from 1; `life merge` adds them up
     #[arg(long, value_name = "I/K", value_parser = parse_shard, default_value = "1/1")]
     shard: (u64, NonZeroU64),
-    /// The rule: B36/S23, B2-a/S12, HighLife, or one of Generations such as 345/3/6
+    /// The rule: B36/S23, B2-a/S12, HighLife, or one of Generations such as 23/3/3
     #[arg(long, default_value = "B3/S23")]
     rule: String,
     /// The generation at which a soup is listed as unsettled

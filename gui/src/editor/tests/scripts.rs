@@ -63,7 +63,7 @@ const STATES: &str = "F2 { { @0,1>6,1 { @0,1> { @1,1>
     Space Space
     F4 @1,1>4,1 Ctrl+C Escape Ctrl+V > @8,2>
     Escape Shift+F2 @2,1> @0,4>2,4 } @3,4>
-    0 A Ctrl+Delete a
+    0 A Ctrl+Delete 0 a
     Ctrl+Z Ctrl+Z Ctrl+Z";
 
 /// Commands whose effect is not on the board.
