@@ -54,8 +54,10 @@ fn ask_board(console: &mut Console) -> Result<(World, Size)> {
                 let world = loaded.document.world;
                 let Some(size) = world.topology().size() else {
                     let name = shell_word(&path);
+                    // A grid holds no rule, and its states cannot be read without one.
+                    let extension = if world.rule().states() > 2 { "rle" } else { "txt" };
                     say(console, "That pattern has no board of its own. This command gives it one:")?;
-                    say(console, format_args!("    life convert {name} --margin 10 -o board.txt"))?;
+                    say(console, format_args!("    life convert {name} --margin 10 -o board.{extension}"))?;
                     continue;
                 };
                 match Format::Grid.check_board(size) {

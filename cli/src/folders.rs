@@ -17,8 +17,8 @@ fn is_hidden(entry: &DirEntry) -> bool {
     entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
-/// The files, with each folder replaced by the visible files in it, by name; and what could not be listed. The subfolder
-/// `except` is passed over.
+/// The files, with each folder replaced by the visible files in it, by name; and what could not be listed. Rule files
+/// and the subfolder `except` are passed over.
 pub(crate) fn list_files(
     paths: &[PathBuf],
     recursive: bool,
@@ -46,6 +46,7 @@ pub(crate) fn list_files(
                 Ok(other) if !other.file_type().is_file() => {
                     console.warn(format_args!("skipped {}, which is not a regular file", other.path().display()));
                 }
+                Ok(file) if file.path().extension().is_some_and(|extension| extension == "rule") => {}
                 Ok(file) => {
                     let name = file.path().strip_prefix(path).expect("a walk stays below its start").into();
                     files.push(Listed { path: file.into_path(), name });

@@ -35,8 +35,7 @@ fn check(definition: &Definition, cells: &StateCells, topology: Topology, start:
     }
     let mut algorithms = vec![None, Some(Algorithm::Tiles)];
     algorithms.extend((topology == Topology::Plane && definition.range == 1).then_some(Some(Algorithm::HashLife)));
-    let ways =
-        algorithms.iter().flat_map(|&algorithm| Simd::available().into_iter().map(move |simd| (algorithm, simd)));
+    let ways = algorithms.iter().flat_map(|&algorithm| Simd::available().map(move |simd| (algorithm, simd)));
     let mut universes: Vec<_> =
         ways.map(|way| (way, universe(&world, way.0, |tuning| tuning.simd = Some(way.1)).unwrap())).collect();
 

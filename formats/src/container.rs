@@ -131,6 +131,13 @@ impl<'a> Zip<'a> {
         self.0.index_for_name(name).map_or_else(|| (0..self.0.len()).filter(ends_so).collect(), |index| vec![index])
     }
 
+    /// The entry with this file name: that beside the entry `other`, or else the one nearest the root.
+    pub(crate) fn nearest(&self, name: &str, other: usize) -> Option<usize> {
+        let beside = self.name(other).rsplit_once('/').map(|(folder, _)| format!("{folder}/{name}"));
+        let beside = beside.and_then(|path| self.0.index_for_name(&path));
+        beside.or_else(|| self.named(name).into_iter().min_by_key(|&index| self.name(index).matches('/').count()))
+    }
+
     /// Reads an entry, and names it in any error that names no other file.
     pub(crate) fn read_entry<T>(
         &mut self,

@@ -16,6 +16,8 @@ struct Holds {
     /// The name, author and comments.
     notes: bool,
     rule: bool,
+    /// The definition of a rule that has one.
+    rule_file: bool,
     surfaces: Surfaces,
     /// What it writes reads back at a generation of the same parity, or means the same at generation 0.
     parity: bool,
@@ -27,13 +29,28 @@ struct Holds {
 
 impl Format {
     fn holds(self) -> Holds {
-        let all = Holds { notes: true, rule: true, surfaces: Surfaces::Any, parity: true, cells: true, states: true };
-        let only_cells =
-            Holds { notes: false, rule: false, surfaces: Surfaces::Plane, parity: false, cells: true, states: false };
+        let all = Holds {
+            notes: true,
+            rule: true,
+            rule_file: true,
+            surfaces: Surfaces::Any,
+            parity: true,
+            cells: true,
+            states: true,
+        };
+        let only_cells = Holds {
+            notes: false,
+            rule: false,
+            rule_file: false,
+            surfaces: Surfaces::Plane,
+            parity: false,
+            cells: true,
+            states: false,
+        };
         match self {
             Self::Rle | Self::Macrocell => all,
-            Self::Life105 => Holds { surfaces: Surfaces::Plane, states: false, ..all },
-            Self::Cells => Holds { rule: false, surfaces: Surfaces::Plane, states: false, ..all },
+            Self::Life105 => Holds { rule_file: false, surfaces: Surfaces::Plane, states: false, ..all },
+            Self::Cells => Holds { rule: false, rule_file: false, surfaces: Surfaces::Plane, states: false, ..all },
             Self::Life106 => only_cells,
             Self::Grid => Holds { surfaces: Surfaces::DeadEdges, states: true, ..only_cells },
             Self::Board => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
@@ -54,6 +71,9 @@ impl Format {
             let result =
                 if has_states { "without which its states cannot be read back" } else { "and reads back as B3/S23" };
             let message = format!("the {self} format cannot hold the rule {}, {result}", world.rule());
+            warnings.push(Warning::new(WarningKind::RuleLost, message));
+        } else if !holds.rule_file && world.rule().definition().is_some() {
+            let message = format!("the {self} format holds only the name of {}, and needs its rule file", world.rule());
             warnings.push(Warning::new(WarningKind::RuleLost, message));
         }
         if self.loses_states(world) {

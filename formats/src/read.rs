@@ -36,13 +36,12 @@ impl ReadOptions {
     }
 
     fn read_beside(&self, source: impl Read, folder: Option<&Path>) -> Result<Loaded, Error> {
-        let mut finder = RuleFinder::new(folder, &self.rule_folders);
+        let finder = RuleFinder::new(folder, &self.rule_folders);
         let Some(letter) = self.slot else { return pattern::read(source, self, finder) };
-        let mut loaded = store::read_slot(source, letter)?;
-        let named = self.rule_name.as_deref().filter(|&name| name != loaded.document.world.rule().to_string());
-        if let Some(rule) = named.map(|name| finder.find(name)).transpose()?.map(|found| found.0).or(self.rule.clone())
-        {
-            loaded.document.world = loaded.document.world.with_rule(rule);
+        let loaded = store::read_slot(source, letter)?;
+        let is_other = |name: &String| *name != loaded.document.world.rule().to_string();
+        if self.rule_name.as_ref().map_or(self.rule.is_some(), is_other) {
+            return pattern::replace_rule(loaded, self, finder);
         }
         Ok(loaded)
     }

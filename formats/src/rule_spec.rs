@@ -40,7 +40,7 @@ impl RuleSpec {
     pub(crate) fn parse_with(text: &str, find_rule: impl FnOnce(&str) -> Result<Rule, Error>) -> Result<Self, Error> {
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
         let rule = find_rule(name)?;
-        Ok(Self { topology: parse_suffix(suffix, rule.range())?, rule })
+        Ok(Self { topology: parse_suffix(suffix, &rule)?, rule })
     }
 }
 
@@ -48,10 +48,15 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule, Error> {
     text.parse().map_err(|error: RuleError| Error::new(ErrorKind::Unsupported, error.to_string()))
 }
 
-/// Reads what follows the colon after a rule of this range. Larger than Life has a size for a board that gives none.
-pub(crate) fn parse_suffix(suffix: &str, range: i64) -> Result<Topology, Error> {
+/// Whether it is a rule of Larger than Life or HROT, which alone are written with commas.
+pub(crate) fn has_range_notation(rule: &Rule) -> bool {
+    rule.to_string().contains(',')
+}
+
+/// Reads what follows the colon after a rule. Larger than Life has a size for a board that gives none.
+pub(crate) fn parse_suffix(suffix: &str, rule: &Rule) -> Result<Topology, Error> {
     let mut compact = suffix.replace(is_blank, "");
-    if range > 1 && ["T", "t", "P", "p"].contains(&compact.as_str()) {
+    if ["T", "t", "P", "p"].contains(&compact.as_str()) && has_range_notation(rule) {
         compact += "400";
     }
     compact.parse().map_err(|error| {

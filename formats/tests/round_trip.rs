@@ -298,6 +298,9 @@ proptest! {
 
     #[test]
     fn states_survive(document in documents_with_states()) {
+        // Larger than Life has no board that is thinner than twice its range.
+        let is_thin = document.world.topology().lengths().contains(&Some(1));
+        prop_assume!(!(is_thin && document.world.rule().to_string().contains(',')));
         for format in [Format::Rle, Format::Macrocell] {
             let loaded = ReadOptions::default().with_keep_states(true).read(&written(&document, format)[..]).unwrap();
             prop_assert_eq!((&loaded.document, loaded.warnings), (&document, vec![]), "{}", format);

@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Read, Write};
 
-use lifeboard_engine::{Count, Pattern, Point, Rect, TreeNode, World};
-use lifeboard_formats::{Document, ErrorKind, Format, Loaded, ReadOptions, Remedy, WarningKind, read, write};
+use lifeboard_engine::{Count, Pattern, Point, Rect, TreeNode, Universe, World};
+use lifeboard_formats::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, Remedy, WarningKind, read, write};
 
 const GRID: &str = "0000\n1110\n0001\n";
 const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -217,6 +217,7 @@ fn a_refusal_gives_the_true_cause() {
         ("#B bar\n#P\n***\n#E\n#I :bar 0 0\n", "line 1: XLife's blocks"),
         ("#P 0 0\n***\n#I other.l 10 0\n", "line 3: XLife's blocks"),
         ("[M2]\n#R345/2/4\n1 0 0 0 4\n", "line 3: this is state 4"),
+        ("#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A\n", "game \"Cyclic CA\""),
         ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/400\n#L A\n", "256"),
         ("x = 1, y = 1, rule = A\nA!\n@RULE A\n@TABLE\nn_states:2\nneighborhood:Moor\n", "line 6: "),
         ("####\n#C only comments\n####\n", "there is no pattern"),
@@ -303,4 +304,50 @@ fn an_output_past_the_limit_is_refused_before_it_begins() {
     }
     let solid = Document::new(World::new(Pattern::filled(&Rect::new(Point::default(), 1u64 << 40, 2u8))));
     assert!(written(&solid, Format::Rle).ends_with("1099511627776o$1099511627776o!\n"));
+}
+
+/// A rule under which a lone cell goes to this state.
+fn rule_file(name: &str, next: u8) -> String {
+    format!("@RULE {name}\n@TABLE\nn_states:9\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{next}\n")
+}
+
+fn next_of_lone_cell(loaded: Loaded) -> u8 {
+    let mut universe = Universe::new(loaded.document.world).unwrap();
+    universe.advance(1u8).unwrap();
+    universe.world().unwrap().states().state(&Point::default())
+}
+
+#[test]
+fn a_rule_that_comes_with_a_pattern_is_the_one_that_runs() {
+    let cell = |name: &str| format!("x = 1, y = 1, rule = {name}\nA!\n");
+    for name in ["Mine", "WireWorld", "2x2", "LifeWithoutDeath", "Bob's(1)"] {
+        for heading in [name.to_owned(), name.to_uppercase(), format!("{name} # by me")] {
+            let text = cell(name) + &rule_file(&heading, 7);
+            assert_eq!(next_of_lone_cell(load(&text)), 7);
+            assert_eq!(
+                next_of_lone_cell(load(text.lines().map(|line| format!("    {line}\n")).collect::<String>())),
+                7
+            );
+        }
+    }
+    let (cell, [in_a, in_b, at_root]) = (cell("Mine"), [2, 3, 4].map(|next| rule_file("Mine", next)));
+    let rules = [("a/Mine.rule", &*in_a), ("b/Mine.rule", &in_b), ("Mine.rule", &at_root)];
+    for (entry, next) in [("b/cell.rle", 3), ("c/cell.rle", 4)] {
+        assert_eq!(next_of_lone_cell(load(zipped(&[&rules[..], &[(entry, &cell)]].concat()))), next);
+    }
+}
+
+#[test]
+fn a_slot_takes_another_rule_as_a_file_does() {
+    for rle in ["x = 3, y = 1, rule = 345/2/4\nABC!", "x = 3, y = 1, rule = LifeHistory:T9,9\nABC!"] {
+        let workspace = format!("Workspace(version: 1, slots: {{'a': {:?}}})", rle.lines().collect::<Vec<_>>());
+        for rule in ["Life", "/2/3", "LifeInvestigator"] {
+            let options = ReadOptions::default().with_rule(rule.parse().unwrap());
+            let outcome = |loaded: Result<Loaded, Error>| {
+                loaded.map(|loaded| (loaded.document.world, loaded.warnings)).map_err(|error| error.remedy())
+            };
+            let from_slot = outcome(options.clone().with_slot('a').read(workspace.as_bytes()));
+            assert_eq!(from_slot, outcome(options.read(rle.as_bytes())), "{rule}");
+        }
+    }
 }

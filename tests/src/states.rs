@@ -29,6 +29,10 @@ fn analysis() {
          echo 'x = 3, y = 3, rule = WireWorld\\n.A$B.C$.C!' | life identify
          echo 'x = 3, y = 3, rule = LifeHistory\\nBA$2.C$3A!' | life identify --keep-states
          echo 'x = 2, y = 9, rule = /2/3\\nBA$BA6$BA$BA!' | life census
+         echo 'x = 9, y = 3, rule = LifeHistory\\n.A6.F$2.A$3A!' | life identify
+         echo 'x = 4, y = 3, rule = LifeHistory\\n.A$2.A$3AF!' | life identify
+         echo 'x = 5, y = 2, rule = LifeHistory\\n2A2.F$2A!' | life census
+         echo 'x = 9, y = 9, rule = LifeHistory\\n.A$2.A$3A50$50.F!' | life census
          life search --rule 23/3/3 --seed test --soups 3
          echo 'x = 1, y = 1, rule = WireWorld\\nC!' | life census
          life search --rule R2,C0,S5-9,B7-8 --seed test --soups 3"
@@ -40,11 +44,18 @@ fn rule_files() {
     let mut shell = Shell::new();
     let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2\n";
     fs::write(shell.path("Fade.rule"), table).unwrap();
+    fs::write(shell.path("Rule30.rule"), table).unwrap();
     fs::write(shell.path("Bad.rule"), table.replace("1,0,0,2", "1,0,0,3")).unwrap();
     fs::write(shell.path("Fill.rule"), table.replace("1,0,0,2", "0,0,0,2")).unwrap();
     fs::write(shell.path("beside.rle"), "x = 1, y = 1, rule = Fade\nA!").unwrap();
     for pipeline in [
-        "life run ~/beside.rle -g 1",
+        "life run ~/beside.rle -g 1 -o ~/next.rle",
+        "cat ~/next.rle",
+        "life run ~/beside.rle -g 1 | life run -g 0 --to life105",
+        "life convert ~ --output-dir ~/out",
+        "life run ~/beside.rle --rule Rule30 -g 1 --to grid",
+        "echo o! | life run --rule Bosco:T -g 0",
+        "life convert samples/good/star-wars.mcl --to rle | life info --rule Life",
         "cat ~/beside.rle | life run -g 1",
         "cat ~/beside.rle | life run -g 1 --rules ~",
         "life run ~/beside.rle --rule Bad -g 1",

@@ -11,7 +11,7 @@ use lifeboard_formats::{Content, Destination, Format, Loaded};
 
 use crate::console::usage;
 use crate::folders::{Listed, list_files};
-use crate::options::{Output, Reading, board_help, explain, unpacked_name, write_pattern};
+use crate::options::{Output, Reading, board_help, explain, take_rule_along, unpacked_name, write_pattern};
 use crate::progress::Progress;
 use crate::report::Summary;
 use crate::{Console, interrupt};
@@ -74,7 +74,9 @@ impl Convert {
             (None, [folder]) if folder.is_dir() => Err(usage("a folder of files needs --output-dir")),
             (None, file) => {
                 let destination = self.output.open()?;
-                let loaded = self.load(file.first().map(PathBuf::as_path), console)?;
+                let file = file.first().map(PathBuf::as_path);
+                let mut loaded = self.load(file, console)?;
+                take_rule_along(&mut loaded.document, file, self.output.file());
                 self.output.deliver(destination.as_ref(), &loaded.document, self.output.format(loaded.format)?, console)
             }
         }
@@ -131,9 +133,10 @@ impl Convert {
         claims: &mut Claims<'a>,
         console: &mut Console,
     ) -> Result<()> {
-        let loaded = self.load(Some(&input.path), console)?;
+        let mut loaded = self.load(Some(&input.path), console)?;
         let format = self.output.to.unwrap_or(loaded.format);
         let output = folder.join(self.output_name(&input.name, &loaded));
+        take_rule_along(&mut loaded.document, Some(&input.path), Some(&output));
         claims.claim(&output, &input.path)?;
         if let Some(subfolder) = output.parent() {
             fs::create_dir_all(subfolder).with_context(|| subfolder.display().to_string())?;

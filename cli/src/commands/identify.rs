@@ -65,7 +65,10 @@ impl Identify {
                 if world.topology() != Topology::Plane {
                     field(out, "", "It is on a board; --edges none tries it on the plane.")?;
                 }
-                return field(out, "", "`life census` tells what it becomes.");
+                if (world.rule().states(), world.rule().range()) == (2, 1) {
+                    field(out, "", "`life census` tells what it becomes.")?;
+                }
+                return Ok(());
             }
         };
         field(out, "Kind:", object.kind())?;

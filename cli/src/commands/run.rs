@@ -9,7 +9,9 @@ use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning}
 
 use super::partial;
 use crate::console::{shell_word, usage};
-use crate::options::{Input, Output, TuningOptions, board_help, explain, parse_count, parse_positive, write_pattern};
+use crate::options::{
+    Input, Output, TuningOptions, board_help, explain, parse_count, parse_positive, take_rule_along, write_pattern,
+};
 use crate::progress::Progress;
 use crate::report::Summary;
 use crate::{Console, interrupt};
@@ -145,6 +147,7 @@ impl Run {
             return Err(usage("with --every, the name of the output must hold {gen}, as in frame-{gen}.rle"));
         }
         let Loaded { document: mut notes, format: source, .. } = self.input.load(console)?;
+        take_rule_along(&mut notes, self.input.file.as_deref(), self.output.file());
         let format = self.output.format(if source == Format::Apgcode { Format::Rle } else { source })?;
         if let Some(size) = notes.world.topology().size().filter(|_| self.output.takes_pattern()) {
             format.check_board(size)?;

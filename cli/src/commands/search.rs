@@ -85,7 +85,7 @@ impl Search {
             bail!("a search runs on the unbounded plane, and cannot run on a {topology}");
         }
         let search = lifeboard_engine::Search::new(&self.seed, self.soups)
-            .with_rule(name.parse()?)
+            .with_rule(lifeboard_formats::ReadOptions::default().find_rule(name)?.rule)
             .with_limit(self.limit)
             .with_shards(shards);
         let mut haul = Haul::new(search);

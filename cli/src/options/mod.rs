@@ -14,7 +14,7 @@ pub(crate) use input::{Input, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
 pub(crate) use output::{Output, save, unpacked_name, write_pattern};
-pub(crate) use rule::split_rule;
+pub(crate) use rule::{split_rule, take_rule_along};
 pub(crate) use space::{Space, board_help, parse_size};
 pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
 

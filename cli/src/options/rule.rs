@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Rule, Topology};
-use lifeboard_formats::{ReadOptions, RuleSpec};
+use lifeboard_formats::{Document, ReadOptions, RuleSpec};
 
 use super::input::suggest;
 
@@ -41,6 +41,17 @@ pub(crate) fn split_rule(text: &str) -> Result<(&str, Topology)> {
     if name.ends_with(".rule") {
         bail!("--rule takes the name of a rule, without folder or .rule; --rules takes the folder");
     }
-    let spec = if Rule::is_name(name) { format!("B3/S23:{suffix}").parse::<RuleSpec>() } else { text.parse() };
+    let spec = match text.parse::<RuleSpec>() {
+        Err(_) if Rule::is_name(name) => format!("B3/S23:{suffix}").parse(),
+        known => known,
+    };
     Ok((name, spec?.topology))
+}
+
+/// Embeds the rule if its file lies beside the input, and the output goes to another folder. Stdin and stdout count as
+/// lying in the current one.
+pub(crate) fn take_rule_along(document: &mut Document, input: Option<&Path>, output: Option<&Path>) {
+    let name = format!("{}.rule", document.world.rule());
+    let beside = |file: Option<&Path>| file.unwrap_or(Path::new("-")).with_file_name(&name).canonicalize().ok();
+    document.embeds_rule |= beside(input).is_some_and(|file| Some(file) != beside(output));
 }

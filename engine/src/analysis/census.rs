@@ -9,9 +9,10 @@ use super::cells::{MOST_LISTED, cells_of};
 use super::classifier::{Classifier, Group};
 use super::encounters::ByVelocity;
 use super::groups::Effort;
+use super::marks::KeepGoing;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner, later};
-use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, essence};
+use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object};
 use crate::state_cell::StateCell;
 use crate::{Count, Error, Point, Rect, States, World};
 
@@ -214,9 +215,18 @@ impl Analysis {
     /// ends early once the population is over 16 times that of the start and a million more, or on a board over
     /// 2^24. A pattern of over 2^24 cells is refused.
     ///
-    /// It serves two-state and Generations rules of range 1, and [`World::without_markers`] if there is one.
-    pub fn census(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
-        let world = &essence(world);
+    /// It serves two-state and Generations rules of range 1, and History, Super and Investigator while no marked cell
+    /// acts on a live one.
+    pub fn census(&self, world: &World, mut keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
+        // What has settled may yet fly into a boundary.
+        let span = |census: &Census| {
+            let age = census.world.generation().checked_sub(world.generation())?.saturating_u64();
+            Some(age + if census.fate == Fate::Settled { self.limit.min(HIGHEST_LIMIT) } else { 0 })
+        };
+        self.without_marks(world, &mut keep_going, |world, keep_going| self.census_of_states(world, keep_going), span)
+    }
+
+    fn census_of_states(&self, world: &World, keep_going: KeepGoing) -> Result<Census, Error> {
         let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
         let poll = || progress.poll();
         // Positions are kept small, wherever the pattern lies.

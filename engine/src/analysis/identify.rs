@@ -4,10 +4,11 @@ use super::cells::{MOST_LISTED, cells_of, states_of};
 use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::{Effort, Parts};
+use super::marks::KeepGoing;
 use super::recurrence::Recurrence;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner};
-use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown, essence};
+use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown};
 use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
 use crate::{Error, Point, Rect, Topology, World};
@@ -105,9 +106,13 @@ impl Analysis {
     pub fn classify(
         &self,
         world: &World,
-        keep_going: impl FnMut(f64) -> bool,
+        mut keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Result<Object, Unknown>, Error> {
-        let world = &essence(world);
+        let period = |found: &Result<Object, Unknown>| found.as_ref().ok().map(Object::period);
+        self.without_marks(world, &mut keep_going, |world, keep_going| self.classify_states(world, keep_going), period)
+    }
+
+    fn classify_states(&self, world: &World, keep_going: KeepGoing) -> Result<Result<Object, Unknown>, Error> {
         let mut rule_on_surface = RuleOnSurface::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
         let axes = rule_on_surface.axes;
@@ -156,9 +161,13 @@ impl Analysis {
         &self,
         world: &World,
         cell: &Point,
-        keep_going: impl FnMut(f64) -> bool,
+        mut keep_going: impl FnMut(f64) -> bool,
     ) -> Result<Option<(Object, Rect)>, Error> {
-        let world = &essence(world);
+        let period = |found: &Option<(Object, Rect)>| found.as_ref().map(|(object, _)| object.period());
+        self.without_marks(world, &mut keep_going, |world, keep_going| self.object_at(world, cell, keep_going), period)
+    }
+
+    fn object_at(&self, world: &World, cell: &Point, keep_going: KeepGoing) -> Result<Option<(Object, Rect)>, Error> {
         let origin = world.topology().widen(Rect::new(cell.clone(), 1u8, 1u8)).corner;
         let (pattern, here) = (world.states().shift(&-&origin), Cell::of(&(cell - &origin))?);
         let progress = Progress::new(keep_going);

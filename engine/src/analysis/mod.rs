@@ -14,6 +14,7 @@ mod disjoint_sets;
 mod encounters;
 mod groups;
 mod identify;
+mod marks;
 mod names;
 mod object;
 mod recurrence;
@@ -80,11 +81,6 @@ impl Analysis {
     pub fn census_of(&self, world: &World) -> Result<Census, Error> {
         self.census(world, |_| true)
     }
-}
-
-/// A world without the states that only mark its cells, since a trail would keep a spaceship from coming back.
-fn essence(world: &World) -> World {
-    world.without_markers().unwrap_or_else(|| world.clone().with_states(world.essential_states()))
 }
 
 /// About twice the lifespan of the longest-lived soup that is known.

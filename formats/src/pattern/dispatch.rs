@@ -10,7 +10,7 @@ use crate::rule_file::RuleFinder;
 use crate::text::limits::{self, Metered};
 use crate::text::lines::Lines;
 use crate::text::notes;
-use crate::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, Warning, WarningKind};
+use crate::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, RuleSpec, Warning, WarningKind};
 
 /// How much of a file is looked at to tell whether it is a pattern at all.
 const DETECTION_BYTES: u64 = 1 << 20;
@@ -39,13 +39,26 @@ pub(crate) fn read(source: impl Read, options: &ReadOptions, finder: RuleFinder)
         Container::Single(source) => read_unpacked(source, options.format, Found::new(options, finder)?),
         Container::Zip(bytes) => {
             let (mut zip, mut finder) = (Zip::new(&bytes)?, finder);
-            finder.zip = Some(zip.clone());
+            let index = zip.choose(options.entry.as_deref(), begins_as_pattern)?;
+            finder.zip = Some((zip.clone(), index));
             let mut found = Found::new(options, finder)?;
             found.foreign = true;
-            let index = zip.choose(options.entry.as_deref(), begins_as_pattern)?;
             zip.read_entry(index, |source| read_unpacked(source, options.format, found))
         }
     }
+}
+
+/// Gives a pattern that has been read the rule that the options ask for, just as if it had come from a file.
+pub(crate) fn replace_rule(loaded: Loaded, options: &ReadOptions, finder: RuleFinder) -> Result<Loaded, Error> {
+    let (mut found, world) = (Found::new(options, finder)?, &loaded.document.world);
+    found.set_rule(&RuleSpec::of(world).to_string(), 1)?;
+    let highest = (1..=(world.rule().states() - 1) as u8).rfind(|&state| !world.states().cells_in(state).is_empty());
+    if let Some(error) = found.refusal_of(highest.unwrap_or(0))? {
+        return Err(error);
+    }
+    let Loaded { document, warnings, .. } = found.finish(world.states().clone(), loaded.format)?;
+    let world = document.world.with_generation(world.generation().clone());
+    Ok(Loaded { document: loaded.document.with_world(world), warnings, ..loaded })
 }
 
 fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Found) -> Result<Loaded, Error> {

@@ -4,7 +4,7 @@ use lifeboard_engine::{Count, Rule, Size, States, Topology, World};
 
 use crate::error::quoted;
 use crate::rule_file::{RuleFinder, without_looking};
-use crate::rule_spec::parse_suffix;
+use crate::rule_spec::{has_range_notation, parse_rule, parse_suffix};
 use crate::text::lines::is_blank;
 use crate::text::notes::Notes;
 use crate::{Document, Error, Format, Loaded, ReadOptions, Remedy, Warning, WarningKind};
@@ -28,6 +28,9 @@ pub(crate) struct Found<'a> {
     rule: Wanted,
     rule_is_forced: bool,
     keeps_states: bool,
+    /// The rule that the file names, as far as that can be told without a rule file.
+    own_rule: Rule,
+    own_rule_has_states: bool,
     /// The file's own rule, if it is a History or Super rule, whose odd states are alive.
     marked: Option<String>,
     warnings: Vec<Warning>,
@@ -44,6 +47,8 @@ impl<'a> Found<'a> {
             rule: Wanted::Rule(options.rule.clone().unwrap_or_default(), false),
             rule_is_forced: options.rule.is_some() || options.rule_name.is_some(),
             keeps_states: options.keep_states,
+            own_rule: Rule::default(),
+            own_rule_has_states: false,
             marked: None,
             warnings: Vec::new(),
         };
@@ -79,17 +84,20 @@ impl<'a> Found<'a> {
         if !self.rule_is_forced {
             self.want(name, Some(line))?;
         }
-        // A rule that is yet to be looked for is a table, or has a name that Golly does not know.
-        let range = if let Wanted::Rule(rule, _) = &self.rule { rule.range() } else { 1 };
-        self.set_topology(parse_suffix(suffix, range)?)
+        // A name that is yet to be looked for is most likely the one that is built in, if there is such a one.
+        let own = parse_rule(name).ok();
+        self.own_rule_has_states = own.as_ref().is_none_or(|rule| rule.states() > 2);
+        self.own_rule = own.unwrap_or_default();
+        self.set_topology(parse_suffix(suffix, &self.own_rule)?)
     }
 
     /// Takes the file's surface. Golly makes each side of a board at least twice the rule's range.
     pub(crate) fn set_topology(&mut self, topology: Topology) -> Result<(), Error> {
         self.topology = topology;
-        if let (Wanted::Rule(rule, _), Some(size), false) = (&self.rule, topology.size(), self.rule_is_forced)
-            && let shortest @ 4.. = 2 * rule.range().unsigned_abs()
-            && size.width().min(size.height()) < shortest
+        let shortest = 2 * self.own_rule.range().unsigned_abs();
+        if let Some(size) = topology.size().filter(|size| size.width().min(size.height()) < shortest)
+            && has_range_notation(&self.own_rule)
+            && !self.rule_is_forced
         {
             self.topology = topology.resized(Size::new(size.width().max(shortest), size.height().max(shortest))?);
             let message = format!("as in Golly, the {topology} was made a {}, twice the rule's range", self.topology);
@@ -105,7 +113,7 @@ impl<'a> Found<'a> {
 
     /// Whether the cells may have states above 1, as far as is known.
     pub(crate) fn may_have_states(&self) -> bool {
-        self.marked.is_some() || !matches!(&self.rule, Wanted::Rule(rule, _) if rule.states() == 2)
+        self.own_rule_has_states || !matches!(&self.rule, Wanted::Rule(rule, _) if rule.states() == 2)
     }
 
     /// The rule. A name is looked for now, so any definition in the file must have been read.

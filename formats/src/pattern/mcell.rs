@@ -9,7 +9,10 @@ use super::rle::{Body, Letters};
 use crate::error::quoted;
 use crate::text::lines::{Lines, is_blank};
 use crate::text::notes::{self, split_tag};
-use crate::{Error, WarningKind};
+use crate::{Error, ErrorKind, WarningKind};
+
+/// Those whose rules are written as Golly writes them.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 fn parse_board(text: &str) -> Result<Size, Error> {
     let lengths = text
@@ -22,7 +25,7 @@ fn parse_board(text: &str) -> Result<Size, Error> {
 
 pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
     let mut body = Body::new(Letters::PrefixedFrom(b'a'));
-    let (mut game, mut has_rule, mut board, mut wraps, mut begun) = (None, false, None, false, false);
+    let (mut game, mut has_rule, mut board, mut wraps, mut begun) = (None::<(String, u64)>, false, None, false, false);
     lines.for_each(|line| {
         let Some((tag, value)) = line.text.strip_prefix('#').map(split_tag) else {
             return if line.text.is_empty() { Ok(()) } else { Err(line.unexpected(0, "a tag such as #L")) };
@@ -32,7 +35,12 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
             ("GAME", name) => game = Some((name.to_owned(), line.number)),
             ("RULE" | "GOLLY", rule) if !has_rule => {
                 has_rule = true;
-                found.set_rule(rule, line.number)?;
+                found.set_rule(rule, line.number).map_err(|error| match &game {
+                    Some((game, _)) if tag == "RULE" && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game)) => {
+                        Error::new(ErrorKind::Unsupported, format!("MCell's game {} is not supported", quoted(game)))
+                    }
+                    _ => error,
+                })?;
             }
             ("BOARD", size) => board = Some(parse_board(size)?),
             ("WRAP", flag) => wraps = flag != "0",

@@ -15,5 +15,5 @@ mod rows;
 mod size;
 mod tags;
 
-pub(crate) use dispatch::{is_pattern, read, write};
+pub(crate) use dispatch::{is_pattern, read, replace_rule, write};
 pub(crate) use size::check_rect;

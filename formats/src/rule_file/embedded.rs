@@ -5,6 +5,7 @@ use std::io::Write;
 use lifeboard_engine::Rule;
 
 use super::Definition;
+use crate::text::lines::is_blank;
 use crate::text::notes::{one_line, split_tag};
 use crate::{Document, Error};
 
@@ -26,8 +27,10 @@ impl Embedded {
 
     /// Takes a line if it is part of a wanted definition, and returns whether it was.
     pub(crate) fn take(&mut self, text: &str, line: u64) -> Result<bool, Error> {
-        if let (HEADING, name) = split_tag(text) {
-            self.open = self.wanted.iter().position(|(wanted, found)| wanted == name.trim() && found.is_none());
+        if let (HEADING, name) = split_tag(text.trim_start_matches(is_blank)) {
+            let name = split_tag(name.trim_start_matches(is_blank)).0;
+            self.open =
+                self.wanted.iter().position(|(wanted, found)| wanted.eq_ignore_ascii_case(name) && found.is_none());
         }
         let Some(index) = self.open else { return Ok(false) };
         let begun = || Definition { text: String::new(), offset: line as i64 - 1 };

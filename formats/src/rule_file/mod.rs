@@ -83,7 +83,11 @@ fn in_folders(name: &str, folders: &[PathBuf]) -> Option<Result<Rule, Error>> {
 /// The rule, or why there is none, unless the text is a name that a rule file could have. As in Golly, no file
 /// overrules a notation, or Life and its marked forms.
 pub(crate) fn without_looking(text: &str) -> Option<Result<Rule, Error>> {
-    let is_notation = text.contains(|mark: char| mark.is_ascii_digit()) || text.to_lowercase().starts_with("life");
+    let lower = text.to_ascii_lowercase();
+    let is_notation = match lower.as_bytes() {
+        [b'b' | b's' | b'g' | b'r' | b'w', b'0'..=b'9', ..] | [b'm', b'a', b'p', ..] => true,
+        _ => ["life", "lifehistory", "lifesuper", "lifeinvestigator"].contains(&lower.as_str()),
+    };
     if !Rule::is_name(text) {
         Some(parse_rule(text))
     } else {
@@ -94,7 +98,8 @@ pub(crate) fn without_looking(text: &str) -> Option<Result<Rule, Error>> {
 /// The places in which a rule file is looked for.
 pub(crate) struct RuleFinder<'a> {
     pub(crate) embedded: Embedded,
-    pub(crate) zip: Option<Zip<'a>>,
+    /// With the pattern's entry.
+    pub(crate) zip: Option<(Zip<'a>, usize)>,
     /// That of the pattern, and those that were asked for.
     folders: Vec<PathBuf>,
 }
@@ -106,9 +111,10 @@ impl RuleFinder<'_> {
     }
 
     fn in_zip(&mut self, name: &str) -> Option<Result<Rule, Error>> {
-        let zip = self.zip.as_mut()?;
-        let (index, heading) =
-            KINDS.iter().find_map(|(kind, heading)| Some((*zip.named(&format!("{name}.{kind}")).first()?, heading)))?;
+        let (zip, pattern) = self.zip.as_mut()?;
+        let (index, heading) = KINDS
+            .iter()
+            .find_map(|(kind, heading)| Some((zip.nearest(&format!("{name}.{kind}"), *pattern)?, heading)))?;
         Some(zip.read_entry(index, |content| Definition::read(content, heading)?.compile(name)))
     }
 
@@ -137,6 +143,6 @@ impl RuleFinder<'_> {
 fn not_found(refusal: &Error, name: &str, folders: &[PathBuf]) -> Error {
     let places: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
     let file = quoted(&format!("{name}.rule"));
-    let cause = format!("{refusal}; {file} does not come with the pattern, and is not in: {}", places.join(", "));
+    let cause = format!("{refusal}; {file} does not follow the pattern's end, and is not in: {}", places.join(", "));
     Error::new(ErrorKind::Unsupported, cause).with_remedy(Remedy::SupplyRule)
 }

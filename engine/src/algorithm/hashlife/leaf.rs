@@ -144,44 +144,48 @@ impl Leaf for BitLeaf {
     }
 }
 
-/// 8x8 cells, as a word for each row with a byte for each cell. A cell takes far longer to compute than one of two
+/// 4x4 cells, as a word for each row with a byte for each cell. A cell takes far longer to compute than one of two
 /// states, so it pays to remember smaller squares.
-pub(super) type StateLeaf = [u64; 8];
+pub(super) type StateLeaf = [u32; 4];
 
 impl Value for StateLeaf {
     #[inline(always)]
     fn hash(&self) -> u64 {
-        hash_pairs::<4>(bytemuck::cast(*self))
+        hash_pairs::<1>(bytemuck::cast(*self))
     }
 
     #[inline(always)]
     fn same_as(&self, other: &Self) -> bool {
-        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+        self == other
     }
 }
 
 /// A bit for each cell that is not 0, in each row.
-fn occupied(leaf: &StateLeaf) -> [u8; 8] {
-    leaf.map(|row| bits::gather([4, 2, 1].into_iter().fold(row, |row, shift| row | row >> shift)))
+fn occupied(leaf: &StateLeaf) -> [u8; 4] {
+    leaf.map(|row| bits::gather([4, 2, 1].into_iter().fold(row, |row, shift| row | row >> shift).into()))
 }
 
-/// The eight cells in the middle of two rows that lie side by side.
-fn between(west: u64, east: u64) -> u64 {
-    west >> 32 | east << 32
+/// The rows of the square that four leaves make.
+fn joined(leaves: [&StateLeaf; 4]) -> [u64; 8] {
+    std::array::from_fn(|y| u64::from(leaves[y / 4 * 2][y % 4]) | u64::from(leaves[y / 4 * 2 + 1][y % 4]) << 32)
+}
+
+fn middle(rows: &[u64; 8]) -> StateLeaf {
+    std::array::from_fn(|y| (rows[y + 2] >> 16) as u32)
 }
 
 impl Leaf for StateLeaf {
-    const LEVEL: u32 = 3;
+    const LEVEL: u32 = 2;
     type Scratch = (Planes, Workspace);
 
     fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {
         let digits =
             |row: usize| (0..).zip(planes).map(move |(plane, block)| bits::spread((block[row] >> x) as u8) << plane);
-        std::array::from_fn(|row| digits(y + row).sum())
+        std::array::from_fn(|row| digits(y + row).sum::<u64>() as u32)
     }
 
     fn rows(&self, plane: usize) -> impl Iterator<Item = u64> {
-        self.iter().map(move |row| bits::gather(row >> plane).into())
+        self.iter().map(move |&row| bits::gather(u64::from(row) >> plane).into())
     }
 
     fn occupancy(&self) -> [u64; 2] {
@@ -189,15 +193,15 @@ impl Leaf for StateLeaf {
     }
 
     fn population(&self) -> u64 {
-        u64::from_le_bytes(occupied(self)).count_ones().into()
+        u32::from_le_bytes(occupied(self)).count_ones().into()
     }
 
-    fn centre([nw, ne, sw, se]: [&Self; 4]) -> Self {
-        std::array::from_fn(|y| if y < 4 { between(nw[y + 4], ne[y + 4]) } else { between(sw[y - 4], se[y - 4]) })
+    fn centre(leaves: [&Self; 4]) -> Self {
+        middle(&joined(leaves))
     }
 
     fn cost(_: &Kernel) -> u32 {
-        2
+        1
     }
 
     fn future(
@@ -207,9 +211,8 @@ impl Leaf for StateLeaf {
         generations: usize,
         (window, room): &mut Self::Scratch,
     ) -> Self {
-        let mut rows: [[[u8; 8]; 2]; 16] =
-            std::array::from_fn(|y| [0, 1].map(|x| leaves[y / 8 * 2 + x][y % 8].to_le_bytes()));
-        kernel.advance_square(parity, bytemuck::cast_mut(&mut rows), generations, window, room);
-        std::array::from_fn(|y| between(u64::from_le_bytes(rows[y + 4][0]), u64::from_le_bytes(rows[y + 4][1])))
+        let mut rows = joined(leaves);
+        kernel.advance_square(parity, &mut rows, generations, window, room);
+        middle(&rows)
     }
 }

@@ -21,8 +21,8 @@ pub(crate) use planes::Planes;
 use sums::Sums;
 
 use super::{Circuit, Job, Kernel, Lanes};
-use crate::Rule;
 use crate::rule::{Family, Markers, Parity};
+use crate::{Rule, bits};
 
 /// How a rule's next states are computed.
 pub(super) enum Method {
@@ -113,11 +113,11 @@ impl Job for Advance<'_> {
 }
 
 /// The side of the square of [`Kernel::advance_square`].
-const SIDE: usize = 16;
+const SIDE: usize = 8;
 
 struct LookUpSquare<'a> {
     lookup: &'a Lookup,
-    cells: &'a mut [u8; SIDE * SIDE],
+    rows: &'a mut [u64; SIDE],
     generations: usize,
     room: &'a mut lookup::Buffers,
 }
@@ -127,29 +127,33 @@ impl Job for LookUpSquare<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, _: &mut impl Circuit) {
-        self.room.cells(SIDE * SIDE).copy_from_slice(self.cells);
+        self.room.cells(SIDE * SIDE).copy_from_slice(self.rows.map(u64::to_le_bytes).as_flattened());
         self.lookup.advance([SIDE; 2], self.generations, self.room);
-        self.cells.copy_from_slice(self.room.cells(SIDE * SIDE));
+        let rows = self.room.cells(SIDE * SIDE).as_chunks().0;
+        *self.rows = std::array::from_fn(|y| u64::from_le_bytes(rows[y]));
     }
 }
 
 impl Kernel {
-    /// Advances a square with a byte for each cell, in reading order. `window` is room for it as planes.
+    /// Advances a square with a word for each row and a byte for each cell. `window` is room for it as planes.
     pub(crate) fn advance_square(
         &self,
         parity: Parity,
-        cells: &mut [u8; SIDE * SIDE],
+        rows: &mut [u64; SIDE],
         generations: usize,
         window: &mut Planes,
         room: &mut Workspace,
     ) {
         if let Method::Lookup(lookup) = &*self.method {
-            return self.run(parity, LookUpSquare { lookup, cells, generations, room: &mut room.lookup });
+            return self.run(parity, LookUpSquare { lookup, rows, generations, room: &mut room.lookup });
         }
         window.reset(self.rule.planes(), [SIDE; 2]);
-        window.pack(0..SIDE, cells);
+        for plane in 0..window.count {
+            window.column_mut(plane, 0).copy_from_slice(&rows.map(|row| bits::gather(row >> plane).into()));
+        }
         self.advance(parity, window, generations, room);
-        window.unpack_states(cells);
+        let digit = |plane: usize, y: usize| bits::spread(window.column(plane, 0)[y] as u8) << plane;
+        *rows = std::array::from_fn(|y| (0..window.count).map(|plane| digit(plane, y)).sum());
     }
 
     /// Advances some cells from a generation of this parity. At range 1 they are at most 64 wide.

@@ -114,8 +114,8 @@ impl Rule {
 
     /// The rule that the text of a `.rule` file defines, by a `@TABLE` or a `@TREE`, with its `@COLORS` and `@NAMES`.
     ///
-    /// It is printed as `name`, which is made of letters, digits and `-_+.`, and begins with a letter or a digit. It is
-    /// refused if it would compile to more than 2^24 entries, or take more than a second or so to compile.
+    /// It is printed as `name`, which is made of letters, digits and `-_+.'&()`, and begins with neither `-` nor `.`.
+    /// It is refused if it would compile to more than 2^24 entries, or take more than a second or so to compile.
     ///
     /// ```
     /// let text = "@RULE Fuse\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n1,2,0,1,0,2\n";
@@ -125,7 +125,11 @@ impl Rule {
     /// ```
     pub fn from_definition(name: &str, text: &str) -> Result<Self, RuleError> {
         if !Self::is_name(name) {
-            return Err(RuleError::new(name, "a rule's name is made of letters, digits and - _ + .".into(), None));
+            return Err(RuleError::new(
+                name,
+                "a rule's name is made of letters, digits and - _ + . ' & ( )".into(),
+                None,
+            ));
         }
         if text.len() > Self::LONGEST_DEFINITION {
             return Err(RuleError::new(name, "its definition is over the limit of 32 MiB".into(), None));
@@ -137,8 +141,8 @@ impl Rule {
     /// Whether a text can be the name of a rule file. Such a name is never a path.
     pub fn is_name(text: &str) -> bool {
         const LONGEST: usize = 200;
-        let is_allowed = |mark: char| mark.is_alphanumeric() || "-_+.".contains(mark);
-        text.len() <= LONGEST && text.starts_with(char::is_alphanumeric) && text.chars().all(is_allowed)
+        let is_allowed = |mark: char| mark.is_alphanumeric() || "-_+.'&()".contains(mark);
+        text.len() <= LONGEST && text.starts_with(|mark| !"-.".contains(mark)) && text.chars().all(is_allowed)
     }
 
     /// The text that was given to [`Rule::from_definition`].

@@ -15,7 +15,9 @@ use crate::rule::generations::parse_states;
 const MOST_BINDINGS: usize = 1 << 20;
 /// The most values in a variable, counted with repeats.
 const MOST_VALUES: usize = 1 << 12;
-const TOO_LARGE: &str = "the table is too large to compile";
+const MOST_TRANSITIONS: usize = 500_000;
+const TOO_MANY_BINDINGS: &str = "with its bound variables, the table is here over the limit of 2^20 transitions for a line, or 2^29 steps to compile";
+const TOO_LARGE: &str = "the table compiles to a tree that is over the limit of 2^24 entries, or 2^29 steps to build";
 
 struct Neighbourhood {
     name: &'static str,
@@ -167,6 +169,9 @@ impl<'a> Table<'a> {
         };
         match text.split_once(char::is_whitespace) {
             Some((word, rest)) if word.eq_ignore_ascii_case("var") => self.variable(rest, states)?,
+            _ if self.transitions.len() == MOST_TRANSITIONS => {
+                return Err(format!("the table is over the limit of {MOST_TRANSITIONS} transitions"));
+            }
             _ => self.transitions.push((number, self.transition(text, states, neighbourhood.ring.len() + 2)?)),
         }
         Ok(())
@@ -217,7 +222,7 @@ pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> 
     };
     let (mut matcher, mut list) = (Matcher::new(states, inputs.len(), permutes), Vec::new());
     for (number, entries) in &table.transitions {
-        expand(entries, spelt_out, &mut matcher, &mut list).ok_or_else(|| (*number, TOO_LARGE.into()))?;
+        expand(entries, spelt_out, &mut matcher, &mut list).ok_or_else(|| (*number, TOO_MANY_BINDINGS.into()))?;
     }
     let diagram =
         matcher.staying().and_then(|last| Diagram::build(states, inputs, matcher, [list, vec![last]].concat()));

@@ -47,7 +47,7 @@ enum Gesture {
     Move {
         from: Point,
         rect: Rect,
-        chosen: States,
+        chosen: Box<States>,
         rest: States,
     },
     Pan,
@@ -168,7 +168,7 @@ impl PointerTools {
             (Tool::Select, Some(rect)) if rect.contains(&cell) => {
                 context.playback.drop_step();
                 let (chosen, rest) = tab.split_by_selection();
-                self.gesture = Some(Gesture::Move { from: cell, rect, chosen, rest });
+                self.gesture = Some(Gesture::Move { from: cell, rect, chosen: chosen.into(), rest });
             }
             (Tool::Select, _) => {
                 tab.select(None);
