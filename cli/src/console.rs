@@ -1,6 +1,6 @@
 //! The standard streams, and how a result becomes a message and an exit status.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 
@@ -19,7 +19,21 @@ pub struct Console<'a> {
     pub interactive: bool,
     /// Whether stdin is a terminal.
     pub typing: bool,
+    /// The width of stdout, if that is a terminal. It is 0 if the terminal does not tell.
+    pub columns: Option<u16>,
 }
+
+/// The end of a command whose exit statuses are its own, with the cause if there is one to tell.
+#[derive(Debug)]
+pub(crate) struct Exit(pub(crate) u8, pub(crate) Option<anyhow::Error>);
+
+impl Display for Exit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.iter().try_for_each(|cause| write!(formatter, "{cause:#}"))
+    }
+}
+
+impl std::error::Error for Exit {}
 
 /// Wrong usage that only shows once the arguments are taken together. Its exit status is 2.
 pub(crate) fn usage(message: impl Display) -> anyhow::Error {
@@ -44,7 +58,7 @@ pub(crate) fn shell_word(path: &Path) -> String {
     shlex::try_quote(&name.to_string_lossy()).map_or("FILE".into(), String::from)
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
         || error
             .downcast_ref::<lifeboard_formats::Error>()
@@ -66,9 +80,10 @@ impl Console<'_> {
         if is_closed_pipe(&error) {
             return 0;
         }
-        let (message, status) = match error.downcast_ref::<clap::Error>() {
-            Some(usage) => (usage.to_string(), 2),
-            None => (format!("{program}: {error:#}"), 1),
+        let (message, status) = match (error.downcast_ref::<clap::Error>(), error.downcast_ref()) {
+            (Some(usage), _) => (usage.to_string(), 2),
+            (_, Some(&Exit(status, None))) => return status,
+            (_, exit) => (format!("{program}: {error:#}"), exit.map_or(1, |exit| exit.0)),
         };
         message.lines().for_each(|line| self.remark(line));
         status

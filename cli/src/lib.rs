@@ -4,16 +4,22 @@
 //! programs: use `lifeboard-engine` and `lifeboard-formats`.
 #![doc(hidden)]
 
+mod batch;
 mod commands;
 mod console;
 mod dialogue;
 mod draw;
 mod folders;
+mod growth;
+mod half_blocks;
 mod interrupt;
 mod objects;
 mod options;
+mod orientation;
+mod part;
 mod progress;
 mod report;
+mod summary;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -21,6 +27,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 pub use console::Console;
+use ratatui::crossterm::terminal;
 
 /// A program: from its arguments, without its own name, to its exit status.
 pub type Program = fn(Vec<OsString>, &mut Console) -> u8;
@@ -30,6 +37,7 @@ pub fn main(program: Program) -> ExitCode {
     let mut console = Console {
         interactive: io::stderr().is_terminal(),
         typing: io::stdin().is_terminal(),
+        columns: io::stdout().is_terminal().then(|| terminal::size().map_or(0, |(columns, _)| columns)),
         stdin: &mut io::stdin().lock(),
         stdout: &mut io::stdout().lock(),
         stderr: &mut io::stderr(),

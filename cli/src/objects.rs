@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
-use lifeboard_engine::{Apgcode, Haul};
+use lifeboard_engine::{Apgcode, Haul, Object, Rect};
 use serde::Serialize;
 
 use crate::console::printable;
-use crate::report::{field, write_json};
+use crate::report::{Bounds, field, write_json};
 
 /// No screen shows a longer code, so it sticks out of its column instead of padding every row.
 const WIDEST_COLUMN: usize = 1000;
@@ -19,12 +19,23 @@ pub(crate) struct Row<'a> {
     count: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     samples: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    places: Option<Vec<Bounds<'a>>>,
 }
 
 impl<'a> Row<'a> {
     pub(crate) fn new(apgcode: &'a Apgcode, name: Option<&'a str>, count: u64) -> Self {
-        Self { apgcode: apgcode.as_str(), name, count, samples: None }
+        Self { apgcode: apgcode.as_str(), name, count, samples: None, places: None }
     }
+
+    pub(crate) fn with_places(self, places: Option<&'a [Rect]>) -> Self {
+        Self { places: places.map(|places| places.iter().map(Bounds::of).collect()), ..self }
+    }
+}
+
+/// An object's name and code, or its code alone.
+pub(crate) fn name_and_code(object: &Object) -> String {
+    object.name().map_or_else(|| object.apgcode().to_string(), |name| format!("{name} ({})", object.apgcode()))
 }
 
 /// Writes the rows under a blank line and a heading, if there are any.

@@ -1,11 +1,12 @@
-//! Describes a pattern, as JSON and as text.
+//! Writes what a command has found out, as text, JSON or CSV.
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
-use lifeboard_engine::{Count, Rect, Rule, Topology};
-use lifeboard_formats::{Document, Format};
+use clap::Args;
+use lifeboard_engine::{Coord, Count, Rect};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -14,9 +15,28 @@ use crate::console::printable;
 /// An integer that JSON gets in full, however large.
 pub(crate) struct Integer<T>(pub(crate) T);
 
-impl<T: Display> Serialize for Integer<T> {
+impl<T: Display + Copy + TryInto<u64>> Serialize for Integer<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawValue::from_string(self.0.to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
+        match self.0.try_into() {
+            Ok(small) => serializer.serialize_u64(small),
+            Err(_) => {
+                RawValue::from_string(self.0.to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Bounds<'a> {
+    x: Integer<&'a Coord>,
+    y: Integer<&'a Coord>,
+    width: Integer<&'a Count>,
+    height: Integer<&'a Count>,
+}
+
+impl<'a> Bounds<'a> {
+    pub(crate) fn of(Rect { corner, width, height }: &'a Rect) -> Self {
+        Self { x: Integer(&corner.x), y: Integer(&corner.y), width: Integer(width), height: Integer(height) }
     }
 }
 
@@ -24,108 +44,130 @@ impl<T: Display> Serialize for Integer<T> {
 pub(crate) fn write_json(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
     // JSON lets the control characters above 126 pass, and a terminal would obey them.
     let escape = |mark: char| if mark.is_control() { format!("\\u{:04x}", u32::from(mark)) } else { mark.into() };
-    let text = serde_json::to_string(value)?;
-    Ok(writeln!(out, "{}", if text.contains(char::is_control) { text.chars().map(escape).collect() } else { text })?)
-}
-
-/// What `info` and `run` tell of a pattern. It holds no cells, so that a run need not copy its own out.
-pub(crate) struct Summary<'a> {
-    pub(crate) format: Format,
-    /// The source of the name, author and comments.
-    pub(crate) notes: &'a Document,
-    pub(crate) rule: &'a Rule,
-    pub(crate) topology: Topology,
-    pub(crate) generation: Count,
-    pub(crate) population: Count,
-    pub(crate) bounds: Option<Rect>,
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    format: &'a str,
-    name: Option<&'a str>,
-    author: Option<&'a str>,
-    comments: &'a [String],
-    rule: String,
-    edges: &'a str,
-    size: Option<[u64; 2]>,
-    generation: Integer<&'a Count>,
-    population: Integer<&'a Count>,
-    bounds: Option<Bounds>,
-    surface: Option<String>,
-    states: usize,
-}
-
-#[derive(Serialize)]
-struct Bounds {
-    x: Integer<String>,
-    y: Integer<String>,
-    width: Integer<String>,
-    height: Integer<String>,
-}
-
-impl<'a> Summary<'a> {
-    pub(crate) fn of(document: &'a Document, format: Format) -> Self {
-        let world = &document.world;
-        Self {
-            format,
-            notes: document,
-            rule: world.rule(),
-            topology: world.topology(),
-            generation: world.generation().clone(),
-            population: world.pattern().population(),
-            bounds: world.pattern().bounds(),
-        }
+    let mut text = serde_json::to_string(value)?;
+    if !text.is_ascii() || text.contains('\x7f') {
+        text = text.chars().map(escape).collect();
     }
-
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> Result<()> {
-        let json = Json {
-            format: self.format.name(),
-            name: self.notes.name.as_deref(),
-            author: self.notes.author.as_deref(),
-            comments: &self.notes.comments,
-            rule: self.rule.to_string(),
-            edges: self.topology.edges(),
-            size: self.topology.size().map(|size| [size.width(), size.height()]),
-            generation: Integer(&self.generation),
-            population: Integer(&self.population),
-            bounds: self.bounds.as_ref().map(|Rect { corner, width, height }| Bounds {
-                x: Integer(corner.x.to_string()),
-                y: Integer(corner.y.to_string()),
-                width: Integer(width.to_string()),
-                height: Integer(height.to_string()),
-            }),
-            surface: self.topology.notation(),
-            states: self.rule.states(),
-        };
-        write_json(out, &json)
-    }
-
-    pub(crate) fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        let bounds = self.bounds.as_ref().map_or("none".into(), |Rect { corner, width, height }| {
-            format!("{width}x{height} at ({}, {})", corner.x, corner.y)
-        });
-        field(out, "Format:", self.format)?;
-        if let Some(name) = &self.notes.name {
-            field(out, "Name:", name)?;
-        }
-        if let Some(author) = &self.notes.author {
-            field(out, "Author:", author)?;
-        }
-        field(out, "Rule:", self.rule)?;
-        if self.rule.states() > 2 {
-            field(out, "States:", self.rule.states())?;
-        }
-        field(out, "Topology:", self.topology)?;
-        field(out, "Generation:", &self.generation)?;
-        field(out, "Population:", &self.population)?;
-        field(out, "Bounds:", bounds)?;
-        let labels = std::iter::once("Comments:").chain(std::iter::repeat(""));
-        labels.zip(&self.notes.comments).try_for_each(|(label, comment)| field(out, label, comment))
-    }
+    text.push('\n');
+    Ok(out.write_all(text.as_bytes())?)
 }
 
 /// Writes one line of a table of facts.
 pub(crate) fn field(out: &mut dyn Write, label: &str, value: impl Display) -> Result<()> {
     Ok(writeln!(out, "{}", format!("{label:<12}{}", printable(&value.to_string())).trim_end())?)
+}
+
+/// A line for each value, of which the first has the label.
+pub(crate) fn fields(out: &mut dyn Write, label: &str, values: impl IntoIterator<Item: Display>) -> Result<()> {
+    std::iter::once(label)
+        .chain(std::iter::repeat(""))
+        .zip(values)
+        .try_for_each(|(label, value)| field(out, label, value))
+}
+
+pub(crate) fn describe(Rect { corner, width, height }: &Rect) -> String {
+    format!("{width}x{height} at ({}, {})", corner.x, corner.y)
+}
+
+/// A row of CSV: the name and the value of each column.
+#[derive(Clone, Default)]
+pub(crate) struct Record(Vec<(&'static str, String)>);
+
+/// Whether a spreadsheet would take this text for a formula, a number or a date.
+fn is_evaluated(text: &str) -> bool {
+    let is_numeric = text.contains(char::is_numeric) && text.chars().all(|mark| "0123456789 +-/.,:%eE".contains(mark));
+    is_numeric
+        || text.trim_start().starts_with(['=', '+', '-', '@'])
+        || ["true", "false"].contains(&&*text.to_lowercase())
+}
+
+impl Record {
+    pub(crate) fn number(mut self, column: &'static str, value: Option<impl Display>) -> Self {
+        self.0.push((column, value.map(|value| value.to_string()).unwrap_or_default()));
+        self
+    }
+
+    /// Text that a spreadsheet would evaluate gets an apostrophe before it.
+    pub(crate) fn text(self, column: &'static str, value: Option<impl Display>) -> Self {
+        let text = value.map(|value| printable(&value.to_string()));
+        self.number(column, text.map(|text| if is_evaluated(&text) { format!("'{text}") } else { text }))
+    }
+
+    pub(crate) fn bounds(self, bounds: Option<&Rect>) -> Self {
+        self.number("x", bounds.map(|rect| &rect.corner.x))
+            .number("y", bounds.map(|rect| &rect.corner.y))
+            .number("width", bounds.map(|rect| &rect.width))
+            .number("height", bounds.map(|rect| &rect.height))
+    }
+}
+
+fn write_csv(out: &mut Vec<u8>, values: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<()> {
+    Ok(csv::Writer::from_writer(out).write_record(values)?)
+}
+
+/// What a command has found out about one pattern.
+pub(crate) trait Report {
+    fn write_text(&self, out: &mut dyn Write) -> Result<()>;
+    fn json(&self) -> impl Serialize;
+    /// At least one, and all with the same columns.
+    fn records(&self) -> Vec<Record>;
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Style {
+    /// Write a line of JSON for each, in place of the text
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write a table of comma-separated values, under a header, in place of the text
+    #[arg(long, conflicts_with = "json")]
+    pub(crate) csv: bool,
+}
+
+/// A report that is ready to be printed.
+#[derive(Default)]
+pub(crate) struct Formatted {
+    /// What comes before it if it is the first, and if it is not.
+    header: Vec<u8>,
+    separator: &'static str,
+    body: Vec<u8>,
+}
+
+impl Formatted {
+    pub(crate) fn print(&self, is_first: bool, out: &mut dyn Write) -> Result<()> {
+        out.write_all(if is_first { &self.header } else { self.separator.as_bytes() })?;
+        Ok(out.write_all(&self.body)?)
+    }
+}
+
+impl Style {
+    pub(crate) const JSON: Self = Self { json: true, csv: false };
+
+    /// Formats a report. One of several comes with the `path` of its pattern.
+    pub(crate) fn format(self, path: Option<&Path>, report: &impl Report) -> Result<Formatted> {
+        #[derive(Serialize)]
+        struct WithPath<'a, T> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            path: Option<&'a str>,
+            #[serde(flatten)]
+            rest: T,
+        }
+        let (path, mut formatted) = (path.map(Path::to_string_lossy), Formatted::default());
+        if self.json {
+            write_json(&mut formatted.body, &WithPath { path: path.as_deref(), rest: report.json() })?;
+        } else if self.csv {
+            let first = path.iter().fold(Record::default(), |record, path| record.text("path", Some(path)));
+            for record in report.records() {
+                let columns = first.0.iter().chain(&record.0);
+                if formatted.header.is_empty() {
+                    write_csv(&mut formatted.header, columns.clone().map(|(name, _)| name))?;
+                }
+                write_csv(&mut formatted.body, columns.map(|(_, value)| value))?;
+            }
+        } else {
+            fields(&mut formatted.body, "Path:", &path)?;
+            report.write_text(&mut formatted.body)?;
+            formatted.separator = if path.is_some() { "\n" } else { "" };
+        }
+        Ok(formatted)
+    }
 }

@@ -4,7 +4,8 @@
 //!
 //! A [`Pattern`] is a set of live cells, and [`States`] gives each cell one of up to 256 states. A [`World`] adds a
 //! [`Rule`], a [`Topology`] and a generation. A [`Universe`] runs a world, and picks the algorithm itself. An
-//! [`Analysis`] says what a world is and what it becomes, and a [`Haul`] counts what many soups leave.
+//! [`Analysis`] says what a world is and what it becomes, and a [`Haul`] counts what many soups leave. Famous
+//! patterns are built in, each as a [`NamedPattern`].
 //!
 //! ```
 //! use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
@@ -27,6 +28,7 @@ mod events;
 mod geometry;
 mod grid;
 mod kernel;
+mod library;
 mod memory;
 mod number;
 mod pattern;
@@ -47,11 +49,15 @@ mod world;
 extern crate self as lifeboard_engine;
 
 pub use algorithm::Algorithm;
-pub use analysis::{Analysis, Apgcode, ApgcodeError, Census, Fate, Object, ObjectKind, Occurrences, Unknown};
+pub use analysis::{
+    Analysis, Apgcode, ApgcodeError, Census, Fate, Growth, GrowthKind, Measures, Object, ObjectKind, Occurrences,
+    Unknown,
+};
 pub use error::Error;
 pub use geometry::{Point, Rect, Transform};
 pub use grid::next_gen;
 pub use kernel::Simd;
+pub use library::NamedPattern;
 pub use number::{Coord, Count, NumberError};
 pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, States, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};

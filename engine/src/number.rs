@@ -1,7 +1,7 @@
 //! Integers without a fixed width, for generations, populations and positions.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Mul, Neg, Shl, Shr, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Shl, Shr, Sub};
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
@@ -183,6 +183,7 @@ macro_rules! number {
         }
         operator!($name, Add, add);
         operator!($name, Mul, mul);
+        operator!($name, Div, div);
         $(
             impl From<$small> for $name {
                 fn from(value: $small) -> Self {

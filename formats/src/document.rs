@@ -1,5 +1,7 @@
 //! What a pattern file holds.
 
+use std::path::Path;
+
 use lifeboard_engine::World;
 
 use crate::{Format, Warning};
@@ -46,4 +48,14 @@ pub struct Loaded {
     pub foreign: bool,
     /// What was lost or guessed.
     pub warnings: Vec<Warning>,
+}
+
+impl Loaded {
+    /// The format in which to save it under a name: its own, except that a grid is CSV, JSON or PBM if the name says so.
+    pub fn format_for(&self, path: impl AsRef<Path>) -> Format {
+        match (self.format, Format::from_path(path)) {
+            (Format::Grid, Some(named @ (Format::Csv | Format::Json | Format::Pbm))) => named,
+            _ => self.format,
+        }
+    }
 }

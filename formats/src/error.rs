@@ -183,9 +183,13 @@ impl From<io::Error> for Error {
 
 impl From<lifeboard_engine::Error> for Error {
     fn from(error: lifeboard_engine::Error) -> Self {
-        use lifeboard_engine::Error::{NoObjects, SimdUnavailable, Unrunnable, Unsuitable};
-        let unsupported = matches!(error, Unsuitable { .. } | SimdUnavailable(_) | Unrunnable(_) | NoObjects(_));
-        Self::new(if unsupported { ErrorKind::Unsupported } else { ErrorKind::TooLarge }, error.to_string())
+        use lifeboard_engine::Error::{Cancelled, NoObjects, SimdUnavailable, Unrunnable, Unsuitable};
+        let kind = match error {
+            Unsuitable { .. } | SimdUnavailable(_) | Unrunnable(_) | NoObjects(_) => ErrorKind::Unsupported,
+            Cancelled => ErrorKind::Cancelled,
+            _ => ErrorKind::TooLarge,
+        };
+        Self::new(kind, error.to_string())
     }
 }
 

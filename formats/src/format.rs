@@ -27,6 +27,14 @@ pub enum Format {
     Macrocell,
     /// Catagolue's code for a still life, oscillator or spaceship.
     Apgcode,
+    /// Rows of states between commas: a board with dead edges. Like the two below, it reads back as a [`Format::Grid`].
+    Csv,
+    /// A list of rows, each a list of states.
+    Json,
+    /// Netpbm's plain bitmap.
+    Pbm,
+    /// NumPy's array of `uint8`, by rows and columns: a board with dead edges.
+    Npy,
 }
 
 impl Format {
@@ -40,6 +48,10 @@ impl Format {
         Self::Life106,
         Self::Macrocell,
         Self::Apgcode,
+        Self::Csv,
+        Self::Json,
+        Self::Pbm,
+        Self::Npy,
     ];
 
     /// The short name, such as `rle`, which [`Format::from_str`] reads.
@@ -53,6 +65,10 @@ impl Format {
             Self::Life106 => "life106",
             Self::Macrocell => "mc",
             Self::Apgcode => "apgcode",
+            Self::Csv => "csv",
+            Self::Json => "json",
+            Self::Pbm => "pbm",
+            Self::Npy => "npy",
         }
     }
 
@@ -64,6 +80,11 @@ impl Format {
             Self::Life106 => "life",
             _ => self.name(),
         }
+    }
+
+    /// Whether it lists every cell of a rectangle, the dead ones too, and says nothing of where that lies.
+    pub fn is_rectangle(self) -> bool {
+        !matches!(self, Self::Rle | Self::Life105 | Self::Life106 | Self::Macrocell | Self::Apgcode)
     }
 
     /// The format that a file name asks for. A final `.gz` is passed over. Reading goes by content and not by this.

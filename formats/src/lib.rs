@@ -40,4 +40,4 @@ pub use render::{Color, ImageFormat, RenderOptions};
 pub use rule_spec::RuleSpec;
 pub use save::{Content, Destination, save, save_with};
 pub use store::{Workspace, existing_haul, load_haul, read_haul, save_haul};
-pub use write::{write, write_frame};
+pub use write::{write, write_array, write_frame};

@@ -52,8 +52,10 @@ impl Format {
             Self::Life105 => Holds { rule_file: false, surfaces: Surfaces::Plane, states: false, ..all },
             Self::Cells => Holds { rule: false, rule_file: false, surfaces: Surfaces::Plane, states: false, ..all },
             Self::Life106 => only_cells,
-            Self::Grid => Holds { surfaces: Surfaces::DeadEdges, states: true, ..only_cells },
-            Self::Board => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
+            Self::Grid | Self::Csv | Self::Json | Self::Npy => {
+                Holds { surfaces: Surfaces::DeadEdges, states: true, ..only_cells }
+            }
+            Self::Board | Self::Pbm => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
             Self::Apgcode => Holds { parity: true, cells: false, states: true, ..only_cells },
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::Size;
+use lifeboard_engine::{Rect, Size, States};
 
 use crate::{Document, Error, Format, Warning, pattern};
 
@@ -14,17 +14,25 @@ pub fn write(document: &Document, format: Format, out: impl Write) -> Result<Vec
 }
 
 /// As [`write()`], under a comment that gives the generation. One such frame reads back as a pattern; several in one
-/// file are refused.
+/// file are refused. JSON and NumPy have no comments, and a frame of JSON takes one line.
 pub fn write_frame(document: &Document, format: Format, out: impl Write) -> Result<Vec<Warning>, Error> {
     pattern::write(document, format, true, out)
+}
+
+/// Writes one NumPy array of frames, rows and columns. `next` is asked for each frame's cells, of which those in `window`
+/// are written.
+pub fn write_array(
+    frames: u64,
+    window: &Rect,
+    next: impl FnMut() -> Result<States, Error>,
+    out: impl Write,
+) -> Result<(), Error> {
+    pattern::write_array(frames, window, next, out)
 }
 
 impl Format {
     /// Refuses a board that is too large for this format whatever its cells, so that no time is spent on running it.
     pub fn check_board(self, size: Size) -> Result<(), Error> {
-        match self {
-            Self::Grid | Self::Board | Self::Cells => pattern::check_rect(&size.rect(), self),
-            _ => Ok(()),
-        }
+        if self.is_rectangle() { pattern::check_rect(&size.rect(), self) } else { Ok(()) }
     }
 }

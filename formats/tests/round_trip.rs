@@ -12,6 +12,14 @@ use proptest::test_runner::RngSeed;
 const FORMATS: [Format; 7] =
     [Format::Grid, Format::Board, Format::Rle, Format::Cells, Format::Life105, Format::Life106, Format::Macrocell];
 
+/// Those that hold only a board, and how each counts when it is read.
+const ARRAYS: [(Format, Format); 4] = [
+    (Format::Csv, Format::Grid),
+    (Format::Json, Format::Grid),
+    (Format::Pbm, Format::Grid),
+    (Format::Npy, Format::Npy),
+];
+
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
 fn seeded() -> ProptestConfig {
     let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
@@ -254,6 +262,15 @@ proptest! {
     }
 
     #[test]
+    fn arrays_survive(document in documents()) {
+        for (format, read_as) in ARRAYS {
+            let loaded = read(&written(&document, format)[..]).unwrap();
+            prop_assert_eq!((loaded.format, loaded.warnings), (read_as, vec![]), "{}", format);
+            prop_assert_eq!(loaded.document, remains(&document, Format::Grid), "{}", format);
+        }
+    }
+
+    #[test]
     fn text_never_turns_into_cells(mut document in documents(), text in "([\n\r\0\u{1a}\u{85}\u{2028}]{1,2}(3o!|OO|\\*\\*|5 5|x = 1, y = 1|4 1 1 1 1|#P 9 9)){1,3}") {
         (document.name, document.author, document.comments) = (Some(text.clone()), Some(text.clone()), vec![text]);
         for format in FORMATS {
@@ -284,8 +301,8 @@ proptest! {
 
     #[test]
     fn damage_is_an_error_or_another_pattern(document in documents(), damages in prop::collection::vec(any::<Damage>(), 8..40)) {
-        let texts = FORMATS.map(|format| (format, written(&document, format)));
-        for (format, mut text) in texts.into_iter().chain(FOREIGN.iter().zip(Format::ALL.iter().rev().cycle()).map(|(text, &format)| (format, text.to_vec()))) {
+        let texts = FORMATS.into_iter().chain(ARRAYS.map(|(format, _)| format)).map(|format| (format, written(&document, format)));
+        for (format, mut text) in texts.chain(FOREIGN.iter().zip(Format::ALL.iter().rev().cycle()).map(|(text, &format)| (format, text.to_vec()))) {
             text.truncate(600);
             for next in &damages {
                 damage(&mut text, next);

@@ -37,6 +37,33 @@ fn census() {
 }
 
 #[test]
+fn growth() {
+    assert_snapshot!(transcript(
+        "life identify 'Gosper gun'
+         life identify 'Gosper gun' --json
+         life identify 'space rake'
+         life identify 'block-laying switch engine'
+         life identify Max --limit 2000 --json
+         life census pufferfish --limit 2000 --json
+         life identify xq4_153 --rule HighLife
+         echo 'x = 0, y = 0, rule = HighLife\\n2b3o$bo2bo$o3bo$o2bo$3o!' | life identify"
+    ));
+}
+
+#[test]
+fn figures_and_places() {
+    assert_snapshot!(transcript(
+        "life identify pulsar --full
+         life identify glider --full --json
+         echo '2o$o!' | life identify --full --json
+         echo '5o!' | life census --places
+         echo '2o5b2o$2o5bo!' | life census --places --json
+         echo '4o!' | life census -o -
+         life census acorn --limit 100 -o ~/ash.rle"
+    ));
+}
+
+#[test]
 fn search() {
     assert_snapshot!(transcript(
         "life search --seed k_demo --soups 40 --limit 2000

@@ -40,7 +40,10 @@ fn every_format_as_written() {
                 Ok(warnings) => warnings.iter().for_each(|warning| writeln!(text, "warning: {warning}").unwrap()),
                 Err(error) => writeln!(text, "error: {error}").unwrap(),
             }
-            text += str::from_utf8(&bytes).unwrap();
+            text += &match format {
+                Format::Npy => format!("{}\n", bytes.escape_ascii()),
+                _ => String::from_utf8(bytes).unwrap(),
+            };
         }
     }
     assert_snapshot!(text);

@@ -1,6 +1,9 @@
 //! Snapshots across the crates. Review changes with `cargo insta review`.
 
 mod analysis;
+mod batches;
+mod building;
+mod data;
 mod dialogue;
 mod files;
 mod generations;

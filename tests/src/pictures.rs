@@ -15,7 +15,16 @@ fn letters(pixels: &[u8], width: usize) -> String {
 }
 
 fn png(options: &str, rle: &str) -> String {
-    let bytes = Shell::new().execute(&format!("life render -o - --to png {options}"), rle.as_bytes()).stdout;
+    decoded(Shell::new().execute(&format!("life render -o - --to png {options}"), rle.as_bytes()).stdout)
+}
+
+fn gif(options: &str) -> Vec<String> {
+    let bytes = Shell::new().execute(&format!("life render -o - --to gif {options}"), b"").stdout;
+    let frames = gif::Decoder::new(&bytes[..]).unwrap().into_iter().map(Result::unwrap);
+    frames.map(|frame| letters(&frame.buffer, frame.width.into())).collect()
+}
+
+fn decoded(bytes: Vec<u8>) -> String {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width;
@@ -63,4 +72,55 @@ fn svg_and_refusals() {
          echo o! | life render -o ~/a.png --cell-size 9000
          echo o! | life render -o ~/a.gif -g 1e6"
     ));
+}
+
+#[test]
+fn a_picture_of_a_given_size() {
+    let glider = "bo$2bo$3o!";
+    let pictures =
+        [png("--fit 17x11", glider), png("--fit 6x3", "40o$o38bo!"), png("--view 1,1,4x2 --cell-size 2", glider)];
+    assert_snapshot!(pictures.join("\n"));
+}
+
+#[test]
+fn frames_follow_a_spaceship() {
+    let mut shell = Shell::new();
+    shell.run("life render LWSS -g 9 --every 4 --follow --cell-size 1 -o ~/{gen}.png");
+    let frames =
+        [0, 4, 8, 9].map(|generation| decoded(std::fs::read(shell.path(&format!("{generation}.png"))).unwrap()));
+    assert_snapshot!(frames.join("\n"));
+}
+
+#[test]
+fn a_loop_has_no_seam() {
+    for (name, period) in [("glider", 4), ("pulsar", 3), ("'Gosper gun'", 30), ("'space rake'", 20), ("pufferfish", 12)]
+    {
+        let frames = gif(&format!("{name} --loop --cell-size 1"));
+        assert_eq!(frames.len(), period, "{name}");
+        // Away from the edges, where things come in and go out, the first frame follows from the last by the rule.
+        let next = Shell::new()
+            .execute("life run -g 1 --to grid", frames[period - 1].replace('#', "1").replace('.', "0").as_bytes());
+        let inner = |text: &str, alive, [left, top]: [usize; 2]| -> Vec<Vec<bool>> {
+            let rows = text.lines().skip(top).take(text.lines().count() - 4);
+            rows.map(|row| row.chars().skip(left).take(row.len() - 4).map(|mark| mark == alive).collect()).collect()
+        };
+        let (next, first) = (String::from_utf8(next.stdout).unwrap(), inner(&frames[0], '#', [2, 2]));
+        let mut camera_moves = (1..=3).flat_map(|left| (1..=3).map(move |top| [left, top]));
+        assert!(camera_moves.any(|corner| inner(&next, '1', corner) == first), "{name}");
+    }
+}
+
+#[test]
+fn escaping_gliders_do_not_set_the_frame() {
+    let frames = gif("R-pentomino -g 2000 --every 1000 --cell-size 1");
+    // With the gliders it would be over 900 cells each way.
+    assert_eq!((frames[0].find('\n'), frames[0].lines().count()), (Some(0), 0));
+}
+
+#[test]
+fn a_transparent_background() {
+    assert_snapshot!(transcript("life render block -o - --to svg --cell-size 2 --dead transparent"));
+    let bytes = Shell::new().execute("life render block -o - --to png --dead transparent", b"").stdout;
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
+    assert_eq!(reader.info().trns.as_deref(), Some(&[0][..]));
 }

@@ -62,8 +62,14 @@ impl Shell {
             other => panic!("there is no program {other}"),
         };
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let mut console =
-            Console { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr, interactive: false, typing: false };
+        let mut console = Console {
+            stdin: &mut stdin,
+            stdout: &mut stdout,
+            stderr: &mut stderr,
+            interactive: false,
+            typing: false,
+            columns: None,
+        };
         let status = program(words[1..].iter().map(|word| self.expand(word).into()).collect(), &mut console);
         Outcome { stdout, stderr: String::from_utf8(stderr).unwrap(), status }
     }

@@ -1,51 +1,122 @@
 //! `life list`.
 
+use std::io::Write;
+
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use lifeboard_engine::Rule;
+use lifeboard_engine::{NamedPattern, Rule};
 use serde::Serialize;
 
 use crate::Console;
-use crate::report::write_json;
+use crate::report::{Record, Report, Style};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Subject {
+    Patterns,
     Rules,
 }
 
 /// Print the names that are built in
 ///
-/// A rule's name can stand wherever a rule can, in any case, and with or without its spaces.
+/// A pattern's name can stand wherever a file can, and a rule's wherever a rule can, in any case, and with or without its
+/// spaces.
 #[derive(Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
+  life list patterns | grep gun
   life list rules | grep -i maze")]
 pub(crate) struct List {
     /// What to list
     subject: Subject,
-    /// Print a line of JSON for each
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    style: Style,
 }
 
 #[derive(Serialize)]
-struct Json {
+struct RuleEntry {
     name: &'static str,
     rule: String,
+    /// That of the longest name.
+    #[serde(skip)]
+    width: usize,
+}
+
+impl Report for RuleEntry {
+    fn write_text(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(writeln!(out, "{:2$}  {}", self.name, self.rule, self.width)?)
+    }
+
+    fn json(&self) -> impl Serialize {
+        self
+    }
+
+    fn records(&self) -> Vec<Record> {
+        vec![Record::default().text("name", Some(self.name)).text("rule", Some(&self.rule))]
+    }
+}
+
+#[derive(Serialize)]
+struct PatternEntry {
+    name: &'static str,
+    kind: String,
+    period: Option<u64>,
+    speed: Option<&'static str>,
+    lifespan: Option<u64>,
+    apgcode: Option<&'static str>,
+    discoverer: Option<&'static str>,
+    year: Option<u16>,
+    description: Option<&'static str>,
+}
+
+impl PatternEntry {
+    fn of(known: &NamedPattern) -> Self {
+        let &NamedPattern { name, kind, period, speed, lifespan, apgcode, discoverer, year, description, .. } = known;
+        Self { name, kind: kind.replace(' ', "-"), period, speed, lifespan, apgcode, discoverer, year, description }
+    }
+}
+
+impl Report for PatternEntry {
+    fn write_text(&self, out: &mut dyn Write) -> Result<()> {
+        let period = self.period.filter(|&period| period > 1).map(|period| format!("p{period} ")).unwrap_or_default();
+        let kind = period + &self.kind.replace('-', " ");
+        let credit = self.discoverer.map(String::from).into_iter().chain(self.year.map(|year| year.to_string()));
+        let credit = credit.collect::<Vec<_>>().join(", ");
+        let credit = if credit.is_empty() { credit } else { format!(" ({credit})") };
+        Ok(writeln!(out, "{:30}  {kind:16}  {}{credit}", self.name, self.description.unwrap_or_default())?)
+    }
+
+    fn json(&self) -> impl Serialize {
+        self
+    }
+
+    fn records(&self) -> Vec<Record> {
+        let record = Record::default()
+            .text("name", Some(self.name))
+            .text("kind", Some(&self.kind))
+            .number("period", self.period)
+            .text("speed", self.speed)
+            .number("lifespan", self.lifespan)
+            .text("apgcode", self.apgcode)
+            .text("discoverer", self.discoverer)
+            .number("year", self.year);
+        vec![record.text("description", self.description)]
+    }
 }
 
 impl List {
+    fn print(&self, entries: impl Iterator<Item: Report>, out: &mut dyn Write) -> Result<()> {
+        entries.enumerate().try_for_each(|(index, entry)| self.style.format(None, &entry)?.print(index == 0, out))
+    }
+
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let Subject::Rules = self.subject;
-        let mut rules: Vec<_> = Rule::named().collect();
-        rules.sort_by_key(|(name, _)| name.to_lowercase());
-        let width = rules.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        for (name, rule) in rules {
-            if self.json {
-                write_json(console.stdout, &Json { name, rule: rule.to_string() })?;
-            } else {
-                writeln!(console.stdout, "{name:width$}  {rule}")?;
+        match self.subject {
+            Subject::Patterns => self.print(NamedPattern::famous().map(PatternEntry::of), console.stdout),
+            Subject::Rules => {
+                let mut rules: Vec<_> = Rule::named().collect();
+                rules.sort_by_key(|(name, _)| name.to_lowercase());
+                let width = rules.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+                let entries = rules.into_iter().map(|(name, rule)| RuleEntry { name, rule: rule.to_string(), width });
+                self.print(entries, console.stdout)
             }
         }
-        Ok(())
     }
 }

@@ -1,17 +1,20 @@
 //! The subcommands of `life`, one to a module.
 
 mod census;
+mod compose;
 mod convert;
+mod diff;
 mod identify;
 mod info;
 mod list;
 mod manual;
 mod merge;
-mod partial;
 mod render;
 mod run;
 mod search;
+mod show;
 mod soup;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -25,7 +28,7 @@ use crate::console::usage;
 
 const EXIT_STATUS: &str = "0 done, 1 the input or the work failed, 2 wrong usage.";
 
-/// Run, convert, render and analyse patterns of Conway's Game of Life.
+/// Run, build, compare, draw and analyse patterns of Conway's Game of Life.
 ///
 /// With no arguments, life asks for a grid of 0 and 1, prints its generations and offers to save the last.
 #[derive(Parser)]
@@ -40,7 +43,11 @@ struct Life {
 enum Command {
     Run(run::Run),
     Convert(convert::Convert),
+    Compose(compose::Compose),
+    Diff(diff::Diff),
     Info(info::Info),
+    Show(show::Show),
+    Watch(watch::Watch),
     Render(render::Render),
     Soup(soup::Soup),
     Identify(identify::Identify),
@@ -70,7 +77,11 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
     match command {
         Command::Run(command) => command.run(console),
         Command::Convert(command) => command.run(console),
+        Command::Compose(command) => command.run(console),
+        Command::Diff(command) => command.run(console),
         Command::Info(command) => command.run(console),
+        Command::Show(command) => command.run(console),
+        Command::Watch(command) => command.run(console),
         Command::Render(command) => command.run(console),
         Command::Soup(command) => command.run(console),
         Command::Identify(command) => command.run(console),

@@ -1,15 +1,20 @@
 //! `life render`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::Count;
-use lifeboard_formats::{Color, Content, Destination, ImageFormat, RenderOptions};
+use lifeboard_formats::{Color, Content, Destination, Document, Error, ImageFormat, RenderOptions};
 
+use crate::batch::Batch;
 use crate::console::usage;
-use crate::options::{Input, TuningOptions, board_help, parse_count, parse_positive, save};
+use crate::options::{
+    Inputs, TuningOptions, View, board_help, frame_file, is_numbered, parse_count, parse_positive, parse_size, save,
+    unpacked_name,
+};
 use crate::progress::Progress;
 use crate::{Console, interrupt};
 
@@ -20,27 +25,54 @@ enum Kind {
     Gif,
 }
 
-/// Draw a pattern as a PNG or SVG picture, or as an animated GIF
+#[derive(Clone, Copy, PartialEq)]
+enum Background {
+    Transparent,
+    Of(Color),
+}
+
+fn parse_background(text: &str) -> Result<Background, Error> {
+    if text.eq_ignore_ascii_case("transparent") {
+        Ok(Background::Transparent)
+    } else {
+        text.parse().map(Background::Of)
+    }
+}
+
+/// Draw patterns as PNG or SVG pictures, or as animated GIFs
+///
+/// An animation shows where something happens, and lets spaceships that leave it fly out of the picture.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life render gun.rle -o gun.png --cell-size 12
-  life render gun.rle -g 59 -o gun.gif --alive gold --dead '#101820'
+  life render gun.rle --loop -o gun.gif --alive gold --dead '#101820'
+  life render puffer.rle -g 300 --follow --fit 1280x720 -o 'frame-{gen}.png'
+  life render patterns/ --fit 128x128 --output-dir thumbnails/
   life render breeder.mc -g 2^20 -o breeder.png")]
 #[command(mut_args = board_help(
     "Centre the pattern on a board of this size, which is run and drawn whole",
     "The dead cells shown around a pattern of the plane [default: 1]. With --edges, they are part of a board",
 ))]
 pub(crate) struct Render {
-    /// The picture: a .png, .svg or .gif file, or - for stdout
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: PathBuf,
-    /// The kind of picture [default: by the output's extension]
+    /// The picture: a .png, .svg or .gif file, or - for stdout. A name that holds {gen} gets a file for each frame
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, required_unless_present = "output_dir")]
+    output: Option<PathBuf>,
+    /// Write each input into this folder, carrying on past bad files; subfolders keep their layout
+    #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
+    output_dir: Option<PathBuf>,
+    /// The kind of picture [default: by the output's extension, and png in a folder]
     #[arg(long, value_name = "KIND")]
     to: Option<Kind>,
-    /// A GIF shows the start and N more generations; a PNG or SVG shows the last of them
+    /// An animation shows the start and N more generations; one PNG or SVG shows the last of them
     #[arg(short, long, value_name = "N", value_parser = parse_count, default_value = "0")]
     generations: Count,
-    /// The generations from one frame of a GIF to the next
+    /// Animate one period of an object, a gun or a puffer, so that it repeats without a seam
+    #[arg(long = "loop", conflicts_with = "generations")]
+    seamless: bool,
+    /// Move the frame along with a spaceship or a puffer, or else with the middle of the pattern
+    #[arg(long)]
+    follow: bool,
+    /// The generations from one frame to the next
     #[arg(long, value_name = "K", value_parser = parse_positive, default_value = "1")]
     every: Count,
     /// How long each frame of a GIF is shown, in milliseconds
@@ -49,6 +81,11 @@ pub(crate) struct Render {
     /// The pixels along a cell's side [default: enlarged or reduced to a sensible picture]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..))]
     cell_size: Option<u32>,
+    /// Make the picture exactly this many pixels wide and high, with the largest cells that fit
+    #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "cell_size")]
+    fit: Option<(u64, u64)>,
+    #[command(flatten)]
+    view: View,
     /// Draw lines between the cells [default: if they are 6 pixels or more]
     #[arg(long, overrides_with = "no_grid")]
     grid: bool,
@@ -58,49 +95,101 @@ pub(crate) struct Render {
     /// The colour of live cells, as in CSS: navy, #1e90ff [default: the rule's, if it has one]
     #[arg(long, value_name = "COLOR")]
     alive: Option<Color>,
-    /// The colour of dead cells [default: the rule's, if it has one]
-    #[arg(long, value_name = "COLOR")]
-    dead: Option<Color>,
+    /// The colour of dead cells, or transparent [default: the rule's, if it has one]
+    #[arg(long, value_name = "COLOR", value_parser = parse_background)]
+    dead: Option<Background>,
     /// The colour of the lines
     #[arg(long, value_name = "COLOR", alias = "grid-colour")]
     grid_color: Option<Color>,
     #[command(flatten)]
-    input: Input,
+    inputs: Inputs,
     #[command(flatten)]
     tuning: TuningOptions,
 }
 
 impl Render {
-    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let format = match self.to {
-            Some(Kind::Png) => ImageFormat::Png,
-            Some(Kind::Svg) => ImageFormat::Svg,
-            Some(Kind::Gif) => ImageFormat::Gif,
-            None => ImageFormat::from_path(&self.output)
+    fn format(&self) -> Result<ImageFormat> {
+        let format = match (self.to, &self.output) {
+            (Some(Kind::Png), _) | (None, None) => ImageFormat::Png,
+            (Some(Kind::Svg), _) => ImageFormat::Svg,
+            (Some(Kind::Gif), _) => ImageFormat::Gif,
+            (None, Some(file)) => ImageFormat::from_path(file)
                 .ok_or_else(|| usage("the output must end in .png, .svg or .gif, or --to must say which"))?,
         };
-        let destination =
-            (self.output != Path::new("-")).then(|| Destination::open(&self.output, Content::Picture)).transpose()?;
+        if (self.seamless || self.follow)
+            && format != ImageFormat::Gif
+            && !self.output.as_deref().is_some_and(is_numbered)
+        {
+            return Err(usage("--loop and --follow are for animations: a GIF, or frames whose name holds {gen}"));
+        }
+        Ok(format)
+    }
+
+    fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<(Document, RenderOptions)> {
         let mut options = RenderOptions::default()
-            .with_generations(self.generations)
-            .with_every(self.every)
+            .with_generations(self.generations.clone())
+            .with_every(self.every.clone())
             .with_delay(Duration::from_millis(self.delay.into()))
             .with_tuning(self.tuning.tuning());
         options.cell_size = self.cell_size;
+        options.fit =
+            self.fit.map(|(width, height)| [width, height].map(|length| length.try_into().unwrap_or(u32::MAX)));
+        options.view = self.view.window.clone();
+        options.follow = self.follow;
+        options.seamless = self.seamless;
+        options.transparent = self.dead == Some(Background::Transparent);
         options.grid = (self.grid || self.no_grid).then_some(self.grid);
         options.grid_color = self.grid_color;
-        options.margin = self.input.reading.space.margin.unwrap_or(options.margin);
+        options.margin = self.inputs.reading.space.margin.unwrap_or(options.margin);
 
-        let document = self.input.load(console)?.document;
+        let document = self.inputs.reading.load(file, console)?.document;
         let usual = options.colors(document.world.rule());
-        let options = options.with_dead(self.dead.unwrap_or(usual[0])).with_alive(self.alive.unwrap_or(usual[1]));
+        let dead = if let Some(Background::Of(color)) = self.dead { color } else { usual[0] };
+        Ok((document, options.with_dead(dead).with_alive(self.alive.unwrap_or(usual[1]))))
+    }
+
+    fn render_all(&self, batch: &Batch, folder: &Path, format: ImageFormat, console: &mut Console) -> Result<()> {
+        let mut outputs = batch.outputs_in(folder, Content::Picture)?;
+        batch.run(
+            "drawn",
+            self.tuning.tuning().threads,
+            console,
+            |input, console| {
+                let ((document, options), mut picture) = (self.load(Some(&input.path), console)?, Vec::new());
+                options.render_while(&document, format, &mut picture, |_| !interrupt::is_pending())?;
+                Ok(picture)
+            },
+            |input, picture, _| {
+                let extension = format!("{format:?}").to_lowercase();
+                let name = unpacked_name(&input.name).unwrap_or(input.name.clone()).with_extension(extension);
+                Ok(save(&outputs.open(&folder.join(name), &input.path)?, |out| Ok(out.write_all(&picture)?))?)
+            },
+        )
+    }
+
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let (format, folder) = (self.format()?, self.output_dir.as_deref());
+        if let Some((batch, folder)) = self.inputs.batch_into(folder, console)?.zip(folder) {
+            return self.render_all(&batch, folder, format, console);
+        }
+        let file = self.output.as_deref().filter(|&file| file != "-");
+        let frames = file.filter(|file| is_numbered(file));
+        let destination =
+            file.filter(|_| frames.is_none()).map(|file| Destination::open(file, Content::Picture)).transpose()?;
+        let (document, options) = self.load(self.inputs.first(), console)?;
         let mut progress = Progress::new(console.interactive);
-        let mut render = |out: &mut dyn std::io::Write| {
-            options.render_while(&document, format, out, |share| {
-                progress.show(|| (share, String::new()));
-                !interrupt::is_pending()
-            })
+        let mut keep_going = |share| {
+            progress.show(|| (share, String::new()));
+            !interrupt::is_pending()
         };
+        if let Some(file) = frames {
+            return Ok(options.render_frames(&document, format, keep_going, |generation, picture| {
+                save(&Destination::open(frame_file(file, generation), Content::Picture)?, |out| {
+                    Ok(out.write_all(picture)?)
+                })
+            })?);
+        }
+        let mut render = |out: &mut dyn Write| options.render_while(&document, format, out, &mut keep_going);
         Ok(match &destination {
             Some(destination) => save(destination, render),
             None => render(console.stdout),

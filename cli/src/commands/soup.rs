@@ -56,7 +56,12 @@ impl Soup {
             let world = empty.with_pattern(lifeboard_engine::soup(self.id.as_deref().unwrap_or_default()));
             let mut document = Document::new(self.space.with_margin(self.space.apply(world)?)?);
             document.name = self.id;
-            return self.output.deliver(destination.as_ref(), &document, self.output.format(Format::Rle)?, console);
+            return self.output.deliver(
+                destination.as_ref(),
+                &document,
+                self.output.format(Format::Rle, console)?,
+                console,
+            );
         };
         let size = Size::new(width, height)?;
         let board = empty.with_topology(Topology::Bounded(size));
@@ -64,7 +69,7 @@ impl Soup {
         if self.space.ignores_margin(&board)? {
             console.warn("--margin does nothing to a board; --size centres it on a larger one");
         }
-        let format = self.output.format(if fits_grid { Format::Grid } else { Format::Rle })?;
+        let format = self.output.format(if fits_grid { Format::Grid } else { Format::Rle }, console)?;
         if self.output.takes_pattern() {
             format.check_board(size)?;
         }

@@ -1,41 +1,52 @@
-//! The options of the commands that analyse one pattern.
+//! The options of the commands that analyse patterns.
+
+use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::{Analysis, Error, World};
+use lifeboard_engine::{Analysis, Error};
+use lifeboard_formats::Loaded;
 
-use super::{Input, TuningOptions, explain, parse_u64};
+use super::{Inputs, TuningOptions, explain, parse_u64};
 use crate::Console;
 use crate::progress::Progress;
+use crate::report::{Formatted, Style};
 
 #[derive(Args)]
 pub(crate) struct AnalysisOptions {
     /// The generations after which to give up
     #[arg(long, value_name = "N", value_parser = parse_u64, default_value_t = Analysis::default().limit)]
     pub(crate) limit: u64,
-    /// Write one JSON object in place of the text
-    #[arg(long)]
-    pub(crate) json: bool,
     #[command(flatten)]
-    input: Input,
+    pub(crate) style: Style,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
     #[command(flatten)]
     tuning: TuningOptions,
 }
 
 impl AnalysisOptions {
-    /// Reads the pattern, and does the work on it while progress is shown.
-    pub(crate) fn analyse<T>(
+    /// As [`Inputs::report_on_each`].
+    pub(crate) fn report_on_each(
         &self,
         console: &mut Console,
-        work: impl FnOnce(&Analysis, &World, &mut dyn FnMut(f64) -> bool) -> Result<T, Error>,
-    ) -> Result<(World, T)> {
-        let world = self.input.reading.space.with_margin(self.input.load(console)?.document.world)?;
+        report: impl Fn(Loaded, Option<&Path>, &mut Console) -> Result<Formatted> + Sync,
+    ) -> Result<()> {
+        self.inputs.report_on_each(self.tuning.tuning().threads, console, report)
+    }
+
+    /// Does the work while progress is shown.
+    pub(crate) fn analyse<T>(
+        &self,
+        console: &Console,
+        work: impl FnOnce(&Analysis, &mut dyn FnMut(f64) -> bool) -> Result<T, Error>,
+    ) -> Result<T> {
         let analysis = Analysis::default().with_limit(self.limit).with_tuning(self.tuning.tuning());
         let mut progress = Progress::new(console.interactive);
-        let result = work(&analysis, &world, &mut |share| {
+        let result = work(&analysis, &mut |share| {
             progress.show(|| (share, "of the limit".into()));
             true
         });
-        Ok((world, result.map_err(explain)?))
+        result.map_err(explain)
     }
 }

@@ -1,18 +1,23 @@
 //! Where a pattern comes from.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_formats::{Error, Format, Loaded, Remedy, WarningKind};
+use lifeboard_engine::{Apgcode, NamedPattern, World};
+use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, Remedy, WarningKind};
 
 use super::{Space, format_parser};
 use crate::Console;
+use crate::batch::Batch;
+use crate::console::usage;
+use crate::report::Formatted;
 
 /// One pattern to read.
 #[derive(Args)]
 pub(crate) struct Input {
-    /// The pattern, in any format; stdin if it is missing or -
+    /// The pattern: a file in any format, a name from `life list patterns` or an apgcode; stdin if it is missing or -
     #[arg(value_hint = ValueHint::FilePath)]
     pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
@@ -22,6 +27,70 @@ pub(crate) struct Input {
 impl Input {
     pub(crate) fn load(&self, console: &mut Console) -> Result<Loaded> {
         self.reading.load(self.file.as_deref(), console)
+    }
+}
+
+/// Any number of patterns to read.
+#[derive(Args)]
+pub(crate) struct Inputs {
+    /// The patterns: files, folders of them, names from `life list patterns` or apgcodes; stdin if there is none
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub(crate) files: Vec<PathBuf>,
+    /// Also take subfolders
+    #[arg(long, requires = "files")]
+    recursive: bool,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}
+
+impl Inputs {
+    pub(crate) fn are_several(&self) -> bool {
+        self.files.len() > 1 || self.files.iter().any(|file| file.is_dir())
+    }
+
+    pub(crate) fn first(&self) -> Option<&Path> {
+        self.files.first().map(PathBuf::as_path)
+    }
+
+    /// For a command that writes a file for each input: the batch, if it has a folder for them.
+    pub(crate) fn batch_into(&self, folder: Option<&Path>, console: &mut Console) -> Result<Option<Batch>> {
+        match (folder, &self.files[..]) {
+            (Some(_), []) => Err(usage("--output-dir needs the files to work on")),
+            (Some(_), _) => self.batch(folder, console).map(Some),
+            (None, [_, _, ..]) => Err(usage("several files need --output-dir; to name the output of one, use -o")),
+            (None, _) if self.are_several() => Err(usage("a folder of files needs --output-dir")),
+            (None, _) => Ok(None),
+        }
+    }
+
+    fn batch(&self, outputs: Option<&Path>, console: &mut Console) -> Result<Batch> {
+        self.reading.space.rule_name()?;
+        Batch::new(&self.files, self.recursive, outputs, console)
+    }
+
+    /// Prints a report on each pattern. `report` gets the path too if there are several.
+    pub(crate) fn report_on_each(
+        &self,
+        threads: Option<NonZeroUsize>,
+        console: &mut Console,
+        report: impl Fn(Loaded, Option<&Path>, &mut Console) -> Result<Formatted> + Sync,
+    ) -> Result<()> {
+        let load = |file: Option<&Path>, console: &mut Console| {
+            let mut loaded = self.reading.load(file, console)?;
+            loaded.document.world = self.reading.space.with_margin(loaded.document.world)?;
+            anyhow::Ok(loaded)
+        };
+        if !self.are_several() {
+            return report(load(self.first(), console)?, None, console)?.print(true, console.stdout);
+        }
+        let mut is_first = true;
+        self.batch(None, console)?.run(
+            "described",
+            threads,
+            console,
+            |file, console| report(load(Some(&file.path), console)?, Some(&file.path), console),
+            |_, formatted, console| formatted.print(std::mem::take(&mut is_first), console.stdout),
+        )
     }
 }
 
@@ -65,9 +134,47 @@ pub(super) fn suggest(error: Error) -> anyhow::Error {
     }
 }
 
+/// The text of a file that would hold the pattern of this name or apgcode.
+fn built_in(word: &str) -> Option<Vec<u8>> {
+    let Some(known) = NamedPattern::find(word) else {
+        return word.parse::<Apgcode>().is_ok().then(|| word.into());
+    };
+    let (mut document, mut text) = (Document::new(World::new(known.pattern())), Vec::new());
+    document.name = Some(known.name.into());
+    document.author = known.discoverer.map(String::from);
+    document.comments.extend(known.description.map(String::from));
+    document.comments.extend(known.year.map(|year| format!("Found in {year}.")));
+    lifeboard_formats::write(&document, Format::Rle, &mut text).ok().map(|_| text)
+}
+
+/// Reads a file, or if there is none, the pattern that its name stands for.
+fn load_file_or_name(options: &mut ReadOptions, file: &Path) -> Result<Loaded, Error> {
+    let Some(text) = file.to_str().filter(|_| file.symlink_metadata().is_err()).and_then(built_in) else {
+        return options.load(file);
+    };
+    options.format = None;
+    options.rule_folders.insert(0, ".".into());
+    let mut loaded = options.read(&text[..])?;
+    loaded.format = Format::Rle;
+    Ok(loaded)
+}
+
 impl Reading {
-    /// Reads a file or stdin, reports the warnings, and gives the pattern the rule and topology that were asked for.
+    /// As [`Reading::read`], and gives the pattern the topology that was asked for.
     pub(crate) fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
+        let mut loaded = self.read(file, console)?;
+        if self.space.ignores_margin(&loaded.document.world)? {
+            console.warn(format_args!(
+                "{}: --margin does nothing to a board; add --edges none to go by the bounds",
+                file.filter(|&file| file != "-").unwrap_or(Path::new("stdin")).display()
+            ));
+        }
+        loaded.document.world = self.space.apply(std::mem::take(&mut loaded.document.world))?;
+        Ok(loaded)
+    }
+
+    /// Reads a file or stdin under the rule that was asked for, and reports the warnings.
+    pub(crate) fn read(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let file = file.filter(|&file| file != "-");
         let mut options = self.space.folders.options(file)?;
         options.format = self.from;
@@ -79,20 +186,16 @@ impl Reading {
             console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");
         }
         let name = file.unwrap_or(Path::new("stdin"));
-        let loaded = file.map_or_else(|| options.read(&mut console.stdin), |file| options.load(file));
-        let mut loaded = loaded.map_err(|error| suggest(error.in_file(name)))?;
+        let loaded = match file {
+            Some(file) => load_file_or_name(&mut options, file),
+            None => options.read(&mut console.stdin),
+        };
+        let loaded = loaded.map_err(|error| suggest(error.in_file(name)))?;
         for warning in &loaded.warnings {
             let is_avoidable = warning.kind() == WarningKind::StatesLost && options.rule_name.is_none();
             let advice = if is_avoidable { "; --keep-states keeps them all" } else { "" };
             console.warn(format_args!("{}: {warning}{advice}", name.display()));
         }
-        if self.space.ignores_margin(&loaded.document.world)? {
-            console.warn(format_args!(
-                "{}: --margin does nothing to a board; add --edges none to go by the bounds",
-                name.display()
-            ));
-        }
-        loaded.document.world = self.space.apply(std::mem::take(&mut loaded.document.world))?;
         Ok(loaded)
     }
 }

@@ -4,16 +4,18 @@ mod analysis;
 mod edges;
 mod input;
 mod output;
+mod place;
 mod rule;
 mod space;
 mod tuning;
 
 pub(crate) use analysis::AnalysisOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub(crate) use input::{Input, Reading};
+pub(crate) use input::{Input, Inputs, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
-pub(crate) use output::{Output, save, unpacked_name, write_pattern};
+pub(crate) use output::{Output, frame_file, is_numbered, save, unpacked_name, write_pattern};
+pub(crate) use place::{View, parse_point, parse_rect, placed};
 pub(crate) use rule::{split_rule, take_rule_along};
 pub(crate) use space::{Space, board_help, parse_size};
 pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
@@ -33,6 +35,6 @@ pub(crate) fn parse_u64(text: &str) -> Result<u64, String> {
     u64::try_from(&parse_count(text)?).map_err(|_| "it must be below 2^64".into())
 }
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
+pub(crate) fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
 }

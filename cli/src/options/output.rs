@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, ValueHint};
+use lifeboard_engine::Count;
 use lifeboard_formats::{Content, Destination, Document, Error, Format, ImageFormat, Warning};
 
 use super::format_parser;
 use crate::Console;
 use crate::console::usage;
 use crate::interrupt::Abandonable;
-use crate::report::Summary;
+use crate::report::{Report, write_json};
+use crate::summary::Summary;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -61,6 +63,11 @@ pub(crate) fn write_pattern(
 }
 
 impl Output {
+    /// For a command whose JSON tells something else.
+    pub(crate) fn new(output: Option<PathBuf>, to: Option<Format>) -> Self {
+        Self { output, to, json: false }
+    }
+
     pub(crate) fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&file| file != "-")
     }
@@ -70,11 +77,23 @@ impl Output {
         self.file().is_some() || !self.json
     }
 
-    pub(crate) fn format(&self, fallback: Format) -> Result<Format> {
+    pub(crate) fn format(&self, fallback: Format, console: &Console) -> Result<Format> {
         if self.to.is_none() && self.file().and_then(ImageFormat::from_path).is_some() {
             return Err(usage("pictures are made by `life render`"));
         }
-        Ok(self.to.or_else(|| self.file().and_then(Format::from_path)).unwrap_or(fallback))
+        let format = self.to.or_else(|| self.file().and_then(Format::from_path)).unwrap_or(fallback);
+        // An array is binary, and would garble a terminal.
+        let is_shown = self.file().is_none() && console.columns.is_some();
+        match format {
+            Format::Npy if is_shown && self.to.is_some() => Err(usage("npy is binary; write it to a file or a pipe")),
+            Format::Npy if is_shown => Ok(Format::Grid),
+            _ => Ok(format),
+        }
+    }
+
+    /// As [`Output::format`], for what has come of a pattern in the format `source`. It may have no apgcode.
+    pub(crate) fn format_of_result(&self, source: Format, console: &Console) -> Result<Format> {
+        self.format(if source == Format::Apgcode { Format::Rle } else { source }, console)
     }
 
     /// Checks the output before the work, and not after it.
@@ -95,8 +114,17 @@ impl Output {
                 .iter()
                 .for_each(|warning| console.warn(warning));
         }
-        if self.json { Summary::of(document, format).write_json(console.stdout) } else { Ok(()) }
+        if self.json { write_json(console.stdout, &Summary::of(document, format).json()) } else { Ok(()) }
     }
+}
+
+pub(crate) fn is_numbered(file: &Path) -> bool {
+    file.to_str().is_some_and(|name| name.contains("{gen}"))
+}
+
+/// The name with a generation in place of `{gen}`.
+pub(crate) fn frame_file(file: &Path, generation: &Count) -> PathBuf {
+    file.to_str().map_or(file.into(), |name| name.replace("{gen}", &generation.to_string()).into())
 }
 
 /// The name of a file without its final `.gz`, if it has one.

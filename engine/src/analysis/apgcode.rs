@@ -170,7 +170,8 @@ impl Apgcode {
         (*states.pattern() == all).then_some(states)
     }
 
-    /// The name of the object under a rule, if the code is canonical and the object well known.
+    /// The name of the object under a rule, if the code is canonical, and the object is well known in Life and
+    /// evolves alike under that rule.
     pub fn name(&self, rule: &Rule) -> Option<&'static str> {
         names::of(self, rule)
     }

@@ -9,6 +9,7 @@ use super::cells::{MOST_LISTED, cells_of};
 use super::classifier::{Classifier, Group};
 use super::encounters::ByVelocity;
 use super::groups::Effort;
+use super::growth::outgrown;
 use super::marks::KeepGoing;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner, later};
@@ -19,9 +20,6 @@ use crate::{Count, Error, Point, Rect, States, World};
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
 const CHECKS_PER_ORBIT: u64 = 16;
-/// A pattern of the plane is taken to grow for good once it has this many times its first cells, and so many more.
-const MOST_GROWTH: u64 = 16;
-const FEW_CELLS: u64 = 1_000_000;
 /// The first look comes at no later age than this.
 const FIRST_LOOK: u64 = 32;
 /// A population is rising steadily if it has gained more at each of the last so many looks.
@@ -45,7 +43,7 @@ pub enum Fate {
 pub struct Occurrences {
     /// One of them.
     pub object: Object,
-    /// The bounds of each. They may reach over joined edges: on a torus, the right and the bottom one.
+    /// The bounds of each, in reading order. They may reach over joined edges: on a torus, the right and the bottom one.
     pub places: Vec<Rect>,
 }
 
@@ -130,6 +128,9 @@ impl Forecast {
             kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
         }
         let mut objects: Vec<_> = kinds.into_values().collect();
+        objects
+            .iter_mut()
+            .for_each(|kind| kind.places.sort_by_key(|place| (place.corner.y.clone(), place.corner.x.clone())));
         objects.sort_by_key(|kind| Reverse(kind.places.len()));
         objects
     }
@@ -238,7 +239,7 @@ impl Analysis {
         }
         let (most_cells, rising) = match world.topology().size() {
             Some(_) => (MOST_LISTED, Fate::Active),
-            None => ((MOST_GROWTH * population(world.states()) + FEW_CELLS).min(MOST_LISTED), Fate::Growing),
+            None => (outgrown(population(world.states())), Fate::Growing),
         };
 
         let mut classifier = Classifier::new(world, &self.tuning, &poll)?;

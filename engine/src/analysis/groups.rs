@@ -89,6 +89,26 @@ impl Classifier<'_> {
         }
     }
 
+    /// The groups of a generation that repeat alone, whether or not they are left alone, and the parts that do not.
+    pub(super) fn groups_and_rest(
+        &mut self,
+        cells: &[StateCell],
+        effort: Effort,
+    ) -> Result<(Vec<Group>, Vec<Vec<StateCell>>), Error> {
+        let mut parts = Parts::new(clusters(cells, self.rule_on_surface.contact));
+        let mut is_tried = vec![false; parts.cells.len()];
+        for part in 0..parts.cells.len() {
+            if !is_tried[part] && !parts.cells[part].is_empty() {
+                self.grow(&mut parts, part, effort)?;
+                is_tried[parts.joined.find(part)] = true;
+            }
+        }
+        let rest =
+            parts.cells.into_iter().zip(&parts.groups).filter(|(cells, group)| group.is_none() && !cells.is_empty());
+        let rest = rest.map(|(cells, _)| cells).collect();
+        Ok((parts.groups.into_iter().flatten().collect(), rest))
+    }
+
     /// The groups of a generation, if each repeats alone and no two meet. On a board, a spaceship among them may still
     /// meet the edge, or come round the torus and meet another.
     pub(super) fn settled_groups(&mut self, cells: &[StateCell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {

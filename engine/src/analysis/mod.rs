@@ -2,7 +2,7 @@
 //!
 //! `recurrence` finds when a pattern comes back, which is all that `identify` needs. A `census` runs a pattern until
 //! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
-//! (`encounters`). `split` then parts each group into its objects.
+//! (`encounters`). `split` then parts each group into its objects. What never settles is left to `growth`.
 
 mod apgcode;
 mod ash;
@@ -13,10 +13,13 @@ mod clusters;
 mod disjoint_sets;
 mod encounters;
 mod groups;
+mod growth;
 mod identify;
 mod marks;
+mod measures;
 mod names;
 mod object;
+mod parts;
 mod recurrence;
 mod rule_on_surface;
 mod runner;
@@ -26,6 +29,8 @@ pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use ash::{AshCounter, Look};
 pub(crate) use cells::cells_of;
 pub use census::{Census, Fate, Occurrences};
+pub use growth::{Growth, GrowthKind};
+pub use measures::Measures;
 pub use object::{Object, ObjectKind};
 pub use recurrence::Unknown;
 pub(crate) use runner::Poll;

@@ -1,162 +1,22 @@
-//! The names of the commonest and the best-known objects of Life, as LifeWiki and Catagolue have them.
+//! The names of objects. They are those of Life, and hold under any rule that moves the object just as Life does.
 
 use super::Apgcode;
-use crate::Rule;
+use super::cells::cells_of;
+use super::rule_on_surface::RuleOnSurface;
+use crate::{NamedPattern, Rule, World};
 
-const NAMES: &[(&str, &str)] = &[
-    ("xs4_33", "block"),
-    ("xs4_252", "tub"),
-    ("xs5_253", "boat"),
-    ("xs6_696", "beehive"),
-    ("xs6_356", "ship"),
-    ("xs6_25a4", "barge"),
-    ("xs6_39c", "aircraft carrier"),
-    ("xs6_bd", "snake"),
-    ("xs7_2596", "loaf"),
-    ("xs7_25ac", "long boat"),
-    ("xs7_178c", "eater 1"),
-    ("xs7_3lo", "long snake"),
-    ("xs8_6996", "pond"),
-    ("xs8_69ic", "mango"),
-    ("xs8_25ak8", "long barge"),
-    ("xs8_35ac", "long ship"),
-    ("xs8_3pm", "shillelagh"),
-    ("xs8_178k8", "tub with tail"),
-    ("xs8_312ko", "canoe"),
-    ("xs8_32qk", "hook with tail"),
-    ("xs8_31248c", "very long snake"),
-    ("xs9_31ego", "integral sign"),
-    ("xs9_178ko", "trans-boat with tail"),
-    ("xs9_4aar", "hat"),
-    ("xs9_25ako", "very long boat"),
-    ("xs9_178kc", "cis-boat with tail"),
-    ("xs9_25a84c", "tub with long tail"),
-    ("xs9_312453", "long shillelagh"),
-    ("xs9_g0g853z11", "long canoe"),
-    ("xs9_178426", "long hook with tail"),
-    ("xs10_g8o652z01", "boat-tie"),
-    ("xs10_35ako", "very long ship"),
-    ("xs10_32qr", "block on table"),
-    ("xs10_0cp3z32", "carrier siamese carrier"),
-    ("xs10_g8ka52z01", "very long barge"),
-    ("xs10_178kk8", "beehive with tail"),
-    ("xs10_69ar", "loop"),
-    ("xs10_4al96", "loaf siamese barge"),
-    ("xs10_178ka4", "cis-barge with tail"),
-    ("xs10_ggka52z1", "trans-barge with tail"),
-    ("xs10_1784ko", "claw with tail"),
-    ("xs10_3542ac", "long integral"),
-    ("xs10_g0s252z11", "integral with tub"),
-    ("xs10_31eg8o", "integral with hook"),
-    ("xs10_358gkc", "cis-shillelagh"),
-    ("xs10_2eg853", "cis-hook with tail"),
-    ("xs10_3215ac", "boat with long tail"),
-    ("xs11_g8o652z11", "boat-ship-tie"),
-    ("xs11_g0s453z11", "elevener"),
-    ("xs11_178jd", "eleven loop"),
-    ("xs11_69lic", "loaf siamese loaf"),
-    ("xs11_ggm952z1", "trans-loaf with tail"),
-    ("xs11_178kic", "cis-loaf with tail"),
-    ("xs11_2530f9", "cis-boat on table"),
-    ("xs11_2560ui", "trans-boat on table"),
-    ("xs11_31e853", "eater with cape"),
-    ("xs12_g8o653z11", "ship-tie"),
-    ("xs12_4alla4", "honeycomb"),
-    ("xs12_raar", "table on table"),
-    ("xs12_6960ui", "beehive on table"),
-    ("xs12_330f96", "block and cap"),
-    ("xs12_2egm93", "snorkel loop"),
-    ("xs12_o4q552z01", "beehive at beehive"),
-    ("xs13_69e0mq", "R-bee and snake"),
-    ("xs13_g88m96z121", "beehive at loaf"),
-    ("xs13_2ege1e8", "sesquihat"),
-    ("xs14_g88m952z121", "half-bakery"),
-    ("xs14_69bqic", "paperclip"),
-    ("xs14_g88b96z123", "big S"),
-    ("xs14_39e0e93", "bookends"),
-    ("xs14_69bo8a6", "fourteener"),
-    ("xs14_j1u066z11", "block on dock"),
-    ("xs14_69e0eic", "trans-mirrored R-bee"),
-    ("xs14_6970796", "cis-mirrored R-bee"),
-    ("xs14_6is079c", "cis-rotated hook"),
-    ("xs14_6970sic", "cis-rotated R-bee"),
-    ("xs14_g8o0e96z121", "trans-rotated R-bee"),
-    ("xs14_69la4ozx11", "loaf back-tie loaf"),
-    ("xs14_6960uic", "beehive and cap"),
-    ("xs14_1no3tg", "sidewalk"),
-    ("xs15_354cgc453", "moose antlers"),
-    ("xs15_3lkm96z01", "bee hat"),
-    ("xs15_3lk453z121", "trans-boat on dock"),
-    ("xs15_j1u06a4z11", "cis-boat on dock"),
-    ("xs16_g88m996z1221", "bipond"),
-    ("xs16_j1u0696z11", "beehive on dock"),
-    ("xs16_69egmiczx1", "scorpion"),
-    ("xs17_2ege1ege2", "twin hat"),
-    ("xs18_rhe0ehr", "dead spark coil"),
-    ("xs19_4aar0rbzx121", "eater 2"),
-    ("xs20_178kai3z311w32", "spiral"),
-    ("xs20_g8861688gz01168611", "small lake"),
-    ("xs20_3lkkl3z32w23", "mirrored dock"),
-    ("xp2_7", "blinker"),
-    ("xp2_7e", "toad"),
-    ("xp2_318c", "beacon"),
-    ("xp2_2a54", "clock"),
-    ("xp2_31ago", "bipole"),
-    ("xp2_g0k053z11", "tripole"),
-    ("xp2_0g0k053z32", "quadpole"),
-    ("xp2_rhewehr", "spark coil"),
-    ("xp2_g8gid1e8z1226", "great on-off"),
-    ("xp2_31egge13", "test tube baby"),
-    ("xp2_882030kgz010602", "phoenix 1"),
-    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
-    ("xp3_695qc8zx33", "jam"),
-    ("xp3_4hh186z07", "caterer"),
-    ("xp3_32aczy0354c", "two eaters"),
-    ("xp4_37bkic", "mold"),
-    ("xp4_ssj3744zw3", "mazing"),
-    ("xp4_gg0g88bbgz11078c9a7066zy033", "pinwheel"),
-    ("xp5_idiidiz01w1", "octagon 2"),
-    ("xp5_3pmwmp3zx11", "fumarole"),
-    ("xp6_ccb7w66z066", "unix"),
-    ("xp8_gk2gb3z11", "figure eight"),
-    ("xp8_g3jgz1ut", "blocker"),
-    ("xp8_4b23021eaz57840c4d2", "Kok's galaxy"),
-    ("xp9_32acxca23zy0cuczggkcxckggz1y51", "worker bee"),
-    ("xp14_j9d0d9j", "tumbler"),
-    ("xp15_4r4z4r4", "pentadecathlon"),
-    ("xp30_w33z8kqrqk8zzzw33", "queen bee shuttle"),
-    ("xp30_w33z8kqrqk8zzzx33", "trans-queen bee shuttle"),
-    ("xp46_033y133zzzckgsxsgkczz0cc", "twin bees shuttle"),
-    ("xq4_153", "glider"),
-    ("xq4_6frc", "lightweight spaceship"),
-    ("xq4_27dee6", "middleweight spaceship"),
-    ("xq4_27deee6", "heavyweight spaceship"),
-    ("xq4_027deee6z4eqscc6", "sidecar"),
-    ("xq12_fh1i0i1hfzw8sms8zxfjf", "Schick engine"),
-    ("xq16_gcbgzvgg826frc", "Coe ship"),
-    ("xq7_3nw17862z6952", "loafer"),
-    ("xq10_o5995ozes88sezw33", "copperhead"),
-    ("xq7_7dfxg88gxfd7zw123u2222u321", "weekender"),
-    ("xq3_3u0228mc53bgzof0882d6koq1", "turtle"),
-    ("xq5_ug1hmgc865da808ad568cgmh1guz124w6yb6w421", "spider"),
-    ("xq3_mhqkzarahh0heezdhb5", "dart"),
-];
-
-pub(super) fn of(apgcode: &Apgcode, rule: &Rule) -> Option<&'static str> {
-    NAMES.iter().find(|(code, _)| *code == apgcode.as_str()).filter(|_| rule.is_life()).map(|(_, name)| *name)
+fn evolves_as_in_life(object: &NamedPattern, apgcode: &Apgcode, rule: &Rule) -> Option<bool> {
+    let (life, other) =
+        (RuleOnSurface::of(&World::default()), RuleOnSurface::of(&World::default().with_rule(rule.clone())));
+    // Among hexagons, or on a live background, the same cells are another shape.
+    if other.unlisted_family().is_some() || rule.is_hexagonal() || rule.next(false, 0) {
+        return Some(false);
+    }
+    let phases = life.phases(cells_of(&apgcode.pattern()?.into()).ok()?, object.period? + 1)?;
+    Some(phases.windows(2).all(|pair| other.step(0, &pair[0]) == pair[1]))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Analysis, World};
-
-    #[test]
-    fn each_name_belongs_to_one_canonical_code() {
-        for &(code, name) in NAMES {
-            let world = World::new(code.parse::<Apgcode>().unwrap().pattern().unwrap());
-            let object = Analysis::default().identify(&world, |_| true).unwrap().unwrap();
-            assert_eq!((object.apgcode().as_str(), object.name()), (code, Some(name)));
-        }
-    }
+pub(super) fn of(apgcode: &Apgcode, rule: &Rule) -> Option<&'static str> {
+    let object = NamedPattern::with_code(apgcode.as_str())?;
+    (rule.is_life() || evolves_as_in_life(object, apgcode, rule)?).then_some(object.name)
 }

@@ -95,7 +95,7 @@ impl Object {
         &self.apgcode
     }
 
-    /// Its name, if it is one of the well-known objects of Life.
+    /// Its name, if it is one of the well-known objects of Life, and evolves here as it does there.
     pub fn name(&self) -> Option<&'static str> {
         self.name
     }
@@ -103,21 +103,25 @@ impl Object {
     /// A spaceship's speed: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`. Among hexagons, the steps are along
     /// the two nearest of the six directions, and diagonal is halfway between two of those.
     pub fn speed(&self) -> Option<String> {
-        let Cell { x, y } = self.shift;
-        let mut steps = [x, y, if self.hexagonal { x - y } else { i64::MAX }].map(i64::unsigned_abs);
-        steps.sort_unstable();
-        let divisor = steps[0].gcd(&steps[1]).gcd(&self.period);
-        let [more, less, period] = [steps[1], steps[0], self.period].map(|number| number / divisor);
-        let whole = if more == 1 { String::new() } else { more.to_string() };
-        let (cells, direction) = match (more, less) {
-            (0, _) => return None,
-            (_, 0) => (whole, "orthogonal"),
-            _ if more == less && self.hexagonal => (format!("({more},{less})"), "diagonal"),
-            _ if more == less => (whole, "diagonal"),
-            _ => (format!("({more},{less})"), "oblique"),
-        };
-        Some(if period == 1 { format!("{cells}c {direction}") } else { format!("{cells}c/{period} {direction}") })
+        speed(self.shift, self.period, self.hexagonal)
     }
+}
+
+/// As [`Object::speed`].
+pub(super) fn speed(Cell { x, y }: Cell, period: u64, hexagonal: bool) -> Option<String> {
+    let mut steps = [x, y, if hexagonal { x - y } else { i64::MAX }].map(i64::unsigned_abs);
+    steps.sort_unstable();
+    let divisor = steps[0].gcd(&steps[1]).gcd(&period);
+    let [more, less, period] = [steps[1], steps[0], period].map(|number| number / divisor);
+    let whole = if more == 1 { String::new() } else { more.to_string() };
+    let (cells, direction) = match (more, less) {
+        (0, _) => return None,
+        (_, 0) => (whole, "orthogonal"),
+        _ if more == less && hexagonal => (format!("({more},{less})"), "diagonal"),
+        _ if more == less => (whole, "diagonal"),
+        _ => (format!("({more},{less})"), "oblique"),
+    };
+    Some(if period == 1 { format!("{cells}c {direction}") } else { format!("{cells}c/{period} {direction}") })
 }
 
 /// Says what it is in a few words, without its name: `period 4 spaceship, c/4 diagonal`.

@@ -16,7 +16,7 @@ use crate::topology::Axes;
 use crate::{Rule, Topology, World};
 
 /// The bit of a neighbourhood for the cell itself, in state 1. The bits below it are those of [`Rule::next`].
-const ALIVE: u16 = 1 << 8;
+pub(super) const ALIVE: u16 = 1 << 8;
 /// The same for a cell in a higher state, which is no neighbour to any.
 const DYING: u16 = 1 << 9;
 pub(super) const ITSELF: u16 = ALIVE | DYING;

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use crate::rule::Family;
 use crate::{Error, States, Tuning, Universe, World};
 
 /// Asked now and then whether to go on.
@@ -52,12 +53,24 @@ impl<'a> Runner<'a> {
         if (self.poll)() { Ok(()) } else { Err(Error::Cancelled) }
     }
 
+    fn run(&mut self, generations: u64) -> Result<(), Error> {
+        let done = self.universe.advance_while(generations, |_| (self.poll)())?;
+        if done < generations.into() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
     /// The cells after so many more generations, without any states that only mark them.
     pub(super) fn advance(&mut self, generations: u64) -> Result<States, Error> {
-        if self.universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
-            return Err(Error::Cancelled);
-        }
+        self.run(generations)?;
         Ok(self.universe.world()?.essential_states())
+    }
+
+    /// The number of those cells, which is far quicker to get.
+    pub(super) fn population_after(&mut self, generations: u64) -> Result<u64, Error> {
+        if let Family::Marked(_) = self.universe.rule().family() {
+            return Ok(self.advance(generations)?.pattern().population().saturating_u64());
+        }
+        self.run(generations)?;
+        Ok(self.universe.population()?.saturating_u64())
     }
 
     pub(super) fn after(&mut self, world: &World, generations: u64) -> Result<States, Error> {

@@ -147,6 +147,14 @@ impl Rule {
         Self { table: table.into(), neighbourhood, spelling, family: Family::TwoState, background }
     }
 
+    /// The isotropic rule under which a cell lives if `lives` says so of any turn or flip of its neighbourhood.
+    pub(crate) fn isotropic(lives: impl Fn(bool, u8) -> bool) -> Self {
+        let images: Vec<_> = Symmetry::square().into_iter().map(images).collect();
+        Self::new(Neighbourhood::Moore, Spelling::Lists, |alive, neighbours| {
+            images.iter().any(|image| lives(alive, image[usize::from(neighbours)]))
+        })
+    }
+
     /// The rules that are known by name, Life first.
     pub fn named() -> impl Iterator<Item = (&'static str, Rule)> {
         static RULES: LazyLock<Vec<(&str, Rule)>> = LazyLock::new(|| {

@@ -72,6 +72,10 @@ impl Backend {
         Ok(())
     }
 
+    pub(super) fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
     pub(super) fn topology(&self) -> Topology {
         self.topology
     }

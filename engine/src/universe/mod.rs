@@ -14,7 +14,7 @@ use board::BoardSelector;
 use plane::{PlaneSelector, system_clock};
 pub use tuning::Tuning;
 
-use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Topology, Viewport, World};
+use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, Topology, Viewport, World};
 
 /// HashLife needs a level of its tree for each binary digit of a count. Beyond this many, it pays to look for a period.
 const VAST_RUN_BITS: u64 = 1024;
@@ -137,6 +137,10 @@ impl Universe {
         let [x, y] = [shift.x, shift.y].map(|cells| cells * times.clone().into());
         let moved = world.states().shift(&Point { x, y });
         self.set_world(world.with_states(moved).with_generation(&self.generation + &(times * COMMON_PERIODS.into())))
+    }
+
+    pub(crate) fn rule(&self) -> &Rule {
+        self.backend.rule()
     }
 
     /// The generation reached.

@@ -174,6 +174,10 @@ pub(crate) fn detect(lines: &mut Lines, format: Option<Format>, states: StateCou
         Some(Format::Life106) => return Ok(Syntax::Life106),
         Some(Format::Macrocell) => return Ok(Syntax::Macrocell),
         Some(Format::Apgcode) => return Ok(Syntax::Apgcode),
+        Some(binary @ (Format::Pbm | Format::Npy)) => {
+            return Err(Error::new(ErrorKind::Unrecognized, format!("this does not begin as a {binary} file does")));
+        }
+        Some(Format::Csv | Format::Json) => Some(Format::Grid),
         Some(Format::Grid | Format::Board | Format::Cells) | None => format,
     };
     let mut sample = Sample::default();

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufWriter, Read, Write};
 
 use super::detect::{Syntax, detect};
 use super::found::Found;
-use super::{apgcode, life105, life106, macrocell, mcell, pbm, picture, rle, size};
+use super::{apgcode, life105, life106, macrocell, mcell, npy, pbm, picture, rle, size};
 use crate::container::{self, Container, Zip};
 use crate::rule_file::RuleFinder;
 use crate::text::limits::{self, Metered};
@@ -18,7 +18,8 @@ const WRITE_BUFFER_BYTES: usize = 128 << 10;
 
 fn begins_as_pattern(source: &mut dyn BufRead) -> bool {
     let mut start = source.take(DETECTION_BYTES);
-    start.fill_buf().is_ok_and(pbm::is_bitmap) || detect(&mut Lines::new(start), None, &mut || Ok(2)).is_ok()
+    start.fill_buf().is_ok_and(|start| pbm::is_bitmap(start) || npy::is_array(start))
+        || detect(&mut Lines::new(start), None, &mut || Ok(2)).is_ok()
 }
 
 /// Whether a file begins as a pattern does, or is a zip that holds one. It may be damaged further on.
@@ -62,6 +63,10 @@ pub(crate) fn replace_rule(loaded: Loaded, options: &ReadOptions, finder: RuleFi
 }
 
 fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Found) -> Result<Loaded, Error> {
+    if npy::is_array(source.fill_buf()?) {
+        let states = npy::read(source, &mut found)?;
+        return found.finish(states, Format::Npy);
+    }
     if pbm::is_bitmap(source.fill_buf()?) {
         let pattern = pbm::read(source, &mut found)?;
         return found.finish(pattern.into(), Format::Grid);
@@ -100,7 +105,11 @@ pub(crate) fn write(
     let flat = format.loses_states(&document.world).then(|| document.with_world(document.world.flattened()));
     let document = flat.as_ref().unwrap_or(document);
     match format {
-        Format::Grid | Format::Board | Format::Cells => picture::write(document, format, numbered, &mut out),
+        Format::Grid | Format::Board | Format::Cells | Format::Csv | Format::Json => {
+            picture::write(document, format, numbered, &mut out)
+        }
+        Format::Pbm => pbm::write(document, numbered, &mut out),
+        Format::Npy => npy::write(&document.world, &mut out),
         Format::Rle => rle::write(document, numbered, &mut out),
         Format::Life105 => life105::write(document, numbered, &mut out),
         Format::Life106 => life106::write(document, numbered, &mut out),

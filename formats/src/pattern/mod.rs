@@ -8,6 +8,7 @@ mod life105;
 mod life106;
 mod macrocell;
 mod mcell;
+mod npy;
 mod pbm;
 mod picture;
 mod rle;
@@ -16,4 +17,5 @@ mod size;
 mod tags;
 
 pub(crate) use dispatch::{is_pattern, read, replace_rule, write};
+pub(crate) use npy::write_array;
 pub(crate) use size::check_rect;

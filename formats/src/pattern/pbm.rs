@@ -2,13 +2,17 @@
 //!
 //! Its rows have nothing to do with its lines, and those of `P4` are binary, so it is read as bytes.
 
-use std::io::{BufRead, Bytes};
+use std::io::{BufRead, Bytes, Write};
 
 use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 
 use super::found::Found;
-use super::rows::Row;
-use crate::Error;
+use super::rows::{Row, for_each_row_of_states};
+use super::size::checked_extent;
+use crate::text::notes;
+use crate::{Document, Error, Format};
+
+const LONGEST_LINE: usize = 70;
 
 pub(crate) fn is_bitmap(start: &[u8]) -> bool {
     let [b'P', b'1' | b'4', rest @ ..] = start else { return false };
@@ -89,4 +93,21 @@ pub(crate) fn read(source: impl BufRead, found: &mut Found) -> Result<Pattern, E
     found.topology = Topology::Bounded(size);
     found.foreign = true;
     Ok(builder.build())
+}
+
+pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+    let rect = checked_extent(&document.world, Format::Pbm)?;
+    writeln!(out, "P1")?;
+    if numbered {
+        notes::write_generation(out, "# ", document)?;
+    }
+    writeln!(out, "{} {}", rect.width, rect.height)?;
+    let mut text = Vec::new();
+    for_each_row_of_states(document.world.states(), &rect, |row| {
+        text.clear();
+        for line in row.chunks(LONGEST_LINE) {
+            text.extend(line.iter().map(|state| b'0' + state).chain(*b"\n"));
+        }
+        Ok(out.write_all(&text)?)
+    })
 }

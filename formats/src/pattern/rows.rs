@@ -1,6 +1,6 @@
 //! Rows with one byte for each cell, to and from rows of bits.
 
-use lifeboard_engine::{PatternBuilder, States};
+use lifeboard_engine::{PatternBuilder, Rect, Size, States};
 use wide::u8x16;
 
 use crate::Error;
@@ -43,6 +43,32 @@ impl ByteMarks {
             std::array::from_fn(|bit| if (byte >> bit) & 1 != 0 { self.alive } else { self.dead })
         })
     }
+}
+
+/// Calls `visit` with the states of each row of a rectangle, from the top down.
+pub(crate) fn for_each_row_of_states(
+    states: &States,
+    rect: &Rect,
+    mut visit: impl FnMut(&[u8]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (size, inside) = (Size::of(rect)?, states.crop(rect));
+    let (mut row, mut y) = (vec![0; size.width() as usize], 0);
+    let mut go_to = |row: &mut [u8], next: u64| {
+        for _ in y..next {
+            visit(row)?;
+            row.fill(0);
+        }
+        y = next;
+        Ok::<(), Error>(())
+    };
+    if let Some(bounds) = inside.pattern().bounds() {
+        let margin = &bounds.corner - &rect.corner;
+        let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).expect("the cells were cropped"));
+        inside.for_each_run(|run, state| {
+            go_to(&mut row, top + run.y).map(|()| row[(left + run.x) as usize..][..run.length as usize].fill(state))
+        })?;
+    }
+    go_to(&mut row, size.height())
 }
 
 /// The cells of a row that is being read.

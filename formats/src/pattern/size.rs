@@ -1,6 +1,6 @@
 //! Checks of an output's size, made before a byte of it is written.
 
-use lifeboard_engine::{Count, Rect, World};
+use lifeboard_engine::{Count, Point, Rect, World};
 
 use crate::rule_spec::golly_origin;
 use crate::text::limits;
@@ -22,9 +22,18 @@ pub(crate) fn listed_bounds(format: Format, world: &World) -> Result<Rect, Error
     Ok(bounds)
 }
 
+/// The rectangle that a picture of the world shows: its board, or else its bounds. It is checked against the limits.
+pub(crate) fn checked_extent(world: &World, format: Format) -> Result<Rect, Error> {
+    let rect = world.extent().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+    check_rect(&rect, format)?;
+    Ok(rect)
+}
+
 pub(crate) fn check_rect(rect: &Rect, format: Format) -> Result<(), Error> {
-    check_size(format, &(&(&rect.width + &Count::from(1u8)) * &rect.height))?;
-    if rect.width > limits::LINE.into() {
+    let bytes_for_cell = if matches!(format, Format::Csv | Format::Json) { 2u8 } else { 1 };
+    let row = &rect.width * &bytes_for_cell.into();
+    check_size(format, &(&(&row + &Count::from(1u8)) * &rect.height))?;
+    if row > limits::LINE.into() {
         return Err(Error::too_large(format!(
             "as {format} a row would be over the limit of 256 MiB; write it as rle instead"
         )));

@@ -1,71 +1,52 @@
-//! The size and scale of a picture, and its pixels as indices into a palette.
+//! The pixels of a picture, as indices into a palette.
 
-use lifeboard_engine::{Count, Rect, Rule, States, Viewport};
+use lifeboard_engine::{Count, Point, Rect, Rule, States, Viewport};
 
 use super::hexagons::Hexagons;
+use super::layout::Layout;
 use super::options::RenderOptions;
 use super::palette::Palette;
 use crate::Error;
 
-/// The most pixels that the cells take along a side. A grid adds its closing line.
-const LARGEST_SIDE: u32 = 16_384;
-/// Unless told otherwise, a small pattern is enlarged towards the first size, and a large one reduced below the second.
-const PLEASANT_SIDE: u32 = 800;
-const LARGEST_AUTOMATIC_SIDE: u32 = 2048;
-const LARGEST_AUTOMATIC_CELL: u32 = 24;
-const SMALLEST_CELL_WITH_GRID: u32 = 6;
-
 pub(super) struct Canvas {
     viewport: Viewport,
-    /// The size of the viewport, in squares: a square is a cell, or a block of cells in a reduced picture.
-    pub(super) columns: u32,
-    pub(super) rows: u32,
-    /// The pixels along a square's side.
-    pub(super) square: u32,
-    /// How the squares lie, if they are drawn as hexagons.
-    pub(super) hexagons: Option<Hexagons>,
-    pub(super) grid: bool,
+    pub(super) layout: Layout,
+    /// The width and height in pixels. The squares lie in the middle, if they take more or less.
+    pub(super) size: [u32; 2],
     pub(super) palette: Palette,
+    pub(super) is_transparent: bool,
 }
 
 impl Canvas {
-    pub(super) fn new(rect: &Rect, rule: &Rule, options: &RenderOptions) -> Result<Self, Error> {
-        let last = |length: &Count| length.checked_sub(&1u8.into()).unwrap_or_default();
-        let slant = if rule.is_hexagonal() { rect.height.clone() >> 1 } else { Count::default() };
-        let longest = last((&(&rect.width + &slant)).max(&rect.height));
-        let scale = if options.cell_size.is_some() {
-            0
-        } else {
-            longest.bits().saturating_sub(LARGEST_AUTOMATIC_SIDE.ilog2().into()) as u32
-        };
-        let squares = |length| u32::try_from(&(last(length) >> scale)).unwrap_or(u32::MAX).saturating_add(1);
-        let (columns, rows) = (squares(&rect.width), squares(&rect.height));
-        let most = squares(&(&longest + &1u8.into()));
-        let square = options.cell_size.unwrap_or((PLEASANT_SIDE / most).min(LARGEST_AUTOMATIC_CELL)).max(1);
-        if most.saturating_mul(square) > LARGEST_SIDE {
-            let cells = format!("{}x{} cells of {square} pixels", rect.width, rect.height);
-            return Err(Error::too_large(format!(
-                "{cells} are over the limit of {LARGEST_SIDE} pixels a side, not counting the closing line of a grid; leave the cell size to us"
-            )));
+    /// A picture of `rect`. If a size is asked for, it shows more cells along the axes that are `open`.
+    pub(super) fn new(rect: &Rect, open: [bool; 2], rule: &Rule, options: &RenderOptions) -> Result<Self, Error> {
+        let (mut layout, mut corner) = (Layout::new(rect, rule, options)?, rect.corner.clone());
+        if let Some(size) = options.fit.filter(|_| !rule.is_hexagonal()) {
+            let taken = layout.size();
+            let [left, top] = [0, 1].map(|axis| {
+                if open[axis] { size[axis].saturating_sub(taken[axis]).div_ceil(2 * layout.square) } else { 0 }
+            });
+            layout.columns += 2 * left;
+            layout.rows += 2 * top;
+            corner = &corner - &Point::new(Count::from(left) << layout.scale, Count::from(top) << layout.scale);
         }
-        // Lines between cells of one pixel would hide them all.
-        let grid = square > 1 && options.grid.unwrap_or(square >= SMALLEST_CELL_WITH_GRID);
         Ok(Self {
-            viewport: Viewport::new(rect.corner.clone(), columns, rows, scale),
-            columns,
-            rows,
-            square,
-            hexagons: rule.is_hexagonal().then(|| Hexagons::new(columns, rows, square)),
-            grid,
+            viewport: Viewport::new(corner, layout.columns, layout.rows, layout.scale),
+            layout,
+            size: options.fit.unwrap_or(layout.size()),
             palette: Palette::new(rule, options),
+            is_transparent: options.transparent,
         })
     }
 
-    /// The width and height in pixels. A grid has a closing line on the right and at the bottom.
-    pub(super) fn size(&self) -> [u32; 2] {
-        let of_squares = || [self.columns, self.rows].map(|squares| squares * self.square);
-        let cells = self.hexagons.map_or_else(of_squares, |hexagons| hexagons.size().map(|length| length as u32));
-        cells.map(|length| length + u32::from(self.grid))
+    /// The cells that it shows.
+    pub(super) fn rect(&self) -> Rect {
+        self.viewport.rect()
+    }
+
+    /// Where the picture begins, in pixels from the top-left of the squares.
+    pub(super) fn origin(&self) -> [i64; 2] {
+        [0, 1].map(|axis| (i64::from(self.layout.size()[axis]) - i64::from(self.size[axis])) / 2)
     }
 
     /// The palette entry of each square.
@@ -75,21 +56,33 @@ impl Canvas {
 
     /// The palette entry of each pixel.
     pub(super) fn pixels(&self, cells: &States) -> Vec<u8> {
-        match &self.hexagons {
-            Some(hexagons) => self.pixels_of_hexagons(hexagons, cells),
+        let pixels = match self.layout.hexagons() {
+            Some(hexagons) => self.pixels_of_hexagons(&hexagons, cells),
             None => self.pixels_of_squares(cells),
+        };
+        if self.size == self.layout.size() { pixels } else { self.centred(&pixels) }
+    }
+
+    fn centred(&self, pixels: &[u8]) -> Vec<u8> {
+        let [width, height] = self.size.map(|length| length as usize);
+        let [cut, padding] = [1, -1].map(|sign| self.origin().map(|start| (sign * start).max(0) as usize));
+        let mut picture = vec![0; width * height];
+        let rows = pixels.chunks(self.layout.size()[0] as usize).skip(cut[1]);
+        for (to, from) in picture.chunks_mut(width).skip(padding[1]).zip(rows) {
+            to[padding[0]..].iter_mut().zip(&from[cut[0]..]).for_each(|(to, from)| *to = *from);
         }
+        picture
     }
 
     fn pixels_of_hexagons(&self, hexagons: &Hexagons, cells: &States) -> Vec<u8> {
-        let ([width, height], squares) = (self.size(), self.squares(cells));
+        let ([width, height], squares) = (self.layout.size(), self.squares(cells));
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         let mut row_above = vec![None; width as usize];
         for y in 0..height {
             let mut left = None;
             for (x, above) in (0..).zip(&mut row_above) {
                 let cell = hexagons.cell_at(x, y.into());
-                let is_line = self.grid && (cell != left || cell != *above);
+                let is_line = self.layout.grid && (cell != left || cell != *above);
                 pixels.push(if is_line { self.palette.lines() } else { cell.map_or(0, |cell| squares[cell]) });
                 left = cell;
                 *above = cell;
@@ -99,10 +92,11 @@ impl Canvas {
     }
 
     fn pixels_of_squares(&self, cells: &States) -> Vec<u8> {
-        let [width, height] = self.size().map(|length| length as usize);
-        let (square, line) = (self.square as usize, usize::from(self.grid));
+        let [width, height] = self.layout.size().map(|length| length as usize);
+        let (square, line) = (self.layout.square as usize, usize::from(self.layout.grid));
         let mut pixels = vec![self.palette.lines(); width * height];
-        for (squares, band) in self.squares(cells).chunks(self.columns as usize).zip(pixels.chunks_mut(width * square))
+        for (squares, band) in
+            self.squares(cells).chunks(self.layout.columns as usize).zip(pixels.chunks_mut(width * square))
         {
             for (&shade, pixels) in squares.iter().zip(band[line * width..].chunks_mut(square)) {
                 pixels[line..].fill(shade);

@@ -3,8 +3,10 @@
 mod canvas;
 mod color;
 mod hexagons;
+mod layout;
 mod options;
 mod palette;
+mod shot;
 mod still;
 
 use std::io::{self, BufWriter, Write};
@@ -14,11 +16,9 @@ use canvas::Canvas;
 pub use color::Color;
 use lifeboard_engine::{Count, Point, Rect, States, Universe, World};
 pub use options::RenderOptions;
+use shot::{KeepGoing, Shot};
 
-use crate::{Document, Error, ErrorKind};
-
-/// Not counting the start.
-const MOST_FRAMES: u32 = 10_000;
+use crate::{Document, Error};
 
 /// A kind of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +44,9 @@ impl ImageFormat {
     }
 }
 
-/// What a picture shows of a world whose cells lie within `bounds`.
-fn subject(world: &World, bounds: Option<Rect>, margin: u64) -> Rect {
-    let margin = Point::new(margin, margin);
-    let bounds = bounds.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-    world.topology().widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)))
+fn padded(rect: &Rect, margin: &Count) -> Rect {
+    let margin = Point::new(margin.clone(), margin.clone());
+    Rect::spanning(&(&rect.corner - &margin), &(&rect.last() + &margin))
 }
 
 fn gif_error(error: gif::EncodingError) -> Error {
@@ -62,7 +60,7 @@ impl RenderOptions {
     }
 
     /// As [`RenderOptions::render`]. `keep_going` is often told the share of the work that is done; if it declines, the
-    /// result is an error of the kind [`ErrorKind::Cancelled`].
+    /// result is an error of the kind [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn render_while(
         &self,
         document: &Document,
@@ -70,75 +68,86 @@ impl RenderOptions {
         out: impl Write,
         mut keep_going: impl FnMut(f64) -> bool,
     ) -> Result<(), Error> {
+        let world = &document.world;
         if format == ImageFormat::Gif {
-            return self.write_gif(&document.world, out, &mut keep_going);
+            let (shot, canvas) = Shot::plan(world, self, &mut keep_going)?;
+            return self.write_gif(&canvas, out, |visit| shot.for_each_frame(&mut keep_going, |_, cells| visit(cells)));
         }
-        let mut last = States::default();
-        self.play(&document.world, &self.generations, &mut keep_going, |universe| {
-            last = universe.world()?.states().clone();
-            Ok(())
-        })?;
-        let canvas =
-            Canvas::new(&subject(&document.world, last.pattern().bounds(), self.margin), document.world.rule(), self)?;
-        match format {
-            ImageFormat::Svg => still::write_svg(&canvas, &last, document.name.as_deref(), out),
-            _ => still::write_png(&canvas, &last, out),
-        }
-    }
-
-    /// Calls `visit` at the start, after each `every` generations, and at the end.
-    fn play(
-        &self,
-        world: &World,
-        every: &Count,
-        keep_going: &mut dyn FnMut(f64) -> bool,
-        mut visit: impl FnMut(&mut Universe) -> Result<(), Error>,
-    ) -> Result<(), Error> {
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.clone())?;
-        let end = world.generation() + &self.generations;
-        let left = |generation: &Count| end.checked_sub(generation).unwrap_or_default();
-        visit(&mut universe)?;
-        while *universe.generation() < end {
-            let step = left(universe.generation()).min(every.clone());
-            if universe.advance_while(step.clone(), |generation| {
-                keep_going(1.0 - left(generation).to_f64() / self.generations.to_f64())
-            })? < step
-            {
-                return Err(Error::new(ErrorKind::Cancelled, "the picture was cancelled"));
-            }
-            visit(&mut universe)?;
-        }
-        Ok(())
+        shot::advance(&mut universe, &self.generations, |generation| {
+            keep_going(
+                generation.checked_sub(world.generation()).unwrap_or_default().to_f64() / self.generations.to_f64(),
+            )
+        })?;
+        let last = universe.world()?;
+        self.write_one(&self.canvas(world, || Ok(last.pattern().bounds()))?, last.states(), document, format, out)
     }
 
-    fn write_gif(&self, world: &World, out: impl Write, keep_going: &mut dyn FnMut(f64) -> bool) -> Result<(), Error> {
-        if self.generations > &self.every * &MOST_FRAMES.into() {
-            return Err(Error::too_large(
-                "the animation would be over the limit of 10,000 frames after the first; show only every so many generations",
-            ));
+    /// As [`RenderOptions::render_while`] for a GIF, but hands each frame to `deliver` as a picture of its own, with its
+    /// generation.
+    pub fn render_frames(
+        &self,
+        document: &Document,
+        format: ImageFormat,
+        mut keep_going: impl FnMut(f64) -> bool,
+        mut deliver: impl FnMut(&Count, &[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let keep_going: KeepGoing = &mut keep_going;
+        let (shot, canvas) = Shot::plan(&document.world, self, keep_going)?;
+        shot.for_each_frame(keep_going, |generation, cells| {
+            let mut picture = Vec::new();
+            self.write_one(&canvas, cells, document, format, &mut picture)?;
+            deliver(generation, &picture)
+        })
+    }
+
+    /// The canvas for a world. Only if neither a view nor a board decides are the `bounds` of its cells asked for.
+    fn canvas(&self, world: &World, bounds: impl FnOnce() -> Result<Option<Rect>, Error>) -> Result<Canvas, Error> {
+        let topology = world.topology();
+        if let Some(rect) = self.view.clone().or(topology.size().map(|size| size.rect())) {
+            return Canvas::new(&rect, [false; 2], world.rule(), self);
         }
-        // On an endless surface, a first run finds how much room the animation needs.
-        let mut room: Option<Rect> = None;
-        if world.topology().size().is_none() {
-            self.play(world, &self.every, &mut |share| keep_going(share / 4.0), |universe| {
-                if let Some(bounds) = universe.bounds()? {
-                    room = Some(room.as_ref().map_or(bounds.clone(), |room| room.union(&bounds)));
-                }
-                Ok(())
-            })?;
+        let bounds = bounds()?.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        let open = topology.lengths().map(|length| length.is_none());
+        Canvas::new(&topology.widen(padded(&bounds, &self.margin.into())), open, world.rule(), self)
+    }
+
+    fn write_one(
+        &self,
+        canvas: &Canvas,
+        cells: &States,
+        document: &Document,
+        format: ImageFormat,
+        out: impl Write,
+    ) -> Result<(), Error> {
+        match format {
+            ImageFormat::Png => still::write_png(canvas, cells, out),
+            ImageFormat::Svg => still::write_svg(canvas, cells, document.name.as_deref(), out),
+            ImageFormat::Gif => self.write_gif(canvas, out, |visit| visit(cells)),
         }
-        let canvas = Canvas::new(&subject(world, room, self.margin), world.rule(), self)?;
-        let [width, height] = canvas.size().map(|length| length as u16);
+    }
+
+    /// Writes each of the cells that `for_each` visits as a frame.
+    fn write_gif(
+        &self,
+        canvas: &Canvas,
+        out: impl Write,
+        for_each: impl FnOnce(&mut dyn FnMut(&States) -> Result<(), Error>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let [width, height] = canvas.size.map(|length| length as u16);
         let mut encoder =
             gif::Encoder::new(BufWriter::new(out), width, height, &canvas.palette_bytes()).map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
         // Browsers slow down anything quicker than two hundredths.
         let delay = (self.delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
-        self.play(world, &self.every, &mut |share| keep_going(0.25 + 0.75 * share), |universe| {
-            let buffer = canvas.pixels(universe.world()?.states()).into();
-            encoder
-                .write_frame(&gif::Frame { width, height, delay, buffer, ..gif::Frame::default() })
-                .map_err(gif_error)
+        let mut frame = gif::Frame { width, height, delay, ..gif::Frame::default() };
+        if canvas.is_transparent {
+            frame.transparent = Some(0);
+            frame.dispose = gif::DisposalMethod::Background;
+        }
+        for_each(&mut |cells| {
+            frame.buffer = canvas.pixels(cells).into();
+            encoder.write_frame(&frame).map_err(gif_error)
         })?;
         Ok(encoder.into_inner().map_err(gif_error)?.flush()?)
     }

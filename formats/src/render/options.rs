@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use lifeboard_engine::{Count, Tuning};
+use lifeboard_engine::{Count, Rect, Tuning};
 
 use super::color::Color;
 
 /// How a picture looks. It shows a board whole, and a pattern of the plane with a margin. The cells of a hexagonal rule
-/// are hexagons.
+/// are hexagons. An animation shows where something happens, and lets spaceships that leave it fly out of the picture.
 ///
 /// ```
 /// use lifeboard_formats::{ImageFormat, RenderOptions};
@@ -44,6 +44,18 @@ pub struct RenderOptions {
     pub every: Count,
     /// How long each frame of a GIF is shown, to the hundredth of a second.
     pub delay: Duration,
+    /// The width and height of the picture in pixels. It then has the largest cells that fit, whatever
+    /// [`RenderOptions::cell_size`] says.
+    pub fit: Option<[u32; 2]>,
+    /// The cells to show, in place of a frame that suits the pattern.
+    pub view: Option<Rect>,
+    /// Whether the frame of an animation moves along with a spaceship or a puffer, or else with the middle of the bounds.
+    pub follow: bool,
+    /// Whether an animation is one period that repeats without a seam, in place of [`RenderOptions::generations`]. The
+    /// pattern must be an object, a gun or a puffer, and is followed if it moves.
+    pub seamless: bool,
+    /// Whether dead cells are transparent.
+    pub transparent: bool,
     /// How the generations are computed.
     pub tuning: Tuning,
 }
@@ -61,6 +73,11 @@ impl Default for RenderOptions {
             generations: Count::default(),
             every: 1u8.into(),
             delay: Duration::from_millis(100),
+            fit: None,
+            view: None,
+            follow: false,
+            seamless: false,
+            transparent: false,
             tuning: Tuning::default(),
         }
     }

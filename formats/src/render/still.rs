@@ -9,10 +9,13 @@ use super::hexagons::Hexagons;
 use crate::Error;
 
 pub(super) fn write_png(canvas: &Canvas, cells: &States, out: impl Write) -> Result<(), Error> {
-    let [width, height] = canvas.size();
+    let [width, height] = canvas.size;
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(canvas.palette_bytes());
+    if canvas.is_transparent {
+        encoder.set_trns(&[0][..]);
+    }
     let write = || {
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&canvas.pixels(cells))?;
@@ -31,13 +34,13 @@ fn escaped(text: &str) -> String {
 
 /// The first row's outlines are written once, and each other row refers to them.
 fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Write) -> io::Result<()> {
-    let row: String = (0..canvas.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
+    let row: String = (0..canvas.layout.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
     writeln!(
         out,
         r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#,
         canvas.palette.entries[usize::from(canvas.palette.lines())]
     )?;
-    for [x, y] in (1..canvas.rows as usize).map(|row| hexagons.offset_of(row)) {
+    for [x, y] in (1..canvas.layout.rows as usize).map(|row| hexagons.offset_of(row)) {
         writeln!(out, r##"<use href="#row" x="{x}" y="{y}"/>"##)?;
     }
     Ok(())
@@ -45,22 +48,26 @@ fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Wri
 
 pub(super) fn write_svg(canvas: &Canvas, cells: &States, title: Option<&str>, out: impl Write) -> Result<(), Error> {
     let mut out = BufWriter::new(out);
-    let ([width, height], side, palette) = (canvas.size(), canvas.square as usize, &canvas.palette.entries);
+    let (layout, palette) = (canvas.layout, &canvas.palette.entries);
+    let ([width, height], [left, top], side) = (canvas.size, canvas.origin(), layout.square as usize);
     let size = format!(r#"width="{width}" height="{height}""#);
-    let edges = if canvas.hexagons.is_some() { "geometricPrecision" } else { "crispEdges" };
+    let edges = if layout.hexagons().is_some() { "geometricPrecision" } else { "crispEdges" };
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" shape-rendering="{edges}">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{left} {top} {width} {height}" shape-rendering="{edges}">"#
     )?;
     title.iter().try_for_each(|title| writeln!(out, "<title>{}</title>", escaped(title)))?;
-    writeln!(out, r#"<rect {size} fill="{}"/>"#, palette[0])?;
+    if !canvas.is_transparent {
+        let place = if [left, top] == [0, 0] { String::new() } else { format!(r#"x="{left}" y="{top}" "#) };
+        writeln!(out, r#"<rect {place}{size} fill="{}"/>"#, palette[0])?;
+    }
     let squares = canvas.squares(cells);
     for shade in (1..canvas.palette.lines()).filter(|shade| squares.contains(shade)) {
         write!(out, r#"<path fill="{}" d=""#, palette[usize::from(shade)])?;
-        for (y, row) in squares.chunks(canvas.columns as usize).enumerate() {
+        for (y, row) in squares.chunks(layout.columns as usize).enumerate() {
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
-                match &canvas.hexagons {
+                match layout.hexagons() {
                     _ if run[0] != shade => {}
                     Some(hexagons) => (x..x + run.len()).try_for_each(|x| write!(out, "{}", hexagons.outline(x, y)))?,
                     None => {
@@ -72,9 +79,10 @@ pub(super) fn write_svg(canvas: &Canvas, cells: &States, title: Option<&str>, ou
         }
         writeln!(out, r#""/>"#)?;
     }
-    if let Some(hexagons) = canvas.hexagons.filter(|_| canvas.grid) {
+    if let Some(hexagons) = layout.hexagons().filter(|_| layout.grid) {
         write_hexagonal_grid(canvas, &hexagons, &mut out)?;
-    } else if canvas.grid {
+    } else if layout.grid {
+        let [width, height] = layout.size();
         write!(out, r#"<path stroke="{}" d=""#, palette[usize::from(canvas.palette.lines())])?;
         (0..width).step_by(side).try_for_each(|x| write!(out, "M{x}.5 0V{height}"))?;
         (0..height).step_by(side).try_for_each(|y| write!(out, "M0 {y}.5H{width}"))?;

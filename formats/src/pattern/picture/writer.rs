@@ -1,30 +1,19 @@
-//! Writes grids, boards and plaintext.
+//! Writes grids, boards, plaintext, CSV and JSON.
 
 use std::io::Write;
 
-use lifeboard_engine::{Point, Rect, Size, World};
+use lifeboard_engine::{Rect, Size, World};
 
-use crate::pattern::rows::ByteMarks;
-use crate::pattern::size::check_rect;
+use crate::pattern::rows::{ByteMarks, for_each_row_of_states};
+use crate::pattern::size::checked_extent;
 use crate::text::notes;
 use crate::{Document, Error, Format};
 
-/// The rectangle that a picture of the world shows: its board, or else its bounds. It is checked against the limits.
-fn area(world: &World, format: Format) -> Result<(Point, Size), Error> {
-    let rect = world.extent().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-    check_rect(&rect, format)?;
-    Ok((rect.corner.clone(), Size::of(&rect)?))
-}
-
-fn write_rows(
-    world: &World,
-    (corner, size): (Point, Size),
-    marks: ByteMarks,
-    out: &mut impl Write,
-) -> Result<(), Error> {
-    let (table, width) = (marks.table(), size.width() as usize);
+fn write_marks(world: &World, rect: &Rect, [dead, alive]: [u8; 2], out: &mut impl Write) -> Result<(), Error> {
+    let size = Size::of(rect)?;
+    let (table, width) = (ByteMarks { dead, alive }.table(), size.width() as usize);
     let mut text = vec![[0; 8]; width / 8 + 1];
-    world.pattern().for_each_row(&corner, size, |words| {
+    world.pattern().for_each_row(&rect.corner, size, |words| {
         for (text, word) in text.chunks_mut(8).zip(words) {
             text.iter_mut().zip(word.to_le_bytes()).for_each(|(eight, byte)| *eight = table[usize::from(byte)]);
         }
@@ -34,48 +23,54 @@ fn write_rows(
     })
 }
 
-/// Writes a grid of states: bare digits, or numbers between commas if the rule has over ten.
-fn write_numbers(world: &World, (corner, size): (Point, Size), out: &mut impl Write) -> Result<(), Error> {
-    let (width, has_commas, mut number) = (size.width(), world.rule().states() > 10, itoa::Buffer::new());
-    let mut written = 0;
-    let mut fill_to = |end: u64, state: u8| {
-        let digits = number.format(state).as_bytes();
-        for cell in written..end {
-            let ends_row = (cell + 1) % width == 0;
-            // Alone on its line, a number would be read as several digits.
-            let comma: &[u8] = if has_commas && (!ends_row || width == 1) { b"," } else { b"" };
-            [digits, comma, if ends_row { b"\n" } else { b"" }].iter().try_for_each(|text| out.write_all(text))?;
+/// What stands around the numbers of a table.
+struct Punctuation {
+    start: &'static str,
+    between_cells: &'static str,
+    between_rows: &'static str,
+    end: &'static str,
+}
+
+const DIGITS: Punctuation = Punctuation { start: "", between_cells: "", between_rows: "\n", end: "\n" };
+const COMMAS: Punctuation = Punctuation { between_cells: ",", ..DIGITS };
+/// Alone on its line, a number would be read as several digits.
+const ONE_COLUMN: Punctuation = Punctuation { between_rows: ",\n", end: ",\n", ..DIGITS };
+const LISTS: Punctuation = Punctuation { start: "[[", between_cells: ",", between_rows: "],\n [", end: "]]\n" };
+const LISTS_ON_A_LINE: Punctuation = Punctuation { between_rows: "],[", ..LISTS };
+
+fn write_numbers(world: &World, rect: &Rect, punctuation: Punctuation, out: &mut impl Write) -> Result<(), Error> {
+    let (mut text, mut number, mut before_row) = (String::new(), itoa::Buffer::new(), punctuation.start);
+    for_each_row_of_states(world.states(), rect, |row| {
+        let mut before = std::mem::replace(&mut before_row, punctuation.between_rows);
+        text.clear();
+        for &state in row {
+            text.extend(before.chars().chain(number.format(state).chars()));
+            before = punctuation.between_cells;
         }
-        written = end;
-        Ok::<(), Error>(())
-    };
-    let margin = &world.pattern().bounds().unwrap_or_default().corner - &corner;
-    let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).expect("the cells lie within the area"));
-    world.states().for_each_run(|run, state| {
-        let start = (top + run.y) * width + left + run.x;
-        fill_to(start, 0)?;
-        fill_to(start + run.length, state)
+        Ok(out.write_all(text.as_bytes())?)
     })?;
-    fill_to(width * size.height(), 0)
+    Ok(out.write_all(punctuation.end.as_bytes())?)
 }
 
 pub(crate) fn write(document: &Document, format: Format, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
-    let area = area(&document.world, format)?;
+    let (world, rect) = (&document.world, &checked_extent(&document.world, format)?);
     if format == Format::Cells {
         if !notes::write_labelled(out, "!", document, numbered)? {
             // Without it, a pattern of dots would read back as a board.
             writeln!(out, "!")?;
         }
-    } else if numbered {
+    } else if numbered && format != Format::Json {
         notes::write_generation(out, "# ", document)?;
     }
-    if document.world.states().planes().len() > 1 {
-        return write_numbers(&document.world, area, out);
+    let has_states = world.states().planes().len() > 1;
+    let has_long_numbers = has_states && world.rule().states() > 10;
+    match format {
+        Format::Json => write_numbers(world, rect, if numbered { LISTS_ON_A_LINE } else { LISTS }, out),
+        _ if has_long_numbers && rect.width == 1u8.into() => write_numbers(world, rect, ONE_COLUMN, out),
+        _ if has_long_numbers || format == Format::Csv => write_numbers(world, rect, COMMAS, out),
+        _ if has_states => write_numbers(world, rect, DIGITS, out),
+        Format::Grid => write_marks(world, rect, *b"01", out),
+        Format::Board => write_marks(world, rect, *b".@", out),
+        _ => write_marks(world, rect, *b".O", out),
     }
-    let [dead, alive] = *match format {
-        Format::Grid => b"01",
-        Format::Board => b".@",
-        _ => b".O",
-    };
-    write_rows(&document.world, area, ByteMarks { dead, alive }, out)
 }

@@ -85,7 +85,8 @@ impl Storage {
         };
         match content {
             Ok(Content::Pattern(loaded, start, on_disk)) => {
-                let Loaded { document, format, foreign, warnings, .. } = *loaded;
+                let format = loaded.format_for(&path);
+                let Loaded { document, foreign, warnings, .. } = *loaded;
                 self.settings.add_recent(&mut context.feedback, &path);
                 let needs_save_as = foreign || !warnings.is_empty();
                 let file = PatternFile {

@@ -1,0 +1,132 @@
+//! Works through many files: on all cores, with the results in a fixed order, and past any that fail.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, mpsc};
+use std::{fs, io, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use lifeboard_formats::{Content, Destination};
+
+use crate::console::{is_closed_pipe, usage};
+use crate::folders::{Listed, list_files};
+use crate::progress::Progress;
+use crate::{Console, interrupt};
+
+/// The most results that wait for that of a slow file before them.
+const MOST_WAITING: usize = 256;
+
+pub(crate) struct Batch {
+    files: Vec<Listed>,
+    /// What could not be listed.
+    failures: Vec<String>,
+}
+
+/// Does the work on a console of its own, and returns its result with its remarks.
+fn apart<T>(work: impl FnOnce(&mut Console) -> T) -> (T, Vec<u8>) {
+    let (stdin, stdout, mut remarks) = (&mut io::empty(), &mut io::sink(), Vec::new());
+    let mut console = Console { stdin, stdout, stderr: &mut remarks, interactive: false, typing: false, columns: None };
+    (work(&mut console), remarks)
+}
+
+impl Batch {
+    /// The files and what lies in the folders, except for the folder of the outputs.
+    pub(crate) fn new(
+        paths: &[PathBuf],
+        recursive: bool,
+        outputs: Option<&Path>,
+        console: &mut Console,
+    ) -> Result<Self> {
+        if paths.iter().any(|path| path == "-") {
+            return Err(usage("stdin has no name, so it cannot be one of several files, or go with --output-dir"));
+        }
+        let (files, failures) = list_files(paths, recursive, outputs, console);
+        ensure!(files.len() + failures.len() > 0, "there are no files in {}", paths[0].display());
+        Ok(Self { files, failures })
+    }
+
+    /// Lets several threads `prepare` the files, and `finish`es each in turn. If any fails, the error at the end names
+    /// all that were not `done`.
+    pub(crate) fn run<'a, T: Send>(
+        &'a self,
+        done: &str,
+        threads: Option<NonZeroUsize>,
+        console: &mut Console,
+        prepare: impl Fn(&'a Listed, &mut Console) -> Result<T> + Sync,
+        mut finish: impl FnMut(&'a Listed, T, &mut Console) -> Result<()>,
+    ) -> Result<()> {
+        let (mut failures, total) = (self.failures.clone(), self.files.len());
+        let (promises, results) = mpsc::sync_channel(MOST_WAITING);
+        let queue = Mutex::new((self.files.iter(), promises));
+        // Taking a file and promising its result go together, which keeps the order. Once nobody waits, none is taken.
+        let take = || {
+            let (files, promises) = &mut *queue.lock().ok()?;
+            let (file, (sender, receiver)) = (files.next()?, mpsc::channel());
+            promises.send(receiver).ok().map(|()| (file, sender))
+        };
+        thread::scope(|scope| {
+            for _ in 0..threads.or(thread::available_parallelism().ok()).map_or(1, usize::from).min(total) {
+                thread::Builder::new().spawn_scoped(scope, || {
+                    while let Some((file, sender)) = take() {
+                        let _ = sender.send(apart(|console| prepare(file, console)));
+                    }
+                })?;
+            }
+            let mut progress = Progress::new(console.interactive);
+            for ((index, file), promise) in self.files.iter().enumerate().zip(results) {
+                progress.show(|| (index as f64 / total as f64, format!("{index} of {total} files")));
+                let (prepared, remarks) = promise.recv()?;
+                let finished = progress.aside(|| {
+                    let _ = console.stderr.write_all(&remarks);
+                    finish(file, prepared?, console)
+                });
+                match finished {
+                    Ok(()) => {}
+                    Err(error) if is_closed_pipe(&error) => return Err(error),
+                    Err(error) => {
+                        let (name, message) = (file.path.display().to_string(), format!("{error:#}"));
+                        failures.push(if message.starts_with(&name) { message } else { format!("{name}: {message}") });
+                    }
+                }
+                ensure!(!interrupt::is_pending(), "interrupted at {}", file.path.display());
+            }
+            Ok(())
+        })?;
+        let (failed, total) = (failures.len(), total + self.failures.len());
+        ensure!(failed == 0, "{failed} of {total} files were not {done}:\n  {}", failures.join("\n  "));
+        Ok(())
+    }
+
+    /// Makes the folder for the outputs.
+    pub(crate) fn outputs_in(&self, folder: &Path, content: Content) -> Result<Outputs<'_>> {
+        fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        let inputs =
+            self.files.iter().filter_map(|input| Some((fs::canonicalize(&input.path).ok()?, input.path.as_path())));
+        Ok(Outputs { content, inputs: inputs.collect(), claimed: HashMap::new() })
+    }
+}
+
+/// Keeps the outputs of a batch from replacing each other, or another input.
+pub(crate) struct Outputs<'a> {
+    content: Content,
+    /// Each input under its real path.
+    inputs: HashMap<PathBuf, &'a Path>,
+    /// The input of each output so far, under its name in small letters: many file systems do not tell the difference.
+    claimed: HashMap<String, &'a Path>,
+}
+
+impl<'a> Outputs<'a> {
+    pub(crate) fn open(&mut self, output: &Path, input: &'a Path) -> Result<Destination> {
+        let replaced = fs::canonicalize(output).ok().and_then(|output| self.inputs.get(&output));
+        if let Some(other) = replaced.filter(|&&other| other != input) {
+            bail!("its output would replace the input {}", other.display());
+        }
+        let first = *self.claimed.entry(output.to_string_lossy().to_lowercase()).or_insert(input);
+        ensure!(first == input, "its output {} is that of {} already", output.display(), first.display());
+        if let Some(subfolder) = output.parent() {
+            fs::create_dir_all(subfolder).with_context(|| subfolder.display().to_string())?;
+        }
+        Ok(Destination::open(output, self.content)?)
+    }
+}

@@ -1,0 +1,135 @@
+//! `life compose`.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, ValueEnum, ValueHint};
+use lifeboard_engine::{Combine, Count, States, Topology, Universe, World};
+use lifeboard_formats::{Document, Format};
+
+use crate::options::{Output, Reading, TuningOptions, board_help, explain, placed, take_rule_along};
+use crate::part::{Part, Step};
+use crate::progress::Progress;
+use crate::{Console, orientation};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    Or,
+    Xor,
+    And,
+}
+
+/// Build one pattern from parts, with the rule and the board of the first
+///
+/// A part is FILE, which stays where it is, or FILE@X,Y followed by any of the steps ,rot90 ,rot180 ,rot270
+/// ,flip-horizontal ,flip-vertical ,flip-diagonal ,flip-antidiagonal and ,genN. They apply in order, and then the top-left
+/// of its bounds goes to X,Y.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life compose glider block@8,6 | life census
+  life compose gun.rle eater.rle@40,26,rot180 -o stopped.rle
+  life compose glider@0,0,gen2 glider@12,1,flip-horizontal")]
+#[command(mut_args = board_help(
+    "Centre the result on a board of this size",
+    "Make a result on the plane a board: its bounds, and N dead cells on each side",
+))]
+pub(crate) struct Compose {
+    /// FILE or FILE@X,Y[,STEP...], where FILE may also be a name, an apgcode or - for stdin
+    #[arg(value_name = "PART", required = true, value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(Part::parse))]
+    parts: Vec<Part>,
+    /// How each part is combined with those before it
+    #[arg(long, default_value = "or")]
+    mode: Mode,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    tuning: TuningOptions,
+}
+
+impl Compose {
+    fn advance(&self, world: World, generations: &Count, console: &Console) -> Result<World> {
+        let (start, mut progress) = (world.generation().to_f64(), Progress::new(console.interactive));
+        let mut universe = Universe::with_tuning(world, self.tuning.tuning()).map_err(explain)?;
+        let watch = |generation: &Count| {
+            progress
+                .show(|| ((generation.to_f64() - start) / generations.to_f64(), format!("generation {generation}")));
+            true
+        };
+        universe.advance_while(generations.clone(), watch).and_then(|_| universe.world()).map_err(explain)
+    }
+
+    /// A part after its steps.
+    fn prepare(&self, part: &Part, mut world: World, console: &mut Console) -> Result<World> {
+        let (name, mut turns) = (part.file.display().to_string(), Vec::new());
+        for step in &part.steps {
+            match step {
+                Step::Turn(turn) => turns.push(*turn),
+                Step::Advance(generations) => {
+                    world = orientation::turned(world, &std::mem::take(&mut turns), &name, console)?;
+                    world = self.advance(world, generations, console)?;
+                }
+            }
+        }
+        orientation::turned(world, &turns, &name, console)
+    }
+
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let destination = self.output.open()?;
+        let mut files = HashMap::new();
+        for part in &self.parts {
+            if let Entry::Vacant(entry) = files.entry(&part.file) {
+                entry.insert(self.reading.read(Some(&part.file), console)?);
+            }
+        }
+        let first = &files[&self.parts[0].file];
+        let setting = self.prepare(&self.parts[0], first.document.world.clone(), console)?;
+        let (rule, background) = (setting.rule(), setting.rule().background(setting.generation()));
+        let place = |part: &Part, world: &World, console: &mut Console| {
+            let cells = part
+                .corner
+                .as_ref()
+                .map_or(world.states().clone(), |corner| orientation::moved_to(world.states(), corner));
+            cells.ensure_memory_for_copy().map_err(explain)?;
+            placed(&cells, setting.topology(), part, console)
+        };
+        let how = match self.mode {
+            Mode::Or => Combine::Or,
+            Mode::Xor => Combine::Xor,
+            Mode::And => Combine::And,
+        };
+        let mut cells: States = place(&self.parts[0], &setting, console)?;
+        for part in &self.parts[1..] {
+            let own = &files[&part.file].document.world;
+            if own.rule() != rule && !own.rule().is_life() {
+                console.warn(format_args!("{}: its rule {} gives way to {rule}", part.file.display(), own.rule()));
+            }
+            let world =
+                self.prepare(part, own.clone().with_topology(Topology::Plane).with_rule(rule.clone()), console)?;
+            ensure!(
+                rule.background(world.generation()) == background,
+                "{part}: under {rule} its generation has another background than that of the first part; add ,gen1"
+            );
+            cells = cells.combine(how, &place(part, &world, console)?);
+        }
+
+        // The result begins anew, at the first generation that has its background.
+        let generation = u8::from(background != rule.background(&Count::default()));
+        let world = self.reading.space.apply(setting.with_states(cells).with_generation(generation))?;
+        let mut document = Document::new(self.reading.space.with_margin(world)?);
+        document.embeds_rule = first.document.embeds_rule;
+        take_rule_along(&mut document, Some(&self.parts[0].file), self.output.file());
+        let fallback = match first.format {
+            _ if files.values().any(|file| file.format == Format::Macrocell) => Format::Macrocell,
+            format if format.is_rectangle() && format != Format::Cells && format.losses(&document.world).is_empty() => {
+                format
+            }
+            _ => Format::Rle,
+        };
+        self.output.deliver(destination.as_ref(), &document, self.output.format(fallback, console)?, console)
+    }
+}

@@ -1,0 +1,218 @@
+//! `life diff`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Args, ValueEnum, ValueHint};
+use lifeboard_engine::{Analysis, Combine, Coord, Count, Error, Pattern, Point, Rect, Transform, Universe, World};
+use serde::Serialize;
+
+use crate::console::{Exit, is_closed_pipe, printable, usage};
+use crate::options::{Reading, TuningOptions, board_help, explain};
+use crate::part::{Part, Step};
+use crate::report::{Bounds, Integer, describe, field, write_json};
+use crate::{Console, orientation};
+
+/// So few cells are named one by one.
+const MOST_LISTED: u8 = 6;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Freedom {
+    /// Any position
+    Shift,
+    /// Any turn or flip that the rule allows, in any position
+    Symmetry,
+    /// Any generation of an oscillator or a spaceship
+    Phase,
+}
+
+/// Compare the cells of two patterns, and say how they differ
+///
+/// The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble. With --up-to, the move that makes A
+/// into B is printed as a part for `life compose`.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life diff old.rle new.mc
+  life run synthesis.rle -g 100 | life diff - pond --up-to shift
+  life diff found.rle glider --up-to symmetry,phase")]
+#[command(mut_args = board_help(
+    "Centre each pattern on a board of this size",
+    "Make each pattern of the plane a board: its bounds, and N dead cells on each side",
+))]
+pub(crate) struct Diff {
+    /// A file, a name, an apgcode, or - for stdin
+    #[arg(value_hint = ValueHint::FilePath)]
+    a: PathBuf,
+    /// The same for the other pattern
+    #[arg(value_hint = ValueHint::FilePath)]
+    b: PathBuf,
+    /// What may differ, between commas
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    up_to: Vec<Freedom>,
+    /// Write a line of JSON in place of the text
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    tuning: TuningOptions,
+}
+
+/// Some of the cells that differ.
+struct Cells {
+    cells: Pattern,
+    population: Count,
+    bounds: Option<Rect>,
+}
+
+impl Cells {
+    fn new(cells: Pattern) -> Self {
+        Self { population: cells.population(), bounds: cells.bounds(), cells }
+    }
+
+    fn write(&self, out: &mut dyn Write, label: &str) -> Result<()> {
+        let Some(bounds) = &self.bounds else { return Ok(()) };
+        match (self.population <= MOST_LISTED.into()).then(|| self.cells.cells()) {
+            Some(Ok(cells)) => field(out, label, cells.map(|cell| format!("{cell:?}")).collect::<Vec<_>>().join(" ")),
+            _ => field(out, label, format_args!("{} cells, within {}", self.population, describe(bounds))),
+        }
+    }
+
+    fn json(&self) -> CellsJson<'_> {
+        CellsJson { population: Integer(&self.population), bounds: self.bounds.as_ref().map(Bounds::of) }
+    }
+}
+
+#[derive(Serialize)]
+struct CellsJson<'a> {
+    population: Integer<&'a Count>,
+    bounds: Option<Bounds<'a>>,
+}
+
+#[derive(Serialize)]
+struct MoveJson<'a> {
+    x: Integer<&'a Coord>,
+    y: Integer<&'a Coord>,
+    steps: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    same: bool,
+    r#move: Option<MoveJson<'a>>,
+    only_a: CellsJson<'a>,
+    only_b: CellsJson<'a>,
+    other_state: CellsJson<'a>,
+}
+
+/// Whether whole periods, ahead or back, add up to this offset.
+fn is_multiple(offset: &Point, (x, y): (i64, i64)) -> bool {
+    let periods = match (x, y) {
+        (0, 0) => Coord::default(),
+        (0, y) => offset.y.clone() / y.into(),
+        (x, _) => offset.x.clone() / x.into(),
+    };
+    Point::new(&periods * &x.into(), &periods * &y.into()) == *offset
+}
+
+impl Diff {
+    /// The steps after which A has the shape of B, and is in a place that is allowed.
+    fn steps(&self, a: &World, b: &World, freedoms: &[Freedom]) -> Result<Option<Vec<Step>>, Error> {
+        let may_turn = freedoms.contains(&Freedom::Symmetry);
+        let may_shift = may_turn || freedoms.contains(&Freedom::Shift);
+        let analysis = Analysis::default().with_tuning(self.tuning.tuning());
+        let object = if freedoms.contains(&Freedom::Phase) { analysis.identity_of(a)? } else { None };
+        let (period, displacement) = object.map_or((1, (0, 0)), |object| (object.period(), object.displacement()));
+        let (target, population) = (b.pattern().bounds().unwrap_or_default(), b.pattern().population());
+        let mut universe = Universe::with_tuning(a.clone(), self.tuning.tuning())?;
+        for phase in 0..period {
+            universe.advance(u8::from(phase > 0))?;
+            let bounds = universe.bounds()?.unwrap_or_default();
+            let is_on_path = || is_multiple(&(&target.corner - &bounds.corner), displacement);
+            if universe.population()? != population || !(may_shift || is_on_path()) {
+                continue;
+            }
+            let cells = universe.world()?.states().clone();
+            cells.ensure_memory_for_copy()?;
+            let is_allowed =
+                |&turn: &Transform| turn == Transform::Identity || (may_turn && a.rule().has_symmetry(turn));
+            let fits = |&turn: &Transform| {
+                (if turn.swaps_axes() { &bounds.height } else { &bounds.width }) == &target.width
+                    && orientation::moved_to(&cells.transform(turn), &target.corner) == *b.states()
+            };
+            if let Some(turn) = Transform::ALL.into_iter().filter(is_allowed).find(fits) {
+                let advance = (phase > 0).then(|| Step::Advance(phase.into()));
+                return Ok(Some(
+                    advance.into_iter().chain((turn != Transform::Identity).then_some(Step::Turn(turn))).collect(),
+                ));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The part that makes A into B.
+    fn matching_move(&self, a: &World, b: &World, freedoms: &[Freedom]) -> Result<Option<Part>> {
+        let corner = Some(b.pattern().bounds().unwrap_or_default().corner);
+        Ok(self.steps(a, b, freedoms).map_err(explain)?.map(|steps| Part { file: self.a.clone(), corner, steps }))
+    }
+
+    fn write(&self, a: &World, b: &World, found: Option<&Part>, out: &mut dyn Write) -> Result<()> {
+        if let Some(part) = found.filter(|_| !self.json) {
+            return Ok(if self.up_to.is_empty() { Ok(()) } else { writeln!(out, "{}", printable(&part.to_string())) }?);
+        }
+        let differences =
+            if found.is_some() { Pattern::default() } else { orientation::differences(a.states(), b.states()) };
+        let [only_a, only_b] = [b, a].map(|other| Cells::new(differences.combine(Combine::AndNot, other.pattern())));
+        let other_state = Cells::new(differences.combine(Combine::And, a.pattern()).combine(Combine::And, b.pattern()));
+        if self.json {
+            let r#move = found.and_then(|part| {
+                let Point { x, y } = part.corner.as_ref()?;
+                Some(MoveJson { x: Integer(x), y: Integer(y), steps: part.steps.iter().map(Step::to_string).collect() })
+            });
+            let [only_a, only_b, other_state] = [&only_a, &only_b, &other_state].map(Cells::json);
+            return write_json(out, &Json { same: found.is_some(), r#move, only_a, only_b, other_state });
+        }
+        field(out, "A:", format_args!("{}, population {}", self.a.display(), a.pattern().population()))?;
+        field(out, "B:", format_args!("{}, population {}", self.b.display(), b.pattern().population()))?;
+        only_a.write(out, "Only in A:")?;
+        only_b.write(out, "Only in B:")?;
+        other_state.write(out, "States at:")?;
+        if !self.up_to.contains(&Freedom::Symmetry)
+            && let Some(part) = self.matching_move(a, b, &[Freedom::Symmetry])?
+        {
+            let freedom = if part.steps.is_empty() { "shift" } else { "symmetry" };
+            field(out, "", format_args!("They are the same up to {freedom}: B is {part}"))?;
+        }
+        Ok(())
+    }
+
+    fn are_same(&self, console: &mut Console) -> Result<bool> {
+        let mut load = |file| self.reading.space.with_margin(self.reading.load(Some(file), console)?.document.world);
+        let (a, b) = (load(&self.a)?, load(&self.b)?);
+        if a.rule() != b.rule() {
+            console.warn(format_args!(
+                "only the cells are compared, and the rules differ: {} and {}",
+                a.rule(),
+                b.rule()
+            ));
+        }
+        let found = self.matching_move(&a, &b, &self.up_to)?;
+        match self.write(&a, &b, found.as_ref(), console.stdout) {
+            Err(error) if !is_closed_pipe(&error) => Err(error),
+            _ => Ok(found.is_some()),
+        }
+    }
+
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        if self.a == Path::new("-") && self.a == self.b {
+            return Err(usage("only one of the two can come from stdin"));
+        }
+        match self.are_same(console) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Exit(1, None).into()),
+            Err(error) if error.is::<clap::Error>() => Err(error),
+            Err(error) => Err(Exit(2, Some(error)).into()),
+        }
+    }
+}

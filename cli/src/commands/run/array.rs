@@ -1,0 +1,72 @@
+//! `life run --every` into one NumPy array.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, anyhow, ensure};
+use lifeboard_engine::{Count, Point, Rect, Universe, World};
+use lifeboard_formats::{Document, Format};
+
+use super::Run;
+use crate::Console;
+use crate::options::{explain, save};
+use crate::progress::Progress;
+use crate::summary::Summary;
+
+impl Run {
+    fn frame_count(&self) -> Option<u64> {
+        let last = self.generations.checked_sub(&1u8.into()).zip(self.every.clone());
+        u64::try_from(&last.map_or(1u8.into(), |(last, every)| last / every + Count::from(2u8))).ok()
+    }
+
+    /// The view, or the board, or else the bounds of all frames, which a first run finds.
+    fn window(&self, world: &World, frames: u64, console: &mut Console) -> Result<Rect> {
+        if let Some(rect) = self.view.window.clone().or(world.topology().size().map(|size| size.rect())) {
+            return Ok(rect);
+        }
+        let mut universe = Universe::with_tuning(world.clone(), self.tuning.tuning()).map_err(explain)?;
+        let (mut room, mut progress) = (None::<Rect>, Progress::new(console.interactive));
+        for target in self.targets(world.generation()) {
+            self.advance(&mut universe, [world.generation(), &target], &mut progress, console)?;
+            room =
+                room.into_iter().chain(universe.bounds().map_err(explain)?).reduce(|room, bounds| room.union(&bounds));
+            // The writer will refuse it, however the run goes on.
+            let bytes = room.as_ref().map_or(1.0, |room| room.width.to_f64() * room.height.to_f64()) * frames as f64;
+            if bytes > 2f64.powi(33) {
+                break;
+            }
+        }
+        let room = room.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        let margin = self.input.reading.space.margin.unwrap_or(0);
+        let margin = Point::new(margin, margin);
+        Ok(world.topology().widen(Rect::spanning(&(&room.corner - &margin), &(&room.last() + &margin))))
+    }
+
+    pub(super) fn write_array(&self, document: &Document, source: Format, console: &mut Console) -> Result<()> {
+        let (world, destination) = (&document.world, self.output.open()?);
+        let frames = self.frame_count().ok_or_else(|| anyhow!("an array cannot hold 2^64 frames"))?;
+        let window = self.window(world, frames, console)?;
+        let mut universe = Universe::with_tuning(world.clone(), self.tuning.tuning()).map_err(explain)?;
+        let (mut targets, mut progress) = (self.targets(world.generation()), Progress::new(console.interactive));
+        let mut next = |console: &mut Console| {
+            let target = targets.next().unwrap_or_default();
+            ensure!(self.advance(&mut universe, [world.generation(), &target], &mut progress, console)?, "interrupted");
+            let frame = universe.world().map_err(explain)?;
+            if self.output.json || self.csv {
+                self.describe(&Summary::of(&document.with_world(self.framed(frame.clone())?), source), console)?;
+            }
+            Ok(frame.states().clone())
+        };
+        let mut write = |out: &mut dyn Write, console: &mut Console| {
+            let next = || next(console).map_err(|error| io::Error::other(error).into());
+            lifeboard_formats::write_array(frames, &window, next, out)
+        };
+        Ok(match &destination {
+            Some(destination) => save(destination, |out| write(out, console)),
+            None => {
+                // The array takes stdout, and then nothing else does.
+                let (stdin, stdout, stderr) = (&mut *console.stdin, &mut io::sink(), &mut *console.stderr);
+                write(console.stdout, &mut Console { stdin, stdout, stderr, ..*console })
+            }
+        }?)
+    }
+}

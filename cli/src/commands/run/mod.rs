@@ -1,0 +1,286 @@
+//! `life run`.
+
+mod array;
+mod paced;
+mod partial;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use lifeboard_engine::{Count, Pattern, Rect, Size, Topology, Universe, World};
+use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning, WarningKind};
+use paced::Paced;
+
+use crate::console::{shell_word, usage};
+use crate::options::{
+    Input, Output, TuningOptions, View, board_help, explain, frame_file, is_numbered, parse_count, parse_positive,
+    take_rule_along, write_pattern,
+};
+use crate::progress::Progress;
+use crate::report::{Report, write_json};
+use crate::summary::Summary;
+use crate::{Console, interrupt};
+
+const CSV_HEADER: &str = "generation,population,x,y,width,height";
+
+/// Advance a pattern by exactly N generations, and write the result
+///
+/// A run with -o far.rle that is interrupted, or runs out of memory, keeps the generation it reached in far.partial.rle.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life run gun.rle -g 1e9 --json
+  life run grid.txt -g 100 --edges wrap -o next.txt
+  life run glider.rle -g 40 --every 4 -o 'frame-{gen}.rle'
+  life run acorn -g 5206 --every 1 --csv > population.csv
+  life run acorn -g 100 --every 1 --view -32,-32,64x64 -o frames.npy")]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size before the run, so that it meets the edges",
+    "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges, that board is made before the run",
+))]
+pub(crate) struct Run {
+    /// How many generations: 1000, 1_000, 1,000, 1e9 or 2^100
+    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    generations: Count,
+    /// Write the start, every K-th generation and the last; the name of an --output must hold {gen}, except that npy
+    /// is one array of frames
+    #[arg(long, value_name = "K", value_parser = parse_positive)]
+    every: Option<Count>,
+    /// Write the generation, population and bounds of each result as a row of a table; only --output then gets the pattern
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    #[command(flatten)]
+    view: View,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    tuning: TuningOptions,
+}
+
+/// What each result of a run is written with.
+struct Results<'a> {
+    /// The name, author and comments, with the rule, the topology and the first generation.
+    notes: &'a Document,
+    source: Format,
+    /// That of the last result, which the next mostly shares.
+    summary: Summary<'a>,
+    format: Format,
+    /// Where the next result goes, if not to stdout.
+    destination: Option<Destination>,
+    /// Those of the last result, which are not repeated.
+    warnings: Vec<Warning>,
+}
+
+impl Results<'_> {
+    fn go_to_file(&self) -> bool {
+        self.destination.as_ref().is_some_and(|destination| !destination.is_stream())
+    }
+}
+
+impl Run {
+    /// The file of a generation's result.
+    fn file_for(&self, generation: &Count) -> Option<PathBuf> {
+        self.output.file().map(|file| frame_file(file, generation))
+    }
+
+    fn open_for(&self, generation: &Count) -> Result<Option<Destination>> {
+        Ok(self.file_for(generation).map(|file| Destination::open(file, Content::Pattern)).transpose()?)
+    }
+
+    fn takes_pattern(&self) -> bool {
+        self.output.file().is_some() || !(self.output.json || self.csv)
+    }
+
+    fn describe(&self, summary: &Summary, console: &mut Console) -> Result<()> {
+        if self.output.json {
+            write_json(console.stdout, &summary.json())?;
+        } else if self.csv {
+            let Summary { generation, population, .. } = summary;
+            let row = match &summary.bounds {
+                Some(Rect { corner, width, height }) => {
+                    format!("{generation},{population},{},{},{width},{height}\n", corner.x, corner.y)
+                }
+                None => format!("{generation},0,,,0,0\n"),
+            };
+            console.stdout.write_all(row.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// The world as it is written: within the view, or with its margin.
+    fn framed(&self, world: World) -> Result<World> {
+        let Some(window) = &self.view.window else { return self.input.reading.space.with_margin(world) };
+        let inside = world.states().crop(window);
+        Ok(world.with_states(inside))
+    }
+
+    fn write(&self, document: &Document, results: &mut Results, console: &mut Console) -> Result<()> {
+        // A format that has no positions shows the window as a board.
+        let board = self.view.window.as_ref().filter(|_| results.format.is_rectangle()).map(|window| {
+            let world = document.world.clone().with_topology(Topology::Bounded(Size::of(window)?));
+            anyhow::Ok(document.with_world(world.with_states(document.world.states().shift(&-&window.corner))))
+        });
+        let board = board.transpose()?;
+        // Programs that read CSV expect no comment, and the name of its file has the generation.
+        let is_frame = self.every.is_some() && !(results.format == Format::Csv && results.go_to_file());
+        let written = board.as_ref().unwrap_or(document);
+        let mut warnings = write_pattern(results.destination.as_ref(), written, results.format, is_frame, console)?;
+        warnings.retain(|warning| board.is_none() || warning.kind() != WarningKind::TopologyLost);
+        warnings.iter().filter(|warning| !results.warnings.contains(warning)).for_each(|warning| console.warn(warning));
+        results.warnings = warnings;
+        Ok(())
+    }
+
+    fn deliver(&self, universe: &mut Universe, results: &mut Results, console: &mut Console) -> Result<()> {
+        if !self.takes_pattern() && self.input.reading.space.margin.is_none() && self.view.window.is_none() {
+            // The cells need not be copied out of the algorithm to be counted.
+            results.summary.generation.clone_from(universe.generation());
+            results.summary.population = universe.population().map_err(explain)?;
+            results.summary.bounds = universe.bounds().map_err(explain)?;
+            return self.describe(&results.summary, console);
+        }
+        let document = results.notes.with_world(self.framed(universe.world().map_err(explain)?)?);
+        if self.takes_pattern() {
+            self.write(&document, results, console)?;
+        }
+        if self.output.json || self.csv {
+            self.describe(&Summary::of(&document, results.source), console)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The command that finishes the run from the file that it was kept in.
+    fn sequel(&self, partial: &Path, remaining: &Count, results: &Results) -> String {
+        let format = results.format;
+        let mut command = format!("life run {} -g {remaining}", shell_word(partial));
+        if let Some(every) = &self.every {
+            command += &format!(" --every {every}");
+        }
+        if let Some(margin) =
+            self.input.reading.space.margin.filter(|_| results.notes.world.topology() == Topology::Plane)
+        {
+            command += &format!(" --margin {margin}");
+        }
+        if let Some(Rect { corner, width, height }) = &self.view.window {
+            command += &format!(" --view {},{},{width}x{height}", corner.x, corner.y);
+        }
+        let output = self.output.file().unwrap_or(Path::new("-"));
+        if Format::from_path(output) != Some(format) {
+            command += &format!(" --to {format}");
+        }
+        format!("{command} -o {}", shell_word(output))
+    }
+
+    /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on.
+    fn keep(&self, universe: &mut Universe, results: &Results, end: &Count, cause: anyhow::Error) -> anyhow::Error {
+        let generation = universe.generation().clone();
+        let Some(file) = self
+            .file_for(&generation)
+            .filter(|_| results.go_to_file() && generation > *results.notes.world.generation())
+        else {
+            return cause;
+        };
+        let world = universe.world().map_err(anyhow::Error::from);
+        match world.and_then(|world| {
+            partial::save(&file, self.input.file.as_deref(), &results.notes.with_world(world), results.format)
+        }) {
+            Ok(partial) => {
+                let sequel = self.sequel(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
+                anyhow!(
+                    "{cause}\nGeneration {generation} is kept in {}. This goes on from there:\n    {sequel}",
+                    partial.display()
+                )
+            }
+            Err(error) => anyhow!("{cause}\nGeneration {generation} could not be kept: {error:#}"),
+        }
+    }
+
+    /// The generations of the results, from a start.
+    fn targets(&self, first: &Count) -> impl Iterator<Item = Count> {
+        let end = first + &self.generations;
+        let start = if self.every.is_some() { first.clone() } else { end.clone() };
+        std::iter::successors(Some(start), move |target| {
+            self.every.as_ref().filter(|_| *target < end).map(|every| (target + every).min(end.clone()))
+        })
+    }
+
+    /// Goes on to a generation, while progress from the `first` is shown. Returns false if a signal came.
+    fn advance(
+        &self,
+        universe: &mut Universe,
+        [first, target]: [&Count; 2],
+        progress: &mut Progress,
+        console: &mut Console,
+    ) -> Result<bool> {
+        let watch = |generation: &Count| {
+            let done = || generation.checked_sub(first).unwrap_or_default().to_f64();
+            progress.show(|| (done() / self.generations.to_f64(), format!("generation {generation}")));
+            // Earlier results must not wait for a slow one. If this fails, so will the next write.
+            let _ = console.stdout.flush();
+            !interrupt::is_pending()
+        };
+        let step = target.checked_sub(universe.generation()).unwrap_or_default();
+        universe.advance_while(step, watch).map_err(explain)?;
+        Ok(universe.generation() == target)
+    }
+
+    fn deliver_all(&self, mut universe: Universe, mut results: Results, console: &mut Console) -> Result<()> {
+        let first = universe.generation().clone();
+        let (end, mut progress) = (&first + &self.generations, Progress::new(console.interactive));
+        for target in self.targets(&first) {
+            results.destination = self.open_for(&target)?;
+            let _deferral = results.go_to_file().then(interrupt::Deferral::new);
+            let is_done = match self.advance(&mut universe, [&first, &target], &mut progress, console) {
+                Ok(is_done) => is_done,
+                Err(error) => return Err(self.keep(&mut universe, &results, &end, error)),
+            };
+            match is_done.then(|| progress.aside(|| self.deliver(&mut universe, &mut results, console))) {
+                Some(Ok(())) => {}
+                Some(Err(error)) if !interrupt::is_pending() => return Err(error),
+                _ => return Err(self.keep(&mut universe, &results, &end, anyhow!("interrupted"))),
+            }
+        }
+        Ok(())
+    }
+
+    fn run_on(&self, console: &mut Console) -> Result<()> {
+        let is_one_file = self.every.is_some() && !self.output.file().is_some_and(is_numbered);
+        let is_npy = |source| self.output.format_of_result(source, console).map(|format| format == Format::Npy);
+        if is_one_file && self.output.file().is_some() && !is_npy(Format::Rle)? {
+            return Err(usage("with --every, the name of the output must hold {gen}, as in frame-{gen}.rle"));
+        }
+        let Loaded { document: mut notes, format: source, .. } = self.input.load(console)?;
+        take_rule_along(&mut notes, self.input.file.as_deref(), self.output.file());
+        let format = self.output.format_of_result(source, console)?;
+        let window = self.view.window.as_ref().filter(|_| format.is_rectangle()).map(Size::of).transpose()?;
+        if let Some(size) = window.or(notes.world.topology().size()).filter(|_| self.takes_pattern()) {
+            format.check_board(size)?;
+        }
+        if self.csv {
+            writeln!(console.stdout, "{CSV_HEADER}")?;
+        }
+        if is_one_file && format == Format::Npy && self.takes_pattern() {
+            return self.write_array(&notes, source, console);
+        }
+        // The universe gets the only copy of the cells, so that it can free them.
+        let setting = notes.world.clone().with_pattern(Pattern::default());
+        let world = std::mem::replace(&mut notes.world, setting);
+        let universe = Universe::with_tuning(world, self.tuning.tuning()).map_err(explain)?;
+        let summary = Summary::of(&notes, source);
+        let results = Results { notes: &notes, source, summary, format, destination: None, warnings: Vec::new() };
+        self.deliver_all(universe, results, console)
+    }
+
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        if self.every.is_none() || console.columns.is_some() {
+            return self.run_on(console);
+        }
+        let mut paced = Paced::new(&mut *console.stdout);
+        let (stdin, stderr) = (&mut *console.stdin, &mut *console.stderr);
+        let result = self.run_on(&mut Console { stdin, stdout: &mut paced, stderr, ..*console });
+        result.and(paced.finish().map_err(Into::into))
+    }
+}

@@ -1,0 +1,130 @@
+//! `life watch`. `player` holds the run and the camera, `screen` draws them, and this joins both to a terminal.
+
+mod player;
+mod screen;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::Args;
+use lifeboard_engine::Count;
+use player::{Command, Player};
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+
+use crate::console::usage;
+use crate::half_blocks::Colors;
+use crate::options::{Input, TuningOptions, board_help, explain, parse_positive};
+use crate::{Console, interrupt};
+
+/// No wait for a key is longer, so that a signal is soon seen.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+/// Run a pattern in the terminal
+///
+/// Space pauses, . and , step forward and back, + and - change the speed, the arrows pan, i and o zoom in and out, f fits,
+/// c follows, r restarts, ? shows the keys and q quits.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life watch 'Gosper glider gun'
+  life soup 160x88 --edges wrap | life watch")]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size, so that it meets the edges",
+    "Make a pattern of the plane a board: its bounds, and N dead cells on each side",
+))]
+pub(crate) struct Watch {
+    /// The generations from one frame to the next
+    #[arg(long, value_name = "K", value_parser = parse_positive, default_value = "1")]
+    every: Count,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    tuning: TuningOptions,
+}
+
+fn command_of(key: KeyEvent) -> Option<Command> {
+    Some(match key.code {
+        KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => Command::Quit,
+        KeyCode::Esc => Command::Quit,
+        KeyCode::Left => Command::Pan(-1, 0),
+        KeyCode::Right => Command::Pan(1, 0),
+        KeyCode::Up => Command::Pan(0, -1),
+        KeyCode::Down => Command::Pan(0, 1),
+        KeyCode::Char(letter) => match letter.to_ascii_lowercase() {
+            'q' => Command::Quit,
+            ' ' => Command::Pause,
+            '.' | 'n' => Command::Step,
+            ',' | 'b' => Command::StepBack,
+            '+' | '=' => Command::Faster,
+            '-' => Command::Slower,
+            'h' => Command::Pan(-1, 0),
+            'l' => Command::Pan(1, 0),
+            'k' => Command::Pan(0, -1),
+            'j' => Command::Pan(0, 1),
+            'i' => Command::Zoom(-1),
+            'o' => Command::Zoom(1),
+            'f' => Command::Fit,
+            'c' => Command::Follow,
+            'r' => Command::Restart,
+            '?' => Command::Help,
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) -> Result<()> {
+    let mut next_frame = Instant::now() + player.interval();
+    while !player.has_quit && !interrupt::is_pending() {
+        // A long step gives way to a key, and shows now and then how far it has come.
+        let (started, first) = (Instant::now(), player.generation().clone());
+        player.work(|generation| {
+            let is_shown = *generation > first && started.elapsed() > LONGEST_WAIT;
+            !is_shown && !interrupt::is_pending() && matches!(event::poll(Duration::ZERO), Ok(false))
+        });
+        terminal.draw(|frame| screen::draw(frame, player, colors))?;
+        let is_idle = |player: &Player| player.is_paused && !player.is_busy();
+        loop {
+            let until_frame =
+                if player.is_busy() { Duration::ZERO } else { next_frame.saturating_duration_since(Instant::now()) };
+            if event::poll(if is_idle(player) { LONGEST_WAIT } else { until_frame.min(LONGEST_WAIT) })? {
+                // Keys that came while a frame was drawn are all taken before the next.
+                while event::poll(Duration::ZERO)? {
+                    if let Event::Key(key) = event::read()?
+                        && !key.is_release()
+                    {
+                        command_of(key).into_iter().for_each(|command| player.obey(command));
+                    }
+                }
+                break;
+            }
+            if interrupt::is_pending() || (!is_idle(player) && until_frame <= LONGEST_WAIT) {
+                break;
+            }
+        }
+        if Instant::now() >= next_frame {
+            next_frame = Instant::now() + player.interval();
+            player.tick();
+        }
+    }
+    Ok(())
+}
+
+impl Watch {
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        if console.columns.is_none() {
+            return Err(usage("watch needs a terminal; `life show` prints a pattern, and `life render` animates it"));
+        }
+        let document = self.input.load(console)?.document;
+        let world = self.input.reading.space.with_margin(document.world)?;
+        let colors = Colors::for_terminal(world.rule());
+        let mut player = Player::new(world, self.every, self.tuning.tuning()).map_err(explain)?;
+        // A signal must wait until the terminal is as it was.
+        let _deferral = interrupt::Deferral::new();
+        let played =
+            ratatui::try_init().map_err(Into::into).and_then(|mut terminal| play(&mut terminal, &mut player, &colors));
+        played.and(ratatui::try_restore().map_err(Into::into))
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds the engine of a pattern that grows linearly: the gun or the puffer, without all that it has made.
+//!
+//! What an engine has made would repeat if it were left alone, and the engine would not. So the engine is the cells that
+//! are in no object. Its period is a time after which each of those cells is seen again with the same surroundings, in
+//! its place or moved. Its output is the objects that there are more of after that time.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Growth, GrowthKind};
+use crate::analysis::cells::{MOST_LISTED, cells_of};
+use crate::analysis::classifier::{Classifier, Group};
+use crate::analysis::groups::Effort;
+use crate::analysis::object::speed;
+use crate::analysis::runner::later;
+use crate::analysis::{Object, ObjectKind};
+use crate::area::Cell;
+use crate::state_cell::StateCell;
+use crate::{Error, World};
+
+/// How far the surroundings of a cell reach.
+const RADIUS: i64 = 8;
+/// An engine may take up to this many periods of the population, as when it turns into its mirror image on the way.
+const MOST_MULTIPLES: u64 = 16;
+/// At so many times in a period an engine is looked for. One that is made of gliders and reflectors can pass for objects.
+const PHASES_TRIED: u64 = 16;
+/// How hard to look for objects: at first for common ones, and then for large spaceships such as Corderships.
+const EFFORTS: [Effort; 2] = [Effort { cells: 4, generations: 32 }, Effort { cells: 16, generations: 256 }];
+
+/// The sorted cells of a generation, and of those one and two candidate periods later. The third keeps two engines that
+/// have changed places from passing for movement.
+struct Generations([Vec<StateCell>; 3]);
+
+/// The cells of one row around a cell.
+fn row(cells: &[StateCell], middle: Cell) -> &[StateCell] {
+    let reach = Cell { x: RADIUS, y: 0 };
+    let cells = &cells[cells.partition_point(|cell| cell.cell() < middle - reach)..];
+    &cells[..cells.iter().take_while(|cell| cell.cell() <= middle + reach).count()]
+}
+
+impl Generations {
+    /// Whether the surroundings of a cell move by `shift` in each period.
+    fn moves(&self, cell: Cell, shift: Cell) -> bool {
+        let [now, later @ ..] = &self.0;
+        later.iter().zip([shift, shift * 2]).all(|(later, shift)| {
+            (0..=RADIUS).chain(-RADIUS..0).map(|y| cell + Cell { x: 0, y }).all(|middle| {
+                row(now, middle).iter().map(|&cell| cell + shift).eq(row(later, middle + shift).iter().copied())
+            })
+        })
+    }
+
+    /// The shifts, within `reach`, of the engine's cells that do not stay; `None` if some are not seen again.
+    fn shifts(&self, engine: &[Cell], reach: i64) -> Option<Vec<Cell>> {
+        let mut moving: Vec<_> = engine.iter().copied().filter(|&cell| !self.moves(cell, Cell::default())).collect();
+        let mut shifts = Vec::new();
+        while let Some(&first) = moving.first() {
+            let candidates = self.0[1].iter().map(|cell| cell.cell() - first);
+            let fitting =
+                candidates.filter(|&shift| shift.x.abs().max(shift.y.abs()) <= reach && self.moves(first, shift));
+            // A piece of a wick fits in many places, and the right one is that which suits its neighbours too.
+            let shift = fitting.max_by_key(|&shift| moving.iter().filter(|&&cell| self.moves(cell, shift)).count())?;
+            moving.retain(|&cell| !self.moves(cell, shift));
+            shifts.push(shift);
+        }
+        Some(shifts)
+    }
+}
+
+/// A generation, parted into objects and the engine.
+struct Survey {
+    world: World,
+    groups: Vec<Group>,
+    engine: Vec<Cell>,
+}
+
+impl Survey {
+    /// The objects that it has more of than an earlier one.
+    fn gains(&self, earlier: &Survey) -> Vec<(Object, u64)> {
+        let mut counts = BTreeMap::new();
+        for (survey, sign) in [(self, 1), (earlier, -1)] {
+            for (object, _) in survey.groups.iter().flat_map(|group| group.objects(0)) {
+                counts.entry(object.apgcode()).or_insert((object, 0i64)).1 += sign;
+            }
+        }
+        let gained = counts.into_values().filter(|&(_, count)| count > 0);
+        let mut gains: Vec<_> = gained.map(|(object, count)| (object.clone(), count as u64)).collect();
+        gains.sort_by_key(|&(_, count)| Reverse(count));
+        gains
+    }
+}
+
+impl Classifier<'_> {
+    fn survey(&mut self, world: &World, age: u64, effort: Effort) -> Result<Survey, Error> {
+        let world = later(world, age, &self.runner.after(world, age)?);
+        let (groups, rest) = self.groups_and_rest(&cells_of(world.states())?, effort)?;
+        Ok(Survey { world, groups, engine: rest.iter().flatten().map(|cell| cell.cell()).collect() })
+    }
+
+    /// The shifts of an engine, if this is a period of it.
+    fn shifts(&mut self, survey: &Survey, period: u64) -> Result<Option<Vec<Cell>>, Error> {
+        if !period.is_multiple_of(self.rule_on_surface.rule_period()) {
+            return Ok(None);
+        }
+        let states = [survey.world.states(), &self.runner.after(&survey.world, period)?, &self.runner.advance(period)?];
+        let [now, next, last] = states.map(cells_of);
+        Ok(Generations([now?, next?, last?]).shifts(&survey.engine, period as i64))
+    }
+
+    /// The first of some candidates that is a period of the engine, with its shifts.
+    fn first_period(
+        &mut self,
+        survey: &Survey,
+        mut periods: impl Iterator<Item = u64>,
+    ) -> Result<Option<(u64, Vec<Cell>)>, Error> {
+        let try_one = |period| Some(self.shifts(survey, period).transpose()?.map(|shifts| (period, shifts)));
+        periods.find_map(try_one).transpose()
+    }
+
+    /// The growth, and whether objects account for all of it.
+    fn engine_with(&mut self, world: &World, period: u64, effort: Effort) -> Result<Option<(Growth, bool)>, Error> {
+        let step = period.div_ceil(PHASES_TRIED).next_multiple_of(self.rule_on_surface.rule_period());
+        let mut surveys = (0..period).step_by(step as usize).map(|age| self.survey(world, age, effort));
+        let has_engine =
+            |survey: &Result<Survey, Error>| survey.as_ref().map_or(true, |survey| !survey.engine.is_empty());
+        let Some(survey) = surveys.find(has_engine).transpose()? else { return Ok(None) };
+        let Some(found) = self.first_period(&survey, (1..=MOST_MULTIPLES).map(|times| times * period))? else {
+            return Ok(None);
+        };
+        // What the engine has left may have lengthened the period of the population.
+        let divisors = (1..found.0).filter(|divisor| found.0 % divisor == 0);
+        let (period, shifts) = self.first_period(&survey, divisors)?.unwrap_or(found);
+
+        let next = self.survey(&survey.world, period, effort)?;
+        let (output, is_accounted) = (next.gains(&survey), next.engine.len() == survey.engine.len());
+        let leaves_spaceships = is_accounted && output.iter().all(|(object, _)| object.kind() == ObjectKind::Spaceship);
+        let (kind, displacement) = match shifts[..] {
+            [] => (GrowthKind::Gun, Some((0, 0))),
+            [shift, ..] => {
+                let kind = if leaves_spaceships { GrowthKind::Rake } else { GrowthKind::Puffer };
+                (kind, (shifts.len() == 1).then_some((shift.x, shift.y)))
+            }
+        };
+        let mut speeds = shifts.iter().map(|&shift| speed(shift, period, world.rule().is_hexagonal()));
+        let speed = speeds.next().filter(|first| speeds.all(|other| other == *first)).flatten();
+        Ok(Some((
+            Growth { kind, period: Some(period), displacement, speed, output, ..Growth::default() },
+            is_accounted,
+        )))
+    }
+
+    /// The engine of a world whose start-up is over, and whose population is linear with this period.
+    pub(super) fn engine_of(&mut self, world: &World, period: u64) -> Result<Option<Growth>, Error> {
+        let mut first = None;
+        for effort in EFFORTS.into_iter().filter(|_| world.pattern().population() <= MOST_LISTED.into()) {
+            match self.engine_with(world, period, effort)? {
+                Some((growth, true)) => return Ok(Some(growth)),
+                // No effort makes objects of a wick.
+                found => first = first.or(found),
+            }
+        }
+        Ok(first.map(|(growth, _)| growth))
+    }
+}

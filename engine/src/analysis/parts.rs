@@ -1,0 +1,32 @@
+//! What one generation is made of, settled or not.
+
+use super::cells::{MOST_LISTED, cells_of};
+use super::classifier::{Classifier, SHORT_PERIOD};
+use super::groups::Effort;
+use super::{Analysis, Object};
+use crate::area::Area;
+use crate::{Error, Rect, World};
+
+impl Analysis {
+    /// The bounds of each part of a world, and the object that it would be if it were left alone. A part that would not
+    /// come back within 12 generations has none.
+    ///
+    /// It serves the rules that [`Analysis::census`] does. Under B0 the bounds may be those of the next generation.
+    pub fn parts_of(&self, world: &World) -> Result<Vec<(Option<Object>, Rect)>, Error> {
+        let world = world.without_markers().unwrap_or_else(|| world.clone());
+        if world.pattern().population() > MOST_LISTED.into() {
+            return Err(Error::TooLargeToAnalyse);
+        }
+        let origin = world.extent().unwrap_or_default().corner;
+        let mut classifier = Classifier::new(&world, &self.tuning, &|| true)?;
+        let cells = classifier.rule_on_surface.at_time_zero(&world, cells_of(&world.states().shift(&-&origin))?);
+        let effort = Effort { cells: 2 * classifier.rule_on_surface.contact, generations: SHORT_PERIOD };
+        let (groups, rest) = classifier.groups_and_rest(&cells, effort)?;
+        let objects =
+            groups.iter().flat_map(|group| group.objects(0)).map(|(object, area)| (Some(object.clone()), area));
+        let parts = objects.chain(rest.iter().map(|cells| (None, Area::around(cells))));
+        Ok(parts
+            .map(|(object, area)| (object, Rect { corner: &area.first.point() + &origin, ..area.rect() }))
+            .collect())
+    }
+}

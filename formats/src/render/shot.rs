@@ -1,0 +1,273 @@
+//! Plans an animation: which generations it shows, how the frame moves, and how large that is.
+
+use lifeboard_engine::{Analysis, Coord, Count, Point, Rect, States, Tuning, Universe, World};
+
+use super::canvas::Canvas;
+use super::{RenderOptions, padded};
+use crate::{Error, ErrorKind};
+
+pub(super) type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> bool;
+
+/// Not counting the start.
+const MOST_FRAMES: u32 = 10_000;
+/// So many frames are parted into objects to see where something happens, unless they have too many cells.
+const SAMPLES: u64 = 32;
+const MOST_CELLS_PARTED: u32 = 20_000;
+/// The least room around what happens. It holds what the samples miss, and the spaceships that escort a tagalong.
+const LEAST_PADDING: u8 = 8;
+
+/// A steady movement.
+#[derive(Clone)]
+struct Motion {
+    shift: Point,
+    generations: Count,
+}
+
+impl Motion {
+    fn none() -> Self {
+        Self { shift: Point::default(), generations: 1u8.into() }
+    }
+
+    fn of((x, y): (i64, i64), period: u64) -> Self {
+        Self { shift: Point::new(x, y), generations: period.into() }
+    }
+
+    fn after(&self, age: &Count) -> Point {
+        let along = |cells: &Coord| cells * &age.clone().into() / self.generations.clone().into();
+        Point::new(along(&self.shift.x), along(&self.shift.y))
+    }
+
+    fn keeps_up_with(&self, other: &Motion) -> bool {
+        let both = &self.generations * &other.generations;
+        self.after(&both) == other.after(&both)
+    }
+}
+
+/// A stretch of a run, as it is seen from a frame that may move.
+#[derive(Clone)]
+pub(super) struct Shot {
+    start: World,
+    generations: Count,
+    every: Count,
+    camera: Motion,
+    tuning: Tuning,
+}
+
+pub(super) fn advance(
+    universe: &mut Universe,
+    step: &Count,
+    mut keep_going: impl FnMut(&Count) -> bool,
+) -> Result<(), Error> {
+    if universe.advance_while(step.clone(), &mut keep_going)? < *step {
+        return Err(lifeboard_engine::Error::Cancelled.into());
+    }
+    Ok(())
+}
+
+fn include(room: &mut Option<Rect>, rect: Rect) {
+    *room = Some(room.as_ref().map_or(rect.clone(), |room| room.union(&rect)));
+}
+
+fn moved(rect: Rect, offset: &Point) -> Rect {
+    Rect { corner: &rect.corner + offset, ..rect }
+}
+
+/// The cells that two rectangles share, of which there must be some.
+fn overlap(a: &Rect, b: &Rect) -> Rect {
+    let first = Rect::spanning(&a.corner, &b.corner).last();
+    Rect::spanning(&first, &Rect::spanning(&a.last(), &b.last()).corner)
+}
+
+impl Shot {
+    /// The shot that the options ask for, with its canvas.
+    pub(super) fn plan(world: &World, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
+        let (generations, every) = (options.generations.clone(), options.every.clone().max(1u8.into()));
+        let mut shot =
+            Self { start: world.clone(), generations, every, camera: Motion::none(), tuning: options.tuning.clone() };
+        if options.seamless {
+            return shot.into_loop(options, keep_going);
+        }
+        shot.check_length()?;
+        if options.follow {
+            shot.camera = match shot.repetition(keep_going)? {
+                Some((motion, _)) => motion,
+                None => shot.drift(keep_going)?,
+            };
+        }
+        let canvas = options.canvas(world, || shot.room(keep_going))?;
+        Ok((shot, canvas))
+    }
+
+    fn check_length(&self) -> Result<(), Error> {
+        if self.generations > &self.every * &MOST_FRAMES.into() {
+            return Err(Error::too_large(
+                "the animation would be over the limit of 10,000 frames after the first; show only every so many generations",
+            ));
+        }
+        Ok(())
+    }
+
+    fn analysis(&self) -> Analysis {
+        Analysis::default().with_tuning(self.tuning.clone())
+    }
+
+    /// The motion in one period of an object or of the engine of a growing pattern, and whether it is the latter.
+    fn repetition(&self, keep_going: KeepGoing) -> Result<Option<(Motion, bool)>, Error> {
+        if let Some(object) = self.analysis().identify(&self.start, |_| keep_going(0.0))? {
+            return Ok(Some((Motion::of(object.displacement(), object.period()), false)));
+        }
+        let growth = self.analysis().growth(&self.start, |_| keep_going(0.0))?;
+        Ok(growth.and_then(|growth| Some((Motion::of(growth.displacement?, growth.period?), true))))
+    }
+
+    /// The motion of the middle of the bounds, from the first frame to the last.
+    fn drift(&self, keep_going: KeepGoing) -> Result<Motion, Error> {
+        let middle = |world: &World| {
+            let Rect { corner, width, height } = world.pattern().bounds()?;
+            Some(&corner + &Point::new(width >> 1, height >> 1))
+        };
+        Ok(match middle(&self.start).zip(middle(&self.after(&self.generations, keep_going)?)) {
+            Some((first, last)) => {
+                Motion { shift: &last - &first, generations: self.generations.clone().max(1u8.into()) }
+            }
+            None => Motion::none(),
+        })
+    }
+
+    fn after(&self, age: &Count, keep_going: KeepGoing) -> Result<World, Error> {
+        let mut universe = Universe::with_tuning(self.start.clone(), self.tuning.clone())?;
+        advance(&mut universe, age, |_| keep_going(0.0))?;
+        Ok(universe.world()?)
+    }
+
+    /// The cells of a generation, moved back by as much as the frame has moved.
+    fn seen(&self, world: &World, age: &Count) -> States {
+        match self.camera.after(age) {
+            offset if offset == Point::default() => world.states().clone(),
+            offset => {
+                // On a torus the frame may have gone round many times.
+                let back = if world.topology().edges() == "wrap" {
+                    world.topology().nearest_cell(&-&offset)
+                } else {
+                    -&offset
+                };
+                world.states().map(|cells| world.topology().place(&cells.shift(&back)))
+            }
+        }
+    }
+
+    /// One period. A gun or a puffer is first run for ever more periods, until the picture repeats.
+    fn into_loop(mut self, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
+        let refusal = || {
+            Error::new(
+                ErrorKind::Unsupported,
+                "only an object, a gun or a puffer makes a loop; run the pattern until it is one",
+            )
+        };
+        let (motion, grows) = self.repetition(keep_going)?.ok_or_else(refusal)?;
+        let period = motion.generations.clone();
+        self.generations =
+            period.checked_sub(&1u8.into()).unwrap_or_default() / self.every.clone() * self.every.clone();
+        self.camera = motion;
+        self.check_length()?;
+        let (mut later, mut wait) = (self.clone(), Count::default());
+        while wait <= self.analysis().limit.into() {
+            let canvas = options.canvas(&self.start, || {
+                if grows {
+                    Ok(later.action(self.start.pattern().bounds(), keep_going)?)
+                } else {
+                    later.bounds(keep_going)
+                }
+            })?;
+            let next = later.seen(&later.after(&period, keep_going)?, &period);
+            if !grows || next.crop(&canvas.rect()) == later.start.states().crop(&canvas.rect()) {
+                return Ok((later, canvas));
+            }
+            wait = (wait << 1).max(period.clone());
+            let world = self.after(&wait, keep_going)?;
+            later.start = world.clone().with_states(self.seen(&world, &wait));
+        }
+        Err(Error::new(ErrorKind::Unsupported, "the picture never repeats, so it makes no loop; try another view"))
+    }
+
+    /// Calls `visit` with the age of each frame.
+    fn play(
+        &self,
+        keep_going: KeepGoing,
+        mut visit: impl FnMut(&mut Universe, &Count) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut universe = Universe::with_tuning(self.start.clone(), self.tuning.clone())?;
+        let share = |generation: &Count| {
+            generation.checked_sub(self.start.generation()).unwrap_or_default().to_f64() / self.generations.to_f64()
+        };
+        let mut age = Count::default();
+        visit(&mut universe, &age)?;
+        while let Some(left) = self.generations.checked_sub(&age).filter(|left| !left.is_zero()) {
+            let step = left.min(self.every.clone());
+            advance(&mut universe, &step, |generation| keep_going(share(generation)))?;
+            age += &step;
+            visit(&mut universe, &age)?;
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with the generation and the cells of each frame.
+    pub(super) fn for_each_frame(
+        &self,
+        keep_going: KeepGoing,
+        mut visit: impl FnMut(&Count, &States) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.play(keep_going, |universe, age| {
+            let world = universe.world()?;
+            visit(world.generation(), &self.seen(&world, age))
+        })
+    }
+
+    /// The bounds of all the frames.
+    fn bounds(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+        let mut room = None;
+        self.play(&mut |_| keep_going(0.0), |universe, age| {
+            if let Some(bounds) = universe.bounds()? {
+                include(&mut room, moved(bounds, &-&self.camera.after(age)));
+            }
+            Ok(())
+        })?;
+        Ok(room)
+    }
+
+    /// The bounds of the parts of a generation, except the objects that the frame does not keep up with.
+    fn parts_that_stay(&self, world: &World) -> Vec<Rect> {
+        let is_small = world.pattern().population() <= MOST_CELLS_PARTED.into();
+        let Some(Ok(parts)) = is_small.then(|| self.analysis().parts_of(world)) else {
+            return Vec::from_iter(world.pattern().bounds());
+        };
+        let staying = parts.into_iter().filter(|(object, _)| {
+            object
+                .as_ref()
+                .is_none_or(|object| self.camera.keeps_up_with(&Motion::of(object.displacement(), object.period())))
+        });
+        staying.map(|(_, rect)| rect).collect()
+    }
+
+    /// The room for what stays in the frame and for `start`, with some to spare; `None` if nothing stays.
+    fn action(&self, start: Option<Rect>, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+        let every = (self.generations.clone() / SAMPLES.into()).max(1u8.into());
+        let mut room = None;
+        Self { every, ..self.clone() }.play(&mut |_| keep_going(0.0), |universe, age| {
+            let back = -&self.camera.after(age);
+            self.parts_that_stay(&universe.world()?)
+                .into_iter()
+                .for_each(|part| include(&mut room, moved(part, &back)));
+            Ok(())
+        })?;
+        Ok(room.zip(start).map(|(room, start)| {
+            let room = room.union(&start);
+            padded(&room, &((&room.width).max(&room.height).clone() >> 3).max(LEAST_PADDING.into()))
+        }))
+    }
+
+    fn room(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+        let action = self.action(self.start.pattern().bounds(), keep_going)?;
+        Ok(self.bounds(keep_going)?.map(|all| action.map_or(all.clone(), |action| overlap(&all, &action))))
+    }
+}
