@@ -15,14 +15,27 @@ use crate::console::printable;
 /// An integer that JSON gets in full, however large.
 pub(crate) struct Integer<T>(pub(crate) T);
 
-impl<T: Display + Copy + TryInto<u64>> Serialize for Integer<T> {
+/// Most numbers fit a machine word, which is much quicker to write.
+fn serialize_integer<S: Serializer>(
+    small: Option<impl Serialize>,
+    any: impl Display,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    match small {
+        Some(small) => small.serialize(out),
+        None => RawValue::from_string(any.to_string()).map_err(serde::ser::Error::custom)?.serialize(out),
+    }
+}
+
+impl Serialize for Integer<&Count> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.try_into() {
-            Ok(small) => serializer.serialize_u64(small),
-            Err(_) => {
-                RawValue::from_string(self.0.to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
-            }
-        }
+        serialize_integer(u64::try_from(self.0).ok(), self.0, serializer)
+    }
+}
+
+impl Serialize for Integer<&Coord> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_integer(i64::try_from(self.0).ok(), self.0, serializer)
     }
 }
 

@@ -129,6 +129,15 @@ proptest! {
     }
 
     #[test]
+    fn blinkers_sleep_in_short_steps(cells in plain::soups(14), apart in 0..3i64, kind in 0..3usize, rule in prop_oneof!["Life", "B36/S23", "B013468/S02"], runs in prop::collection::vec((1..5u64, 1..12usize), 1..4)) {
+        let topology = [Topology::Plane, board(170, 115, false), board(170, 115, true)][kind];
+        let copies = [(50, 50), (50 + 56 * apart, 10), (5, 50 + 28 * apart)];
+        let cells = copies.iter().flat_map(|(left, top)| cells.iter().map(move |(x, y)| (x + left, y + top)));
+        let steps: Vec<_> = runs.iter().flat_map(|&(length, count)| vec![length; count]).collect();
+        check(&World::new(Pattern::from_cells(cells)).with_topology(topology).with_rule(rule.parse().unwrap()), &steps);
+    }
+
+    #[test]
     fn tiles_sleep_and_hashlife_remembers_under_a_rule_that_alternates(cells in plain::soups(30), steps in prop::collection::vec(0..70u64, 1..5)) {
         check(&World::new(pattern_of(&cells)).with_rule("B013468/S02".parse().unwrap()), &steps);
     }

@@ -95,6 +95,6 @@ fn a_name_holds_where_the_object_moves_as_in_life() {
         Analysis::default().identity_of(&world).unwrap().unwrap().name()
     };
     assert_eq!(name("glider", "HighLife"), Some("glider"));
-    assert_eq!(name("beehive", "B2/S2H"), None);
-    assert_eq!(name("blinker", "B3/S12"), None);
+    assert_eq!(name("block", "B3/S23H"), None);
+    assert_eq!(name("clock", "B478/S168"), None);
 }

@@ -114,7 +114,7 @@ fn a_loop_has_no_seam() {
 fn escaping_gliders_do_not_set_the_frame() {
     let frames = gif("R-pentomino -g 2000 --every 1000 --cell-size 1");
     // With the gliders it would be over 900 cells each way.
-    assert_eq!((frames[0].find('\n'), frames[0].lines().count()), (Some(0), 0));
+    assert_eq!((frames[0].find('\n'), frames[0].lines().count()), (Some(138), 82));
 }
 
 #[test]

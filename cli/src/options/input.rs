@@ -190,7 +190,13 @@ impl Reading {
             Some(file) => load_file_or_name(&mut options, file),
             None => options.read(&mut console.stdin),
         };
-        let loaded = loaded.map_err(|error| suggest(error.in_file(name)))?;
+        let is_unknown_word = |file: &Path| !file.exists() && !file.to_string_lossy().contains(['.', '/', '\\']);
+        let loaded = loaded.map_err(|error| match error.in_file(name) {
+            error if file.is_some_and(is_unknown_word) && built_in(&name.to_string_lossy()).is_none() => {
+                anyhow!("{error}; nor is it a name from `life list patterns`")
+            }
+            error => suggest(error),
+        })?;
         for warning in &loaded.warnings {
             let is_avoidable = warning.kind() == WarningKind::StatesLost && options.rule_name.is_none();
             let advice = if is_avoidable { "; --keep-states keeps them all" } else { "" };

@@ -4,14 +4,19 @@ use std::fmt::Display;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use lifeboard_engine::{Count, Point, Rect, States, Topology};
+use lifeboard_engine::{Coord, Count, Point, Rect, States, Topology};
 
 use crate::Console;
 
 /// Reads `-7,3`.
 pub(crate) fn parse_point(text: &str) -> Result<Point, &'static str> {
-    let point =
-        text.split_once(',').and_then(|(x, y)| Some(Point { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? }));
+    let coordinate = |text: &str| {
+        let size = Coord::from(text.strip_prefix(['-', '+']).unwrap_or(text).parse::<Count>().ok()?);
+        // In `-2^10+5` it would not be clear how far the sign reaches.
+        if text.starts_with('-') { (!text.contains('+')).then(|| -size) } else { Some(size) }
+    };
+    let fields = text.split_once(',').filter(|(_, y)| !y.contains(','));
+    let point = fields.and_then(|(x, y)| Some(Point { x: coordinate(x.trim())?, y: coordinate(y.trim())? }));
     point.ok_or("expected a column and a row, such as -7,3")
 }
 

@@ -9,7 +9,7 @@
 /// The share of the time on tiles that HashLife may waste.
 const SHARE: f64 = 0.25;
 /// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
-/// soon be quicker than they are now, and HashLife has little to learn.
+/// soon be quicker than they are now, and HashLife has little to learn. Single generations give it little to skip, too.
 const SMALL_SHARE: f64 = 0.02;
 /// The first batches after a change of algorithm are slow, while memory and threads are got.
 pub(super) const BATCHES_TO_TIME: u32 = 3;
@@ -93,7 +93,7 @@ impl TimeBudget {
         if self.batches < BATCHES_TO_TIME {
             return false;
         }
-        self.full_share = !dying_down;
+        self.full_share = !dying_down && batch.generations > 1.0;
         let trial = std::mem::take(&mut self.trial);
         if trial.seconds < trial.generations * self.generation_on_tiles {
             // HashLife was the faster after all, and ran out only because the cost of tiles had been put too low.

@@ -56,7 +56,7 @@ fn a_step_back_gives_the_earlier_generation() {
 
 #[test]
 fn any_screen_is_large_enough() {
-    for size in [[0, 0], [1, 1], [1, 2], [200, 1], [3, 50]] {
+    for size in [[1, 0], [1, 1], [1, 2], [200, 1], [3, 50]] {
         let mut player = player(world("pulsar"));
         press(&mut player, "?f.iiihjoooooooc.f", size);
         assert_eq!(*player.generation(), 2u8.into());

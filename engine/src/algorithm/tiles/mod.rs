@@ -8,6 +8,9 @@
 //!
 //! Steps read one buffer and write the other, so tiles can be visited in any order and on any thread. A row falls asleep
 //! only after a step that left it as it was, so a sleeping row is the same in both.
+//!
+//! In steps shorter than four generations, blinkers would never sleep that way. So a short step counts as a change only
+//! what differs from two steps before, which is what it overwrites. A sleeping row then alternates with the buffers.
 
 mod division;
 mod queries;
@@ -105,6 +108,10 @@ pub(crate) struct Tiles {
     /// The generations in the last step, since sleep holds only for steps of the same length. `None` makes the next
     /// step visit every row.
     last_step: Option<usize>,
+    /// Whether the last step was the first of its length, and so overwrote cells that tell nothing.
+    was_first_step: bool,
+    /// The population one step ago and now, each if a short step led to it. Whoever takes such steps mostly asks for it.
+    populations: [Option<u64>; 2],
     /// The parity at which the last step began. Under a rule that alternates, sleep needs that to be the same too.
     parity: Parity,
     /// For each tile, the rows of its window that changed in the last step. A visit clears them.
@@ -143,6 +150,8 @@ impl Tiles {
             visited: Vec::new(),
             changes: Vec::new(),
             last_step: None,
+            was_first_step: true,
+            populations: [None; 2],
             parity: Parity::Even,
             dirty_rows: vec![0],
             woken: Vec::new(),
@@ -172,8 +181,11 @@ impl Tiles {
         self.records.truncate(1);
         self.dirty_rows.truncate(1);
         self.free.clear();
+        self.visited.clear();
+        self.changes.clear();
         self.spaceships = Spaceships::default();
         self.last_step = None;
+        self.populations = [None; 2];
         self.prune_at = 0;
         self.fingerprint = None;
         let (tile, margin) = (self.tile_at([0, 0])? as usize, (SIDE - rows.len()) / 2);
@@ -284,6 +296,16 @@ impl Tiles {
         std::mem::swap(&mut self.cells, &mut self.previous);
         self.spaceships.steps += 1;
         self.visited.iter().for_each(|&tile| self.dirty_rows[tile as usize] = 0);
+        let [earlier, last] = std::mem::take(&mut self.populations);
+        if generations < HALO {
+            let gain = self.scratch_buffers.iter_mut().flat_map(|scratch| std::mem::take(&mut scratch.gains)).sum();
+            let now = earlier.map_or_else(|| self.count_cells(), |earlier| earlier.wrapping_add_signed(gain));
+            self.populations = [last, Some(now)];
+        }
+        if generations < HALO && self.fingerprint.take().is_some() {
+            // Even the tiles that slept may have changed.
+            self.records.iter_mut().for_each(|record| *record = Record { place: record.place, ..Record::default() });
+        }
         if let Some((_, stale)) = &mut self.fingerprint {
             for &tile in &self.visited {
                 if !std::mem::replace(&mut self.records[tile as usize].stale, true) {

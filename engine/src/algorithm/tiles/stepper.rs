@@ -56,19 +56,8 @@ impl Stepper for Tiles {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
-        for (x, y, rows) in self.placed_rows() {
-            let is_occupied = |row: &u64| *row != 0;
-            let (Some(top), Some(bottom)) = (rows.iter().position(is_occupied), rows.iter().rposition(is_occupied))
-            else {
-                continue;
-            };
-            let columns = rows.iter().fold(0, |all, row| all | row);
-            first = [first[0].min(x + i64::from(columns.trailing_zeros())), first[1].min(y + top as i64)];
-            last = [last[0].max(x + i64::from(columns.ilog2())), last[1].max(y + bottom as i64)];
-        }
         let cell = |[x, y]: [i64; 2]| &self.origin + &Point::new(x, y);
-        (first <= last).then(|| Rect::spanning(&cell(first), &cell(last)))
+        self.corners().map(|[first, last]| Rect::spanning(&cell(first), &cell(last)))
     }
 
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {

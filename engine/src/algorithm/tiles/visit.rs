@@ -54,6 +54,8 @@ struct Piece {
 pub(super) struct Scratch {
     rows: [Rows<{ LAST_START + 64 + 2 * MAX_LANES }>; 2],
     pieces: [Piece; MOST_PIECES],
+    /// How many more live cells short steps wrote than they overwrote.
+    pub(super) gains: [i64; MAX_LANES],
 }
 
 /// Advances some tiles by up to [`HALO`] generations, and says for each what changed.
@@ -148,9 +150,16 @@ fn clear_beyond_edges(link: &Links, Piece { window, rows }: &Piece, scratch: &mu
     }
 }
 
+/// What the new rows of a tile are compared with.
+enum Past<'a> {
+    LastStep(&'a Cells),
+    /// The rows that they overwrite. The gain in population is added up, lane by lane.
+    StepBefore(&'a mut [i64; MAX_LANES]),
+}
+
 /// Takes a piece's rows from the scratch buffer.
 #[inline(always)]
-fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], before: &Cells, after: &mut Cells) -> Changes {
+fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], mut past: Past, after: &mut Cells) -> Changes {
     let (next, rows) = (&mut scratch[piece.window + HALO..][..SIDE], piece.rows.clone());
     if usize::from(link.height) < rows.end {
         next[rows.start.max(link.height.into())..rows.end].fill(0);
@@ -159,8 +168,18 @@ fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], before: &Ce
     for vector in rows.start / L::WORDS..rows.end.min(SIDE) / L::WORDS {
         let y = vector * L::WORDS;
         let cells = L::load(&next[y..]) & columns;
+        let earlier = match &mut past {
+            Past::LastStep(before) => L::load(&before[y..]),
+            Past::StepBefore(gains) => {
+                cells.store(&mut next[y..]);
+                for ((gain, new), old) in gains.iter_mut().zip(&next[y..][..L::WORDS]).zip(&after[y..][..L::WORDS]) {
+                    *gain += i64::from(new.count_ones()) - i64::from(old.count_ones());
+                }
+                L::load(&after[y..])
+            }
+        };
+        changes.add(y, cells ^ earlier, link);
         cells.store(&mut after[y..]);
-        changes.add(y, cells ^ L::load(&before[y..]), link);
     }
     changes
 }
@@ -171,7 +190,7 @@ impl Job for Visit<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
         let Self { mut tiles, links, dirty_rows, before, after, first, changes, generations, scratch } = self;
-        let (Scratch { rows: [one, other], pieces }, mut changes) = (scratch, changes.iter_mut());
+        let (Scratch { rows: [one, other], pieces, gains }, mut changes) = (scratch, changes.iter_mut());
         let (mut scratch, mut previous, grain) = (one, other, L::WORDS.max(HALO));
         while !tiles.is_empty() {
             let (mut count, mut end, mut has_edge) = (0, FIRST_ROW, false);
@@ -199,7 +218,12 @@ impl Job for Visit<'_> {
             }
             for ((&tile, piece), changes) in batch.iter().zip(&*pieces).zip(&mut changes) {
                 let (tile, link) = (tile as usize, &{ links[tile as usize] });
-                *changes = store::<L>(link, piece, scratch.rows_mut(), &before[tile], &mut after[tile - first]);
+                let after = &mut after[tile - first];
+                // Two calls, so that neither loop has to ask.
+                *changes = match generations {
+                    HALO => store::<L>(link, piece, scratch.rows_mut(), Past::LastStep(&before[tile]), after),
+                    _ => store::<L>(link, piece, scratch.rows_mut(), Past::StepBefore(gains), after),
+                };
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Works out from the changes of one step which rows of which tiles the next must visit.
 
 use super::visit::Changes;
-use super::{CENTRE, HALO, Links, NO_TILE, SIDE, Tiles};
+use super::{CENTRE, Cells, HALO, Links, NO_TILE, SIDE, Tiles};
 use crate::Error;
 use crate::bits::{self, low_bits};
 
@@ -36,7 +36,8 @@ impl Tiles {
     /// Gives up the tiles that are empty and asleep, such as those that a glider has left behind.
     fn prune(&mut self) {
         self.numbers.retain(|_, &mut tile| {
-            let needed = self.dirty_rows[tile as usize] != 0 || self.cells[tile as usize] != [0; SIDE];
+            let is_occupied = |cells: &[Cells]| cells[tile as usize] != [0; SIDE];
+            let needed = self.dirty_rows[tile as usize] != 0 || is_occupied(&self.cells) || is_occupied(&self.previous);
             if !needed {
                 let around = std::mem::replace(&mut self.links[tile as usize], NO_TILE).around;
                 (0..9).for_each(|direction| self.links[around[direction] as usize].around[8 - direction] = 0);
@@ -112,7 +113,8 @@ impl Tiles {
 
     /// Lists the tiles that a step of this length must visit. If it fails, it can be tried again.
     pub(super) fn wake(&mut self, generations: usize) -> Result<(), Error> {
-        if self.last_step != Some(generations) {
+        let is_first_step = self.last_step != Some(generations);
+        if is_first_step || (generations < HALO && self.was_first_step) {
             self.last_step = None;
             self.wake_all();
         }
@@ -139,7 +141,7 @@ impl Tiles {
             self.visited.extend(&self.woken[..count]);
         }
         self.changes.resize(count, Changes::default());
-        self.last_step = Some(generations);
+        (self.last_step, self.was_first_step) = (Some(generations), is_first_step);
         Ok(())
     }
 }
