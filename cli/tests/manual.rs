@@ -38,7 +38,7 @@ fn check(page: &str) {
         if is_missing(command) {
             continue;
         }
-        let mut shell = Command::new("sh");
+        let mut shell = Command::new("bash");
         shell.args(["-c", &format!("exec 2>&1; {}", command.replace(CARGO_RUN, "life"))]);
         let output = shell.env("PATH", &path).current_dir(&folder).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), expected.trim_end(), "{command}");
