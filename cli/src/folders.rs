@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use lifeboard_engine::NamedPattern;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Console;
@@ -32,7 +33,11 @@ pub(crate) fn list_files(
     let (mut files, mut failures) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
-            files.push(Listed { path: path.clone(), name: path.file_name().unwrap_or_default().into() });
+            // The name of a pattern has no extension and no folder, whatever dots and slashes are in it.
+            let known = path.to_str().filter(|word| !path.exists() && NamedPattern::find(word).is_some());
+            let name = known.map(|word| format!("{}.rle", word.replace('/', "-")).into());
+            files
+                .push(Listed { path: path.clone(), name: name.unwrap_or(path.file_name().unwrap_or_default().into()) });
             continue;
         }
         let walk = WalkDir::new(path).min_depth(1).max_depth(if recursive { usize::MAX } else { 1 });
@@ -40,7 +45,10 @@ pub(crate) fn list_files(
         let mut skipped = Vec::new();
         for entry in entries.filter_entry(|entry| !is_hidden(entry) && !is_excepted(entry)) {
             match entry {
-                Err(error) => failures.push(error.to_string()),
+                Err(error) => failures.push(match (error.path(), error.io_error()) {
+                    (Some(path), Some(cause)) => format!("{}: {cause}", path.display()),
+                    _ => error.to_string(),
+                }),
                 Ok(folder) if folder.file_type().is_dir() => skipped.push(folder.into_path()),
                 // A pipe would wait for its writer.
                 Ok(other) if !other.file_type().is_file() => {

@@ -88,10 +88,13 @@ pub(crate) struct Record(Vec<(&'static str, String)>);
 
 /// Whether a spreadsheet would take this text for a formula, a number or a date.
 fn is_evaluated(text: &str) -> bool {
-    let is_numeric = text.contains(char::is_numeric) && text.chars().all(|mark| "0123456789 +-/.,:%eE".contains(mark));
-    is_numeric
-        || text.trim_start().starts_with(['=', '+', '-', '@'])
-        || ["true", "false"].contains(&&*text.to_lowercase())
+    const WORDS: &str = "january february march april may june july august september october november december e am pm";
+    let lower = text.to_lowercase();
+    let is_of_a_number =
+        |word: &str| word.is_empty() || WORDS.split(' ').any(|known| known == word || known.get(..3) == Some(word));
+    let is_numeric =
+        text.contains(char::is_numeric) && lower.split(|mark: char| !mark.is_alphabetic()).all(is_of_a_number);
+    is_numeric || text.trim_start().starts_with(['=', '+', '-', '@']) || ["true", "false"].contains(&&*lower)
 }
 
 impl Record {

@@ -37,6 +37,16 @@ fn arrays_are_written() {
 }
 
 #[test]
+fn rows_that_could_be_misread() {
+    assert_snapshot!(transcript(
+        "echo '1,1,1\\n,,\\n1,1,1' | life convert
+         echo ',,\\n1,1,1\\n,,' | life convert
+         echo '[[10],[0],[11]]' | life convert --rule 345/2/12 --to json
+         echo '#N $5\\n#O Mar 3\\n#C 42P10.1\\no!' | life info --csv"
+    ));
+}
+
+#[test]
 fn arrays_are_read() {
     let mut shell = Shell::new();
     let floats = |numbers: [f32; 6]| numbers.map(f32::to_le_bytes).concat();

@@ -111,6 +111,13 @@ fn a_loop_has_no_seam() {
 }
 
 #[test]
+fn a_loop_takes_as_many_periods_as_it_needs() {
+    let frames = |arguments: &str| gif(&format!("{arguments} --loop --cell-size 1")).len();
+    // It has a wick, a boat that comes and goes, and a step that does not divide the period.
+    assert_eq!(["'blinker puffer 1'", "'machine gun' --every 8", "glider --every 6"].map(frames), [8, 64, 2]);
+}
+
+#[test]
 fn escaping_gliders_do_not_set_the_frame() {
     let frames = gif("R-pentomino -g 2000 --every 1000 --cell-size 1");
     // With the gliders it would be over 900 cells each way.

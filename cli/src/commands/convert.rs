@@ -31,6 +31,7 @@ enum Flip {
     Horizontal,
     Vertical,
     Diagonal,
+    Antidiagonal,
 }
 
 /// Write patterns in another format, cropped, turned or moved if you like
@@ -104,6 +105,7 @@ impl Convert {
             Flip::Horizontal => Transform::FlipHorizontal,
             Flip::Vertical => Transform::FlipVertical,
             Flip::Diagonal => Transform::FlipDiagonal,
+            Flip::Antidiagonal => Transform::FlipAntidiagonal,
         });
         world = if self.canonical {
             orientation::canonical(world)?

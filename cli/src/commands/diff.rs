@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::{Analysis, Combine, Coord, Count, Error, Pattern, Point, Rect, Transform, Universe, World};
+use lifeboard_engine::{
+    Analysis, Combine, Coord, Count, Error, Object, Pattern, Point, Rect, Transform, Universe, World,
+};
 use serde::Serialize;
 
 use crate::console::{Exit, is_closed_pipe, printable, usage};
@@ -117,12 +119,17 @@ fn is_multiple(offset: &Point, (x, y): (i64, i64)) -> bool {
 }
 
 impl Diff {
-    /// The steps after which A has the shape of B, and is in a place that is allowed.
-    fn steps(&self, a: &World, b: &World, freedoms: &[Freedom]) -> Result<Option<Vec<Step>>, Error> {
+    /// The steps after which A has the shape of B, and is in a place that is allowed. If A is given as an object, each of
+    /// its phases is tried.
+    fn steps(
+        &self,
+        a: &World,
+        b: &World,
+        freedoms: &[Freedom],
+        object: Option<&Object>,
+    ) -> Result<Option<Vec<Step>>, Error> {
         let may_turn = freedoms.contains(&Freedom::Symmetry);
         let may_shift = may_turn || freedoms.contains(&Freedom::Shift);
-        let analysis = Analysis::default().with_tuning(self.tuning.tuning());
-        let object = if freedoms.contains(&Freedom::Phase) { analysis.identity_of(a)? } else { None };
         let (period, displacement) = object.map_or((1, (0, 0)), |object| (object.period(), object.displacement()));
         let (target, population) = (b.pattern().bounds().unwrap_or_default(), b.pattern().population());
         let mut universe = Universe::with_tuning(a.clone(), self.tuning.tuning())?;
@@ -152,9 +159,19 @@ impl Diff {
     }
 
     /// The part that makes A into B.
-    fn matching_move(&self, a: &World, b: &World, freedoms: &[Freedom]) -> Result<Option<Part>> {
+    fn matching_move(
+        &self,
+        a: &World,
+        b: &World,
+        freedoms: &[Freedom],
+        object: Option<&Object>,
+    ) -> Result<Option<Part>> {
         let corner = Some(b.pattern().bounds().unwrap_or_default().corner);
-        Ok(self.steps(a, b, freedoms).map_err(explain)?.map(|steps| Part { file: self.a.clone(), corner, steps }))
+        Ok(self.steps(a, b, freedoms, object).map_err(explain)?.map(|steps| Part {
+            file: self.a.clone(),
+            corner,
+            steps,
+        }))
     }
 
     fn write(&self, a: &World, b: &World, found: Option<&Part>, out: &mut dyn Write) -> Result<()> {
@@ -179,7 +196,7 @@ impl Diff {
         only_b.write(out, "Only in B:")?;
         other_state.write(out, "States at:")?;
         if !self.up_to.contains(&Freedom::Symmetry)
-            && let Some(part) = self.matching_move(a, b, &[Freedom::Symmetry])?
+            && let Some(part) = self.matching_move(a, b, &[Freedom::Symmetry], None)?
         {
             let freedom = if part.steps.is_empty() { "shift" } else { "symmetry" };
             field(out, "", format_args!("They are the same up to {freedom}: B is {part}"))?;
@@ -197,7 +214,13 @@ impl Diff {
                 b.rule()
             ));
         }
-        let found = self.matching_move(&a, &b, &self.up_to)?;
+        let mut found = self.matching_move(&a, &b, &self.up_to, None)?;
+        if found.is_none() && self.up_to.contains(&Freedom::Phase) {
+            match Analysis::default().with_tuning(self.tuning.tuning()).identity_of(&a).map_err(explain)? {
+                Some(object) => found = self.matching_move(&a, &b, &self.up_to, Some(&object))?,
+                None => console.warn(format_args!("{} does not repeat, so it has no other phase", self.a.display())),
+            }
+        }
         match self.write(&a, &b, found.as_ref(), console.stdout) {
             Err(error) if !is_closed_pipe(&error) => Err(error),
             _ => Ok(found.is_some()),

@@ -167,7 +167,7 @@ impl Identity {
             if self.world.topology() != Topology::Plane {
                 field(out, "", "It is on a board; --edges none tries it on the plane.")?;
             }
-            if (self.world.rule().states(), self.world.rule().range()) == (2, 1) && self.successor().is_none() {
+            if (self.world.rule().states(), self.world.rule().range()) == (2, 1) && self.census.is_none() {
                 field(out, "", "`life census` tells what it becomes.")?;
             }
         }

@@ -149,7 +149,8 @@ fn built_in(word: &str) -> Option<Vec<u8>> {
 
 /// Reads a file, or if there is none, the pattern that its name stands for.
 fn load_file_or_name(options: &mut ReadOptions, file: &Path) -> Result<Loaded, Error> {
-    let Some(text) = file.to_str().filter(|_| file.symlink_metadata().is_err()).and_then(built_in) else {
+    let Some(text) = file.to_str().filter(|_| file.symlink_metadata().is_err() || file.is_dir()).and_then(built_in)
+    else {
         return options.load(file);
     };
     options.format = None;

@@ -32,7 +32,7 @@ pub(crate) fn parse_rect(text: &str) -> Result<Rect, &'static str> {
 
 #[derive(Args)]
 pub(crate) struct View {
-    /// Show only this window, whose top-left cell is X,Y. What lies outside still runs
+    /// Show only this window, whose top-left cell is X,Y. It builds no walls
     #[arg(long = "view", value_name = "X,Y,WxH", value_parser = parse_rect, allow_hyphen_values = true)]
     pub(crate) window: Option<Rect>,
 }

@@ -91,7 +91,7 @@ impl Header {
             [rows, columns] | [1, rows, columns] => {
                 return Ok(Self { data_type, is_by_columns, size: Size::new(columns, rows)? });
             }
-            [frames, _, _] => format!("the array holds {frames} frames; save one of them by itself"),
+            [a, b, c] => format!("the array has the shape ({a}, {b}, {c}); save one frame or channel by itself"),
             ref lengths => format!("a board has 2 dimensions, and the array has {}", lengths.len()),
         };
         Err(Error::new(ErrorKind::Unsupported, cause))

@@ -15,6 +15,10 @@ const SAMPLES: u64 = 32;
 const MOST_CELLS_PARTED: u32 = 20_000;
 /// The least room around what happens. It holds what the samples miss, and the spaceships that escort a tagalong.
 const LEAST_PADDING: u8 = 8;
+/// A loop may take this many periods of an engine, for the sake of what the engine has left.
+const MOST_PERIODS: u8 = 6;
+/// A loop shows at least so many cells of a wick, which is as long as the run.
+const LEAST_WICK: u8 = 64;
 
 /// A steady movement.
 #[derive(Clone)]
@@ -62,6 +66,15 @@ pub(super) fn advance(
         return Err(lifeboard_engine::Error::Cancelled.into());
     }
     Ok(())
+}
+
+fn least_common_multiple(a: &Count, b: &Count) -> Count {
+    let (mut divisor, mut rest) = (a.clone(), b.clone());
+    while !rest.is_zero() {
+        let next = divisor.checked_sub(&(&(&divisor / &rest) * &rest)).unwrap_or_default();
+        divisor = std::mem::replace(&mut rest, next);
+    }
+    &(a / &divisor) * b
 }
 
 fn include(room: &mut Option<Rect>, rect: Rect) {
@@ -156,7 +169,7 @@ impl Shot {
         }
     }
 
-    /// One period. A gun or a puffer is first run for ever more periods, until the picture repeats.
+    /// As few whole periods as will do. A gun or a puffer is first run for ever longer, until the picture repeats.
     fn into_loop(mut self, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
         let refusal = || {
             Error::new(
@@ -165,25 +178,31 @@ impl Shot {
             )
         };
         let (motion, grows) = self.repetition(keep_going)?.ok_or_else(refusal)?;
-        let period = motion.generations.clone();
-        self.generations =
-            period.checked_sub(&1u8.into()).unwrap_or_default() / self.every.clone() * self.every.clone();
+        let period = least_common_multiple(&motion.generations, &self.every);
+        let every = self.every.clone();
+        let last_frame = |periods: u8| (&period * &periods.into()).checked_sub(&every).unwrap_or_default();
+        self.generations = last_frame(1);
         self.camera = motion;
         self.check_length()?;
+        if !grows {
+            return options.canvas(&self.start, || self.bounds(keep_going)).map(|canvas| (self, canvas));
+        }
+        let start = self.start.pattern().bounds();
+        let near = start.as_ref().map(|start| padded(start, (&start.width).max(&start.height).max(&LEAST_WICK.into())));
         let (mut later, mut wait) = (self.clone(), Count::default());
         while wait <= self.analysis().limit.into() {
             let canvas = options.canvas(&self.start, || {
-                if grows {
-                    Ok(later.action(self.start.pattern().bounds(), keep_going)?)
-                } else {
-                    later.bounds(keep_going)
-                }
+                Ok(later.action(start.clone(), keep_going)?.zip(near.as_ref()).map(|(room, near)| overlap(&room, near)))
             })?;
-            let next = later.seen(&later.after(&period, keep_going)?, &period);
-            if !grows || next.crop(&canvas.rect()) == later.start.states().crop(&canvas.rect()) {
-                return Ok((later, canvas));
+            for periods in 1..=MOST_PERIODS {
+                let age = &period * &periods.into();
+                let next = later.seen(&later.after(&age, keep_going)?, &age);
+                if next.crop(&canvas.rect()) == later.start.states().crop(&canvas.rect()) {
+                    later.generations = last_frame(periods);
+                    return later.check_length().map(|()| (later, canvas));
+                }
             }
-            wait = (wait << 1).max(period.clone());
+            wait = (wait << 1).max(self.camera.generations.clone());
             let world = self.after(&wait, keep_going)?;
             later.start = world.clone().with_states(self.seen(&world, &wait));
         }

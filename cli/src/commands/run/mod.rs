@@ -46,7 +46,7 @@ pub(crate) struct Run {
     /// is one array of frames
     #[arg(long, value_name = "K", value_parser = parse_positive)]
     every: Option<Count>,
-    /// Write the generation, population and bounds of each result as a row of a table; only --output then gets the pattern
+    /// Write the generation, population and bounds of each result, within any --view, as a row of a table; only --output then gets the pattern
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
@@ -167,6 +167,9 @@ impl Run {
         if let Some(Rect { corner, width, height }) = &self.view.window {
             command += &format!(" --view {},{},{width}x{height}", corner.x, corner.y);
         }
+        if self.csv {
+            command += " --csv";
+        }
         let output = self.output.file().unwrap_or(Path::new("-"));
         if Format::from_path(output) != Some(format) {
             command += &format!(" --to {format}");
@@ -250,7 +253,10 @@ impl Run {
         let is_one_file = self.every.is_some() && !self.output.file().is_some_and(is_numbered);
         let is_npy = |source| self.output.format_of_result(source, console).map(|format| format == Format::Npy);
         if is_one_file && self.output.file().is_some() && !is_npy(Format::Rle)? {
-            return Err(usage("with --every, the name of the output must hold {gen}, as in frame-{gen}.rle"));
+            let hint = if self.csv { "; the table of --csv goes to stdout, so keep it with >" } else { "" };
+            return Err(usage(format!(
+                "with --every, the name of the output must hold {{gen}}, as in frame-{{gen}}.rle{hint}"
+            )));
         }
         let Loaded { document: mut notes, format: source, .. } = self.input.load(console)?;
         take_rule_along(&mut notes, self.input.file.as_deref(), self.output.file());

@@ -28,6 +28,8 @@ struct Reader<'a, 'b> {
     first_row: Option<(u64, usize)>,
     /// Whether a row so far looks as if a spreadsheet's dead cells were left empty.
     has_empty_fields: bool,
+    /// Whether there was a line of empty fields since the last row. Below the last, it is only a spreadsheet's margin.
+    follows_empty_row: bool,
 }
 
 impl Reader<'_, '_> {
@@ -73,6 +75,7 @@ impl Reader<'_, '_> {
 
     fn board_line(&mut self, line: Line) -> Result<(), Error> {
         if line.text.chars().all(is_padding) {
+            self.follows_empty_row |= self.first_row.is_some() && line.text.contains([',', ';']);
             return Ok(());
         }
         let line = self.heading.without_row_number(line, self.found)?;
@@ -99,6 +102,9 @@ impl Reader<'_, '_> {
     }
 
     fn add_board_row(&mut self, line: Line, leading: usize) -> Result<(), Error> {
+        if self.follows_empty_row {
+            return Err(Error::malformed("the row above this has only empty fields; write 0 for a dead cell"));
+        }
         let length = self.row.length;
         let (width, margin) = *self.first_row.get_or_insert((length, leading));
         self.has_empty_fields |= leading != margin || line.indent.contains('\t') || line.text.ends_with(is_padding);
@@ -120,6 +126,10 @@ impl Reader<'_, '_> {
     fn list_piece(&mut self, piece: Piece) -> Result<(), Error> {
         match piece {
             Piece::Row("") => Err(Error::malformed("this row has no cells")),
+            // Alone in its list, a number would be read as several digits.
+            Piece::Row(text) if self.style.marks.highest > Some(9) && text.trim().parse::<u8>().is_ok() => {
+                self.list_piece(Piece::Row(&format!("{text},")))
+            }
             // The row has been gathered from its lines, so a column of it is none of the file's.
             Piece::Row(text) => self
                 .board_line(Line::new(text))
@@ -207,6 +217,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result
         y: 0,
         first_row: None,
         has_empty_fields: false,
+        follows_empty_row: false,
     };
     let mut lists = Lists::default();
     lines.for_each(|line| match style.layout {
