@@ -106,6 +106,47 @@ fn built_in_rules() {
     check_family(80, built_in::rules());
 }
 
+#[test]
+fn an_explanation_ends_with_what_the_cell_does() {
+    let rules = prop_oneof![families::generations(), families::marked(), families::ranges(), tables::tables()];
+    let explained = std::cell::Cell::new(0);
+    let outcome = TestRunner::new(plain::seeded(150)).run(&(rules, soups(8), 0..2u64), |(definition, cells, start)| {
+        let (rule, topology) = (definition.rule(), Topology::Torus(Size::new(9, 8).unwrap()));
+        let on_board = cells.iter().map(|(&(x, y), &state)| {
+            ((x.rem_euclid(9), y.rem_euclid(8)), (usize::from(state) % definition.states) as u8)
+        });
+        let cells: StateCells = on_board.filter(|(_, state)| *state != 0).collect();
+        let world = World::default()
+            .with_rule(rule.clone())
+            .with_topology(topology)
+            .with_generation(start)
+            .with_states(states_of(&cells));
+        let next = world.clone().with_states(states_of(&definition.step(&cells, topology, start)));
+        let live = next.without_markers().map_or_else(|| next.states().cells_in(1), |plain| plain.pattern().clone());
+        for cell in (0..9).map(|x| Point::new(x, x % 8)) {
+            let Some(text) = world.explain(&cell) else { continue };
+            match text.split_once("it becomes ") {
+                Some((_, state)) => prop_assert_eq!(state, next.states().state(&cell).to_string(), "{}", &text),
+                None => {
+                    let lives = live.contains(&cell) != rule.background(&(start + 1).into());
+                    prop_assert_eq!(text.contains("it survives") || text.contains("it is born"), lives, "{}", text);
+                }
+            }
+            explained.set(explained.get() + 1);
+        }
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(explained.get() > 1000);
+}
+
+#[test]
+fn an_explanation_names_the_letter_only_where_that_decides() {
+    let row = World::new(Pattern::from_cells([(0, 0), (1, 0), (2, 0)])).with_rule("B3/S2-i34q".parse().unwrap());
+    assert_eq!(row.explain(&Point::new(1, 0)).unwrap(), "Alive with 2 neighbours: there is no S2i, so it dies");
+    assert_eq!(row.explain(&Point::new(1, 1)).unwrap(), "Dead with 3 neighbours: by B3 it is born");
+}
+
 /// A full board, in which each bit of a state is set at random.
 fn noise(width: u64, height: u64, planes: u64) -> States {
     States::from_planes((0..planes).map(|seed| Pattern::random(Size::new(width, height).unwrap(), 0.4, seed).unwrap()))

@@ -3,6 +3,7 @@
 //! Every rule has a table of what becomes of a 3x3 neighbourhood of dead and live cells. For a two-state rule of range 1
 //! that is all there is. Any other [`Family`] builds on that table, or brings a definition of its own.
 
+mod explain;
 mod generations;
 mod lists;
 mod map;

@@ -7,6 +7,7 @@ use lifeboard_formats::{Document, Format, ImageFormat, RenderOptions};
 
 use super::command::Command;
 use super::key::Key;
+use super::library::Item;
 use super::tools::Pointer;
 
 /// A command of the table, some input, or a command that needs a value and so has no key.
@@ -21,8 +22,29 @@ pub enum Action {
     Pan([f32; 2]),
     /// The text on the clipboard.
     Paste(String),
+    /// The same, to be opened in a tab.
+    OpenText(String),
     NewBoard(Topology),
     Open(PathBuf),
+    /// Shows the tab of this file, or closes it.
+    ShowTab(usize),
+    CloseTab(usize),
+    /// Lists a folder in the library, or else the patterns that are built in.
+    Browse(Option<PathBuf>),
+    AddFolder(PathBuf),
+    ForgetFolder(PathBuf),
+    /// These files are in sight, and want pictures.
+    LookAt(Vec<PathBuf>),
+    FloatItem(Item),
+    OpenItem(Item),
+    /// Renders some frames as an export with these options would, or else drops them.
+    PreviewExport(Option<Box<RenderOptions>>),
+    /// Gives a command this key, or else those of the keymap again.
+    Bind(Command, Option<Key>),
+    SetStep(Count),
+    /// Shows the first fit of the outcome with this index.
+    ChooseOutcome(usize),
+    CloseCard,
     SaveAs(PathBuf, Format),
     Export(PathBuf, ImageFormat, Box<RenderOptions>),
     WriteSlotsTo(PathBuf),
@@ -37,10 +59,14 @@ pub enum Action {
     /// To a point between the start, at 0, and the furthest generation seen, at 1.
     Scrub(f32),
     ToggleCensusRow(usize),
+    /// Goes to the generation in which an object of this row of the census was born: the next one each time.
+    GoToBirth(usize),
     /// The choice with this index answers the question.
     Answer(usize),
     RestoreUnsavedWork,
     DiscardUnsavedWork,
+    /// Something has failed in the window.
+    Warn(String),
     /// Cancels the step and the jobs under way.
     StopWork,
     /// The window is gone, with no chance to ask anything.

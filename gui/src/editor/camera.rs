@@ -8,8 +8,8 @@
 
 use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
 
-const LARGEST_SQUARE: u32 = 64;
-/// Fitting a tiny pattern stops here.
+const LARGEST_SQUARE: u32 = 128;
+/// Fitting a tiny pattern stops here, which leaves room around it. A board has none, and fills the screen.
 const LARGEST_FITTED_SQUARE: u32 = 24;
 const LARGEST_SCALE: u32 = 100_000;
 /// The pixels that a fitted pattern leaves free across the screen.
@@ -31,8 +31,8 @@ pub struct Camera {
     square: u32,
     scale: u32,
     hexagonal: bool,
-    /// What was fitted, until the user moves the view. A change of the window's size fits it again.
-    fitted: Option<Rect>,
+    /// What was fitted, with its largest square, until the user moves the view. A change of the window's size fits it again.
+    fitted: Option<(Rect, u32)>,
     /// Whether the view keeps up with the pattern as it runs.
     following: bool,
 }
@@ -58,19 +58,23 @@ pub(super) fn middle(rect: &Rect) -> Point {
 }
 
 impl Camera {
+    pub(crate) fn screen(&self) -> [f32; 2] {
+        self.screen
+    }
+
     pub(super) fn resize(&mut self, screen: [f32; 2]) {
         if std::mem::replace(&mut self.screen, screen) != screen
-            && let Some(rect) = self.fitted.take()
+            && let Some((rect, largest)) = self.fitted.take()
         {
-            self.fit(&rect);
+            self.fit_up_to(&rect, largest);
         }
     }
 
     pub(super) fn set_hexagonal(&mut self, hexagonal: bool) {
         if std::mem::replace(&mut self.hexagonal, hexagonal) != hexagonal
-            && let Some(rect) = self.fitted.take()
+            && let Some((rect, largest)) = self.fitted.take()
         {
-            self.fit(&rect);
+            self.fit_up_to(&rect, largest);
         }
     }
 
@@ -189,6 +193,14 @@ impl Camera {
     }
 
     pub(super) fn fit(&mut self, rect: &Rect) {
+        self.fit_up_to(rect, LARGEST_FITTED_SQUARE);
+    }
+
+    pub(super) fn fit_board(&mut self, rect: &Rect) {
+        self.fit_up_to(rect, LARGEST_SQUARE);
+    }
+
+    fn fit_up_to(&mut self, rect: &Rect, largest: u32) {
         let room = self.screen.map(|pixels| (pixels - FITTED_MARGIN).max(1.0) as u32);
         let slant = if self.hexagonal { rect.height.clone() >> 1 } else { Count::default() };
         let lengths = [&(&rect.width + &slant), &rect.height];
@@ -197,10 +209,10 @@ impl Camera {
         let least = (lengths[0].bits().max(lengths[1].bits()) as u32).saturating_sub(SCREEN_BITS);
         self.scale = (least..).find(|&scale| (0..2).all(|axis| squares(axis, scale) <= room[axis])).unwrap_or(least);
         let square = (room[0] / squares(0, 0)).min(room[1] / squares(1, 0));
-        self.square = square.clamp(1, LARGEST_FITTED_SQUARE);
+        self.square = square.clamp(1, largest);
         let is_odd = |length: &Count| length.clone() >> 1 << 1 != *length;
         self.look_at(&middle(rect), [&rect.width, &rect.height].map(|length| if is_odd(length) { 0.5 } else { 0.0 }));
-        self.fitted = Some(rect.clone());
+        self.fitted = Some((rect.clone(), largest));
     }
 
     /// Pans as little as brings a cell onto the screen.

@@ -1,12 +1,14 @@
 //! The one table of commands. The menus, both keymaps, the palette and the help window are all read from it.
 
-use super::key::{Key, Keymap};
+use super::key::Keymap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Menu {
     File,
     Edit,
+    Selection,
     Tools,
+    Ghost,
     Run,
     View,
     Workbench,
@@ -15,8 +17,18 @@ pub(crate) enum Menu {
 }
 
 impl Menu {
-    pub(crate) const ALL: [Self; 8] =
-        [Self::File, Self::Edit, Self::Tools, Self::Run, Self::View, Self::Workbench, Self::Cursor, Self::Help];
+    pub(crate) const ALL: [Self; 10] = [
+        Self::File,
+        Self::Edit,
+        Self::Selection,
+        Self::Tools,
+        Self::Ghost,
+        Self::Run,
+        Self::View,
+        Self::Workbench,
+        Self::Cursor,
+        Self::Help,
+    ];
 }
 
 pub(crate) struct Entry {
@@ -60,6 +72,9 @@ commands! {
     File 0 NewBoard              "New board…"                            ""                    "Ctrl+N"              "";
     File 0 NewPlane              "New plane"                             "Ctrl+Shift+N"        ""                    "";
     File 0 Open                  "Open…"                                 "Ctrl+O"              ""                    "";
+    File 0 OpenClipboard         "Open the clipboard"                    "Ctrl+Shift+O"        ""                    "";
+    File 0 Library               "Library"                               "Ctrl+B"              ""                    "";
+    File 0 AddFolder             "Add a folder to the library…"          ""                    ""                    "";
     File 1 Save                  "Save"                                  "Ctrl+S"              ""                    "";
     File 1 SaveAs                "Save as…"                              "Ctrl+Shift+S"        ""                    "";
     File 1 Export                "Export picture or animation…"          "Ctrl+E"              ""                    "";
@@ -67,7 +82,8 @@ commands! {
     File 2 SaveWorkspaceAs       "Write slots to…"                       ""                    ""                    "";
     File 3 Exit                  "Write slots and exit"                  ""                    ""                    "Ctrl+X";
     File 3 Quit                  "Quit without writing"                  ""                    ""                    "Ctrl+C";
-    File 3 Close                 "Close"                                 "Ctrl+W Ctrl+Q"       ""                    "";
+    File 3 CloseTab              "Close the tab"                         "Ctrl+W"              ""                    "";
+    File 3 Close                 "Close the window"                      "Ctrl+Q"              ""                    "";
 
     Edit 0 Undo                  "Undo"                                  "Alt+Backspace"       "Ctrl+Z"              "";
     Edit 0 Redo                  "Redo"                                  "Ctrl+Shift+Z Ctrl+Y" ""                    "";
@@ -75,13 +91,24 @@ commands! {
     Edit 1 Copy                  "Copy"                                  "Ctrl+Insert"         "Ctrl+C"              "";
     Edit 1 Paste                 "Paste"                                 "Ctrl+V"              ""                    "";
     Edit 1 Delete                "Delete"                                "Delete"              ""                    "";
-    Edit 2 SelectAll             "Select all"                            "Ctrl+A"              ""                    "";
     Edit 2 Cancel                "Cancel or deselect"                    "Escape"              ""                    "";
     Edit 3 TurnClockwise         "Turn clockwise"                        ">"                   ""                    "";
     Edit 3 TurnAnticlockwise     "Turn anticlockwise"                    "<"                   ""                    "";
     Edit 3 FlipLeftRight         "Flip left to right"                    "|"                   ""                    "";
     Edit 3 FlipTopBottom         "Flip top to bottom"                    "_"                   ""                    "";
     Edit 4 RandomFill            "Random fill"                           "Ctrl+5"              ""                    "";
+    Edit 5 ChangeRule            "Change the rule or the board"          ""                    ""                    "";
+
+    Selection 0 SelectAll        "Select all"                            "Ctrl+A"              ""                    "";
+    Selection 0 Shrink           "Shrink the selection"                  "Ctrl+Shift+A"        ""                    "";
+    Selection 0 FitSelection     "Fit the selection"                     "Shift+Home"          ""                    "";
+    Selection 1 ClearOutside     "Clear outside"                         "Alt+Delete"          ""                    "";
+    Selection 1 AdvanceInside    "Advance inside"                        "Ctrl+Space"          ""                    "";
+    Selection 1 AdvanceOutside   "Advance outside"                       "Ctrl+Shift+Space"    ""                    "";
+    Selection 2 NudgeLeft        "Nudge left"                            "Shift+Left"          ""                    "";
+    Selection 2 NudgeRight       "Nudge right"                           "Shift+Right"         ""                    "";
+    Selection 2 NudgeUp          "Nudge up"                              "Shift+Up"            ""                    "";
+    Selection 2 NudgeDown        "Nudge down"                            "Shift+Down"          ""                    "";
 
     Tools 0 Pencil               "Pencil"                                "F2"                  ""                    "";
     Tools 0 Line                 "Line"                                  "F3"                  ""                    "";
@@ -91,12 +118,24 @@ commands! {
     Tools 0 Pick                 "Pick a state"                          "Shift+F2"            ""                    "";
     Tools 1 NextState            "Draw in the next state"                "}"                   ""                    "";
     Tools 1 PreviousState        "Draw in the previous state"            "{"                   ""                    "";
-    Tools 2 Place                "Place the ghost"                       "Ctrl+Return"         ""                    "";
-    Tools 2 GhostForward         "Advance the ghost"                     "."                   ""                    "";
-    Tools 2 GhostBack            "Take the ghost back"                   ","                   ""                    "";
-    Tools 3 PlaceByOr            "Place by or"                           ""                    ""                    "";
-    Tools 3 PlaceByXor           "Place by xor"                          ""                    ""                    "";
-    Tools 3 PlaceByCopy          "Place by copy"                         ""                    ""                    "";
+    Tools 2 NoSymmetry           "No symmetry"                           ""                    ""                    "";
+    Tools 2 MirrorLeftRight      "Mirror left and right"                 ""                    ""                    "";
+    Tools 2 MirrorTopBottom      "Mirror top and bottom"                 ""                    ""                    "";
+    Tools 2 MirrorBoth           "Mirror both ways"                      ""                    ""                    "";
+    Tools 2 HalfTurn             "Symmetry of a half turn"               ""                    ""                    "";
+    Tools 2 QuarterTurn          "Symmetry of a quarter turn"            ""                    ""                    "";
+    Tools 2 FullSymmetry         "All eight symmetries"                  ""                    ""                    "";
+
+    Ghost 0 Place                "Place the ghost"                       "Ctrl+Return"         ""                    "";
+    Ghost 0 GhostForward         "Advance the ghost"                     "."                   ""                    "";
+    Ghost 0 GhostBack            "Take the ghost back"                   ","                   ""                    "";
+    Ghost 1 FindFit              "Find a fit, or the next outcome"       "F7 Ctrl+K"           ""                    "";
+    Ghost 1 PreviousOutcome      "Previous outcome"                      "Shift+F7"            ""                    "";
+    Ghost 1 NextFit              "Next fit with this outcome"            "F8"                  ""                    "";
+    Ghost 1 Preview              "Preview the outcome"                   ""                    ""                    "";
+    Ghost 2 PlaceByOr            "Place by or"                           ""                    ""                    "";
+    Ghost 2 PlaceByXor           "Place by xor"                          ""                    ""                    "";
+    Ghost 2 PlaceByCopy          "Place by copy"                         ""                    ""                    "";
 
     Run 0 RunOrPause             "Run or pause"                          "F6"                  "Return"              "";
     Run 0 RunUntilKey            "Run until a key"                       "Ctrl+J"              ""                    "";
@@ -108,17 +147,22 @@ commands! {
     Run 1 GoTo                   "Go to generation…"                     "Ctrl+G"              ""                    "";
     Run 2 Faster                 "Faster"                                "+ ="                 ""                    "";
     Run 2 Slower                 "Slower"                                "-"                   ""                    "";
+    Run 2 StepSize               "Step size…"                            "Ctrl+Shift+G"        ""                    "";
     Run 3 RunUntilSettled        "Run until settled"                     "Ctrl+U"              ""                    "";
     Run 3 Identify               "Identify the object"                   "Ctrl+I"              ""                    "";
 
-    View 0 ZoomIn                "Zoom in"                               "]"                   ""                    "";
-    View 0 ZoomOut               "Zoom out"                              "["                   ""                    "";
+    View 0 ZoomIn                "Zoom in"                               "] Ctrl+= Ctrl++"     ""                    "";
+    View 0 ZoomOut               "Zoom out"                              "[ Ctrl+-"            ""                    "";
     View 0 Fit                   "Fit"                                   "Home"                "Ctrl+F"              "";
     View 0 Follow                "Follow the pattern"                    "Ctrl+T"              ""                    "";
     View 1 GridLines             "Grid lines"                            "#"                   ""                    "";
+    View 1 Trails                "Trails"                                "F11"                 ""                    "";
+    View 1 Ages                  "Colour by age"                         "Shift+F11"           ""                    "";
     View 1 DarkTheme             "Dark theme"                            "Ctrl+D"              ""                    "";
     View 1 SidePanel             "Side panel"                            "F9"                  ""                    "";
-    View 2 Redraw                "Redraw"                                "Ctrl+L"              ""                    "";
+    View 2 NextTab               "Next tab"                              "Ctrl+Tab Ctrl+PageDown" ""                    "";
+    View 2 PreviousTab           "Previous tab"                          "Ctrl+Shift+Tab Ctrl+PageUp" ""                    "";
+    View 3 Redraw                "Redraw"                                "Ctrl+L"              ""                    "";
 
     Workbench 0 ToggleCell       "Toggle the cell"                       "5"                   ""                    "";
     Workbench 0 RandomSmall      "Random 5x5"                            "1"                   ""                    "";
@@ -126,6 +170,7 @@ commands! {
     Workbench 1 TurnAboutCursor  "Turn about the cursor"                 "9"                   ""                    "";
     Workbench 1 FlipAboutCursor  "Flip about the cursor's diagonal"      "7"                   ""                    "";
     Workbench 2 ClearBoard       "Clear the board"                       "Ctrl+Delete"         ""                    "Ctrl+Z";
+    Workbench 2 RestoreSamples   "Restore the samples"                   ""                    ""                    "";
 
     Cursor 0 CursorLeft          "Cursor left"                           "Left 4"              ""                    "Ctrl+H";
     Cursor 0 CursorRight         "Cursor right"                          "Right 6"             ""                    "Ctrl+F Space";
@@ -135,24 +180,14 @@ commands! {
     Cursor 1 CursorTab           "Cursor to the next eighth column"      ""                    ""                    "Tab";
     Cursor 1 CursorNextRow       "Cursor to the next row"                ""                    ""                    "Return";
 
-    Help 0 Help                  "Keys"                                  "F1 ?"                ""                    "";
+    Help 0 Help                  "Help and keys"                         "F1 ?"                ""                    "";
     Help 0 Palette               "Command palette…"                      "Ctrl+Shift+P"        "Ctrl+P"              "";
     Help 1 StandardKeys          "Standard keys"                         ""                    ""                    "";
     Help 1 ClassicKeys           "Classic keys"                          ""                    ""                    "";
+    Help 1 ChangeKeys            "Change keys…"                          ""                    ""                    "";
 }
 
 impl Command {
-    pub(crate) fn for_key(key: &Key, keymap: Keymap) -> Option<Self> {
-        match key.letter() {
-            Some(letter @ 'A'..='Z') => Some(Self::SaveSlot(letter.to_ascii_lowercase())),
-            Some(letter) => Some(Self::FetchSlot(letter)),
-            None => TABLE
-                .iter()
-                .find(|entry| entry.keys(keymap).any(|known| known == key.as_str()))
-                .map(|entry| entry.command),
-        }
-    }
-
     /// The table's entry, which all but the commands on slots have.
     pub(crate) fn entry(self) -> Option<&'static Entry> {
         TABLE.iter().find(|entry| entry.command == self)

@@ -9,7 +9,8 @@ use super::feedback::Feedback;
 use super::jobs::Jobs;
 use super::playback::Playback;
 use super::random::{Seeds, randomised, square_around};
-use super::tab::{Change, Tab};
+use super::tab::Tab;
+use super::tabs::HiddenTab;
 
 /// The board that the editor starts with, and the view of an empty plane.
 pub(super) const FIRST_SIZE: [u8; 2] = [80, 50];
@@ -18,6 +19,8 @@ const RANDOMISED_SIDE: u8 = 5;
 
 pub(super) struct Context {
     pub(super) tab: Tab,
+    /// The other tabs, of which the last was shown latest.
+    pub(super) hidden: Vec<HiddenTab>,
     pub(super) playback: Playback,
     pub(super) camera: Camera,
     pub(super) feedback: Feedback,
@@ -66,7 +69,8 @@ impl Context {
         let around_cursor = || Rect::new(self.tab.cursor() - &Point::new(width / 2, height / 2), width, height);
         let world = self.tab.world();
         self.camera.set_hexagonal(world.rule().is_hexagonal());
-        self.camera.fit(&world.extent().unwrap_or_else(|| world.topology().widen(around_cursor())));
+        let rect = world.extent().unwrap_or_else(|| world.topology().widen(around_cursor()));
+        if world.topology().size().is_some() { self.camera.fit_board(&rect) } else { self.camera.fit(&rect) }
     }
 
     /// The cells as they come to lie on the board. Says so if some collide or fall off.
@@ -117,18 +121,19 @@ impl Context {
         cells.map_err(|error| self.feedback.warn(format!("Cannot fill it: {error}"))).ok()
     }
 
-    pub(super) fn go_to(&mut self, generation: Count) {
+    /// Goes to a generation, as a step of the history with this name.
+    pub(super) fn go_to(&mut self, name: &'static str, generation: Count) {
+        self.playback.begin_move(name);
         self.playback.go_to(generation, &mut self.tab, &mut self.feedback);
     }
 
-    /// Undoes or redoes by `step`, or says `nothing` if there is no step.
-    pub(super) fn move_in_history(&mut self, step: fn(&mut Tab) -> bool, nothing: &str) {
-        let before = (self.tab.file(), self.tab.topology());
-        if !step(&mut self.tab) {
-            return self.feedback.say(nothing);
-        }
+    /// Undoes or redoes by `step`. `words` are what to say before the name of the step, and if there is none.
+    pub(super) fn move_in_history(&mut self, step: fn(&mut Tab) -> Option<&'static str>, words: [&str; 2]) {
+        let before = self.tab.topology();
+        let Some(name) = step(&mut self.tab) else { return self.feedback.say(words[1]) };
+        self.feedback.say(format!("{} {name}", words[0]));
         self.playback.pause();
-        if before != (self.tab.file(), self.tab.topology()) {
+        if before != self.tab.topology() {
             self.fit();
         }
     }
@@ -160,7 +165,7 @@ impl Context {
             if self.playback.is_randomising_due(self.tab.generation())
                 && let Some(cells) = self.randomised_around(&self.centre(), RANDOMISED_SIDE)
             {
-                self.tab.transact(Change::Time, |edit| edit.set_cells(cells));
+                self.tab.transact(self.playback.change(), |edit| edit.set_cells(cells));
             }
             self.playback.step_of_run(now, &mut self.tab);
         }

@@ -12,7 +12,10 @@ pub(crate) enum Effect {
     WriteClipboard(String),
     /// Answered by the action `Paste`.
     ReadClipboard,
-    ShowCensus,
+    /// Answered by the action `OpenText`.
+    OpenClipboard,
+    /// Shows a page of the side panel.
+    ShowPage(Page),
     Redraw,
     Quit,
 }
@@ -24,9 +27,20 @@ pub(crate) enum Dialog {
     SaveAs,
     Export,
     SaveWorkspace,
+    AddFolder,
     GoTo,
+    StepSize,
     Palette,
     Help,
+    Keys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Page {
+    Library,
+    Slots,
+    Pattern,
+    Census,
 }
 
 /// A line in the status bar.
@@ -36,13 +50,11 @@ pub(crate) struct Message {
 }
 
 /// Something that would lose unsaved work, and so may need to be confirmed.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) enum Intent {
-    New(Topology),
-    Open(PathBuf),
-    /// Takes up the work that an earlier editor left behind.
-    Restore,
-    Close,
+    /// Closes the tab of this file, or the window if that is the only one.
+    CloseTab(usize),
+    CloseWindow,
 }
 
 /// A save that has been asked for, with the pattern as it was then.
@@ -76,6 +88,8 @@ pub(crate) enum Answer {
     Float(Box<World>, Rule),
     /// Opens this pattern of a zip.
     OpenEntry(PathBuf, String),
+    /// Puts the samples back in these slots.
+    RestoreSamples(Vec<char>),
     Quit,
 }
 
@@ -101,6 +115,15 @@ impl Feedback {
 
     pub(crate) fn question(&self) -> Option<&Question> {
         self.question.as_ref()
+    }
+
+    /// Whether the keys that follow are for a question, or for a dialog that is about to open.
+    pub(crate) fn takes_keys(&self) -> bool {
+        let opens_field = |effect: &Effect| match effect {
+            Effect::Show(dialog) => *dialog != Dialog::Help,
+            effect => *effect == Effect::ShowPage(Page::Library),
+        };
+        self.question.is_some() || self.effects.iter().any(opens_field)
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {

@@ -27,21 +27,23 @@ impl Control {
         !self.is_cancelled()
     }
 
-    fn is_cancelled(&self) -> bool {
+    pub(super) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cancel {
-    Allowed,
-    /// As for a save.
-    Never,
+pub(super) enum Kind {
+    /// Its progress is shown under this label, and the user can cancel it.
+    Shown(&'static str),
+    /// It is shown, and never cancelled.
+    Saving,
+    /// The user did not ask for it, and neither sees it nor waits for it.
+    Background,
 }
 
 struct Status {
-    label: &'static str,
-    cancel: Cancel,
+    kind: Kind,
     started: Instant,
     control: Arc<Control>,
 }
@@ -71,7 +73,7 @@ impl Jobs {
     /// Cancels all that can be, and returns whether there was any.
     pub(super) fn cancel(&mut self) -> bool {
         let mut any = false;
-        for job in self.wanted().filter(|job| job.cancel == Cancel::Allowed) {
+        for job in self.wanted().filter(|job| matches!(job.kind, Kind::Shown(_))) {
             job.control.cancelled.store(true, Ordering::Relaxed);
             any = true;
         }
@@ -83,13 +85,19 @@ impl Jobs {
     }
 
     pub(super) fn next_progress_update(&self, now: Instant) -> Option<Instant> {
-        (!self.is_empty()).then(|| now + PROGRESS_INTERVAL)
+        self.wanted().any(|job| job.kind != Kind::Background).then(|| now + PROGRESS_INTERVAL)
     }
 
     /// The label and the progress of a job that is taking long.
     pub(super) fn progress(&self) -> Option<(&'static str, f32)> {
-        let job = self.wanted().find(|job| job.started.elapsed() >= PROGRESS_INTERVAL)?;
-        Some((job.label, f32::from_bits(job.control.share.load(Ordering::Relaxed))))
+        self.wanted().filter(|job| job.started.elapsed() >= PROGRESS_INTERVAL).find_map(|job| {
+            let label = match job.kind {
+                Kind::Shown(label) => label,
+                Kind::Saving => "Saving",
+                Kind::Background => return None,
+            };
+            Some((label, f32::from_bits(job.control.share.load(Ordering::Relaxed))))
+        })
     }
 }
 
@@ -111,15 +119,9 @@ impl<T> Default for Job<T> {
 
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`, and cancels what was under way here.
-    pub(super) fn start(
-        &mut self,
-        jobs: &mut Jobs,
-        label: &'static str,
-        cancel: Cancel,
-        work: impl FnOnce(&Control) -> T + Send + 'static,
-    ) {
+    pub(super) fn start(&mut self, jobs: &mut Jobs, kind: Kind, work: impl FnOnce(&Control) -> T + Send + 'static) {
         let control = Arc::new(Control::default());
-        let status = Arc::new(Status { label, cancel, started: Instant::now(), control: control.clone() });
+        let status = Arc::new(Status { kind, started: Instant::now(), control: control.clone() });
         jobs.running.retain(|job| job.strong_count() > 0);
         jobs.running.push(Arc::downgrade(&status));
         let (sender, result) = mpsc::channel();

@@ -6,6 +6,7 @@
 
 mod action;
 mod analysis;
+mod bindings;
 mod camera;
 mod command;
 mod context;
@@ -13,42 +14,53 @@ mod dispatch;
 mod feedback;
 mod jobs;
 mod key;
+pub(crate) mod library;
+mod outcome;
 mod playback;
+mod preferences;
 mod queue;
 mod random;
 mod rules;
 mod storage;
 mod tab;
+mod tabs;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tools;
+pub(crate) mod words;
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use action::Action;
+pub(crate) use analysis::Card;
 use analysis::Findings;
+use bindings::Bindings;
 pub use camera::Camera;
 pub use command::Command;
 pub(crate) use command::{Entry, Menu, TABLE};
 use context::{Context, FIRST_SIZE};
 use feedback::Feedback;
-pub(crate) use feedback::{Dialog, Effect};
+pub(crate) use feedback::{Dialog, Effect, Page};
 pub use jobs::Wake;
 use jobs::{Jobs, Wait};
 pub use key::{Key, Keymap};
-use lifeboard_engine::{Census, Point, Rect, Size, Topology, World};
-use playback::Playback;
-use playback::RunMode;
+use library::Library;
+use lifeboard_engine::{Census, Point, Rect, Size, States, Topology, World};
+use lifeboard_formats::Document;
+use outcome::{Fits, Preview};
+use playback::{Playback, RunMode, Sampler};
 pub(crate) use rules::read_options;
+pub(crate) use storage::ExportPreview;
 pub use storage::Folders;
 use storage::{Settings, Storage};
-pub(crate) use tab::Snapshot;
 use tab::Tab;
+pub(crate) use tab::{Coloring, Snapshot, Traces};
 pub use tools::Pointer;
 pub(crate) use tools::Tool;
+use tools::selection::Nudges;
 use tools::{Clipboard, Floating, PointerTools};
 
 pub struct Editor {
@@ -58,6 +70,11 @@ pub struct Editor {
     floating: Floating,
     clipboard: Clipboard,
     findings: Findings,
+    nudges: Option<Nudges>,
+    preview: Preview,
+    fits: Fits,
+    sampler: Sampler,
+    library: Library,
     keymap: Keymap,
     /// Actions that wait for the clipboard's job.
     waiting: VecDeque<Action>,
@@ -72,9 +89,10 @@ pub(crate) fn first_board() -> Topology {
 impl Editor {
     /// An empty torus with the sample slots, or whatever `file` holds.
     pub fn new(file: Option<PathBuf>, keymap: Option<Keymap>, folders: Folders, wake: Wake) -> Self {
-        let cursor = Point::new(FIRST_SIZE[0] / 2, FIRST_SIZE[1] / 2);
+        let empty = Snapshot::new(World::default().with_topology(first_board()), &States::default());
         let mut context = Context {
-            tab: Tab::new(World::default().with_topology(first_board()), cursor, Arc::new(storage::samples())),
+            tab: Tab::new(0, &Document::new(World::default()), empty, Arc::new(storage::samples())),
+            hidden: Vec::new(),
             playback: Playback::new(wake.clone()),
             camera: Camera::default(),
             feedback: Feedback::default(),
@@ -84,6 +102,7 @@ impl Editor {
         };
         context.fit();
         let mut storage = Storage::new(&folders, &context.tab);
+        context.playback.coloring = storage.settings().coloring;
         storage.start_with(&mut context, file);
         Self {
             keymap: keymap.unwrap_or(storage.settings().keymap),
@@ -93,6 +112,11 @@ impl Editor {
             floating: Floating::default(),
             clipboard: Clipboard::default(),
             findings: Findings::default(),
+            nudges: None,
+            preview: Preview::default(),
+            fits: Fits::default(),
+            sampler: Sampler::default(),
+            library: Library::new(),
             waiting: VecDeque::new(),
         }
     }
@@ -100,6 +124,11 @@ impl Editor {
     /// The open pattern.
     pub fn tab(&self) -> &Tab {
         &self.context.tab
+    }
+
+    /// All the tabs, in the order in which they were opened.
+    pub(crate) fn tabs(&self) -> Vec<&Tab> {
+        self.context.tabs()
     }
 
     pub fn camera(&self) -> &Camera {
@@ -128,6 +157,27 @@ impl Editor {
 
     pub(crate) fn floating(&self) -> &Floating {
         &self.floating
+    }
+
+    pub fn preview(&self) -> &Preview {
+        &self.preview
+    }
+
+    pub(crate) fn fits(&self) -> &Fits {
+        &self.fits
+    }
+
+    pub(crate) fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// That of what was last identified.
+    pub(crate) fn card(&self) -> Option<&Card> {
+        self.findings.card(self.tab())
+    }
+
+    pub(crate) fn bindings(&self) -> Bindings<'_> {
+        Bindings { keymap: self.keymap, own: &self.settings().keys }
     }
 
     pub(crate) fn keymap(&self) -> Keymap {
@@ -159,13 +209,8 @@ impl Editor {
     }
 
     pub(crate) fn title(&self) -> String {
-        let name = self
-            .storage
-            .path(self.tab())
-            .and_then(Path::file_name)
-            .map_or("Untitled".into(), |name| name.to_string_lossy());
         let mark = if self.storage.is_modified(self.tab()) { "*" } else { "" };
-        format!("{}{mark} - Lifeboard", name.replace(char::is_control, " "))
+        format!("{}{mark} - Lifeboard", self.storage.name(self.tab()))
     }
 
     pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
@@ -174,20 +219,22 @@ impl Editor {
 
     /// Does some work, and then gives up what that has made pointless.
     fn update<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let files = self.storage.files_opened();
+        let file = self.tab().file();
         let result = work(self);
-        if self.storage.files_opened() != files {
+        if self.tab().file() != file {
             self.floating.discard();
+            self.pointer.symmetry = None;
         }
-        if self.storage.files_opened() != files || self.feedback().question().is_some() {
+        if self.tab().file() != file || self.feedback().question().is_some() {
             self.pointer.end_gesture();
         }
         self.context.notice_changes();
+        self.fits.tick(&mut self.context, &mut self.floating);
         result
     }
 
     /// Takes up finished work and starts what is due. Returns when it should be called again, even if nothing wakes it.
-    pub(crate) fn tick(&mut self, now: Instant) -> Option<Instant> {
+    pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         self.continue_queue(Wait::No);
         self.update(|editor| {
             if editor.findings.take_results(&mut editor.context) {
@@ -199,16 +246,32 @@ impl Editor {
                 editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.holds_run();
             let run = if is_held { None } else { editor.context.continue_run(now) };
             let storage = editor.storage.tick(&mut editor.context, now);
-            [run, storage, editor.playback().next_progress_update(now), editor.context.jobs.next_progress_update(now)]
-                .into_iter()
-                .flatten()
-                .min()
+            let scroll = editor.pointer.scroll_at_edge(&mut editor.context, now);
+            editor.tick_background();
+            [
+                run,
+                storage,
+                scroll,
+                editor.playback().next_progress_update(now),
+                editor.context.jobs.next_progress_update(now),
+            ]
+            .into_iter()
+            .flatten()
+            .min()
         })
+    }
+
+    /// The work that nobody asks for.
+    fn tick_background(&mut self) {
+        self.preview.tick(&mut self.context, &self.floating, self.storage.settings().preview);
+        self.sampler.tick(&mut self.context);
+        self.library.tick(&mut self.context);
     }
 
     /// Waits until no step and no job is under way. A run goes on.
     pub fn wait_until_idle(&mut self) {
         const POLL_INTERVAL: Duration = Duration::from_micros(200);
+        self.tick_background();
         while self.playback().is_seeking() || !self.context.jobs.is_empty() {
             if self.clipboard.is_busy() && self.feedback().question().is_some() {
                 // Its result waits for the answer.

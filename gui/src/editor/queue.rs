@@ -1,6 +1,7 @@
 //! Keeps actions in the order in which they were sent. Those that follow a copy, a paste or a fill wait for its result.
 
 use super::jobs::Wait;
+use super::tools::Delivery;
 use super::{Action, Command, Editor, Effect, Pointer};
 
 impl Editor {
@@ -26,7 +27,7 @@ impl Editor {
         let command = match action {
             Action::StopWork => return true,
             Action::Command(command) => Some(*command),
-            Action::Key(key) => Command::for_key(key, self.keymap),
+            Action::Key(key) => self.bindings().command(key),
             _ => None,
         };
         command == Some(Command::Cancel) && self.context.jobs.progress().is_some()
@@ -38,7 +39,11 @@ impl Editor {
         }
         let only_looks = matches!(
             action,
-            Action::Resize(_) | Action::Zoom(_) | Action::Pan(_) | Action::Pointer(Pointer::Move(_) | Pointer::Leave)
+            Action::LookAt(_)
+                | Action::Resize(_)
+                | Action::Zoom(_)
+                | Action::Pan(_)
+                | Action::Pointer(Pointer::Move(_) | Pointer::Leave)
         );
         // A click that waits must find the view as it was.
         !only_looks || !self.waiting.is_empty()
@@ -46,7 +51,7 @@ impl Editor {
 
     /// Takes up the result of a copy, a paste or a fill, and does what has waited for it.
     pub(super) fn continue_queue(&mut self, wait: Wait) {
-        while self.feedback().question().is_none() {
+        while !self.feedback().takes_keys() {
             self.take_clipboard_result(wait);
             if self.clipboard.is_busy() || self.feedback().question().is_some() {
                 break;
@@ -54,20 +59,24 @@ impl Editor {
             let Some(action) = self.waiting.pop_front() else { break };
             self.update(|editor| editor.act(action));
         }
-        if self.feedback().question().is_some() {
-            // The window takes no input while a question is open, and this was sent without having seen it.
+        if self.feedback().takes_keys() {
+            // These were sent without having seen the question or the dialog, and are not meant for the board.
             self.waiting.clear();
         }
     }
 
     fn take_clipboard_result(&mut self, wait: Wait) {
         let hovered = self.hovered();
-        let Some(copied) = self.clipboard.take_result(wait, &mut self.context, &mut self.floating, hovered) else {
-            return;
+        let copied = match self.clipboard.take_result(wait, &mut self.context, &mut self.floating, hovered) {
+            Some(Delivery::Text(text)) => text,
+            Some(Delivery::Document(document)) => {
+                return self.update(|editor| editor.storage.begin_document(&mut editor.context, &document));
+            }
+            None => return,
         };
         // A paste that waits has brought what the system's clipboard held before this copy.
         for action in &mut self.waiting {
-            if let Action::Paste(text) = action {
+            if let Action::Paste(text) | Action::OpenText(text) = action {
                 text.clone_from(&copied);
             }
         }

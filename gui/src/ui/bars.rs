@@ -1,23 +1,14 @@
-//! The toolbar, the status bar, and the notices that float over the board.
+//! The toolbar, the tabs and the status bar.
 
-use eframe::egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, Rect, RichText, Ui, vec2};
+use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Role, ScrollArea, Ui, WidgetInfo};
 use lifeboard_engine::{Point, Topology};
 
+use super::keyboard::key_of;
 use super::{icons, states};
+use crate::editor::words::number;
 use crate::editor::{Action, Command, Editor};
 
-/// A number with its thousands marked, or as a power of ten once it is too long to read.
-pub(super) fn number(value: &impl ToString) -> String {
-    let text = value.to_string();
-    let (sign, digits) = text.split_at(text.starts_with('-').into());
-    if digits.len() > 15 {
-        return format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1);
-    }
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{sign}{}", groups.join(","))
-}
-
-fn position(cell: &Point) -> String {
+pub(super) fn position(cell: &Point) -> String {
     format!("({}, {})", number(&cell.x), number(&cell.y))
 }
 
@@ -25,10 +16,6 @@ fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {
     for &command in commands {
         icons::button(ui, editor, command);
     }
-}
-
-fn reading(ui: &mut Ui, text: String, width: f32) {
-    ui.add_sized([width, 26.0], Label::new(text).truncate());
 }
 
 pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor) {
@@ -42,7 +29,13 @@ pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor) {
             ui.separator();
         }
         buttons(ui, editor, &[Slower]);
-        reading(ui, editor.playback().speed().to_string(), 96.0);
+        let speed = ui.add_sized(
+            [110.0, 26.0],
+            Button::new(editor.playback().speed().to_string()).frame_when_inactive(false).truncate(),
+        );
+        if speed.on_hover_text("Set the step size").clicked() {
+            editor.send(Command::StepSize);
+        }
         buttons(ui, editor, &[Faster]);
         ui.separator();
         buttons(ui, editor, &[ZoomOut]);
@@ -51,10 +44,55 @@ pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor) {
             scale @ 1..=10 => format!("1:{}", 1 << scale),
             scale => format!("1:2^{scale}"),
         };
-        reading(ui, zoom, 52.0);
+        ui.add_sized([52.0, 26.0], Label::new(zoom).truncate());
         buttons(ui, editor, &[ZoomIn, Fit, Follow]);
     });
     ui.add_space(2.0);
+}
+
+pub(super) fn tabs(ui: &mut Ui, editor: &mut Editor) {
+    let mut action = None;
+    ScrollArea::horizontal().show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for tab in editor.tabs() {
+                let (name, is_shown) = (editor.storage().name(tab), tab.file() == editor.tab().file());
+                let mark = if editor.storage().is_modified(tab) { "*" } else { "" };
+                let title = ui.selectable_label(is_shown, format!("{name}{mark}"));
+                // A tab is scrolled into view when it comes to be shown.
+                if is_shown && ui.data_mut(|data| data.get_temp(ui.scope_id())) != Some(tab.file()) {
+                    ui.data_mut(|data| data.insert_temp(ui.scope_id(), tab.file()));
+                    title.scroll_to_me(Some(Align::Center));
+                }
+                let close = ui.add(Button::new("×").small().frame_when_inactive(false));
+                close.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Close {name}")));
+                if close.clicked() || title.middle_clicked() {
+                    action = Some(Action::CloseTab(tab.file()));
+                } else if title.clicked() {
+                    action = Some(Action::ShowTab(tab.file()));
+                }
+                ui.add_space(8.0);
+            }
+        });
+    });
+    action.into_iter().for_each(|action| editor.send(action));
+}
+
+/// What to try, while there is no message and no explanation.
+fn hint(editor: &Editor) -> String {
+    let (key, has_selection) = (|command| key_of(editor, command), editor.tab().selection().is_some());
+    match (key(Command::NudgeLeft).filter(|_| has_selection), key(Command::Help)) {
+        (Some(nudge), _) => format!("{nudge} and its like nudge the selection. A right click has more."),
+        (None, Some(help)) => format!("Draw with the mouse, or take a pattern from the library. {help} helps."),
+        (None, None) => String::new(),
+    }
+}
+
+/// Why the cell under the pointer will be what it will.
+fn explanation(editor: &Editor) -> Option<String> {
+    let is_wanted =
+        editor.camera().scale() == 0 && editor.floating().ghost().is_none() && editor.playback().mode().is_none();
+    editor.tab().world().explain(&editor.hovered().filter(|_| is_wanted && editor.tab().shown().bounds.is_some())?)
 }
 
 pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
@@ -68,7 +106,7 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
         fact(ui, "Generation", number(world.generation()));
         fact(ui, "Population", number(&editor.tab().shown().population));
         fact(ui, "Cursor", position(editor.tab().cursor()));
-        if let Some(rect) = editor.tab().selection().filter(|_| roomy) {
+        if let Some(rect) = editor.tab().selection() {
             fact(ui, "Selection", format!("{}x{}", number(&rect.width), number(&rect.height)));
         }
         if let Some(cell) = editor.hovered().filter(|_| roomy) {
@@ -96,79 +134,16 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
                 editor.send(Action::StopWork);
             }
         }
+        let explanation = explanation(editor);
         let text = match editor.feedback().message() {
-            Some(message) if message.is_warning => RichText::new(&message.text).color(ui.visuals().warn_fg_color),
-            _ if editor.playback().waits_for_key() => RichText::new("Running until a key is typed"),
-            Some(message) => RichText::new(&message.text),
-            None => RichText::new("Draw with the mouse, or type a letter for its slot. F1 lists the keys.").weak(),
+            Some(message) if message.is_warning => Some(RichText::new(&message.text).color(ui.visuals().warn_fg_color)),
+            _ if editor.playback().waits_for_key() => Some(RichText::new("Running until a key is typed")),
+            Some(message) => Some(RichText::new(&message.text)),
+            None => explanation.is_none().then(|| RichText::new(hint(editor)).weak()),
         };
-        ui.add(Label::new(text).truncate());
-    });
-}
-
-fn ghost_bar(ui: &mut Ui, editor: &mut Editor) {
-    use Command::*;
-    let Some(ghost) = editor.floating().ghost() else { return };
-    let (phase, corner) = (ghost.phase(), ghost.cells().pattern().bounds().unwrap_or_default().corner);
-    let place = match editor.tab().selection() {
-        Some(selection) => format!("{} from the selection", position(&(&corner - &selection.corner))),
-        None => format!("at {}", position(&corner)),
-    };
-    let row = |ui: &mut Ui, editor: &mut Editor, commands: &[(&str, Command)]| {
-        for &(label, command) in commands {
-            let tip = command
-                .entry()
-                .map(|entry| format!("{} {}", entry.label, entry.keys(editor.keymap()).next().unwrap_or_default()));
-            let button = match editor.is_on(command) {
-                Some(on) => ui.selectable_label(on, label),
-                None => ui.button(label),
-            };
-            if button.on_hover_text(tip.unwrap_or_default()).clicked() {
-                editor.send(command);
-            }
-        }
-    };
-    ui.horizontal(|ui| {
-        row(
-            ui,
-            editor,
-            &[("Turn", TurnClockwise), ("Flip", FlipLeftRight), ("Earlier", GhostBack), ("Later", GhostForward)],
-        );
-        ui.separator();
-        row(ui, editor, &[("Or", PlaceByOr), ("Xor", PlaceByXor), ("Copy", PlaceByCopy)]);
-        ui.separator();
-        row(ui, editor, &[("Cancel", Cancel)]);
-    });
-    ui.weak(format!("Phase {phase}, {place}. Click or Return places it."));
-}
-
-fn recovery_notice(ui: &mut Ui, editor: &mut Editor) {
-    ui.horizontal(|ui| {
-        ui.label(match editor.storage().recoverable_count() {
-            1 => "There is unsaved work from last time.".into(),
-            count => format!("There is unsaved work from {count} earlier times. The latest:"),
-        });
-        if ui.button("Restore").clicked() {
-            editor.send(Action::RestoreUnsavedWork);
-        }
-        if ui.button("Discard").clicked() {
-            editor.send(Action::DiscardUnsavedWork);
+        for text in text.into_iter().chain(explanation.map(|text| RichText::new(text).weak())) {
+            ui.add(Label::new(text).truncate());
+            ui.add_space(12.0);
         }
     });
-}
-
-/// Shows the notices that apply, at the top of the board. None takes the keyboard.
-pub(super) fn notices(ui: &Ui, board: Rect, editor: &mut Editor) {
-    let (id, notice): (_, fn(&mut Ui, &mut Editor)) = if editor.floating().ghost().is_some() {
-        ("ghost", ghost_bar)
-    } else if editor.storage().recoverable_count() > 0 {
-        ("recovery", recovery_notice)
-    } else {
-        return;
-    };
-    let area = Area::new(Id::unique(id))
-        .order(Order::Middle)
-        .pivot(Align2::CENTER_TOP)
-        .fixed_pos(board.center_top() + vec2(0.0, 8.0));
-    area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, |ui| notice(ui, editor)));
 }

@@ -1,14 +1,16 @@
-//! The board on the screen. Cells are a texture with one texel for each square, so a frame costs what the screen costs.
+//! The board on the screen: what is painted there, and what the pointer does.
 
 use eframe::egui::{
-    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Pos2, Rect, Response,
-    Role, Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
+    self, Color32, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Popup, Pos2, Response, Role,
+    Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
 };
-use lifeboard_engine::{States, Topology, Viewport};
+use lifeboard_engine::{Combine, States, Topology, Transform};
 
+use super::layer::{Layer, Same};
+use super::theme::{self, Colors};
 use super::view::{View, hexagonal_grid};
-use super::{joins, theme};
-use crate::editor::{Action, Editor, Pointer, Snapshot, Tool};
+use super::{joins, menus};
+use crate::editor::{Action, Coloring, Editor, Pointer, Tool};
 
 const SMALLEST_SQUARE_WITH_GRID: u32 = 5;
 /// More marks than this would only hide the board, and slow every frame.
@@ -16,77 +18,14 @@ const MOST_MARKS: usize = 5000;
 /// The points of smooth scrolling that make one step of zoom.
 const POINTS_PER_STEP: f32 = 40.0;
 
-/// The squares of a viewport in the colours of their states, as opaque as they are dense. Even one cell in a large
-/// block is seen.
-pub fn image(cells: &States, viewport: &Viewport, size: [u32; 2], colors: &[Color32]) -> ColorImage {
-    let opacities: [f32; 256] = std::array::from_fn(|density| match density {
-        0 => 0.0,
-        _ => (0.45 + (density as f32 / 255.0).sqrt()).min(1.0),
-    });
-    let pixels = if cells.planes().len() == 1 {
-        let shades = opacities.map(|opacity| colors[1].gamma_multiply(opacity));
-        cells.pattern().draw(viewport).into_iter().map(|density| shades[usize::from(density)]).collect()
-    } else {
-        let colors: Vec<_> = colors.iter().map(|color| [color.r(), color.g(), color.b()]).collect();
-        let shade = |[red, green, blue, density]: [u8; 4]| match density {
-            0 => Color32::TRANSPARENT,
-            _ => Color32::from_rgb(red, green, blue).gamma_multiply(opacities[usize::from(density)]),
-        };
-        cells.draw(viewport, &colors).into_iter().map(shade).collect()
-    };
-    ColorImage::new(size.map(|length| length as usize), pixels)
-}
-
-/// A texture that is drawn again only when what it shows has changed.
-struct Layer<K> {
-    texture: Option<TextureHandle>,
-    /// The squares in place of the texture, while they are painted as hexagons.
-    hexagons: Option<ColorImage>,
-    shows: Option<(K, Viewport, Vec<Color32>)>,
-}
-
-impl<K> Default for Layer<K> {
-    fn default() -> Self {
-        Self { texture: None, hexagons: None, shows: None }
-    }
-}
-
-/// A snapshot that is compared by identity, which is instant.
-struct Same(std::sync::Arc<Snapshot>);
-
-impl PartialEq for Same {
-    fn eq(&self, other: &Self) -> bool {
-        std::sync::Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<K: PartialEq> Layer<K> {
-    fn paint(&mut self, view: &View, key: K, colors: &[Color32], opacity: f32, cells: impl FnOnce() -> States) {
-        let (viewport, size) = (view.camera.viewport(), view.camera.squares());
-        let wanted = Some((key, viewport.clone(), colors.to_vec()));
-        if self.shows != wanted || self.hexagons.is_some() != view.shows_hexagons() {
-            self.shows = wanted;
-            self.hexagons = None;
-            let image = image(&cells(), &viewport, size, colors);
-            match &mut self.texture {
-                _ if view.shows_hexagons() => self.hexagons = Some(image),
-                Some(texture) => texture.set(image, TextureOptions::NEAREST),
-                None => self.texture = Some(view.painter.ctx().load_texture("cells", image, TextureOptions::NEAREST)),
-            }
-        }
-        if let Some(squares) = &self.hexagons {
-            view.hexagons(squares, opacity);
-        } else if let Some(texture) = &self.texture {
-            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            view.cover(&viewport.rect(), texture.id(), whole, Color32::WHITE.gamma_multiply(opacity));
-        }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Canvas {
     cells: Layer<Same>,
+    traces: Layer<Same>,
+    outcome: Layer<States>,
     ghost: Layer<States>,
+    /// The cells of the ghost that lie on live ones.
+    overlap: Layer<(States, Same)>,
     /// The lines between hexagons, and the width that they were drawn for.
     hexagonal_grid: Option<(u32, TextureHandle)>,
     /// Scrolling that has not yet added up to a step of zoom.
@@ -142,7 +81,10 @@ impl Canvas {
                 Event::PointerMoved(pos) if editor.pointer().is_pressed() || is_ours(pos) => {
                     editor.send(Pointer::Move(pixel(pos)))
                 }
-                Event::PointerMoved(_) | Event::PointerGone if !editor.pointer().is_pressed() => {
+                // The commands of the context menu are about the cell that was clicked.
+                Event::PointerMoved(_) | Event::PointerGone
+                    if !editor.pointer().is_pressed() && !response.context_menu_opened() =>
+                {
                     editor.send(Pointer::Leave)
                 }
                 Event::MouseWheel { unit, delta, .. } if editor.pointer().pixel().is_some() => {
@@ -168,7 +110,7 @@ impl Canvas {
         }
     }
 
-    fn paint_grid(&mut self, view: &View, board: &lifeboard_engine::Rect, colors: theme::Colors) {
+    fn paint_grid(&mut self, view: &View, board: &lifeboard_engine::Rect, colors: Colors) {
         let width = view.camera.square();
         if view.shows_hexagons() {
             self.hexagonal_grid.take_if(|(drawn, _)| *drawn != width);
@@ -184,6 +126,43 @@ impl Canvas {
         }
     }
 
+    /// Trails lie under the cells and the outcome, and ages take the place of the cells' own colour.
+    fn paint_cells(&mut self, view: &View, editor: &Editor, colors: Colors) {
+        let (shown, coloring) = (editor.tab().shown(), editor.settings().coloring);
+        let traces = shown.traces.as_ref().filter(|traces| traces.coloring() == coloring);
+        let mut paint_traces = |wanted| {
+            if let Some(traces) = traces.filter(|_| coloring == wanted) {
+                self.traces
+                    .paint(view, Same(shown.clone()), &colors.of_traces(coloring), 1.0, || traces.picture.clone());
+            }
+        };
+        paint_traces(Coloring::Trails);
+        if let Some(outcome) = editor.preview().outcome().filter(|_| editor.floating().ghost().is_some()) {
+            self.outcome.paint(view, outcome.picture.clone(), &colors.of_outcome(), 0.9, || outcome.picture.clone());
+        }
+        self.cells.paint(view, Same(shown.clone()), &colors.of_states(shown.world.rule()), 1.0, || {
+            editor.tab().cells().clone()
+        });
+        paint_traces(Coloring::Ages);
+    }
+
+    fn paint_ghost(&mut self, view: &View, editor: &Editor, floating: &States, colors: Colors) {
+        let (tab, states) = (editor.tab(), colors.of_states(editor.tab().world().rule()));
+        // Where there are more states, they must still be told apart.
+        let tint = if states.len() == 2 { 1.0 } else { 0.3 };
+        let tinted: Vec<_> = states.iter().map(|color| color.lerp_to_gamma(colors.ghost, tint)).collect();
+        let placed = || floating.map(|cells| tab.topology().place(cells));
+        self.ghost.paint(view, floating.clone(), &tinted, 0.95, placed);
+        let overlap = || placed().pattern().combine(Combine::And, tab.cells().pattern()).into();
+        self.overlap.paint(
+            view,
+            (floating.clone(), Same(tab.shown().clone())),
+            &[Color32::TRANSPARENT, colors.overlap],
+            1.0,
+            overlap,
+        );
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let (area, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
         let response = ui.interact(area, id(), Sense::click_and_drag());
@@ -191,39 +170,58 @@ impl Canvas {
         let origin = (area.min * pixels_per_point).round() / pixels_per_point;
         editor.send(Action::Resize((area.size() * pixels_per_point).round().max(vec2(1.0, 1.0)).into()));
         self.take_pointer(ui, &response, origin, editor);
+        Popup::context_menu(&response).show(|ui| menus::context(ui, editor));
 
         let view = View { painter: ui.painter_at(area), camera: editor.camera(), origin, pixels_per_point };
-        let (topology, visible) = (editor.tab().topology(), editor.camera().viewport().rect());
-        let (board, rule) = (topology.widen(visible.clone()), editor.tab().world().rule());
-        let colors = theme::of(ui).for_rule(rule);
+        let topology = editor.tab().topology();
+        let board = topology.widen(editor.camera().viewport().rect());
+        let colors = theme::of(ui).for_rule(editor.tab().world().rule());
         view.painter.rect_filled(area, 0.0, colors.void);
         view.fill(&board, colors.board);
-        let states = colors.of_states(rule);
-        self.cells.paint(&view, Same(editor.tab().shown().clone()), &states, 1.0, || editor.tab().cells().clone());
-        if let Some(ghost) = editor.floating().ghost() {
-            // Where there are more states, they must still be told apart.
-            let tint = if states.len() == 2 { 1.0 } else { 0.3 };
-            let tinted: Vec<_> = states.iter().map(|color| color.lerp_to_gamma(colors.ghost, tint)).collect();
-            let floating = ghost.cells();
-            self.ghost.paint(&view, floating.clone(), &tinted, 0.85, || floating.map(|cells| topology.place(cells)));
-            if let Some(bounds) = floating.pattern().bounds() {
-                view.outline(&bounds, Stroke::new(1.0, colors.ghost), 0.08);
-            }
+        self.paint_cells(&view, editor, colors);
+        let floating = editor.floating().ghost().map(|ghost| ghost.cells());
+        if let Some(floating) = &floating {
+            self.paint_ghost(&view, editor, floating, colors);
         }
         if editor.settings().grid_lines {
             self.paint_grid(&view, &board, colors);
         }
         match topology {
             Topology::Plane => {}
-            Topology::Bounded(_) | Topology::Torus(_) => view.outline(&board, Stroke::new(1.0, colors.bold_grid), 0.0),
+            Topology::Bounded(_) | Topology::Torus(_) => view.outline(&board, Stroke::new(1.0, colors.dead_edge), 0.0),
             _ => joins::paint(&view.painter, topology, view.corners(&board), colors),
         }
-        if let Some(rect) = editor.tab().selection() {
-            view.outline(rect, Stroke::new(1.0, colors.accent), 0.16);
+        if let Some(bounds) = floating.and_then(|cells| cells.pattern().bounds()) {
+            view.outline(&bounds, Stroke::new(1.0, colors.ghost), 0.06);
         }
-        let marks =
-            editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
-        marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.2));
-        view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
+        paint_symmetry(&view, editor, colors);
+        paint_marks(&view, editor, colors);
     }
+}
+
+/// A line for each mirror, and a ring at the centre of a turn.
+fn paint_symmetry(view: &View, editor: &Editor, colors: Colors) {
+    let Some(symmetry) = &editor.pointer().symmetry else { return };
+    let (centre, stroke) = (symmetry.centre(), Stroke::new(1.0, colors.accent.gamma_multiply(0.7)));
+    for transform in symmetry.transforms() {
+        match transform {
+            Transform::FlipHorizontal => view.line_through(&centre, [0.0, 1.0], stroke),
+            Transform::FlipVertical => view.line_through(&centre, [1.0, 0.0], stroke),
+            Transform::FlipDiagonal => view.line_through(&centre, [1.0, 1.0], stroke),
+            Transform::FlipAntidiagonal => view.line_through(&centre, [1.0, -1.0], stroke),
+            Transform::Rotate180 => drop(view.painter.circle_stroke(view.middle(&centre), 7.0, stroke)),
+            _ => {}
+        }
+    }
+}
+
+/// The selection, the objects that are marked, and the cursor.
+fn paint_marks(view: &View, editor: &Editor, colors: Colors) {
+    if let Some(rect) = editor.tab().selection() {
+        view.outline(rect, Stroke::new(1.0, colors.accent), 0.16);
+    }
+    let visible = editor.camera().viewport().rect();
+    let marks = editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
+    marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.2));
+    view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
 }

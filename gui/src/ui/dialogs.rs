@@ -3,11 +3,12 @@
 use eframe::egui::{self, Align, Button, Id, Key, Layout, Modal, Modifiers, ScrollArea, TextEdit, Ui, Window};
 use lifeboard_engine::Count;
 
+use super::App;
 use super::board_form::BoardForm;
 use super::file_dialog::FileDialog;
+use super::help::{self, KeysForm};
 use super::palette::Palette;
 use super::properties::field;
-use super::{App, menus};
 use crate::editor::{Action, Dialog, Editor, first_board};
 
 const MOST_BUTTONS_IN_A_ROW: usize = 3;
@@ -16,6 +17,8 @@ const MOST_BUTTONS_IN_A_ROW: usize = 3;
 pub(super) enum Open {
     NewBoard(BoardForm),
     GoTo(String),
+    StepSize(String),
+    Keys(KeysForm),
     File(Box<FileDialog>),
     Palette(Palette),
 }
@@ -93,6 +96,18 @@ fn go_to(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
     choice.is_some()
 }
 
+fn step_size(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
+    ui.heading("Step size");
+    let edit = TextEdit::singleline(text).hint_text(editor.playback().speed().step().to_string());
+    field(ui, "The generations in a big step and in each step of a run, such as 30", edit).request_focus();
+    let step = text.parse::<Count>().ok().filter(|step| !step.is_zero());
+    let choice = choose(ui, &["Set", "Cancel"], step.is_some());
+    if let (Some(step), Some(0)) = (step, choice) {
+        editor.send(Action::SetStep(step));
+    }
+    choice.is_some()
+}
+
 impl App {
     pub(super) fn open(&mut self, dialog: Dialog) {
         self.dialog = Some(match dialog {
@@ -102,22 +117,24 @@ impl App {
                 Open::NewBoard(BoardForm::new(if present.size().is_some() { present } else { first_board() }))
             }
             Dialog::GoTo => Open::GoTo(String::new()),
-            Dialog::Palette => Open::Palette(Palette::default()),
-            Dialog::Open | Dialog::SaveAs | Dialog::Export | Dialog::SaveWorkspace => {
+            Dialog::Palette => Open::Palette(Palette::new()),
+            Dialog::StepSize => Open::StepSize(String::new()),
+            Dialog::Keys => Open::Keys(KeysForm::default()),
+            Dialog::Open | Dialog::SaveAs | Dialog::Export | Dialog::SaveWorkspace | Dialog::AddFolder => {
                 Open::File(FileDialog::new(dialog, &self.editor).into())
             }
         });
+        self.keyboard.wait_for_dialog();
     }
 
     pub(super) fn dialogs(&mut self, ctx: &egui::Context) {
         let editor = &mut self.editor;
-        let help = Window::new(format!("{:?} keys", editor.keymap()))
-            .id(Id::unique("help"))
-            .open(&mut self.help)
-            .collapsible(false);
-        help.default_pos([40.0, 80.0])
+        let window = Window::new("Help and keys").id(Id::unique("help")).open(&mut self.help).collapsible(false);
+        window
+            .default_pos([40.0, 80.0])
+            .default_width(520.0)
             .default_height(ctx.content_rect().height() - 220.0)
-            .show(ctx, |ui| ScrollArea::vertical().show(ui, |ui| menus::help(ui, editor)));
+            .show(ctx, |ui| ScrollArea::vertical().show(ui, |ui| help::show(ui, editor)));
 
         if let Some(question) = editor.feedback().question() {
             let labels: Vec<&str> = question.choices.iter().map(|(label, _)| label.as_str()).collect();
@@ -139,7 +156,9 @@ impl App {
             None => false,
             Some(Open::NewBoard(form)) => modal(ctx, "new board", 300.0, |ui| new_board(ui, form, editor)).inner,
             Some(Open::GoTo(text)) => modal(ctx, "go to", 360.0, |ui| go_to(ui, text, editor)).inner,
-            Some(Open::File(dialog)) => modal(ctx, "file", 560.0, |ui| dialog.show(ui, editor)).inner,
+            Some(Open::StepSize(text)) => modal(ctx, "step size", 360.0, |ui| step_size(ui, text, editor)).inner,
+            Some(Open::Keys(form)) => modal(ctx, "keys", 520.0, |ui| form.show(ui, editor)).inner,
+            Some(Open::File(dialog)) => modal(ctx, "file", 680.0, |ui| dialog.show(ui, editor)).inner,
             Some(Open::Palette(palette)) => {
                 let shown = modal(ctx, "palette", 420.0, |ui| palette.show(ui, editor));
                 shown.should_close() || shown.inner
@@ -147,6 +166,7 @@ impl App {
         };
         if done {
             self.dialog = None;
+            self.editor.send(Action::PreviewExport(None));
             ctx.request_repaint();
         }
     }

@@ -3,28 +3,53 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Align, Button, Frame, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
-use lifeboard_engine::Count;
+use eframe::egui::{Align, Label, Layout, TextEdit, Ui, vec2};
 use lifeboard_formats::{Format, ImageFormat};
 
+use super::browser::{Browser, Pick};
 use super::dialogs::choose;
+use super::export_form::ExportForm;
 use super::properties::field;
-use super::theme;
+use super::{library, thumbnail};
+use crate::editor::library::{Item, is_pattern};
 use crate::editor::{Action, Dialog, Editor};
+
+const PREVIEW_WIDTH: f32 = 220.0;
 
 pub(super) struct FileDialog {
     purpose: Dialog,
-    folder: PathBuf,
-    /// Whether each is a file, and its name; folders come first.
-    entries: Result<Vec<(bool, PathBuf)>, String>,
+    browser: Browser,
     /// A name in the folder, or a whole path.
     name: String,
     format: Format,
-    /// The generations of an animation.
-    generations: String,
+    export: ExportForm,
     /// A file that exists, and that the user has been asked about replacing.
     replacing: Option<PathBuf>,
+    /// Whether the name was not typed, and so is to be selected.
     fresh: bool,
+}
+
+fn is_workspace(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dat") || extension == "ron")
+}
+
+/// The picture and the notes of a file.
+fn preview(ui: &mut Ui, editor: &mut Editor, path: PathBuf, height: f32) {
+    let item = Item::File(path.clone());
+    editor.send(Action::LookAt(vec![path]));
+    match editor.library().content(&item) {
+        Some(Ok(document)) => {
+            thumbnail::show(ui, ("file", 0), &document.world, [ui.available_width(), height]);
+            for line in [document.name.clone(), document.author.clone(), Some(library::figures(&document))]
+                .into_iter()
+                .flatten()
+            {
+                ui.add(Label::new(line).truncate());
+            }
+        }
+        Some(Err(reason)) => drop(ui.weak(reason)),
+        None => {}
+    }
 }
 
 impl FileDialog {
@@ -38,84 +63,64 @@ impl FileDialog {
             .unwrap_or_default();
         let name = known.as_deref().and_then(Path::file_name).map_or_else(|| "pattern.rle".into(), PathBuf::from);
         let name = match purpose {
-            Dialog::Open => PathBuf::new(),
+            Dialog::Open | Dialog::AddFolder => PathBuf::new(),
             Dialog::Export => name.with_extension("png"),
             Dialog::SaveWorkspace => "LIFE.DAT".into(),
             _ => name,
         };
         let (name, format) = (name.to_string_lossy().into(), editor.storage().format(editor.tab()));
-        let mut dialog = Self {
+        let suits: fn(&Path) -> bool = match purpose {
+            Dialog::Open => |path| is_pattern(path) || is_workspace(path),
+            Dialog::Export => |path| ImageFormat::from_path(path).is_some(),
+            Dialog::SaveWorkspace => is_workspace,
+            _ => is_pattern,
+        };
+        Self {
             purpose,
-            folder: PathBuf::new(),
-            entries: Ok(Vec::new()),
+            browser: Browser::new(folder, suits),
             name,
             format,
-            generations: "60".into(),
+            export: ExportForm::new(),
             replacing: None,
             fresh: true,
-        };
-        dialog.enter(folder);
-        dialog
+        }
     }
 
-    fn enter(&mut self, folder: PathBuf) {
-        let entries = std::fs::read_dir(&folder).map_err(|error| error.to_string()).map(|entries| {
-            let visible = entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            let mut entries: Vec<_> =
-                visible.map(|entry| (!entry.path().is_dir(), PathBuf::from(entry.file_name()))).collect();
-            entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_string_lossy().to_lowercase()));
-            entries
-        });
-        self.entries = entries;
-        self.folder = folder.canonicalize().unwrap_or(folder);
-    }
-
-    /// The folder's entries. Returns whether a file was chosen by a double click.
-    fn browser(&mut self, ui: &mut Ui) -> bool {
-        let (mut next, mut chosen) = (None, false);
-        ui.horizontal(|ui| {
-            for (label, folder) in [("Up", self.folder.parent().map(PathBuf::from)), ("Home", std::env::home_dir())] {
-                if ui.add_enabled(folder.is_some(), Button::new(label)).clicked() {
-                    next = folder;
+    /// The folder's entries, with the preview beside them. Returns whether a file was chosen by a double click.
+    fn browse(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
+        self.browser.heading(ui);
+        let height = (ui.ctx().content_rect().height() - 340.0).clamp(80.0, 300.0);
+        let pick = ui.horizontal_top(|ui| {
+            let column = |width: f32| (vec2(width, height), Layout::top_down(Align::LEFT));
+            let (size, layout) = column(ui.available_width() - PREVIEW_WIDTH - ui.spacing().item_spacing.x);
+            let pick = ui.allocate_ui_with_layout(size, layout, |ui| self.browser.list(ui, &self.name, height)).inner;
+            let ((size, layout), path) = (column(PREVIEW_WIDTH), self.path());
+            ui.allocate_ui_with_layout(size, layout, |ui| match self.purpose {
+                Dialog::Export => {
+                    self.export.preview(ui, editor, ImageFormat::from_path(&path), size - vec2(0.0, 16.0))
                 }
-            }
-            ui.add(Label::new(self.folder.to_string_lossy()).truncate());
-        });
-        let height = (ui.ctx().content_rect().height() - 320.0).clamp(80.0, 300.0);
-        Frame::NONE.fill(theme::of(ui).board).corner_radius(4.0).inner_margin(4.0).show(ui, |ui| {
-            let entries = self.entries.as_deref().map_err(|reason| ui.label(reason)).unwrap_or_default();
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let list = ScrollArea::vertical()
-                .id_salt(&self.folder)
-                .max_height(height)
-                .min_scrolled_height(height)
-                .auto_shrink(false);
-            list.show_rows(ui, 22.0, entries.len(), |ui, rows| {
-                ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
-                    for (is_file, name) in &entries[rows] {
-                        let label = name.to_string_lossy();
-                        let text = if *is_file {
-                            RichText::new(&*label)
-                        } else {
-                            RichText::new(format!("{label}/")).color(theme::of(ui).accent)
-                        };
-                        let row = ui
-                            .add(Button::selectable(self.name == label, text).truncate().min_size([0.0, 22.0].into()));
-                        match (row.clicked(), is_file) {
-                            (true, true) => (self.name, chosen) = (label.into(), row.double_clicked()),
-                            (true, false) => next = Some(self.folder.join(name)),
-                            _ => {}
-                        }
-                    }
-                });
+                _ if path.is_file() && !is_workspace(&path) => preview(ui, editor, path, (height - 56.0).max(40.0)),
+                _ => {}
             });
+            pick
         });
-        next.into_iter().for_each(|folder| self.enter(folder));
-        chosen
+        let is_chosen = matches!(pick.inner, Some(Pick::Chosen(_)));
+        if let Some(Pick::Named(name) | Pick::Chosen(name)) = pick.inner {
+            (self.name, self.fresh) = (name, true);
+        }
+        is_chosen
     }
 
     fn name_field(&mut self, ui: &mut Ui) {
-        let response = field(ui, "File name or path", TextEdit::singleline(&mut self.name));
+        let response = field(
+            ui,
+            "Name or path. Typing filters the list, and the arrows go through it",
+            TextEdit::singleline(&mut self.name),
+        );
+        if response.changed() {
+            self.browser.filter =
+                if self.name.contains(std::path::is_separator) { String::new() } else { self.name.clone() };
+        }
         if std::mem::take(&mut self.fresh) || ui.memory(|memory| memory.focused().is_none()) {
             // The suggested name is selected, so that typing replaces it.
             let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
@@ -148,9 +153,6 @@ impl FileDialog {
                 }
             }
         });
-        if ImageFormat::from_path(&self.name) == Some(ImageFormat::Gif) && self.purpose == Dialog::Export {
-            field(ui, "Generations", TextEdit::singleline(&mut self.generations));
-        }
     }
 
     fn path(&self) -> PathBuf {
@@ -158,7 +160,7 @@ impl FileDialog {
         let path = name
             .strip_prefix("~/")
             .zip(std::env::home_dir())
-            .map_or_else(|| self.folder.join(name), |(rest, home)| home.join(rest));
+            .map_or_else(|| self.browser.folder.join(name), |(rest, home)| home.join(rest));
         let extension = match self.purpose {
             _ if path.extension().is_some() || path.exists() => return path,
             Dialog::SaveAs => self.format.extension(),
@@ -173,10 +175,9 @@ impl FileDialog {
             (Dialog::Open, _) => editor.send(Action::Open(path)),
             (Dialog::SaveWorkspace, _) => editor.send(Action::WriteSlotsTo(path)),
             (Dialog::Export, Some(format)) => {
-                let mut options = theme::of(ui).render_options();
-                options.generations =
-                    self.generations.parse().ok().filter(|_| format == ImageFormat::Gif).unwrap_or_default();
-                editor.send(Action::Export(path, format, options.into()));
+                if let Ok(options) = self.export.options(ui, editor, Some(format)) {
+                    editor.send(Action::Export(path, format, options.into()));
+                }
             }
             _ => editor.send(Action::SaveAs(path, self.format)),
         }
@@ -187,6 +188,7 @@ impl FileDialog {
         let (title, verb) = match self.purpose {
             Dialog::Open => ("Open a pattern or a workspace", "Open"),
             Dialog::Export => ("Export a picture", "Export"),
+            Dialog::AddFolder => ("Add a folder to the library", "Add"),
             Dialog::SaveWorkspace => ("Write the slots to a workspace", "Write"),
             _ => ("Save the pattern as", "Save"),
         };
@@ -202,17 +204,28 @@ impl FileDialog {
             }
             return true;
         }
-        let double_clicked = self.browser(ui);
+        let double_clicked = self.browse(ui, editor);
         self.name_field(ui);
         self.formats(ui);
-        let path = self.path();
-        let exportable = || ImageFormat::from_path(&path).is_some() && self.generations.parse::<Count>().is_ok();
-        let valid = !self.name.trim().is_empty() && (self.purpose != Dialog::Export || path.is_dir() || exportable());
+        let (path, is_named) = (self.path(), !self.name.trim().is_empty());
+        let valid = match self.purpose {
+            Dialog::AddFolder => path.is_dir(),
+            Dialog::Export => {
+                self.export.fields(ui, editor, ImageFormat::from_path(&path));
+                is_named && (path.is_dir() || self.export.options(ui, editor, ImageFormat::from_path(&path)).is_ok())
+            }
+            _ => is_named,
+        };
+        let verb = if is_named && path.is_dir() { "Enter" } else { verb };
         match choose(ui, &[verb, "Cancel"], valid).or((double_clicked && valid).then_some(0)) {
             None => return false,
+            // Return goes into a folder that is named, and adds the one that is shown.
+            Some(0) if self.purpose == Dialog::AddFolder && self.name.trim().is_empty() => {
+                editor.send(Action::AddFolder(self.browser.folder.clone()));
+            }
             Some(0) if path.is_dir() => {
                 self.name.clear();
-                self.enter(path);
+                self.browser.enter(path);
                 return false;
             }
             Some(0) if self.purpose != Dialog::Open && path.exists() => {

@@ -2,8 +2,10 @@
 
 use eframe::egui::{Button, Color32, Painter, Pos2, Response, Role, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::keyboard::spelled;
+use super::keyboard::key_of;
 use crate::editor::{Command, Editor};
+
+pub(super) const CHECK_MARK: &str = "3 8 6 12 13 4";
 
 /// Paths of `x y` pairs, parted by commas. One that begins with `*` is filled, and must be convex and clockwise.
 fn paths(command: Command, advancing: bool) -> &'static str {
@@ -29,7 +31,7 @@ fn paths(command: Command, advancing: bool) -> &'static str {
     }
 }
 
-fn paint(painter: &Painter, centre: Pos2, paths: &str, color: Color32) {
+pub(super) fn paint(painter: &Painter, centre: Pos2, paths: &str, color: Color32) {
     for path in paths.split(',').map(str::trim) {
         let numbers: Vec<f32> =
             path.trim_start_matches('*').split(' ').filter_map(|number| number.parse().ok()).collect();
@@ -57,6 +59,6 @@ pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) -> Opti
     if response.clicked() {
         editor.send(command);
     }
-    let key = entry.keys(editor.keymap()).next().map(|key| format!(" ({})", spelled(key))).unwrap_or_default();
+    let key = key_of(editor, command).map(|key| format!(" ({key})")).unwrap_or_default();
     Some(response.on_hover_text(format!("{}{key}", entry.label)))
 }

@@ -1,8 +1,15 @@
-//! Turns egui's events into our keys.
+//! Turns egui's events into our keys, and keeps them in order when the keyboard passes between the board and a dialog.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
 
 use eframe::egui::{self, Event, Key as Code, Modifiers};
 
-use crate::editor::{Action, Editor, Key};
+use crate::editor::{Action, Command, Editor, Key};
+
+/// A dialog takes so many frames to be measured, be shown and give its field the focus.
+const FRAMES_TO_OPEN: u8 = 3;
 
 fn is_modifier(code: Code) -> bool {
     use Code::*;
@@ -31,46 +38,100 @@ fn silent_key(code: Code, physical: Option<Code>, modifiers: Modifiers) -> Key {
         (.., Some(digit)) if !ctrl && !modifiers.alt => return Key::typed(digit),
         (Code::Enter, Some(Code::F35), _) => "KeypadEnter",
         (Code::Enter, ..) => "Return",
+        (Code::Equals, ..) => "=",
+        (Code::Minus, ..) => "-",
+        // Most layouts need Shift to type it.
+        (Code::Plus, ..) => return Key::named("+", ctrl, modifiers.alt, false),
         _ => code.name(),
     };
     Key::named(name, ctrl, modifiers.alt, modifiers.shift)
 }
 
-/// Gives the editor this frame's keys, and hides them from the widgets.
-///
-/// egui reports Ctrl+C, Ctrl+Insert and the Copy key alike, and with classic keys only the first is to quit. So
-/// `named_clipboard_key` tells that it was one of the others, or their like for cutting.
-pub(super) fn feed(ctx: &egui::Context, editor: &mut Editor, named_clipboard_key: bool) {
-    let is_key = |event: &mut Event| {
-        matches!(event, Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_))
-    };
-    let events: Vec<Event> = ctx.input_mut(|input| input.events.extract_if(.., is_key).collect());
-    let (mut events, mut alt) = (events.into_iter().peekable(), false);
-    while let Some(event) = events.next() {
-        match event {
-            Event::Key { key, physical_key, pressed: true, modifiers, .. } if !is_modifier(key) => {
-                // What a key types says more than its code, whatever the layout.
-                let typed = matches!(events.peek(), Some(Event::Text(text)) if text != " ");
-                alt = modifiers.alt;
-                if !typed {
-                    editor.send(silent_key(key, physical_key, modifiers));
+/// The keys that have been typed, and that nobody has taken yet.
+#[derive(Default)]
+pub(super) struct Keyboard {
+    pending: VecDeque<Event>,
+    frames_to_wait: u8,
+    /// Whether Alt was held with the last key.
+    alt: bool,
+    /// egui reports Ctrl+C, Ctrl+Insert and the Copy key alike, and with classic keys only the first is to quit. So the
+    /// window sets this when it was one of the others, or their like for cutting.
+    pub(super) named_clipboard_key: Rc<Cell<bool>>,
+}
+
+impl Keyboard {
+    /// Hides this frame's keys from the widgets. Returns whether they may be taken now.
+    pub(super) fn collect(&mut self, ctx: &egui::Context) -> bool {
+        let is_key = |event: &mut Event| {
+            matches!(event, Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_))
+        };
+        ctx.input_mut(|input| self.pending.extend(input.events.extract_if(.., is_key)));
+        if self.pending.is_empty() {
+            self.named_clipboard_key.set(false);
+        }
+        if !self.pending.is_empty() || self.frames_to_wait > 0 {
+            ctx.request_repaint();
+        }
+        self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
+        self.frames_to_wait == 0
+    }
+
+    /// Holds back what is typed until a dialog that is opening can take it.
+    pub(super) fn wait_for_dialog(&mut self) {
+        self.frames_to_wait = FRAMES_TO_OPEN;
+    }
+
+    /// Gives the widgets the keys up to the first that may close a dialog.
+    pub(super) fn hand_to_widgets(&mut self, ctx: &egui::Context) {
+        let may_close =
+            |event: &Event| matches!(event, Event::Key { key: Code::Enter | Code::Escape, pressed: true, .. });
+        let count = self.pending.iter().position(may_close).map_or(self.pending.len(), |index| index + 1);
+        ctx.input_mut(|input| input.events.extend(self.pending.drain(..count)));
+    }
+
+    /// The next key or paste.
+    pub(super) fn next_action(&mut self) -> Option<Action> {
+        loop {
+            let key = match self.pending.pop_front()? {
+                Event::Key { key, physical_key, pressed: true, modifiers, .. } if !is_modifier(key) => {
+                    self.alt = modifiers.alt;
+                    // What a key types says more than its code, whatever the layout.
+                    let typed = matches!(self.pending.front(), Some(Event::Text(text)) if text != " ");
+                    (!typed).then(|| silent_key(key, physical_key, modifiers))
                 }
+                Event::Text(text) => self.first_typed(&text),
+                Event::Copy if self.named_clipboard_key.get() => Some(Key::named("Insert", true, false, false)),
+                Event::Cut if self.named_clipboard_key.get() => Some(Key::named("Delete", false, false, true)),
+                Event::Copy => Some(Key::named("C", true, false, false)),
+                Event::Cut => Some(Key::named("X", true, false, false)),
+                Event::Paste(text) => return Some(Action::Paste(text)),
+                _ => None,
+            };
+            if let Some(key) = key {
+                return Some(key.into());
             }
-            Event::Text(text) => {
-                for character in text.chars().filter(|&character| character != ' ') {
-                    // Alt is how some layouts type a symbol, but with a letter it must not fetch a slot.
-                    let chord = alt && character.is_ascii_alphanumeric();
-                    editor.send(if chord { Key::named(&text, false, true, false) } else { Key::typed(character) });
-                }
-            }
-            Event::Copy if named_clipboard_key => editor.send(Key::named("Insert", true, false, false)),
-            Event::Cut if named_clipboard_key => editor.send(Key::named("Delete", false, false, true)),
-            Event::Copy => editor.send(Key::named("C", true, false, false)),
-            Event::Cut => editor.send(Key::named("X", true, false, false)),
-            Event::Paste(text) => editor.send(Action::Paste(text)),
-            _ => {}
         }
     }
+
+    /// The first character of a text as a key. The others wait.
+    fn first_typed(&mut self, text: &str) -> Option<Key> {
+        let mut characters = text.chars();
+        let character = characters.next()?;
+        self.pending.push_front(Event::Text(characters.collect()));
+        match character {
+            ' ' => None,
+            // Alt is how some layouts type a symbol, but with a letter it must not fetch a slot.
+            _ if self.alt && character.is_ascii_alphanumeric() => {
+                Some(Key::named(&character.to_string(), false, true, false))
+            }
+            _ => Some(Key::typed(character)),
+        }
+    }
+}
+
+/// The first key of a command, as this system's menus spell it.
+pub(super) fn key_of(editor: &Editor, command: Command) -> Option<String> {
+    editor.bindings().keys(command).first().copied().map(spelled)
 }
 
 /// A key as this system's menus spell it.

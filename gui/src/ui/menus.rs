@@ -1,19 +1,39 @@
-//! The menu bar and the help window, both read from the command table.
+//! The menu bar and the board's context menu, both read from the command table.
 
-use eframe::egui::{self, Button, Grid, MenuBar, RichText, ScrollArea, Ui};
+use eframe::egui::{Atom, Button, IdSalt, MenuBar, Response, ScrollArea, Ui, vec2};
 
-use super::keyboard::spelled;
+use super::icons;
+use super::keyboard::key_of;
 use crate::editor::{Action, Command, Editor, Entry, Menu, TABLE};
 
+/// The room for a check mark.
+const MARK: [f32; 2] = [14.0, 14.0];
+
 /// A command as a row of a menu or of the palette.
-pub(super) fn item(ui: &mut Ui, editor: &Editor, entry: &Entry, highlighted: bool) -> egui::Response {
-    let key = entry.keys(editor.keymap()).next().map(spelled).unwrap_or_default();
-    let button = Button::selectable(highlighted, entry.label).shortcut_text(key).min_size(egui::vec2(250.0, 0.0));
-    ui.add_enabled(editor.is_enabled(entry.command), button)
+pub(super) fn item(ui: &mut Ui, editor: &Editor, entry: &Entry, highlighted: bool) -> Response {
+    let step = match entry.command {
+        Command::Undo => editor.tab().next_undo(),
+        Command::Redo => editor.tab().next_redo(),
+        _ => None,
+    };
+    let (label, mark) =
+        (step.map_or(entry.label.into(), |step| format!("{}: {step}", entry.label)), IdSalt::new("mark"));
+    let button = Button::selectable(highlighted, (Atom::custom(mark, MARK), label)).min_size(vec2(250.0, 0.0));
+    let button = button.shortcut_text(key_of(editor, entry.command).unwrap_or_default());
+    let row = ui.add_enabled_ui(editor.is_enabled(entry.command), |ui| button.atom_ui(ui)).inner;
+    if let Some(rect) = row.rect(mark).filter(|_| editor.is_on(entry.command) == Some(true)) {
+        icons::paint(ui.painter(), rect.center(), icons::CHECK_MARK, ui.visuals().text_color());
+    }
+    row.response
+}
+
+/// A label that lines up with those of commands.
+pub(super) fn indented(label: &str) -> (Atom<'static>, String) {
+    (Atom::custom(IdSalt::new("mark"), MARK), label.into())
 }
 
 fn slot_menu(ui: &mut Ui, editor: &mut Editor, label: &str, command: fn(char) -> Command, key: fn(&char) -> char) {
-    ui.menu_button(label, |ui| {
+    ui.menu_button(indented(label), |ui| {
         ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
             for letter in 'a'..='z' {
                 let name = super::slots::name(editor, letter);
@@ -27,7 +47,7 @@ fn slot_menu(ui: &mut Ui, editor: &mut Editor, label: &str, command: fn(char) ->
 
 fn recent_menu(ui: &mut Ui, editor: &mut Editor) {
     ui.add_enabled_ui(!editor.settings().recent.is_empty(), |ui| {
-        ui.menu_button("Open recent", |ui| {
+        ui.menu_button(indented("Open recent"), |ui| {
             for path in editor.settings().recent.clone() {
                 if ui
                     .button(path.file_name().unwrap_or_default().to_string_lossy())
@@ -47,7 +67,7 @@ fn menu(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
         if std::mem::replace(&mut group, entry.group) != entry.group {
             ui.separator();
         }
-        if item(ui, editor, entry, editor.is_on(entry.command) == Some(true)).clicked() {
+        if item(ui, editor, entry, false).clicked() {
             editor.send(entry.command);
         }
         if entry.command == Command::Open {
@@ -69,35 +89,30 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     });
 }
 
-/// What the table does not hold: the slots and the mouse.
-const OTHER_KEYS: [(&str, &str); 6] = [
-    ("XOR a slot onto the board, at the cursor", "a to z"),
-    ("Save the board or the selection in a slot", "A to Z"),
-    ("Zoom at the pointer", "Wheel"),
-    ("Pan", "Right or middle drag"),
-    ("Place the ghost, and keep it", "Shift+click"),
-    ("Fill a rectangle", "Shift+drag"),
-];
-
-pub(super) fn help(ui: &mut Ui, editor: &Editor) {
-    let row = |ui: &mut Ui, label: &str, keys: &str| {
-        ui.label(label);
-        ui.label(RichText::new(keys).monospace());
-        ui.end_row();
+/// The commands for the ghost, or else for the selection, or else for the cell that was clicked.
+pub(super) fn context(ui: &mut Ui, editor: &mut Editor) {
+    use Command::*;
+    let turns = &[TurnClockwise, FlipLeftRight, FlipTopBottom][..];
+    let groups: &[&[Command]] = if editor.floating().ghost().is_some() {
+        &[&[Place, FindFit], turns, &[GhostForward, GhostBack], &[Cancel]]
+    } else if editor.tab().selection().is_some() {
+        &[
+            &[Cut, Copy, Paste, Delete, ClearOutside],
+            turns,
+            &[AdvanceInside, AdvanceOutside, RandomFill],
+            &[Shrink, FitSelection, Identify, Cancel],
+        ]
+    } else {
+        &[&[Identify, RunUntilSettled], &[Paste, SelectAll, Fit]]
     };
-    let heading = |ui: &mut Ui, text: &str| {
-        ui.label(RichText::new(text).color(super::theme::of(ui).accent).size(15.0));
-        ui.end_row();
-    };
-    Grid::new("keys").spacing([24.0, 4.0]).show(ui, |ui| {
-        heading(ui, "Slots and mouse");
-        OTHER_KEYS.iter().for_each(|(label, keys)| row(ui, label, keys));
-        for menu in Menu::ALL {
-            heading(ui, &format!("{menu:?}"));
-            for entry in TABLE.iter().filter(|entry| entry.menu == menu && entry.keys(editor.keymap()).next().is_some())
-            {
-                row(ui, entry.label, &entry.keys(editor.keymap()).map(spelled).collect::<Vec<_>>().join("   "));
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for entry in group.iter().filter_map(|command| command.entry()) {
+            if item(ui, editor, entry, false).clicked() {
+                editor.send(entry.command);
             }
         }
-    });
+    }
 }

@@ -2,14 +2,22 @@
 
 mod bars;
 mod board_form;
+mod browser;
 mod canvas;
 mod census;
+mod clipboard;
 mod dialogs;
+mod export_form;
 mod file_dialog;
+mod ghost;
+mod help;
 mod icons;
 mod joins;
 mod keyboard;
+mod layer;
+mod library;
 mod menus;
+mod notices;
 mod palette;
 mod plot;
 mod properties;
@@ -19,25 +27,17 @@ mod states;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod thumbnail;
 mod view;
 mod window;
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::time::Instant;
 
-pub use canvas::image;
 use eframe::egui::{self, CentralPanel, Frame, Panel, ScrollArea, Ui, ViewportCommand};
+pub use layer::image;
 pub use window::run;
 
-use crate::editor::{Action, Command, Editor, Effect};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Page {
-    Slots,
-    Pattern,
-    Census,
-}
+use crate::editor::{Action, Command, Editor, Effect, Page};
 
 struct App {
     editor: Editor,
@@ -47,15 +47,15 @@ struct App {
     /// egui knows this only once the menus have been drawn, which is after the keys are taken.
     menu_open: bool,
     page: Page,
-    thumbnails: slots::Thumbnails,
+    library: library::LibraryPanel,
+    keyboard: keyboard::Keyboard,
+    clipboard: clipboard::Clipboard,
     properties: properties::Properties,
     states: states::StatePalette,
     title: String,
     /// The theme that egui was last given.
     dark: Option<bool>,
     quitting: bool,
-    /// Set by the window when a key other than C or X copies or cuts.
-    named_clipboard_key: Rc<Cell<bool>>,
 }
 
 impl App {
@@ -67,13 +67,14 @@ impl App {
             help: false,
             menu_open: false,
             page: Page::Slots,
-            thumbnails: slots::Thumbnails::default(),
+            library: library::LibraryPanel::new(),
+            keyboard: keyboard::Keyboard::default(),
+            clipboard: clipboard::Clipboard::default(),
             properties: properties::Properties::default(),
             states: states::StatePalette::default(),
             title: String::new(),
             dark: None,
             quitting: false,
-            named_clipboard_key: Rc::default(),
         }
     }
 
@@ -98,19 +99,38 @@ impl App {
     }
 
     fn take_input(&mut self, ctx: &egui::Context) {
-        let named_clipboard_key = self.named_clipboard_key.take();
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.editor.send(Action::Open(path));
         }
-        // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
-        if self.dialog.is_none()
-            && self.editor.feedback().question().is_none()
-            && !self.menu_open
-            && !ctx.text_edit_focused()
-        {
-            keyboard::feed(ctx, &mut self.editor, named_clipboard_key);
-            self.canvas.hold_focus(ctx);
+        if self.clipboard.has_no_answer(ctx) {
+            self.editor.send(Action::Warn("The clipboard holds no text".into()));
         }
+        if !self.keyboard.collect(ctx) {
+            return;
+        }
+        let has_question = self.editor.feedback().question().is_some();
+        match &mut self.dialog {
+            Some(dialogs::Open::Keys(form)) if form.is_listening() => {
+                if let Some(Action::Key(key)) = self.keyboard.next_action() {
+                    form.take_key(key, &mut self.editor);
+                }
+            }
+            // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
+            None if !has_question && !self.menu_open && !ctx.text_edit_focused() => self.feed_board(ctx),
+            _ => self.keyboard.hand_to_widgets(ctx),
+        }
+    }
+
+    fn feed_board(&mut self, ctx: &egui::Context) {
+        while !self.editor.feedback().takes_keys()
+            && let Some(action) = self.keyboard.next_action()
+        {
+            match self.clipboard.redirect(action) {
+                Action::Key(key) if self.help && key.as_str() == "Escape" => self.help = false,
+                action => self.editor.send(action),
+            }
+        }
+        self.canvas.hold_focus(ctx);
     }
 
     fn carry_out_effects(&mut self, ctx: &egui::Context) {
@@ -118,9 +138,20 @@ impl App {
             ctx.request_repaint();
             match effect {
                 Effect::Show(dialog) => self.open(dialog),
-                Effect::WriteClipboard(text) => ctx.copy_text(text),
+                Effect::WriteClipboard(text) => {
+                    if let Err(reason) = self.clipboard.write(ctx, text) {
+                        self.editor.send(Action::Warn(format!("The clipboard did not take the cells: {reason}")));
+                    }
+                }
+                Effect::OpenClipboard => self.clipboard.ask_to_open(ctx),
                 Effect::ReadClipboard => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-                Effect::ShowCensus => self.page = Page::Census,
+                Effect::ShowPage(page) => {
+                    self.page = page;
+                    if page == Page::Library {
+                        self.library.focus();
+                        self.keyboard.wait_for_dialog();
+                    }
+                }
                 Effect::Redraw => self.canvas = canvas::Canvas::default(),
                 Effect::Quit => {
                     self.quitting = true;
@@ -131,22 +162,32 @@ impl App {
     }
 
     fn side_panel(&mut self, ui: &mut Ui) {
+        let (editor, list) = (&mut self.editor, |name| ScrollArea::vertical().id_salt(name).auto_shrink(false));
+        if !editor.fits().groups().is_empty() {
+            ui.label("Outcomes nearby, cleanest first");
+            ui.separator();
+            list("fits").show(ui, |ui| ghost::fits(ui, editor));
+            return;
+        }
         ui.horizontal(|ui| {
-            for page in [Page::Slots, Page::Pattern, Page::Census] {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
+            for page in [Page::Library, Page::Slots, Page::Pattern, Page::Census] {
                 ui.selectable_value(&mut self.page, page, format!("{page:?}"));
             }
         });
         ui.separator();
-        ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| match self.page {
-            Page::Slots => self.thumbnails.show(ui, &mut self.editor),
-            Page::Census => census::show(ui, &mut self.editor),
-            Page::Pattern => self.properties.show(ui, &mut self.editor),
-        });
+        match self.page {
+            Page::Library => self.library.show(ui, editor),
+            Page::Slots => list("slots").show(ui, |ui| slots::show(ui, editor)).inner,
+            Page::Pattern => list("pattern").show(ui, |ui| self.properties.show(ui, editor)).inner,
+            Page::Census => list("census").show(ui, |ui| census::show(ui, editor)).inner,
+        }
     }
 
     fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.take_input(&ctx);
+        self.carry_out_effects(&ctx);
         self.editor.tick(Instant::now());
         if self.dark.replace(self.editor.settings().dark) != self.dark {
             theme::apply(&ctx, self.editor.settings().dark);
@@ -157,15 +198,18 @@ impl App {
         Panel::top("tools").show(ui, |ui| bars::toolbar(ui, &mut self.editor));
         Panel::bottom("status").show(ui, |ui| bars::status(ui, &mut self.editor));
         if self.editor.settings().side_panel {
-            let width = if ui.available_width() < 1000.0 { 216.0 } else { 284.0 };
+            let width = if ui.available_width() < 1000.0 { 232.0 } else { 284.0 };
             Panel::right("side").resizable(false).exact_size(width).show(ui, |ui| self.side_panel(ui));
         }
         self.states.show(ui, &mut self.editor);
+        if self.editor.tabs().len() > 1 {
+            Panel::top("tabs").show(ui, |ui| bars::tabs(ui, &mut self.editor));
+        }
         Panel::bottom("plot").resizable(false).show(ui, |ui| plot::show(ui, &mut self.editor));
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             let area = ui.max_rect();
             self.canvas.show(ui, &mut self.editor);
-            bars::notices(ui, area, &mut self.editor);
+            notices::show(ui, area, &mut self.editor);
         });
         self.dialogs(&ctx);
         self.menu_open = ctx.any_popup_open();

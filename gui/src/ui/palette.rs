@@ -1,44 +1,125 @@
-//! The command palette.
+//! The command palette, which also finds rules and patterns.
 
-use eframe::egui::{Align, Key, Layout, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Align, Button, Key, Layout, Response, ScrollArea, TextEdit, Ui};
 
-use crate::editor::{Editor, TABLE};
+use super::menus;
+use super::rule_form::{Preset, presets};
+use crate::editor::library::Item;
+use crate::editor::{Action, Editor, Entry, TABLE};
 
-#[derive(Default)]
+/// A word of the labels, and other words by which people look for it.
+const SYNONYMS: [(&str, &str); 14] = [
+    ("turn", "rotate rotation"),
+    ("flip", "mirror reflect"),
+    ("mirror", "symmetry"),
+    ("colour", "color"),
+    ("run", "play go"),
+    ("start", "reset rewind"),
+    ("faster", "speed"),
+    ("slower", "speed"),
+    ("keys", "shortcuts settings preferences bind"),
+    ("board", "grid torus size"),
+    ("settled", "census lifespan"),
+    ("export", "png gif svg image"),
+    ("library", "patterns browse"),
+    ("dark", "light"),
+];
+const MOST_PATTERNS: usize = 30;
+
+enum Row<'a> {
+    Command(&'static Entry),
+    Pattern(Item),
+    Rule(&'a Preset),
+}
+
+impl Row<'_> {
+    fn name(&self) -> String {
+        match self {
+            Self::Command(entry) => entry.label.into(),
+            Self::Pattern(item) => item.name(),
+            Self::Rule(preset) => preset.label.into(),
+        }
+    }
+
+    fn show(&self, ui: &mut Ui, editor: &Editor, highlighted: bool) -> Response {
+        let kind = match self {
+            Self::Command(entry) => return menus::item(ui, editor, entry, highlighted),
+            Self::Pattern(_) => "pattern",
+            Self::Rule(_) => "rule",
+        };
+        ui.add(Button::selectable(highlighted, menus::indented(&self.name())).shortcut_text(kind))
+    }
+
+    fn action(&self) -> Action {
+        match self {
+            Self::Command(entry) => entry.command.into(),
+            Self::Pattern(item) => Action::FloatItem(item.clone()),
+            Self::Rule(preset) => Action::SetRule(preset.rule.clone()),
+        }
+    }
+}
+
 pub(super) struct Palette {
     query: String,
     chosen: usize,
+    presets: Vec<Preset>,
+}
+
+/// The text in which a command is looked for.
+fn words_of(entry: &Entry) -> String {
+    let label = entry.label.to_lowercase();
+    let others = SYNONYMS.iter().filter(|(word, _)| label.contains(word)).map(|(_, others)| *others);
+    others.chain([label.as_str()]).collect::<Vec<_>>().join(" ")
+}
+
+/// Those whose names begin with the query come first.
+fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a>> {
+    let query = query.trim().to_lowercase();
+    let matches = |text: String| query.split_whitespace().all(|word| text.contains(word));
+    let commands = TABLE.iter().filter(|entry| editor.is_enabled(entry.command) && matches(words_of(entry)));
+    let mut rows: Vec<_> = commands.map(Row::Command).collect();
+    if !query.is_empty() {
+        rows.extend(
+            presets.iter().filter(|preset| matches(format!("rule {}", preset.label.to_lowercase()))).map(Row::Rule),
+        );
+        rows.extend(
+            editor.library().search_built_in(&query).into_iter().take(MOST_PATTERNS).cloned().map(Row::Pattern),
+        );
+    }
+    rows.sort_by_key(|row| !row.name().to_lowercase().starts_with(&query));
+    rows
 }
 
 impl Palette {
-    /// Returns whether a command was run.
+    pub(super) fn new() -> Self {
+        Self { query: String::new(), chosen: 0, presets: presets() }
+    }
+
+    /// Returns whether a row was picked.
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Default::default(), key)));
-        let label = ui.label("Command");
+            .map(|key| ui.input_mut(|input| input.count_and_consume_key(Default::default(), key)));
+        let label = ui.label("Command, rule or pattern");
         let field = ui
             .add(TextEdit::singleline(&mut self.query).hint_text("Type to search").desired_width(f32::INFINITY))
             .labelled_by(label.id);
         field.request_focus();
-        let query = self.query.to_lowercase();
-        let mut matches: Vec<_> = TABLE.iter().filter(|entry| editor.is_enabled(entry.command)).collect();
-        matches.retain(|entry| query.split_whitespace().all(|word| entry.label.to_lowercase().contains(word)));
-        matches.sort_by_key(|entry| !entry.label.to_lowercase().starts_with(&query));
-        self.chosen = if field.changed() { 0 } else { (self.chosen + usize::from(down)).saturating_sub(up.into()) }
-            .min(matches.len().saturating_sub(1));
+        let rows = search(&self.query, editor, &self.presets);
+        let before = if field.changed() { 0 } else { self.chosen };
+        self.chosen = (before + down).saturating_sub(up).min(rows.len().saturating_sub(1));
 
-        let mut picked = matches.get(self.chosen).filter(|_| enter);
+        let mut picked = rows.get(self.chosen).filter(|_| enter > 0);
         ScrollArea::vertical().max_height(280.0).min_scrolled_height(280.0).auto_shrink(false).show(ui, |ui| {
             ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
-                for (index, entry) in matches.iter().enumerate() {
-                    let row = super::menus::item(ui, editor, entry, index == self.chosen);
-                    if index == self.chosen && (up || down) {
-                        row.scroll_to_me(None);
+                for (index, row) in rows.iter().enumerate() {
+                    let response = row.show(ui, editor, index == self.chosen);
+                    if index == self.chosen && (up + down > 0 || field.changed()) {
+                        response.scroll_to_me(None);
                     }
-                    picked = if row.clicked() { Some(entry) } else { picked };
+                    picked = if response.clicked() { Some(row) } else { picked };
                 }
             });
         });
-        picked.map(|entry| editor.send(entry.command)).is_some()
+        picked.map(|row| editor.send(row.action())).is_some()
     }
 }

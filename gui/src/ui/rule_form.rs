@@ -26,15 +26,15 @@ const CLASSICS: [[&str; 3]; 14] = [
     ["LifeHistory", "LifeHistory", "Life that marks every cell that has lived, with states for notes."],
 ];
 
-struct Preset {
-    label: &'static str,
-    rule: Rule,
+pub(super) struct Preset {
+    pub(super) label: &'static str,
+    pub(super) rule: Rule,
     /// A classic has one.
     description: Option<&'static str>,
 }
 
 /// The classics, and then the other rules that have names.
-fn presets() -> Vec<Preset> {
+pub(super) fn presets() -> Vec<Preset> {
     let found = |[label, name, description]: [&'static str; 3]| {
         Some(Preset { label, rule: read_options(None).find_rule(name).ok()?.rule, description: Some(description) })
     };

@@ -30,9 +30,9 @@ impl Window {
     }
 
     fn catch_up(&mut self) -> &mut Self {
-        self.harness.run_steps(2);
+        self.harness.run_steps(5);
         self.harness.state_mut().editor.wait_until_idle();
-        self.harness.run_steps(3);
+        self.harness.run_steps(5);
         self
     }
 
@@ -60,6 +60,12 @@ impl Window {
         self.catch_up()
     }
 
+    /// Sends keys so fast that one frame has them all.
+    fn burst(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
+        self.harness.input_mut().events.extend(events);
+        self.catch_up().catch_up()
+    }
+
     fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
@@ -69,6 +75,10 @@ impl Window {
         let snapshot = self.harness.state().editor.tab().shown();
         format!("{} {}", snapshot.generation(), snapshot.population)
     }
+}
+
+fn key(modifiers: Modifiers, key: Key) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
 #[test]
@@ -109,7 +119,8 @@ fn every_command_is_in_a_menu() {
             .for_each(|entry| assert!(window.shows(entry.label), "{}", entry.label));
         window.press(Modifiers::NONE, Key::Escape);
     }
-    assert!(window.press(Modifiers::NONE, Key::F1).shows("Run, randomising the centre"));
+    assert!(window.press(Modifiers::NONE, Key::F1).shows("Run, randomising the centre") && window.shows("What to try"));
+    assert!(!window.press(Modifiers::NONE, Key::Escape).shows("What to try"));
 }
 
 #[test]
@@ -141,18 +152,19 @@ fn the_file_dialog_saves_and_opens() {
     let mut window = Window::new();
     let file = window.folder.path().join("gun.rle").display().to_string();
     window.text("i").press(Modifiers::COMMAND, Key::S).enter(&file);
-    window.press(Modifiers::COMMAND, Key::N).click("Create");
+    window.press(Modifiers::COMMAND, Key::N).click("Create").click("Close gun.rle");
     assert_eq!(window.status(), "0 0");
     assert_eq!(window.press(Modifiers::COMMAND, Key::O).enter(&file).status(), "0 36");
     assert!(window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S).enter(&file).shows("Replace it?"));
 }
 
 #[test]
-fn a_row_of_the_census_marks_its_objects() {
+fn a_row_of_the_census_marks_its_objects_and_finds_their_birth() {
     let mut window = Window::new();
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).text("r").click("Census").click("Run until settled");
     assert_eq!(window.status(), "1103 116");
-    assert_eq!(window.click("beehive").harness.state().editor.marks().len(), 4);
+    assert_eq!(window.click("Mark 4: beehive").harness.state().editor.marks().len(), 4);
+    assert!(window.click("loaf").shows("The loaf is there from generation"));
 }
 
 #[test]
@@ -175,9 +187,100 @@ fn with_classic_keys_only_the_letter_c_quits() {
     window.harness.state_mut().editor.send(Command::ClassicKeys);
     window.text("g");
     for (event, message) in [(Event::Copy, "Copied 5 cells"), (Event::Cut, "Cut 5 cells")] {
-        window.harness.state().named_clipboard_key.set(true);
+        window.harness.state().keyboard.named_clipboard_key.set(true);
         window.event(event).harness.get_by_label(message);
     }
     assert!(!window.harness.state().quitting);
     assert!(window.event(Event::Copy).harness.state().quitting);
+}
+
+#[test]
+fn what_is_typed_at_once_after_a_shortcut_reaches_its_dialog() {
+    let typed = |text: &str| Event::Text(text.into());
+    let keys = [
+        typed("g"),
+        key(Modifiers::COMMAND, Key::G),
+        key(Modifiers::NONE, Key::Num1),
+        typed("1"),
+        key(Modifiers::NONE, Key::Num2),
+        typed("2"),
+        typed("36"),
+        key(Modifiers::NONE, Key::Enter),
+        key(Modifiers::NONE, Key::Slash),
+        key(Modifiers::NONE, Key::Slash),
+        typed("/"),
+    ];
+    assert_eq!(Window::new().burst(keys).status(), "1237 5");
+}
+
+#[test]
+fn the_palette_finds_other_words_rules_and_patterns() {
+    let mut window = Window::new();
+    for (query, found) in [("rotate", "Turn clockwise"), ("rule", "HighLife"), ("glider", "Gosper glider gun")] {
+        assert!(window.press(Modifiers::COMMAND, Key::P).text(query).shows(found), "{query}");
+        window.press(Modifiers::NONE, Key::Escape);
+    }
+    window.press(Modifiers::COMMAND, Key::P).enter("highlife");
+    assert_eq!(window.harness.state().editor.tab().world().rule().to_string(), "B36/S23");
+}
+
+#[test]
+fn a_gun_from_the_library_is_stopped_by_a_fit() {
+    let mut window = Window::new();
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).press(Modifiers::COMMAND, Key::B).text("gosper");
+    assert!(window.click("Gosper glider gun").catch_up().shows("Alone, it keeps growing"));
+    window.press(Modifiers::NONE, Key::Enter).press(Modifiers::COMMAND, Key::B).enter("eater 1");
+    window.burst([Key::ArrowRight, Key::ArrowDown].repeat(18).into_iter().map(|arrow| key(Modifiers::NONE, arrow)));
+    assert!(window.press(Modifiers::NONE, Key::F7).shows("Outcomes nearby") && window.shows("Stable, period 30"));
+    assert_eq!(window.press(Modifiers::NONE, Key::Enter).status(), "0 43");
+}
+
+#[test]
+fn the_cell_under_the_pointer_is_explained_and_has_a_menu() {
+    let mut window = Window::new();
+    assert!(window.click("Board").shows("Alive with 0 neighbours: there is no S0, so it dies"));
+    window.click("Undo").text("v").harness.get_by_label("Board").click_secondary();
+    assert!(window.catch_up().click("Identify the object").shows("Volatility"));
+}
+
+#[test]
+fn a_key_is_changed_in_its_dialog() {
+    let mut window = Window::new();
+    window.text("g").press(Modifiers::COMMAND, Key::P).enter("change keys").text("big").click("Big step");
+    window
+        .press(Modifiers::NONE, Key::F12)
+        .click("Done")
+        .press(Modifiers::COMMAND | Modifiers::SHIFT, Key::G)
+        .enter("30");
+    assert_eq!(window.press(Modifiers::NONE, Key::F12).press(Modifiers::NONE, Key::Tab).status(), "30 5");
+}
+
+#[test]
+fn the_file_dialog_filters_previews_and_takes_arrows() {
+    let mut window = Window::new();
+    for (name, text) in [("blinker.rle", "3o!"), ("block.rle", "2o$2o!"), ("dot.rle", "o!"), ("blurb.doc", "")] {
+        std::fs::write(window.folder.path().join(name), text).unwrap();
+    }
+    let folder = window.folder.path().display().to_string();
+    window.press(Modifiers::COMMAND, Key::O).enter(&folder).text("bl");
+    assert_eq!(["block.rle", "dot.rle", "blurb.doc"].map(|name| window.shows(name)), [true, false, false]);
+    assert!(window.press(Modifiers::NONE, Key::ArrowDown).press(Modifiers::NONE, Key::ArrowDown).shows("2x2, 4 cells"));
+    assert_eq!(window.press(Modifiers::NONE, Key::Enter).status(), "0 4");
+    window
+        .press(Modifiers::COMMAND, Key::E)
+        .harness
+        .get_by_role_and_label(eframe::egui::Role::TextInput, "Pixels to a cell")
+        .click();
+    window.catch_up().text("3").harness.get_by_label_contains("12x12 pixels");
+}
+
+#[test]
+fn tabs_are_shown_and_the_clipboard_opens_in_one() {
+    let mut window = Window::new();
+    window.text("g").burst([key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O)]);
+    assert!(window.shows("The clipboard holds no text"));
+    window.harness.input_mut().events.push(key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O));
+    window.harness.step();
+    assert_eq!(window.event(Event::Paste("#N Row\n3o!".into())).status(), "0 3");
+    assert_eq!(window.click("Untitled*").status(), "0 5");
 }

@@ -4,6 +4,8 @@ use eframe::egui::{self, Color32, CornerRadius, Stroke, Theme, Visuals, vec2};
 use lifeboard_engine::Rule;
 use lifeboard_formats::{Color, RenderOptions};
 
+use crate::editor::{Coloring, Traces};
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Colors {
     /// Beyond a board's edges.
@@ -16,6 +18,8 @@ pub(super) struct Colors {
     pub(super) accent: Color32,
     pub(super) cursor: Color32,
     pub(super) ghost: Color32,
+    /// Where the ghost lies on a live cell.
+    pub(super) overlap: Color32,
     panel: Color32,
     widget: Color32,
     pub(super) text: Color32,
@@ -28,7 +32,7 @@ const fn rgb(hex: u32) -> Color32 {
 pub(super) fn colors(dark: bool) -> Colors {
     let pick = |on_dark, on_light| rgb(if dark { on_dark } else { on_light });
     Colors {
-        void: pick(0x0a0d12, 0xdfe3ea),
+        void: pick(0x06080b, 0xdfe3ea),
         board: pick(0x11161e, 0xffffff),
         grid: pick(0x1a212c, 0xeef0f4),
         bold_grid: pick(0x252e3c, 0xd9dde5),
@@ -37,6 +41,7 @@ pub(super) fn colors(dark: bool) -> Colors {
         accent: pick(0x5aa9ff, 0x1f6fd6),
         cursor: pick(0xffc857, 0xe07800),
         ghost: pick(0xff8fb8, 0xd6336c),
+        overlap: pick(0xff3b30, 0xffb400),
         panel: pick(0x181d26, 0xf5f6f9),
         widget: pick(0x262e3b, 0xe3e7ee),
         text: pick(0xd3dae6, 0x1c2430),
@@ -60,6 +65,25 @@ impl Colors {
     pub(super) fn of_states(self, rule: &Rule) -> Vec<Color32> {
         let colors = self.render_options().colors(rule).into_iter();
         colors.map(|Color([red, green, blue])| Color32::from_rgb(red, green, blue)).collect()
+    }
+
+    /// The colours of an outcome's picture: nothing, a lane, the envelope, and what is left.
+    pub(super) fn of_outcome(self) -> [Color32; 4] {
+        let faint = |color, share| self.board.lerp_to_gamma(color, share);
+        [self.board, faint(self.accent, 0.24), faint(self.ghost, 0.2), faint(self.cursor, 0.6)]
+    }
+
+    /// The colours of the picture of traces: trails fade, and cells go from young to old.
+    pub(super) fn of_traces(self, coloring: Coloring) -> Vec<Color32> {
+        let level = |index: usize| {
+            let share = index as f32 / (Traces::LEVELS - 1) as f32;
+            match coloring {
+                Coloring::Ages if share < 0.5 => self.cursor.lerp_to_gamma(self.ghost, 2.0 * share),
+                Coloring::Ages => self.ghost.lerp_to_gamma(self.accent, 2.0 * share - 1.0),
+                _ => self.board.lerp_to_gamma(self.accent, 0.65 - 0.47 * share),
+            }
+        };
+        [self.board].into_iter().chain((0..Traces::LEVELS).map(level)).collect()
     }
 
     /// A rule's own colours were chosen for its own background. So that becomes the board, with lines and marks to suit.

@@ -60,6 +60,17 @@ impl View<'_> {
         Vec2::from(self.camera.pixels_from_squares(squares)) / self.pixels_per_point
     }
 
+    pub(super) fn middle(&self, cells: &lifeboard_engine::Rect) -> Pos2 {
+        Rect::from_points(&self.corners(cells)).center()
+    }
+
+    /// An endless line through the middle of some cells, in a direction that is given in cells.
+    pub(super) fn line_through(&self, cells: &lifeboard_engine::Rect, direction: [f32; 2], stroke: Stroke) {
+        let (middle, screen) = (self.middle(cells), self.painter.clip_rect());
+        let reach = self.span(direction).normalized() * (screen.size().length() + middle.distance(screen.center()));
+        self.painter.line_segment([middle - reach, middle + reach], stroke);
+    }
+
     pub(super) fn shows_hexagons(&self) -> bool {
         self.camera.is_hexagonal() && self.camera.square() >= SMALLEST_HEXAGON
     }

@@ -106,8 +106,9 @@ pub fn run(file: Option<PathBuf>, keymap: Option<Keymap>) -> Result<()> {
         started.set(true);
         let ctx = context.egui_ctx.clone();
         let editor = Editor::new(file, keymap, Folders::of_user(), Arc::new(move || ctx.request_repaint()));
-        Ok(Box::new(App { named_clipboard_key: named_clipboard_key.clone(), ..App::new(editor) })
-            as Box<dyn eframe::App>)
+        let mut app = App::new(editor);
+        app.keyboard.named_clipboard_key = named_clipboard_key.clone();
+        Ok(Box::new(app) as Box<dyn eframe::App>)
     });
     let inner = eframe::create_native("Lifeboard", options, create, &event_loop);
     let mut handler = KeyFilter { inner, named_clipboard_key: named_clipboard_key.clone() };

@@ -1,5 +1,6 @@
 //! Running, stepping and going back. Each finds the best snapshot in the timeline, and replays from it.
 
+mod sampler;
 mod simulator;
 mod speed;
 
@@ -7,12 +8,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lifeboard_engine::Count;
+pub(super) use sampler::Sampler;
 use simulator::Simulator;
 pub(crate) use speed::Speed;
 
 use super::feedback::Feedback;
 use super::jobs::Wake;
-use super::tab::{Snapshot, Tab};
+use super::tab::{Change, Coloring, Snapshot, Tab};
 
 /// A step that takes longer than this gets a progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(300);
@@ -34,6 +36,10 @@ pub(crate) struct Playback {
     simulator: Simulator,
     mode: Option<RunMode>,
     speed: Speed,
+    pub(super) coloring: Coloring,
+    /// The step of the history that the generations shown belong to, and how many such steps there have been.
+    change: Change,
+    moves: u64,
     /// The generation that the user asked for, while it is being computed.
     target: Option<Count>,
     /// When the last step was asked for, and [`Tab::replacements`] then.
@@ -52,6 +58,9 @@ impl Playback {
             simulator: Simulator::new(wake),
             mode: None,
             speed: Speed::default(),
+            coloring: Coloring::Plain,
+            change: Change::Part("step", 0),
+            moves: 0,
             target: None,
             requested_at: Instant::now(),
             replacements_at_request: 0,
@@ -65,8 +74,35 @@ impl Playback {
         self.mode
     }
 
-    pub(crate) fn speed(&self) -> Speed {
-        self.speed
+    pub(crate) fn speed(&self) -> &Speed {
+        &self.speed
+    }
+
+    /// Pauses, and returns the speed that it had.
+    pub(super) fn replace_speed(&mut self, speed: Speed) -> Speed {
+        self.pause();
+        std::mem::replace(&mut self.speed, speed)
+    }
+
+    pub(super) fn set_step(&mut self, generations: Count) {
+        self.speed.set_step(generations);
+        self.change_speed(0);
+    }
+
+    /// Makes the generations that are shown from now on a new step of the history.
+    pub(super) fn begin_move(&mut self, name: &'static str) {
+        self.moves += 1;
+        self.change = Change::Part(name, self.moves);
+    }
+
+    /// The same, unless the last move had this name.
+    fn continue_move(&mut self, name: &'static str) {
+        self.change = Change::Part(name, self.moves);
+    }
+
+    /// Keeps the next drag along the timeline from being one step of the history with the last.
+    pub(super) fn end_drag(&mut self) {
+        self.moves += 1;
     }
 
     /// How far a step has got, if it is taking long.
@@ -106,17 +142,22 @@ impl Playback {
 
     pub(super) fn run(&mut self, mode: RunMode, tab: &Tab) {
         self.drop_step();
+        self.begin_move("run");
         self.mode = Some(mode);
         self.due = None;
         self.next_randomising = tab.generation().clone();
     }
 
     pub(super) fn change_speed(&mut self, levels: isize) {
-        self.speed = self.speed.changed_by(levels);
+        self.speed.change_by(levels);
         self.due = None;
         if self.mode.is_some() && self.progress().is_some() {
             self.drop_step();
         }
+    }
+
+    pub(super) fn target(&self) -> Option<&Count> {
+        self.target.as_ref()
     }
 
     /// The generation that is shown, or that will be once the steps typed so far are done.
@@ -125,11 +166,13 @@ impl Playback {
     }
 
     pub(super) fn step(&mut self, generations: &Count, tab: &mut Tab, feedback: &mut Feedback) {
+        self.continue_move("step");
         let target = tab.timeline().next_reachable(self.heading_for(tab) + generations);
         self.go_to(target, tab, feedback);
     }
 
     pub(super) fn step_back(&mut self, tab: &mut Tab, feedback: &mut Feedback) {
+        self.continue_move("step back");
         match self.heading_for(tab).checked_sub(&1u8.into()).filter(|target| target >= tab.timeline().start()) {
             Some(target) => self.go_to(target, tab, feedback),
             None => feedback.say("This is the start"),
@@ -154,6 +197,7 @@ impl Playback {
         let age = (timeline.age(timeline.end()) * parts + Count::power_of_two(SCRUB_BITS - 1)) >> SCRUB_BITS;
         let target = timeline.reachable(timeline.start() + &age);
         if target != *self.heading_for(tab) || self.mode.is_some() {
+            self.continue_move("drag in time");
             self.go_to(target, tab, feedback);
         }
     }
@@ -161,7 +205,7 @@ impl Playback {
     fn seek(&mut self, target: &Count, tab: &mut Tab) {
         let base = tab.timeline().base_for(target, tab.shown()).clone();
         match target.checked_sub(base.generation()).filter(|generations| !generations.is_zero()) {
-            Some(generations) => self.simulator.request(base, generations),
+            Some(generations) => self.simulator.request(base, generations, self.coloring),
             None => self.show(base, tab),
         }
         self.requested_at = Instant::now();
@@ -171,9 +215,14 @@ impl Playback {
     pub(super) fn show(&mut self, snapshot: Arc<Snapshot>, tab: &mut Tab) {
         self.target = None;
         if !Arc::ptr_eq(&snapshot, tab.shown()) {
-            tab.show(snapshot);
+            tab.show(self.change, snapshot);
             self.arrived = true;
         }
+    }
+
+    /// The step of the history that a run belongs to.
+    pub(super) fn change(&self) -> Change {
+        self.change
     }
 
     /// Whether another generation has been shown since the last call.

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use lifeboard_engine::{Count, Error, States, Tuning, Universe};
+use lifeboard_engine::{Count, Error, States, Tuning, Universe, World};
 
 use crate::editor::jobs::Wake;
-use crate::editor::tab::Snapshot;
+use crate::editor::tab::{Coloring, Snapshot, Traces};
 
 /// Progress is shared between threads as a whole number, up to this.
 const PROGRESS_STEPS: f64 = 1e6;
@@ -17,10 +17,14 @@ const PROGRESS_STEPS: f64 = 1e6;
 /// is free, the engine takes less.
 const MEMORY: u64 = 2 << 30;
 
+/// Traces take in each of the last so many generations of a step, and none before those.
+const MOST_TRACED: u8 = 32;
+
 struct Request {
     number: u64,
     from: Arc<Snapshot>,
     generations: Count,
+    coloring: Coloring,
 }
 
 pub(super) type Outcome = Result<Arc<Snapshot>, Error>;
@@ -55,9 +59,25 @@ impl Worker {
             Some(universe) => universe.set_world(world).map(|()| universe)?,
             None => self.universe.insert(Universe::with_tuning(world, Tuning::default().with_memory(MEMORY))?),
         };
-        if universe.advance_while(request.generations.clone(), &mut keep_going)? == request.generations {
-            self.at = Some(Snapshot::new(universe.world()?, &States::default()));
+        let live_cells = |world: &World| world.flattened().pattern().clone();
+        let traces = request.from.traces.clone().filter(|traces| traces.coloring() == request.coloring);
+        let mut traces = match request.coloring {
+            Coloring::Plain => None,
+            coloring => traces.or_else(|| Traces::new(coloring, &live_cells(&request.from.world))),
+        };
+        let traced = Count::from(if traces.is_some() { MOST_TRACED } else { 0 });
+        let mut step = request.generations.checked_sub(&traced).unwrap_or_default().max(1u8.into());
+        let end = request.from.generation() + &request.generations;
+        while *universe.generation() < end {
+            if universe.advance_while(step.clone(), &mut keep_going)? < step {
+                return Ok(None);
+            }
+            if let Some(traces) = &mut traces {
+                traces.add(&live_cells(&universe.world()?));
+            }
+            step = 1u8.into();
         }
+        self.at = Some(Snapshot::traced(universe.world()?, &States::default(), traces.map(Traces::drawn)));
         Ok(self.at.clone())
     }
 }
@@ -89,9 +109,9 @@ impl Simulator {
     }
 
     /// Asks for a later generation of a snapshot, in place of whatever was asked before.
-    pub(super) fn request(&mut self, from: Arc<Snapshot>, generations: Count) {
+    pub(super) fn request(&mut self, from: Arc<Snapshot>, generations: Count, coloring: Coloring) {
         let number = self.wanted.fetch_add(1, Ordering::Relaxed) + 1;
-        self.busy = self.requests.send(Request { number, from, generations }).is_ok();
+        self.busy = self.requests.send(Request { number, from, generations, coloring }).is_ok();
     }
 
     pub(super) fn cancel(&mut self) {

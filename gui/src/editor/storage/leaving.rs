@@ -9,13 +9,13 @@ use lifeboard_formats::Error;
 
 use super::Storage;
 use super::files::PatternFile;
-use super::opening::start_document;
-use super::recovery::Stamp;
-use super::unsaved::Unsaved;
+use super::opening::read_pattern;
+use super::recovery::{Offer, Stamp};
+use super::unsaved::{Unsaved, UnsavedTab};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Effect};
 use crate::editor::jobs::Wait;
-use crate::editor::tab::{Change, Snapshot, Tab, Transaction};
+use crate::editor::tab::{Change, Snapshot, Tab};
 
 fn refuse_to_leave(context: &mut Context, error: &Error) {
     let choices = [
@@ -34,7 +34,7 @@ impl Storage {
         }
     }
 
-    /// Writes the changed slots and leaves, once the user has said what to do with the pattern.
+    /// Writes the changed slots and leaves, once the user has said what to do with the patterns.
     pub(super) fn close(&mut self, context: &mut Context) {
         if let Err(error) = self.workspace.write_if_changed(context) {
             return refuse_to_leave(context, &error);
@@ -76,26 +76,37 @@ impl Storage {
     }
 
     fn stamp(&self, context: &Context) -> Stamp {
-        let tab = &context.tab;
-        let (modified, letters) = (self.is_modified(tab), self.changed_slots(tab));
-        Stamp {
-            revision: modified.then_some(tab.revision()),
+        let (tabs, letters) = (context.tabs(), self.changed_slots(&context.tab));
+        let is_worth_keeping = tabs.len() > 1 || self.is_modified(&context.tab);
+        let of_tab = |tab: &Tab| {
             // A run would rewrite the file all the time, for the sake of one number.
-            generation: (modified && context.playback.mode().is_none()).then(|| tab.generation().clone()),
-            slots: (!letters.is_empty()).then(|| Arc::as_ptr(tab.slots()).addr()),
+            let runs = tab.file() == context.tab.file() && context.playback.mode().is_some();
+            (tab.revision(), self.is_modified(tab), (!runs).then(|| context.heading_for(tab).clone()))
+        };
+        Stamp {
+            tabs: tabs.into_iter().filter(|_| is_worth_keeping).map(of_tab).collect(),
+            slots: (!letters.is_empty()).then(|| Arc::as_ptr(context.tab.slots()).addr()),
             letters,
         }
     }
 
+    fn unsaved_tab(&self, context: &Context, tab: &Tab) -> UnsavedTab {
+        let (edit, path) = (tab.timeline().latest_edit(), self.path(tab).map(PathBuf::from));
+        let is_on_disk = !self.is_modified(tab) && self.files[tab.file()].on_disk.is_some();
+        UnsavedTab {
+            name: self.name(tab),
+            pattern: (!is_on_disk).then(|| tab.notes().with_world(edit.world.clone())),
+            path,
+            generation: context.heading_for(tab).max(edit.generation()).clone(),
+        }
+    }
+
     fn keep_unsaved_work(&mut self, context: &Context) -> anyhow::Result<()> {
-        let tab = &context.tab;
-        let edit = tab.timeline().latest_edit();
+        let tabs = context.tabs().into_iter().filter(|tab| !context.hidden.is_empty() || self.is_modified(tab));
         let unsaved = Unsaved {
-            path: self.path(tab).map(PathBuf::from),
-            pattern: self.is_modified(tab).then(|| tab.notes().with_world(edit.world.clone())),
-            generation: tab.generation().max(edit.generation()).clone(),
-            letters: self.changed_slots(tab),
-            slots: tab.slots().clone(),
+            tabs: tabs.map(|tab| self.unsaved_tab(context, tab)).collect(),
+            letters: self.changed_slots(&context.tab),
+            slots: context.tab.slots().clone(),
         };
         self.recovery.keep(self.stamp(context), unsaved)
     }
@@ -118,46 +129,53 @@ impl Storage {
         None
     }
 
-    /// Takes up the latest work that was left behind. It can be undone.
-    pub(super) fn restore(&mut self, context: &mut Context) {
-        let Some(offer) = self.recovery.take_offer() else { return };
-        let Unsaved { path, pattern, generation, letters, slots } = match Unsaved::read(&offer.path) {
+    fn restore_tab(&mut self, context: &mut Context, tab: UnsavedTab) -> Result<(), Error> {
+        match (tab.pattern, tab.path) {
+            (Some(document), path) => {
+                let start = Snapshot::new(document.world.clone(), &States::default());
+                self.begin(context, PatternFile { needs_save_as: true, ..PatternFile::named(path) }, &document, start);
+                self.files[context.tab.file()].revision = None;
+            }
+            (None, Some(path)) => {
+                let pattern = read_pattern(&path, None)?;
+                self.begin_loaded(context, path, pattern);
+            }
+            (None, None) => return Ok(()),
+        }
+        context.go_to("go to the generation", tab.generation);
+        Ok(())
+    }
+
+    /// Takes up the latest work that was left behind, in tabs of its own.
+    pub(in crate::editor) fn restore(&mut self, context: &mut Context) {
+        let Some(Offer { file, .. }) = self.recovery.take_offer() else { return };
+        let Unsaved { tabs, letters, slots } = match Unsaved::read(&file.path) {
             Ok(unsaved) => unsaved,
             Err(error) => {
-                return context
-                    .feedback
-                    .show_error("The work cannot be restored", format!("{}: {error}", offer.path.display()));
+                let text = format!("{}: {error}", file.path.display());
+                return context.feedback.show_error("The work cannot be restored", text);
             }
         };
-        let set_slots = |edit: &mut Transaction| {
-            letters.iter().for_each(|&letter| edit.set_slot(letter, slots.slot(letter).cloned()))
-        };
-        if let Some(document) = pattern {
-            let start = Snapshot::new(document.world.clone(), &States::default());
-            self.begin(
-                context,
-                Change::Edit,
-                PatternFile { needs_save_as: true, ..PatternFile::named(path) },
-                |edit| {
-                    set_slots(edit);
-                    start_document(edit, &document, start);
-                },
-            );
-            self.files[context.tab.file()].revision = None;
-            context.go_to(generation);
-        } else {
-            context.tab.transact(Change::Edit, set_slots);
+        let failures: Vec<_> = tabs.into_iter().filter_map(|tab| self.restore_tab(context, tab).err()).collect();
+        if !failures.is_empty() {
+            let failures: Vec<_> = failures.iter().map(Error::to_string).collect();
+            context.feedback.show_error("A file cannot be opened again", failures.join("\n"));
+        }
+        if !letters.is_empty() {
+            context.tab.transact(Change::Edit("restore the slots"), |edit| {
+                letters.iter().for_each(|&letter| edit.set_slot(letter, slots.slot(letter).cloned()));
+            });
         }
         // The old file goes only once this editor's own holds the work.
         if self.keep_unsaved_work_now(context).is_ok() {
-            offer.remove();
+            file.remove();
         }
     }
 
     /// Turns down the latest work that was left behind.
     pub(in crate::editor) fn decline_offer(&mut self) {
         if let Some(offer) = self.recovery.take_offer() {
-            offer.remove();
+            offer.file.remove();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! All that the editor keeps on the disk: patterns, the workspace, unsaved work and the settings.
 
+mod export;
 mod files;
 mod folders;
 mod leaving;
@@ -14,11 +15,11 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+pub(crate) use export::ExportPreview;
 use files::PatternFile;
 pub use folders::Folders;
-use lifeboard_engine::World;
-use lifeboard_formats::{Document, Error, Format, Workspace};
-use recovery::Recovery;
+use lifeboard_formats::{Error, Format};
+use recovery::{Offer, Recovery};
 pub(crate) use settings::Settings;
 use settings::SettingsFile;
 use workspace::WorkspaceFile;
@@ -30,14 +31,14 @@ use super::jobs::{Job, Wait};
 use super::tab::Tab;
 
 pub(crate) struct Storage {
-    /// Each file that has been open, since undo can go back to it. A [`Tab`] knows its own by its index.
+    /// Each file that has been open, since its save may outlast its tab. A [`Tab`] knows its own by its index.
     files: Vec<PatternFile>,
     workspace: WorkspaceFile,
     recovery: Recovery,
     settings: SettingsFile,
     opening: Job<opening::Opened>,
     saving: Job<saving::Saved>,
-    exporting: Job<saving::Exported>,
+    exports: export::Exports,
     /// The saves that wait for the one under way.
     waiting_saves: VecDeque<SaveRequest>,
     /// What to do once the save that the user is naming a file for has succeeded.
@@ -53,7 +54,7 @@ impl Storage {
             settings: SettingsFile::open(folders.settings()),
             opening: Job::default(),
             saving: Job::default(),
-            exporting: Job::default(),
+            exports: export::Exports::default(),
             waiting_saves: VecDeque::new(),
             after_save: None,
         }
@@ -84,14 +85,15 @@ impl Storage {
         self.workspace.write_to(context, path)
     }
 
-    /// A number that rises whenever another pattern is begun.
-    pub(super) fn files_opened(&self) -> usize {
-        self.files.len()
+    /// The latest work that an earlier editor left behind, and how many others did.
+    pub(crate) fn offer(&self) -> Option<(&Offer, usize)> {
+        self.recovery.offer()
     }
 
-    /// How many earlier editors left work behind.
-    pub(crate) fn recoverable_count(&self) -> usize {
-        self.recovery.recoverable_count()
+    /// What a tab is called.
+    pub(crate) fn name(&self, tab: &Tab) -> String {
+        let file = self.path(tab).and_then(Path::file_name).map(|name| name.to_string_lossy().into());
+        file.or(tab.notes().name.clone()).unwrap_or("Untitled".into()).replace(char::is_control, " ")
     }
 
     pub(crate) fn path(&self, tab: &Tab) -> Option<&Path> {
@@ -104,35 +106,38 @@ impl Storage {
     }
 
     /// Whether there are edits that no file holds. Generations do not count, since running makes them again.
-    pub(super) fn is_modified(&self, tab: &Tab) -> bool {
+    pub(crate) fn is_modified(&self, tab: &Tab) -> bool {
         let file = &self.files[tab.file()];
         file.revision != Some(tab.revision()) && !(file.path.is_none() && tab.is_blank())
     }
 
     /// Does something, after asking about unsaved work if it would be lost.
     pub(super) fn confirm_then(&mut self, context: &mut Context, intent: Intent) {
-        // Another workspace leaves the pattern as it is.
-        let keeps_pattern = matches!(&intent, Intent::Open(path) if Workspace::is_at(path));
-        if keeps_pattern || !self.is_modified(&context.tab) {
+        let is_lost =
+            |tab: &&Tab| self.is_modified(tab) && !matches!(intent, Intent::CloseTab(file) if file != tab.file());
+        let Some(tab) = [&context.tab].into_iter().chain(context.tabs()).find(is_lost) else {
             return self.carry_out(context, intent);
-        }
-        let choices = [
-            ("Save", Answer::SaveFirst(intent.clone())),
-            ("Don't save", Answer::Discard(intent)),
-            ("Cancel", Answer::Nothing),
-        ];
-        context.feedback.ask("Save the pattern?", "It has changes that are not saved.".into(), choices);
+        };
+        let (file, text) = (tab.file(), format!("{} has changes that are not saved.", self.name(tab)));
+        let choices =
+            [("Save", Answer::SaveFirst(intent)), ("Don't save", Answer::Discard(intent)), ("Cancel", Answer::Nothing)];
+        context.show_tab(file);
+        context.feedback.ask("Save the pattern?", text, choices);
     }
 
+    /// The same, once the user has said what becomes of the tab that is shown.
     pub(super) fn carry_out(&mut self, context: &mut Context, intent: Intent) {
         match intent {
-            Intent::New(topology) => {
-                let world = World::default().with_rule(context.tab.world().rule().clone()).with_topology(topology);
-                self.begin_new(context, Document::new(world));
+            Intent::CloseTab(file) if context.hidden.is_empty() && file == context.tab.file() => self.close(context),
+            Intent::CloseTab(file) => context.remove_tab(file),
+            Intent::CloseWindow => {
+                let shown = context.tab.file();
+                if !context.tabs().into_iter().any(|tab| tab.file() != shown && self.is_modified(tab)) {
+                    return self.close(context);
+                }
+                context.remove_tab(shown);
+                self.confirm_then(context, intent);
             }
-            Intent::Open(path) => self.open(context, path),
-            Intent::Restore => self.restore(context),
-            Intent::Close => self.close(context),
         }
     }
 

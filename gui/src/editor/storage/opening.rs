@@ -3,20 +3,25 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, States};
+use lifeboard_engine::{States, Topology, World};
 use lifeboard_formats::{Document, Error, Format, Loaded, Workspace};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
-use crate::editor::camera::middle;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
-use crate::editor::jobs::{Cancel, Wait};
+use crate::editor::jobs::{Kind, Wait};
 use crate::editor::rules::read_options;
-use crate::editor::tab::{Change, Snapshot, Transaction};
+use crate::editor::tab::{Snapshot, Tab};
+
+pub(super) struct PatternRead {
+    loaded: Loaded,
+    start: Arc<Snapshot>,
+    on_disk: DiskState,
+}
 
 enum Content {
-    Pattern(Box<Loaded>, Arc<Snapshot>, DiskState),
+    Pattern(Box<PatternRead>),
     Workspace(Workspace),
 }
 
@@ -27,17 +32,20 @@ pub(super) struct Opened {
     content: Result<Content, Error>,
 }
 
-fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
-    if Workspace::is_at(path) {
-        return Workspace::load(path).map(Content::Workspace);
-    }
+pub(super) fn read_pattern(path: &Path, entry: Option<String>) -> Result<PatternRead, Error> {
     // Taken first, so that a change during the reading counts as a later one.
     let on_disk = disk_state(path);
     let mut options = read_options(None);
     options.entry = entry;
     let loaded = options.load(path)?;
-    let start = Snapshot::new(loaded.document.world.clone(), &States::default());
-    Ok(Content::Pattern(loaded.into(), start, on_disk))
+    Ok(PatternRead { start: Snapshot::new(loaded.document.world.clone(), &States::default()), loaded, on_disk })
+}
+
+fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
+    if Workspace::is_at(path) {
+        return Workspace::load(path).map(Content::Workspace);
+    }
+    read_pattern(path, entry).map(|pattern| Content::Pattern(pattern.into()))
 }
 
 impl Storage {
@@ -57,7 +65,15 @@ impl Storage {
         }
     }
 
-    pub(super) fn open(&mut self, context: &mut Context, path: PathBuf) {
+    pub(in crate::editor) fn open(&mut self, context: &mut Context, path: PathBuf) {
+        let holds_it = |tab: &&Tab| {
+            let file = &self.files[tab.file()];
+            file.path.as_ref() == Some(&path) && file.on_disk == disk_state(&path) && file.on_disk.is_some()
+        };
+        if let Some(file) = context.tabs().into_iter().find(holds_it).map(Tab::file) {
+            context.show_tab(file);
+            return context.feedback.say(format!("{} is open already", path.display()));
+        }
         // The slots are written before another workspace is read, since it may be the same one.
         if Workspace::is_at(&path)
             && let Err(error) = self.workspace.write_if_changed(context)
@@ -72,7 +88,7 @@ impl Storage {
     }
 
     fn start_reading(&mut self, context: &mut Context, path: PathBuf, entry: Option<String>, is_first: bool) {
-        self.opening.start(&mut context.jobs, "Opening", Cancel::Allowed, move |_| Opened {
+        self.opening.start(&mut context.jobs, Kind::Shown("Opening"), move |_| Opened {
             content: read(&path, entry),
             path,
             is_first,
@@ -84,25 +100,9 @@ impl Storage {
             return;
         };
         match content {
-            Ok(Content::Pattern(loaded, start, on_disk)) => {
-                let format = loaded.format_for(&path);
-                let Loaded { document, foreign, warnings, .. } = *loaded;
+            Ok(Content::Pattern(pattern)) => {
                 self.settings.add_recent(&mut context.feedback, &path);
-                let needs_save_as = foreign || !warnings.is_empty();
-                let file = PatternFile {
-                    path: Some(path),
-                    format: Some(format),
-                    needs_save_as,
-                    on_disk,
-                    ..PatternFile::default()
-                };
-                let change = if is_first { Change::Start } else { Change::Edit };
-                self.begin(context, change, file, |edit| start_document(edit, &document, start));
-                context.feedback.clear_message();
-                if !warnings.is_empty() {
-                    let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
-                    context.feedback.warn(format!("Opened, but {}", warnings.join("; ")));
-                }
+                self.begin_loaded(context, path, *pattern);
             }
             // Slots that were saved during the reading are written first, and may be missing from what was read.
             Ok(Content::Workspace(_)) if !self.changed_slots(&context.tab).is_empty() => self.open(context, path),
@@ -118,35 +118,49 @@ impl Storage {
         }
     }
 
-    pub(super) fn begin_new(&mut self, context: &mut Context, document: Document) {
-        let start = Snapshot::new(document.world.clone(), &States::default());
-        self.begin(context, Change::Edit, PatternFile::default(), |edit| start_document(edit, &document, start));
+    pub(super) fn begin_loaded(&mut self, context: &mut Context, path: PathBuf, pattern: PatternRead) {
+        let PatternRead { loaded, start, on_disk } = pattern;
+        let file = PatternFile {
+            format: Some(loaded.format_for(&path)),
+            path: Some(path),
+            needs_save_as: loaded.foreign || !loaded.warnings.is_empty(),
+            on_disk,
+            ..PatternFile::default()
+        };
+        context.feedback.clear_message();
+        self.begin(context, file, &loaded.document, start);
+        if !loaded.warnings.is_empty() {
+            let warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).collect();
+            context.feedback.warn(format!("Opened, but {}", warnings.join("; ")));
+        }
     }
 
-    /// Goes on to another file, whose pattern `start` sets. The file is taken to hold that pattern.
-    pub(super) fn begin(
-        &mut self,
-        context: &mut Context,
-        change: Change,
-        file: PatternFile,
-        start: impl FnOnce(&mut Transaction),
-    ) {
-        context.playback.pause();
-        context.tab.transact(change, |edit| {
-            edit.set_file(self.files.len());
-            start(edit);
-        });
-        self.files.push(PatternFile {
-            revision: Some(context.tab.revision()),
-            generation: context.tab.generation().clone(),
-            ..file
-        });
-        context.fit();
+    /// Opens a pattern that has no file.
+    pub(in crate::editor) fn begin_document(&mut self, context: &mut Context, document: &Document) {
+        self.begin(
+            context,
+            PatternFile::default(),
+            document,
+            Snapshot::new(document.world.clone(), &States::default()),
+        );
     }
-}
 
-pub(super) fn start_document(edit: &mut Transaction, document: &Document, start: Arc<Snapshot>) {
-    edit.set_cursor(start.world.extent().map_or_else(Point::default, |extent| middle(&extent)));
-    edit.set_notes(document);
-    edit.start_at(start);
+    /// Opens an empty board with the present rule.
+    pub(in crate::editor) fn begin_empty(&mut self, context: &mut Context, topology: Topology) {
+        let world = World::default().with_rule(context.tab.world().rule().clone()).with_topology(topology);
+        self.begin_document(context, &Document::new(world));
+    }
+
+    /// Opens a tab for a file, which is taken to hold this start. It replaces a tab that has not been used.
+    pub(super) fn begin(&mut self, context: &mut Context, file: PatternFile, notes: &Document, start: Arc<Snapshot>) {
+        let last = &context.tab;
+        let is_unused = last.is_blank() && last.next_undo().or(last.next_redo()).is_none() && self.path(last).is_none();
+        let unused = is_unused.then_some(last.file());
+        let tab = Tab::new(self.files.len(), notes, start, last.slots().clone());
+        self.files.push(PatternFile { revision: Some(tab.revision()), generation: tab.generation().clone(), ..file });
+        context.add_tab(tab);
+        if let Some(unused) = unused {
+            context.remove_tab(unused);
+        }
+    }
 }

@@ -38,12 +38,27 @@ impl LockedFile {
     }
 }
 
+/// The work that an earlier editor left behind.
+pub(crate) struct Offer {
+    pub(super) file: LockedFile,
+    /// Those of its tabs.
+    pub(crate) names: Vec<String>,
+    pub(crate) written: Option<SystemTime>,
+}
+
+impl Offer {
+    fn new(file: LockedFile) -> Self {
+        let written = file.path.metadata().and_then(|metadata| metadata.modified()).ok();
+        // What is wrong with a file is said when it is restored.
+        Self { names: Unsaved::names(&file.path).unwrap_or_default(), written, file }
+    }
+}
+
 /// What tells one state of the unsaved work from another. The default stands for none.
 #[derive(Default, PartialEq)]
 pub(super) struct Stamp {
-    /// If the pattern is unsaved.
-    pub(super) revision: Option<u64>,
-    pub(super) generation: Option<Count>,
+    /// For each tab that is kept: its revision, whether that is unsaved, and its generation.
+    pub(super) tabs: Vec<(u64, bool, Option<Count>)>,
     /// The slots that are unsaved, and the address of their workspace if there are any.
     pub(super) letters: Vec<char>,
     pub(super) slots: Option<usize>,
@@ -53,7 +68,7 @@ pub(super) struct Recovery {
     folder: PathBuf,
     own: Option<LockedFile>,
     /// What earlier editors left, the latest last.
-    left_behind: Vec<LockedFile>,
+    left_behind: Vec<Offer>,
     written: Stamp,
     due: Option<Instant>,
     writer: Option<JoinHandle<Result<()>>>,
@@ -68,17 +83,17 @@ impl Recovery {
         }
         files.retain(|file| file.extension().is_some_and(|extension| extension == "ron"));
         files.sort();
-        let left_behind = files.into_iter().filter_map(LockedFile::lock).collect();
+        let left_behind = files.into_iter().filter_map(LockedFile::lock).map(Offer::new).collect();
         Self { folder, own: None, left_behind, written: Stamp::default(), due: None, writer: None }
     }
 
-    /// How many earlier editors left work behind.
-    pub(super) fn recoverable_count(&self) -> usize {
-        self.left_behind.len()
+    /// The latest offer, and the number of those before it.
+    pub(super) fn offer(&self) -> Option<(&Offer, usize)> {
+        self.left_behind.split_last().map(|(latest, earlier)| (latest, earlier.len()))
     }
 
     /// Takes the latest offer, which stays on the disk until it is removed.
-    pub(super) fn take_offer(&mut self) -> Option<LockedFile> {
+    pub(super) fn take_offer(&mut self) -> Option<Offer> {
         self.left_behind.pop()
     }
 

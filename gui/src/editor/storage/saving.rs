@@ -1,24 +1,22 @@
-//! Saving a pattern, and exporting a picture of it.
+//! Saving a pattern.
 
 use std::path::PathBuf;
 
-use lifeboard_formats::{Content, Destination, Error, Format, ImageFormat, RenderOptions, Warning, WarningKind};
+use lifeboard_formats::{Error, Format, Warning, WarningKind};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SaveRequest};
-use crate::editor::jobs::{Cancel, Wait};
+use crate::editor::jobs::{Kind, Wait};
 use crate::editor::rules::embed_unless_found;
-use crate::editor::tab::{Tab, taken_from};
+use crate::editor::tab::Tab;
 
 pub(super) struct Saved {
     request: SaveRequest,
     result: Result<Vec<Warning>, Error>,
     on_disk: DiskState,
 }
-
-pub(super) type Exported = Result<PathBuf, Error>;
 
 fn request(tab: &Tab, path: PathBuf, format: Format, then: Option<Intent>) -> SaveRequest {
     let complete = tab.timeline().latest_edit().generation() <= tab.generation();
@@ -77,7 +75,7 @@ impl Storage {
             return self.queue_save(context, request);
         }
         context.playback.pause();
-        let other_format = Answer::ChooseFile(request.then.clone());
+        let other_format = Answer::ChooseFile(request.then);
         let choices = [
             ("Save anyway", Answer::SaveAnyway(request.into())),
             ("Choose another format", other_format),
@@ -103,13 +101,13 @@ impl Storage {
             let request = std::mem::take(&mut self.waiting_saves).pop_back().unwrap_or(request);
             let text = format!("{} has changed since it was opened or saved here.", request.path.display());
             let choices = [
-                ("Save as…", Answer::ChooseFile(request.then.clone())),
+                ("Save as…", Answer::ChooseFile(request.then)),
                 ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request }.into())),
                 ("Cancel", Answer::Nothing),
             ];
             return context.feedback.ask("The file has changed on disk", text, choices);
         }
-        self.saving.start(&mut context.jobs, "Saving", Cancel::Never, move |_| {
+        self.saving.start(&mut context.jobs, Kind::Saving, move |_| {
             embed_unless_found(&mut request.document, Some(&request.path));
             let result = lifeboard_formats::save(&request.path, &request.document, request.format);
             Saved { on_disk: disk_state(&request.path), result, request }
@@ -146,34 +144,6 @@ impl Storage {
             // The user has agreed to lose what the file lacks, unless there is more by now.
             Some(intent) if revision == context.tab.revision() => self.carry_out(context, intent),
             Some(intent) => self.confirm_then(context, intent),
-            None => {}
-        }
-    }
-
-    /// Writes a picture of the selection, or of everything.
-    pub(in crate::editor) fn export(
-        &mut self,
-        context: &mut Context,
-        path: PathBuf,
-        format: ImageFormat,
-        mut options: RenderOptions,
-    ) {
-        let mut document = context.tab.document();
-        if context.tab.selection().is_some() {
-            document.world = taken_from(&document.world, context.tab.selected_cells());
-        }
-        options.grid = (!self.settings().grid_lines).then_some(false);
-        self.exporting.start(&mut context.jobs, "Exporting", Cancel::Allowed, move |control| {
-            let destination = Destination::open(&path, Content::Picture)?;
-            destination.save(|out| options.render_while(&document, format, out, |share| control.keep_going(share)))?;
-            Ok(path)
-        });
-    }
-
-    pub(super) fn take_exported(&mut self, context: &mut Context) {
-        match self.exporting.result(Wait::No, &mut context.feedback) {
-            Some(Ok(path)) => context.feedback.say(format!("Exported {}", path.display())),
-            Some(Err(error)) => context.feedback.show_error("The picture was not exported", error),
             None => {}
         }
     }

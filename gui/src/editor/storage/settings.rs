@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::folders::write_ron;
+use crate::editor::bindings::OwnKeys;
 use crate::editor::feedback::Feedback;
 use crate::editor::key::Keymap;
+use crate::editor::tab::Coloring;
 
-const VERSION: u32 = 1;
+/// Version 1 lacks the fields from `preview` on, which then have their defaults.
+const VERSION: u32 = 2;
 const MOST_RECENT_FILES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +24,12 @@ pub(crate) struct Settings {
     pub(crate) side_panel: bool,
     /// The latest first.
     pub(crate) recent: Vec<PathBuf>,
+    /// Whether the outcome of a ghost is worked out.
+    pub(crate) preview: bool,
+    pub(crate) coloring: Coloring,
+    /// The user's folders in the library.
+    pub(crate) folders: Vec<PathBuf>,
+    pub(crate) keys: OwnKeys,
 }
 
 impl Default for Settings {
@@ -32,6 +41,10 @@ impl Default for Settings {
             grid_lines: true,
             side_panel: true,
             recent: Vec::new(),
+            preview: true,
+            coloring: Coloring::Plain,
+            folders: Vec::new(),
+            keys: OwnKeys::default(),
         }
     }
 }
@@ -74,7 +87,7 @@ impl SettingsFile {
         }
         change(&mut self.settings);
         let written = stored.and_then(|stored| {
-            anyhow::ensure!(stored.version == VERSION, "it is of a newer Lifeboard");
+            anyhow::ensure!(stored.version <= VERSION, "it is of a newer Lifeboard");
             write_ron(&self.path, &self.settings)
         });
         if let Err(error) = written {

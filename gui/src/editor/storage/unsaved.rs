@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use lifeboard_engine::Count;
 use lifeboard_formats::{Document, Format, Workspace};
 use serde::{Deserialize, Serialize};
@@ -12,69 +12,132 @@ use serde::{Deserialize, Serialize};
 use super::folders::write_ron;
 use crate::editor::rules::{embed_unless_found, read_options};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+#[derive(Deserialize)]
+#[serde(rename = "Recovery")]
+struct Header {
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Tab")]
+struct StoredTab {
+    name: String,
+    /// The file that the pattern came from.
+    path: Option<String>,
+    /// The last generation that was edited, as macrocell, unless that file holds it.
+    pattern: Option<String>,
+    /// The generation that was shown.
+    generation: String,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Recovery")]
 struct Stored {
     version: u32,
-    /// The file that the pattern came from.
-    path: Option<String>,
-    /// The last generation that was edited, as macrocell, if the pattern was not saved.
-    pattern: Option<String>,
-    /// The generation that was shown.
-    generation: String,
+    tabs: Vec<StoredTab>,
     /// The letters of the slots that were not written, and a workspace that holds them.
     letters: String,
     slots: String,
 }
 
-pub(super) struct Unsaved {
+/// It had one pattern.
+#[derive(Deserialize)]
+#[serde(rename = "Recovery")]
+struct Version1 {
+    path: Option<String>,
+    pattern: Option<String>,
+    generation: String,
+    letters: String,
+    slots: String,
+}
+
+impl From<Version1> for Stored {
+    fn from(Version1 { path, pattern, generation, letters, slots }: Version1) -> Self {
+        let name = path.as_ref().and_then(|path| Path::new(path).file_name()?.to_str()).unwrap_or("Untitled").into();
+        let tab = pattern.is_some().then_some(StoredTab { name, path, pattern, generation });
+        Self { version: VERSION, tabs: Vec::from_iter(tab), letters, slots }
+    }
+}
+
+impl Stored {
+    fn read(file: &Path) -> Result<Self> {
+        let text = fs::read_to_string(file)?;
+        match ron::from_str::<Header>(&text)?.version {
+            1 => Ok(ron::from_str::<Version1>(&text)?.into()),
+            VERSION => Ok(ron::from_str(&text)?),
+            version => bail!("it has version {version}, which needs a newer Lifeboard"),
+        }
+    }
+}
+
+pub(super) struct UnsavedTab {
+    pub(super) name: String,
     pub(super) path: Option<PathBuf>,
     pub(super) pattern: Option<Document>,
     pub(super) generation: Count,
+}
+
+impl UnsavedTab {
+    fn stored(self) -> Result<StoredTab> {
+        let as_text = |mut pattern: Document| {
+            let mut text = Vec::new();
+            embed_unless_found(&mut pattern, None);
+            lifeboard_formats::write(&pattern, Format::Macrocell, &mut text)?;
+            anyhow::Ok(String::from_utf8(text)?)
+        };
+        Ok(StoredTab {
+            name: self.name,
+            path: self.path.and_then(|path| std::path::absolute(path).ok()?.into_os_string().into_string().ok()),
+            pattern: self.pattern.map(as_text).transpose()?,
+            generation: self.generation.to_string(),
+        })
+    }
+
+    fn from_stored(tab: StoredTab) -> Result<Self> {
+        let loaded = tab.pattern.map(|text| read_options(None).read(text.as_bytes())).transpose()?;
+        Ok(Self {
+            name: tab.name,
+            path: tab.path.map(PathBuf::from),
+            pattern: loaded.map(|loaded| loaded.document),
+            generation: tab.generation.parse()?,
+        })
+    }
+}
+
+pub(super) struct Unsaved {
+    pub(super) tabs: Vec<UnsavedTab>,
     pub(super) letters: Vec<char>,
     pub(super) slots: Arc<Workspace>,
 }
 
 impl Unsaved {
-    pub(super) fn write(&self, file: &Path) -> Result<()> {
-        let mut slots = Workspace::default();
+    pub(super) fn write(self, file: &Path) -> Result<()> {
+        let (mut slots, mut text) = (Workspace::default(), Vec::new());
         self.letters.iter().for_each(|&letter| slots.set_slot(letter, self.slots.slot(letter).cloned()));
-        let (mut pattern_text, mut slots_text) = (Vec::new(), Vec::new());
-        slots.write(&mut slots_text)?;
-        if let Some(pattern) = &self.pattern {
-            let mut pattern = pattern.clone();
-            embed_unless_found(&mut pattern, None);
-            lifeboard_formats::write(&pattern, Format::Macrocell, &mut pattern_text)?;
-        }
+        slots.write(&mut text)?;
         let stored = Stored {
             version: VERSION,
-            path: self
-                .path
-                .as_ref()
-                .and_then(|path| std::path::absolute(path).ok()?.into_os_string().into_string().ok()),
-            pattern: self.pattern.is_some().then_some(String::from_utf8(pattern_text)?),
-            generation: self.generation.to_string(),
+            tabs: self.tabs.into_iter().map(UnsavedTab::stored).collect::<Result<_>>()?,
             letters: self.letters.iter().collect(),
-            slots: String::from_utf8(slots_text)?,
+            slots: String::from_utf8(text)?,
         };
         write_ron(file, &stored)
     }
 
     pub(super) fn read(file: &Path) -> Result<Self> {
-        let stored: Stored = ron::from_str(&fs::read_to_string(file)?)?;
-        ensure!(stored.version == VERSION, "it has version {}, which needs a newer Lifeboard", stored.version);
+        let stored = Stored::read(file)?;
         Ok(Self {
-            path: stored.path.map(PathBuf::from),
-            pattern: stored
-                .pattern
-                .map(|text| read_options(None).read(text.as_bytes()))
-                .transpose()?
-                .map(|loaded| loaded.document),
-            generation: stored.generation.parse()?,
+            tabs: stored.tabs.into_iter().map(UnsavedTab::from_stored).collect::<Result<_>>()?,
             letters: stored.letters.chars().collect(),
             slots: Workspace::read(stored.slots.as_bytes())?.into(),
         })
+    }
+
+    /// What a file holds, in words: the names of its tabs, and its slots.
+    pub(super) fn names(file: &Path) -> Result<Vec<String>> {
+        let Stored { tabs, letters, .. } = Stored::read(file)?;
+        Ok(tabs.into_iter().map(|tab| tab.name).chain(letters.chars().map(|letter| format!("slot {letter}"))).collect())
     }
 }

@@ -12,23 +12,24 @@ const TRIMMED_SHARE: f64 = 0.75;
 /// Trimming drops 1/this of the steps at a time, since counting the bytes after each step would be slow.
 const STEPS_PER_DROPPED: usize = 8;
 
-/// What a step of the history was. Several of one kind in a row are one step, except for edits.
+/// A change, with the name that Undo shows for it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Change {
-    Edit,
-    /// A part of the pointer's gesture with this number.
-    Gesture(u64),
-    Time,
-    Notes,
-    SlotName(char),
-    /// Loading the file from the command line, which is a step only if something was done before it.
-    Start,
+    Edit(&'static str),
+    /// Those in a row with the same name and number are one step, as are the moves of one gesture.
+    Part(&'static str, u64),
+}
+
+/// The state at one end of a step.
+struct Step {
+    name: &'static str,
+    state: State,
 }
 
 pub(super) struct History {
-    undo: VecDeque<State>,
-    redo: Vec<State>,
-    last: Change,
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
+    last: Option<Change>,
     /// The bytes that the snapshots of all states may take together.
     pub(super) budget: u64,
     /// At least what they take. Counting it exactly is left until this is over the budget.
@@ -37,26 +38,26 @@ pub(super) struct History {
 
 impl Default for History {
     fn default() -> Self {
-        Self { undo: VecDeque::new(), redo: Vec::new(), last: Change::Edit, budget: BUDGET, estimate: 0 }
+        Self { undo: VecDeque::new(), redo: Vec::new(), last: None, budget: BUDGET, estimate: 0 }
     }
 }
 
 impl History {
-    pub(super) fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
+    pub(super) fn next_undo(&self) -> Option<&'static str> {
+        self.undo.back().map(|step| step.name)
     }
 
-    pub(super) fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+    pub(super) fn next_redo(&self) -> Option<&'static str> {
+        self.redo.last().map(|step| step.name)
     }
 
     pub(super) fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
-        self.undo.iter_mut().chain(&mut self.redo)
+        self.undo.iter_mut().chain(&mut self.redo).map(|step| &mut step.state)
     }
 
     pub(super) fn bytes(&self, present: &State) -> u64 {
         let mut seen = HashSet::new();
-        let states = self.undo.iter().chain(&self.redo).chain([present]);
+        let states = self.undo.iter().chain(&self.redo).map(|step| &step.state).chain([present]);
         let snapshots = states.flat_map(|state| state.timeline.snapshots().chain([&state.shown]));
         snapshots.filter(|snapshot| seen.insert(Arc::as_ptr(snapshot))).map(|snapshot| snapshot.bytes).sum()
     }
@@ -66,16 +67,11 @@ impl History {
         if !Arc::ptr_eq(&before.shown, &present.shown) {
             self.estimate += present.shown.bytes;
         }
-        let is_new_step = match change {
-            Change::Edit => true,
-            Change::Start => self.can_undo(),
-            _ => change != self.last,
-        };
-        if is_new_step {
-            self.undo.push_back(before);
+        let (Change::Edit(name) | Change::Part(name, _)) = change;
+        if self.last.replace(change) != Some(change) || matches!(change, Change::Edit(_)) {
+            self.undo.push_back(Step { name, state: before });
             self.redo.clear();
         }
-        self.last = change;
         if self.undo.len() > MOST_STEPS {
             self.undo.pop_front();
         }
@@ -111,18 +107,18 @@ impl History {
         self.estimate = self.bytes(present).min(goal);
     }
 
-    /// Returns whether there was a step to undo.
-    pub(super) fn undo(&mut self, present: &mut State) -> bool {
-        let Some(earlier) = self.undo.pop_back() else { return false };
-        self.redo.push(std::mem::replace(present, earlier));
-        self.last = Change::Edit;
-        true
+    /// Returns the name of the step, if there was one.
+    pub(super) fn undo(&mut self, present: &mut State) -> Option<&'static str> {
+        let Step { name, state } = self.undo.pop_back()?;
+        self.redo.push(Step { name, state: std::mem::replace(present, state) });
+        self.last = None;
+        Some(name)
     }
 
-    pub(super) fn redo(&mut self, present: &mut State) -> bool {
-        let Some(later) = self.redo.pop() else { return false };
-        self.undo.push_back(std::mem::replace(present, later));
-        self.last = Change::Edit;
-        true
+    pub(super) fn redo(&mut self, present: &mut State) -> Option<&'static str> {
+        let Step { name, state } = self.redo.pop()?;
+        self.undo.push_back(Step { name, state: std::mem::replace(present, state) });
+        self.last = None;
+        Some(name)
     }
 }

@@ -1,12 +1,15 @@
 //! One open pattern, with its past and its future in generations (`timeline`) and in edits (`history`).
 
 mod history;
+mod plot;
 mod snapshot;
 mod state;
 mod timeline;
+mod traces;
 mod transaction;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use history::Change;
 use history::History;
@@ -15,24 +18,38 @@ use lifeboard_formats::{Document, Workspace};
 pub(crate) use snapshot::Snapshot;
 use state::State;
 pub(crate) use timeline::Timeline;
-pub(crate) use transaction::Transaction;
+pub(crate) use traces::{Coloring, Traces};
+use transaction::Transaction;
+
+use super::camera::middle;
 
 pub struct Tab {
+    /// Which of the files that have been open this is.
+    file: usize,
     state: State,
     history: History,
-    /// The last revision that was given out.
-    revisions: u64,
     /// How often the generation shown has been replaced by other means than time.
     replacements: u64,
 }
 
+fn next_revision() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
+
 impl Tab {
-    pub(super) fn new(world: World, cursor: Point, slots: Arc<Workspace>) -> Self {
-        let shown = Snapshot::new(world, &States::default());
-        let timeline = Timeline::new(&shown);
-        let state =
-            State { shown, timeline, cursor, selection: None, slots, notes: Arc::default(), file: 0, revision: 0 };
-        Self { state, history: History::default(), revisions: 0, replacements: 0 }
+    /// A tab for the notes of a document and its first generation, with the cursor in the middle.
+    pub(super) fn new(file: usize, notes: &Document, shown: Arc<Snapshot>, slots: Arc<Workspace>) -> Self {
+        let state = State {
+            timeline: Timeline::new(&shown),
+            cursor: shown.world.extent().map_or_else(Point::default, |extent| middle(&extent)),
+            shown,
+            selection: None,
+            slots,
+            notes: Arc::new(notes.with_world(World::default())),
+            revision: next_revision(),
+        };
+        Self { file, state, history: History::default(), replacements: 0 }
     }
 
     /// The generation shown.
@@ -86,8 +103,8 @@ impl Tab {
     }
 
     /// Which of the files that have been open this is.
-    pub(super) fn file(&self) -> usize {
-        self.state.file
+    pub(crate) fn file(&self) -> usize {
+        self.file
     }
 
     /// A number that differs between any two states whose edits differ.
@@ -131,49 +148,50 @@ impl Tab {
     /// Makes a change that can be undone.
     pub(super) fn transact(&mut self, change: Change, apply: impl FnOnce(&mut Transaction)) {
         let before = self.state.clone();
-        self.revisions += 1;
-        apply(&mut Transaction { state: &mut self.state, revision: self.revisions });
+        apply(&mut Transaction { state: &mut self.state, revision: next_revision() });
         self.replacements += u64::from(!Arc::ptr_eq(&before.shown, &self.state.shown));
         self.history.record(change, before, &mut self.state);
     }
 
     /// Replaces the cells as one step of the history, unless that changes nothing.
-    pub(super) fn edit_cells(&mut self, cells: States) {
+    pub(super) fn edit_cells(&mut self, name: &'static str, cells: States) {
         if cells != *self.cells() {
-            self.transact(Change::Edit, |edit| edit.set_cells(cells));
+            self.transact(Change::Edit(name), |edit| edit.set_cells(cells));
         }
     }
 
     /// Shows another generation of the same timeline.
-    pub(super) fn show(&mut self, snapshot: Arc<Snapshot>) {
+    pub(super) fn show(&mut self, change: Change, snapshot: Arc<Snapshot>) {
         let before = self.state.clone();
         self.state.timeline.visit(&snapshot);
         self.state.shown = snapshot;
-        self.history.record(Change::Time, before, &mut self.state);
+        self.history.record(change, before, &mut self.state);
     }
 
-    pub(super) fn can_undo(&self) -> bool {
-        self.history.can_undo()
+    /// As [`Timeline::add_samples`].
+    pub(super) fn add_samples(&mut self, samples: &[(Count, f64)], last: Count) {
+        self.state.timeline.add_samples(samples, last);
     }
 
-    pub(super) fn can_redo(&self) -> bool {
-        self.history.can_redo()
+    /// The name of the step that Undo would take back.
+    pub(crate) fn next_undo(&self) -> Option<&'static str> {
+        self.history.next_undo()
     }
 
-    /// Returns whether there was a step to undo.
-    pub(super) fn undo(&mut self) -> bool {
-        let undone = self.history.undo(&mut self.state);
-        self.replacements += u64::from(undone);
-        undone
+    pub(crate) fn next_redo(&self) -> Option<&'static str> {
+        self.history.next_redo()
     }
 
-    pub(super) fn redo(&mut self) -> bool {
-        let redone = self.history.redo(&mut self.state);
-        self.replacements += u64::from(redone);
-        redone
+    /// Returns the name of the step, if there was one.
+    pub(super) fn undo(&mut self) -> Option<&'static str> {
+        self.history.undo(&mut self.state).inspect(|_| self.replacements += 1)
     }
 
-    /// Takes the slots of a workspace file, which others may have changed.
+    pub(super) fn redo(&mut self) -> Option<&'static str> {
+        self.history.redo(&mut self.state).inspect(|_| self.replacements += 1)
+    }
+
+    /// Takes the slots of a workspace file or of another tab, where they may have been changed.
     pub(super) fn adopt_slots(&mut self, slots: Arc<Workspace>) {
         // Earlier states get those changes too, or undo would take them for ours and write the old slots back.
         for letter in slots.changes_from(&self.state.slots) {

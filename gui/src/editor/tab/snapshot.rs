@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use lifeboard_engine::{Count, Rect, States, World};
 
+use super::traces::Traces;
+
 /// The bytes that a snapshot takes besides its cells.
 const OVERHEAD: u64 = 512;
 
@@ -11,6 +13,8 @@ pub(crate) struct Snapshot {
     pub(crate) world: World,
     pub(crate) population: Count,
     pub(crate) bounds: Option<Rect>,
+    /// Those of the generations that led to it, if they were asked for.
+    pub(crate) traces: Option<Traces>,
     /// The memory that keeping it costs.
     pub(super) bytes: u64,
 }
@@ -18,10 +22,18 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// `kept` are cells that are kept anyway, so that what the two share is not counted twice.
     pub(in crate::editor) fn new(world: World, kept: &States) -> Arc<Self> {
-        let pattern = world.pattern();
-        let (population, bounds, bytes) =
-            (pattern.population(), pattern.bounds(), world.states().memory_beyond(kept) + OVERHEAD);
-        Arc::new(Self { world, population, bounds, bytes })
+        Self::traced(world, kept, None)
+    }
+
+    pub(in crate::editor) fn traced(world: World, kept: &States, traces: Option<Traces>) -> Arc<Self> {
+        let bytes = world.states().memory_beyond(kept) + traces.as_ref().map_or(0, Traces::bytes) + OVERHEAD;
+        Arc::new(Self {
+            population: world.pattern().population(),
+            bounds: world.pattern().bounds(),
+            world,
+            traces,
+            bytes,
+        })
     }
 
     pub(crate) fn generation(&self) -> &Count {

@@ -18,9 +18,7 @@ pub(super) struct State {
     pub(super) slots: Arc<Workspace>,
     /// The name, author and comments; its world is empty.
     pub(super) notes: Arc<Document>,
-    /// Which of the files that have been open this is a state of.
-    pub(super) file: usize,
-    /// Differs between any two states whose edits differ.
+    /// Differs between any two states whose edits differ, in one tab or in two.
     pub(super) revision: u64,
 }
 

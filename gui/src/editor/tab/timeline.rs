@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use lifeboard_engine::Count;
 
+use super::plot::Plot;
 use super::snapshot::Snapshot;
 
 const MOST_KEYFRAMES: usize = 48;
 const MOST_EDITS: usize = 2048;
-const MOST_PLOT_POINTS: usize = 1024;
-/// Larger numbers are plotted as this, so that sums of them stay finite.
-const LARGEST_PLOTTED: f64 = 1e300;
 
 #[derive(Clone)]
 pub(crate) struct Timeline {
@@ -22,14 +20,15 @@ pub(crate) struct Timeline {
     gap: bool,
     /// The furthest generation seen.
     end: Count,
-    /// Generation and population, in order.
-    plot: Arc<Vec<[f64; 2]>>,
+    plot: Plot,
+    sampled: Count,
 }
 
 impl Timeline {
     pub(super) fn new(start: &Arc<Snapshot>) -> Self {
         let (edits, end) = (Arc::new(vec![start.clone()]), start.generation().clone());
-        let mut timeline = Self { edits, keyframes: Arc::default(), gap: false, end, plot: Arc::default() };
+        let mut timeline =
+            Self { edits, keyframes: Arc::default(), gap: false, sampled: end.clone(), end, plot: Plot::default() };
         timeline.add_point(start);
         timeline
     }
@@ -44,7 +43,7 @@ impl Timeline {
 
     /// Generations, counted from the start, with their populations.
     pub(crate) fn plot(&self) -> &[[f64; 2]] {
-        &self.plot
+        self.plot.points()
     }
 
     /// The generations from the start to this one.
@@ -93,22 +92,28 @@ impl Timeline {
     }
 
     fn add_point(&mut self, snapshot: &Snapshot) {
-        let point = [self.age(snapshot.generation()).to_f64(), snapshot.population.to_f64()]
-            .map(|value| value.min(LARGEST_PLOTTED));
-        let plot = Arc::make_mut(&mut self.plot);
-        match plot.binary_search_by(|known| known[0].total_cmp(&point[0])) {
-            Ok(at) => plot[at] = point,
-            Err(at) => plot.insert(at, point),
+        self.plot.add([[self.age(snapshot.generation()).to_f64(), snapshot.population.to_f64()]]);
+        if *snapshot.generation() == &self.sampled + &1u8.into() {
+            self.sampled = snapshot.generation().clone();
         }
-        if plot.len() > MOST_PLOT_POINTS {
-            // Evenly spaced points stay, so that the early part does not grow ever coarser.
-            let (spacing, mut next) = (2.0 * plot[plot.len() - 1][0] / MOST_PLOT_POINTS as f64, 0.0);
-            plot.retain(|&[age, _]| {
-                let keep = age >= next;
-                next = if keep { age + spacing } else { next };
-                keep
-            });
-        }
+    }
+
+    /// The generation up to which the plot leaves nothing out. After it, there are only the generations that were shown.
+    pub(crate) fn sampled(&self) -> &Count {
+        &self.sampled
+    }
+
+    /// The first generation after this one that was edited.
+    pub(in crate::editor) fn next_edit(&self, generation: &Count) -> Option<&Count> {
+        self.edits.iter().map(|edit| edit.generation()).find(|&edited| edited > generation)
+    }
+
+    /// Takes generations with their populations, which go on from [`Timeline::sampled`] up to `last`.
+    pub(super) fn add_samples(&mut self, samples: &[(Count, f64)], last: Count) {
+        let points = samples.iter().map(|(generation, population)| [self.age(generation).to_f64(), *population]);
+        let points: Vec<_> = points.collect();
+        self.plot.add(points);
+        self.sampled = last.max(self.sampled.clone());
     }
 
     /// Takes an edited generation, whose future is dropped.
@@ -119,8 +124,9 @@ impl Timeline {
         }
         self.gap &= !self.edits.is_empty();
         Arc::make_mut(&mut self.edits).push(snapshot.clone());
-        Arc::make_mut(&mut self.plot).retain(|point| point[0] < age);
+        self.plot.forget_from(age);
         self.end = snapshot.generation().clone();
+        self.sampled = (&self.sampled).min(&self.end).clone();
         self.add_point(snapshot);
         if self.edits.len() > MOST_EDITS {
             self.forget_an_edit();

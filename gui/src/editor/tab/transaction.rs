@@ -8,6 +8,7 @@ use lifeboard_formats::Document;
 use super::snapshot::Snapshot;
 use super::state::State;
 use super::timeline::Timeline;
+use super::traces::Coloring;
 
 /// A change in the making. All that is done to it is undone together, as are the transactions of one gesture.
 pub(crate) struct Transaction<'a> {
@@ -28,7 +29,10 @@ impl Transaction<'_> {
     }
 
     pub(crate) fn set_cells(&mut self, cells: States) {
-        self.set_world(self.state.shown.world.clone().with_states(cells));
+        let shown = &self.state.shown;
+        // Trails are kept to build by.
+        let traces = shown.traces.clone().filter(|traces| traces.coloring() == Coloring::Trails);
+        self.set_snapshot(Snapshot::traced(shown.world.clone().with_states(cells), self.state.kept_cells(), traces));
     }
 
     /// Forgets all that was edited or computed after a generation.
@@ -43,11 +47,6 @@ impl Transaction<'_> {
         self.state.shown = snapshot;
         self.state.selection = None;
         self.state.revision = self.revision;
-    }
-
-    /// Goes on to another of the files that have been open.
-    pub(crate) fn set_file(&mut self, file: usize) {
-        self.state.file = file;
     }
 
     /// Takes the name, author and comments of a document.

@@ -47,8 +47,7 @@ fn a_file_that_cannot_be_read_leaves_the_work() {
     fs::write(fixture.path("bad.txt"), "010\n01\n").unwrap();
     let bad = fixture.path("bad.txt");
     fixture.run("g").open(&bad);
-    assert_eq!(fixture.question(), Some("Save the pattern?"));
-    assert!(fixture.run("?1").editor.feedback().question().unwrap().text.contains("bad.txt"));
+    assert!(fixture.editor.feedback().question().unwrap().text.contains("bad.txt"));
     assert_eq!(fixture.population(), 5);
 }
 
@@ -89,31 +88,49 @@ fn unsaved_work_is_offered_back_after_a_crash() {
     let mut crashed = Fixture::new();
     crashed.run("i Z Tab");
     crashed.editor.storage.keep_unsaved_work_now(&crashed.editor.context).unwrap();
-    assert_eq!(crashed.another(None).editor.storage().recoverable_count(), 0, "its editor is still running");
+    assert!(crashed.another(None).editor.storage().offer().is_none(), "its editor is still running");
 
-    let (world, folder) = (crashed.editor.tab().world().clone(), crashed.folder.clone());
-    drop(crashed);
-    let mut next = Fixture::start(folder, None);
-    next.editor.send(Action::RestoreUnsavedWork);
-    next.editor.wait_until_idle();
+    let world = crashed.editor.tab().world().clone();
+    let mut next = crashed.crashed_and_restored();
     assert_eq!((next.editor.tab().world(), next.editor.storage.changed_slots(next.editor.tab())), (&world, vec!['z']));
     assert!(next.run("Ctrl+W ?1").has_quit());
-    assert_eq!(next.another(None).editor.storage().recoverable_count(), 0);
+    assert!(next.another(None).editor.storage().offer().is_none());
 }
 
-#[test]
-fn version_1_of_the_editors_own_files_opens() {
+/// An editor that has found these files of its own, and has restored the work.
+fn with_own_files(recovery: &str, settings: &str) -> Fixture {
     let fixture = Fixture::new();
-    for (name, text) in [
-        ("state/recovery/1.ron", include_str!("fixtures/recovery-1.ron")),
-        ("config/settings.ron", include_str!("fixtures/settings-1.ron")),
-    ] {
+    for (name, text) in [("state/recovery/1.ron", recovery), ("config/settings.ron", settings)] {
         fs::create_dir_all(fixture.path(name).parent().unwrap()).unwrap();
         fs::write(fixture.path(name), text).unwrap();
     }
     let mut fixture = fixture.another(None);
     fixture.editor.send(Action::RestoreUnsavedWork);
     fixture.editor.wait_until_idle();
+    fixture
+}
+
+#[test]
+fn version_2_of_the_editors_own_files_opens() {
+    let mut fixture = with_own_files(include_str!("fixtures/recovery-2.ron"), include_str!("fixtures/settings-2.ron"));
+    let tabs = fixture.editor.tabs().into_iter().map(|tab| {
+        format!(
+            "{} {} {}",
+            fixture.editor.storage().name(tab),
+            fixture.editor.context.heading_for(tab),
+            tab.shown().population
+        )
+    });
+    assert_eq!(tabs.collect::<Vec<_>>(), ["Untitled 8 5", "blinker.rle 0 3"]);
+    assert_eq!(fixture.editor.storage.changed_slots(fixture.editor.tab()), ['a']);
+    let settings = fixture.editor.settings();
+    assert_eq!((settings.preview, settings.coloring, settings.folders.len()), (false, Coloring::Trails, 1));
+    assert_eq!(fixture.run("F12 Space").generation(), 1);
+}
+
+#[test]
+fn version_1_of_the_editors_own_files_opens() {
+    let fixture = with_own_files(include_str!("fixtures/recovery-1.ron"), include_str!("fixtures/settings-1.ron"));
     assert_eq!(
         (fixture.generation(), fixture.population(), fixture.editor.storage.changed_slots(fixture.editor.tab())),
         (8, 5, vec!['a', 'b'])
@@ -197,7 +214,7 @@ fn a_file_in_a_form_that_we_do_not_write_is_saved_under_a_new_name() {
 
 #[test]
 fn settings_that_cannot_be_read_are_left_alone() {
-    for text in ["Settings(version: 2, keymap: Vi)", "Settings(version: 2, dark: false)", "Settings(vers"] {
+    for text in ["Settings(version: 2, keymap: Vi)", "Settings(version: 3, dark: false)", "Settings(vers"] {
         let fixture = Fixture::new();
         fs::create_dir(fixture.path("config")).unwrap();
         fs::write(fixture.path("config/settings.ron"), text).unwrap();
@@ -215,7 +232,7 @@ fn a_window_that_is_shut_down_keeps_its_slots_and_its_pattern() {
     assert_eq!(slot_population(&fixture.path("LIFE.DAT"), 'z'), 3);
     let folder = fixture.folder.clone();
     drop(fixture);
-    assert_eq!(Fixture::start(folder, None).editor.storage().recoverable_count(), 1);
+    assert_eq!(Fixture::start(folder, None).editor.storage().offer().unwrap().0.names, ["Untitled"]);
 }
 
 #[test]
@@ -225,4 +242,44 @@ fn a_damaged_workspace_from_the_command_line_stays_the_workspace() {
     let other = fixture.another(Some("slots"));
     assert_eq!(other.question(), Some("The workspace cannot be read"));
     assert_eq!(other.editor.storage().workspace_path(), fixture.path("slots"));
+}
+
+#[test]
+fn the_preview_of_an_export_has_its_size_and_its_frames() {
+    let mut fixture = opened("blinker.rle", "3o!");
+    let mut options = RenderOptions::default();
+    (options.cell_size, options.margin, options.generations, options.every) = (Some(200), 0, 6u8.into(), 3u8.into());
+    fixture.editor.send(Action::PreviewExport(Some(options.into())));
+    fixture.editor.wait_until_idle();
+    let preview = fixture.editor.storage().export_preview().cloned().unwrap().unwrap();
+    assert_eq!((preview.size, preview.frames.len()), ([601, 601], 3));
+    assert!(preview.frames[0] == preview.frames[2] && preview.frames[0] != preview.frames[1]);
+}
+
+#[test]
+fn a_folder_of_the_library_is_searched_pictured_and_kept() {
+    let mut fixture = Fixture::new();
+    fs::create_dir_all(fixture.path("mine/small")).unwrap();
+    for (name, text) in [("small/blinker.rle", "3o!"), ("broken.rle", "x = 3\n3?"), ("notes.doc", "")] {
+        fs::write(fixture.path("mine").join(name), text).unwrap();
+    }
+    fixture.editor.send(Action::AddFolder(fixture.path("mine")));
+    fixture.editor.send(Action::LookAt(vec![fixture.path("mine/broken.rle"), fixture.path("mine/small/blinker.rle")]));
+    fixture.editor.wait_until_idle();
+    let library = fixture.editor.library();
+    let readable = library.search("").into_iter().map(|item| (item.name(), library.content(item).unwrap().is_ok()));
+    assert_eq!(readable.collect::<Vec<_>>(), [("broken.rle".into(), false), ("blinker.rle".into(), true)]);
+    fixture.editor.take_effects();
+    assert_eq!(fixture.float("SMALL blink").run("Return").population(), 3);
+    assert_eq!(fixture.another(None).editor.settings().folders, [fixture.path("mine")]);
+}
+
+#[test]
+fn a_key_is_rebound_taken_from_its_command_and_given_back() {
+    let mut fixture = Fixture::new();
+    fixture.editor.send(Action::Bind(Command::BigStep, Some(Key::typed('/'))));
+    assert_eq!(fixture.message(), "/ is taken from: Step");
+    assert_eq!(fixture.another(None).run("g / Tab Space").generation(), 9);
+    fixture.editor.send(Action::Bind(Command::BigStep, None));
+    assert_eq!(fixture.run("g / Tab Tab").generation(), 17);
 }

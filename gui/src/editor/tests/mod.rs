@@ -1,9 +1,11 @@
 //! Scripts against the editor, with no window.
 
+mod building;
 mod files;
 mod samples;
 mod scripts;
 mod states;
+mod tabs;
 mod time;
 
 use std::fmt::Write;
@@ -95,12 +97,11 @@ impl Fixture {
             for effect in self.editor.take_effects() {
                 match &effect {
                     Effect::WriteClipboard(text) => self.clipboard = text.clone(),
-                    Effect::ReadClipboard => {
-                        self.editor.send(Action::Paste(self.clipboard.clone()));
-                        self.editor.wait_until_idle();
-                    }
+                    Effect::ReadClipboard => self.editor.send(Action::Paste(self.clipboard.clone())),
+                    Effect::OpenClipboard => self.editor.send(Action::OpenText(self.clipboard.clone())),
                     _ => {}
                 }
+                self.editor.wait_until_idle();
                 self.note(format_args!("{effect:?}"));
             }
         }
@@ -116,6 +117,13 @@ impl Fixture {
             let choices: Vec<_> = question.choices.iter().map(|choice| choice.0.as_str()).collect();
             format!("{} / {} {choices:?}", question.title, question.text)
         }));
+        lines.extend(editor.preview().outcome().map(|outcome| format!("verdict: {}", outcome.verdict)));
+        if editor.tabs().len() > 1 {
+            let name = |tab: &Tab| {
+                format!("{}{}", if tab.file() == editor.tab().file() { ">" } else { "" }, editor.storage().name(tab))
+            };
+            lines.push(format!("tabs: {}", editor.tabs().into_iter().map(name).collect::<Vec<_>>().join(" ")));
+        }
         lines.push(format!("generation {}, {}", editor.tab().world().generation(), editor.tab().topology()));
         let area = editor.tab().topology().widen(Rect::new(Point::new(-5, -3), 11u8, 7u8));
         let ghost = editor
@@ -163,6 +171,28 @@ impl Fixture {
         self.transcript.ends_with("Quit\n")
     }
 
+    /// Floats a pattern of the library.
+    fn float(&mut self, name: &str) -> &mut Self {
+        self.editor.send(Action::FloatItem(self.editor.library().search(name)[0].clone()));
+        self.editor.wait_until_idle();
+        self
+    }
+
+    fn message(&self) -> &str {
+        self.editor.feedback().message().map_or("", |message| &message.text)
+    }
+
+    /// The next editor in the same folder, once this one has ended with no chance to ask, and has its work restored.
+    fn crashed_and_restored(mut self) -> Self {
+        self.editor.storage.keep_unsaved_work_now(&self.editor.context).unwrap();
+        let folder = self.folder.clone();
+        drop(self);
+        let mut next = Self::start(folder, None);
+        next.editor.send(Action::RestoreUnsavedWork);
+        next.editor.wait_until_idle();
+        next
+    }
+
     fn open(&mut self, path: &Path) {
         self.editor.send(Action::Open(path.into()));
         self.editor.wait_until_idle();
@@ -175,7 +205,7 @@ fn no_key_has_two_commands() {
         for entry in TABLE {
             for key in entry.keys(keymap) {
                 assert_eq!(
-                    Command::for_key(&Key::named(key, false, false, false), keymap),
+                    Bindings { keymap, own: &Default::default() }.command(&Key::named(key, false, false, false)),
                     Some(entry.command),
                     "{key}"
                 );

@@ -66,9 +66,43 @@ const STATES: &str = "F2 { { @0,1>6,1 { @0,1> { @1,1>
     0 A Ctrl+Delete 0 a
     Ctrl+Z Ctrl+Z Ctrl+Z";
 
+const PARTS: &str = "@0,1>2,1 @6,1>8,1 F4 @0,0>3,3 Ctrl+Space
+    Ctrl+Shift+Space
+    Ctrl+Shift+A Shift+Home Shift+Right Shift+Right Shift+Down Shift+Down Shift+Up
+    Shift+Right Shift+Right Shift+Right Shift+Right Shift+Left Shift+Left
+    Alt+Delete
+    Ctrl+Z Ctrl+Z";
+
+const SYMMETRY: &str = ":MirrorLeftRight @0,0>1,0
+    Ctrl+Z :MirrorTopBottom @0,0>1,0
+    Ctrl+Z :MirrorBoth @0,0>1,0
+    Ctrl+Z :HalfTurn @0,0>1,0
+    Ctrl+Z :QuarterTurn @0,0>1,0
+    Ctrl+Z :FullSymmetry @1,0>
+    :NoSymmetry @1,0>";
+
+/// A glider meets a block, and then its own copy, which is taken back past its first phase.
+const OUTCOMES: &str = "@1,0> @2,1> @0,2>2,2 @10,9>11,9 @10,10>11,10 F4 @10,9>11,10 Ctrl+X Escape Ctrl+V @11,1
+    @7,7
+    F7
+    F8
+    F7 F7 Shift+F7
+    Escape :Preview
+    Escape :Preview Ctrl+C Ctrl+V @7,7 , , , ,";
+
+const TABS: &str = "v Ctrl+C Ctrl+Shift+O
+    Ctrl+Tab
+    Ctrl+Shift+Tab Ctrl+W";
+
+const SAMPLES: &str = "I
+    v G :RestoreSamples
+    ?0
+    :RestoreSamples ?0 :RestoreSamples";
+
 /// Commands whose effect is not on the board.
 const SWITCHES: &str = "Ctrl+N Ctrl+O Ctrl+S Ctrl+Shift+S Ctrl+E :SaveWorkspaceAs :SaveWorkspace Ctrl+G F1 Ctrl+P
-    F6 Return Ctrl+J x \\ x + + + - ] ] [ Ctrl+T # Ctrl+D F9 Ctrl+F Ctrl+Shift+N Ctrl+W";
+    Ctrl+B :AddFolder :ChangeRule Ctrl+Shift+G :ChangeKeys F11 Shift+F11 Shift+F11 Ctrl+= Ctrl+-
+    F6 Return Ctrl+J x \\ x + + + - ] ] [ Ctrl+T # Ctrl+D F9 Ctrl+F Ctrl+Shift+N Ctrl+Q";
 
 #[test]
 fn cursor() {
@@ -106,7 +140,7 @@ fn selection_and_ghost() {
 fn a_ghost_that_is_too_large_offers_room() {
     let mut fixture = Fixture::on(Torus, 5, 3);
     fixture.clipboard = "x = 7, y = 1, rule = HighLife\n7o!".into();
-    assert_snapshot!(fixture.play("Ctrl+V\n?1 Return"));
+    assert_snapshot!(fixture.play("Ctrl+V\n?1\n?0 Return"));
 }
 
 #[test]
@@ -117,7 +151,7 @@ fn a_ghost_crosses_a_twisted_edge_and_a_tube_has_only_one_length() {
     tube.clipboard = "6o!".into();
     assert_snapshot!(
         klein.play("Ctrl+V @2,0\nReturn Down Down :CursorNextRow")
-            + &tube.play("F4 @1,-2>9,1\nEscape Ctrl+V\n?0 Return")
+            + &tube.play("F4 @1,-2>9,1\nEscape Ctrl+V\n?1 Return")
     );
 }
 
@@ -150,6 +184,31 @@ fn a_paste_with_states_offers_its_rule() {
     let mut fixture = Fixture::on(Bounded, 7, 3);
     fixture.clipboard = "x = 5, y = 1, rule = LifeHistory\nABCDE!".into();
     assert_snapshot!(fixture.play("Ctrl+V\n?1 Return\nCtrl+Z Ctrl+V ?0 Return"));
+}
+
+#[test]
+fn parts_of_a_pattern() {
+    assert_snapshot!(Fixture::on(Bounded, 9, 5).play(PARTS));
+}
+
+#[test]
+fn symmetry() {
+    assert_snapshot!(Fixture::on(Bounded, 6, 6).play(SYMMETRY));
+}
+
+#[test]
+fn outcomes() {
+    assert_snapshot!(Fixture::on(Bounded, 13, 12).play(OUTCOMES));
+}
+
+#[test]
+fn tabs() {
+    assert_snapshot!(Fixture::on(Bounded, 5, 3).play(TABS));
+}
+
+#[test]
+fn samples() {
+    assert_snapshot!(Fixture::on(Bounded, 5, 3).play(SAMPLES));
 }
 
 #[test]
@@ -193,7 +252,10 @@ fn switches() {
 
 #[test]
 fn the_scripts_cover_every_command() {
-    let scripts = [CURSOR, WORKBENCH, CLASSIC, DRAWING, SELECTION, COLLISION, ANALYSIS, STATES, SWITCHES];
+    let scripts = [
+        CURSOR, WORKBENCH, CLASSIC, DRAWING, SELECTION, COLLISION, ANALYSIS, STATES, PARTS, SYMMETRY, OUTCOMES, TABS,
+        SAMPLES, SWITCHES,
+    ];
     let words = |script: &'static str| {
         let keymap = if script == CLASSIC { Keymap::Classic } else { Keymap::Standard };
         script.split_whitespace().map(move |word| (word, keymap))

@@ -150,3 +150,21 @@ fn a_run_waits_for_a_fill() {
     assert!(fixture.run("Ctrl+5").population() > 10_000);
     assert_eq!(fixture.editor.playback().mode(), Some(RunMode::Free));
 }
+
+#[test]
+fn each_move_in_time_is_undone_by_itself() {
+    let mut fixture = Fixture::new();
+    visit(fixture.run("g Space Space"), 100);
+    fixture.run("Ctrl+R");
+    let undo = |_| (fixture.editor.tab().next_undo().unwrap(), fixture.run("Ctrl+Z").generation());
+    assert_eq!([0; 3].map(undo), [("go back to the start", 100), ("go to the generation", 2), ("step", 0)]);
+}
+
+#[test]
+fn a_step_may_have_any_size() {
+    let mut fixture = Fixture::new();
+    fixture.editor.send(Action::SetStep(30u8.into()));
+    assert_eq!(fixture.run("i Tab").generation(), 30);
+    run_until(fixture.run("Return"), 31);
+    assert_eq!(fixture.generation(), 60);
+}

@@ -25,7 +25,7 @@ pub(in crate::editor) fn set_rule(context: &mut Context, rule: Rule) {
     if world.states() != before.states() {
         context.feedback.warn(format!("{} lacks some of the pattern's states; Undo brings them back", world.rule()));
     }
-    context.tab.transact(Change::Edit, |edit| edit.set_world(world));
+    context.tab.transact(Change::Edit("change the rule"), |edit| edit.set_world(world));
 }
 
 /// Changes the size or the edges. A board keeps its middle; from the plane, the pattern comes to the middle.
@@ -38,7 +38,7 @@ pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology)
     let offset = &middle(&topology.widen(Rect::new(old_middle.clone(), 1u8, 1u8))) - &old_middle;
     let cursor = topology.nearest_cell(&(context.tab.cursor() + &offset));
     let world = before.world.clone().with_topology(topology).with_states(before.world.states().shift(&offset));
-    context.tab.transact(Change::Edit, |edit| {
+    context.tab.transact(Change::Edit("change the board"), |edit| {
         edit.set_world(world);
         edit.set_cursor(cursor);
         edit.select(None);

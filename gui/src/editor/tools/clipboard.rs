@@ -1,13 +1,15 @@
-//! Copy, cut, paste and random fill. Their cost follows the cells, so they run as jobs.
+//! Copy, cut, paste, random fill and advancing a part. Their cost follows the cells, so they run as jobs.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect, Rule, Size, States, World};
+use lifeboard_engine::{Combine, Point, Rect, Rule, Size, States, Universe, World};
 use lifeboard_formats::{Document, Error, Format, Loaded, Remedy};
 
 use super::ghost::Floating;
+use super::selection::NOTHING_SELECTED;
 use crate::editor::context::Context;
-use crate::editor::jobs::{Cancel, Job, Wait};
+use crate::editor::jobs::{Job, Kind, Wait};
 use crate::editor::random::randomised;
 use crate::editor::rules::{embed_unless_found, read_options};
 use crate::editor::tab::{self, Change, Snapshot, Tab};
@@ -19,6 +21,7 @@ const WIDTH_BITS_FOR_MACROCELL: u64 = 63;
 
 /// An edit that a job has worked out. It holds only for the generation that it began from.
 struct Prepared {
+    name: &'static str,
     from: Arc<Snapshot>,
     to: Arc<Snapshot>,
 }
@@ -34,15 +37,15 @@ impl Draft {
         Self { from: tab.shown().clone(), kept: tab.kept_cells().clone() }
     }
 
-    fn with_cells(self, cells: States) -> Prepared {
-        Prepared { to: Snapshot::new(self.from.world.clone().with_states(cells), &self.kept), from: self.from }
+    fn with_cells(self, name: &'static str, cells: States) -> Prepared {
+        Prepared { name, to: Snapshot::new(self.from.world.clone().with_states(cells), &self.kept), from: self.from }
     }
 }
 
 impl Prepared {
     fn apply(self, context: &mut Context) {
         if Arc::ptr_eq(&self.from, context.tab.shown()) {
-            context.tab.transact(Change::Edit, |edit| edit.set_snapshot(self.to));
+            context.tab.transact(Change::Edit(self.name), |edit| edit.set_snapshot(self.to));
         } else {
             context.feedback.warn("The pattern changed in the meantime, so it was left as it is");
         }
@@ -79,15 +82,49 @@ fn from_text(text: &str, own: Rule) -> Result<Loaded, Error> {
 
 enum Outcome {
     Copied(Result<Option<Copied>, Error>),
-    Pasted(Result<Box<Loaded>, Error>),
-    Filled(Result<Prepared, lifeboard_engine::Error>),
+    Read(Purpose, Result<Box<Loaded>, Error>),
+    Edited(Result<Prepared, lifeboard_engine::Error>),
+}
+
+/// What a pattern is read for.
+enum Purpose {
+    Float,
+    /// Its text names no rule, so there is none to offer.
+    FloatInOwnRule,
+    Open,
+}
+
+/// What a job leaves for others to do.
+pub(in crate::editor) enum Delivery {
+    /// For the system's clipboard.
+    Text(String),
+    /// For a tab of its own.
+    Document(Box<Document>),
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::editor) enum Part {
+    Inside,
+    Outside,
+}
+
+/// The cells with one part a generation later, as if the other were not there.
+fn advanced(world: &World, rect: &Rect, part: Part) -> Result<States, lifeboard_engine::Error> {
+    let (inside, outside) = (tab::selected(world.states(), Some(rect)), tab::unselected(world.states(), Some(rect)));
+    let (moving, resting) = match part {
+        Part::Inside => (inside, outside),
+        Part::Outside => (outside, inside),
+    };
+    let mut universe = Universe::new(world.clone().with_states(moving))?;
+    universe.advance(1)?;
+    Ok(resting.combine(Combine::Or, universe.world()?.states()))
 }
 
 /// It has one job at a time, since input waits while that runs.
 #[derive(Default)]
 pub(in crate::editor) struct Clipboard {
     job: Job<Outcome>,
-    /// Whether the job is a cut or a fill.
+    /// Whether the job works out an edit.
     edits: bool,
 }
 
@@ -100,7 +137,7 @@ fn copy_from(draft: Draft, selection: Option<&Rect>, cut: bool) -> Result<Option
     let text = as_text(world, &chosen)?;
     let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.pattern().population());
     let rest = cut.then(|| tab::unselected(world.states(), selection));
-    Ok(Some(Copied { text, message, removal: rest.map(|rest| draft.with_cells(rest)) }))
+    Ok(Some(Copied { text, message, removal: rest.map(|rest| draft.with_cells("cut", rest)) }))
 }
 
 impl Clipboard {
@@ -125,18 +162,35 @@ impl Clipboard {
     fn start_copying(&mut self, context: &mut Context, cut: bool) {
         let (draft, selection) = (Draft::of(&context.tab), context.tab.selection().cloned());
         self.edits = cut;
-        self.job.start(&mut context.jobs, "Copying", Cancel::Allowed, move |_| {
+        self.job.start(&mut context.jobs, Kind::Shown("Copying"), move |_| {
             Outcome::Copied(copy_from(draft, selection.as_ref(), cut))
         });
     }
 
+    fn read(&mut self, context: &mut Context, work: impl FnOnce() -> Outcome + Send + 'static) {
+        self.edits = false;
+        self.job.start(&mut context.jobs, Kind::Shown("Reading"), move |_| work());
+    }
+
     /// Floats the pattern in a text of any format.
     pub(in crate::editor) fn paste(&mut self, context: &mut Context, text: String) {
-        self.edits = false;
         let rule = context.tab.world().rule().clone();
-        self.job.start(&mut context.jobs, "Pasting", Cancel::Allowed, move |_| {
-            Outcome::Pasted(from_text(&text, rule).map(Box::new))
+        self.read(context, move || {
+            let loaded = from_text(&text, rule);
+            // Life is also what a text gets that names no rule.
+            let is_life = loaded.as_ref().is_ok_and(|loaded| *loaded.document.world.rule() == Rule::default());
+            let purpose = if is_life && !text.contains("rule") { Purpose::FloatInOwnRule } else { Purpose::Float };
+            Outcome::Read(purpose, loaded.map(Box::new))
         });
+    }
+
+    pub(in crate::editor) fn open_text(&mut self, context: &mut Context, text: String) {
+        let rule = context.tab.world().rule().clone();
+        self.read(context, move || Outcome::Read(Purpose::Open, from_text(&text, rule).map(Box::new)));
+    }
+
+    pub(in crate::editor) fn float_file(&mut self, context: &mut Context, path: PathBuf) {
+        self.read(context, move || Outcome::Read(Purpose::Float, read_options(None).load(&path).map(Box::new)));
     }
 
     pub(in crate::editor) fn random_fill(&mut self, context: &mut Context) {
@@ -146,42 +200,65 @@ impl Clipboard {
         context.playback.drop_step();
         let (draft, seed) = (Draft::of(&context.tab), context.seeds.next());
         self.edits = true;
-        self.job.start(&mut context.jobs, "Filling", Cancel::Allowed, move |_| {
-            Outcome::Filled(randomised(&draft.from.world, &rect, seed).map(|cells| draft.with_cells(cells)))
+        self.job.start(&mut context.jobs, Kind::Shown("Filling"), move |_| {
+            Outcome::Edited(
+                randomised(&draft.from.world, &rect, seed).map(|cells| draft.with_cells("random fill", cells)),
+            )
         });
     }
 
-    /// Returns the text for the system's clipboard, if a copy has finished.
+    pub(in crate::editor) fn advance(&mut self, context: &mut Context, part: Part) {
+        let Some(rect) = context.tab.selection().cloned() else { return context.feedback.say(NOTHING_SELECTED) };
+        let (rule, generation) = (context.tab.world().rule(), context.tab.generation());
+        if rule.background(generation) != rule.background(&(generation + &1u8.into())) {
+            return context.feedback.warn("This rule's background changes, so a part cannot go ahead of the rest");
+        }
+        context.playback.drop_step();
+        let draft = Draft::of(&context.tab);
+        self.edits = true;
+        self.job.start(&mut context.jobs, Kind::Shown("Advancing"), move |_| {
+            Outcome::Edited(advanced(&draft.from.world, &rect, part).map(|cells| draft.with_cells("advance", cells)))
+        });
+    }
+
     pub(in crate::editor) fn take_result(
         &mut self,
         wait: Wait,
         context: &mut Context,
         floating: &mut Floating,
         hovered: Option<Point>,
-    ) -> Option<String> {
+    ) -> Option<Delivery> {
         match self.job.result(wait, &mut context.feedback)? {
             Outcome::Copied(Ok(Some(Copied { text, message, removal }))) => {
                 context.feedback.say(message);
                 if let Some(removal) = removal {
                     removal.apply(context);
                 }
-                return Some(text);
+                return Some(Delivery::Text(text));
             }
             Outcome::Copied(Ok(None)) => context.feedback.say("There is nothing to copy"),
             Outcome::Copied(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
-            Outcome::Pasted(Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
-                context.feedback.say("The pattern on the clipboard is empty")
+            Outcome::Read(_, Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
+                context.feedback.say("That pattern is empty")
             }
-            Outcome::Pasted(Ok(loaded)) => {
+            Outcome::Read(purpose, Ok(loaded)) => {
                 context.feedback.clear_message();
-                floating.float(context, &loaded.document.world, hovered);
-                if let Some(warning) = loaded.warnings.last() {
-                    context.feedback.warn(format!("In the pasted pattern, {warning}"));
+                match purpose {
+                    Purpose::Float => floating.float(context, &loaded.document.world, hovered),
+                    Purpose::FloatInOwnRule => floating.float_as_it_is(context, &loaded.document.world, hovered),
+                    Purpose::Open => {}
                 }
+                if let Some(warning) = loaded.warnings.last() {
+                    context.feedback.warn(format!("In that pattern, {warning}"));
+                }
+                return matches!(purpose, Purpose::Open).then(|| Delivery::Document(loaded.document.into()));
             }
-            Outcome::Pasted(Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
-            Outcome::Filled(Ok(fill)) => fill.apply(context),
-            Outcome::Filled(Err(error)) => context.feedback.warn(format!("Cannot fill it: {error}")),
+            Outcome::Read(Purpose::Open, Err(error)) => {
+                context.feedback.warn(format!("Cannot open the clipboard: {error}"))
+            }
+            Outcome::Read(_, Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
+            Outcome::Edited(Ok(edit)) => edit.apply(context),
+            Outcome::Edited(Err(error)) => context.feedback.warn(format!("Nothing was changed: {error}")),
         }
         None
     }

@@ -1,13 +1,19 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
+use std::time::{Duration, Instant};
+
 use lifeboard_engine::{
-    Combine, Count, Error, Pattern, Point, Rect, Rule, Size, States, Topology, Transform, Universe, World,
+    Analysis, Combine, Count, Error, Object, Pattern, Point, Rect, Rule, Size, States, Topology, Transform, Universe,
+    World,
 };
 
 use crate::editor::camera::middle;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
 
+/// The longest period of a ghost that is looked for, and for how long.
+const LONGEST_PERIOD: u64 = 4096;
+const PATIENCE: Duration = Duration::from_millis(500);
 /// The cells that a board has to spare across, once it has been enlarged for a ghost.
 const ROOM_TO_SPARE: u8 = 20;
 
@@ -21,33 +27,106 @@ pub(crate) enum PasteMode {
     Copy,
 }
 
+impl PasteMode {
+    /// The cells of a board once those that float have been placed.
+    pub(in crate::editor) fn apply(self, board: &World, floating: &States) -> States {
+        let place = |cells: &Pattern| board.topology().place(cells);
+        let (cells, placed) = (board.states(), floating.map(place));
+        match self {
+            Self::Or => cells.combine(Combine::Or, &placed),
+            Self::Xor => cells.combine(Combine::Xor, &placed),
+            Self::Copy => {
+                let covered = Pattern::filled(&floating.pattern().bounds().unwrap_or_default());
+                cells.combine(Combine::AndNot, &place(&covered).into()).combine(Combine::Or, &placed)
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Ghost {
-    /// The cells as offsets from `at`, for each phase up to the present one.
-    phases: Vec<States>,
+    /// The cells as offsets from `at`, and those of the phases that led to them.
+    offsets: States,
+    earlier: Vec<States>,
     at: Point,
-    /// That of the first phase, which matters under a rule that alternates.
-    first_generation: Count,
+    phase: i64,
+    /// A generation of the same parity as this phase, which matters under a rule that alternates.
+    generation: Count,
 }
 
 impl Ghost {
-    pub(crate) fn phase(&self) -> usize {
-        self.phases.len() - 1
+    pub(crate) fn phase(&self) -> i64 {
+        self.phase
     }
 
     /// The cells where they float.
     pub(crate) fn cells(&self) -> States {
-        self.phases[self.phase()].shift(&self.at)
+        self.offsets.shift(&self.at)
     }
 
-    fn generation(&self) -> Count {
-        &self.first_generation + &self.phase().into()
+    pub(in crate::editor) fn shifted(&self, offset: &Point) -> Self {
+        Self { at: &self.at + offset, ..self.clone() }
     }
 
-    fn next_phase(&self, rule: &Rule) -> Result<States, Error> {
-        let world = World::default().with_rule(rule.clone()).with_states(self.phases[self.phase()].clone());
-        let mut universe = Universe::new(world.with_generation(self.generation()))?;
-        universe.advance(1)?;
+    fn world(&self, rule: &Rule) -> World {
+        World::default()
+            .with_rule(rule.clone())
+            .with_states(self.offsets.clone())
+            .with_generation(self.generation.clone())
+    }
+
+    /// Whether it is of a generation with the same background as the board's.
+    pub(in crate::editor) fn suits(&self, board: &World) -> bool {
+        board.rule().background(&self.generation) == board.rule().background(board.generation())
+    }
+
+    /// What it is, if it is soon seen to repeat.
+    pub(in crate::editor) fn object(&self, rule: &Rule) -> Option<Object> {
+        let deadline = Instant::now() + PATIENCE;
+        Analysis::default()
+            .with_limit(LONGEST_PERIOD)
+            .identify(&self.world(rule), |_| Instant::now() < deadline)
+            .ok()?
+    }
+
+    fn after(&self, rule: &Rule, generations: u64) -> Result<States, Error> {
+        let mut universe = Universe::new(self.world(rule))?;
+        universe.advance(generations)?;
         Ok(universe.world()?.states().clone())
+    }
+
+    fn count_phase(&mut self, step: i64) {
+        self.phase += step;
+        self.generation = &self.generation + &1u8.into();
+    }
+
+    pub(in crate::editor) fn advance(&mut self, rule: &Rule) -> Result<(), Error> {
+        let next = self.after(rule, 1)?;
+        self.earlier.push(std::mem::replace(&mut self.offsets, next));
+        self.count_phase(1);
+        Ok(())
+    }
+
+    /// Goes back a phase, and returns whether there is one. What repeats always has one: its last, a period ago.
+    fn take_back(&mut self, rule: &Rule) -> bool {
+        let of_last_period = || {
+            let object = self.object(rule)?;
+            let (x, y) = object.displacement();
+            Some(self.after(rule, object.period() - 1).ok()?.shift(&Point::new(-x, -y)))
+        };
+        let Some(previous) = self.earlier.last().cloned().or_else(of_last_period) else { return false };
+        self.earlier.pop();
+        self.offsets = previous;
+        self.count_phase(-1);
+        true
+    }
+
+    pub(in crate::editor) fn transform(&mut self, transform: Transform) {
+        let bounds = self.earlier.first().unwrap_or(&self.offsets).pattern().bounds();
+        let offset = bounds.map(|bounds| -&middle(&transform.rect(&bounds))).unwrap_or_default();
+        for phase in self.earlier.iter_mut().chain([&mut self.offsets]) {
+            *phase = phase.transform(transform).shift(&offset);
+        }
     }
 }
 
@@ -56,6 +135,8 @@ impl Ghost {
 pub(crate) struct Floating {
     ghost: Option<Ghost>,
     mode: PasteMode,
+    /// Whether it stays where it is when the pointer moves.
+    is_pinned: bool,
 }
 
 /// Asks whether to enlarge the board, if a ghost with these bounds is too large for it.
@@ -74,11 +155,10 @@ fn offer_room(context: &mut Context, bounds: &Rect) {
     let larger = Rect::new(Point::default(), side.clone().unwrap_or(width), side.unwrap_or(height));
     let describe =
         |topology: Topology| topology.size().map_or_else(|| format!("a {topology}"), |size| size.to_string());
-    let mut choices = Vec::new();
+    let mut choices = vec![("Use the unbounded plane".into(), Answer::SetTopology(Topology::Plane))];
     if let Ok(larger) = Size::of(&larger).map(|size| topology.resized(size)) {
         choices.push((format!("Enlarge to {}", describe(larger)), Answer::SetTopology(larger)));
     }
-    choices.push(("Use the unbounded plane".into(), Answer::SetTopology(Topology::Plane)));
     choices.push(("Keep the board".into(), Answer::Nothing));
     let text = format!("It is {}x{}, and the board is {}.", bounds.width, bounds.height, describe(topology));
     context.feedback.ask("The pattern is larger than the board", text, choices);
@@ -97,16 +177,16 @@ impl Floating {
         self.mode = mode;
     }
 
-    /// Floats the cells of a world around the cell under the pointer, or else around the cursor. If their states are
-    /// those of another rule, it first asks which rule to run.
+    /// Floats the cells of a world around the cell under the pointer, or else around the cursor. If it has another
+    /// rule, it first asks which rule to run.
     pub(in crate::editor) fn float(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
         let (rule, own) = (world.rule(), context.tab.world().rule());
-        if rule == own || world.states().planes().len() == 1 {
+        if rule == own {
             return self.float_as_it_is(context, world, hovered);
         }
         let under = |rule: &Rule| Answer::Float(world.clone().into(), rule.clone());
         let choices = [("Switch the rule", under(rule)), ("Keep the rule", under(own)), ("Cancel", Answer::Nothing)];
-        let text = format!("Its states are those of {rule}, and the board runs {own}.");
+        let text = format!("It is for {rule}, and the board runs {own}.");
         context.feedback.ask("The pattern is for another rule", text, choices);
     }
 
@@ -115,9 +195,23 @@ impl Floating {
         let cells = context.adopt(world);
         let Some(bounds) = cells.pattern().bounds() else { return };
         let at = context.tab.topology().nearest_cell(hovered.as_ref().unwrap_or(context.tab.cursor()));
-        let phases = vec![cells.shift(&-&middle(&bounds))];
-        self.ghost = Some(Ghost { phases, at, first_generation: world.generation().clone() });
+        let (offsets, generation) = (cells.shift(&-&middle(&bounds)), world.generation().clone());
+        self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
         offer_room(context, &bounds);
+    }
+
+    pub(in crate::editor) fn replace(&mut self, ghost: Ghost) {
+        self.ghost = Some(ghost);
+    }
+
+    pub(in crate::editor) fn pin(&mut self, is_pinned: bool) {
+        self.is_pinned = is_pinned;
+    }
+
+    /// Takes the ghost to the cell under the pointer, unless it is pinned. Returns whether there is one.
+    pub(super) fn follow(&mut self, cell: &Point) -> bool {
+        let is_pinned = self.is_pinned;
+        self.move_ghost(|at| if is_pinned { at } else { cell }.clone())
     }
 
     /// Returns whether there was a ghost.
@@ -134,43 +228,27 @@ impl Floating {
 
     /// Turns or flips the ghost, and returns whether there is one.
     pub(in crate::editor) fn transform(&mut self, transform: Transform) -> bool {
-        let Some(ghost) = &mut self.ghost else { return false };
-        let offset =
-            ghost.phases[0].pattern().bounds().map(|bounds| -&middle(&transform.rect(&bounds))).unwrap_or_default();
-        ghost.phases.iter_mut().for_each(|phase| *phase = phase.transform(transform).shift(&offset));
-        true
+        self.ghost.as_mut().map(|ghost| ghost.transform(transform)).is_some()
     }
 
     pub(in crate::editor) fn next_phase(&mut self, context: &mut Context) {
-        let Some(ghost) = &mut self.ghost else { return };
-        match ghost.next_phase(context.tab.world().rule()) {
-            Ok(next) => ghost.phases.push(next),
-            Err(error) => context.feedback.warn(format!("Cannot advance it: {error}")),
+        if let Some(Err(error)) = self.ghost.as_mut().map(|ghost| ghost.advance(context.tab.world().rule())) {
+            context.feedback.warn(format!("Cannot advance it: {error}"));
         }
     }
 
-    pub(in crate::editor) fn previous_phase(&mut self) {
-        if let Some(ghost) = self.ghost.as_mut().filter(|ghost| ghost.phase() > 0) {
-            ghost.phases.pop();
+    pub(in crate::editor) fn previous_phase(&mut self, context: &mut Context) {
+        if self.ghost.as_mut().is_some_and(|ghost| !ghost.take_back(context.tab.world().rule())) {
+            context.feedback.say("It does not repeat, so it has no earlier phase");
         }
     }
 
     /// Puts the ghost's cells on the board. The ghost stays, to be placed again or discarded.
     pub(in crate::editor) fn stamp(&self, context: &mut Context) {
         let Some(ghost) = &self.ghost else { return };
-        context.warn_of_other_parity(&ghost.generation());
-        let floating = ghost.cells();
-        let placed = context.place(&floating);
-        let cells = context.tab.cells();
-        context.tab.edit_cells(match self.mode {
-            PasteMode::Or => cells.combine(Combine::Or, &placed),
-            PasteMode::Xor => cells.combine(Combine::Xor, &placed),
-            PasteMode::Copy => {
-                let covered = Pattern::filled(&floating.pattern().bounds().unwrap_or_default());
-                cells
-                    .combine(Combine::AndNot, &context.tab.topology().place(&covered).into())
-                    .combine(Combine::Or, &placed)
-            }
-        });
+        context.warn_of_other_parity(&ghost.generation);
+        // This warns of cells that are lost.
+        context.place(&ghost.cells());
+        context.tab.edit_cells("place", self.mode.apply(context.tab.world(), &ghost.cells()));
     }
 }

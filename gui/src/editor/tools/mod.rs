@@ -6,9 +6,11 @@ mod ghost;
 mod pointer;
 pub(super) mod selection;
 pub(super) mod slots;
+mod symmetry;
 pub(super) mod workbench;
 
-pub(super) use clipboard::Clipboard;
-pub(crate) use ghost::{Floating, PasteMode};
+pub(super) use clipboard::{Clipboard, Delivery, Part};
+pub(crate) use ghost::{Floating, Ghost, PasteMode};
 pub use pointer::Pointer;
 pub(crate) use pointer::{PointerTools, Tool};
+pub(crate) use symmetry::Symmetry;

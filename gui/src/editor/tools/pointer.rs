@@ -1,15 +1,24 @@
 //! The pointer's tools. A gesture lasts from press to release, and is one step of the history.
 
+use std::time::{Duration, Instant};
+
 use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, States};
 
 use super::board::clip;
 use super::ghost::Floating;
+use super::selection::Lifted;
+use super::symmetry::Symmetry;
 use crate::editor::camera::Camera;
 use crate::editor::context::Context;
 use crate::editor::tab::Change;
 
 /// A line of more cells is not drawn; that far out, nobody can see what they draw.
 const LONGEST_LINE: i64 = 1 << 17;
+/// A drag within so many pixels of the canvas's edge, or beyond it, scrolls at these intervals by this share of its
+/// distance from there.
+const SCROLL_MARGIN: f32 = 8.0;
+const SCROLL_INTERVAL: Duration = Duration::from_millis(16);
+const SCROLL_SHARE: f32 = 0.3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Tool {
@@ -43,12 +52,9 @@ enum Gesture {
     Select {
         from: Point,
     },
-    /// Moves the `chosen` cells of the selection `rect` among the `rest`.
     Move {
         from: Point,
-        rect: Rect,
-        chosen: Box<States>,
-        rest: States,
+        lifted: Box<Lifted>,
     },
     Pan,
 }
@@ -92,6 +98,8 @@ pub(crate) struct PointerTools {
     gesture: Option<Gesture>,
     /// The gestures so far.
     presses: u64,
+    next_scroll: Option<Instant>,
+    pub(crate) symmetry: Option<Symmetry>,
 }
 
 impl PointerTools {
@@ -146,13 +154,33 @@ impl PointerTools {
                 let last = self.pixel.replace(pixel).unwrap_or(pixel);
                 if let Some(Gesture::Pan) = self.gesture {
                     context.camera.pan([pixel[0] - last[0], pixel[1] - last[1]]);
-                } else if is_new_cell && !floating.move_ghost(|_| cell.clone()) {
+                } else if is_new_cell && !floating.follow(&cell) {
                     self.drag(context, cell);
                 }
             }
-            Pointer::Release => self.end_gesture(),
+            Pointer::Release => {
+                self.end_gesture();
+                context.playback.end_drag();
+            }
             Pointer::Leave => self.pixel = None,
         }
+    }
+
+    /// Scrolls while a drag is at the edge of the canvas, and returns when to come again.
+    pub(in crate::editor) fn scroll_at_edge(&mut self, context: &mut Context, now: Instant) -> Option<Instant> {
+        let pixel = self.pixel.filter(|_| !matches!(self.gesture, None | Some(Gesture::Pan)))?;
+        let screen = context.camera.screen();
+        let inside = [0, 1].map(|axis| pixel[axis].min(screen[axis] - SCROLL_MARGIN).max(SCROLL_MARGIN));
+        let last_seen = context.camera.cell_from_screen(inside);
+        if inside == pixel || context.tab.topology().nearest_cell(&last_seen) != last_seen {
+            return None;
+        }
+        if self.next_scroll.is_none_or(|due| due <= now) {
+            self.next_scroll = Some(now + SCROLL_INTERVAL);
+            context.camera.pan([0, 1].map(|axis| (inside[axis] - pixel[axis]) * SCROLL_SHARE));
+            self.drag(context, context.camera.cell_from_screen(pixel));
+        }
+        self.next_scroll
     }
 
     fn press(&mut self, context: &mut Context, cell: Point, shift: bool) {
@@ -167,8 +195,7 @@ impl PointerTools {
             (Tool::Pan, _) => self.gesture = Some(Gesture::Pan),
             (Tool::Select, Some(rect)) if rect.contains(&cell) => {
                 context.playback.drop_step();
-                let (chosen, rest) = tab.split_by_selection();
-                self.gesture = Some(Gesture::Move { from: cell, rect, chosen: chosen.into(), rest });
+                self.gesture = Some(Gesture::Move { from: cell, lifted: Lifted::new(tab, rect).into() });
             }
             (Tool::Select, _) => {
                 tab.select(None);
@@ -177,6 +204,9 @@ impl PointerTools {
             (Tool::Pick, _) => {
                 context.choose_state(context.tab.cells().state(&cell));
                 self.tool = self.drawing_tool;
+            }
+            _ if context.camera.scale() > 0 => {
+                context.feedback.warn("Zoom in to draw: from this far out, a single cell cannot be seen");
             }
             _ if on_board => {
                 let state = state_to_draw(tab.cells(), &cell, state);
@@ -190,7 +220,6 @@ impl PointerTools {
 
     fn drag(&mut self, context: &mut Context, cell: Point) {
         let topology = context.tab.topology();
-        let change = Change::Gesture(self.presses);
         match &mut self.gesture {
             Some(Gesture::Draw { from, base, state, filled }) => {
                 let shape = if self.tool == Tool::Rectangle {
@@ -198,7 +227,8 @@ impl PointerTools {
                 } else {
                     line(from, &cell)
                 };
-                match shape {
+                let change = Change::Part(if *state == 0 { "erase" } else { "draw" }, self.presses);
+                match shape.map(|shape| self.symmetry.as_ref().map_or(shape.clone(), |all| all.with_images(&shape))) {
                     Some(shape) => context.tab.transact(change, |edit| edit.set_cells(painted(base, &shape, *state))),
                     None => context.feedback.warn("That line is too long; zoom in to draw"),
                 }
@@ -208,14 +238,8 @@ impl PointerTools {
                 }
             }
             Some(Gesture::Select { from }) => context.tab.select(clip(topology, &Rect::spanning(from, &cell))),
-            Some(Gesture::Move { from, rect, chosen, rest }) => {
-                context.feedback.clear_message();
-                let offset = &cell - from;
-                let placed = context.place(&chosen.shift(&offset));
-                context.tab.transact(change, |edit| {
-                    edit.set_cells(rest.combine(Combine::Or, &placed));
-                    edit.select(clip(topology, &Rect { corner: &rect.corner + &offset, ..rect.clone() }));
-                });
+            Some(Gesture::Move { from, lifted }) => {
+                lifted.put_down(context, &(&cell - from), Change::Part("move", self.presses));
             }
             Some(Gesture::Pan) | None => {}
         }

@@ -1,11 +1,85 @@
 //! What is done at once to the selection, or to everything when there is none.
 
-use lifeboard_engine::{Combine, Pattern, Rect, Transform};
+use std::sync::{Arc, Weak};
+
+use lifeboard_engine::{Combine, Pattern, Point, Rect, States, Transform};
 
 use super::board::clip;
 use crate::editor::camera::middle;
 use crate::editor::context::Context;
-use crate::editor::tab::Change;
+use crate::editor::tab::{Change, Snapshot, Tab};
+
+pub(super) const NOTHING_SELECTED: &str = "Select a rectangle first";
+
+/// A selection that is being moved. It is kept apart from the other cells, so that those it passes over come back.
+pub(super) struct Lifted {
+    rect: Rect,
+    chosen: States,
+    rest: States,
+}
+
+impl Lifted {
+    pub(super) fn new(tab: &Tab, rect: Rect) -> Self {
+        let (chosen, rest) = tab.split_by_selection();
+        Self { rect, chosen, rest }
+    }
+
+    pub(super) fn put_down(&self, context: &mut Context, offset: &Point, change: Change) {
+        context.feedback.clear_message();
+        let placed = context.place(&self.chosen.shift(offset));
+        let selection = clip(context.tab.topology(), &Rect { corner: &self.rect.corner + offset, ..self.rect.clone() });
+        context.tab.transact(change, |edit| {
+            edit.set_cells(self.rest.combine(Combine::Or, &placed));
+            edit.select(selection);
+        });
+    }
+}
+
+/// Nudges in a row, which are one move.
+pub(in crate::editor) struct Nudges {
+    lifted: Lifted,
+    offset: Point,
+    change: Change,
+    /// The generation and the selection that the last one left.
+    left: (Weak<Snapshot>, Option<Rect>),
+}
+
+pub(in crate::editor) fn nudge(context: &mut Context, last: &mut Option<Nudges>, step: &Point) {
+    let tab = &context.tab;
+    let Some(rect) = tab.selection().cloned() else { return context.feedback.say(NOTHING_SELECTED) };
+    last.take_if(|Nudges { left, .. }| left.0.as_ptr() != Arc::as_ptr(tab.shown()) || left.1.as_ref() != Some(&rect));
+    let nudges = last.get_or_insert_with(|| Nudges {
+        lifted: Lifted::new(tab, rect),
+        offset: Point::default(),
+        change: Change::Part("nudge", tab.revision()),
+        left: Default::default(),
+    });
+    nudges.offset = &nudges.offset + step;
+    nudges.lifted.put_down(context, &nudges.offset, nudges.change);
+    nudges.left = (Arc::downgrade(context.tab.shown()), context.tab.selection().cloned());
+}
+
+pub(in crate::editor) fn shrink(context: &mut Context) {
+    match context.tab.selection().map(|_| context.tab.selected_cells().pattern().bounds()) {
+        Some(None) => context.feedback.say("The selection is empty"),
+        Some(bounds) => context.tab.select(bounds),
+        None => context.feedback.say(NOTHING_SELECTED),
+    }
+}
+
+pub(in crate::editor) fn fit(context: &mut Context) {
+    match context.tab.selection() {
+        Some(rect) => context.camera.fit(rect),
+        None => context.feedback.say(NOTHING_SELECTED),
+    }
+}
+
+pub(in crate::editor) fn clear_outside(context: &mut Context) {
+    match context.tab.selection() {
+        Some(_) => context.tab.edit_cells("clear outside", context.tab.selected_cells()),
+        None => context.feedback.say(NOTHING_SELECTED),
+    }
+}
 
 /// Turns or flips the chosen cells by `turn`, and places them among the others under a new selection.
 pub(super) fn transform(context: &mut Context, selection: Option<Rect>, turn: impl Fn(&Pattern) -> Pattern) {
@@ -14,7 +88,7 @@ pub(super) fn transform(context: &mut Context, selection: Option<Rect>, turn: im
         return context.feedback.warn(format!("Cannot turn it: {error}"));
     }
     let placed = context.place(&chosen.map(turn));
-    context.tab.transact(Change::Edit, |edit| {
+    context.tab.transact(Change::Edit("turn or flip"), |edit| {
         edit.set_cells(rest.combine(Combine::Or, &placed));
         edit.select(selection);
     });
@@ -27,7 +101,7 @@ pub(in crate::editor) fn select_all(context: &mut Context) {
 pub(in crate::editor) fn delete(context: &mut Context) {
     let tab = &mut context.tab;
     let rect = tab.selection().cloned().unwrap_or_else(|| tab.cursor_rect());
-    tab.edit_cells(tab.cells().combine(Combine::AndNot, &Pattern::filled(&rect).into()));
+    tab.edit_cells("delete", tab.cells().combine(Combine::AndNot, &Pattern::filled(&rect).into()));
 }
 
 /// Turns or flips the selection or the pattern about its own middle.

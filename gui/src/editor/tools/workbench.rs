@@ -47,12 +47,12 @@ pub(in crate::editor) fn cursor_next_row(context: &mut Context) {
 pub(in crate::editor) fn toggle_cell(context: &mut Context) {
     let state = state_to_draw(context.tab.cells(), context.tab.cursor(), context.drawing_state());
     let tab = &mut context.tab;
-    tab.edit_cells(painted(tab.cells(), &Pattern::filled(&tab.cursor_rect()), state));
+    tab.edit_cells("toggle the cell", painted(tab.cells(), &Pattern::filled(&tab.cursor_rect()), state));
 }
 
 pub(in crate::editor) fn randomise_around_cursor(context: &mut Context, side: u8) {
     if let Some(cells) = context.randomised_around(&context.tab.cursor().clone(), side) {
-        context.tab.edit_cells(cells);
+        context.tab.edit_cells("randomise", cells);
     }
 }
 
@@ -67,6 +67,8 @@ pub(in crate::editor) fn transform_about_cursor(context: &mut Context, how: Tran
 pub(in crate::editor) fn clear_board(context: &mut Context) {
     context.playback.pause();
     let empty = context.tab.world().clone().with_states(States::default()).with_generation(0u8);
-    context.tab.transact(Change::Edit, |edit| edit.start_at(Snapshot::new(empty, &States::default())));
+    context
+        .tab
+        .transact(Change::Edit("clear the board"), |edit| edit.start_at(Snapshot::new(empty, &States::default())));
     put_cursor(context, &context.centre());
 }

@@ -1,13 +1,18 @@
 //! Identifying an object, and running until the pattern has settled.
 
+mod birth;
+mod card;
+
 use std::sync::Arc;
 
-use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Object, Point, Rect, States};
+pub(crate) use card::Card;
+use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Point, Rect, States};
 
 use super::context::Context;
-use super::feedback::Effect;
-use super::jobs::{Cancel, Job, Wait};
+use super::feedback::{Effect, Page};
+use super::jobs::{Job, Kind, Wait};
 use super::tab::{Change, Snapshot, Tab};
+use super::words::number;
 
 /// The revision and the generation that a finding is about.
 #[derive(PartialEq)]
@@ -24,8 +29,16 @@ impl Moment {
 
 struct Identified {
     moment: Moment,
-    /// The object and its bounds, or else what to say.
-    found: Result<(Object, Rect), &'static str>,
+    /// Or else what to say.
+    found: Result<Card, &'static str>,
+}
+
+struct Born {
+    revision: u64,
+    generation: Count,
+    place: Rect,
+    /// Which object it is, in words.
+    subject: String,
 }
 
 struct Settled {
@@ -43,12 +56,13 @@ pub(super) struct Findings {
     census: Option<(Census, u64)>,
     /// The row of the census whose objects are marked.
     row: Option<usize>,
+    /// An object that is marked by itself.
     identified: Option<(Rect, Moment)>,
-}
-
-fn describe(object: &Object) -> String {
-    let name = object.name().map(|name| format!("{name}: ")).unwrap_or_default();
-    format!("{name}{object} ({})", object.apgcode())
+    /// With the revision that it is about.
+    card: Option<(Card, u64)>,
+    tracing: Job<Result<Born, Error>>,
+    /// The row of the census, and the object in it, whose birth was last gone to.
+    traced: Option<(usize, usize)>,
 }
 
 impl Findings {
@@ -57,18 +71,8 @@ impl Findings {
         let tab = &context.tab;
         let (moment, world, selection) = (Moment::of(tab), tab.world().clone(), tab.selection().cloned());
         let cell = hovered.unwrap_or_else(|| tab.cursor().clone());
-        self.identifying.start(&mut context.jobs, "Identifying", Cancel::Allowed, move |control| {
-            let watch = |share| control.keep_going(share);
-            let found = match selection {
-                Some(rect) => {
-                    let chosen = world.clone().with_pattern(world.pattern().crop(&rect));
-                    let object = Analysis::default().identify(&chosen, watch)?;
-                    object.map(|object| (object, rect)).ok_or("The selection does not come back as it is")
-                }
-                None => Analysis::default()
-                    .identify_at(&world, &cell, watch)?
-                    .ok_or("There is nothing here that repeats; point at an object, or select it"),
-            };
+        self.identifying.start(&mut context.jobs, Kind::Shown("Identifying"), move |control| {
+            let found = card::identify(&world, selection, &cell, control)?;
             Ok(Identified { moment, found })
         });
     }
@@ -76,7 +80,7 @@ impl Findings {
     pub(super) fn run_until_settled(&mut self, context: &mut Context) {
         context.playback.pause();
         let (from, revision) = (context.tab.shown().clone(), context.tab.revision());
-        self.settling.start(&mut context.jobs, "Settling", Cancel::Allowed, move |control| {
+        self.settling.start(&mut context.jobs, Kind::Shown("Settling"), move |control| {
             let census = Analysis::default().census(&from.world, |share| control.keep_going(share))?;
             Ok(Settled { revision, from, to: Snapshot::new(census.world.clone(), &States::default()), census })
         });
@@ -84,11 +88,14 @@ impl Findings {
 
     /// Returns whether there is a new census.
     pub(super) fn take_results(&mut self, context: &mut Context) -> bool {
+        self.take_birth(context);
         let feedback = &mut context.feedback;
         match self.identifying.result(Wait::No, feedback) {
-            Some(Ok(Identified { moment, found: Ok((object, rect)) })) => {
-                feedback.say(describe(&object));
-                self.identified = Some((rect, moment));
+            Some(Ok(Identified { moment, found: Ok(card) })) => {
+                feedback.say(&card.summary);
+                let (bounds, revision) = (card.bounds.clone(), moment.revision);
+                self.identified = Some((bounds, moment));
+                self.card = Some((card, revision));
                 self.row = None;
             }
             Some(Ok(Identified { found: Err(failure), .. })) => feedback.say(failure),
@@ -120,13 +127,15 @@ impl Findings {
         context.playback.pause();
         // The census knows nothing of edits in later generations, so they are dropped, undoably.
         if context.tab.timeline().last_edit(to.generation()).generation() > from.generation() {
-            context.tab.transact(Change::Edit, |edit| edit.drop_future_of(&from));
+            context.tab.transact(Change::Edit("drop the later edits"), |edit| edit.drop_future_of(&from));
         }
+        context.playback.begin_move("run until settled");
         context.playback.show(to, &mut context.tab);
         self.census = Some((census, context.tab.revision()));
         self.row = None;
         self.identified = None;
-        context.feedback.push(Effect::ShowCensus);
+        self.traced = None;
+        context.feedback.push(Effect::ShowPage(Page::Census));
     }
 
     /// The last census, unless the pattern has been edited since, and the row that is marked.
@@ -142,7 +151,52 @@ impl Findings {
         let on = marked != Some(row) || generation != *context.tab.generation();
         self.row = on.then_some(row);
         self.identified = None;
-        context.go_to(generation);
+        context.go_to("go to the census", generation);
+    }
+
+    /// Goes to the birth of an object in a row of the census: of its first, and of the next each time after that.
+    pub(super) fn go_to_birth(&mut self, context: &mut Context, row: usize) {
+        let Some((census, _)) = self.census(&context.tab) else { return };
+        let Some(kind) = census.objects.get(row) else { return };
+        let index =
+            self.traced.filter(|(last, _)| *last == row).map_or(0, |(_, index)| (index + 1) % kind.places.len());
+        let name = kind.object.name().unwrap_or("object");
+        let subject = match kind.places.len() {
+            1 => format!("The {name}"),
+            count => format!("This {name}, {} of {count},", index + 1),
+        };
+        let (settled, place, period) = (census.world.clone(), kind.places[index].clone(), kind.object.period());
+        let (start, revision) =
+            (context.tab.timeline().last_edit(settled.generation()).clone(), context.tab.revision());
+        self.traced = Some((row, index));
+        self.tracing.start(&mut context.jobs, Kind::Shown("Tracing"), move |control| {
+            let (generation, place) = birth::find(&start.world, &settled, &place, period, control)?;
+            Ok(Born { revision, generation, place, subject })
+        });
+    }
+
+    fn take_birth(&mut self, context: &mut Context) {
+        match self.tracing.result(Wait::No, &mut context.feedback) {
+            Some(Ok(Born { revision, generation, place, subject })) if revision == context.tab.revision() => {
+                context.go_to("go to the birth", generation.clone());
+                context.feedback.say(format!("{subject} is there from generation {}", number(&generation)));
+                context.camera.reveal(&place.corner);
+                context.camera.reveal(&place.last());
+                self.identified = Some((place, Moment { revision, generation }));
+                self.row = None;
+            }
+            Some(Err(error)) => context.feedback.warn(format!("Cannot trace it: {error}")),
+            _ => {}
+        }
+    }
+
+    /// The card of what was last identified, unless the pattern has been edited since.
+    pub(super) fn card(&self, tab: &Tab) -> Option<&Card> {
+        self.card.as_ref().filter(|(_, revision)| *revision == tab.revision()).map(|(card, _)| card)
+    }
+
+    pub(super) fn close_card(&mut self) {
+        self.card = None;
     }
 
     /// The rectangles to mark on the board.

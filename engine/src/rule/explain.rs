@@ -1,0 +1,111 @@
+//! Says in words what decides the next state of a cell.
+
+use super::{Family, OFFSETS, Rule, Spelling, lists};
+use crate::area::Cell;
+use crate::{Pattern, Point, States, Topology, World};
+
+/// A wider neighbourhood would take too long to read cell by cell.
+const LONGEST_RANGE: i64 = 32;
+
+fn neighbours(count: impl Into<i64>) -> String {
+    match count.into() {
+        1 => "1 neighbour".into(),
+        count => format!("{count} neighbours"),
+    }
+}
+
+/// `clause` is what would follow the B or the S, if the rule is written with those.
+fn sentence(is_alive: bool, surroundings: &str, clause: Option<String>, lives: bool) -> String {
+    let (state, list, fates) =
+        if is_alive { ("Alive", 'S', ["dies", "survives"]) } else { ("Dead", 'B', ["stays dead", "is born"]) };
+    let reason = match clause {
+        Some(clause) if lives => format!("by {list}{clause}"),
+        Some(clause) => format!("there is no {list}{clause}, so"),
+        None => "by the rule's map".into(),
+    };
+    format!("{state} with {surroundings}: {reason} it {}", fates[usize::from(lives)])
+}
+
+impl Rule {
+    fn state_in_words(&self, state: u8) -> String {
+        self.state_name(state).map_or_else(|| state.to_string(), |name| format!("{state} ({name})"))
+    }
+
+    /// `background` inverts the cells, which are kept as they differ from it.
+    fn explain(&self, state_at: &dyn Fn(Cell) -> u8, background: bool) -> String {
+        let (own, is_alive) = (state_at(Cell::default()), |cell| (state_at(cell) == 1) != background);
+        match &self.family {
+            Family::Table(rule) => {
+                let around: Vec<_> =
+                    OFFSETS.into_iter().filter(|cell| rule.diagram.inputs.contains(cell)).map(state_at).collect();
+                let count = neighbours(around.iter().filter(|&&state| state != 0).count() as i64);
+                let (own, next) = (self.state_in_words(own), self.state_in_words(rule.diagram.next(state_at)));
+                format!("State {own} with {count}, {around:?} clockwise: by the table it becomes {next}")
+            }
+            _ if own > 1 => {
+                let next = (usize::from(own) + 1) % self.states();
+                format!("Dying in state {own}: whatever its neighbours, it becomes {next}")
+            }
+            Family::Range(rule) => {
+                let range = -self.range()..=self.range();
+                let cells = range.clone().flat_map(|y| range.clone().map(move |x| Cell { x, y }));
+                let counts_for = |cell| rule.state_weights.get(usize::from(state_at(cell) ^ u8::from(background)));
+                let sum: i64 =
+                    cells.map(|cell| rule.weights.at(cell) * counts_for(cell).copied().map_or(0, i64::from)).sum();
+                let is_alive = is_alive(Cell::default());
+                let sums = if is_alive { &rule.survivals } else { &rule.births };
+                let found = sums.iter().find(|sums| u32::try_from(sum).is_ok_and(|sum| sums.contains(&sum)));
+                let clause = found.map_or(sum.to_string(), |sums| format!("{}-{}", sums.start(), sums.end()));
+                sentence(is_alive, &format!("a sum of {sum} within range"), Some(clause), found.is_some())
+            }
+            _ => {
+                let set = self.neighbours().filter(|&(_, cell)| is_alive(cell)).fold(0, |set, (bit, _)| set | bit);
+                let is_alive = is_alive(Cell::default());
+                let outcomes = &self.table[usize::from(is_alive)];
+                let clause =
+                    (self.spelling == Spelling::Lists).then(|| lists::clause(outcomes, self.neighbourhood, set));
+                sentence(is_alive, &neighbours(set.count_ones()), clause, self.next(is_alive, set))
+            }
+        }
+    }
+}
+
+impl World {
+    fn state_beside(&self, cell: &Point, offset: Cell) -> u8 {
+        let position = cell + &offset.point();
+        match Cell::of(&position) {
+            Ok(position) if self.topology() != Topology::Plane => {
+                self.topology().axes().locate(position).map_or(0, |cell| self.states().state(&cell.point()))
+            }
+            _ => self.states().state(&position),
+        }
+    }
+
+    /// A sentence for people on what becomes of a cell in the next generation: its neighbours, and the clause of the
+    /// rule that decides. There is none off the board, for a range over 32, or where a marked cell acts on others.
+    ///
+    /// ```
+    /// use lifeboard_engine::{Pattern, Point, World};
+    ///
+    /// let blinker = World::new(Pattern::from_cells([(0, 0), (1, 0), (2, 0)]));
+    /// assert_eq!(blinker.explain(&Point::new(1, 1)).unwrap(), "Dead with 3 neighbours: by B3 it is born");
+    /// ```
+    pub fn explain(&self, cell: &Point) -> Option<String> {
+        if self.topology().nearest_cell(cell) != *cell || self.rule().range() > LONGEST_RANGE {
+            return None;
+        }
+        if let Family::Marked(_) = self.rule().family() {
+            let near =
+                OFFSETS.into_iter().chain([Cell::default()]).map(|offset| (offset, self.state_beside(cell, offset)));
+            let plane = |digit: u8| {
+                let cells = near.clone().filter(move |(_, state)| (state >> digit) & 1 != 0);
+                Pattern::from_cells(cells.map(|(cell, _)| (cell.x, cell.y)))
+            };
+            let near = self.clone().with_topology(Topology::Plane).with_states(States::from_planes((0..8).map(plane)));
+            return near.without_markers()?.explain(&Point::default());
+        }
+        let background = self.rule().background(self.generation());
+        let text = self.rule().explain(&|offset| self.state_beside(cell, offset), background);
+        Some(if background { text + " (the dead cells are those shown)" } else { text })
+    }
+}

@@ -1,0 +1,189 @@
+//! The library: the patterns that are built in, and those in a folder.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lifeboard_engine::{NamedPattern, World};
+use lifeboard_formats::{Document, Format};
+use walkdir::WalkDir;
+
+use super::context::Context;
+use super::jobs::{Control, Job, Kind, Wait};
+use super::rules::read_options;
+
+/// A folder is listed up to so many patterns.
+const MOST_FILES: usize = 50_000;
+/// A larger file is not read for a picture.
+const LARGEST_PICTURED_FILE: u64 = 2 << 20;
+/// With more patterns read than this, those that are out of sight are forgotten.
+const MOST_KEPT: usize = 200;
+/// Where Golly's installers put its collection.
+const GOLLY_FOLDERS: [&str; 4] = [
+    "/usr/share/golly/Patterns",
+    "/usr/local/share/golly/Patterns",
+    "/Applications/Golly/Patterns",
+    "C:\\Program Files\\Golly\\Patterns",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    BuiltIn(&'static NamedPattern),
+    File(PathBuf),
+}
+
+impl Item {
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(known) => known.name.into(),
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
+}
+
+/// A built-in pattern with its notes.
+pub(super) fn document(known: &NamedPattern) -> Document {
+    let mut document = Document::new(World::new(known.pattern()));
+    document.name = Some(known.name.into());
+    document.author = known.discoverer.map(String::from);
+    document.comments.extend(known.description.map(String::from));
+    document
+}
+
+/// Whether a file's name is that of a pattern.
+pub(crate) fn is_pattern(path: &Path) -> bool {
+    let is_read_only = |known: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
+    Format::from_path(path).is_some() || ["zip", "mcl", "life", "l"].iter().any(is_read_only)
+}
+
+/// The collection of an installed Golly, or the folder that `GOLLY_PATTERNS` names.
+pub(crate) fn golly_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("GOLLY_PATTERNS").map(PathBuf::from);
+    named.into_iter().chain(GOLLY_FOLDERS.map(PathBuf::from)).find(|folder| folder.is_dir())
+}
+
+/// An item, and the text in lower case that a search looks in.
+type Entry = (Item, String);
+
+fn built_in() -> Vec<Entry> {
+    let entry = |known: &'static NamedPattern| {
+        let period = known.period.map(|period| format!("p{period}"));
+        let facts = [Some(known.name), Some(known.kind), known.discoverer, known.speed, period.as_deref()];
+        (Item::BuiltIn(known), facts.into_iter().flatten().collect::<Vec<_>>().join(" ").to_lowercase())
+    };
+    NamedPattern::famous().map(entry).collect()
+}
+
+fn list(folder: &Path, control: &Control) -> Result<Vec<Entry>, String> {
+    folder.read_dir().map_err(|error| format!("{}: {error}", folder.display()))?;
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let visible = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten();
+    let files = visible.take_while(|_| !control.is_cancelled()).filter(|entry| entry.file_type().is_file());
+    let entry = |path: PathBuf| {
+        let text = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().to_lowercase();
+        (Item::File(path), text)
+    };
+    Ok(files.map(|entry| entry.into_path()).filter(|path| is_pattern(path)).take(MOST_FILES).map(entry).collect())
+}
+
+/// A file's pattern, or why it cannot be shown.
+type Reading = Result<Arc<Document>, String>;
+
+fn read(path: &Path) -> Reading {
+    match path.metadata() {
+        Ok(metadata) if !metadata.is_file() => Err("It is no plain file".into()),
+        Ok(metadata) if metadata.len() > LARGEST_PICTURED_FILE => Err("It is too large for a picture".into()),
+        _ => read_options(None).load(path).map(|loaded| loaded.document.into()).map_err(|error| error.to_string()),
+    }
+}
+
+/// The items whose text holds every word of a query. Those whose names are closest to it come first.
+fn search<'a>(entries: &'a [Entry], query: &str) -> Vec<&'a Item> {
+    let query = query.trim().to_lowercase();
+    let found = entries.iter().filter(|(_, text)| query.split_whitespace().all(|word| text.contains(word)));
+    let mut items: Vec<_> = found.map(|(item, _)| item).collect();
+    if !query.is_empty() {
+        items.sort_by_cached_key(|item| {
+            let name = item.name().to_lowercase();
+            (name != query, !name.starts_with(&query), !query.split_whitespace().all(|word| name.contains(word)))
+        });
+    }
+    items
+}
+
+pub(crate) struct Library {
+    built_in: Vec<Entry>,
+    /// The folder that is shown in place of those, and its patterns.
+    folder: Option<(PathBuf, Vec<Entry>)>,
+    listing: Job<Result<Vec<Entry>, String>>,
+    /// The files that are in sight, and those that have been read, one at a time.
+    wanted: Vec<PathBuf>,
+    readings: HashMap<PathBuf, Reading>,
+    reading: Job<(PathBuf, Reading)>,
+}
+
+impl Library {
+    pub(super) fn new() -> Self {
+        let (listing, reading) = Default::default();
+        Self { built_in: built_in(), folder: None, listing, wanted: Vec::new(), readings: HashMap::new(), reading }
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|(folder, _)| folder.as_path())
+    }
+
+    pub(crate) fn is_listing(&self) -> bool {
+        self.listing.is_running()
+    }
+
+    /// Searches what is shown.
+    pub(crate) fn search(&self, query: &str) -> Vec<&Item> {
+        search(self.folder.as_ref().map_or(&self.built_in, |(_, entries)| entries), query)
+    }
+
+    pub(crate) fn search_built_in(&self, query: &str) -> Vec<&Item> {
+        search(&self.built_in, query)
+    }
+
+    /// What an item holds. A file has nothing until it has been looked at, and read.
+    pub(crate) fn content(&self, item: &Item) -> Option<Reading> {
+        match item {
+            Item::BuiltIn(known) => Some(Ok(document(known).into())),
+            Item::File(path) => self.readings.get(path).cloned(),
+        }
+    }
+
+    pub(super) fn browse(&mut self, context: &mut Context, folder: Option<PathBuf>) {
+        self.folder = folder.clone().map(|folder| (folder, Vec::new()));
+        self.listing = Job::default();
+        self.forget_pictures();
+        if let Some(folder) = folder {
+            self.listing.start(&mut context.jobs, Kind::Background, move |control| list(&folder, control));
+        }
+    }
+
+    /// For when the files may have changed.
+    pub(super) fn forget_pictures(&mut self) {
+        self.readings.clear();
+    }
+
+    pub(super) fn look_at(&mut self, files: Vec<PathBuf>) {
+        self.wanted = files;
+    }
+
+    pub(super) fn tick(&mut self, context: &mut Context) {
+        match (self.listing.result(Wait::No, &mut context.feedback), &mut self.folder) {
+            (Some(Ok(found)), Some((_, entries))) => *entries = found,
+            (Some(Err(error)), _) => context.feedback.warn(format!("Cannot list {error}")),
+            _ => {}
+        }
+        if self.readings.len() > MOST_KEPT {
+            self.readings.retain(|path, _| self.wanted.contains(path));
+        }
+        self.readings.extend(self.reading.result(Wait::No, &mut context.feedback));
+        let unread = self.wanted.iter().find(|path| !self.readings.contains_key(*path));
+        if let Some(path) = unread.filter(|_| !self.reading.is_running()).cloned() {
+            self.reading.start(&mut context.jobs, Kind::Background, move |_| (path.clone(), read(&path)));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Tries the ghost in the places, phases and orientations near it, and sorts them by their outcomes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use lifeboard_engine::{Combine, Error, Point, States, Transform, World};
+use rayon::prelude::*;
+
+use super::is_too_large;
+use super::trial::{Trial, after};
+use super::verdict::Ending;
+use crate::editor::context::Context;
+use crate::editor::jobs::{Control, Job, Kind, Wait};
+use crate::editor::tab::Snapshot;
+use crate::editor::tools::{Floating, Ghost};
+
+/// The ghost is tried up to so many cells each way, and in so many phases.
+const REACH: i64 = 6;
+const MOST_PHASES: u64 = 8;
+/// A trial lasts as long as a glider needs to cross all that there is, and so many generations more.
+const SPARE_GENERATIONS: u64 = 384;
+const LONGEST_TRIAL: u64 = 4096;
+
+/// The fits that end alike, the nearest first.
+pub(crate) struct Group {
+    pub(crate) label: String,
+    pub(crate) ghosts: Vec<Ghost>,
+}
+
+/// The ghost in each orientation and phase that differs from the others.
+fn variants(ghost: &Ghost, board: &World) -> Result<Vec<Ghost>, Error> {
+    let rule = board.rule();
+    let phases = ghost.object(rule).map_or(1, |object| object.period().min(MOST_PHASES));
+    let shape = |ghost: &Ghost| {
+        let cells = ghost.cells();
+        cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner)
+    };
+    let (mut variants, mut phase) = (Vec::<Ghost>::new(), ghost.clone());
+    for _ in 0..phases {
+        for transform in Transform::ALL.into_iter().filter(|&transform| rule.has_symmetry(transform)) {
+            let mut turned = phase.clone();
+            turned.transform(transform);
+            if turned.suits(board) && !variants.iter().any(|known| shape(known) == shape(&turned)) {
+                variants.push(turned);
+            }
+        }
+        phase.advance(rule)?;
+    }
+    Ok(variants)
+}
+
+/// The board as it is, after one generation, and at the end of a trial.
+struct Search<'a> {
+    board: World,
+    next: World,
+    last: World,
+    limit: u64,
+    control: &'a Control,
+}
+
+impl Search<'_> {
+    /// How it ends, unless the ghost misses everything or touches something from the start.
+    fn ending(&self, ghost: &Ghost) -> Result<Option<Ending>, Error> {
+        let piece = ghost.cells().map(|cells| self.board.topology().place(cells));
+        let trial = Trial::new(&self.board, piece.clone(), self.board.states().combine(Combine::Or, &piece));
+        let is_apart_at = |board: &World, age| {
+            let run = |world| after(world, age, self.control).map(|world| world.states().clone());
+            Ok::<_, Error>(Trial::new(board, run(&trial.piece)?, run(&trial.both)?).is_apart())
+        };
+        let is_whole = piece.pattern().population() == ghost.cells().pattern().population();
+        if !is_whole || !trial.is_apart() || !is_apart_at(&self.next, 1)? || is_apart_at(&self.last, self.limit)? {
+            return Ok(None);
+        }
+        trial.ending(self.limit, self.control).map(Some)
+    }
+}
+
+fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<Group>, Error> {
+    let all = board.states().combine(Combine::Or, &ghost.cells());
+    let span = all.pattern().bounds().map(|bounds| bounds.width.max(bounds.height)).unwrap_or_default();
+    let limit = SPARE_GENERATIONS + 4 * u64::try_from(&span).unwrap_or(u64::MAX).min(LONGEST_TRIAL / 4);
+    let (next, last) = (after(board, 1, control)?, after(board, limit, control)?);
+    let search = Search { board: board.clone(), next, last, limit, control };
+
+    let mut offsets: Vec<_> = (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| (x, y))).collect();
+    offsets.sort_by_key(|(x, y)| x * x + y * y);
+    let variants = variants(ghost, board)?;
+    let at_offset = |&(x, y): &(i64, i64)| variants.iter().map(move |variant| variant.shifted(&Point::new(x, y)));
+    let candidates: Vec<_> = offsets.iter().flat_map(at_offset).collect();
+    let tried = AtomicUsize::new(0);
+    let try_one = |ghost: &Ghost| {
+        control.keep_going(tried.fetch_add(1, Ordering::Relaxed) as f64 / candidates.len() as f64);
+        Ok(search.ending(ghost)?.map(|ending| (ending, ghost.clone())))
+    };
+    let mut fits =
+        candidates.par_iter().map(try_one).filter_map(Result::transpose).collect::<Result<Vec<_>, Error>>()?;
+
+    fits.sort_by_key(|(ending, _)| ending.rank());
+    let mut groups: Vec<Group> = Vec::new();
+    for (ending, ghost) in fits {
+        let label = ending.label();
+        match groups.iter_mut().find(|group| group.label == label) {
+            Some(group) => group.ghosts.push(ghost),
+            None => groups.push(Group { label, ghosts: vec![ghost] }),
+        }
+    }
+    Ok(groups)
+}
+
+/// While there is a search or its result, the ghost does not follow the pointer.
+#[derive(Default)]
+pub(crate) struct Fits {
+    job: Job<Result<Vec<Group>, Error>>,
+    /// The generation that was searched, and the ghost's cells as they were left here.
+    about: Option<(Arc<Snapshot>, States)>,
+    groups: Vec<Group>,
+    /// The group and the fit within it that the ghost shows.
+    chosen: (usize, usize),
+}
+
+impl Fits {
+    pub(crate) fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub(crate) fn chosen(&self) -> (usize, usize) {
+        self.chosen
+    }
+
+    /// Starts a search, or goes round the outcomes of the last by a step of 1 or -1.
+    pub(in crate::editor) fn next_outcome(&mut self, context: &mut Context, floating: &mut Floating, step: isize) {
+        let Some(ghost) = floating.ghost().cloned() else {
+            return context.feedback.say("First float a pattern from the library, a slot or the clipboard");
+        };
+        if !self.groups.is_empty() {
+            let group = (self.chosen.0 as isize + step).rem_euclid(self.groups.len() as isize);
+            return self.choose(floating, group as usize, 0);
+        }
+        let shown = context.tab.shown().clone();
+        if is_too_large(&shown, &ghost.cells()) {
+            return context.feedback.warn("There are too many cells to search for a fit");
+        }
+        if !self.job.is_running() {
+            context.playback.pause();
+            floating.pin(true);
+            self.about = Some((shown.clone(), ghost.cells()));
+            let work = move |control: &Control| search(&shown.world, &ghost, control);
+            self.job.start(&mut context.jobs, Kind::Shown("Finding a fit"), work);
+        }
+    }
+
+    pub(in crate::editor) fn next_fit(&mut self, floating: &mut Floating) {
+        self.choose(floating, self.chosen.0, self.chosen.1 + 1);
+    }
+
+    pub(in crate::editor) fn choose(&mut self, floating: &mut Floating, group: usize, fit: usize) {
+        let (Some(Group { ghosts, .. }), Some((_, cells))) = (self.groups.get(group), &mut self.about) else { return };
+        self.chosen = (group, fit % ghosts.len());
+        *cells = ghosts[self.chosen.1].cells();
+        floating.replace(ghosts[self.chosen.1].clone());
+    }
+
+    /// Lets the ghost go, and returns whether it was held.
+    pub(in crate::editor) fn forget(&mut self, floating: &mut Floating) -> bool {
+        floating.pin(false);
+        std::mem::take(self).about.is_some()
+    }
+
+    /// Takes up the result of a search, and forgets it once the ghost or the board has been changed.
+    pub(in crate::editor) fn tick(&mut self, context: &mut Context, floating: &mut Floating) {
+        let Some((shown, cells)) = &self.about else { return };
+        let holds =
+            Arc::ptr_eq(shown, context.tab.shown()) && floating.ghost().is_some_and(|ghost| ghost.cells() == *cells);
+        match self.job.result(Wait::No, &mut context.feedback).filter(|_| holds) {
+            Some(Ok(groups)) if groups.is_empty() => {
+                context.feedback.say(format!(
+                    "Within {REACH} cells of here, the ghost meets nothing that it does not touch at once"
+                ));
+            }
+            Some(Ok(groups)) => {
+                self.groups = groups;
+                self.choose(floating, 0, 0);
+            }
+            Some(Err(error)) => context.feedback.warn(format!("Cannot find a fit: {error}")),
+            None => {}
+        }
+        if !holds || (self.groups.is_empty() && !self.job.is_running()) {
+            self.forget(floating);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What a ghost will do: the preview of its outcome where it floats, and the search for better places nearby.
+
+mod fit;
+mod picture;
+pub(super) mod trial;
+mod verdict;
+
+use std::sync::{Arc, Mutex};
+
+pub(crate) use fit::Fits;
+use lifeboard_engine::{Error, States};
+use trial::Trial;
+use verdict::Verdict;
+
+use super::context::Context;
+use super::jobs::{Job, Kind, Wait};
+use super::tab::Snapshot;
+use super::tools::{Floating, PasteMode};
+
+/// How many generations ahead each look goes. The first is quick, and the others follow while the ghost rests.
+const LIMITS: [u64; 3] = [512, 4096, 32_768];
+/// With more cells than this on the board and in the ghost, there is no preview and no search.
+const MOST_CELLS: u32 = 200_000;
+
+fn is_too_large(shown: &Snapshot, ghost: &States) -> bool {
+    &shown.population + &ghost.pattern().population() > MOST_CELLS.into()
+}
+
+pub(crate) struct Outcome {
+    pub(crate) verdict: Verdict,
+    /// State 1 marks the lanes of spaceships, 2 the cells that will live, and 3 what is left.
+    pub(crate) picture: States,
+}
+
+/// What an outcome is asked for.
+#[derive(Clone)]
+struct Subject {
+    shown: Arc<Snapshot>,
+    ghost: States,
+    mode: PasteMode,
+}
+
+#[derive(Default)]
+pub struct Preview {
+    subject: Option<Subject>,
+    job: Job<Result<Outcome, Error>>,
+    /// The number of looks that have been taken at the subject. Until the first, the outcome is that of the last.
+    looks: usize,
+    outcome: Option<Outcome>,
+    /// Jobs take turns, so that those which are slow to stop do not pile up behind a moving pointer.
+    turn: Arc<Mutex<()>>,
+}
+
+impl Preview {
+    pub(crate) fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// Whether the outcome is that of the ghost as it floats now.
+    pub fn is_current(&self) -> bool {
+        self.looks > 0
+    }
+
+    /// Whether there is a ghost whose outcome is too much work.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.subject.as_ref().is_some_and(|subject| is_too_large(&subject.shown, &subject.ghost))
+    }
+
+    pub(super) fn tick(&mut self, context: &mut Context, floating: &Floating, is_wanted: bool) {
+        let Some(ghost) = floating.ghost().filter(|_| is_wanted && context.playback.mode().is_none()) else {
+            return *self = Self { turn: self.turn.clone(), ..Self::default() };
+        };
+        let subject = Subject { shown: context.tab.shown().clone(), ghost: ghost.cells(), mode: floating.mode() };
+        let is_known = |known: &Subject| {
+            Arc::ptr_eq(&known.shown, &subject.shown) && known.ghost == subject.ghost && known.mode == subject.mode
+        };
+        // A result is taken even if the ghost has moved on, or a pointer in motion would never see one.
+        let result = self.job.result(Wait::No, &mut context.feedback);
+        let goes_on = matches!(&result, Some(Ok(outcome)) if !outcome.verdict.is_final());
+        if let Some(result) = result {
+            self.looks += 1;
+            self.outcome = result.ok();
+        }
+        if !self.subject.as_ref().is_some_and(is_known) {
+            self.looks = 0;
+            self.subject = Some(subject.clone());
+            self.look(context, subject);
+        } else if goes_on && self.looks < LIMITS.len() {
+            self.look(context, subject);
+        }
+    }
+
+    fn look(&mut self, context: &mut Context, Subject { shown, ghost, mode }: Subject) {
+        if is_too_large(&shown, &ghost) {
+            (self.job, self.outcome) = (Job::default(), None);
+            return;
+        }
+        let (limit, turn) = (LIMITS[self.looks], self.turn.clone());
+        self.job.start(&mut context.jobs, Kind::Background, move |control| {
+            let _turn = turn.lock();
+            if control.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            let board = &shown.world;
+            let trial = Trial::new(board, ghost.map(|cells| board.topology().place(cells)), mode.apply(board, &ghost));
+            let verdict = trial.verdict(limit, control)?;
+            Ok(Outcome { picture: picture::picture(&trial, &verdict, control)?, verdict })
+        });
+    }
+}

@@ -1,0 +1,80 @@
+//! What a trial looks like: where spaceships will fly, where cells will live, and what is left.
+
+use std::collections::BTreeMap;
+
+use lifeboard_engine::{Combine, Error, Pattern, Point, States, Universe, World};
+
+use super::trial::{Trial, advance, after, spaceships, tuning};
+use super::verdict::{Ending, Verdict};
+use crate::editor::jobs::Control;
+
+/// The states of the picture.
+const LANE: u8 = 1;
+const ENVELOPE: u8 = 2;
+const RESULT: u8 = 3;
+
+/// A lane is 2^this periods long on the plane.
+const LANE_BITS: u32 = 10;
+/// The envelope takes in at most so many generations, and stops once it has taken in so many cells for each
+/// generation of the trial's limit.
+const LONGEST_ENVELOPE: u64 = 4096;
+const CELLS_PER_GENERATION: f64 = 400.0;
+/// It goes on for so long after all has settled, to show the oscillators.
+const SETTLED_GENERATIONS: u64 = 30;
+
+/// The cells that the spaceships of these worlds will cover if nothing is in their way.
+fn lanes(worlds: [&World; 3], control: &Control) -> Result<Pattern, Error> {
+    let topology = worlds[0].topology();
+    let mut fleets: BTreeMap<_, World> = BTreeMap::new();
+    for world in worlds {
+        for (ship, cells) in spaceships(world) {
+            let empty = || world.clone().with_states(States::default());
+            let fleet = fleets.entry((ship.period(), ship.displacement())).or_insert_with(empty);
+            *fleet = fleet.clone().with_pattern(fleet.pattern().combine(Combine::Or, &cells));
+        }
+    }
+    // Round a board, a longer lane would only hide it.
+    let shortest_side = topology.lengths().into_iter().flatten().min();
+    let mut lanes = Pattern::default();
+    for ((period, (x, y)), fleet) in fleets {
+        let (mut lane, _) = envelope(&fleet, period, f64::INFINITY, control)?;
+        let pace = x.unsigned_abs().max(y.unsigned_abs());
+        for bits in (0..LANE_BITS).take_while(|bits| shortest_side.is_none_or(|side| pace << bits < side / 2)) {
+            lane = lane.combine(Combine::Or, &lane.shift(&Point::new(x << bits, y << bits)));
+        }
+        lanes = lanes.combine(Combine::Or, &topology.place(&lane));
+    }
+    Ok(lanes)
+}
+
+/// The cells that live in the first generations of a world, or in as many as hold `budget` cells; and the last of them.
+fn envelope(world: &World, generations: u64, mut budget: f64, control: &Control) -> Result<(Pattern, World), Error> {
+    let mut universe = Universe::with_tuning(world.clone(), tuning())?;
+    let (mut cells, mut last) = (world.pattern().clone(), world.clone());
+    for _ in 0..generations {
+        last = advance(&mut universe, 1, control)?;
+        cells = cells.combine(Combine::Or, last.flattened().pattern());
+        budget -= last.pattern().population().to_f64();
+        if budget < 0.0 {
+            break;
+        }
+    }
+    Ok((cells, last))
+}
+
+pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Result<States, Error> {
+    let (generations, result) = match verdict.ending {
+        Some(Ending::Settled { lifespan, .. }) => {
+            (lifespan + SETTLED_GENERATIONS, after(&trial.both, lifespan, control)?.pattern().clone())
+        }
+        _ => (verdict.limit, Pattern::default()),
+    };
+    // On a board, spaceships come round again and again.
+    let round = trial.both.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
+    let generations = generations.min(round.map_or(LONGEST_ENVELOPE, |side| 4 * side)).min(LONGEST_ENVELOPE);
+    let (envelope, last) = envelope(&trial.both, generations, CELLS_PER_GENERATION * verdict.limit as f64, control)?;
+    let layers = [(lanes([&trial.board, &trial.piece, &last], control)?, LANE), (envelope, ENVELOPE), (result, RESULT)];
+    Ok(layers
+        .iter()
+        .fold(States::default(), |all, (cells, state)| all.combine(Combine::Or, &States::uniform(cells, *state))))
+}

@@ -1,0 +1,143 @@
+//! Runs a world with a piece in it, to see when the two first touch and how that ends.
+
+use std::num::NonZeroUsize;
+
+use lifeboard_engine::{
+    Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Tuning, Universe, World,
+};
+
+use super::verdict::{Ending, Verdict};
+use crate::editor::jobs::Control;
+use crate::editor::words;
+
+const MEMORY: u64 = 256 << 20;
+/// Contact is looked for in steps of this many generations, or of 1/this of the age once that is more.
+const CONTACT_STRIDE: u64 = 16;
+/// Beyond this period, objects are not waited for until all are back in phase.
+const LONGEST_PERIOD: u64 = 1 << 20;
+
+/// One thread, so that the window keeps a core to itself.
+pub(in crate::editor) fn tuning() -> Tuning {
+    Tuning::default().with_threads(NonZeroUsize::MIN).with_memory(MEMORY)
+}
+
+/// Runs a universe on, and returns where it gets to.
+pub(in crate::editor) fn advance(universe: &mut Universe, generations: u64, control: &Control) -> Result<World, Error> {
+    universe.advance_while(generations, |_| !control.is_cancelled())?;
+    if control.is_cancelled() { Err(Error::Cancelled) } else { universe.world() }
+}
+
+pub(super) fn after(world: &World, generations: u64, control: &Control) -> Result<World, Error> {
+    advance(&mut Universe::with_tuning(world.clone(), tuning())?, generations, control)
+}
+
+/// The spaceships of a world, each with its cells. There are none under a rule whose objects cannot be told apart.
+pub(super) fn spaceships(world: &World) -> Vec<(Object, Pattern)> {
+    let parts = Analysis::default().with_tuning(tuning()).parts_of(world).unwrap_or_default();
+    let ships = parts.into_iter().filter_map(|(object, bounds)| {
+        let ship = object.filter(|object| object.kind() == ObjectKind::Spaceship)?;
+        Some((ship, world.pattern().combine(Combine::And, &world.topology().place(&Pattern::filled(&bounds)))))
+    });
+    ships.collect()
+}
+
+fn common_period(first: u64, second: u64) -> Option<u64> {
+    (first..=LONGEST_PERIOD).step_by(first as usize).find(|period| period.is_multiple_of(second))
+}
+
+/// The same generation of a board, of a piece, and of the board with the piece in it.
+#[derive(Clone)]
+pub(super) struct Trial {
+    pub(super) board: World,
+    pub(super) piece: World,
+    pub(super) both: World,
+}
+
+impl Trial {
+    /// Markers that act on no live cell are left out, since they would count as contact.
+    pub(super) fn new(board: &World, piece: States, both: States) -> Self {
+        let plain = |world: World| world.without_markers().unwrap_or(world);
+        let with = |cells| plain(board.clone().with_states(cells));
+        Self { board: plain(board.clone()), piece: with(piece), both: with(both) }
+    }
+
+    /// Whether the board and the piece are together just as each is alone.
+    pub(super) fn is_apart(&self) -> bool {
+        let (board, piece) = (self.board.states(), self.piece.states());
+        *self.both.states() == board.combine(Combine::Or, piece)
+            && board.pattern().combine(Combine::And, piece.pattern()).is_empty()
+    }
+
+    /// The first age at which they are not apart, among those that steps of `stride(age)` reach, and the trial at the
+    /// step before that with its age.
+    fn last_apart(
+        &self,
+        limit: u64,
+        stride: impl Fn(u64) -> u64,
+        control: &Control,
+    ) -> Result<Option<(u64, Self, u64)>, Error> {
+        let start = |world: &World| Universe::with_tuning(world.clone(), tuning());
+        let (mut board, mut piece, mut both) = (start(&self.board)?, start(&self.piece)?, start(&self.both)?);
+        let (mut last, mut age) = (self.clone(), 0);
+        while age < limit {
+            let step = stride(age).min(limit - age);
+            let run = |universe: &mut Universe| advance(universe, step, control);
+            let next =
+                Self::new(&run(&mut board)?, run(&mut piece)?.states().clone(), run(&mut both)?.states().clone());
+            if !next.is_apart() {
+                return Ok(Some((age + step, last, age)));
+            }
+            (last, age) = (next, age + step);
+        }
+        Ok(None)
+    }
+
+    /// The age at which they first act on each other. A touch that soon leaves no trace may be passed over.
+    pub(super) fn first_contact(&self, limit: u64, control: &Control) -> Result<Option<u64>, Error> {
+        if !self.is_apart() {
+            return Ok(Some(0));
+        }
+        let stride = |age: u64| CONTACT_STRIDE.max(age / CONTACT_STRIDE);
+        let Some((touching, before, age)) = self.last_apart(limit, stride, control)? else { return Ok(None) };
+        Ok(Some(before.last_apart(touching - age, |_| 1, control)?.map_or(touching, |(more, ..)| age + more)))
+    }
+
+    /// The period with which all comes back that was there at the start, but for spaceships, if it does.
+    fn stable_period(&self, census: &Census, lifespan: u64, control: &Control) -> Result<Option<u64>, Error> {
+        let stationary = census.objects.iter().filter(|kind| kind.object.kind() != ObjectKind::Spaceship);
+        let period = stationary.map(|kind| kind.object.period()).try_fold(1, common_period);
+        let Some(period) = period.filter(|&period| period > 1) else { return Ok(None) };
+        let mut lasting = self.both.pattern().clone();
+        for (_, ship) in spaceships(&self.both) {
+            lasting = lasting.combine(Combine::AndNot, &ship);
+        }
+        let in_phase = after(&census.world, lifespan.next_multiple_of(period) - lifespan, control)?;
+        let is_back = !lasting.is_empty() && lasting.combine(Combine::AndNot, in_phase.pattern()).is_empty();
+        Ok(is_back.then_some(period))
+    }
+
+    pub(super) fn ending(&self, limit: u64, control: &Control) -> Result<Ending, Error> {
+        let analysis = Analysis::default().with_limit(limit).with_tuning(tuning());
+        let census = match analysis.census(&self.both, |_| !control.is_cancelled()) {
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(_) => return Ok(Ending::Unknown),
+            Ok(census) if census.fate == Fate::Growing => return Ok(Ending::Growing),
+            Ok(census) if census.fate != Fate::Settled => return Ok(Ending::Active),
+            Ok(census) => census,
+        };
+        let age = census.world.generation().checked_sub(self.both.generation()).unwrap_or_default();
+        let lifespan = u64::try_from(&age).unwrap_or(limit);
+        let kinds = || census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64));
+        let period = self.stable_period(&census, lifespan, control)?;
+        let named = kinds().filter(|(object, _)| period.is_none() || object.kind() == ObjectKind::Spaceship);
+        let names = Some(named.collect::<Vec<_>>()).filter(|named| !named.is_empty()).map(words::list);
+        Ok(Ending::Settled { lifespan, objects: kinds().map(|(_, count)| count).sum(), period, names })
+    }
+
+    pub(super) fn verdict(&self, limit: u64, control: &Control) -> Result<Verdict, Error> {
+        let contact = self.first_contact(limit, control)?;
+        let is_alone = self.board.pattern().is_empty();
+        let ending = if contact.is_some() || is_alone { Some(self.ending(limit, control)?) } else { None };
+        Ok(Verdict { start: self.both.generation().clone(), limit, contact, ending })
+    }
+}

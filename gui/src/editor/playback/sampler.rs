@@ -1,0 +1,96 @@
+//! Fills in the plot of the population where the generations were not shown, while nothing runs.
+
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use lifeboard_engine::{Count, Error, Tuning, Universe};
+
+use crate::editor::context::Context;
+use crate::editor::jobs::{Control, Job, Kind, Wait};
+
+/// A timeline of up to 2^this generations is counted in every one. A longer one is so only in its first batch,
+/// where most happens, and then in about 2^[`SAMPLE_BITS`].
+const SHORT_BITS: u64 = 15;
+const SAMPLE_BITS: u64 = 10;
+/// The plot gets what has been counted at these intervals. After a while, the rest is left unsampled.
+const BATCH: Duration = Duration::from_millis(200);
+const PATIENCE: Duration = Duration::from_secs(20);
+const MEMORY: u64 = 256 << 20;
+
+struct Batch {
+    samples: Vec<(Count, f64)>,
+    /// At the last of them.
+    universe: Universe,
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Sampler {
+    job: Job<Result<Batch, Error>>,
+    /// The revision and the last generation of the timeline that is being filled, and when to give it up.
+    task: Option<((u64, Count), Instant)>,
+}
+
+fn count(
+    mut universe: Universe,
+    [from, last, stride]: [Count; 3],
+    deadline: Instant,
+    control: &Control,
+) -> Result<Batch, Error> {
+    let (mut samples, due, mut next) = (Vec::new(), Instant::now() + BATCH, from);
+    while next < last && Instant::now() < due {
+        next = (&next + &stride).min(last.clone());
+        let step = next.checked_sub(universe.generation()).unwrap_or_default();
+        universe.advance_while(step, |_| control.keep_going(0.0) && Instant::now() < deadline)?;
+        if *universe.generation() != next {
+            return Err(Error::Cancelled);
+        }
+        samples.push((next.clone(), universe.population()?.to_f64()));
+    }
+    Ok(Batch { samples, universe })
+}
+
+impl Sampler {
+    pub(in crate::editor) fn tick(&mut self, context: &mut Context) {
+        let task = (context.tab.revision(), context.tab.timeline().end().clone());
+        if context.playback.mode().is_some() || context.playback.is_seeking() {
+            return *self = Self::default();
+        }
+        if self.task.as_ref().is_none_or(|(known, _)| *known != task) {
+            *self = Self { job: Job::default(), task: Some((task, Instant::now() + PATIENCE)) };
+            self.start(context, None);
+        } else if let Some(Ok(Batch { samples, universe })) = self.job.result(Wait::No, &mut context.feedback) {
+            context.tab.add_samples(&samples, universe.generation().clone());
+            self.start(context, Some(universe));
+        }
+    }
+
+    /// Starts the next batch, which ends before the next edit, since replay cannot cross that.
+    fn start(&mut self, context: &mut Context, mut universe: Option<Universe>) {
+        let Some((_, deadline)) = self.task else { return };
+        loop {
+            let timeline = context.tab.timeline();
+            let from = timeline.sampled().clone();
+            let known = timeline.next_reachable(&from + &1u8.into());
+            if from >= *timeline.end() {
+                return;
+            }
+            if timeline.next_edit(&from) == Some(&known) {
+                // An edit has its own point.
+                context.tab.add_samples(&[], known);
+                universe = None;
+                continue;
+            }
+            let before_edit = timeline.next_edit(&from).and_then(|edit| edit.checked_sub(&1u8.into()));
+            let bits = timeline.age(timeline.end()).bits();
+            let is_dense = bits <= SHORT_BITS || from == *timeline.start();
+            let stride = Count::power_of_two(if is_dense { 0 } else { (bits - SAMPLE_BITS) as u32 });
+            let base = timeline.base_for(&from, context.tab.shown()).clone();
+            let plan = [from, before_edit.unwrap_or(timeline.end().clone()), stride];
+            return self.job.start(&mut context.jobs, Kind::Background, move |control| {
+                let tuning = Tuning::default().with_threads(NonZeroUsize::MIN).with_memory(MEMORY);
+                let universe = universe.map_or_else(|| Universe::with_tuning(base.world.clone(), tuning), Ok)?;
+                count(universe, plan, deadline, control)
+            });
+        }
+    }
+}

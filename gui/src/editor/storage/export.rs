@@ -1,0 +1,112 @@
+//! Exporting a picture, and showing beforehand what it will be.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use lifeboard_formats::{Content, Destination, Document, Error, ImageFormat, RenderOptions};
+
+use super::Storage;
+use crate::editor::context::Context;
+use crate::editor::jobs::{Control, Job, Kind, Wait};
+use crate::editor::tab::{Tab, taken_from};
+
+/// A preview has at most so many frames, with so many pixels along a side.
+const MOST_FRAMES: usize = 120;
+const LONGEST_SIDE: u32 = 320;
+
+pub(crate) struct ExportPreview {
+    /// The pixels across and down that the file will have.
+    pub(crate) size: [u32; 2],
+    /// Its first frames as PNG, reduced if they are large.
+    pub(crate) frames: Vec<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub(super) struct Exports {
+    writing: Job<Result<PathBuf, Error>>,
+    previewing: Job<Result<ExportPreview, Error>>,
+    preview: Option<Result<Arc<ExportPreview>, String>>,
+}
+
+/// The selection, or everything.
+fn subject(tab: &Tab) -> Document {
+    let mut document = tab.document();
+    if tab.selection().is_some() {
+        document.world = taken_from(&document.world, tab.selected_cells());
+    }
+    document
+}
+
+fn first_frames(
+    document: &Document,
+    options: &RenderOptions,
+    most: usize,
+    control: &Control,
+) -> Result<Vec<Vec<u8>>, Error> {
+    let mut frames = Vec::new();
+    let rendered = options.render_frames(
+        document,
+        ImageFormat::Png,
+        |_| !control.is_cancelled(),
+        |_, frame| {
+            frames.push(frame.to_vec());
+            if frames.len() < most { Ok(()) } else { Err(lifeboard_engine::Error::Cancelled.into()) }
+        },
+    );
+    if frames.len() == most { Ok(frames) } else { rendered.map(|()| frames) }
+}
+
+fn preview(document: &Document, mut options: RenderOptions, control: &Control) -> Result<ExportPreview, Error> {
+    let first = first_frames(document, &options, 1, control)?.concat();
+    // A PNG has its width and its height at these offsets.
+    let size = [16, 20].map(|at| first[at..].first_chunk().copied().map_or(0, u32::from_be_bytes));
+    let longest = size[0].max(size[1]);
+    if longest > LONGEST_SIDE {
+        options.fit = Some(size.map(|pixels| (pixels * LONGEST_SIDE).div_ceil(longest)));
+    }
+    Ok(ExportPreview { size, frames: first_frames(document, &options, MOST_FRAMES, control)? })
+}
+
+impl Storage {
+    pub(in crate::editor) fn export(
+        &mut self,
+        context: &mut Context,
+        path: PathBuf,
+        format: ImageFormat,
+        options: RenderOptions,
+    ) {
+        let document = subject(&context.tab);
+        self.exports.writing.start(&mut context.jobs, Kind::Shown("Exporting"), move |control| {
+            let destination = Destination::open(&path, Content::Picture)?;
+            destination.save(|out| options.render_while(&document, format, out, |share| control.keep_going(share)))?;
+            Ok(path)
+        });
+    }
+
+    /// With no options, the preview is dropped.
+    pub(in crate::editor) fn preview_export(&mut self, context: &mut Context, options: Option<RenderOptions>) {
+        let Some(options) = options else {
+            (self.exports.previewing, self.exports.preview) = Default::default();
+            return;
+        };
+        let document = subject(&context.tab);
+        self.exports
+            .previewing
+            .start(&mut context.jobs, Kind::Background, move |control| preview(&document, options, control));
+    }
+
+    pub(crate) fn export_preview(&self) -> Option<&Result<Arc<ExportPreview>, String>> {
+        self.exports.preview.as_ref()
+    }
+
+    pub(super) fn take_exported(&mut self, context: &mut Context) {
+        match self.exports.writing.result(Wait::No, &mut context.feedback) {
+            Some(Ok(path)) => context.feedback.say(format!("Exported {}", path.display())),
+            Some(Err(error)) => context.feedback.show_error("The picture was not exported", error),
+            None => {}
+        }
+        if let Some(preview) = self.exports.previewing.result(Wait::No, &mut context.feedback) {
+            self.exports.preview = Some(preview.map(Arc::new).map_err(|error| error.to_string()));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Trails and ages: what the generations before one leave to be seen in it.
+//!
+//! Level n of the trails holds the cells that were alive in any of the last n + 1 generations, and the last level those
+//! that ever were. Level n of the ages holds the cells that were alive in all of them. So each level follows from the
+//! one below it a generation earlier, whatever the rule.
+
+use lifeboard_engine::{Combine, Pattern, States};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Coloring {
+    #[default]
+    Plain,
+    Trails,
+    Ages,
+}
+
+#[derive(Clone)]
+pub(crate) struct Traces {
+    coloring: Coloring,
+    levels: [Pattern; Traces::LEVELS],
+    /// Each cell's state is 1 more than the level that tells most of it.
+    pub(crate) picture: States,
+}
+
+impl Traces {
+    pub(crate) const LEVELS: usize = 12;
+
+    /// Traces that begin with these cells, unless the colouring has none.
+    pub(in crate::editor) fn new(coloring: Coloring, cells: &Pattern) -> Option<Self> {
+        let level = |index| if index == 0 || coloring == Coloring::Trails { cells.clone() } else { Pattern::default() };
+        let picture = cells.clone().into();
+        (coloring != Coloring::Plain).then(|| Self { coloring, levels: std::array::from_fn(level), picture })
+    }
+
+    pub(crate) fn coloring(&self) -> Coloring {
+        self.coloring
+    }
+
+    /// Takes in the next generation. The picture waits for [`Traces::drawn`].
+    pub(in crate::editor) fn add(&mut self, cells: &Pattern) {
+        let is_trail = self.coloring == Coloring::Trails;
+        if is_trail {
+            self.levels[Self::LEVELS - 2] = self.levels[Self::LEVELS - 1].clone();
+        }
+        self.levels.rotate_right(1);
+        self.levels[0] = cells.clone();
+        for level in &mut self.levels[1..] {
+            *level = level.combine(if is_trail { Combine::Or } else { Combine::And }, cells);
+        }
+    }
+
+    pub(in crate::editor) fn drawn(self) -> Self {
+        let mut layers: Vec<_> = self.levels.iter().zip(1..).collect();
+        // The smaller sets are painted over the larger.
+        if self.coloring == Coloring::Trails {
+            layers.reverse();
+        }
+        let paint = |picture: States, (cells, state)| picture.combine(Combine::Or, &States::uniform(cells, state));
+        Self { picture: layers.into_iter().fold(States::default(), paint), ..self }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let levels = self.levels.windows(2).map(|pair| pair[1].memory_beyond(&pair[0]));
+        levels.sum::<u64>() + self.picture.memory_beyond(&States::default())
+    }
+}

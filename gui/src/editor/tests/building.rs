@@ -1,0 +1,154 @@
+//! What the editor says of a pattern is what running it shows.
+
+use lifeboard_engine::{Analysis, Combine, Count, Pattern, Universe};
+
+use super::*;
+
+fn after(world: &World, generations: u64) -> World {
+    let mut universe = Universe::new(world.clone()).unwrap();
+    universe.advance(generations).unwrap();
+    universe.world().unwrap()
+}
+
+fn verdict(fixture: &Fixture) -> String {
+    fixture.editor.preview().outcome().unwrap().verdict.to_string()
+}
+
+fn labels(fixture: &Fixture) -> Vec<&str> {
+    fixture.editor.fits().groups().iter().map(|group| group.label.as_str()).collect()
+}
+
+fn on_plane(name: &str) -> Fixture {
+    let mut fixture = Fixture::new();
+    fixture.run("Ctrl+Shift+N").float(name).run("Return");
+    fixture
+}
+
+#[test]
+fn the_first_fit_of_an_eater_stops_a_gun() {
+    let mut fixture = on_plane("Gosper glider gun");
+    fixture.float("eater 1").run("@-20,20");
+    assert_eq!(verdict(&fixture), "No contact up to generation 32,768");
+    assert_eq!(labels(fixture.run("@18,18 F7"))[0], "Stable, period 30");
+    assert_eq!(verdict(&fixture), "Stable, period 30");
+    // The pointer no longer moves it.
+    let later = after(fixture.run("@0,0 Return").editor.tab().world(), 300);
+    assert_eq!(after(&later, 30).pattern(), later.pattern());
+}
+
+#[test]
+fn every_outcome_of_two_gliders_is_what_its_fit_leaves() {
+    let mut fixture = on_plane("glider");
+    fixture.float("glider").run("@12,12 F7");
+    assert!(labels(&fixture)[0] == "Vanishes" && labels(&fixture).contains(&"Leaves a pond"));
+    let board = fixture.editor.tab().world();
+    for group in fixture.editor.fits().groups().iter().filter(|group| group.label.starts_with("Leaves")) {
+        let both = board.states().combine(Combine::Or, &group.ghosts.last().unwrap().cells());
+        let census = Analysis::default().census(&board.clone().with_states(both), |_| true).unwrap();
+        let left = words::list(census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64)));
+        assert_eq!(group.label, format!("Leaves {left}"));
+    }
+}
+
+#[test]
+fn the_first_contact_is_the_first_generation_that_differs() {
+    let mut fixture = on_plane("glider");
+    let board = fixture.float("block").editor.tab().world().clone();
+    let mut contacts = 0;
+    for x in 12..28 {
+        let ghost = fixture.run(&format!("@{x},20")).editor.floating().ghost().unwrap().cells();
+        let both = board.clone().with_states(board.states().combine(Combine::Or, &ghost));
+        let differs =
+            |&age: &u64| *after(&both, age).states() != after(&board, age).states().combine(Combine::Or, &ghost);
+        let expected = (0..200).find(differs).map(|age| format!("First contact at {age},"));
+        contacts += usize::from(expected.is_some());
+        assert!(verdict(&fixture).starts_with(&expected.unwrap_or("No contact".into())), "{x}: {}", verdict(&fixture));
+    }
+    assert!((8..16).contains(&contacts));
+}
+
+#[test]
+fn the_picture_has_the_lane_of_a_glider() {
+    let mut fixture = on_plane("glider");
+    let far = after(fixture.editor.tab().world(), 4000);
+    let picture = &fixture.float("block").run("@-20,20").editor.preview().outcome().unwrap().picture;
+    assert!(far.pattern().combine(Combine::AndNot, picture.pattern()).is_empty());
+    assert_eq!(picture.state(&Point::new(100, 0)), 0);
+}
+
+#[test]
+fn a_row_of_the_census_goes_to_the_birth_of_its_object() {
+    let mut fixture = on_plane("R-pentomino");
+    let (census, _) = fixture.run("Ctrl+U").editor.census().unwrap();
+    let (settled, row) =
+        (census.world.clone(), census.objects.iter().position(|kind| kind.object.name() == Some("loaf")).unwrap());
+    fixture.editor.send(Action::GoToBirth(row));
+    fixture.editor.wait_until_idle();
+    let place = fixture.editor.marks()[0].clone();
+    let has_loaf = |world: &World| world.pattern().crop(&place) == settled.pattern().crop(&place);
+    let born = fixture.editor.tab().world().clone();
+    assert!((0..1103 - fixture.generation()).step_by(7).all(|age| has_loaf(&after(&born, age))));
+    assert!(!has_loaf(fixture.run("Backspace").editor.tab().world()));
+}
+
+#[test]
+fn the_card_of_a_gun_has_its_period_and_its_output() {
+    let mut fixture = on_plane("Gosper glider gun");
+    let card = fixture.run("Ctrl+A Ctrl+I").editor.card().unwrap();
+    insta::assert_debug_snapshot!((
+        &card.title,
+        card.figures.iter().map(|(label, value)| format!("{label}: {value}")).collect::<Vec<_>>()
+    ));
+    assert!(fixture.run("Escape").editor.card().is_none());
+}
+
+#[test]
+fn the_plot_is_filled_in_after_a_jump() {
+    let mut fixture = on_plane("R-pentomino");
+    let timeline = fixture.run("Ctrl+U").editor.tab().timeline();
+    let peak = timeline.plot().iter().max_by(|a, b| a[1].total_cmp(&b[1]));
+    assert_eq!((peak, timeline.sampled()), (Some(&[821.0, 319.0]), &Count::from(1103u16)));
+}
+
+#[test]
+fn trails_and_ages_are_those_of_the_generations_before() {
+    for (key, how) in [("F11", Combine::Or), ("Shift+F11", Combine::And)] {
+        let mut fixture = on_plane("R-pentomino");
+        let start = fixture.editor.tab().world().clone();
+        let picture = &fixture.run(key).run("Tab Tab Space Tab").editor.tab().shown().traces.as_ref().unwrap().picture;
+        // The cells of any, or of all, of the last few generations.
+        let last = |count: u64| {
+            (0..count)
+                .map(|back| after(&start, 25 - back).pattern().clone())
+                .reduce(|all, cells| all.combine(how, &cells))
+        };
+        let in_states = |states: std::ops::RangeInclusive<u8>| {
+            states.fold(Pattern::default(), |all, state| all.combine(Combine::Or, &picture.cells_in(state)))
+        };
+        if how == Combine::Or {
+            assert_eq!([last(4), last(26)], [Some(in_states(1..=4)), Some(in_states(1..=12))]);
+        } else {
+            assert_eq!([last(1), last(3)], [Some(in_states(1..=12)), Some(in_states(3..=12))]);
+        }
+    }
+}
+
+#[test]
+fn the_pencil_does_not_draw_what_cannot_be_seen() {
+    let mut fixture = on_plane("glider");
+    fixture.editor.send(Action::Zoom(-20));
+    assert_eq!(fixture.run("@500,500>900,900").population(), 5);
+    assert!(fixture.message().starts_with("Zoom in to draw"));
+}
+
+#[test]
+fn a_drag_at_the_edge_scrolls() {
+    let mut fixture = on_plane("glider");
+    let right = fixture.run("F4").editor.camera().viewport().rect().last().x;
+    fixture.editor.send(Pointer::Press { pixel: fixture.pixel("0,0"), shift: false });
+    fixture.editor.send(Pointer::Move([fixture.editor.camera().screen()[0], 300.0]));
+    for frame in 0..100 {
+        fixture.editor.tick(Instant::now() + Duration::from_secs(frame));
+    }
+    assert!(fixture.editor.tab().selection().unwrap().last().x > right + 10.into());
+}

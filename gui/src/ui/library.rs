@@ -1,0 +1,153 @@
+//! The panel of the library: patterns to float or to open.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{ComboBox, Key, Response, Role, ScrollArea, TextEdit, Ui, WidgetInfo};
+use lifeboard_formats::Document;
+
+use super::thumbnail;
+use crate::editor::library::{Item, golly_folder};
+use crate::editor::words::number;
+use crate::editor::{Action, Command, Editor};
+
+/// A tip shows so many lines of comments.
+const MOST_COMMENTS: usize = 6;
+
+pub(super) struct LibraryPanel {
+    query: String,
+    golly: Option<PathBuf>,
+    wants_focus: bool,
+    /// A click and its time, which waits to see whether a second follows. Floating may ask a question, which would
+    /// get in the way of that.
+    click: Option<(Item, f64)>,
+}
+
+/// The size, the cells and the rule, in one line.
+pub(super) fn figures(document: &Document) -> String {
+    let (cells, rule) = (document.world.pattern(), document.world.rule());
+    let bounds = cells.bounds().unwrap_or_default();
+    format!("{}x{}, {} cells, {rule}", number(&bounds.width), number(&bounds.height), number(&cells.population()))
+}
+
+fn describe(ui: &mut Ui, item: &Item, content: Option<Result<&Document, &String>>) {
+    ui.strong(item.name());
+    match content {
+        Some(Ok(document)) => {
+            ui.weak(figures(document));
+            for line in document.author.iter().chain(document.comments.iter().take(MOST_COMMENTS)) {
+                ui.label(line);
+            }
+        }
+        Some(Err(reason)) => drop(ui.label(reason)),
+        None => {}
+    }
+    ui.weak("Click to float it, and double-click to open it.");
+}
+
+impl LibraryPanel {
+    pub(super) fn new() -> Self {
+        Self { query: String::new(), golly: golly_folder(), wants_focus: false, click: None }
+    }
+
+    /// Starts a new search.
+    pub(super) fn focus(&mut self) {
+        self.query.clear();
+        self.wants_focus = true;
+    }
+
+    fn source_name(&self, folder: Option<&Path>) -> String {
+        match folder {
+            None => "Built in".into(),
+            Some(_) if folder == self.golly.as_deref() => "Golly's collection".into(),
+            Some(folder) => folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into(),
+        }
+    }
+
+    fn sources(&self, ui: &mut Ui, editor: &mut Editor) {
+        let (shown, own) = (editor.library().folder().map(PathBuf::from), editor.settings().folders.clone());
+        let list = ComboBox::from_id_salt("source").selected_text(self.source_name(shown.as_deref())).truncate();
+        let list = list.width(ui.available_width()).show_ui(ui, |ui| {
+            let golly = self.golly.iter().filter(|golly| !own.contains(golly));
+            for folder in [None].into_iter().chain(golly.chain(&own).cloned().map(Some)) {
+                if ui.selectable_label(folder == shown, self.source_name(folder.as_deref())).clicked() {
+                    editor.send(Action::Browse(folder));
+                }
+            }
+            ui.separator();
+            if ui.selectable_label(false, "Add a folder…").clicked() {
+                editor.send(Command::AddFolder);
+            }
+            if let Some(folder) = shown.filter(|folder| own.contains(folder))
+                && ui.selectable_label(false, "Take this folder off the list").clicked()
+            {
+                editor.send(Action::ForgetFolder(folder));
+            }
+        });
+        list.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, "Source"));
+    }
+
+    fn take_click(&mut self, ui: &Ui, editor: &mut Editor, item: &Item, card: &Response) {
+        if card.double_clicked() {
+            self.click = None;
+            editor.send(Action::OpenItem(item.clone()));
+        } else if card.clicked() {
+            self.click = Some((item.clone(), ui.input(|input| input.time)));
+        }
+    }
+
+    fn float_clicked(&mut self, ui: &Ui, editor: &mut Editor) {
+        let (now, delay) =
+            (ui.input(|input| input.time), ui.ctx().options(|options| options.input_options.max_double_click_delay));
+        match self.click.take_if(|(_, time)| now - *time > delay || editor.hovered().is_some()) {
+            Some((item, _)) => editor.send(Action::FloatItem(item)),
+            None if self.click.is_some() => ui.ctx().request_repaint(),
+            None => {}
+        }
+    }
+
+    fn cards(&mut self, ui: &mut Ui, editor: &mut Editor, items: &[Item]) {
+        ui.spacing_mut().item_spacing = [thumbnail::CARD_GAP; 2].into();
+        let ((columns, width), mut files) = (thumbnail::columns(ui), Vec::new());
+        let list = ScrollArea::vertical().id_salt((&self.query, editor.library().folder())).auto_shrink(false);
+        list.show_rows(ui, thumbnail::CARD_HEIGHT, items.len().div_ceil(columns), |ui, rows| {
+            for row in rows {
+                ui.horizontal(|ui| {
+                    for (index, item) in items.iter().enumerate().skip(row * columns).take(columns) {
+                        let content = editor.library().content(item);
+                        let content = content.as_ref().map(Result::as_deref);
+                        let world = content.and_then(Result::ok).map(|document| &document.world);
+                        let card = thumbnail::card(ui, ("library", index), world, &item.name(), width);
+                        self.take_click(ui, editor, item, &card.on_hover_ui(|ui| describe(ui, item, content)));
+                        if let Item::File(path) = item {
+                            files.push(path.clone());
+                        }
+                    }
+                });
+            }
+        });
+        editor.send(Action::LookAt(files));
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        self.sources(ui, editor);
+        let field = ui.add(
+            TextEdit::singleline(&mut self.query).hint_text("Search: gun, p46, c/4…").desired_width(f32::INFINITY),
+        );
+        field.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Search the library"));
+        if std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+        }
+        let items: Vec<_> = editor.library().search(&self.query).into_iter().cloned().collect();
+        match items.first() {
+            Some(first)
+                if field.lost_focus() && ui.input_mut(|input| input.consume_key(Default::default(), Key::Enter)) =>
+            {
+                editor.send(Action::FloatItem(first.clone()));
+            }
+            Some(_) => {}
+            None => drop(ui.weak(if editor.library().is_listing() { "Looking…" } else { "No pattern is found." })),
+        }
+        self.cards(ui, editor, &items);
+        self.float_clicked(ui, editor);
+    }
+}
