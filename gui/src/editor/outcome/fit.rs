@@ -71,7 +71,7 @@ impl Search<'_> {
         if !is_whole || !trial.is_apart() || !is_apart_at(&self.next, 1)? || is_apart_at(&self.last, self.limit)? {
             return Ok(None);
         }
-        trial.ending(self.limit, self.control).map(Some)
+        trial.ending(self.limit, false, self.control).map(Some)
     }
 }
 

@@ -2,9 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use lifeboard_engine::{
-    Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Tuning, Universe, World,
-};
+use lifeboard_engine::{Analysis, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Tuning, Universe, World};
 
 use super::verdict::{Ending, Verdict};
 use crate::editor::jobs::Control;
@@ -15,6 +13,10 @@ const MEMORY: u64 = 256 << 20;
 const CONTACT_STRIDE: u64 = 16;
 /// Beyond this period, objects are not waited for until all are back in phase.
 const LONGEST_PERIOD: u64 = 1 << 20;
+
+/// The population is watched for half as long as a trial lasts, and at most for so many generations. After a trial of
+/// more than twice that, a census is taken even if no period is seen.
+const LONGEST_WATCH: u64 = 4096;
 
 /// One thread, so that the window keeps a core to itself.
 pub(in crate::editor) fn tuning() -> Tuning {
@@ -43,6 +45,25 @@ pub(super) fn spaceships(world: &World) -> Vec<(Object, Pattern)> {
 
 fn common_period(first: u64, second: u64) -> Option<u64> {
     (first..=LONGEST_PERIOD).step_by(first as usize).find(|period| period.is_multiple_of(second))
+}
+
+/// The period of the population and what it gains in each, if it is seen to have one within some generations.
+fn gain_per_period(world: &World, generations: u64, control: &Control) -> Result<Option<(u64, f64)>, Error> {
+    let mut universe = Universe::with_tuning(world.clone(), tuning())?;
+    let mut counts = Vec::new();
+    while counts.len() as u64 <= generations && !control.is_cancelled() {
+        counts.push(universe.population()?.to_f64());
+        universe.advance(1)?;
+    }
+    let gain = |period: usize| {
+        let gain = counts[period] - counts[0];
+        counts
+            .iter()
+            .zip(&counts[period..])
+            .all(|(before, after)| after - before == gain)
+            .then_some((period as u64, gain))
+    };
+    if control.is_cancelled() { Err(Error::Cancelled) } else { Ok((1..counts.len() / 2).find_map(gain)) }
 }
 
 /// The same generation of a board, of a piece, and of the board with the piece in it.
@@ -102,23 +123,35 @@ impl Trial {
         Ok(Some(before.last_apart(touching - age, |_| 1, control)?.map_or(touching, |(more, ..)| age + more)))
     }
 
-    /// The period with which all comes back that was there at the start, but for spaceships, if it does.
-    fn stable_period(&self, census: &Census, lifespan: u64, control: &Control) -> Result<Option<u64>, Error> {
-        let stationary = census.objects.iter().filter(|kind| kind.object.kind() != ObjectKind::Spaceship);
-        let period = stationary.map(|kind| kind.object.period()).try_fold(1, common_period);
-        let Some(period) = period.filter(|&period| period > 1) else { return Ok(None) };
+    /// Whether all that was there at the start, but for spaceships, is there again whole periods later. `settled` is
+    /// the trial at `age`.
+    fn is_back(&self, settled: &World, age: u64, period: u64, control: &Control) -> Result<bool, Error> {
         let mut lasting = self.both.pattern().clone();
         for (_, ship) in spaceships(&self.both) {
             lasting = lasting.combine(Combine::AndNot, &ship);
         }
-        let in_phase = after(&census.world, lifespan.next_multiple_of(period) - lifespan, control)?;
-        let is_back = !lasting.is_empty() && lasting.combine(Combine::AndNot, in_phase.pattern()).is_empty();
-        Ok(is_back.then_some(period))
+        let in_phase = after(settled, age.next_multiple_of(period) - age, control)?;
+        Ok(!lasting.is_empty() && lasting.combine(Combine::AndNot, in_phase.pattern()).is_empty())
     }
 
-    pub(super) fn ending(&self, limit: u64, control: &Control) -> Result<Ending, Error> {
+    /// Unless `is_timed`, or if it is stable, the lifespan is only an age by which it has settled. That is far quicker.
+    pub(super) fn ending(&self, limit: u64, is_timed: bool, control: &Control) -> Result<Ending, Error> {
+        let last = after(&self.both, limit, control)?;
+        // A census is slow to give up, and most trials do not settle.
+        match gain_per_period(&last, (limit / 2).min(LONGEST_WATCH), control)? {
+            Some((_, gain)) if gain > 0.0 => return Ok(Ending::Growing),
+            Some((period @ 2.., _))
+                if after(&last, period, control)?.states() == last.states()
+                    && self.is_back(&last, limit, period, control)? =>
+            {
+                let size = last.pattern().population().to_f64() as u64;
+                return Ok(Ending::Settled { lifespan: limit, size, period: Some(period), names: None });
+            }
+            None if limit <= 2 * LONGEST_WATCH => return Ok(Ending::Active),
+            _ => {}
+        }
         let analysis = Analysis::default().with_limit(limit).with_tuning(tuning());
-        let census = match analysis.census(&self.both, |_| !control.is_cancelled()) {
+        let census = match analysis.census(if is_timed { &self.both } else { &last }, |_| !control.is_cancelled()) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(_) => return Ok(Ending::Unknown),
             Ok(census) if census.fate == Fate::Growing => return Ok(Ending::Growing),
@@ -128,16 +161,25 @@ impl Trial {
         let age = census.world.generation().checked_sub(self.both.generation()).unwrap_or_default();
         let lifespan = u64::try_from(&age).unwrap_or(limit);
         let kinds = || census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64));
-        let period = self.stable_period(&census, lifespan, control)?;
+        let stationary = kinds().filter(|(object, _)| object.kind() != ObjectKind::Spaceship);
+        let period = match stationary.map(|(object, _)| object.period()).try_fold(1, common_period) {
+            Some(period @ 2..) if self.is_back(&census.world, lifespan, period, control)? => Some(period),
+            _ => None,
+        };
+        let size = if period.is_some() {
+            last.pattern().population().to_f64() as u64
+        } else {
+            kinds().map(|(_, count)| count).sum()
+        };
         let named = kinds().filter(|(object, _)| period.is_none() || object.kind() == ObjectKind::Spaceship);
         let names = Some(named.collect::<Vec<_>>()).filter(|named| !named.is_empty()).map(words::list);
-        Ok(Ending::Settled { lifespan, objects: kinds().map(|(_, count)| count).sum(), period, names })
+        Ok(Ending::Settled { lifespan, size, period, names })
     }
 
     pub(super) fn verdict(&self, limit: u64, control: &Control) -> Result<Verdict, Error> {
         let contact = self.first_contact(limit, control)?;
         let is_alone = self.board.pattern().is_empty();
-        let ending = if contact.is_some() || is_alone { Some(self.ending(limit, control)?) } else { None };
+        let ending = if contact.is_some() || is_alone { Some(self.ending(limit, true, control)?) } else { None };
         Ok(Verdict { start: self.both.generation().clone(), limit, contact, ending })
     }
 }

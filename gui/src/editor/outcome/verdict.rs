@@ -10,7 +10,8 @@ use crate::editor::words::number;
 pub(super) enum Ending {
     Settled {
         lifespan: u64,
-        objects: u64,
+        /// The objects that are left, or the cells if there is a period.
+        size: u64,
         /// With which all comes back that was there at the start, if it does.
         period: Option<u64>,
         /// Of all that is left, or only of the spaceships if there is such a period.
@@ -41,10 +42,11 @@ impl Ending {
     /// The cleanest is the lowest.
     pub(super) fn rank(&self) -> (u8, u64) {
         match *self {
-            Self::Settled { period: Some(_), objects, .. } => (0, objects),
-            Self::Settled { objects, .. } => (1, objects),
-            Self::Growing => (2, 0),
-            Self::Active | Self::Unknown => (3, 0),
+            Self::Settled { period: Some(_), names: None, size, .. } => (0, size),
+            Self::Settled { period: Some(_), size, .. } => (1, size),
+            Self::Settled { size, .. } => (2, size),
+            Self::Growing => (3, 0),
+            Self::Active | Self::Unknown => (4, 0),
         }
     }
 }
