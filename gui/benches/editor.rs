@@ -1,10 +1,11 @@
-//! What the drawing thread spends on large patterns: `cargo bench -p lifeboard-gui`.
+//! What the drawing thread spends on large patterns, and how soon a ghost has its verdict: `cargo bench -p lifeboard-gui`.
 //!
 //! Two of the patterns come from Golly's collection, which is looked for in `GOLLY_PATTERNS` or where Debian puts it.
 #![allow(missing_docs, reason = "criterion's macros write public items")]
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use eframe::egui::Color32;
@@ -61,5 +62,39 @@ fn large_patterns(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, large_patterns);
+fn gun_and_eater(criterion: &mut Criterion) {
+    for (name, is_plane) in [("gun and eater on the plane", true), ("gun and eater on the first torus", false)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut editor = Editor::new(None, None, Folders::under(folder.path()), Arc::new(|| ()));
+        if is_plane {
+            editor.send(Command::NewPlane);
+        }
+        editor.send(Command::FetchSlot('i'));
+        editor.send(Command::PlaceSlot('e'));
+        let mut group = criterion.benchmark_group(name);
+        // The pointer goes across the stream, a cell at a time.
+        let mut path = (0..12u8).map(|cell| [590.0 + 11.0 * f32::from(cell), 480.0]).cycle();
+        group.sample_size(10).bench_function("verdict", |bencher| {
+            bencher.iter(|| {
+                editor.send(Pointer::Move(path.next().unwrap()));
+                editor.tick(Instant::now());
+                while !editor.preview().is_current() {
+                    std::thread::sleep(Duration::from_micros(200));
+                    editor.tick(Instant::now());
+                }
+            });
+        });
+        group.bench_function("fit", |bencher| {
+            bencher.iter(|| {
+                editor.send(Pointer::Move([660.0, 480.0]));
+                editor.send(Command::PlaceSlot('e'));
+                editor.send(Command::FindFit);
+                editor.wait_until_idle();
+                editor.send(Command::Cancel);
+            });
+        });
+    }
+}
+
+criterion_group!(benches, large_patterns, gun_and_eater);
 criterion_main!(benches);

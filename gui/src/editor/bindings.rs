@@ -45,7 +45,7 @@ impl<'a> Bindings<'a> {
         }
     }
 
-    pub(super) fn command(self, key: &Key) -> Option<Command> {
+    pub(crate) fn command(self, key: &Key) -> Option<Command> {
         let bound = TABLE.iter().map(|entry| entry.command).find(|&command| self.keys(command).contains(&key.as_str()));
         bound.or(key.letter().map(|letter| match letter {
             'A'..='Z' => Command::SaveSlot(letter.to_ascii_lowercase()),

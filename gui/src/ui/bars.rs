@@ -80,11 +80,11 @@ pub(super) fn tabs(ui: &mut Ui, editor: &mut Editor) {
 
 /// What to try, while there is no message and no explanation.
 fn hint(editor: &Editor) -> String {
-    let (key, has_selection) = (|command| key_of(editor, command), editor.tab().selection().is_some());
-    match (key(Command::NudgeLeft).filter(|_| has_selection), key(Command::Help)) {
-        (Some(nudge), _) => format!("{nudge} and its like nudge the selection. A right click has more."),
-        (None, Some(help)) => format!("Draw with the mouse, or take a pattern from the library. {help} helps."),
-        (None, None) => String::new(),
+    let help = key_of(editor, Command::Help).map(|key| format!(" {key} helps.")).unwrap_or_default();
+    match (editor.floating().ghost(), editor.tab().selection()) {
+        (Some(_), _) => "The arrows move the ghost by a cell. A right click has more.".into(),
+        (None, Some(_)) => "Shift and the arrows nudge the selection. A right click has more.".into(),
+        (None, None) => format!("Draw with the mouse, or take a pattern from the library.{help}"),
     }
 }
 

@@ -176,7 +176,9 @@ impl Canvas {
         let topology = editor.tab().topology();
         let board = topology.widen(editor.camera().viewport().rect());
         let colors = theme::of(ui).for_rule(editor.tab().world().rule());
-        view.painter.rect_filled(area, 0.0, colors.void);
+        if topology != Topology::Plane {
+            view.painter.rect_filled(area, 0.0, colors.void);
+        }
         view.fill(&board, colors.board);
         self.paint_cells(&view, editor, colors);
         let floating = editor.floating().ghost().map(|ghost| ghost.cells());
@@ -222,6 +224,6 @@ fn paint_marks(view: &View, editor: &Editor, colors: Colors) {
     }
     let visible = editor.camera().viewport().rect();
     let marks = editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
-    marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.2));
+    marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.1));
     view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use eframe::egui::{self, Event, Key as Code, Modifiers};
 
-use crate::editor::{Action, Command, Editor, Key};
+use crate::editor::{Action, Command, Editor, Key, Menu};
 
 /// A dialog takes so many frames to be measured, be shown and give its field the focus.
 const FRAMES_TO_OPEN: u8 = 3;
@@ -85,8 +85,27 @@ impl Keyboard {
     pub(super) fn hand_to_widgets(&mut self, ctx: &egui::Context) {
         let may_close =
             |event: &Event| matches!(event, Event::Key { key: Code::Enter | Code::Escape, pressed: true, .. });
-        let count = self.pending.iter().position(may_close).map_or(self.pending.len(), |index| index + 1);
+        self.hand_over(ctx, self.pending.iter().position(may_close).map_or(self.pending.len(), |index| index + 1));
+    }
+
+    fn hand_over(&mut self, ctx: &egui::Context, count: usize) {
         ctx.input_mut(|input| input.events.extend(self.pending.drain(..count)));
+    }
+
+    /// The first command of the File or the Help menu, which hold for a text field too. The keys before it are the field's.
+    pub(super) fn take_shortcut(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<Command> {
+        let shortcut = |event: &Event| match *event {
+            Event::Key { key, physical_key, pressed: true, modifiers, .. } if modifiers.command || key == Code::F1 => {
+                let entry = editor.bindings().command(&silent_key(key, physical_key, modifiers))?.entry()?;
+                matches!(entry.menu, Menu::File | Menu::Help).then_some(entry.command)
+            }
+            _ => None,
+        };
+        let (index, command) =
+            self.pending.iter().enumerate().find_map(|(index, event)| Some((index, shortcut(event)?)))?;
+        self.hand_over(ctx, index);
+        self.pending.pop_front();
+        Some(command)
     }
 
     /// The next key or paste.

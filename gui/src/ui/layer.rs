@@ -35,6 +35,8 @@ pub fn image(cells: &States, viewport: &Viewport, size: [u32; 2], colors: &[Colo
 /// A texture that is drawn again only when what it shows has changed.
 pub(super) struct Layer<K> {
     texture: Option<TextureHandle>,
+    /// Those of the cells.
+    bounds: Option<lifeboard_engine::Rect>,
     /// The squares in place of the texture, while they are painted as hexagons.
     hexagons: Option<ColorImage>,
     pub(super) shows: Option<(K, Viewport, Vec<Color32>)>,
@@ -42,7 +44,7 @@ pub(super) struct Layer<K> {
 
 impl<K> Default for Layer<K> {
     fn default() -> Self {
-        Self { texture: None, hexagons: None, shows: None }
+        Self { texture: None, bounds: None, hexagons: None, shows: None }
     }
 }
 
@@ -69,7 +71,9 @@ impl<K: PartialEq> Layer<K> {
         if self.shows != wanted || self.hexagons.is_some() != view.shows_hexagons() {
             self.shows = wanted;
             self.hexagons = None;
-            let image = image(&cells(), &viewport, size, colors);
+            let cells = cells();
+            self.bounds = cells.pattern().bounds();
+            let image = image(&cells, &viewport, size, colors);
             match &mut self.texture {
                 _ if view.shows_hexagons() => self.hexagons = Some(image),
                 Some(texture) => texture.set(image, TextureOptions::NEAREST),
@@ -78,9 +82,10 @@ impl<K: PartialEq> Layer<K> {
         }
         if let Some(squares) = &self.hexagons {
             view.hexagons(squares, opacity);
-        } else if let Some(texture) = &self.texture {
+        } else if let (Some(texture), Some(bounds)) = (&self.texture, &self.bounds) {
+            // Without a graphics card, the pixels that are painted take most of a frame.
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            view.cover(&viewport.rect(), texture.id(), whole, Color32::WHITE.gamma_multiply(opacity));
+            view.around(bounds).cover(&viewport.rect(), texture.id(), whole, Color32::WHITE.gamma_multiply(opacity));
         }
     }
 }

@@ -117,6 +117,9 @@ impl App {
             }
             // The keyboard belongs to the board, unless a dialog, a menu or a text field has it.
             None if !has_question && !self.menu_open && !ctx.text_edit_focused() => self.feed_board(ctx),
+            None if !has_question && let Some(command) = self.keyboard.take_shortcut(ctx, &self.editor) => {
+                self.editor.send(command)
+            }
             _ => self.keyboard.hand_to_widgets(ctx),
         }
     }
@@ -164,6 +167,7 @@ impl App {
     fn side_panel(&mut self, ui: &mut Ui) {
         let (editor, list) = (&mut self.editor, |name| ScrollArea::vertical().id_salt(name).auto_shrink(false));
         if !editor.fits().groups().is_empty() {
+            ui.add_space(6.0);
             ui.label("Outcomes nearby, cleanest first");
             ui.separator();
             list("fits").show(ui, |ui| ghost::fits(ui, editor));

@@ -72,7 +72,7 @@ fn words_of(entry: &Entry) -> String {
     others.chain([label.as_str()]).collect::<Vec<_>>().join(" ")
 }
 
-/// Those whose names begin with the query come first.
+/// What has the very name comes first, and then the commands.
 fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a>> {
     let query = query.trim().to_lowercase();
     let matches = |text: String| query.split_whitespace().all(|word| text.contains(word));
@@ -86,7 +86,10 @@ fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a
             editor.library().search_built_in(&query).into_iter().take(MOST_PATTERNS).cloned().map(Row::Pattern),
         );
     }
-    rows.sort_by_key(|row| !row.name().to_lowercase().starts_with(&query));
+    rows.sort_by_cached_key(|row| {
+        let name = row.name().to_lowercase();
+        (name != query, !matches!(row, Row::Command(_)), !name.starts_with(&query))
+    });
     rows
 }
 

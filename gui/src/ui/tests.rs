@@ -227,7 +227,12 @@ fn the_palette_finds_other_words_rules_and_patterns() {
 #[test]
 fn a_gun_from_the_library_is_stopped_by_a_fit() {
     let mut window = Window::new();
-    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).press(Modifiers::COMMAND, Key::B).text("gosper");
+    window
+        .press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N)
+        .press(Modifiers::COMMAND, Key::B)
+        .text("gun")
+        .press(Modifiers::COMMAND, Key::B)
+        .text("gosper");
     assert!(window.click("Gosper glider gun").catch_up().shows("Alone, it keeps growing"));
     window.press(Modifiers::NONE, Key::Enter).press(Modifiers::COMMAND, Key::B).enter("eater 1");
     window.burst([Key::ArrowRight, Key::ArrowDown].repeat(18).into_iter().map(|arrow| key(Modifiers::NONE, arrow)));

@@ -60,6 +60,11 @@ impl View<'_> {
         Vec2::from(self.camera.pixels_from_squares(squares)) / self.pixels_per_point
     }
 
+    /// The same view, in which nothing is painted far from these cells.
+    pub(super) fn around(&self, cells: &lifeboard_engine::Rect) -> Self {
+        Self { painter: self.painter.with_clip_rect(Rect::from_points(&self.corners(cells)).expand(2.0)), ..*self }
+    }
+
     pub(super) fn middle(&self, cells: &lifeboard_engine::Rect) -> Pos2 {
         Rect::from_points(&self.corners(cells)).center()
     }

@@ -98,6 +98,7 @@ pub fn run(file: Option<PathBuf>, keymap: Option<Keymap>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default().with_title("Lifeboard").with_app_id("lifeboard").with_icon(icon());
     let options = NativeOptions {
         viewport: viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([640.0, 420.0]),
+        dithering: false,
         ..NativeOptions::default()
     };
     let started = Cell::new(false);

@@ -64,6 +64,7 @@ fn envelope(world: &World, generations: u64, mut budget: f64, control: &Control)
 
 pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Result<States, Error> {
     let (generations, result) = match verdict.ending {
+        Some(Ending::Settled { lifespan, period: Some(period), .. }) => (lifespan + period, Pattern::default()),
         Some(Ending::Settled { lifespan, .. }) => {
             (lifespan + SETTLED_GENERATIONS, after(&trial.both, lifespan, control)?.pattern().clone())
         }

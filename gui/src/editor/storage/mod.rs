@@ -93,7 +93,11 @@ impl Storage {
     /// What a tab is called.
     pub(crate) fn name(&self, tab: &Tab) -> String {
         let file = self.path(tab).and_then(Path::file_name).map(|name| name.to_string_lossy().into());
-        file.or(tab.notes().name.clone()).unwrap_or("Untitled".into()).replace(char::is_control, " ")
+        let untitled = || match self.files[tab.file()].untitled {
+            0 => "Untitled".into(),
+            earlier => format!("Untitled {}", earlier + 1),
+        };
+        file.or(tab.notes().name.clone()).unwrap_or_else(untitled).replace(char::is_control, " ")
     }
 
     pub(crate) fn path(&self, tab: &Tab) -> Option<&Path> {

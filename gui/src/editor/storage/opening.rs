@@ -157,6 +157,9 @@ impl Storage {
         let is_unused = last.is_blank() && last.next_undo().or(last.next_redo()).is_none() && self.path(last).is_none();
         let unused = is_unused.then_some(last.file());
         let tab = Tab::new(self.files.len(), notes, start, last.slots().clone());
+        let nameless = context.tabs().into_iter().filter(|tab| self.path(tab).is_none() && tab.notes().name.is_none());
+        let numbers = nameless.filter(|tab| Some(tab.file()) != unused).map(|tab| self.files[tab.file()].untitled + 1);
+        let file = PatternFile { untitled: numbers.max().unwrap_or(0), ..file };
         self.files.push(PatternFile { revision: Some(tab.revision()), generation: tab.generation().clone(), ..file });
         context.add_tab(tab);
         if let Some(unused) = unused {

@@ -135,6 +135,7 @@ impl Storage {
         self.files[file] = PatternFile {
             path: Some(path),
             format: Some(format),
+            untitled: 0,
             revision: complete.then_some(revision),
             generation: document.world.generation().clone(),
             needs_save_as: false,
