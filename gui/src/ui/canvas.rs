@@ -20,6 +20,8 @@ const POINTS_PER_STEP: f32 = 40.0;
 
 #[derive(Default)]
 pub(super) struct Canvas {
+    /// The window is cleared to this before a frame, which costs far less than painting it.
+    pub(super) background: Color32,
     cells: Layer<Same>,
     traces: Layer<Same>,
     outcome: Layer<States>,
@@ -176,10 +178,13 @@ impl Canvas {
         let topology = editor.tab().topology();
         let board = topology.widen(editor.camera().viewport().rect());
         let colors = theme::of(ui).for_rule(editor.tab().world().rule());
-        if topology != Topology::Plane {
-            view.painter.rect_filled(area, 0.0, colors.void);
+        let background = if topology == Topology::Plane { colors.board } else { colors.void };
+        if std::mem::replace(&mut self.background, background) != background {
+            view.painter.rect_filled(area, 0.0, background);
         }
-        view.fill(&board, colors.board);
+        if topology != Topology::Plane {
+            view.fill(&board, colors.board);
+        }
         self.paint_cells(&view, editor, colors);
         let floating = editor.floating().ghost().map(|ghost| ghost.cells());
         if let Some(floating) = &floating {

@@ -167,6 +167,7 @@ impl App {
         if done {
             self.dialog = None;
             self.editor.send(Action::PreviewExport(None));
+            self.keyboard.wait_for_dialog();
             ctx.request_repaint();
         }
     }

@@ -76,7 +76,7 @@ impl Keyboard {
         self.frames_to_wait == 0
     }
 
-    /// Holds back what is typed until a dialog that is opening can take it.
+    /// Holds back what is typed until a dialog that is opening can take it, or one that is closing has let go.
     pub(super) fn wait_for_dialog(&mut self) {
         self.frames_to_wait = FRAMES_TO_OPEN;
     }

@@ -239,6 +239,10 @@ impl eframe::App for App {
         self.keep_working(ctx);
     }
 
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        self.canvas.background.to_normalized_gamma_f32()
+    }
+
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if !self.quitting {
             self.editor.send(Action::ShutDown);

@@ -207,7 +207,6 @@ fn what_is_typed_at_once_after_a_shortcut_reaches_its_dialog() {
         typed("36"),
         key(Modifiers::NONE, Key::Enter),
         key(Modifiers::NONE, Key::Slash),
-        key(Modifiers::NONE, Key::Slash),
         typed("/"),
     ];
     assert_eq!(Window::new().burst(keys).status(), "1237 5");
