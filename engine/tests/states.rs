@@ -122,7 +122,8 @@ fn an_explanation_ends_with_what_the_cell_does() {
             .with_generation(start)
             .with_states(states_of(&cells));
         let next = world.clone().with_states(states_of(&definition.step(&cells, topology, start)));
-        let live = next.without_markers().map_or_else(|| next.states().cells_in(1), |plain| plain.pattern().clone());
+        // State 2 is dying, or a mark.
+        let live = next.flattened().pattern().combine(Combine::AndNot, &next.states().cells_in(2));
         for cell in (0..9).map(|x| Point::new(x, x % 8)) {
             let Some(text) = world.explain(&cell) else { continue };
             match text.split_once("it becomes ") {
