@@ -7,7 +7,7 @@ use super::feedback::{Answer, Intent};
 use super::library::{self, Item};
 use super::tab::{Change, Coloring, Tab};
 use super::tools::{Part, PasteMode, Symmetry, board, selection, slots, workbench};
-use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Page, RunMode, Tool};
+use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Page, Pointer, RunMode, Tool};
 
 /// The sides of the workbench's random squares.
 const SMALL_RANDOM_SIDE: u8 = 5;
@@ -21,6 +21,7 @@ impl Editor {
             // The key that stops a run "until a key" does nothing else.
             Action::Key(_) | Action::Paste(_) if context.playback.waits_for_key() => context.playback.pause(),
             Action::Key(key) => self.key(&key),
+            Action::Pointer(Pointer::Press { .. }) if self.fits.is_searching() => self.command(Command::Place),
             Action::Pointer(event) => self.pointer.take(event, context, &mut self.floating),
             Action::Resize(screen) => context.camera.resize(screen),
             Action::Zoom(steps) => context.camera.zoom(steps, self.pointer.pixel()),
@@ -188,7 +189,7 @@ impl Editor {
             CloseTab => self.storage.confirm_then(context, Intent::CloseTab(context.tab.file())),
             Close => {
                 context.feedback.take_question();
-                self.storage.confirm_then(context, Intent::CloseWindow);
+                self.storage.ask_to_close(context);
             }
 
             Undo => context.move_in_history(Tab::undo, ["Undone:", "There is nothing to undo"]),
@@ -232,6 +233,7 @@ impl Editor {
                 self.pointer.symmetry = Some(Symmetry::new(context, command));
             }
 
+            Place if self.fits.is_searching() => self.fits.places_first = true,
             Place => {
                 self.floating.stamp(context);
                 self.floating.discard();
@@ -320,6 +322,8 @@ impl Editor {
     }
 
     pub(super) fn show_page(&mut self, page: Page) {
+        // Their list takes the place of the pages.
+        self.fits.forget(&mut self.floating);
         self.storage.show_side_panel();
         self.context.feedback.push(Effect::ShowPage(page));
     }

@@ -19,7 +19,7 @@ impl Editor {
         let loser = key.and_then(|key| self.bindings().command(key)).filter(|&other| other != command);
         self.context.feedback.clear_message();
         if let Some((key, loser)) = key.zip(loser) {
-            let label = loser.entry().map_or("a slot", |entry| entry.label);
+            let label = loser.entry().map_or("Its slot", |entry| entry.label);
             self.context.feedback.warn(format!("{key} is taken from: {label}"));
         }
         self.change_settings(|settings| settings.keys.bind(command, key));

@@ -71,8 +71,11 @@ impl Context {
         if self.tab.file() == file
             && let Some(next) = self.hidden.pop()
         {
-            self.exchange(next);
+            let last = self.exchange(next);
+            self.hidden.push(last);
         }
-        self.hidden.retain(|hidden| hidden.tab.file() != file);
+        for closed in self.hidden.extract_if(.., |hidden| hidden.tab.file() == file) {
+            self.tab.inherit_slots(&closed.tab);
+        }
     }
 }

@@ -212,7 +212,9 @@ impl FileDialog {
             Dialog::AddFolder => path.is_dir(),
             Dialog::Export => {
                 self.export.fields(ui, editor, ImageFormat::from_path(&path));
-                is_named && (path.is_dir() || self.export.options(ui, editor, ImageFormat::from_path(&path)).is_ok())
+                let has_failed = matches!(editor.storage().export_preview(), Some(Err(_)));
+                let is_possible = !has_failed && self.export.options(ui, editor, ImageFormat::from_path(&path)).is_ok();
+                is_named && (path.is_dir() || is_possible)
             }
             _ => is_named,
         };

@@ -42,6 +42,7 @@ fn keys(editor: &Editor) -> String {
     let does = |command, what: &str| key_of(editor, command).map(|key| format!(" {key} {what}.")).unwrap_or_default();
     let (groups, (group, fit)) = (editor.fits().groups(), editor.fits().chosen());
     match groups.get(group) {
+        None if editor.fits().is_searching() => "Finding a fit. Return places the first that is found.".into(),
         None => format!("Click or Return places it.{}", does(Command::FindFit, "finds a fit")),
         Some(chosen) => format!(
             "Return places it.{}{}",

@@ -29,6 +29,10 @@ fn is_modifier(code: Code) -> bool {
     )
 }
 
+fn is_function_key(code: Code) -> bool {
+    code.name().strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
 /// A key that typed no text.
 fn silent_key(code: Code, physical: Option<Code>, modifiers: Modifiers) -> Key {
     let ctrl = modifiers.ctrl || modifiers.command;
@@ -92,12 +96,15 @@ impl Keyboard {
         ctx.input_mut(|input| input.events.extend(self.pending.drain(..count)));
     }
 
-    /// The first command of the File or the Help menu, which hold for a text field too. The keys before it are the field's.
+    /// The first shortcut that has no meaning in a text field. The keys before it are the field's.
     pub(super) fn take_shortcut(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<Command> {
         let shortcut = |event: &Event| match *event {
-            Event::Key { key, physical_key, pressed: true, modifiers, .. } if modifiers.command || key == Code::F1 => {
+            Event::Key { key, physical_key, pressed: true, modifiers, .. }
+                if modifiers.command || is_function_key(key) =>
+            {
                 let entry = editor.bindings().command(&silent_key(key, physical_key, modifiers))?.entry()?;
-                matches!(entry.menu, Menu::File | Menu::Help).then_some(entry.command)
+                (!matches!(entry.menu, Menu::Edit | Menu::Selection | Menu::Cursor | Menu::Workbench))
+                    .then_some(entry.command)
             }
             _ => None,
         };

@@ -34,7 +34,7 @@ pub(super) fn colors(dark: bool) -> Colors {
     Colors {
         void: pick(0x06080b, 0xdfe3ea),
         board: pick(0x11161e, 0xffffff),
-        grid: pick(0x1a212c, 0xeef0f4),
+        grid: pick(0x1d2531, 0xeef0f4),
         bold_grid: pick(0x252e3c, 0xd9dde5),
         dead_edge: pick(0x6b778a, 0x7a8494),
         alive: pick(0x7ee8c7, 0x16324f),

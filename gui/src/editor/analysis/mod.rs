@@ -104,17 +104,20 @@ impl Findings {
         }
         match self.settling.result(Wait::No, feedback) {
             Some(Ok(settled)) if settled.revision != context.tab.revision() => {
-                feedback.say("The pattern was edited, so its census was dropped");
+                feedback.say("The census was dropped, since its pattern was edited or left");
             }
             Some(Ok(settled)) if settled.census.fate == Fate::Settled => {
                 self.take_census(context, settled);
                 return true;
             }
             Some(Ok(Settled { census, to, .. })) if census.fate == Fate::Growing => {
-                feedback.say(format!("It keeps growing at generation {}, as a gun or a puffer does", to.generation()));
+                feedback.say(format!(
+                    "It keeps growing at generation {}, as a gun or a puffer does",
+                    number(to.generation())
+                ));
             }
             Some(Ok(Settled { to, .. })) => {
-                feedback.say(format!("It has not settled by generation {}", to.generation()))
+                feedback.say(format!("It has not settled by generation {}", number(to.generation())))
             }
             Some(Err(error)) => feedback.warn(format!("There is no census: {error}")),
             None => {}
@@ -123,7 +126,7 @@ impl Findings {
     }
 
     fn take_census(&mut self, context: &mut Context, Settled { from, to, census, .. }: Settled) {
-        context.feedback.say(format!("It settles at generation {}", to.generation()));
+        context.feedback.say(format!("It settles at generation {}", number(to.generation())));
         context.playback.pause();
         // The census knows nothing of edits in later generations, so they are dropped, undoably.
         if context.tab.timeline().last_edit(to.generation()).generation() > from.generation() {

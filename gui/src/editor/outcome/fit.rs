@@ -116,11 +116,17 @@ pub(crate) struct Fits {
     groups: Vec<Group>,
     /// The group and the fit within it that the ghost shows.
     chosen: (usize, usize),
+    /// Whether the first fit is to be placed as soon as it is found.
+    pub(in crate::editor) places_first: bool,
 }
 
 impl Fits {
     pub(crate) fn groups(&self) -> &[Group] {
         &self.groups
+    }
+
+    pub(crate) fn is_searching(&self) -> bool {
+        self.job.is_running()
     }
 
     pub(crate) fn chosen(&self) -> (usize, usize) {
@@ -180,6 +186,12 @@ impl Fits {
             Some(Ok(groups)) => {
                 self.groups = groups;
                 self.choose(floating, 0, 0);
+                if self.places_first {
+                    floating.stamp(context);
+                    floating.discard();
+                    context.feedback.say(format!("Placed the first fit. {}", self.groups[0].label));
+                    self.forget(floating);
+                }
             }
             Some(Err(error)) => context.feedback.warn(format!("Cannot find a fit: {error}")),
             None => {}

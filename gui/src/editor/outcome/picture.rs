@@ -74,7 +74,10 @@ pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Re
     let round = trial.both.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
     let generations = generations.min(round.map_or(LONGEST_ENVELOPE, |side| 4 * side)).min(LONGEST_ENVELOPE);
     let (envelope, last) = envelope(&trial.both, generations, CELLS_PER_GENERATION * verdict.limit as f64, control)?;
-    let layers = [(lanes([&trial.board, &trial.piece, &last], control)?, LANE), (envelope, ENVELOPE), (result, RESULT)];
+    // The spaceships in something stable do not fly off.
+    let is_stable = matches!(verdict.ending, Some(Ending::Settled { period: Some(_), names: None, .. }));
+    let lanes = if is_stable { Pattern::default() } else { lanes([&trial.board, &trial.piece, &last], control)? };
+    let layers = [(lanes, LANE), (envelope, ENVELOPE), (result, RESULT)];
     Ok(layers
         .iter()
         .fold(States::default(), |all, (cells, state)| all.combine(Combine::Or, &States::uniform(cells, *state))))

@@ -2,7 +2,9 @@
 
 use std::num::NonZeroUsize;
 
-use lifeboard_engine::{Analysis, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Tuning, Universe, World};
+use lifeboard_engine::{
+    Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Tuning, Universe, World,
+};
 
 use super::verdict::{Ending, Verdict};
 use crate::editor::jobs::Control;
@@ -123,27 +125,58 @@ impl Trial {
         Ok(Some(before.last_apart(touching - age, |_| 1, control)?.map_or(touching, |(more, ..)| age + more)))
     }
 
-    /// Whether all that was there at the start, but for spaceships, is there again whole periods later. `settled` is
-    /// the trial at `age`.
-    fn is_back(&self, settled: &World, age: u64, period: u64, control: &Control) -> Result<bool, Error> {
+    /// All that is there at the start but for spaceships, if the piece is part of that and it is all there again whole
+    /// periods later. `settled` is the trial at `age`.
+    fn what_is_back(
+        &self,
+        settled: &World,
+        age: u64,
+        period: u64,
+        control: &Control,
+    ) -> Result<Option<Pattern>, Error> {
         let mut lasting = self.both.pattern().clone();
         for (_, ship) in spaceships(&self.both) {
             lasting = lasting.combine(Combine::AndNot, &ship);
         }
         let in_phase = after(settled, age.next_multiple_of(period) - age, control)?;
-        Ok(!lasting.is_empty() && lasting.combine(Combine::AndNot, in_phase.pattern()).is_empty())
+        let has_piece = !lasting.combine(Combine::And, self.piece.pattern()).is_empty();
+        Ok((has_piece && lasting.combine(Combine::AndNot, in_phase.pattern()).is_empty()).then_some(lasting))
     }
 
-    /// Unless `is_timed`, or if it is stable, the lifespan is only an age by which it has settled. That is far quicker.
+    /// Whether the piece has stopped a growth, and all is as it was. That needs no census.
+    fn stops_growth(&self, last: &World, age: u64, period: u64, control: &Control) -> Result<bool, Error> {
+        Ok(after(last, period, control)?.states() == last.states()
+            && after(&self.board, age, control)?.pattern().population() > last.pattern().population()
+            && self.what_is_back(last, age, period, control)?.is_some())
+    }
+
+    /// Objects that the board would have without the piece are not named.
+    fn settled(&self, census: &Census, lifespan: u64, control: &Control) -> Result<Ending, Error> {
+        let within =
+            |cells: &Pattern, place| cells.combine(Combine::And, &self.both.topology().place(&Pattern::filled(place)));
+        let (cells, alone) = (census.world.pattern(), after(&self.board, lifespan, control)?);
+        let all = census.objects.iter().flat_map(|kind| kind.places.iter().map(|place| (&kind.object, place)));
+        let mut new: Vec<_> = all.filter(|(_, place)| within(cells, place) != within(alone.pattern(), place)).collect();
+        let stationary = new.iter().filter(|(object, _)| object.kind() != ObjectKind::Spaceship);
+        let mut period = None;
+        if let Some(common @ 2..) = stationary.map(|(object, _)| object.period()).try_fold(1, common_period)
+            && let Some(lasting) = self.what_is_back(&census.world, lifespan, common, control)?
+        {
+            new.retain(|(object, place)| object.kind() == ObjectKind::Spaceship || within(&lasting, place).is_empty());
+            period = Some(common);
+        }
+        let size = if period.is_some() { cells.population().to_f64() as u64 } else { new.len() as u64 };
+        let names = (!new.is_empty()).then(|| words::list(new.iter().map(|&(object, _)| (object, 1))));
+        Ok(Ending::Settled { lifespan, size, period, names })
+    }
+
+    /// Unless `is_timed`, or if it stops a growth, the lifespan is only an age by which it has settled. That is far quicker.
     pub(super) fn ending(&self, limit: u64, is_timed: bool, control: &Control) -> Result<Ending, Error> {
         let last = after(&self.both, limit, control)?;
         // A census is slow to give up, and most trials do not settle.
         match gain_per_period(&last, (limit / 2).min(LONGEST_WATCH), control)? {
             Some((_, gain)) if gain > 0.0 => return Ok(Ending::Growing),
-            Some((period @ 2.., _))
-                if after(&last, period, control)?.states() == last.states()
-                    && self.is_back(&last, limit, period, control)? =>
-            {
+            Some((period @ 2.., _)) if self.stops_growth(&last, limit, period, control)? => {
                 let size = last.pattern().population().to_f64() as u64;
                 return Ok(Ending::Settled { lifespan: limit, size, period: Some(period), names: None });
             }
@@ -151,29 +184,16 @@ impl Trial {
             _ => {}
         }
         let analysis = Analysis::default().with_limit(limit).with_tuning(tuning());
-        let census = match analysis.census(if is_timed { &self.both } else { &last }, |_| !control.is_cancelled()) {
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(_) => return Ok(Ending::Unknown),
-            Ok(census) if census.fate == Fate::Growing => return Ok(Ending::Growing),
-            Ok(census) if census.fate != Fate::Settled => return Ok(Ending::Active),
-            Ok(census) => census,
-        };
-        let age = census.world.generation().checked_sub(self.both.generation()).unwrap_or_default();
-        let lifespan = u64::try_from(&age).unwrap_or(limit);
-        let kinds = || census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64));
-        let stationary = kinds().filter(|(object, _)| object.kind() != ObjectKind::Spaceship);
-        let period = match stationary.map(|(object, _)| object.period()).try_fold(1, common_period) {
-            Some(period @ 2..) if self.is_back(&census.world, lifespan, period, control)? => Some(period),
-            _ => None,
-        };
-        let size = if period.is_some() {
-            last.pattern().population().to_f64() as u64
-        } else {
-            kinds().map(|(_, count)| count).sum()
-        };
-        let named = kinds().filter(|(object, _)| period.is_none() || object.kind() == ObjectKind::Spaceship);
-        let names = Some(named.collect::<Vec<_>>()).filter(|named| !named.is_empty()).map(words::list);
-        Ok(Ending::Settled { lifespan, size, period, names })
+        match analysis.census(if is_timed { &self.both } else { &last }, |_| !control.is_cancelled()) {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            Err(_) => Ok(Ending::Unknown),
+            Ok(census) if census.fate == Fate::Growing => Ok(Ending::Growing),
+            Ok(census) if census.fate != Fate::Settled => Ok(Ending::Active),
+            Ok(census) => {
+                let age = census.world.generation().checked_sub(self.both.generation()).unwrap_or_default();
+                self.settled(&census, u64::try_from(&age).unwrap_or(limit), control)
+            }
+        }
     }
 
     pub(super) fn verdict(&self, limit: u64, control: &Control) -> Result<Verdict, Error> {

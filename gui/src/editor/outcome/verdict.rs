@@ -14,7 +14,7 @@ pub(super) enum Ending {
         size: u64,
         /// With which all comes back that was there at the start, if it does.
         period: Option<u64>,
-        /// Of all that is left, or only of the spaceships if there is such a period.
+        /// Of what is left that the board would not have by itself, and that is not part of what comes back.
         names: Option<String>,
     },
     Growing,
@@ -28,8 +28,8 @@ impl Ending {
     pub(super) fn label(&self) -> String {
         match self {
             Self::Settled { period: Some(period), names: None, .. } => format!("Stable, period {period}"),
-            Self::Settled { period: Some(period), names: Some(ships), .. } => {
-                format!("Stable, period {period}, with {ships} flying off")
+            Self::Settled { period: Some(period), names: Some(names), .. } => {
+                format!("Stable, period {period}, and leaves {names}")
             }
             Self::Settled { names: None, .. } => "Vanishes".into(),
             Self::Settled { names: Some(names), .. } => format!("Leaves {names}"),

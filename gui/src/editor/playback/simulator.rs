@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use lifeboard_engine::{Count, Error, States, Tuning, Universe, World};
+use lifeboard_engine::{Count, Error, States, Tuning, Universe};
 
 use crate::editor::jobs::Wake;
 use crate::editor::tab::{Coloring, Snapshot, Traces};
@@ -59,11 +59,10 @@ impl Worker {
             Some(universe) => universe.set_world(world).map(|()| universe)?,
             None => self.universe.insert(Universe::with_tuning(world, Tuning::default().with_memory(MEMORY))?),
         };
-        let live_cells = |world: &World| world.flattened().pattern().clone();
         let traces = request.from.traces.clone().filter(|traces| traces.coloring() == request.coloring);
         let mut traces = match request.coloring {
             Coloring::Plain => None,
-            coloring => traces.or_else(|| Traces::new(coloring, &live_cells(&request.from.world))),
+            coloring => traces.or_else(|| Traces::new(coloring, &request.from.world)),
         };
         let traced = Count::from(if traces.is_some() { MOST_TRACED } else { 0 });
         let mut step = request.generations.checked_sub(&traced).unwrap_or_default().max(1u8.into());
@@ -73,7 +72,7 @@ impl Worker {
                 return Ok(None);
             }
             if let Some(traces) = &mut traces {
-                traces.add(&live_cells(&universe.world()?));
+                traces.add(&universe.world()?);
             }
             step = 1u8.into();
         }

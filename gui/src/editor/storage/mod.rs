@@ -43,6 +43,8 @@ pub(crate) struct Storage {
     waiting_saves: VecDeque<SaveRequest>,
     /// What to do once the save that the user is naming a file for has succeeded.
     after_save: Option<Intent>,
+    /// While the window is being closed: the revisions that the user has agreed to lose.
+    given_up: Vec<u64>,
 }
 
 impl Storage {
@@ -57,6 +59,7 @@ impl Storage {
             exports: export::Exports::default(),
             waiting_saves: VecDeque::new(),
             after_save: None,
+            given_up: Vec::new(),
         }
     }
 
@@ -115,10 +118,22 @@ impl Storage {
         file.revision != Some(tab.revision()) && !(file.path.is_none() && tab.is_blank())
     }
 
+    pub(super) fn ask_to_close(&mut self, context: &mut Context) {
+        self.given_up.clear();
+        self.confirm_then(context, Intent::CloseWindow);
+    }
+
+    fn would_lose(&self, intent: Intent, tab: &Tab) -> bool {
+        self.is_modified(tab)
+            && match intent {
+                Intent::CloseTab(file) => file == tab.file(),
+                Intent::CloseWindow => !self.given_up.contains(&tab.revision()),
+            }
+    }
+
     /// Does something, after asking about unsaved work if it would be lost.
     pub(super) fn confirm_then(&mut self, context: &mut Context, intent: Intent) {
-        let is_lost =
-            |tab: &&Tab| self.is_modified(tab) && !matches!(intent, Intent::CloseTab(file) if file != tab.file());
+        let is_lost = |tab: &&Tab| self.would_lose(intent, tab);
         let Some(tab) = [&context.tab].into_iter().chain(context.tabs()).find(is_lost) else {
             return self.carry_out(context, intent);
         };
@@ -135,11 +150,11 @@ impl Storage {
             Intent::CloseTab(file) if context.hidden.is_empty() && file == context.tab.file() => self.close(context),
             Intent::CloseTab(file) => context.remove_tab(file),
             Intent::CloseWindow => {
-                let shown = context.tab.file();
-                if !context.tabs().into_iter().any(|tab| tab.file() != shown && self.is_modified(tab)) {
+                // No tab goes before the last answer, which may be to cancel.
+                self.given_up.push(context.tab.revision());
+                if !context.tabs().into_iter().any(|tab| self.would_lose(intent, tab)) {
                     return self.close(context);
                 }
-                context.remove_tab(shown);
                 self.confirm_then(context, intent);
             }
         }

@@ -68,7 +68,9 @@ impl Storage {
     pub(in crate::editor) fn open(&mut self, context: &mut Context, path: PathBuf) {
         let holds_it = |tab: &&Tab| {
             let file = &self.files[tab.file()];
-            file.path.as_ref() == Some(&path) && file.on_disk == disk_state(&path) && file.on_disk.is_some()
+            file.path.as_ref().is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok())
+                && file.on_disk == disk_state(&path)
+                && file.on_disk.is_some()
         };
         if let Some(file) = context.tabs().into_iter().find(holds_it).map(Tab::file) {
             context.show_tab(file);

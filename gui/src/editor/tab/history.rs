@@ -51,6 +51,10 @@ impl History {
         self.redo.last().map(|step| step.name)
     }
 
+    pub(super) fn oldest(&self) -> Option<&State> {
+        self.undo.front().map(|step| &step.state)
+    }
+
     pub(super) fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
         self.undo.iter_mut().chain(&mut self.redo).map(|step| &mut step.state)
     }

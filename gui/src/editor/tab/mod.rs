@@ -191,11 +191,26 @@ impl Tab {
         self.history.redo(&mut self.state).inspect(|_| self.replacements += 1)
     }
 
+    /// Takes over what a tab that is closed has done to the slots, as one step that can still be undone.
+    pub(super) fn inherit_slots(&mut self, closed: &Tab) {
+        let Some(first) = closed.history.oldest().map(|state| &state.slots) else { return };
+        let (letters, present) = (first.changes_from(closed.slots()), self.slots().clone());
+        if !letters.is_empty() {
+            let mut before = (*present).clone();
+            letters.iter().for_each(|&letter| before.set_slot(letter, first.slot(letter).cloned()));
+            self.adopt_slots(before.into());
+            self.transact(Change::Edit("save in the slot"), |edit| edit.state.slots = present);
+        }
+    }
+
     /// Takes the slots of a workspace file or of another tab, where they may have been changed.
     pub(super) fn adopt_slots(&mut self, slots: Arc<Workspace>) {
-        // Earlier states get those changes too, or undo would take them for ours and write the old slots back.
+        // Earlier states get those changes too, or undo would take them for ours and write the old slots back. What
+        // this tab has itself replaced stays, for undo to bring back.
         for letter in slots.changes_from(&self.state.slots) {
-            for state in self.history.states_mut() {
+            for state in
+                self.history.states_mut().filter(|state| state.slots.slot(letter) == self.state.slots.slot(letter))
+            {
                 Arc::make_mut(&mut state.slots).set_slot(letter, slots.slot(letter).cloned());
             }
         }

@@ -1,10 +1,10 @@
 //! Trails and ages: what the generations before one leave to be seen in it.
 //!
 //! Level n of the trails holds the cells that were alive in any of the last n + 1 generations, and the last level those
-//! that ever were. Level n of the ages holds the cells that were alive in all of them. So each level follows from the
+//! that ever were. Level n of the ages holds the cells that had one live state in all of them. So each level follows from the
 //! one below it a generation earlier, whatever the rule.
 
-use lifeboard_engine::{Combine, Pattern, States};
+use lifeboard_engine::{Combine, Pattern, States, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub(crate) enum Coloring {
 #[derive(Clone)]
 pub(crate) struct Traces {
     coloring: Coloring,
+    /// The cells of the last generation.
+    last: States,
     levels: [Pattern; Traces::LEVELS],
     /// Each cell's state is 1 more than the level that tells most of it.
     pub(crate) picture: States,
@@ -26,11 +28,17 @@ pub(crate) struct Traces {
 impl Traces {
     pub(crate) const LEVELS: usize = 12;
 
-    /// Traces that begin with these cells, unless the colouring has none.
-    pub(in crate::editor) fn new(coloring: Coloring, cells: &Pattern) -> Option<Self> {
+    /// Traces that begin with this world, unless the colouring has none.
+    pub(in crate::editor) fn new(coloring: Coloring, world: &World) -> Option<Self> {
+        let cells = world.flattened().pattern().clone();
         let level = |index| if index == 0 || coloring == Coloring::Trails { cells.clone() } else { Pattern::default() };
         let picture = cells.clone().into();
-        (coloring != Coloring::Plain).then(|| Self { coloring, levels: std::array::from_fn(level), picture })
+        (coloring != Coloring::Plain).then(|| Self {
+            coloring,
+            last: world.states().clone(),
+            levels: std::array::from_fn(level),
+            picture,
+        })
     }
 
     pub(crate) fn coloring(&self) -> Coloring {
@@ -38,15 +46,25 @@ impl Traces {
     }
 
     /// Takes in the next generation. The picture waits for [`Traces::drawn`].
-    pub(in crate::editor) fn add(&mut self, cells: &Pattern) {
+    pub(in crate::editor) fn add(&mut self, world: &World) {
+        let (cells, last) =
+            (world.flattened().pattern().clone(), std::mem::replace(&mut self.last, world.states().clone()));
         let is_trail = self.coloring == Coloring::Trails;
         if is_trail {
             self.levels[Self::LEVELS - 2] = self.levels[Self::LEVELS - 1].clone();
         }
         self.levels.rotate_right(1);
         self.levels[0] = cells.clone();
+        let without_changes = |cells: Pattern, (before, now): (&Pattern, &Pattern)| {
+            cells.combine(Combine::AndNot, &before.combine(Combine::Xor, now))
+        };
+        let (how, cells) = if is_trail {
+            (Combine::Or, cells)
+        } else {
+            (Combine::And, last.planes().iter().zip(self.last.planes()).fold(cells, without_changes))
+        };
         for level in &mut self.levels[1..] {
-            *level = level.combine(if is_trail { Combine::Or } else { Combine::And }, cells);
+            *level = level.combine(how, &cells);
         }
     }
 

@@ -152,3 +152,33 @@ fn a_drag_at_the_edge_scrolls() {
     }
     assert!(fixture.editor.tab().selection().unwrap().last().x > right + 10.into());
 }
+
+#[test]
+fn bystanders_are_not_named() {
+    let outcomes = |bystanders: &str| {
+        let mut fixture = on_plane("glider");
+        labels(fixture.run(bystanders).float("glider").run("@12,12 F7"))
+            .into_iter()
+            .take(9)
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(outcomes("@-40,8>-38,8 @-40,-8>-39,-8>-39,-7>-40,-7"), outcomes(""));
+}
+
+#[test]
+fn return_waits_for_the_search() {
+    let mut fixture = on_plane("glider");
+    fixture.float("block").run("@12,4").act("F7");
+    fixture.run("Return");
+    assert_eq!((fixture.message(), fixture.population()), ("Placed the first fit. Vanishes", 9));
+    assert!(after(fixture.editor.tab().world(), 500).pattern().is_empty());
+}
+
+#[test]
+fn a_change_of_state_makes_a_cell_young() {
+    let mut fixture = Fixture::new();
+    fixture.clipboard = "x = 9, y = 1, rule = WireWorld\nBA7C!".into();
+    let traces = fixture.run("Ctrl+Shift+O Shift+F11 Space Space Space").editor.tab().shown().traces.clone().unwrap();
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|x| traces.picture.state(&Point::new(x, 0))), [3, 2, 1, 1, 1, 4]);
+}

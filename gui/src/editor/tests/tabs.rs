@@ -42,7 +42,8 @@ fn closing_the_window_asks_about_each_unsaved_tab() {
     fixture.run("v Ctrl+Shift+N g Ctrl+Q");
     assert_eq!((fixture.question(), fixture.population()), (Some("Save the pattern?"), 5));
     assert_eq!((fixture.run("?1").question(), fixture.population()), (Some("Save the pattern?"), 3));
-    assert!(fixture.run("?1").has_quit());
+    assert_eq!(fixture.run("?2").editor.tabs().len(), 2);
+    assert!(!fixture.run("Ctrl+Q ?1").has_quit() && fixture.run("?1").has_quit());
 }
 
 #[test]
@@ -51,6 +52,19 @@ fn a_file_that_is_open_is_shown_and_not_opened_again() {
     let file = fixture.path("blinker.rle");
     fs::write(&file, "3o!").unwrap();
     fixture.open(&file);
-    fixture.run("Ctrl+Shift+N g").open(&file);
+    fs::create_dir(fixture.path("other")).unwrap();
+    let other_name = fixture.path("other/../blinker.rle");
+    fixture.run("Ctrl+Shift+N g").open(&other_name);
     assert_eq!((fixture.editor.tabs().len(), fixture.population()), (2, 3));
+}
+
+#[test]
+fn undo_brings_a_slot_back_across_tabs() {
+    let cells = |fixture: &mut Fixture| {
+        fixture.editor.tab().slots().slot('a').map(|slot| slot.world.pattern().population().to_f64())
+    };
+    let mut fixture = Fixture::new();
+    assert_eq!(cells(fixture.run("v A Ctrl+Shift+N A Ctrl+W")), None);
+    assert_eq!([cells(fixture.run("Ctrl+Z")), cells(fixture.run("Ctrl+Z"))], [Some(3.0), Some(7.0)]);
+    assert_eq!(cells(fixture.run("A Ctrl+Shift+N g A Ctrl+Tab Ctrl+Z")), Some(7.0));
 }
