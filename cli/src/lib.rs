@@ -12,6 +12,7 @@ mod draw;
 mod folders;
 mod growth;
 mod half_blocks;
+mod hauls;
 mod interrupt;
 mod objects;
 mod options;
@@ -20,6 +21,7 @@ mod part;
 mod progress;
 mod report;
 mod summary;
+mod supplied;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};

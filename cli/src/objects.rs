@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
-use lifeboard_engine::{Apgcode, Haul, Object, Rect};
+use lifeboard_engine::{Apgcode, Object, Rect};
 use serde::Serialize;
 
 use crate::console::printable;
-use crate::report::{Bounds, field, write_json};
+use crate::report::Bounds;
 
 /// No screen shows a longer code, so it sticks out of its column instead of padding every row.
 const WIDEST_COLUMN: usize = 1000;
@@ -26,6 +26,10 @@ pub(crate) struct Row<'a> {
 impl<'a> Row<'a> {
     pub(crate) fn new(apgcode: &'a Apgcode, name: Option<&'a str>, count: u64) -> Self {
         Self { apgcode: apgcode.as_str(), name, count, samples: None, places: None }
+    }
+
+    pub(crate) fn sampled(apgcode: &'a str, name: Option<&'a str>, count: u64, samples: Vec<String>) -> Self {
+        Self { apgcode, name, count, samples: Some(samples), places: None }
     }
 
     pub(crate) fn with_places(self, places: Option<&'a [Rect]>) -> Self {
@@ -55,34 +59,4 @@ pub(crate) fn write_table(out: &mut dyn Write, rows: &[Row]) -> Result<()> {
         writeln!(out, "{}", format!("{count:>a$}  {apgcode:b$}  {name:c$}  {sample}").trim_end())?;
     }
     Ok(())
-}
-
-/// Writes the result of `search` or `merge`.
-pub(crate) fn write_haul(out: &mut dyn Write, haul: &Haul, json: bool) -> Result<()> {
-    #[derive(Serialize)]
-    struct Json<'a> {
-        rule: String,
-        seed: &'a str,
-        soups: u64,
-        objects: Vec<Row<'a>>,
-        unsettled: Vec<String>,
-    }
-    let search = &haul.search;
-    let ids = |soups: &[u64]| soups.iter().map(|&soup| search.id(soup)).collect::<Vec<_>>();
-    let rows = haul.ranked().into_iter().map(|(apgcode, tally)| Row {
-        samples: Some(ids(&tally.samples)),
-        ..Row::new(apgcode, apgcode.name(&search.rule), tally.count)
-    });
-    let (objects, unsettled): (Vec<_>, _) = (rows.collect(), ids(&haul.unsettled));
-    if json {
-        let (rule, soups) = (search.rule.to_string(), haul.soups());
-        return write_json(out, &Json { rule, seed: &search.seed, soups, objects, unsettled });
-    }
-    field(out, "Rule:", &search.rule)?;
-    field(out, "Seed:", &search.seed)?;
-    let of = if haul.soups() < search.soups { format!(" of {}", search.soups) } else { String::new() };
-    field(out, "Soups:", format_args!("{}{of}", haul.soups()))?;
-    field(out, "Objects:", objects.iter().map(|row| u128::from(row.count)).sum::<u128>())?;
-    field(out, "Unsettled:", if unsettled.is_empty() { "none".into() } else { unsettled.join(" ") })?;
-    write_table(out, &objects)
 }

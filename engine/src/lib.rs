@@ -61,7 +61,7 @@ pub use library::NamedPattern;
 pub use number::{Coord, Count, NumberError};
 pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, States, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};
-pub use search::{Haul, MergeError, Search, Tally, soup};
+pub use search::{Haul, LongLived, MergeError, Search, SoupSymmetry, Tally, soup};
 pub use topology::{Size, Surface, Topology, TopologyError};
 pub use universe::{Tuning, Universe};
 pub use world::World;

@@ -433,5 +433,6 @@ fn shards_threads_and_interruptions_change_nothing() {
         sum.merge(part.clone()).unwrap();
         assert!(sum.merge(part).is_err());
     }
+    assert_eq!((&sum.longest, &sum.growing), (&whole.longest, &whole.growing));
     assert_eq!((sum.soups(), sum.objects, sum.unsettled), (301, whole.objects, whole.unsettled));
 }

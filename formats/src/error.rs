@@ -96,6 +96,12 @@ impl Error {
         self
     }
 
+    /// For an error in a text that was cut from a longer one, in which it began at this line.
+    pub(crate) fn counted_from(mut self, first: u64) -> Self {
+        self.0.line = Some(self.line().map_or(first, |line| first + line - 1));
+        self
+    }
+
     pub(crate) fn without_column(mut self) -> Self {
         self.0.column = None;
         self

@@ -76,6 +76,44 @@ fn search() {
 }
 
 #[test]
+fn symmetric_search() {
+    assert_snapshot!(transcript(
+        "life soup --id k_demo0 --symmetry D4_x1
+         life search --seed k_demo --soups 2 --symmetry d8_1
+         life search --seed k_demo --soups 1 --symmetry C4_1 --rule B2/S34H --json
+         life soup --id k_demo0 --symmetry D3
+         life soup 8x8 --symmetry C1"
+    ));
+}
+
+#[test]
+fn supplied_soups() {
+    assert_snapshot!(transcript(
+        "life search --input fixtures/soups.txt --limit 4000
+         life convert glider --to rle | life search --input - -o ~/mine.ron --json
+         life search --input fixtures/soups.txt -o ~/mine.ron
+         life search --input fixtures/soups.txt --soups 3"
+    ));
+}
+
+#[test]
+fn results_grow() {
+    assert_snapshot!(transcript(
+        "life search --seed k --soups 1 -o ~/k.ron --json
+         life search --seed k --soups 2 -o ~/k.ron --json
+         life search --seed k --soups 1 -o ~/k.ron
+         life search --seed m --soups 1 -o ~/m.ron --json
+         life merge ~/m.ron ~/k.ron
+         life merge --any-seed ~/m.ron ~/k.ron -o ~/sum.ron
+         life merge --any-seed ~/sum.ron ~/k.ron
+         life search --seed k --soups 3 -o ~/sum.ron
+         life search --seed k --soups 99 --shard 1/99 -o ~/long.ron --json
+         life search --seed k1 --soups 1 -o ~/k1.ron --json
+         life merge --any-seed ~/long.ron ~/k1.ron"
+    ));
+}
+
+#[test]
 fn merge() {
     assert_snapshot!(transcript(
         "life search --seed k --soups 8 --shard 1/8 -o ~/1.ron --json

@@ -22,6 +22,11 @@ fn search_result_1() {
 }
 
 #[test]
+fn search_result_2() {
+    assert_snapshot!(transcript("life merge fixtures/search-2.ron"));
+}
+
+#[test]
 fn a_later_version_is_refused() {
     let error = lifeboard_formats::Workspace::read(&b"Workspace(version: 2, drawers: [])"[..]).unwrap_err();
     assert_snapshot!(error, @"this file has version 2, and this Lifeboard knows only 1; a newer one can read it");

@@ -2,25 +2,29 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::Haul;
-use lifeboard_formats::{Content, Destination, existing_haul, load_haul, read_haul};
+use lifeboard_engine::{Haul, Search};
+use lifeboard_formats::{Content, Destination, existing_hauls, load_hauls, read_hauls};
 
 use crate::Console;
-use crate::objects::write_haul;
+use crate::hauls::{symmetry_of, write_hauls};
 
-/// Add up the saved results of a search's shards
+/// Add up the saved results of a search's shards, or of several searches
 ///
 /// Shards that are missing or unfinished are named on stderr.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life merge shard-*.ron
-  life merge shard-*.ron -o all.ron --json")]
+  life merge shard-*.ron -o all.ron --json
+  life merge --any-seed monday.ron tuesday.ron")]
 pub(crate) struct Merge {
     /// Files that `life search -o` or `life merge -o` wrote; stdin if there is none, or for -
     #[arg(default_value = "-", hide_default_value = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
+    /// Sum searches of different seeds too, if they have the same rule, symmetry and limit
+    #[arg(long)]
+    any_seed: bool,
     /// Also keep the sum in this file, which can be merged again
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
@@ -44,7 +48,51 @@ fn missing(haul: &Haul) -> Vec<String> {
 
 /// Whether `sum` holds all that `old` does.
 fn supersedes(sum: &Haul, old: &Haul) -> bool {
-    sum.search == old.search && old.progress.iter().all(|(shard, done)| sum.progress.get(shard) >= Some(done))
+    let is_extended = old.search.shards.get() == 1 && sum.search.soups > old.search.soups;
+    let mut search = old.search.clone();
+    search.soups = if is_extended { sum.search.soups } else { search.soups };
+    sum.search == search && old.progress.iter().all(|(shard, done)| sum.progress.get(shard) >= Some(done))
+}
+
+/// An id that both would have, as the seeds `k` and `k1` both have `k10`.
+fn shared_id(short: &Search, long: &Search) -> Option<String> {
+    let digits =
+        long.seed.strip_prefix(&short.seed).filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')))?;
+    let first: u64 = format!("{digits}0").parse().ok()?;
+    (first < short.soups && long.soups > 0 && short.symmetry.is_some()).then(|| long.id(0))
+}
+
+/// Adds a haul to those that are there, which stay in the order of their seeds.
+fn add(sum: &mut Vec<Haul>, haul: Haul, any_seed: bool) -> Result<()> {
+    let place = match sum.binary_search_by(|known| known.search.seed.cmp(&haul.search.seed)) {
+        Ok(same) => return Ok(sum[same].merge(haul)?),
+        Err(place) => place,
+    };
+    for known in sum.iter().map(|known| &known.search) {
+        let facts = |search: &Search| [search.rule.to_string(), symmetry_of(search), search.limit.to_string()];
+        for (name, (ours, theirs)) in
+            ["rule", "symmetry", "limit"].into_iter().zip(facts(known).into_iter().zip(facts(&haul.search)))
+        {
+            ensure!(ours == theirs, "its {name} is {theirs}, not {ours}");
+        }
+        ensure!(any_seed, "its seed is {:?}, not {:?}; --any-seed sums over seeds", haul.search.seed, known.seed);
+        if let Some(id) = shared_id(known, &haul.search).or_else(|| shared_id(&haul.search, known)) {
+            bail!("the soup {id} would be counted twice, since one seed is the other with digits after it");
+        }
+    }
+    sum.insert(place, haul);
+    Ok(())
+}
+
+fn warn_of_gaps(console: &mut Console, haul: &Haul, names_seed: bool) {
+    let unfinished = haul.progress.keys().filter(|&&shard| !haul.remaining(shard).is_empty());
+    let unfinished = unfinished.map(|shard| format!("{shard}/{}", haul.search.shards)).collect();
+    let of = if names_seed { format!(" of {}", haul.search.seed) } else { String::new() };
+    for (state, shards) in [("missing", missing(haul)), ("unfinished", unfinished)] {
+        if !shards.is_empty() {
+            console.warn(format_args!("{state} shards{of}: {}", shards.join(", ")));
+        }
+    }
 }
 
 impl Merge {
@@ -53,31 +101,28 @@ impl Merge {
         let destination = output.as_ref().map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         let mut load = |file: &PathBuf| {
             if file == "-" {
-                read_haul(&mut console.stdin).map_err(|error| error.in_file("stdin"))
+                read_hauls(&mut console.stdin).map_err(|error| error.in_file("stdin"))
             } else {
-                load_haul(file)
+                load_hauls(file)
             }
         };
-        let mut sum = load(&self.files[0])?;
-        for file in &self.files[1..] {
-            sum.merge(load(file)?)
-                .with_context(|| format!("{} does not go with the files before it", file.display()))?;
+        let mut sum = Vec::new();
+        for file in &self.files {
+            // The first file may be a sum over seeds already.
+            let any_seed = self.any_seed || sum.is_empty();
+            let added = load(file)?.into_iter().try_for_each(|haul| add(&mut sum, haul, any_seed));
+            added.with_context(|| format!("{} does not go with the files before it", file.display()))?;
         }
-        let unfinished = sum.progress.keys().filter(|&&shard| !sum.remaining(shard).is_empty());
-        let unfinished = unfinished.map(|shard| format!("{shard}/{}", sum.search.shards)).collect();
-        for (state, shards) in [("missing", missing(&sum)), ("unfinished", unfinished)] {
-            if !shards.is_empty() {
-                console.warn(format_args!("{state} shards: {}", shards.join(", ")));
-            }
-        }
+        sum.iter().for_each(|haul| warn_of_gaps(console, haul, sum.len() > 1));
         if let Some((file, destination)) = output.zip(destination) {
             ensure!(
-                destination.is_stream() || existing_haul(&file)?.is_none_or(|old| supersedes(&sum, &old)),
+                destination.is_stream()
+                    || existing_hauls(&file)?.iter().all(|old| sum.iter().any(|haul| supersedes(haul, old))),
                 "{}: this holds soups that the sum lacks, and was not replaced",
                 file.display()
             );
-            destination.save_haul(&sum)?;
+            destination.save_hauls(&sum)?;
         }
-        write_haul(console.stdout, &sum, self.json)
+        write_hauls(console.stdout, &sum, self.json)
     }
 }

@@ -9,35 +9,42 @@ use clap::{Args, ValueHint};
 use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
-use crate::objects::write_haul;
-use crate::options::{ProcessorOptions, explain, parse_u64, split_rule};
+use crate::hauls::write_hauls;
+use crate::options::{ProcessorOptions, Symmetry, explain, parse_u64, split_rule};
 use crate::progress::Progress;
-use crate::{Console, interrupt};
+use crate::{Console, interrupt, supplied};
 
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
 const FIRST_INTERVAL: Duration = Duration::from_millis(500);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
 
-/// Count the objects that many random 16x16 soups leave
+/// Count the objects that many soups leave, and list the rare finds
 ///
-/// The soups are those of Catagolue's symmetry C1. `life soup --id` gives any of them back.
+/// The soups are Catagolue's, of which `life soup --id` gives any back, or else your own.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life search --seed k_demo --soups 1e4
-  life search --seed k_demo --soups 1e9 --shard 3/100 -o shard-3.ron")]
+  life search --seed k_demo --soups 1e9 --shard 3/100 -o shard-3.ron
+  life search --seed k_demo --soups 1e4 --symmetry D8_1
+  life search --input collisions.rle")]
 pub(crate) struct Search {
     /// Any text; a soup's id is this, followed by its number
-    #[arg(long, value_name = "TEXT")]
-    seed: String,
-    /// How many soups, in all shards together
-    #[arg(long, value_name = "N", value_parser = parse_u64)]
-    soups: u64,
+    #[arg(long, value_name = "TEXT", required_unless_present = "input")]
+    seed: Option<String>,
+    /// How many soups, in all shards together; more than an unsharded result has extends that
+    #[arg(long, value_name = "N", value_parser = parse_u64, required_unless_present = "input")]
+    soups: Option<u64>,
+    #[command(flatten)]
+    symmetry: Symmetry,
+    /// Take the RLE patterns in this file as the soups, or those on stdin for -; a soup's id ends in its line
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["soups", "shard", "symmetry"])]
+    input: Option<PathBuf>,
     /// Do only the I-th of K parts, counted from 1; `life merge` adds them up
     #[arg(long, value_name = "I/K", value_parser = parse_shard, default_value = "1/1")]
     shard: (u64, NonZeroU64),
-    /// The rule: B36/S23, B2-a/S12, HighLife, or one of Generations such as 23/3/3
-    #[arg(long, default_value = "B3/S23")]
-    rule: String,
+    /// The rule: B36/S23, B2-a/S12, HighLife, or one of Generations such as 23/3/3 [default: B3/S23]
+    #[arg(long)]
+    rule: Option<String>,
     /// The generation at which a soup is listed as unsettled
     #[arg(long, value_name = "N", value_parser = parse_u64, default_value_t = Analysis::default().limit)]
     limit: u64,
@@ -60,36 +67,55 @@ fn parse_shard(text: &str) -> Result<(u64, NonZeroU64), &'static str> {
 
 /// The options that give a haul.
 fn options_of(haul: &Haul) -> String {
-    let lifeboard_engine::Search { seed, soups, rule, limit, shards, .. } = &haul.search;
+    let lifeboard_engine::Search { seed, soups, rule, limit, shards, symmetry, .. } = &haul.search;
+    let symmetry = match symmetry {
+        None => return "of supplied soups".into(),
+        Some(symmetry) if *symmetry == Default::default() => String::new(),
+        Some(symmetry) => format!(" --symmetry {symmetry}"),
+    };
     let parts = haul.progress.keys().map(u64::to_string).collect::<Vec<_>>().join(",");
-    format!("--seed {seed:?} --soups {soups} --rule {rule} --limit {limit} --shard {parts}/{shards}")
+    format!("--seed {seed:?} --soups {soups} --rule {rule} --limit {limit} --shard {parts}/{shards}{symmetry}")
 }
 
-/// The haul in the file if it is of this search, and the fresh one if there is none.
+/// The haul in the file if it is of this search or of its first soups, and the fresh one if there is none.
 fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
-    let Some(saved) = lifeboard_formats::existing_haul(file)? else { return Ok(fresh) };
+    let Some(mut saved) = lifeboard_formats::existing_haul(file)? else { return Ok(fresh) };
+    let options = options_of(&saved);
+    if saved.search.shards == NonZeroU64::MIN {
+        saved.search.soups = saved.search.soups.max(fresh.search.soups);
+    }
     ensure!(
-        saved.search == fresh.search && saved.progress.keys().eq(fresh.progress.keys()),
+        saved.search == fresh.search
+            && fresh.search.symmetry.is_some()
+            && saved.progress.keys().eq(fresh.progress.keys()),
         "{}: this holds another search ({}), and was not replaced",
         file.display(),
-        options_of(&saved)
+        options
     );
     Ok(saved)
 }
 
 impl Search {
-    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let (shard, shards) = self.shard;
-        let (name, topology) = split_rule(&self.rule)?;
+    /// With no soups done.
+    fn fresh_haul(&self, console: &mut Console) -> Result<Haul> {
+        let (name, topology) = split_rule(self.rule.as_deref().unwrap_or("B3/S23"))?;
         if topology != Topology::Plane {
             bail!("a search runs on the unbounded plane, and cannot run on a {topology}");
         }
-        let search = lifeboard_engine::Search::new(&self.seed, self.soups)
+        let seed =
+            self.seed.clone().or(self.input.as_deref().map(|input| format!("{}:", supplied::name(input).display())));
+        let mut search = lifeboard_engine::Search::new(seed.unwrap_or_default(), self.soups.unwrap_or(0))
             .with_rule(lifeboard_formats::ReadOptions::default().find_rule(name)?.rule)
             .with_limit(self.limit)
-            .with_shards(shards);
+            .with_shards(self.shard.1);
+        search.symmetry = self.input.is_none().then(|| self.symmetry.under(&search.rule, console));
         let mut haul = Haul::new(search);
-        haul.progress.insert(shard, 0);
+        haul.progress.insert(self.shard.0, 0);
+        Ok(haul)
+    }
+
+    pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        let (shard, mut haul) = (self.shard.0, self.fresh_haul(console)?);
         let total = haul.remaining(shard).end - haul.remaining(shard).start;
         let file = self.output.as_deref().filter(|&file| file != "-");
         let destination = file.map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
@@ -105,23 +131,32 @@ impl Search {
                 ));
             }
         }
-        let deferral = interrupt::Deferral::new();
+        // A stream may keep us waiting for ever, and cannot be resumed anyway.
+        let deferral = self.input.as_deref().is_none_or(Path::is_file).then(interrupt::Deferral::new);
         let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| destination.save_haul(haul));
         let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
         let (mut next_checkpoint, mut saved) = (FIRST_INTERVAL, Ok(()));
-        let searched = haul.run(shard, &self.processor.tuning(), |haul| {
+        let keep_going = |haul: &Haul| {
             progress.show(|| {
                 let rate = (haul.soups() - resumed) as f64 / start.elapsed().as_secs_f64();
-                (haul.soups() as f64 / total as f64, format!("{} soups, {rate:.0} per second", haul.soups()))
+                (
+                    haul.soups() as f64 / total.max(haul.soups()).max(1) as f64,
+                    format!("{} soups, {rate:.0} per second", haul.soups()),
+                )
             });
             if start.elapsed() >= next_checkpoint {
                 saved = save(haul);
                 next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
             }
             saved.is_ok() && !interrupt::is_pending()
-        });
+        };
+        let tuning = self.processor.tuning();
+        let outcome = match &self.input {
+            Some(input) => supplied::search(input, &mut haul, self.rule.is_some(), &tuning, console, keep_going),
+            None => haul.run(shard, &tuning, keep_going).map(|()| Ok(())).map_err(explain),
+        };
         drop(progress);
-        searched.map_err(explain)?;
+        let outcome = outcome?;
         // The result is shown even if it cannot be saved, so that it is not lost.
         let mut saved = save(&haul);
         drop(deferral);
@@ -129,7 +164,7 @@ impl Search {
         if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {
             saved = stream.save_haul(&haul);
         }
-        let shown = write_haul(console.stdout, &haul, self.json);
+        let shown = write_hauls(console.stdout, std::slice::from_ref(&haul), self.json);
         saved?;
         shown?;
         if haul.soups() < total {
@@ -140,6 +175,6 @@ impl Search {
             };
             bail!("stopped after {} of {total} soups; {advice}", haul.soups());
         }
-        Ok(())
+        outcome
     }
 }

@@ -8,7 +8,7 @@ use lifeboard_engine::{Size, States, Topology};
 use lifeboard_formats::{Document, Format, WarningKind};
 
 use crate::Console;
-use crate::options::{Output, Space, board_help, explain, parse_size, parse_u64};
+use crate::options::{Output, Space, Symmetry, board_help, explain, parse_size, parse_u64};
 
 /// Make a random board, or give back a soup of a search
 ///
@@ -25,11 +25,13 @@ use crate::options::{Output, Space, board_help, explain, parse_size, parse_u64};
 ))]
 pub(crate) struct Soup {
     /// The width and height
-    #[arg(value_name = "WxH", value_parser = parse_size, required_unless_present = "id")]
+    #[arg(value_name = "WxH", value_parser = parse_size, required_unless_present = "id", conflicts_with = "symmetry")]
     dimensions: Option<(u64, u64)>,
-    /// The 16x16 soup with this id, as `life search` and Catagolue make it
+    /// The soup with this id, as `life search` and Catagolue make it
     #[arg(long, conflicts_with_all = ["dimensions", "seed", "density"])]
     id: Option<String>,
+    #[command(flatten)]
+    symmetry: Symmetry,
     /// The same seed gives the same board [default: a new one each time]
     #[arg(long, value_name = "N", value_parser = parse_u64)]
     seed: Option<u64>,
@@ -53,7 +55,8 @@ impl Soup {
         let destination = self.output.open()?;
         let empty = self.space.empty_world()?;
         let Some((width, height)) = self.dimensions else {
-            let world = empty.with_pattern(lifeboard_engine::soup(self.id.as_deref().unwrap_or_default()));
+            let cells = self.symmetry.under(empty.rule(), console).soup(self.id.as_deref().unwrap_or_default());
+            let world = empty.with_pattern(cells);
             let mut document = Document::new(self.space.with_margin(self.space.apply(world)?)?);
             document.name = self.id;
             return self.output.deliver(

@@ -7,6 +7,7 @@ mod output;
 mod place;
 mod rule;
 mod space;
+mod symmetry;
 mod tuning;
 
 pub(crate) use analysis::AnalysisOptions;
@@ -18,6 +19,7 @@ pub(crate) use output::{Output, frame_file, is_numbered, save, unpacked_name, wr
 pub(crate) use place::{View, parse_point, parse_rect, placed};
 pub(crate) use rule::{split_rule, take_rule_along};
 pub(crate) use space::{Space, board_help, parse_size};
+pub(crate) use symmetry::Symmetry;
 pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, String> {

@@ -4,92 +4,34 @@
 //! first soups of the shard, whatever the threads and whenever it stops.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use foldhash::HashMap;
-
-use super::runner::{Outcome, SoupRunner};
-use super::soup::soup_rows;
-use super::{Haul, Search, Tally};
-use crate::analysis::{AshCounter, Poll};
+use super::haul::LONGEST_KEPT;
+use super::soup::Soup;
+use super::worker::{Batch, Source, Worker};
+use super::{Haul, Search};
 use crate::threads::Threads;
-use crate::{Apgcode, Error, Tuning};
+use crate::{Error, States, Tuning};
 
 const SOUPS_PER_BATCH: u64 = 32;
-/// The rule explodes if most of the first this many soups do.
-const TRIAL_SOUPS: u64 = 7;
 /// The caller is asked whether to go on at least this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// What some soups in a row have left.
-struct Batch {
-    soups: Range<u64>,
-    objects: HashMap<Apgcode, Tally>,
-    unsettled: Vec<u64>,
-}
-
-struct Worker<'a> {
-    search: &'a Search,
-    runner: SoupRunner<'a>,
-    counter: AshCounter<'a>,
-}
-
-impl<'a> Worker<'a> {
-    fn new(search: &'a Search, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
-        // A soup has no marked cells, and those that it gets do not act.
-        let rule = &search.rule.without_markers().unwrap_or(search.rule.clone());
-        Ok(Self {
-            search,
-            runner: SoupRunner::new(rule, search.limit, tuning.simd, poll)?,
-            counter: AshCounter::new(rule, &tuning.clone().with_threads(NonZeroUsize::MIN), poll)?,
-        })
-    }
-
-    /// Runs a soup, and calls `count` with each object if it settles.
-    fn run(&mut self, soup: u64, mut count: impl FnMut(&Apgcode)) -> Result<Outcome, Error> {
-        self.runner.run(&soup_rows(&self.search.id(soup)), |cells, look| self.counter.count(cells, look, &mut count))
-    }
-
-    fn batch(&mut self, soups: Range<u64>) -> Result<Batch, Error> {
-        let mut objects = HashMap::<Apgcode, Tally>::default();
-        let mut unsettled = Vec::new();
-        for soup in soups.clone() {
-            let outcome = self.run(soup, |apgcode| match objects.get_mut(apgcode) {
-                Some(tally) => tally.add(1, &[soup]),
-                None => objects.entry(apgcode.clone()).or_default().add(1, &[soup]),
-            })?;
-            if outcome != Outcome::Settled {
-                unsettled.push(soup);
-            }
-        }
-        Ok(Batch { soups, objects, unsettled })
-    }
-
-    /// Every shard tries the same soups, so that all of them come to the same verdict.
-    fn check_rule(&mut self) -> Result<(), Error> {
-        let mut exploded = 0;
-        for soup in 0..TRIAL_SOUPS {
-            exploded += u64::from(self.run(soup, |_| ())? == Outcome::Exploded);
-            if 2 * exploded > TRIAL_SOUPS {
-                return Err(Error::Explodes);
-            }
-        }
-        Ok(())
-    }
-}
-
 /// The soups that are still to be handed out.
-struct Queue {
+struct Queue<'a> {
+    source: Source<'a>,
+    /// The lifespan of the last of the longest-lived so far, once their list is full.
+    least_lifespan: AtomicU64,
     soups: Range<u64>,
     batches_taken: AtomicU64,
     stopped: AtomicBool,
 }
 
-impl Queue {
+impl Queue<'_> {
     fn take(&self) -> Option<Range<u64>> {
         let number = self.batches_taken.fetch_add(1, Ordering::Relaxed);
         let start = self.soups.start.checked_add(number.checked_mul(SOUPS_PER_BATCH)?)?;
@@ -99,13 +41,13 @@ impl Queue {
     /// Does batches until there are none left, or the queue is stopped.
     fn work(&self, search: &Search, tuning: &Tuning, results: &Sender<Result<Batch, Error>>) -> Result<(), Error> {
         let poll = || !self.stopped.load(Ordering::Relaxed);
-        let mut worker = Worker::new(search, tuning, &poll)?;
+        let mut worker = Worker::new(search, self.source, tuning, &poll)?;
         while let Some(soups) = self.take() {
-            if soups.start == self.soups.start {
+            if soups.start == self.soups.start && search.symmetry.is_some() {
                 worker.check_rule()?;
             }
             // Nobody listens once the search has stopped.
-            let _ = results.send(Ok(worker.batch(soups)?));
+            let _ = results.send(Ok(worker.batch(soups, || self.least_lifespan.load(Ordering::Relaxed))?));
         }
         Ok(())
     }
@@ -118,12 +60,53 @@ impl Haul {
     /// soup that passes 50,000 cells counts as unsettled. Of the tuning, only the threads and the instruction set
     /// matter, and neither changes the result. It serves the rules that a [census](crate::Analysis::census) does.
     pub fn run(&mut self, shard: u64, tuning: &Tuning, keep_going: impl FnMut(&Haul) -> bool) -> Result<(), Error> {
-        if !(1..=self.search.shards.get()).contains(&shard) {
+        let search = self.search.clone();
+        let Some(symmetry) = search.symmetry.filter(|_| (1..=search.shards.get()).contains(&shard)) else {
             return Ok(());
-        }
+        };
+        self.run_from(&|soup| (soup, symmetry.start(&search.id(soup))), shard, tuning, keep_going)
+    }
+
+    /// Adds soups of the caller's to a search that has no [symmetry](Search::symmetry), as [`Haul::run`] would. Each
+    /// comes with the number that it goes by, and those must rise. [`Search::soups`] grows by those that get done.
+    pub fn run_supplied(
+        &mut self,
+        soups: &[(u64, States)],
+        tuning: &Tuning,
+        keep_going: impl FnMut(&Haul) -> bool,
+    ) -> Result<(), Error> {
+        let before = self.soups();
+        self.search = Search {
+            soups: before + soups.len() as u64,
+            shards: NonZeroU64::MIN,
+            symmetry: None,
+            ..self.search.clone()
+        };
+        let source = |place: u64| {
+            let (number, cells) = &soups[(place - before) as usize];
+            (*number, Soup::Cells(cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner)))
+        };
+        let result = self.run_from(&source, 1, tuning, keep_going);
+        self.search.soups = self.soups();
+        result
+    }
+
+    fn run_from(
+        &mut self,
+        source: Source,
+        shard: u64,
+        tuning: &Tuning,
+        keep_going: impl FnMut(&Haul) -> bool,
+    ) -> Result<(), Error> {
         self.progress.entry(shard).or_default();
         let search = self.search.clone();
-        let queue = Queue { soups: self.remaining(shard), batches_taken: 0.into(), stopped: false.into() };
+        let queue = Queue {
+            source,
+            least_lifespan: self.least_lifespan().into(),
+            soups: self.remaining(shard),
+            batches_taken: 0.into(),
+            stopped: false.into(),
+        };
         let (sender, results) = mpsc::channel();
         std::thread::scope(|scope| {
             let mut started = 0;
@@ -140,18 +123,26 @@ impl Haul {
                 started += 1;
             }
             drop(sender);
-            let result =
-                if started == 0 { Err(Error::NoThreads) } else { self.add_batches(shard, &results, keep_going) };
+            let result = if started == 0 {
+                Err(Error::NoThreads)
+            } else {
+                self.add_batches(shard, &queue, &results, keep_going)
+            };
             queue.stopped.store(true, Ordering::Relaxed);
             self.unsettled.sort_unstable();
             result
         })
     }
 
+    fn least_lifespan(&self) -> u64 {
+        self.longest.get(LONGEST_KEPT - 1).map_or(0, |last| last.lifespan)
+    }
+
     /// Adds batches in the order of their soups, until the threads are done or `keep_going` declines.
     fn add_batches(
         &mut self,
         shard: u64,
+        queue: &Queue,
         results: &Receiver<Result<Batch, Error>>,
         mut keep_going: impl FnMut(&Haul) -> bool,
     ) -> Result<(), Error> {
@@ -160,14 +151,16 @@ impl Haul {
             match results.recv_timeout(POLL_INTERVAL) {
                 Ok(batch) => {
                     let batch = batch?;
-                    waiting.insert(batch.soups.start, batch);
+                    waiting.insert(batch.places.start, batch);
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 Err(RecvTimeoutError::Timeout) => {}
             }
             while let Some(batch) = waiting.remove(&self.remaining(shard).start) {
                 self.add(batch.objects, batch.unsettled);
-                *self.progress.entry(shard).or_default() += batch.soups.end - batch.soups.start;
+                self.add_finds(batch.growing, batch.longest);
+                *self.progress.entry(shard).or_default() += batch.places.end - batch.places.start;
+                queue.least_lifespan.store(self.least_lifespan(), Ordering::Relaxed);
             }
             if !keep_going(self) {
                 return Ok(());

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::soup::pattern_of;
+use super::soup::Soup;
 use crate::algorithm::Setup;
 use crate::algorithm::tiles::{HALO, Tiles};
 use crate::analysis::cells_of;
@@ -18,6 +18,7 @@ pub(super) enum SoupCells {
     /// With two states, one soup after another runs on the same tiles.
     Bits {
         tiles: Box<Tiles>,
+        kernel: Box<Kernel>,
         one_thread: Threads,
     },
     States {
@@ -26,13 +27,18 @@ pub(super) enum SoupCells {
     },
 }
 
+fn tiles_of(pattern: &Pattern, kernel: &Kernel) -> Result<Tiles, Error> {
+    Tiles::new(pattern, &Setup { axes: Axes::PLANE, kernel, memory: None })
+}
+
 impl SoupCells {
     pub(super) fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self, Error> {
         let threads = Some(NonZeroUsize::MIN);
         if rule.is_binary() {
-            let setup = Setup { axes: Axes::PLANE, kernel: &Kernel::new(rule, simd)?, memory: None };
+            let kernel = Box::new(Kernel::new(rule, simd)?);
             return Ok(Self::Bits {
-                tiles: Tiles::new(&Pattern::default(), &setup)?.into(),
+                tiles: tiles_of(&Pattern::default(), &kernel)?.into(),
+                kernel,
                 one_thread: Threads::new(threads),
             });
         }
@@ -41,17 +47,22 @@ impl SoupCells {
         Ok(Self::States { universe: universe.into(), rule: rule.clone() })
     }
 
-    pub(super) fn restart(&mut self, rows: &[u64; 16]) -> Result<(), Error> {
-        match self {
-            Self::Bits { tiles, .. } => tiles.restart(rows),
-            Self::States { universe, rule } => universe.set_world(World::new(pattern_of(rows)).with_rule(rule.clone())),
+    pub(super) fn restart(&mut self, soup: &Soup) -> Result<(), Error> {
+        match (self, soup) {
+            (Self::Bits { tiles, .. }, Soup::Rows(rows)) => tiles.restart(rows),
+            (Self::Bits { tiles, kernel, .. }, Soup::Cells(cells)) => {
+                tiles_of(cells.pattern(), kernel).map(|new| **tiles = new)
+            }
+            (Self::States { universe, rule }, _) => {
+                universe.set_world(World::default().with_rule(rule.clone()).with_states(soup.states()))
+            }
         }
     }
 
     /// Advances from an even generation, and returns the population.
     pub(super) fn advance(&mut self, generations: u64) -> Result<u64, Error> {
         match self {
-            Self::Bits { tiles, one_thread } => {
+            Self::Bits { tiles, one_thread, .. } => {
                 for done in (0..generations).step_by(HALO) {
                     tiles.step(Parity::Even, HALO.min((generations - done) as usize), one_thread)?;
                 }

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::ops::Range;
 
+use super::SoupSymmetry;
 use crate::analysis::DEFAULT_LIMIT;
 use crate::{Apgcode, Rule};
 
 const MOST_SAMPLES: usize = 5;
+pub(super) const LONGEST_KEPT: usize = 10;
 
 /// Which soups are searched, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,12 +26,21 @@ pub struct Search {
     pub limit: u64,
     /// The number of parts that the soups are cut into.
     pub shards: NonZeroU64,
+    /// How a soup is made from its id. There is none if the soups are [supplied](Haul::run_supplied).
+    pub symmetry: Option<SoupSymmetry>,
 }
 
 impl Search {
-    /// A search of Life, in one shard.
+    /// A search of Life under C1, in one shard.
     pub fn new(seed: impl Into<String>, soups: u64) -> Self {
-        Self { seed: seed.into(), soups, rule: Rule::default(), limit: DEFAULT_LIMIT, shards: NonZeroU64::MIN }
+        Self {
+            seed: seed.into(),
+            soups,
+            rule: Rule::default(),
+            limit: DEFAULT_LIMIT,
+            shards: NonZeroU64::MIN,
+            symmetry: Some(SoupSymmetry::default()),
+        }
     }
 
     /// Sets [`Search::rule`].
@@ -47,7 +58,7 @@ impl Search {
         Self { shards, ..self }
     }
 
-    /// The id of a soup, from which [`soup`](crate::soup) gives its cells.
+    /// The id of a soup, from which [`SoupSymmetry::soup`] gives its cells.
     pub fn id(&self, soup: u64) -> String {
         format!("{}{soup}", self.seed)
     }
@@ -82,6 +93,25 @@ impl Tally {
     }
 }
 
+/// One of the longest-lived soups of a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LongLived {
+    /// Its number.
+    pub soup: u64,
+    /// As a [census](crate::Census::lifespan) gives it.
+    pub lifespan: u64,
+    /// In that generation.
+    pub population: u64,
+}
+
+/// Keeps a list sorted and short.
+pub(super) fn add_longest(longest: &mut Vec<LongLived>, more: impl IntoIterator<Item = LongLived>) {
+    longest.extend(more);
+    longest.sort_by_key(|find| (Reverse(find.lifespan), find.soup));
+    longest.truncate(LONGEST_KEPT);
+}
+
 /// The result of a search so far, or of some of its shards.
 ///
 /// ```
@@ -103,6 +133,12 @@ pub struct Haul {
     pub objects: BTreeMap<Apgcode, Tally>,
     /// The numbers of the soups that did not settle, in order.
     pub unsettled: Vec<u64>,
+    /// Those of them that grow linearly, by their [code](crate::Growth::apgcode).
+    pub growing: BTreeMap<String, Tally>,
+    /// The ten longest-lived of the soups that settled, the longest first. A tie goes to the earlier soup.
+    pub longest: Vec<LongLived>,
+    /// How many of the soups were done by a Lifeboard that kept neither of those two lists.
+    pub uncovered: u64,
 }
 
 /// Why two hauls cannot be added up.
@@ -113,7 +149,15 @@ pub struct MergeError(String);
 impl Haul {
     /// A haul with no soups done.
     pub fn new(search: Search) -> Self {
-        Self { search, progress: BTreeMap::new(), objects: BTreeMap::new(), unsettled: Vec::new() }
+        Self {
+            search,
+            progress: BTreeMap::new(),
+            objects: BTreeMap::new(),
+            unsettled: Vec::new(),
+            growing: BTreeMap::new(),
+            longest: Vec::new(),
+            uncovered: 0,
+        }
     }
 
     /// The number of soups that are done.
@@ -136,10 +180,11 @@ impl Haul {
 
     /// Adds other shards of the same search. On an error nothing has changed.
     pub fn merge(&mut self, other: Haul) -> Result<(), MergeError> {
-        let facts = |Search { seed, soups, rule, limit, shards }: &Search| {
-            [rule.to_string(), format!("{seed:?}"), soups.to_string(), limit.to_string(), shards.to_string()]
+        let facts = |Search { seed, soups, rule, limit, shards, symmetry }: &Search| {
+            let symmetry = symmetry.map_or("none".into(), |symmetry| symmetry.to_string());
+            [rule.to_string(), format!("{seed:?}"), soups.to_string(), limit.to_string(), shards.to_string(), symmetry]
         };
-        let names = ["rule", "seed", "number of soups", "limit", "number of shards"];
+        let names = ["rule", "seed", "number of soups", "limit", "number of shards", "symmetry"];
         let mut pairs = names.into_iter().zip(facts(&self.search).into_iter().zip(facts(&other.search)));
         if let Some((name, (ours, theirs))) = pairs.find(|(_, (ours, theirs))| ours != theirs) {
             return Err(MergeError(format!("its {name} is {theirs}, not {ours}")));
@@ -149,8 +194,17 @@ impl Haul {
         }
         self.progress.extend(other.progress);
         self.add(other.objects, other.unsettled);
+        self.add_finds(other.growing, other.longest);
+        self.uncovered = self.uncovered.saturating_add(other.uncovered);
         self.unsettled.sort_unstable();
         Ok(())
+    }
+
+    pub(super) fn add_finds(&mut self, growing: impl IntoIterator<Item = (String, Tally)>, longest: Vec<LongLived>) {
+        for (code, tally) in growing {
+            self.growing.entry(code).or_default().add(tally.count, &tally.samples);
+        }
+        add_longest(&mut self.longest, longest);
     }
 
     pub(super) fn add(&mut self, objects: impl IntoIterator<Item = (Apgcode, Tally)>, unsettled: Vec<u64>) {

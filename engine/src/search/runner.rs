@@ -1,6 +1,7 @@
 //! Runs one soup after another, and stops each whenever it may have settled.
 
 use super::cells::SoupCells;
+use super::soup::Soup;
 use crate::analysis::{AshCounter, HIGHEST_LIMIT, Look, Poll};
 use crate::state_cell::StateCell;
 use crate::{Error, Rule, Simd};
@@ -18,7 +19,10 @@ const FIRST_THOROUGH_LOOK: u64 = 16_384;
 
 #[derive(PartialEq)]
 pub(super) enum Outcome {
-    Settled,
+    /// By this age, which may be well after its lifespan.
+    Settled {
+        age: u64,
+    },
     Unsettled,
     Exploded,
 }
@@ -45,10 +49,10 @@ impl<'a> SoupRunner<'a> {
     /// Runs a soup until `has_settled` says so of its cells, or up to the limit.
     pub(super) fn run(
         &mut self,
-        rows: &[u64; 16],
+        soup: &Soup,
         mut has_settled: impl FnMut(&[StateCell], Look) -> Result<bool, Error>,
     ) -> Result<Outcome, Error> {
-        self.cells.restart(rows)?;
+        self.cells.restart(soup)?;
         let mut age = 0;
         let mut last_population = 0;
         let mut steady_counts = 0;
@@ -78,7 +82,7 @@ impl<'a> SoupRunner<'a> {
             };
             self.cells.list(&mut self.list)?;
             if has_settled(&self.list, look)? {
-                return Ok(Outcome::Settled);
+                return Ok(Outcome::Settled { age });
             }
             if age == self.limit {
                 return Ok(Outcome::Unsettled);

@@ -1,0 +1,69 @@
+//! RLE patterns one after another in a stream.
+
+use std::io::Read;
+
+use crate::container::gunzipped;
+use crate::text::lines::Lines;
+use crate::{Error, Format, Loaded, ReadOptions};
+
+/// The longest text of one pattern.
+const LONGEST: usize = 1 << 20;
+
+/// The lines of a pattern so far.
+#[derive(Default)]
+struct Piece {
+    text: String,
+    /// The numbers of the first and the last.
+    first: u64,
+    last: u64,
+    has_begun: bool,
+}
+
+impl Piece {
+    fn read(&self, options: &ReadOptions) -> Result<Loaded, Error> {
+        let too_long = || Error::too_large("a pattern in a sequence is over the limit of 1 MiB");
+        let loaded = if self.text.len() > LONGEST { Err(too_long()) } else { options.read(self.text.as_bytes()) };
+        loaded.map_err(|error| error.counted_from(self.first))
+    }
+}
+
+impl ReadOptions {
+    /// Reads RLE patterns that follow one another, each from a new line, and holds only one at a time.
+    ///
+    /// `take` gets each with the number of its first line, and returns whether to go on. A bad one does not stop the rest.
+    pub fn read_each(
+        &self,
+        source: impl Read,
+        mut take: impl FnMut(u64, Result<Loaded, Error>) -> bool,
+    ) -> Result<(), Error> {
+        let (options, mut lines, mut piece) =
+            (self.clone().with_format(Format::Rle), Lines::new(gunzipped(source)?), Piece::default());
+        let mut finish = |piece: &mut Piece| {
+            let piece = std::mem::take(piece);
+            !piece.has_begun || take(piece.first, piece.read(&options))
+        };
+        lines.rewind_for_good();
+        lines.for_each_while(|line| {
+            let is_header = line.text.strip_prefix('x').is_some_and(|rest| rest.trim_start().starts_with('='));
+            // The one before has lost its end.
+            if is_header && piece.has_begun && !finish(&mut piece) {
+                return Ok(false);
+            }
+            if line.text.is_empty() {
+                return Ok(true);
+            }
+            if piece.text.is_empty() {
+                (piece.first, piece.last) = (line.number, line.number);
+            }
+            if piece.text.len() <= LONGEST {
+                piece.text += &"\n".repeat((line.number - piece.last) as usize);
+                piece.text += line.text;
+            }
+            let is_comment = line.text.starts_with('#');
+            (piece.last, piece.has_begun) = (line.number, piece.has_begun || !is_comment);
+            Ok(is_comment || !line.text.contains('!') || finish(&mut piece))
+        })?;
+        finish(&mut piece);
+        Ok(())
+    }
+}
