@@ -4,7 +4,7 @@ mod dense;
 mod general_tiles;
 mod hashlife;
 mod stepper;
-pub(crate) mod tiles;
+mod tiles;
 
 use std::fmt;
 

@@ -17,7 +17,7 @@ pub(crate) enum Look {
 }
 
 /// Finds objects on the plane, and remembers the shapes that it has seen.
-pub(crate) struct AshCounter<'a>(Classifier<'a>);
+pub(crate) struct AshCounter<'a>(pub(super) Classifier<'a>);
 
 impl<'a> AshCounter<'a> {
     /// The longest period that a quick look finds. Most shorter ones divide it.

@@ -23,7 +23,7 @@ pub(crate) fn cells_of(states: &States) -> Result<Vec<StateCell>, Error> {
     Ok(cells)
 }
 
-pub(super) fn states_of(cells: &[StateCell]) -> States {
+pub(crate) fn states_of(cells: &[StateCell]) -> States {
     let digits = cells.iter().fold(0, |all, cell| all | cell.state());
     States::from_planes((0..u8::BITS - digits.leading_zeros()).map(|plane| {
         let in_plane = cells.iter().filter(|cell| (cell.state() >> plane) & 1 != 0);

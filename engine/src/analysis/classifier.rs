@@ -74,6 +74,16 @@ impl Group {
         self.cycle.envelope.shifted(self.origin)
     }
 
+    /// The same with times that count from `time` before it was found, if that is whole periods.
+    pub(super) fn found_at(self, time: i64) -> Option<Self> {
+        let origin = self.origin - self.shift() * (time / self.period());
+        (time % self.period() == 0).then_some(Self { origin, ..self })
+    }
+
+    pub(super) fn velocity(&self) -> [f64; 2] {
+        self.shift().axes().map(|cells| cells as f64 / self.period() as f64)
+    }
+
     fn phase_and_origin(&self, time: i64) -> (usize, Cell) {
         (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
     }

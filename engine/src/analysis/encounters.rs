@@ -35,6 +35,12 @@ fn meeting(
     (from <= to && from.is_finite()).then_some(from..=to)
 }
 
+/// Whether two groups on the plane may be in contact at this time or later.
+pub(super) fn may_meet(a: &Group, b: &Group, contact: i64, time: i64) -> bool {
+    let velocity = [0, 1].map(|axis| a.velocity()[axis] - b.velocity()[axis]);
+    meeting(a.envelope(), velocity, b.envelope(), contact, &[0, 1], &(time as f64..=f64::INFINITY)).is_some()
+}
+
 /// Groups sorted by velocity, since those that keep pace can never run into each other.
 pub(super) struct ByVelocity<'a> {
     groups: &'a [Group],
@@ -60,9 +66,7 @@ impl<'a> ByVelocity<'a> {
             let class = if group.moves() { (1..classes.len()).find(keeps_pace) } else { Some(0) };
             match class {
                 Some(class) => classes[class].1.push(index),
-                None => {
-                    classes.push((group.shift().axes().map(|cells| cells as f64 / group.period() as f64), vec![index]))
-                }
+                None => classes.push((group.velocity(), vec![index])),
             }
         }
         let index =

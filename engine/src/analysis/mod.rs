@@ -12,6 +12,7 @@ mod classifier;
 mod clusters;
 mod disjoint_sets;
 mod encounters;
+mod escapes;
 mod groups;
 mod growth;
 mod identify;
@@ -27,8 +28,9 @@ mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use ash::{AshCounter, Look};
-pub(crate) use cells::cells_of;
+pub(crate) use cells::{cells_of, states_of};
 pub use census::{Census, Fate, Occurrences};
+pub(crate) use escapes::Escaped;
 pub use growth::{Growth, GrowthKind};
 pub use measures::Measures;
 pub use object::{Object, ObjectKind};

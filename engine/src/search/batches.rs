@@ -11,13 +11,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use super::haul::LONGEST_KEPT;
-use super::soup::Soup;
-use super::worker::{Batch, Source, Worker};
+use super::soup::Source;
+use super::worker::{Batch, Worker};
 use super::{Haul, Search};
 use crate::threads::Threads;
 use crate::{Error, States, Tuning};
 
-const SOUPS_PER_BATCH: u64 = 32;
+const SOUPS_PER_BATCH: u64 = 512;
 /// The caller is asked whether to go on at least this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -64,7 +64,7 @@ impl Haul {
         let Some(symmetry) = search.symmetry.filter(|_| (1..=search.shards.get()).contains(&shard)) else {
             return Ok(());
         };
-        self.run_from(&|soup| (soup, symmetry.start(&search.id(soup))), shard, tuning, keep_going)
+        self.run_from(Source::Ids(&search, symmetry), shard, tuning, keep_going)
     }
 
     /// Adds soups of the caller's to a search that has no [symmetry](Search::symmetry), as [`Haul::run`] would. Each
@@ -82,11 +82,7 @@ impl Haul {
             symmetry: None,
             ..self.search.clone()
         };
-        let source = |place: u64| {
-            let (number, cells) = &soups[(place - before) as usize];
-            (*number, Soup::Cells(cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner)))
-        };
-        let result = self.run_from(&source, 1, tuning, keep_going);
+        let result = self.run_from(Source::Supplied { first: before, soups }, 1, tuning, keep_going);
         self.search.soups = self.soups();
         result
     }

@@ -1,23 +1,21 @@
-//! Runs one soup after another, and stops each whenever it may have settled.
+//! Runs soups until they have settled: several at once on small boards, and alone in a universe those that outgrow or
+//! outlast their board.
 
-use super::cells::SoupCells;
+use super::boards::{BOARDS, Boards, CORE, WHOLE};
+use super::looks::{COUNT_INTERVAL, FIRST_THOROUGH_LOOK, Looks};
 use super::soup::Soup;
-use crate::analysis::{AshCounter, HIGHEST_LIMIT, Look, Poll};
+use crate::analysis::{AshCounter, Escaped, HIGHEST_LIMIT, Look, Poll, cells_of, states_of};
+use crate::area::Area;
+use crate::kernel::Kernel;
 use crate::state_cell::StateCell;
-use crate::{Error, Rule, Simd};
+use crate::{Apgcode, Error, Rule, States, Tuning, Universe, World};
 
 /// A soup with more cells than this has exploded. A switch engine leaves under half as many by the default limit.
 const MOST_CELLS: u64 = 50_000;
-/// The cells are counted this often, and looked at once the count has stayed the same [`STEADY_COUNTS`] times.
-const COUNT_INTERVAL: u64 = 2 * AshCounter::QUICK_PERIOD;
-const STEADY_COUNTS: u32 = 2;
-/// After a quick look in vain, a glider is likely on its way to something. The next waits two counts, and this fraction
-/// of the age.
-const AGE_PER_WAIT: u64 = 16;
-/// From this age on, a soup also gets a thorough look each time that its age doubles.
-const FIRST_THOROUGH_LOOK: u64 = 16_384;
+/// How near the edge of its board a cell may be at a count, so that none comes too near by the next.
+const CLEARANCE: i64 = COUNT_INTERVAL as i64 + 8;
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outcome {
     /// By this age, which may be well after its lifespan.
     Settled {
@@ -27,18 +25,39 @@ pub(super) enum Outcome {
     Exploded,
 }
 
+/// Is told what becomes of each soup, which goes by its place in the search.
+pub(super) trait Observer {
+    fn object(&mut self, place: u64, apgcode: &Apgcode);
+    fn outcome(&mut self, place: u64, outcome: Outcome);
+}
+
+/// The soup on a board.
+#[derive(Default)]
+struct Run {
+    /// `None` while the board is free.
+    place: Option<u64>,
+    age: u64,
+    looks: Looks,
+    escaped: Escaped,
+}
+
 pub(super) struct SoupRunner<'a> {
-    cells: SoupCells,
+    /// Only for two states.
+    boards: Option<Boards>,
+    universe: Universe,
+    counter: AshCounter<'a>,
     limit: u64,
     poll: Poll<'a>,
-    /// Room for the list of cells.
+    /// Room for a list of cells.
     list: Vec<StateCell>,
 }
 
 impl<'a> SoupRunner<'a> {
-    pub(super) fn new(rule: &Rule, limit: u64, simd: Option<Simd>, poll: Poll<'a>) -> Result<Self, Error> {
+    pub(super) fn new(rule: &Rule, limit: u64, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
         Ok(Self {
-            cells: SoupCells::new(rule, simd)?,
+            boards: rule.is_binary().then(|| Boards::new(Kernel::new(rule, tuning.simd)?)).transpose()?,
+            universe: Universe::with_tuning(World::default().with_rule(rule.clone()), tuning.clone())?,
+            counter: AshCounter::new(rule, tuning, poll)?,
             // Under a rule that alternates, objects are looked for in even generations.
             limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
             poll,
@@ -46,47 +65,145 @@ impl<'a> SoupRunner<'a> {
         })
     }
 
-    /// Runs a soup until `has_settled` says so of its cells, or up to the limit.
+    /// Runs soups, each given with its place, until they settle or reach the limit. They may end in any order.
     pub(super) fn run(
         &mut self,
-        soup: &Soup,
-        mut has_settled: impl FnMut(&[StateCell], Look) -> Result<bool, Error>,
-    ) -> Result<Outcome, Error> {
-        self.cells.restart(soup)?;
-        let mut age = 0;
-        let mut last_population = 0;
-        let mut steady_counts = 0;
-        let mut next_quick_look = 0;
-        let mut next_thorough_look = FIRST_THOROUGH_LOOK;
+        mut soups: impl Iterator<Item = (u64, Soup)>,
+        observer: &mut impl Observer,
+    ) -> Result<(), Error> {
+        let Some(mut boards) = self.boards.take() else {
+            return soups.try_for_each(|(place, soup)| self.run_alone(place, soup.states(), 0, observer));
+        };
+        let result = self.run_on_boards(&mut boards, soups.fuse(), observer);
+        self.boards = Some(boards);
+        result
+    }
+
+    fn run_on_boards(
+        &mut self,
+        boards: &mut Boards,
+        mut soups: impl Iterator<Item = (u64, Soup)>,
+        observer: &mut impl Observer,
+    ) -> Result<(), Error> {
+        let mut runs: [Run; BOARDS] = Default::default();
+        (0..BOARDS).for_each(|board| boards.clear(board));
         loop {
-            let generations = COUNT_INTERVAL.min(self.limit - age);
-            let population = self.cells.advance(generations)?;
+            for (board, run) in runs.iter_mut().enumerate() {
+                while run.place.is_none()
+                    && let Some((place, soup)) = soups.next()
+                {
+                    match soup.centred_in(CORE)?.filter(|_| self.stays_on_board(0)) {
+                        Some(cells) => {
+                            boards.add(board, cells.into_iter());
+                            run.escaped.clear();
+                            (run.place, run.age, run.looks) = (Some(place), 0, Looks::default());
+                        }
+                        None => self.run_alone(place, soup.states(), 0, observer)?,
+                    }
+                }
+            }
+            if runs.iter().all(|run| run.place.is_none()) {
+                return Ok(());
+            }
+            boards.advance(COUNT_INTERVAL);
             if !(self.poll)() {
                 return Err(Error::Cancelled);
             }
-            age += generations;
-            if population > MOST_CELLS {
-                return Ok(Outcome::Exploded);
-            }
-            steady_counts = if population == last_population { steady_counts + 1 } else { 0 };
-            last_population = population;
-
-            let look = if age >= next_thorough_look.min(self.limit) {
-                next_thorough_look *= 2;
-                Look::Thorough { age }
-            } else if (steady_counts >= STEADY_COUNTS || self.cells.only_ships_move()) && age >= next_quick_look {
-                next_quick_look = age + 2 * COUNT_INTERVAL + age / AGE_PER_WAIT;
-                Look::Quick
-            } else {
-                continue;
-            };
-            self.cells.list(&mut self.list)?;
-            if has_settled(&self.list, look)? {
-                return Ok(Outcome::Settled { age });
-            }
-            if age == self.limit {
-                return Ok(Outcome::Unsettled);
+            for (board, run) in runs.iter_mut().enumerate() {
+                run.age += COUNT_INTERVAL;
+                if let Some(place) = run.place
+                    && self.review(boards, board, run, place, observer)?
+                {
+                    boards.clear(board);
+                    run.place = None;
+                }
             }
         }
+    }
+
+    fn stays_on_board(&self, age: u64) -> bool {
+        age + COUNT_INTERVAL < self.limit.min(FIRST_THOROUGH_LOOK)
+    }
+
+    /// Sees to a soup on a board after a count, and returns whether it is done.
+    fn review(
+        &mut self,
+        boards: &mut Boards,
+        board: usize,
+        run: &mut Run,
+        place: u64,
+        observer: &mut impl Observer,
+    ) -> Result<bool, Error> {
+        let must_move = !self.stays_on_board(run.age) || !self.release_ships(boards, board, run)?;
+        let changes = boards.changes(board);
+        if !must_move && !run.looks.wants_quick_look(run.age, changes, changes == 0) {
+            return Ok(false);
+        }
+        boards.list(board, &mut self.list);
+        let on_board = self.list.len();
+        self.list.extend(run.escaped.cells(run.age));
+        if self.list.len() > on_board {
+            self.list.sort();
+        }
+        if must_move {
+            return self.run_alone(place, states_of(&self.list), run.age, observer).map(|()| true);
+        }
+        self.has_settled(place, run.age, Look::Quick, observer)
+    }
+
+    /// Takes the spaceships that have got away off a board. Returns whether it can still hold the rest.
+    fn release_ships(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<bool, Error> {
+        boards.list_margin(board, &mut self.list);
+        if self.list.is_empty() {
+            return Ok(true);
+        }
+        let Some(gone) = run.escaped.take(&mut self.counter, &self.list, run.age, CORE, COUNT_INTERVAL)? else {
+            return Ok(false);
+        };
+        boards.remove(board, gone.iter().map(|cell| cell.cell()));
+        let is_clear = |cell: &StateCell| WHOLE.widened(-CLEARANCE).intersection(Area::of(cell.cell())).is_some();
+        Ok(self.list.iter().all(|cell| is_clear(cell) || gone.contains(cell)))
+    }
+
+    /// Looks at the list, and tells the observer all about it if it has settled.
+    fn has_settled(&mut self, place: u64, age: u64, look: Look, observer: &mut impl Observer) -> Result<bool, Error> {
+        let has_settled = self.counter.count(&self.list, look, |apgcode| observer.object(place, apgcode))?;
+        if has_settled {
+            observer.outcome(place, Outcome::Settled { age });
+        }
+        Ok(has_settled)
+    }
+
+    /// Runs a soup to its end in the universe, from an even age.
+    fn run_alone(
+        &mut self,
+        place: u64,
+        cells: States,
+        mut age: u64,
+        observer: &mut impl Observer,
+    ) -> Result<(), Error> {
+        self.universe.set_world(World::default().with_rule(self.universe.rule().clone()).with_states(cells))?;
+        let mut looks = Looks::default();
+        let outcome = loop {
+            let generations = Looks::generations_to_count(age).min(self.limit - age);
+            if self.universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
+                return Err(Error::Cancelled);
+            }
+            age += generations;
+            let population = self.universe.population()?.saturating_u64();
+            if population > MOST_CELLS {
+                break Outcome::Exploded;
+            }
+            let Some(look) = looks.after_count(age, population, self.limit) else { continue };
+            self.list = cells_of(self.universe.world()?.states())?;
+            if self.has_settled(place, age, look, observer)? {
+                return Ok(());
+            }
+            if age == self.limit {
+                break Outcome::Unsettled;
+            }
+        };
+        observer.outcome(place, outcome);
+        Ok(())
     }
 }

@@ -4,7 +4,11 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
-use crate::{Combine, Pattern, Point, Rule, States, Transform, bits};
+use super::Search;
+use crate::analysis::cells_of;
+use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
+use crate::{Error, Pattern, Rule, States, Transform, bits};
 
 const NAMES: [&str; 20] = [
     "C1", "C2_1", "C2_2", "C2_4", "C4_1", "C4_4", "D2_+1", "D2_+2", "D2_x", "D4_+1", "D4_+2", "D4_+4", "D4_x1",
@@ -13,23 +17,74 @@ const NAMES: [&str; 20] = [
 /// The last row and the last column of a square soup.
 const LAST: i64 = 15;
 
+/// Where the soups of a search come from. Each has a place, which counts from 0, and a number that it goes by.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Ids(&'a Search, SoupSymmetry),
+    /// The numbers and the cells of those from the place `first` on.
+    Supplied {
+        first: u64,
+        soups: &'a [(u64, States)],
+    },
+}
+
+impl Source<'_> {
+    pub(super) fn number(self, place: u64) -> u64 {
+        match self {
+            Self::Ids(..) => place,
+            Self::Supplied { first, soups } => soups[(place - first) as usize].0,
+        }
+    }
+
+    pub(super) fn soup(self, place: u64) -> Soup {
+        match self {
+            Self::Ids(search, symmetry) => Soup::Made(symmetry.cells(&search.id(place))),
+            Self::Supplied { first, soups } => {
+                let (_, cells) = &soups[(place - first) as usize];
+                Soup::Supplied(cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner))
+            }
+        }
+    }
+}
+
 /// The start of a soup.
 pub(super) enum Soup {
-    /// Those of a square one, which needs no pattern to be made.
-    Rows([u64; 16]),
-    Cells(States),
+    /// From an id. No cell is in the list twice.
+    Made(Vec<Cell>),
+    Supplied(States),
 }
 
 impl Soup {
     pub(super) fn states(&self) -> States {
         match self {
-            Self::Rows(rows) => {
-                Pattern::from_cells((0..).zip(rows).flat_map(|(y, &row)| bits::ones(row).map(move |x| (x.into(), y))))
-                    .into()
-            }
-            Self::Cells(cells) => cells.clone(),
+            Self::Made(cells) => pattern_of(cells).into(),
+            Self::Supplied(cells) => cells.clone(),
         }
     }
+
+    /// The live cells, moved to the middle of an area, if they fit.
+    pub(super) fn centred_in(&self, room: Area) -> Result<Option<Vec<Cell>>, Error> {
+        let mut cells = match self {
+            Self::Made(cells) => cells.clone(),
+            Self::Supplied(cells)
+                if cells.pattern().bounds().is_some_and(|bounds| {
+                    bounds.width > room.size()[0].into() || bounds.height > room.size()[1].into()
+                }) =>
+            {
+                return Ok(None);
+            }
+            Self::Supplied(cells) => cells_of(cells)?.into_iter().map(StateCell::cell).collect(),
+        };
+        let area = cells.iter().copied().map(Area::of).reduce(Area::union).unwrap_or_default();
+        let spare = (room.last - room.first) - (area.last - area.first);
+        let offset = room.first - area.first + Cell { x: spare.x / 2, y: spare.y / 2 };
+        cells.iter_mut().for_each(|cell| *cell = *cell + offset);
+        Ok((spare.x >= 0 && spare.y >= 0).then_some(cells))
+    }
+}
+
+fn pattern_of(cells: &[Cell]) -> Pattern {
+    Pattern::from_cells(cells.iter().map(|cell| (cell.x, cell.y)))
 }
 
 /// The 16x16 soup that Catagolue makes from this id, under the symmetry C1.
@@ -39,17 +94,20 @@ pub fn soup(id: &str) -> Pattern {
     SoupSymmetry::default().soup(id)
 }
 
-/// The cells of a hash, in rows of this width.
-fn cells(id: &str, width: usize) -> Vec<(i64, i64)> {
-    let digest = Sha256::digest(id);
-    let rows = (0..).zip(digest.chunks(width / 8));
-    let is_alive = |row: &[u8], x: usize| (row[row.len() - 1 - x / 8] >> (x % 8)) & 1 != 0;
-    rows.flat_map(|(y, row)| (0..width).filter(move |&x| is_alive(row, x)).map(move |x| (x as i64, y))).collect()
+/// The cells of a hash, in rows of this width, which is a power of two.
+fn hashed_cells(id: &str, width: usize) -> Vec<Cell> {
+    let (digest, mut cells) = (Sha256::digest(id), Vec::with_capacity(256));
+    // Read as one big-endian number, the hash ends with the first column of the last row.
+    for (word, bytes) in digest.as_chunks::<8>().0.iter().rev().enumerate() {
+        let places = bits::ones(u64::from_be_bytes(*bytes)).map(|bit| 64 * word + bit as usize);
+        cells.extend(places.map(|at| Cell { x: (at & (width - 1)) as i64, y: ((255 - at) >> width.ilog2()) as i64 }));
+    }
+    cells
 }
 
 /// A square soup's reflection in its antidiagonal.
-fn reflected(tile: &Pattern) -> Pattern {
-    tile.transform(Transform::FlipAntidiagonal).shift(&Point::new(LAST, LAST))
+fn reflected(tile: &[Cell]) -> Vec<Cell> {
+    tile.iter().map(|cell| Cell { x: LAST - cell.y, y: LAST - cell.x }).collect()
 }
 
 /// One of Catagolue's 20 ways to make a soup on the square grid. The default is C1.
@@ -104,48 +162,44 @@ impl SoupSymmetry {
 
     /// The soup that Catagolue makes from this id.
     pub fn soup(self, id: &str) -> Pattern {
+        pattern_of(&self.cells(id))
+    }
+
+    fn cells(self, id: &str) -> Vec<Cell> {
         let name = self.0;
-        if let Some(width) =
-            name.split_once('x').filter(|_| !name.starts_with('D')).and_then(|(_, width)| width.parse().ok())
-        {
-            return Pattern::from_cells(cells(id, width));
+        if let Some((_, width)) = name.split_once('x').filter(|_| !name.starts_with('D')) {
+            return hashed_cells(id, width.parse().expect("the name ends in a width"));
         }
-        let square = cells(id, LAST as usize + 1);
-        let whole = Pattern::from_cells(square.iter().copied());
+        let whole = hashed_cells(id, LAST as usize + 1);
         // The half above the antidiagonal for a side of -1, or below it for 1, with its reflection.
         let doubled = |side: i64| {
-            let half = Pattern::from_cells(square.iter().copied().filter(|(x, y)| side * (x + y - LAST) >= 0));
-            half.combine(Combine::Or, &reflected(&half))
+            let half: Vec<_> = whole.iter().copied().filter(|cell| side * (cell.x + cell.y - LAST) >= 0).collect();
+            [reflected(&half), half].concat()
         };
         // The first is the tile at the bottom left and opposite it, and the second that of the other two corners.
         let (first, second) = match name.trim_end_matches(['1', '2', '4']) {
             "C" => return whole,
-            "D2_x" => return doubled(-1),
             "C2_" if name == "C2_2" && !id.starts_with("l_") => (reflected(&whole), whole),
             "C4_" => (whole.clone(), reflected(&whole)),
             "D4_x" => (doubled(-1), doubled(1)),
-            "D8_" => (doubled(-1), doubled(-1)),
+            "D2_x" | "D8_" => (doubled(-1), doubled(-1)),
             _ => (whole.clone(), whole),
         };
         // Tiles share their column or their row where the axis runs through cells.
         let right = 2 * LAST + i64::from(!name.ends_with('1'));
         let top = -i64::from(name.ends_with('4') || name == "D2_+2");
-        let above = second.transform(Transform::FlipVertical).shift(&Point::new(0, top));
-        let beside = second.transform(Transform::FlipHorizontal).shift(&Point::new(right, 0));
-        let opposite = first.transform(Transform::Rotate180).shift(&Point::new(right, top));
-        let others = match &name[..2] {
-            "D2" => vec![above],
-            "C2" => vec![opposite],
-            _ => vec![above, beside, opposite],
-        };
-        others.iter().fold(first, |all, tile| all.combine(Combine::Or, tile))
-    }
-
-    pub(super) fn start(self, id: &str) -> Soup {
-        if self != Self::default() {
-            return Soup::Cells(self.soup(id).into());
+        let above = second.iter().map(|cell| Cell { x: cell.x, y: top - cell.y });
+        let beside = second.iter().map(|cell| Cell { x: right - cell.x, y: cell.y });
+        let opposite = first.iter().map(|cell| Cell { x: right - cell.x, y: top - cell.y });
+        let mut cells = first.clone();
+        match &name[..4] {
+            "D2_x" => {}
+            "D2_+" => cells.extend(above),
+            _ if name.starts_with("C2") => cells.extend(opposite),
+            _ => cells.extend(above.chain(beside).chain(opposite)),
         }
-        let digest = Sha256::digest(id);
-        Soup::Rows(std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).into()))
+        cells.sort_unstable();
+        cells.dedup();
+        cells
     }
 }

@@ -7,17 +7,14 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::haul::{LONGEST_KEPT, add_longest};
-use super::runner::{Outcome, SoupRunner};
-use super::soup::Soup;
+use super::runner::{Observer, Outcome, SoupRunner};
+use super::soup::{Soup, Source};
 use super::{LongLived, Search, Tally};
-use crate::analysis::{AshCounter, Poll};
+use crate::analysis::Poll;
 use crate::{Analysis, Apgcode, Error, Rule, Tuning, World};
 
 /// The rule explodes if most of the first this many soups do.
 const TRIAL_SOUPS: u64 = 7;
-
-/// Gives the soup at a place in the search, with its number.
-pub(super) type Source<'a> = &'a (dyn Fn(u64) -> (u64, Soup) + Sync);
 
 /// What some soups in a row have left.
 #[derive(Default)]
@@ -29,11 +26,31 @@ pub(super) struct Batch {
     pub(super) longest: Vec<LongLived>,
 }
 
+/// Collects what becomes of the soups of a batch.
+struct Collector<'a> {
+    source: Source<'a>,
+    objects: HashMap<Apgcode, Tally>,
+    outcomes: Vec<(u64, Outcome)>,
+}
+
+impl Observer for Collector<'_> {
+    fn object(&mut self, place: u64, apgcode: &Apgcode) {
+        let number = self.source.number(place);
+        match self.objects.get_mut(apgcode) {
+            Some(tally) => tally.add(1, &[number]),
+            None => self.objects.entry(apgcode.clone()).or_default().add(1, &[number]),
+        }
+    }
+
+    fn outcome(&mut self, place: u64, outcome: Outcome) {
+        self.outcomes.push((place, outcome));
+    }
+}
+
 pub(super) struct Worker<'a> {
     source: Source<'a>,
     rule: Rule,
     runner: SoupRunner<'a>,
-    counter: AshCounter<'a>,
     analysis: Analysis,
     poll: Poll<'a>,
 }
@@ -45,17 +62,18 @@ impl<'a> Worker<'a> {
         let tuning = Tuning { algorithm: None, ..tuning.clone() }.with_threads(NonZeroUsize::MIN);
         Ok(Self {
             source,
-            runner: SoupRunner::new(&rule, search.limit, tuning.simd, poll)?,
-            counter: AshCounter::new(&rule, &tuning, poll)?,
+            runner: SoupRunner::new(&rule, search.limit, &tuning, poll)?,
             analysis: Analysis { limit: search.limit, tuning },
             rule,
             poll,
         })
     }
 
-    /// Runs a soup, and calls `count` with each object if it settles.
-    fn run(&mut self, soup: &Soup, mut count: impl FnMut(&Apgcode)) -> Result<Outcome, Error> {
-        self.runner.run(soup, |cells, look| self.counter.count(cells, look, &mut count))
+    fn run(&mut self, places: Range<u64>) -> Result<Collector<'a>, Error> {
+        let source = self.source;
+        let mut collector = Collector { source, objects: HashMap::default(), outcomes: Vec::new() };
+        self.runner.run(places.map(|place| (place, source.soup(place))), &mut collector)?;
+        Ok(collector)
     }
 
     fn world(&self, soup: &Soup) -> World {
@@ -75,7 +93,7 @@ impl<'a> Worker<'a> {
             if age < longest.get(LONGEST_KEPT - 1).map_or(least, |last| last.lifespan.max(least)) {
                 break;
             }
-            let (soup, start) = (self.source)(place);
+            let (soup, start) = (self.source.number(place), self.source.soup(place));
             let census = self.analysis.census(&self.world(&start), |_| (self.poll)())?;
             let population = census.world.pattern().population().saturating_u64();
             add_longest(
@@ -88,21 +106,17 @@ impl<'a> Worker<'a> {
 
     /// `least` is a lifespan below which no soup is among the longest-lived.
     pub(super) fn batch(&mut self, places: Range<u64>, least: impl Fn() -> u64) -> Result<Batch, Error> {
-        let (mut batch, mut ages) = (Batch { places: places.clone(), ..Batch::default() }, Vec::new());
-        for place in places {
-            let (number, soup) = (self.source)(place);
-            let outcome = self.run(&soup, |apgcode| match batch.objects.get_mut(apgcode) {
-                Some(tally) => tally.add(1, &[number]),
-                None => batch.objects.entry(apgcode.clone()).or_default().add(1, &[number]),
-            })?;
+        let Collector { objects, outcomes, .. } = self.run(places.clone())?;
+        let (mut batch, mut ages) = (Batch { places, objects, ..Batch::default() }, Vec::new());
+        for (place, outcome) in outcomes {
             if let Outcome::Settled { age } = outcome {
                 ages.push((place, age));
-            } else {
-                batch.unsettled.push(number);
-                batch
-                    .growing
-                    .extend(self.growth_code(&soup)?.map(|code| (code, Tally { count: 1, samples: vec![number] })));
+                continue;
             }
+            let number = self.source.number(place);
+            batch.unsettled.push(number);
+            let code = self.growth_code(&self.source.soup(place))?;
+            batch.growing.extend(code.map(|code| (code, Tally { count: 1, samples: vec![number] })));
         }
         Ok(Batch { longest: self.longest(ages, least())?, ..batch })
     }
@@ -111,7 +125,7 @@ impl<'a> Worker<'a> {
     pub(super) fn check_rule(&mut self) -> Result<(), Error> {
         let mut exploded = 0;
         for place in 0..TRIAL_SOUPS {
-            exploded += u64::from(self.run(&(self.source)(place).1, |_| ())? == Outcome::Exploded);
+            exploded += u64::from(self.run(place..place + 1)?.outcomes == [(place, Outcome::Exploded)]);
             if 2 * exploded > TRIAL_SOUPS {
                 return Err(Error::Explodes);
             }

@@ -36,13 +36,13 @@ use crate::topology::Axes;
 use crate::{Error, Pattern, Point};
 
 /// The width of the halo, and so the generations in a full step.
-pub(crate) const HALO: usize = 4;
+const HALO: usize = 4;
 const SIDE: usize = 64 - 2 * HALO;
 /// What a tile takes in all.
 const TILE_BYTES: u64 = 1024;
 /// The free memory is looked at whenever this many tiles have been added.
 const TILES_PER_CHECK: usize = 1 << 15;
-/// The buffers begin with room for this many tiles, which is enough for most soups of a search.
+/// The buffers begin with room for this many tiles.
 const FIRST_TILES: usize = 32;
 /// A thread must be given this many tiles, or waking it costs more than it saves.
 const FEWEST_TILES_PER_THREAD: usize = 192;
@@ -86,7 +86,7 @@ struct Record {
     stale: bool,
 }
 
-pub(crate) struct Tiles {
+struct Tiles {
     /// The cell from which positions count.
     origin: Point,
     divisions: [Division; 2],
@@ -133,7 +133,7 @@ fn step_of(direction: usize) -> [i64; 2] {
 }
 
 impl Tiles {
-    pub(crate) fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
+    fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
         let on_plane = setup.axes == Axes::PLANE;
         let budget = setup.memory.unwrap_or(u64::MAX);
         let mut tiles = Self {
@@ -169,28 +169,6 @@ impl Tiles {
         memory::ensure(least)?;
         pattern.for_each_leaf(&tiles.origin.clone(), |x, y, rows| tiles.add_leaf(x, y, rows, |_, _| ()))?;
         Ok(tiles)
-    }
-
-    /// Starts again on the plane with a few short rows in the middle of one tile, and keeps the memory.
-    pub(crate) fn restart(&mut self, rows: &[u64; 16]) -> Result<(), Error> {
-        for buffer in [&mut self.cells, &mut self.previous] {
-            buffer[..self.links.len()].fill([0; SIDE]);
-        }
-        self.numbers = HashMap::with_capacity_and_hasher(64, Default::default());
-        self.links.truncate(1);
-        self.records.truncate(1);
-        self.dirty_rows.truncate(1);
-        self.free.clear();
-        self.visited.clear();
-        self.changes.clear();
-        self.spaceships = Spaceships::default();
-        self.last_step = None;
-        self.populations = [None; 2];
-        self.prune_at = 0;
-        self.fingerprint = None;
-        let (tile, margin) = (self.tile_at([0, 0])? as usize, (SIDE - rows.len()) / 2);
-        self.cells[tile][margin..].iter_mut().zip(rows).for_each(|(cells, row)| *cells = row << (HALO + margin));
-        Ok(())
     }
 
     /// Adds a square of cells, and calls `then` with each tile that got some.
@@ -263,7 +241,7 @@ impl Tiles {
     }
 
     /// Advances by up to [`HALO`] generations. On an error nothing has changed.
-    pub(crate) fn step(&mut self, parity: Parity, generations: usize, threads: &Threads) -> Result<(), Error> {
+    fn step(&mut self, parity: Parity, generations: usize, threads: &Threads) -> Result<(), Error> {
         debug_assert!((1..=HALO).contains(&generations));
         let parity = self.kernel.parity_that_matters(parity);
         if std::mem::replace(&mut self.parity, parity) != parity {

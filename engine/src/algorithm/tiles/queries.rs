@@ -31,11 +31,11 @@ fn enclose([first, last]: &mut Corners, (x, y, rows): (i64, i64, &[u64])) -> boo
 
 impl Tiles {
     /// Whether the last full step changed nothing but the places of lone spaceships.
-    pub(crate) fn only_ships_move(&self) -> bool {
+    pub(super) fn only_ships_move(&self) -> bool {
         self.last_step == Some(HALO) && self.changes.iter().all(|changes| changes.rows == 0)
     }
 
-    pub(crate) fn count_cells(&self) -> u64 {
+    pub(super) fn count_cells(&self) -> u64 {
         if let [_, Some(population)] = self.populations {
             return population;
         }
@@ -80,14 +80,5 @@ impl Tiles {
             }
         }
         (corners, occupied)
-    }
-
-    /// Calls `visit` with each live cell, relative to the origin.
-    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(i64, i64)) {
-        for (left, top, cells) in self.placed_rows() {
-            for (top, band) in (top..).step_by(4).zip(cells.as_chunks::<4>().0).filter(|(_, band)| **band != [0; 4]) {
-                (top..).zip(band).for_each(|(y, &row)| bits::ones(row).for_each(|x| visit(left + i64::from(x), y)));
-            }
-        }
     }
 }

@@ -1,0 +1,48 @@
+//! When a soup may have settled, and so is worth a look.
+
+use crate::analysis::{AshCounter, Look};
+
+/// Cells are counted this often, and looked at once the count has stayed the same [`STEADY_COUNTS`] times.
+pub(super) const COUNT_INTERVAL: u64 = 2 * AshCounter::QUICK_PERIOD;
+const STEADY_COUNTS: u32 = 2;
+/// After a quick look in vain, a glider is likely on its way to something. The next waits two counts, and this fraction
+/// of the age.
+const AGE_PER_WAIT: u64 = 16;
+/// A soup that runs alone is counted at most this often in the time that it has run, so that HashLife can leap.
+const COUNTS_PER_AGE: u64 = 8;
+/// From this age on, a soup also gets a thorough look each time that its age doubles.
+pub(super) const FIRST_THOROUGH_LOOK: u64 = 16_384;
+
+#[derive(Default)]
+pub(super) struct Looks {
+    last_count: u64,
+    steady_counts: u32,
+    next_quick_look: u64,
+    last_thorough_look: u64,
+}
+
+impl Looks {
+    /// How long a soup that runs alone goes from this age to its next count.
+    pub(super) fn generations_to_count(age: u64) -> u64 {
+        COUNT_INTERVAL << (age / COUNTS_PER_AGE / COUNT_INTERVAL).checked_ilog2().unwrap_or(0)
+    }
+
+    /// Takes note of a count of some cells, which stays the same once the soup has settled.
+    pub(super) fn wants_quick_look(&mut self, age: u64, count: u64, is_still: bool) -> bool {
+        self.steady_counts = if count == self.last_count { self.steady_counts + 1 } else { 0 };
+        self.last_count = count;
+        let is_wanted = (is_still || self.steady_counts >= STEADY_COUNTS) && age >= self.next_quick_look;
+        if is_wanted {
+            self.next_quick_look = age + 2 * COUNT_INTERVAL + age / AGE_PER_WAIT;
+        }
+        is_wanted
+    }
+
+    pub(super) fn after_count(&mut self, age: u64, population: u64, limit: u64) -> Option<Look> {
+        if age >= FIRST_THOROUGH_LOOK.max(2 * self.last_thorough_look).min(limit) {
+            self.last_thorough_look = age;
+            return Some(Look::Thorough { age });
+        }
+        self.wants_quick_look(age, population, false).then_some(Look::Quick)
+    }
+}
