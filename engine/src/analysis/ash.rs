@@ -1,11 +1,13 @@
 //! Tells the objects in a generation that may have settled. It is all that a search needs of the analysis.
 
+use super::cells::cells_of;
 use super::classifier::{Classifier, SHORT_PERIOD};
 use super::groups::Effort;
+use super::history::History;
 use super::runner::Poll;
 use super::{AGE_PER_PERIOD, Apgcode};
 use crate::state_cell::StateCell;
-use crate::{Error, Rule, Tuning, World};
+use crate::{Error, Rule, States, Tuning, World};
 
 /// How hard to look for objects.
 #[derive(Clone, Copy)]
@@ -41,5 +43,18 @@ impl<'a> AshCounter<'a> {
         let Some(groups) = self.0.settled_groups(cells, effort)? else { return Ok(false) };
         groups.iter().flat_map(|group| group.objects(0)).for_each(|(object, _)| count(object.apgcode()));
         Ok(true)
+    }
+
+    /// The lifespan that a census would give for a pattern that has settled by an age, and its population then.
+    pub(crate) fn lifespan(&mut self, start: States, age: u64) -> Result<Option<(u64, u64)>, Error> {
+        let start = World::default().with_rule(self.0.rule_on_surface.rule.clone()).with_states(start);
+        let mut runner = self.0.runner.unforced()?;
+        let mut history = History::new(start, &mut runner);
+        // It is likely to have settled only just before, and then need not be run again from the start.
+        history.at(age - age / 8)?;
+        let cells = cells_of(&history.at(age)?)?;
+        let Some(forecast) = history.forecast(&mut self.0, &cells, age)? else { return Ok(None) };
+        let lifespan = history.lifespan(&forecast)?;
+        Ok(Some((lifespan, history.at(lifespan)?.pattern().population().saturating_u64())))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `recurrence` finds when a pattern comes back, which is all that `identify` needs. A `census` runs a pattern until
 //! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
-//! (`encounters`). `split` then parts each group into its objects. What never settles is left to `growth`.
+//! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects. What never settles is left to `growth`.
 
 mod apgcode;
 mod ash;
@@ -15,6 +15,7 @@ mod encounters;
 mod escapes;
 mod groups;
 mod growth;
+mod history;
 mod identify;
 mod marks;
 mod measures;

@@ -8,7 +8,7 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::haul::LONGEST_KEPT;
 use super::soup::Source;
@@ -17,7 +17,11 @@ use super::{Haul, Search};
 use crate::threads::Threads;
 use crate::{Error, States, Tuning};
 
-const SOUPS_PER_BATCH: u64 = 512;
+/// What a batch should take. The last soups of one leave boards idle, and all of it is lost when the search stops.
+const TIME_PER_BATCH: Duration = Duration::from_millis(200);
+const FEWEST_PER_BATCH: u64 = 32;
+/// A few quick soups say little about the rest, so a batch is at most this many times the one before.
+const MOST_GROWTH: f64 = 8.0;
 /// The caller is asked whether to go on at least this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -27,27 +31,36 @@ struct Queue<'a> {
     /// The lifespan of the last of the longest-lived so far, once their list is full.
     least_lifespan: AtomicU64,
     soups: Range<u64>,
-    batches_taken: AtomicU64,
+    first_free: AtomicU64,
+    threads: u64,
     stopped: AtomicBool,
 }
 
 impl Queue<'_> {
-    fn take(&self) -> Option<Range<u64>> {
-        let number = self.batches_taken.fetch_add(1, Ordering::Relaxed);
-        let start = self.soups.start.checked_add(number.checked_mul(SOUPS_PER_BATCH)?)?;
-        (start < self.soups.end).then(|| start..self.soups.end.min(start.saturating_add(SOUPS_PER_BATCH)))
+    /// Towards the end batches shrink, so that the threads finish together.
+    fn take(&self, wanted: u64) -> Option<Range<u64>> {
+        let end = |start: u64| {
+            let left = self.soups.end - start;
+            start + wanted.min(left / self.threads).max(FEWEST_PER_BATCH).min(left)
+        };
+        let taken = |start| (start < self.soups.end).then(|| end(start));
+        self.first_free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, taken).ok().map(|start| start..end(start))
     }
 
     /// Does batches until there are none left, or the queue is stopped.
     fn work(&self, search: &Search, tuning: &Tuning, results: &Sender<Result<Batch, Error>>) -> Result<(), Error> {
         let poll = || !self.stopped.load(Ordering::Relaxed);
         let mut worker = Worker::new(search, self.source, tuning, &poll)?;
-        while let Some(soups) = self.take() {
+        let mut size = FEWEST_PER_BATCH;
+        while let Some(soups) = self.take(size) {
             if soups.start == self.soups.start && search.symmetry.is_some() {
                 worker.check_rule()?;
             }
+            let (count, start) = (soups.end - soups.start, Instant::now());
+            let batch = worker.batch(soups, || self.least_lifespan.load(Ordering::Relaxed))?;
+            size = (count as f64 * TIME_PER_BATCH.div_duration_f64(start.elapsed()).min(MOST_GROWTH)) as u64;
             // Nobody listens once the search has stopped.
-            let _ = results.send(Ok(worker.batch(soups, || self.least_lifespan.load(Ordering::Relaxed))?));
+            let _ = results.send(Ok(batch));
         }
         Ok(())
     }
@@ -100,7 +113,8 @@ impl Haul {
             source,
             least_lifespan: self.least_lifespan().into(),
             soups: self.remaining(shard),
-            batches_taken: 0.into(),
+            first_free: self.remaining(shard).start.into(),
+            threads: Threads::wanted(tuning.threads) as u64,
             stopped: false.into(),
         };
         let (sender, results) = mpsc::channel();

@@ -121,6 +121,11 @@ impl<'a> SoupRunner<'a> {
         }
     }
 
+    /// As [`AshCounter::lifespan`].
+    pub(super) fn lifespan(&mut self, soup: &Soup, age: u64) -> Result<Option<(u64, u64)>, Error> {
+        self.counter.lifespan(soup.states(), age)
+    }
+
     fn stays_on_board(&self, age: u64) -> bool {
         age + COUNT_INTERVAL < self.limit.min(FIRST_THOROUGH_LOOK)
     }

@@ -86,20 +86,15 @@ impl<'a> Worker<'a> {
 
     /// The longest-lived of some soups, each given by its place and an age by which it has settled. An exact lifespan
     /// costs far more than that age did, so it is found only where it could be `least` or more.
-    fn longest(&self, mut ages: Vec<(u64, u64)>, least: u64) -> Result<Vec<LongLived>, Error> {
+    fn longest(&mut self, mut ages: Vec<(u64, u64)>, least: u64) -> Result<Vec<LongLived>, Error> {
         let mut longest = Vec::<LongLived>::new();
         ages.sort_by_key(|&(_, age)| Reverse(age));
         for (place, age) in ages {
             if age < longest.get(LONGEST_KEPT - 1).map_or(least, |last| last.lifespan.max(least)) {
                 break;
             }
-            let (soup, start) = (self.source.number(place), self.source.soup(place));
-            let census = self.analysis.census(&self.world(&start), |_| (self.poll)())?;
-            let population = census.world.pattern().population().saturating_u64();
-            add_longest(
-                &mut longest,
-                census.lifespan().map(|lifespan| LongLived { soup, lifespan: lifespan.saturating_u64(), population }),
-            );
+            let (soup, found) = (self.source.number(place), self.runner.lifespan(&self.source.soup(place), age)?);
+            add_longest(&mut longest, found.map(|(lifespan, population)| LongLived { soup, lifespan, population }));
         }
         Ok(longest)
     }

@@ -1,0 +1,168 @@
+//! The run of a pattern, which is kept so as to go back for the generation in which it settled.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
+use super::cells::cells_of;
+use super::classifier::{Classifier, Group};
+use super::encounters::ByVelocity;
+use super::groups::Effort;
+use super::rule_on_surface::RuleOnSurface;
+use super::runner::{Runner, later};
+use super::{AGE_PER_PERIOD, Occurrences};
+use crate::state_cell::StateCell;
+use crate::{Error, Point, Rect, States, World};
+
+/// Spaceships that take longer than this to circle a torus are not followed.
+const LONGEST_ORBIT: u64 = 1 << 26;
+const CHECKS_PER_ORBIT: u64 = 16;
+
+/// The run of a pattern. Ages count from its start.
+pub(super) struct History<'a, 'poll> {
+    start: World,
+    kept: BTreeMap<u64, States>,
+    runner: &'a mut Runner<'poll>,
+}
+
+/// The groups that were found at some age, and so a forecast for every other.
+pub(super) struct Forecast {
+    rule_on_surface: RuleOnSurface,
+    groups: Vec<Group>,
+    age: u64,
+}
+
+impl Forecast {
+    fn time(&self, age: u64) -> i64 {
+        age as i64 - self.age as i64
+    }
+
+    /// The generations after which every group is back in its place on a closed surface.
+    fn orbit(&self) -> Option<u64> {
+        let mut orbit: u64 = 1;
+        for group in &self.groups {
+            let mut periods = 1;
+            for (lap, shift) in self.rule_on_surface.axes.periods().into_iter().zip(group.shift().axes()) {
+                // What moves along an axis that does not wrap never comes back.
+                let length = lap.or((shift == 0).then_some(1))?;
+                periods = periods.lcm(&(length / length.gcd(&shift)));
+            }
+            let own = Some(periods.checked_mul(group.period())? as u64).filter(|&own| own <= LONGEST_ORBIT)?;
+            orbit = Some(orbit.lcm(&own)).filter(|&orbit| orbit <= LONGEST_ORBIT)?;
+        }
+        Some(orbit)
+    }
+
+    /// The ages after `from` at which two groups that have just met would not be as forecast, the latest first.
+    fn disturbances(&self, from: u64) -> Vec<u64> {
+        let mut ages = Vec::new();
+        for (a, b, times) in
+            ByVelocity::new(&self.groups, &self.rule_on_surface).encounters(self.time(from) as f64..=-1.0)
+        {
+            let pair = |time| {
+                self.rule_on_surface.axes.locate_all(self.groups[a].cells(time).chain(self.groups[b].cells(time)))
+            };
+            let times = *times.start() as i64..=*times.end() as i64;
+            let disturbed = times.filter(|&time| self.rule_on_surface.step(time, &pair(time)) != pair(time + 1));
+            ages.extend(disturbed.map(|time| self.age.saturating_add_signed(time + 1)));
+        }
+        ages.sort_unstable_by_key(|&age| Reverse(age));
+        ages
+    }
+
+    pub(super) fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
+        let mut kinds = BTreeMap::new();
+        for (object, area) in self.groups.iter().flat_map(|group| group.objects(self.time(age))) {
+            let axes = self.rule_on_surface.axes;
+            let area = axes.lap_home(if axes.is_twisted() { area.middle() } else { area.first }).area(area);
+            let new = || Occurrences { object: object.clone(), places: Vec::new() };
+            let place = Rect { corner: &area.first.point() + origin, ..area.rect() };
+            kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
+        }
+        let mut objects: Vec<_> = kinds.into_values().collect();
+        objects
+            .iter_mut()
+            .for_each(|kind| kind.places.sort_by_key(|place| (place.corner.y.clone(), place.corner.x.clone())));
+        objects.sort_by_key(|kind| Reverse(kind.places.len()));
+        objects
+    }
+}
+
+impl<'a, 'poll> History<'a, 'poll> {
+    pub(super) fn new(start: World, runner: &'a mut Runner<'poll>) -> Self {
+        Self { kept: BTreeMap::from([(0, start.states().clone())]), start, runner }
+    }
+
+    pub(super) fn at(&mut self, age: u64) -> Result<States, Error> {
+        let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
+        let cells = self.runner.after(&later(&self.start, from, cells), age - from)?;
+        self.kept.insert(age, cells.clone());
+        Ok(cells)
+    }
+
+    fn agrees(&mut self, forecast: &Forecast, age: u64) -> Result<bool, Error> {
+        let cells = self.at(age)?;
+        let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
+        Ok(cells.pattern().population() == expected().count().into()
+            && cells_of(&cells)? == forecast.rule_on_surface.axes.locate_all(expected()))
+    }
+
+    /// The first age from which the forecast holds for good.
+    pub(super) fn lifespan(&mut self, forecast: &Forecast) -> Result<u64, Error> {
+        let mut earliest = 0;
+        'search: loop {
+            let mut latest = forecast.age;
+            while earliest < latest {
+                // An age that is kept needs no run, and tells most if it is the latest.
+                let kept = self.kept.range(earliest.midpoint(latest)..latest).next_back();
+                let middle = kept.map_or(earliest.midpoint(latest), |(&age, _)| age);
+                if self.agrees(forecast, middle)? { latest = middle } else { earliest = middle + 1 }
+            }
+            // A passing spaceship can raise a spark that leaves no trace, which bisection may have stepped over.
+            for age in forecast.disturbances(latest) {
+                if !self.agrees(forecast, age)? {
+                    earliest = age + 1;
+                    continue 'search;
+                }
+            }
+            return Ok(latest);
+        }
+    }
+
+    /// The forecast from some age, if the pattern has settled by then.
+    pub(super) fn forecast(
+        &mut self,
+        classifier: &mut Classifier,
+        cells: &[StateCell],
+        age: u64,
+    ) -> Result<Option<Forecast>, Error> {
+        let effort = Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD };
+        let Some(groups) = classifier.settled_groups(cells, effort)? else { return Ok(None) };
+        let forecast = Forecast { rule_on_surface: classifier.rule_on_surface.clone(), groups, age };
+        let axes = classifier.rule_on_surface.axes;
+        // Along a twisted surface a spaceship goes on, but it may come to meet itself.
+        let slides = forecast.groups.iter().all(|group| axes.allows_shift(group.shift()));
+        let keeps_pace = forecast.groups.iter().all(|group| group.keeps_pace_with(&forecast.groups[0]));
+        let holds = if axes.is_closed() { (slides && keeps_pace) || self.survives_orbit(&forecast)? } else { slides };
+        if holds {
+            return Ok(Some(forecast));
+        }
+        // A spaceship will meet something, and the board as a whole may repeat even so, as when it bounces.
+        Ok(classifier
+            .classify_on_board(cells, effort.generations)?
+            .map(|all| Forecast { groups: vec![all], ..forecast }))
+    }
+
+    /// Round a closed surface spaceships come back, so only a run can show that they miss everything.
+    fn survives_orbit(&mut self, forecast: &Forecast) -> Result<bool, Error> {
+        let Some(orbit) = forecast.orbit() else { return Ok(false) };
+        // A collision shows early, and saves the rest of the run.
+        for check in 1..=CHECKS_PER_ORBIT {
+            if !self.agrees(forecast, forecast.age + orbit * check / CHECKS_PER_ORBIT)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
