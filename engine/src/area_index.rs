@@ -6,7 +6,7 @@
 use crate::area::Area;
 
 /// So few rectangles are quicker to test than to halve.
-const LEAF_SIZE: usize = 8;
+const LEAF_SIZE: usize = 32;
 
 pub(crate) struct AreaIndex {
     /// Each rectangle with its number, in the order of the tree.

@@ -1,19 +1,25 @@
 //! Tells the objects in a generation that may have settled. It is all that a search needs of the analysis.
 
+use std::collections::BTreeMap;
+
+use super::Apgcode;
 use super::cells::cells_of;
 use super::classifier::{Classifier, SHORT_PERIOD};
 use super::groups::Effort;
 use super::history::History;
 use super::runner::Poll;
-use super::{AGE_PER_PERIOD, Apgcode};
 use crate::state_cell::StateCell;
 use crate::{Error, Rule, States, Tuning, World};
+
+const PATIENT: Effort = Effort { cells: 64, generations: 256 };
 
 /// How hard to look for objects.
 #[derive(Clone, Copy)]
 pub(crate) enum Look {
     /// For compact ones of short period, which are nearly all.
     Quick,
+    /// For all but the very rare ones that are large or have a long period.
+    Patient,
     /// For any that can have shown its period by this age.
     Thorough { age: u64 },
 }
@@ -29,6 +35,14 @@ impl<'a> AshCounter<'a> {
         Classifier::new(&World::default().with_rule(rule.clone()), tuning, poll).map(Self)
     }
 
+    fn effort(&self, look: Look) -> Effort {
+        match look {
+            Look::Quick => Effort { cells: 2 * self.0.rule_on_surface.contact, generations: SHORT_PERIOD },
+            Look::Patient => PATIENT,
+            Look::Thorough { age } => Effort::thorough(age),
+        }
+    }
+
     /// If some sorted cells have settled, calls `count` with each of their objects. Returns whether they have.
     pub(crate) fn count(
         &mut self,
@@ -36,24 +50,23 @@ impl<'a> AshCounter<'a> {
         look: Look,
         mut count: impl FnMut(&Apgcode),
     ) -> Result<bool, Error> {
-        let effort = match look {
-            Look::Quick => Effort { cells: 2 * self.0.rule_on_surface.contact, generations: SHORT_PERIOD },
-            Look::Thorough { age } => Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD },
-        };
-        let Some(groups) = self.0.settled_groups(cells, effort)? else { return Ok(false) };
+        let Some(groups) = self.0.settled_groups(cells, self.effort(look))? else { return Ok(false) };
         groups.iter().flat_map(|group| group.objects(0)).for_each(|(object, _)| count(object.apgcode()));
         Ok(true)
     }
 
-    /// The lifespan that a census would give for a pattern that has settled by an age, and its population then.
-    pub(crate) fn lifespan(&mut self, start: States, age: u64) -> Result<Option<(u64, u64)>, Error> {
-        let start = World::default().with_rule(self.0.rule_on_surface.rule.clone()).with_states(start);
-        let mut runner = self.0.runner.unforced()?;
-        let mut history = History::new(start, &mut runner);
-        // It is likely to have settled only just before, and then need not be run again from the start.
-        history.at(age - age / 8)?;
-        let cells = cells_of(&history.at(age)?)?;
-        let Some(forecast) = history.forecast(&mut self.0, &cells, age)? else { return Ok(None) };
+    /// The lifespan that a census would give for a pattern, and its population then. `known` has its cells at age 0
+    /// and at any others, and `look` has found it settled at `age`.
+    pub(crate) fn lifespan(
+        &mut self,
+        known: BTreeMap<u64, States>,
+        age: u64,
+        look: Look,
+    ) -> Result<Option<(u64, u64)>, Error> {
+        let runner = self.0.runner.unforced()?;
+        let mut history = History::new(World::default().with_rule(self.0.rule_on_surface.rule.clone()), known, runner);
+        let (cells, effort) = (cells_of(&history.at(age)?)?, self.effort(look));
+        let Some(forecast) = history.forecast(&mut self.0, &cells, age, effort)? else { return Ok(None) };
         let lifespan = history.lifespan(&forecast)?;
         Ok(Some((lifespan, history.at(lifespan)?.pattern().population().saturating_u64())))
     }

@@ -2,6 +2,7 @@
 
 use super::cells::{MOST_LISTED, cells_of};
 use super::classifier::Classifier;
+use super::groups::Effort;
 use super::growth::outgrown;
 use super::history::History;
 use super::marks::KeepGoing;
@@ -90,8 +91,8 @@ impl Analysis {
         };
 
         let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
-        let mut runner = Runner::new(start.clone(), self.tuning.clone(), &poll)?;
-        let mut history = History::new(start, &mut runner);
+        let runner = Runner::new(start.clone(), self.tuning.clone(), &poll)?;
+        let mut history = History::new(start.clone(), [(0, start.states().clone())].into(), runner);
         let census = |fate, age: u64, cells: States, objects| {
             let generation = world.generation() + &age.into();
             Census { fate, world: world.clone().with_states(cells.shift(&origin)).with_generation(generation), objects }
@@ -111,7 +112,7 @@ impl Analysis {
             if population(&cells) > most_cells {
                 return Ok(census(rising, age, cells, Vec::new()));
             }
-            if let Some(forecast) = history.forecast(&mut classifier, &cells_of(&cells)?, age)? {
+            if let Some(forecast) = history.forecast(&mut classifier, &cells_of(&cells)?, age, Effort::thorough(age))? {
                 let age = history.lifespan(&forecast)?;
                 return Ok(census(Fate::Settled, age, history.at(age)?, forecast.objects(age, &origin)));
             }

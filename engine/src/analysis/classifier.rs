@@ -16,6 +16,8 @@ use crate::{Error, Tuning, World};
 
 /// Periods up to this are found by stepping the list, and cover nearly all that soups leave.
 pub(super) const SHORT_PERIOD: u64 = 12;
+/// A period this long is sought only in an old pattern. What has not settled by then is mostly regular, and grows.
+const LONG_PERIOD: u64 = 8192;
 /// Larger shapes are hardly ever seen twice, and are quicker to run in a universe than as a list.
 const MOST_CELLS_REMEMBERED: usize = 256;
 const MOST_SHAPES_REMEMBERED: usize = 1 << 17;
@@ -143,6 +145,7 @@ impl<'a> Classifier<'a> {
         cells: &[StateCell],
         longest: u64,
     ) -> Result<Option<Rc<Cycle>>, Error> {
+        let is_old = longest >= LONG_PERIOD;
         let longest = longest.max(SHORT_PERIOD).min(MOST_LISTED / cells.len() as u64);
         if longest <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
             return Ok(None);
@@ -151,6 +154,9 @@ impl<'a> Classifier<'a> {
             .with_rule(rule_on_surface.rule.clone())
             .with_topology(rule_on_surface.topology)
             .with_states(states_of(cells));
+        if is_old && rule_on_surface.axes == Axes::PLANE && self.runner.spreads(&world, longest)? {
+            return Ok(None);
+        }
         let Ok((period, shift)) = self.runner.recurrence(&world, rule_on_surface, longest, |_| ())? else {
             return Ok(None);
         };

@@ -117,12 +117,15 @@ fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
 pub(super) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
     let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
     let mut pairs = Vec::new();
-    for (a, group) in groups.iter().enumerate() {
+    // Still lifes are clusters that were found to be apart, though not across joined edges.
+    let may_come_near = |group: &Group| group.period() > 1 || group.moves() || rule_on_surface.axes.wraps();
+    for (a, group) in groups.iter().enumerate().filter(|(_, group)| may_come_near(group)) {
         let envelope = group.envelope();
         envelopes.search(
             |other| rule_on_surface.axes.distance(envelope, other) <= rule_on_surface.contact,
             |b| {
-                if a < b && group.keeps_pace_with(&groups[b]) && may_touch(rule_on_surface, group, &groups[b]) {
+                let is_new = a < b || !may_come_near(&groups[b]);
+                if is_new && group.keeps_pace_with(&groups[b]) && may_touch(rule_on_surface, group, &groups[b]) {
                     pairs.push((a, b));
                 }
             },

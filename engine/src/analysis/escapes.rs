@@ -21,10 +21,6 @@ fn has_left(group: &Group, time: i64, area: Area) -> bool {
 }
 
 impl Escaped {
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub(crate) fn cells(&self, age: u64) -> impl Iterator<Item = StateCell> {
         self.0.iter().flat_map(move |ship| ship.cells(age as i64))
     }

@@ -3,6 +3,7 @@
 //! It starts from clusters. One that does not repeat alone may be part of something larger, so it takes in what lies
 //! around it, from ever further away. Groups that could meet are joined and tried again as one.
 
+use super::AGE_PER_PERIOD;
 use super::classifier::{Classifier, Group, SHORT_PERIOD};
 use super::clusters::clusters;
 use super::disjoint_sets::Sets;
@@ -23,6 +24,13 @@ pub(super) struct Effort {
     pub(super) cells: i64,
     /// The longest period.
     pub(super) generations: u64,
+}
+
+impl Effort {
+    /// For any object that can have shown its period by this age.
+    pub(super) fn thorough(age: u64) -> Self {
+        Self { cells: i64::MAX, generations: age / AGE_PER_PERIOD }
+    }
 }
 
 /// The clusters of a generation, as they are joined into parts that repeat alone. A part goes by its first cluster.

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
+use super::Occurrences;
 use super::cells::cells_of;
 use super::classifier::{Classifier, Group};
 use super::encounters::ByVelocity;
 use super::groups::Effort;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
-use super::{AGE_PER_PERIOD, Occurrences};
 use crate::state_cell::StateCell;
 use crate::{Error, Point, Rect, States, World};
 
@@ -20,10 +20,11 @@ const LONGEST_ORBIT: u64 = 1 << 26;
 const CHECKS_PER_ORBIT: u64 = 16;
 
 /// The run of a pattern. Ages count from its start.
-pub(super) struct History<'a, 'poll> {
+pub(super) struct History<'a> {
+    /// Its cells are not used.
     start: World,
     kept: BTreeMap<u64, States>,
-    runner: &'a mut Runner<'poll>,
+    runner: Runner<'a>,
 }
 
 /// The groups that were found at some age, and so a forecast for every other.
@@ -89,9 +90,10 @@ impl Forecast {
     }
 }
 
-impl<'a, 'poll> History<'a, 'poll> {
-    pub(super) fn new(start: World, runner: &'a mut Runner<'poll>) -> Self {
-        Self { kept: BTreeMap::from([(0, start.states().clone())]), start, runner }
+impl<'a> History<'a> {
+    /// `kept` has the cells at age 0, and at any others.
+    pub(super) fn new(start: World, kept: BTreeMap<u64, States>, runner: Runner<'a>) -> Self {
+        Self { start, kept, runner }
     }
 
     pub(super) fn at(&mut self, age: u64) -> Result<States, Error> {
@@ -136,8 +138,8 @@ impl<'a, 'poll> History<'a, 'poll> {
         classifier: &mut Classifier,
         cells: &[StateCell],
         age: u64,
+        effort: Effort,
     ) -> Result<Option<Forecast>, Error> {
-        let effort = Effort { cells: i64::MAX, generations: age / AGE_PER_PERIOD };
         let Some(groups) = classifier.settled_groups(cells, effort)? else { return Ok(None) };
         let forecast = Forecast { rule_on_surface: classifier.rule_on_surface.clone(), groups, age };
         let axes = classifier.rule_on_surface.axes;

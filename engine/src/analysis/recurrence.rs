@@ -13,13 +13,17 @@ use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use crate::area::Cell;
 use crate::topology::Axes;
-use crate::{Count, Error, Pattern, Point, States, World, bits};
+use crate::{Count, Error, Pattern, Point, Rect, States, World, bits};
 
 /// The baby steps cost a fingerprint each, so there are no more than this.
 const LONGEST_GIANT_STEP: u64 = 4096;
 /// No object of the plane grows by this factor between its phases, and these few cells more.
 const MOST_GROWTH: u32 = 64;
 const FEW_CELLS: u32 = 10_000;
+
+const FIRST_LEAP: u64 = 256;
+/// A pattern that takes more generations than this to spread by a cell is not followed by leaps.
+const SLOWEST_SPREAD: u64 = 8;
 
 /// Why a pattern is not known as an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,6 +121,30 @@ fn most_cells(world: &World) -> Count {
 }
 
 impl Runner<'_> {
+    /// Whether a pattern on the plane is soon seen to spread too far to repeat within `longest` generations. This takes
+    /// a few leaps, where [`Runner::recurrence`] looks at hundreds of generations.
+    pub(super) fn spreads(&mut self, world: &World, longest: u64) -> Result<bool, Error> {
+        let size = |cells: &States| {
+            let Rect { width, height, .. } = cells.pattern().bounds().unwrap_or_default();
+            [width, height].map(|length| length.saturating_u64())
+        };
+        let (first, most_cells) = (size(world.states()), most_cells(world));
+        let (mut age, mut cells) = (FIRST_LEAP, self.after(world, FIRST_LEAP)?);
+        loop {
+            let [width, height] = size(&cells);
+            let gain = width.saturating_sub(first[0]).max(height.saturating_sub(first[1]));
+            // Every phase lies within the reach of light from the first, so none is larger than this.
+            if gain > 2 * longest * world.rule().range() as u64 {
+                return Ok(true);
+            }
+            if gain < (age - FIRST_LEAP) / SLOWEST_SPREAD || cells.pattern().population() > most_cells {
+                return Ok(false);
+            }
+            cells = self.advance(age)?;
+            age *= 2;
+        }
+    }
+
     /// The first generation up to `limit` in which the cells are those of the start again, and how far they moved.
     /// `rule_on_surface` says what counts as moved, and `watch` is told each generation that is looked at.
     pub(super) fn recurrence(

@@ -10,15 +10,15 @@ const STEADY_COUNTS: u32 = 2;
 const AGE_PER_WAIT: u64 = 16;
 /// A soup that runs alone is counted at most this often in the time that it has run, so that HashLife can leap.
 const COUNTS_PER_AGE: u64 = 8;
-/// From this age on, a soup also gets a thorough look each time that its age doubles.
-pub(super) const FIRST_THOROUGH_LOOK: u64 = 16_384;
+/// From this age on, a soup also gets a patient look each time that its age doubles. The thorough one comes at the limit.
+pub(super) const FIRST_PATIENT_LOOK: u64 = 16_384;
 
 #[derive(Default)]
 pub(super) struct Looks {
     last_count: u64,
     steady_counts: u32,
     next_quick_look: u64,
-    last_thorough_look: u64,
+    last_patient_look: u64,
 }
 
 impl Looks {
@@ -39,9 +39,12 @@ impl Looks {
     }
 
     pub(super) fn after_count(&mut self, age: u64, population: u64, limit: u64) -> Option<Look> {
-        if age >= FIRST_THOROUGH_LOOK.max(2 * self.last_thorough_look).min(limit) {
-            self.last_thorough_look = age;
+        if age == limit {
             return Some(Look::Thorough { age });
+        }
+        if age >= FIRST_PATIENT_LOOK.max(2 * self.last_patient_look) {
+            self.last_patient_look = age;
+            return Some(Look::Patient);
         }
         self.wants_quick_look(age, population, false).then_some(Look::Quick)
     }

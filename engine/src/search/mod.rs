@@ -8,6 +8,7 @@ mod batches;
 mod boards;
 mod haul;
 mod looks;
+mod outcome;
 mod runner;
 mod soup;
 mod worker;

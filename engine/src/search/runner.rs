@@ -2,7 +2,8 @@
 //! outlast their board.
 
 use super::boards::{BOARDS, Boards, CORE, WHOLE};
-use super::looks::{COUNT_INTERVAL, FIRST_THOROUGH_LOOK, Looks};
+use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
+use super::outcome::{Outcome, Recent, Settled, rises_steadily};
 use super::soup::Soup;
 use crate::analysis::{AshCounter, Escaped, HIGHEST_LIMIT, Look, Poll, cells_of, states_of};
 use crate::area::Area;
@@ -13,17 +14,7 @@ use crate::{Apgcode, Error, Rule, States, Tuning, Universe, World};
 /// A soup with more cells than this has exploded. A switch engine leaves under half as many by the default limit.
 const MOST_CELLS: u64 = 50_000;
 /// How near the edge of its board a cell may be at a count, so that none comes too near by the next.
-const CLEARANCE: i64 = COUNT_INTERVAL as i64 + 8;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Outcome {
-    /// By this age, which may be well after its lifespan.
-    Settled {
-        age: u64,
-    },
-    Unsettled,
-    Exploded,
-}
+const CLEARANCE: i64 = COUNT_INTERVAL as i64 + 12;
 
 /// Is told what becomes of each soup, which goes by its place in the search.
 pub(super) trait Observer {
@@ -39,13 +30,14 @@ struct Run {
     age: u64,
     looks: Looks,
     escaped: Escaped,
+    recent: Recent,
 }
 
 pub(super) struct SoupRunner<'a> {
     /// Only for two states.
     boards: Option<Boards>,
     universe: Universe,
-    counter: AshCounter<'a>,
+    pub(super) counter: AshCounter<'a>,
     limit: u64,
     poll: Poll<'a>,
     /// Room for a list of cells.
@@ -94,9 +86,8 @@ impl<'a> SoupRunner<'a> {
                 {
                     match soup.centred_in(CORE)?.filter(|_| self.stays_on_board(0)) {
                         Some(cells) => {
-                            boards.add(board, cells.into_iter());
-                            run.escaped.clear();
-                            (run.place, run.age, run.looks) = (Some(place), 0, Looks::default());
+                            boards.toggle(board, cells.into_iter());
+                            *run = Run { place: Some(place), ..Run::default() };
                         }
                         None => self.run_alone(place, soup.states(), 0, observer)?,
                     }
@@ -121,13 +112,8 @@ impl<'a> SoupRunner<'a> {
         }
     }
 
-    /// As [`AshCounter::lifespan`].
-    pub(super) fn lifespan(&mut self, soup: &Soup, age: u64) -> Result<Option<(u64, u64)>, Error> {
-        self.counter.lifespan(soup.states(), age)
-    }
-
     fn stays_on_board(&self, age: u64) -> bool {
-        age + COUNT_INTERVAL < self.limit.min(FIRST_THOROUGH_LOOK)
+        age + COUNT_INTERVAL < self.limit.min(FIRST_PATIENT_LOOK)
     }
 
     /// Sees to a soup on a board after a count, and returns whether it is done.
@@ -141,7 +127,8 @@ impl<'a> SoupRunner<'a> {
     ) -> Result<bool, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.release_ships(boards, board, run)?;
         let changes = boards.changes(board);
-        if !must_move && !run.looks.wants_quick_look(run.age, changes, changes == 0) {
+        let wants_look = run.looks.wants_quick_look(run.age, changes, changes == 0);
+        if !must_move && !wants_look && !run.recent.wants(run.age) {
             return Ok(false);
         }
         boards.list(board, &mut self.list);
@@ -150,10 +137,13 @@ impl<'a> SoupRunner<'a> {
         if self.list.len() > on_board {
             self.list.sort();
         }
+        if run.recent.wants(run.age) {
+            run.recent.keep(run.age, &self.list);
+        }
         if must_move {
             return self.run_alone(place, states_of(&self.list), run.age, observer).map(|()| true);
         }
-        self.has_settled(place, run.age, Look::Quick, observer)
+        Ok(wants_look && self.has_settled(place, run.age, Look::Quick, &mut run.recent, observer)?)
     }
 
     /// Takes the spaceships that have got away off a board. Returns whether it can still hold the rest.
@@ -165,16 +155,23 @@ impl<'a> SoupRunner<'a> {
         let Some(gone) = run.escaped.take(&mut self.counter, &self.list, run.age, CORE, COUNT_INTERVAL)? else {
             return Ok(false);
         };
-        boards.remove(board, gone.iter().map(|cell| cell.cell()));
+        boards.toggle(board, gone.iter().map(|cell| cell.cell()));
         let is_clear = |cell: &StateCell| WHOLE.widened(-CLEARANCE).intersection(Area::of(cell.cell())).is_some();
         Ok(self.list.iter().all(|cell| is_clear(cell) || gone.contains(cell)))
     }
 
     /// Looks at the list, and tells the observer all about it if it has settled.
-    fn has_settled(&mut self, place: u64, age: u64, look: Look, observer: &mut impl Observer) -> Result<bool, Error> {
+    fn has_settled(
+        &mut self,
+        place: u64,
+        age: u64,
+        look: Look,
+        recent: &mut Recent,
+        observer: &mut impl Observer,
+    ) -> Result<bool, Error> {
         let has_settled = self.counter.count(&self.list, look, |apgcode| observer.object(place, apgcode))?;
         if has_settled {
-            observer.outcome(place, Outcome::Settled { age });
+            observer.outcome(place, Outcome::Settled(Settled { age, look, recent: std::mem::take(recent) }));
         }
         Ok(has_settled)
     }
@@ -188,27 +185,36 @@ impl<'a> SoupRunner<'a> {
         observer: &mut impl Observer,
     ) -> Result<(), Error> {
         self.universe.set_world(World::default().with_rule(self.universe.rule().clone()).with_states(cells))?;
-        let mut looks = Looks::default();
-        let outcome = loop {
+        let (mut looks, mut recent, mut populations) = (Looks::default(), Recent::default(), Vec::new());
+        let has_exploded = loop {
             let generations = Looks::generations_to_count(age).min(self.limit - age);
             if self.universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
                 return Err(Error::Cancelled);
             }
             age += generations;
             let population = self.universe.population()?.saturating_u64();
+            populations.push((age, population));
             if population > MOST_CELLS {
-                break Outcome::Exploded;
+                break true;
             }
-            let Some(look) = looks.after_count(age, population, self.limit) else { continue };
-            self.list = cells_of(self.universe.world()?.states())?;
-            if self.has_settled(place, age, look, observer)? {
+            let (look, is_kept) =
+                (looks.after_count(age, population, self.limit), age < FIRST_PATIENT_LOOK && recent.wants(age));
+            if look.is_some() || is_kept {
+                self.list = cells_of(self.universe.world()?.states())?;
+            }
+            if is_kept {
+                recent.keep(age, &self.list);
+            }
+            if let Some(look) = look
+                && self.has_settled(place, age, look, &mut recent, observer)?
+            {
                 return Ok(());
             }
             if age == self.limit {
-                break Outcome::Unsettled;
+                break false;
             }
         };
-        observer.outcome(place, outcome);
+        observer.outcome(place, Outcome::Unsettled { age, has_exploded, may_be_linear: rises_steadily(&populations) });
         Ok(())
     }
 }

@@ -7,7 +7,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::haul::{LONGEST_KEPT, add_longest};
-use super::runner::{Observer, Outcome, SoupRunner};
+use super::outcome::{Outcome, Settled};
+use super::runner::{Observer, SoupRunner};
 use super::soup::{Soup, Source};
 use super::{LongLived, Search, Tally};
 use crate::analysis::Poll;
@@ -51,7 +52,7 @@ pub(super) struct Worker<'a> {
     source: Source<'a>,
     rule: Rule,
     runner: SoupRunner<'a>,
-    analysis: Analysis,
+    tuning: Tuning,
     poll: Poll<'a>,
 }
 
@@ -60,13 +61,7 @@ impl<'a> Worker<'a> {
         // A soup has no marked cells, and those that it gets do not act.
         let rule = search.rule.without_markers().unwrap_or(search.rule.clone());
         let tuning = Tuning { algorithm: None, ..tuning.clone() }.with_threads(NonZeroUsize::MIN);
-        Ok(Self {
-            source,
-            runner: SoupRunner::new(&rule, search.limit, &tuning, poll)?,
-            analysis: Analysis { limit: search.limit, tuning },
-            rule,
-            poll,
-        })
+        Ok(Self { source, runner: SoupRunner::new(&rule, search.limit, &tuning, poll)?, tuning, rule, poll })
     }
 
     fn run(&mut self, places: Range<u64>) -> Result<Collector<'a>, Error> {
@@ -76,24 +71,26 @@ impl<'a> Worker<'a> {
         Ok(collector)
     }
 
-    fn world(&self, soup: &Soup) -> World {
-        World::default().with_rule(self.rule.clone()).with_states(soup.states())
+    /// Catagolue's code for a soup's growth, as far as it shows by this age.
+    fn growth_code(&self, soup: &Soup, age: u64) -> Result<Option<String>, Error> {
+        let world = World::default().with_rule(self.rule.clone()).with_states(soup.states());
+        let analysis = Analysis { limit: age, tuning: self.tuning.clone() };
+        Ok(analysis.growth(&world, |_| (self.poll)())?.and_then(|growth| growth.apgcode))
     }
 
-    fn growth_code(&self, soup: &Soup) -> Result<Option<String>, Error> {
-        Ok(self.analysis.growth(&self.world(soup), |_| (self.poll)())?.and_then(|growth| growth.apgcode))
-    }
-
-    /// The longest-lived of some soups, each given by its place and an age by which it has settled. An exact lifespan
-    /// costs far more than that age did, so it is found only where it could be `least` or more.
-    fn longest(&mut self, mut ages: Vec<(u64, u64)>, least: u64) -> Result<Vec<LongLived>, Error> {
+    /// The longest-lived of some soups, each given with its place. An exact lifespan costs more than the run did, so
+    /// it is found only where it could be `least` or more.
+    fn longest(&mut self, mut settled: Vec<(u64, Settled)>, least: u64) -> Result<Vec<LongLived>, Error> {
         let mut longest = Vec::<LongLived>::new();
-        ages.sort_by_key(|&(_, age)| Reverse(age));
-        for (place, age) in ages {
+        settled.sort_by_key(|(_, settled)| Reverse(settled.age));
+        for (place, Settled { age, look, recent }) in settled {
             if age < longest.get(LONGEST_KEPT - 1).map_or(least, |last| last.lifespan.max(least)) {
                 break;
             }
-            let (soup, found) = (self.source.number(place), self.runner.lifespan(&self.source.soup(place), age)?);
+            let (soup, found) = (
+                self.source.number(place),
+                self.runner.counter.lifespan(recent.with_start(&self.source.soup(place)), age, look)?,
+            );
             add_longest(&mut longest, found.map(|(lifespan, population)| LongLived { soup, lifespan, population }));
         }
         Ok(longest)
@@ -102,25 +99,30 @@ impl<'a> Worker<'a> {
     /// `least` is a lifespan below which no soup is among the longest-lived.
     pub(super) fn batch(&mut self, places: Range<u64>, least: impl Fn() -> u64) -> Result<Batch, Error> {
         let Collector { objects, outcomes, .. } = self.run(places.clone())?;
-        let (mut batch, mut ages) = (Batch { places, objects, ..Batch::default() }, Vec::new());
+        let (mut batch, mut settled) = (Batch { places, objects, ..Batch::default() }, Vec::new());
         for (place, outcome) in outcomes {
-            if let Outcome::Settled { age } = outcome {
-                ages.push((place, age));
-                continue;
+            match outcome {
+                Outcome::Settled(how) => settled.push((place, how)),
+                Outcome::Unsettled { age, may_be_linear, .. } => {
+                    let number = self.source.number(place);
+                    batch.unsettled.push(number);
+                    if may_be_linear && let Some(code) = self.growth_code(&self.source.soup(place), age)? {
+                        batch.growing.push((code, Tally { count: 1, samples: vec![number] }));
+                    }
+                }
             }
-            let number = self.source.number(place);
-            batch.unsettled.push(number);
-            let code = self.growth_code(&self.source.soup(place))?;
-            batch.growing.extend(code.map(|code| (code, Tally { count: 1, samples: vec![number] })));
         }
-        Ok(Batch { longest: self.longest(ages, least())?, ..batch })
+        Ok(Batch { longest: self.longest(settled, least())?, ..batch })
     }
 
     /// Every shard tries the same soups, so that all of them come to the same verdict.
     pub(super) fn check_rule(&mut self) -> Result<(), Error> {
         let mut exploded = 0;
         for place in 0..TRIAL_SOUPS {
-            exploded += u64::from(self.run(place..place + 1)?.outcomes == [(place, Outcome::Exploded)]);
+            exploded += u64::from(matches!(
+                self.run(place..place + 1)?.outcomes[..],
+                [(_, Outcome::Unsettled { has_exploded: true, .. })]
+            ));
             if 2 * exploded > TRIAL_SOUPS {
                 return Err(Error::Explodes);
             }

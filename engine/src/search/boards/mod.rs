@@ -2,17 +2,17 @@
 //!
 //! One soup has only a dozen vectors of cells that change, which is too little to keep the processor busy, and tiles
 //! would spend most of their time on finding those. Here every place has a fixed address, and one loop serves all the
-//! soups. A board is cut into upright strips, and a strip into bands of eight rows. As with tiles, a step is four
-//! generations, and computes only what lies near a change in the step before.
+//! soups. A board is cut into upright strips, and a strip into bands of four rows. A step is four generations,
+//! and computes only what lies near a cell that is not as it was two generations before.
 
 mod step;
 
-use step::Step;
+use step::{Run, Step};
 
 use crate::Error;
 use crate::area::{Area, Cell};
 use crate::bits;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, MAX_LANES};
 use crate::memory::Buffer;
 use crate::rule::Parity;
 use crate::state_cell::StateCell;
@@ -24,8 +24,8 @@ const HALO: usize = 4;
 const STRIP_WIDTH: usize = 64 - 2 * HALO;
 const STRIPS_PER_BOARD: usize = 11;
 const STRIPS: usize = BOARDS * STRIPS_PER_BOARD;
-const BAND_HEIGHT: usize = 2 * HALO;
-const BANDS_PER_STRIP: usize = 64;
+const BAND_HEIGHT: usize = HALO;
+const BANDS_PER_STRIP: usize = Bands::BITS as usize;
 /// The bands from one strip to the next. With a power of two, the middles of all would compete for one part of the cache.
 const STRIDE: usize = BANDS_PER_STRIP + 5;
 
@@ -36,7 +36,7 @@ pub(super) const WHOLE: Area = Area {
 };
 /// The strips and the bands along each edge that make up the margin.
 const MARGIN_STRIPS: usize = 2;
-const MARGIN_BANDS: usize = 9;
+const MARGIN_BANDS: usize = 18;
 /// All but the margin.
 pub(super) const CORE: Area = {
     let (x, y) = ((MARGIN_STRIPS * STRIP_WIDTH) as i64, (MARGIN_BANDS * BAND_HEIGHT) as i64);
@@ -46,7 +46,9 @@ pub(super) const CORE: Area = {
 /// Rows whose leftmost cell is bit [`HALO`].
 type Band = [u64; BAND_HEIGHT];
 /// Some of the bands of one strip, a bit for each.
-type Bands = u64;
+type Bands = u128;
+/// A band in the last even generation, which is the present one, and in the last odd one.
+type Phases = [Band; 2];
 
 /// The index of a band. There is an empty strip before the first, and one after the last.
 #[inline(always)]
@@ -60,71 +62,72 @@ fn rim(strip: usize, strips: usize, bands: usize) -> Bands {
     if is_between { !(Bands::MAX >> (2 * bands) << bands) } else { Bands::MAX }
 }
 
+/// The numbers of some bands.
+fn each(bands: Bands) -> impl Iterator<Item = usize> {
+    let half = move |first: usize| bits::ones((bands >> first) as u64).map(move |band| first + band as usize);
+    half(0).chain(half(64))
+}
+
 pub(super) struct Boards {
     kernel: Kernel,
-    cells: Buffer<Band>,
-    /// For each strip, the bands in which the last step changed a cell, or one of the halo.
+    cells: Buffer<Phases>,
+    /// For each strip, the bands in which a cell, or one of the halo, is not as it was two generations ago.
     dirty: [Bands; STRIPS],
     /// The bands that may have a live cell.
     used: [Bands; STRIPS],
-    /// For each board, the number of cells that the last step changed.
+    /// For each board, the number of such cells.
     changes: [u64; BOARDS],
-    scratch: [Buffer<Band>; 2],
+    runs: Vec<Run>,
+    scratch: [Buffer<u64>; 3],
 }
 
 impl Boards {
     pub(super) fn new(kernel: Kernel) -> Result<Self, Error> {
-        let bands = || Buffer::zeroed((STRIPS + 2) * STRIDE);
+        let rows = || Buffer::zeroed(STRIPS * STRIDE * BAND_HEIGHT + 2 * MAX_LANES);
         Ok(Self {
             kernel,
-            cells: bands()?,
+            cells: Buffer::zeroed((STRIPS + 2) * STRIDE)?,
             dirty: [0; STRIPS],
             used: [0; STRIPS],
             changes: [0; BOARDS],
-            scratch: [bands()?, bands()?],
+            runs: Vec::new(),
+            scratch: [rows()?, rows()?, rows()?],
         })
     }
 
     pub(super) fn clear(&mut self, board: usize) {
         for strip in board * STRIPS_PER_BOARD..(board + 1) * STRIPS_PER_BOARD {
-            for band in bits::ones(std::mem::take(&mut self.used[strip])) {
-                self.cells[address(strip, band as usize)] = Band::default();
+            for band in each(std::mem::take(&mut self.used[strip])) {
+                self.cells[address(strip, band)] = Phases::default();
             }
             self.dirty[strip] = 0;
         }
     }
 
-    /// Brings dead cells of the core to life.
-    pub(super) fn add(&mut self, board: usize, cells: impl Iterator<Item = Cell>) {
+    /// Brings dead cells to life and kills live ones, as an edit would.
+    pub(super) fn toggle(&mut self, board: usize, cells: impl Iterator<Item = Cell>) {
         for cell in cells {
-            let (strip, band) = self.toggle(board, cell);
-            self.used[strip] |= 1 << band;
-            self.dirty[strip - 1..=strip + 1].iter_mut().for_each(|dirty| *dirty |= 1 << band);
+            let [x, y] = cell.axes().map(|position| position as usize);
+            let (strip, band) = (|x| board * STRIPS_PER_BOARD + x / STRIP_WIDTH, y / BAND_HEIGHT);
+            self.cells[address(strip(x), band)][0][y % BAND_HEIGHT] ^= 1 << (HALO + x % STRIP_WIDTH);
+            self.used[strip(x)] |= 1 << band;
+            self.dirty[strip(x - HALO)] |= 1 << band;
+            self.dirty[strip(x + HALO)] |= 1 << band;
         }
     }
 
-    /// Kills live cells that act on no others.
-    pub(super) fn remove(&mut self, board: usize, cells: impl Iterator<Item = Cell>) {
-        cells.for_each(|cell| _ = self.toggle(board, cell));
-    }
-
-    /// Returns the strip and the band of the cell.
-    fn toggle(&mut self, board: usize, cell: Cell) -> (usize, usize) {
-        let [x, y] = cell.axes().map(|position| position as usize);
-        let (strip, band) = (board * STRIPS_PER_BOARD + x / STRIP_WIDTH, y / BAND_HEIGHT);
-        self.cells[address(strip, band)][y % BAND_HEIGHT] ^= 1 << (HALO + x % STRIP_WIDTH);
-        (strip, band)
-    }
-
-    /// Advances every board by a multiple of four generations. No cell may come within a band's height of an edge.
+    /// Advances every board by a multiple of four generations. No cell may come within three bands of an edge.
     pub(super) fn advance(&mut self, generations: u64) {
         debug_assert!(generations.is_multiple_of(HALO as u64));
-        let Self { kernel, cells, dirty, used, changes, scratch: [one, other] } = self;
+        let Self { kernel, cells, dirty, used, changes, runs, scratch } = self;
         let steps = generations as usize / HALO;
-        kernel.run(Parity::Even, Step { cells, dirty, used, changes, scratch: [one, other], steps });
+        kernel.run(
+            Parity::Even,
+            Step { cells, dirty, used, changes, runs, scratch: scratch.each_mut().map(|rows| &mut **rows), steps },
+        );
     }
 
-    /// The number of cells that are not as they were four generations ago.
+    /// The number of cells that are not as they were two generations ago.
     pub(super) fn changes(&self, board: usize) -> u64 {
         self.changes[board]
     }
@@ -141,34 +144,31 @@ impl Boards {
             (0..).zip(used).fold(0, |all, (strip, used)| all | used & rim(strip, MARGIN_STRIPS, MARGIN_BANDS));
         list.clear();
         if in_margin != 0 {
-            self.list_bands(board, |strip| rim(strip, MARGIN_STRIPS + 1, MARGIN_BANDS + 2), list);
+            self.list_bands(board, |strip| rim(strip, MARGIN_STRIPS + 1, MARGIN_BANDS + 4), list);
         }
     }
 
     fn list_bands(&mut self, board: usize, wanted: impl Fn(usize) -> Bands, list: &mut Vec<StateCell>) {
         /// A bit for each row of a band in each strip of a board, in reading order.
-        type Rows = u128;
+        type Rows = u64;
         const BITS_PER_ROW: usize = Rows::BITS as usize / BAND_HEIGHT;
         let first = board * STRIPS_PER_BOARD;
         let (mut occupied, mut occupied_bands): ([Rows; BANDS_PER_STRIP], Bands) = ([0; BANDS_PER_STRIP], 0);
         for (strip, used) in self.used[first..][..STRIPS_PER_BOARD].iter_mut().enumerate() {
-            for band in bits::ones(*used & wanted(strip)) {
-                let rows = self.cells[address(first + strip, band as usize)].iter().rev();
-                let rows = rows.fold(0, |rows: Rows, &row| rows << BITS_PER_ROW | Rows::from(row != 0));
-                occupied[band as usize] |= rows << strip;
-                occupied_bands |= Bands::from(rows != 0) << band;
-                *used ^= Bands::from(rows == 0) << band;
+            occupied_bands |= *used & wanted(strip);
+            for band in each(*used & wanted(strip)) {
+                let [even, odd] = self.cells[address(first + strip, band)];
+                let rows = even.iter().rev().fold(0, |rows: Rows, &row| rows << BITS_PER_ROW | Rows::from(row != 0));
+                occupied[band] |= rows << strip;
+                *used ^= Bands::from(odd.iter().fold(rows, |all, row| all | row) == 0) << band;
             }
         }
         list.clear();
-        for band in bits::ones(occupied_bands).map(|band| band as usize) {
-            let rows = &mut occupied[band];
-            while *rows != 0 {
-                let at = rows.trailing_zeros() as usize;
-                *rows &= *rows - 1;
+        for band in each(occupied_bands) {
+            for at in bits::ones(occupied[band]).map(|at| at as usize) {
                 let (row, strip) = (at / BITS_PER_ROW, at % BITS_PER_ROW);
                 let (left, y) = ((strip * STRIP_WIDTH) as i64 - HALO as i64, (band * BAND_HEIGHT + row) as i64);
-                let columns = bits::ones(self.cells[address(first + strip, band)][row]);
+                let columns = bits::ones(self.cells[address(first + strip, band)][0][row]);
                 list.extend(columns.map(|x| StateCell::new(Cell { x: left + i64::from(x), y }, 1)));
             }
         }

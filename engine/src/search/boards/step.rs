@@ -1,95 +1,131 @@
 //! Advances the bands that are near a change.
 //!
-//! Each run of dirty bands is taken with a band more at either end, and all the runs are laid end to end. Four
-//! generations spoil the outer half of those end bands, which no change could reach anyway.
+//! All the runs of such bands are laid end to end, each with the row above and the row below it. No change can reach
+//! those two within a step, so they only alternate between the two phases that the board has for them.
 
-use super::{BAND_HEIGHT, BOARDS, Band, Bands, HALO, STRIDE, STRIP_WIDTH, STRIPS, STRIPS_PER_BOARD, address};
+use super::{BAND_HEIGHT, BOARDS, Band, Bands, HALO, Phases, STRIDE, STRIP_WIDTH, STRIPS, STRIPS_PER_BOARD, address};
 use crate::bits;
-use crate::kernel::{Circuit, Job, Lanes};
+use crate::kernel::{Circuit, Job, Lanes, MAX_LANES};
 
 const COLUMNS: u64 = u64::MAX >> (2 * HALO) << HALO;
 /// The columns that the strips to the west and to the east borrow.
 const WEST: u64 = COLUMNS & !(COLUMNS << HALO);
 const EAST: u64 = COLUMNS & !(COLUMNS >> HALO);
 
-/// The cells of a band that a step gets right: within a run, at its top, and at its bottom.
-#[repr(align(64))]
-struct Unspoiled([Band; 4]);
+/// Bands of one strip, one below the other.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    strip: usize,
+    first: usize,
+    count: usize,
+    /// Where its first row lies in the scratch buffers.
+    start: usize,
+    /// The row above it and the row below it, in even and in odd generations.
+    borders: [[u64; 2]; 2],
+}
 
-static UNSPOILED: Unspoiled = {
-    let (mut masks, mut row) = ([[COLUMNS; BAND_HEIGHT]; 4], 0);
-    while row < BAND_HEIGHT {
-        masks[if row < HALO { 1 } else { 2 }][row] = 0;
-        row += 1;
+impl Run {
+    #[inline(always)]
+    fn end(&self) -> usize {
+        self.start + self.count * BAND_HEIGHT
     }
-    Unspoiled(masks)
-};
+
+    #[inline(always)]
+    fn bands<'a>(&self, rows: &'a [u64]) -> &'a [Band] {
+        rows[self.start..self.end()].as_chunks().0
+    }
+}
 
 pub(super) struct Step<'a> {
-    pub(super) cells: &'a mut [Band],
+    pub(super) cells: &'a mut [Phases],
     pub(super) dirty: &'a mut [Bands; STRIPS],
     pub(super) used: &'a mut [Bands; STRIPS],
     pub(super) changes: &'a mut [u64; BOARDS],
-    pub(super) scratch: [&'a mut [Band]; 2],
+    pub(super) runs: &'a mut Vec<Run>,
+    /// Generation n of a step is in buffer n % 3.
+    pub(super) scratch: [&'a mut [u64]; 3],
     pub(super) steps: usize,
 }
 
-/// A strip, and those of its bands that are computed.
-type Work = (usize, Bands);
-
-/// Lays the bands end to end with their halos, after one that is left out, and returns where they end.
 #[inline(always)]
-fn gather(cells: &[Band], work: &[Work], scratch: &mut [Band]) -> usize {
-    let mut end = 1;
-    for &(strip, bands) in work {
-        let beside = &cells[address(strip, 0) - STRIDE..][..3 * STRIDE];
-        for band in bits::ones(bands).map(|band| band as usize) {
-            let [west, centre, east] = [beside[band], beside[STRIDE + band], beside[2 * STRIDE + band]];
-            scratch[end] = std::array::from_fn(|y| west[y] >> STRIP_WIDTH | centre[y] | east[y] << STRIP_WIDTH);
-            end += 1;
-        }
-    }
-    end
+fn with_halo([west, centre, east]: [u64; 3]) -> u64 {
+    west >> STRIP_WIDTH | centre | east << STRIP_WIDTH
 }
 
 impl Step<'_> {
-    /// Takes the new bands from the scratch buffer, and notes where they differ. It counts the cells that do if told to.
+    /// Lays out the runs, and returns where they end.
     #[inline(always)]
-    fn store<L: Lanes, const COUNTS: bool>(&mut self, work: &[Work]) {
-        let mut next = 1;
-        for &(strip, bands) in work {
-            let cells = &mut self.cells[address(strip, 0)..][..STRIDE];
-            let (tops, bottoms) = (bands & !(bands << 1), bands & !(bands >> 1));
-            let (mut changed, mut count) = ([0; 3], 0);
-            for band in bits::ones(bands) {
-                let unspoiled = &UNSPOILED.0[(((tops >> band) & 1) | ((bottoms >> band) & 1) << 1) as usize];
-                let (old, new) = (&mut cells[band as usize], &self.scratch[0][next]);
-                next += 1;
-                let mut differences = L::splat(0);
-                for y in (0..BAND_HEIGHT).step_by(L::WORDS) {
-                    let before = L::load(&old[y..]);
-                    let difference = (L::load(&new[y..]) ^ before) & L::load(&unspoiled[y..]);
-                    (before ^ difference).store(&mut old[y..]);
-                    differences = differences | difference;
-                    if COUNTS {
-                        let mut rows = Band::default();
-                        difference.store(&mut rows);
-                        count += bits::population(&rows[..L::WORDS]);
-                    }
-                }
-                let parts = [differences & L::splat(WEST), differences, differences & L::splat(EAST)];
-                for (changed, part) in changed.iter_mut().zip(parts) {
-                    *changed |= Bands::from(part.occupied() != 0) << band;
+    fn gather(&mut self) -> usize {
+        self.runs.clear();
+        let mut end = MAX_LANES - 1;
+        for first in (0..STRIPS).step_by(64) {
+            let strips = self.dirty[first..STRIPS.min(first + 64)].iter().rev();
+            for strip in bits::ones(strips.fold(0, |awake, &dirty| awake << 1 | u64::from(dirty != 0))) {
+                let strip = first + strip as usize;
+                let dirty = std::mem::take(&mut self.dirty[strip]);
+                let mut bands = dirty << 1 | dirty | dirty >> 1;
+                self.used[strip] |= bands;
+                while bands != 0 {
+                    // The carry clears the lowest run, and stops at its end.
+                    let carried = bands + (bands & bands.wrapping_neg());
+                    let first = bands.trailing_zeros() as usize;
+                    end = self.gather_run(strip, first, carried.trailing_zeros() as usize - first, end + 1) + 1;
+                    bands &= carried;
                 }
             }
+        }
+        end
+    }
+
+    #[inline(always)]
+    fn gather_run(&mut self, strip: usize, first: usize, count: usize, start: usize) -> usize {
+        let above = address(strip, first - 1);
+        let column = |above: usize| &self.cells[above..][..count + 2];
+        let (west, centre, east) = (column(above - STRIDE), column(above), column(above + STRIDE));
+        let row = |band: usize, phase: usize, y: usize| {
+            with_halo([west[band][phase][y], centre[band][phase][y], east[band][phase][y]])
+        };
+        let borders = |phase| [row(0, phase, BAND_HEIGHT - 1), row(count + 1, phase, 0)];
+        let run = Run { strip, first, count, start, borders: [borders(0), borders(1)] };
+        for (band, rows) in self.scratch[0][start..run.end()].as_chunks_mut().0.iter_mut().enumerate() {
+            *rows = std::array::from_fn::<_, BAND_HEIGHT, _>(|y| row(band + 1, 0, y));
+        }
+        self.runs.push(run);
+        run.end()
+    }
+
+    /// Takes the last two generations from the scratch buffers, and notes where the last differs from the one before both.
+    #[inline(always)]
+    fn store(&mut self) {
+        let [odd, even, earlier] = &self.scratch;
+        for run in self.runs.iter() {
+            let cells = &mut self.cells[address(run.strip, run.first)..][..run.count];
+            let (odd, even, earlier) = (run.bands(odd), run.bands(even), run.bands(earlier));
+            let mut changed = [0; 3];
+            for band in (0..run.count).rev() {
+                let (odd, even, earlier) = (odd[band], even[band], earlier[band]);
+                cells[band] = [std::array::from_fn(|y| even[y] & COLUMNS), std::array::from_fn(|y| odd[y] & COLUMNS)];
+                let columns = (0..BAND_HEIGHT).fold(0, |all, y| all | (even[y] ^ earlier[y]));
+                for (changed, part) in changed.iter_mut().zip([WEST, COLUMNS, EAST]) {
+                    *changed = 2 * *changed + u64::from(columns & part != 0);
+                }
+            }
+            let changed = changed.map(Bands::from);
             // Nothing changes at the edge of a board, so it does not matter which strip lies beyond.
-            self.dirty[strip.saturating_sub(1)] |= changed[0];
-            self.dirty[strip] |= changed[1];
-            self.dirty[(strip + 1).min(STRIPS - 1)] |= changed[2];
-            self.used[strip] |= changed[1];
-            if COUNTS {
-                self.changes[strip / STRIPS_PER_BOARD] += count;
-            }
+            self.dirty[run.strip.saturating_sub(1)] |= changed[0] << run.first;
+            self.dirty[run.strip] |= changed[1] << run.first;
+            self.dirty[(run.strip + 1).min(STRIPS - 1)] |= changed[2] << run.first;
+        }
+    }
+
+    #[inline(always)]
+    fn count_changes(&mut self) {
+        let [_, even, earlier] = &self.scratch;
+        self.changes.fill(0);
+        for run in self.runs.iter() {
+            let rows = even[run.start..run.end()].iter().zip(&earlier[run.start..]);
+            let count: u32 = rows.map(|(even, earlier)| ((even ^ earlier) & COLUMNS).count_ones()).sum();
+            self.changes[run.strip / STRIPS_PER_BOARD] += u64::from(count);
         }
     }
 }
@@ -99,34 +135,18 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) {
-        let mut work = [Work::default(); STRIPS];
-        for steps_left in (0..self.steps).rev() {
-            let mut count = 0;
-            for first in (0..STRIPS).step_by(64) {
-                let vectors = self.dirty[first..STRIPS.min(first + 64)].chunks_exact(L::WORDS).rev();
-                let mut awake = 0;
-                for strips in vectors {
-                    awake = awake << L::WORDS | L::load(strips).occupied();
-                }
-                for strip in bits::ones(awake).map(|strip| first + strip as usize) {
-                    let dirty = std::mem::take(&mut self.dirty[strip]);
-                    work[count] = (strip, dirty << 1 | dirty | dirty >> 1);
-                    count += 1;
-                }
-            }
-            let end = BAND_HEIGHT * gather(self.cells, &work[..count], self.scratch[0]);
+        for _ in 0..self.steps {
+            let end = self.gather().next_multiple_of(MAX_LANES);
             for generation in 0..HALO {
-                let [from, to] = &mut self.scratch;
-                let (from, to) = (from.as_flattened(), to.as_flattened_mut());
-                circuit.step_words::<L>(generation, &from[BAND_HEIGHT - 1..end + 1], &mut to[BAND_HEIGHT..end]);
-                self.scratch.swap(0, 1);
+                let [from, to] =
+                    self.scratch.get_disjoint_mut([generation % 3, (generation + 1) % 3]).expect("they differ");
+                for run in self.runs.iter() {
+                    [from[run.start - 1], from[run.end()]] = run.borders[generation % 2];
+                }
+                circuit.step_words::<L>(generation, &from[MAX_LANES - 1..=end], &mut to[MAX_LANES..end]);
             }
-            if steps_left > 0 {
-                self.store::<L, false>(&work[..count]);
-            } else {
-                self.changes.fill(0);
-                self.store::<L, true>(&work[..count]);
-            }
+            self.store();
         }
+        self.count_changes();
     }
 }

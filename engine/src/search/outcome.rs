@@ -1,0 +1,64 @@
+//! What has become of a soup.
+
+use std::collections::BTreeMap;
+
+use super::soup::Soup;
+use crate::States;
+use crate::analysis::{Look, states_of};
+use crate::state_cell::StateCell;
+
+/// A soup that is younger is not among the longest-lived of any but a short search.
+const FIRST_KEPT: u64 = 2048;
+const KEEPING_INTERVAL: u64 = 256;
+const GENERATIONS_KEPT: usize = 4;
+/// The population of a gun or a puffer does not swing by both this many cells and this share of itself.
+const WIDEST_SWING: f64 = 1000.0;
+const WIDEST_SHARE: f64 = 0.125;
+
+pub(super) enum Outcome {
+    Settled(Settled),
+    /// It has reached the limit, or exploded at this age.
+    Unsettled {
+        age: u64,
+        has_exploded: bool,
+        may_be_linear: bool,
+    },
+}
+
+/// A look has found a soup settled at an age, which may be well after its lifespan.
+pub(super) struct Settled {
+    pub(super) age: u64,
+    pub(super) look: Look,
+    pub(super) recent: Recent,
+}
+
+/// Some of the last generations of an old soup, from which its lifespan is found without running it again.
+#[derive(Default)]
+pub(super) struct Recent(Vec<(u64, Vec<StateCell>)>);
+
+impl Recent {
+    pub(super) fn wants(&self, age: u64) -> bool {
+        age >= self.0.last().map_or(FIRST_KEPT, |(last, _)| last + KEEPING_INTERVAL)
+    }
+
+    pub(super) fn keep(&mut self, age: u64, cells: &[StateCell]) {
+        self.0.drain(..self.0.len().saturating_sub(GENERATIONS_KEPT - 1));
+        self.0.push((age, cells.to_vec()));
+    }
+
+    /// The cells by age.
+    pub(super) fn with_start(&self, soup: &Soup) -> BTreeMap<u64, States> {
+        self.0.iter().map(|(age, cells)| (*age, states_of(cells))).chain([(0, soup.states())]).collect()
+    }
+}
+
+/// Whether the populations at some rising ages keep near a line in the second half of the run. Those of replicators do not.
+pub(super) fn rises_steadily(populations: &[(u64, u64)]) -> bool {
+    let end = populations.last().map_or(0, |&(age, _)| age);
+    let late: Vec<_> =
+        populations.iter().filter(|(age, _)| *age >= end / 2).map(|&(age, cells)| (age as f64, cells as f64)).collect();
+    late.array_windows().all(|[before, (age, cells), after]| {
+        let on_line = before.1 + (after.1 - before.1) * (age - before.0) / (after.0 - before.0);
+        (cells - on_line).abs() <= WIDEST_SWING.max(WIDEST_SHARE * on_line)
+    })
+}
