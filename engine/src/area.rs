@@ -70,7 +70,7 @@ impl Mul<i64> for Cell {
 }
 
 /// A rectangle, by its top-left and bottom-right cells.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Area {
     pub(crate) first: Cell,
     pub(crate) last: Cell,

@@ -1,4 +1,4 @@
-//! The spaceships that have left a small board, and fly on without being computed.
+//! The spaceships that have got away from a soup, and fly on without being computed unless it catches up with them.
 
 use super::ash::AshCounter;
 use super::classifier::{Group, SHORT_PERIOD};
@@ -25,36 +25,44 @@ impl Escaped {
         self.0.iter().flat_map(move |ship| ship.cells(age as i64))
     }
 
-    /// Takes on the spaceships that nothing within `core` can reach in so many generations, and returns their cells.
-    /// `cells` are sorted, and hold at least all those outside `core`.
-    ///
-    /// It returns `None` unless these are all spaceships that meet neither each other nor one that has escaped. So if
-    /// it is asked again after every such interval, nothing can act on an escaped ship unseen.
+    /// Takes on some sorted cells, if they are all spaceships that have left an area, and that meet neither each other
+    /// nor one that has escaped.
     pub(crate) fn take(
         &mut self,
         counter: &mut AshCounter,
         cells: &[StateCell],
         age: u64,
-        core: Area,
-        generations: u64,
-    ) -> Result<Option<Vec<StateCell>>, Error> {
+        area: Area,
+    ) -> Result<bool, Error> {
         let (classifier, time) = (&mut counter.0, age as i64);
-        let contact = classifier.rule_on_surface.contact;
-        let mut ships = Vec::new();
+        let (contact, before) = (classifier.rule_on_surface.contact, self.0.len());
         for cluster in clusters(cells, contact) {
-            if cluster.iter().all(|cell| core.intersection(Area::of(cell.cell())).is_some()) {
-                continue;
-            }
-            let ship = classifier.classify(&cluster, SHORT_PERIOD)?;
-            let Some(ship) = ship.filter(Group::moves).and_then(|ship| ship.found_at(time)) else { return Ok(None) };
-            if self.0.iter().chain(&ships).any(|other| may_meet(&ship, other, contact, time)) {
-                return Ok(None);
-            }
-            ships.push(ship);
+            let ship =
+                classifier.classify(&cluster, SHORT_PERIOD)?.filter(Group::moves).and_then(|ship| ship.found_at(time));
+            let is_free = |ship: &Group| {
+                has_left(ship, time, area) && !self.0.iter().any(|other| may_meet(ship, other, contact, time))
+            };
+            let Some(ship) = ship.filter(is_free) else {
+                self.0.truncate(before);
+                return Ok(false);
+            };
+            self.0.push(ship);
         }
-        ships.retain(|ship| has_left(ship, time, core.widened(generations as i64 + contact)));
-        let taken = ships.iter().flat_map(|ship| ship.cells(time)).collect();
-        self.0.extend(ships);
-        Ok(Some(taken))
+        Ok(true)
+    }
+
+    pub(crate) fn have_left(&self, age: u64, area: Area) -> bool {
+        self.0.iter().all(|ship| has_left(ship, age as i64, area))
+    }
+
+    /// Gives back the cells of a spaceship that has not left an area, if there is one within `room`.
+    pub(crate) fn recall(&mut self, age: u64, area: Area, room: Area) -> Option<Vec<StateCell>> {
+        let time = age as i64;
+        let index = self.0.iter().position(|ship| !has_left(ship, time, area))?;
+        let cells: Vec<_> = self.0[index].cells(time).collect();
+        (Area::around(&cells).union(room) == room).then(|| {
+            self.0.swap_remove(index);
+            cells
+        })
     }
 }

@@ -18,6 +18,8 @@ use crate::{Error, Point, Rect, States, World};
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
 const CHECKS_PER_ORBIT: u64 = 16;
+/// The lifespan that is tried first when nothing tells of it.
+const FIRST_GUESS: u64 = 1024;
 
 /// The run of a pattern. Ages count from its start.
 pub(super) struct History<'a> {
@@ -118,7 +120,8 @@ impl<'a> History<'a> {
             while earliest < latest {
                 // An age that is kept needs no run, and tells most if it is the latest.
                 let kept = self.kept.range(earliest.midpoint(latest)..latest).next_back();
-                let middle = kept.map_or(earliest.midpoint(latest), |(&age, _)| age);
+                // Nor is a run made far past a lifespan that may be short.
+                let middle = kept.map_or(earliest.midpoint(latest).min(2 * earliest + FIRST_GUESS), |(&age, _)| age);
                 if self.agrees(forecast, middle)? { latest = middle } else { earliest = middle + 1 }
             }
             // A passing spaceship can raise a spark that leaves no trace, which bisection may have stepped over.

@@ -156,7 +156,8 @@ impl Runner<'_> {
     ) -> Result<Recurrence, Error> {
         let start = world.states();
         let most_cells = most_cells(world);
-        let giant_step = limit.isqrt().clamp(1, LONGEST_GIANT_STEP);
+        // HashLife takes a power of two in one step.
+        let giant_step = 1 << limit.isqrt().clamp(1, LONGEST_GIANT_STEP).ilog2();
         let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start, 0)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
         let mut anchor: Option<(u64, u64, States)> = None;

@@ -1,20 +1,19 @@
 //! Runs soups until they have settled: several at once on small boards, and alone in a universe those that outgrow or
 //! outlast their board.
 
-use super::boards::{BOARDS, Boards, CORE, WHOLE};
+use super::boards::{BOARDS, Boards, ROOM};
 use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
 use super::outcome::{Outcome, Recent, Settled, rises_steadily};
 use super::soup::Soup;
 use crate::analysis::{AshCounter, Escaped, HIGHEST_LIMIT, Look, Poll, cells_of, states_of};
-use crate::area::Area;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, RANGE};
 use crate::state_cell::StateCell;
 use crate::{Apgcode, Error, Rule, States, Tuning, Universe, World};
 
 /// A soup with more cells than this has exploded. A switch engine leaves under half as many by the default limit.
 const MOST_CELLS: u64 = 50_000;
-/// How near the edge of its board a cell may be at a count, so that none comes too near by the next.
-const CLEARANCE: i64 = COUNT_INTERVAL as i64 + 12;
+/// What is further than this from a soup at a count is not in contact with it before the next.
+const REACH: i64 = COUNT_INTERVAL as i64 + 2 * RANGE;
 
 /// Is told what becomes of each soup, which goes by its place in the search.
 pub(super) trait Observer {
@@ -30,6 +29,8 @@ struct Run {
     age: u64,
     looks: Looks,
     escaped: Escaped,
+    /// A bit for each number of cells that has been seen to lie apart from the rest.
+    outlying_counts: u64,
     recent: Recent,
 }
 
@@ -84,7 +85,7 @@ impl<'a> SoupRunner<'a> {
                 while run.place.is_none()
                     && let Some((place, soup)) = soups.next()
                 {
-                    match soup.centred_in(CORE)?.filter(|_| self.stays_on_board(0)) {
+                    match soup.cells_within(ROOM)?.filter(|_| self.stays_on_board(0)) {
                         Some(cells) => {
                             boards.toggle(board, cells.into_iter());
                             *run = Run { place: Some(place), ..Run::default() };
@@ -125,7 +126,7 @@ impl<'a> SoupRunner<'a> {
         place: u64,
         observer: &mut impl Observer,
     ) -> Result<bool, Error> {
-        let must_move = !self.stays_on_board(run.age) || !self.release_ships(boards, board, run)?;
+        let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
         let changes = boards.changes(board);
         let wants_look = run.looks.wants_quick_look(run.age, changes, changes == 0);
         if !must_move && !wants_look && !run.recent.wants(run.age) {
@@ -146,18 +147,31 @@ impl<'a> SoupRunner<'a> {
         Ok(wants_look && self.has_settled(place, run.age, Look::Quick, &mut run.recent, observer)?)
     }
 
-    /// Takes the spaceships that have got away off a board. Returns whether it can still hold the rest.
-    fn release_ships(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<bool, Error> {
-        boards.list_margin(board, &mut self.list);
-        if self.list.is_empty() {
-            return Ok(true);
+    /// Takes spaceships that have got away off a board, and puts back those that the soup might reach by the next count.
+    /// Returns whether the board has room for that.
+    fn move_ships(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<bool, Error> {
+        while let Some(extent) = boards.extent(board) {
+            if extent.union(ROOM) != ROOM {
+                return Ok(false);
+            }
+            if run.escaped.have_left(run.age, extent.widened(REACH)) {
+                break;
+            }
+            let Some(ship) = run.escaped.recall(run.age, extent.widened(REACH), ROOM) else { return Ok(false) };
+            boards.toggle(board, ship.into_iter().map(StateCell::cell));
         }
-        let Some(gone) = run.escaped.take(&mut self.counter, &self.list, run.age, CORE, COUNT_INTERVAL)? else {
-            return Ok(false);
-        };
-        boards.toggle(board, gone.iter().map(|cell| cell.cell()));
-        let is_clear = |cell: &StateCell| WHOLE.widened(-CLEARANCE).intersection(Area::of(cell.cell())).is_some();
-        Ok(self.list.iter().all(|cell| is_clear(cell) || gone.contains(cell)))
+        for outliers in boards.outliers(board).into_iter().flatten() {
+            let Some(rest) = boards.list_apart(board, outliers, &mut self.list) else { continue };
+            // Spaceships keep their number of cells. Anything else is seldom worth the look.
+            let count = 1u64.unbounded_shl(self.list.len() as u32);
+            if run.outlying_counts & count != 0
+                && run.escaped.take(&mut self.counter, &self.list, run.age, rest.widened(REACH))?
+            {
+                boards.toggle(board, self.list.iter().map(|cell| cell.cell()));
+            }
+            run.outlying_counts |= count;
+        }
+        Ok(true)
     }
 
     /// Looks at the list, and tells the observer all about it if it has settled.

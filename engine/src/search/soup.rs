@@ -5,10 +5,11 @@ use std::fmt;
 use sha2::{Digest, Sha256};
 
 use super::Search;
+use super::boards::ROOM;
 use crate::analysis::cells_of;
 use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
-use crate::{Error, Pattern, Rule, States, Transform, bits};
+use crate::{Count, Error, Pattern, Point, Rect, Rule, States, Transform, bits};
 
 const NAMES: [&str; 20] = [
     "C1", "C2_1", "C2_2", "C2_4", "C4_1", "C4_4", "D2_+1", "D2_+2", "D2_x", "D4_+1", "D4_+2", "D4_+4", "D4_x1",
@@ -36,12 +37,20 @@ impl Source<'_> {
         }
     }
 
+    /// It lies in the middle of a board, whether or not it fits.
     pub(super) fn soup(self, place: u64) -> Soup {
         match self {
-            Self::Ids(search, symmetry) => Soup::Made(symmetry.cells(&search.id(place))),
+            Self::Ids(search, symmetry) => {
+                let mut cells = symmetry.cells(&search.id(place));
+                let area = cells.iter().copied().map(Area::of).reduce(Area::union).unwrap_or_default();
+                cells.iter_mut().for_each(|cell| *cell = *cell + (ROOM.middle() - area.middle()));
+                Soup::Made(cells)
+            }
             Self::Supplied { first, soups } => {
                 let (_, cells) = &soups[(place - first) as usize];
-                Soup::Supplied(cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner))
+                let Rect { corner, width, height } = cells.pattern().bounds().unwrap_or_default();
+                let [x, y] = [width, height].map(|length| Count(length.0 / 2u8));
+                Soup::Supplied(cells.shift(&(&ROOM.middle().point() - &(&corner + &Point::new(x, y)))))
             }
         }
     }
@@ -49,7 +58,7 @@ impl Source<'_> {
 
 /// The start of a soup.
 pub(super) enum Soup {
-    /// From an id. No cell is in the list twice.
+    /// From an id, and so small enough for a board. No cell is in the list twice.
     Made(Vec<Cell>),
     Supplied(States),
 }
@@ -62,24 +71,13 @@ impl Soup {
         }
     }
 
-    /// The live cells, moved to the middle of an area, if they fit.
-    pub(super) fn centred_in(&self, room: Area) -> Result<Option<Vec<Cell>>, Error> {
-        let mut cells = match self {
-            Self::Made(cells) => cells.clone(),
-            Self::Supplied(cells)
-                if cells.pattern().bounds().is_some_and(|bounds| {
-                    bounds.width > room.size()[0].into() || bounds.height > room.size()[1].into()
-                }) =>
-            {
-                return Ok(None);
-            }
-            Self::Supplied(cells) => cells_of(cells)?.into_iter().map(StateCell::cell).collect(),
-        };
-        let area = cells.iter().copied().map(Area::of).reduce(Area::union).unwrap_or_default();
-        let spare = (room.last - room.first) - (area.last - area.first);
-        let offset = room.first - area.first + Cell { x: spare.x / 2, y: spare.y / 2 };
-        cells.iter_mut().for_each(|cell| *cell = *cell + offset);
-        Ok((spare.x >= 0 && spare.y >= 0).then_some(cells))
+    /// The live cells, if they all lie within an area.
+    pub(super) fn cells_within(&self, room: Area) -> Result<Option<Vec<Cell>>, Error> {
+        Ok(match self {
+            Self::Made(cells) => Some(cells.clone()),
+            Self::Supplied(cells) if cells.crop(&room.rect()) != *cells => None,
+            Self::Supplied(cells) => Some(cells_of(cells)?.into_iter().map(StateCell::cell).collect()),
+        })
     }
 }
 

@@ -7,6 +7,8 @@
 
 mod step;
 
+use std::ops::Range;
+
 use step::{Run, Step};
 
 use crate::Error;
@@ -17,31 +19,28 @@ use crate::memory::Buffer;
 use crate::rule::Parity;
 use crate::state_cell::StateCell;
 
-/// More gain nothing, and would not fit the first cache.
-pub(super) const BOARDS: usize = 8;
+/// More would not fit the first cache.
+pub(super) const BOARDS: usize = 4;
 /// The columns that a strip borrows on either side, and so the generations in a step.
 const HALO: usize = 4;
 const STRIP_WIDTH: usize = 64 - 2 * HALO;
-const STRIPS_PER_BOARD: usize = 11;
+const STRIPS_PER_BOARD: usize = 15;
 const STRIPS: usize = BOARDS * STRIPS_PER_BOARD;
 const BAND_HEIGHT: usize = HALO;
 const BANDS_PER_STRIP: usize = Bands::BITS as usize;
 /// The bands from one strip to the next. With a power of two, the middles of all would compete for one part of the cache.
 const STRIDE: usize = BANDS_PER_STRIP + 5;
 
-/// A board's cells.
-pub(super) const WHOLE: Area = Area {
-    first: Cell { x: 0, y: 0 },
-    last: Cell { x: (STRIPS_PER_BOARD * STRIP_WIDTH) as i64 - 1, y: (BANDS_PER_STRIP * BAND_HEIGHT) as i64 - 1 },
+/// The generations for which what lies in [`ROOM`] is sure to stay clear of the edges.
+const SAFE_GENERATIONS: usize = 24;
+/// The cells that may be alive when the boards advance.
+pub(super) const ROOM: Area = {
+    let (x, y) = (STRIP_WIDTH as i64, (SAFE_GENERATIONS + 3 * BAND_HEIGHT) as i64);
+    let (width, height) = ((STRIPS_PER_BOARD * STRIP_WIDTH) as i64, (BANDS_PER_STRIP * BAND_HEIGHT) as i64);
+    Area { first: Cell { x, y }, last: Cell { x: width - 1 - x, y: height - 1 - y } }
 };
-/// The strips and the bands along each edge that make up the margin.
-const MARGIN_STRIPS: usize = 2;
-const MARGIN_BANDS: usize = 18;
-/// All but the margin.
-pub(super) const CORE: Area = {
-    let (x, y) = ((MARGIN_STRIPS * STRIP_WIDTH) as i64, (MARGIN_BANDS * BAND_HEIGHT) as i64);
-    Area { first: Cell { x, y }, last: Cell { x: WHOLE.last.x - x, y: WHOLE.last.y - y } }
-};
+/// The empty bands that set a spaceship apart from the rest.
+const GAP: u32 = 8;
 
 /// Rows whose leftmost cell is bit [`HALO`].
 type Band = [u64; BAND_HEIGHT];
@@ -56,10 +55,14 @@ fn address(strip: usize, band: usize) -> usize {
     (strip + 1) * STRIDE + band
 }
 
-/// The bands of one of a board's strips that are within so many strips or bands of an edge.
-fn rim(strip: usize, strips: usize, bands: usize) -> Bands {
-    let is_between = (strips..STRIPS_PER_BOARD - strips).contains(&strip);
-    if is_between { !(Bands::MAX >> (2 * bands) << bands) } else { Bands::MAX }
+fn strips(board: usize) -> Range<usize> {
+    board * STRIPS_PER_BOARD..(board + 1) * STRIPS_PER_BOARD
+}
+
+/// The bands up to the first that is followed by a gap, counting from the lowest bit.
+fn before_gap(bands: Bands) -> Bands {
+    let ends = bands & !(1..=GAP).fold(0, |following, distance| following | bands >> distance);
+    bands & (ends ^ ends.wrapping_sub(1))
 }
 
 /// The numbers of some bands.
@@ -73,7 +76,7 @@ pub(super) struct Boards {
     cells: Buffer<Phases>,
     /// For each strip, the bands in which a cell, or one of the halo, is not as it was two generations ago.
     dirty: [Bands; STRIPS],
-    /// The bands that may have a live cell.
+    /// The bands that have a live cell in either phase, or have been edited since the last step.
     used: [Bands; STRIPS],
     /// For each board, the number of such cells.
     changes: [u64; BOARDS],
@@ -96,7 +99,7 @@ impl Boards {
     }
 
     pub(super) fn clear(&mut self, board: usize) {
-        for strip in board * STRIPS_PER_BOARD..(board + 1) * STRIPS_PER_BOARD {
+        for strip in strips(board) {
             for band in each(std::mem::take(&mut self.used[strip])) {
                 self.cells[address(strip, band)] = Phases::default();
             }
@@ -116,9 +119,9 @@ impl Boards {
         }
     }
 
-    /// Advances every board by a multiple of four generations. No cell may come within three bands of an edge.
+    /// Advances every board by a multiple of four generations, up to 24.
     pub(super) fn advance(&mut self, generations: u64) {
-        debug_assert!(generations.is_multiple_of(HALO as u64));
+        debug_assert!(generations.is_multiple_of(HALO as u64) && generations <= SAFE_GENERATIONS as u64);
         let Self { kernel, cells, dirty, used, changes, runs, scratch } = self;
         let steps = generations as usize / HALO;
         kernel.run(
@@ -132,39 +135,62 @@ impl Boards {
         self.changes[board]
     }
 
+    /// The bands that are used in any strip.
+    fn used_bands(&self, board: usize) -> Bands {
+        self.used[strips(board)].iter().fold(0, |all, used| all | used)
+    }
+
+    /// The whole strips and bands that hold all the cells of a board.
+    pub(super) fn extent(&self, board: usize) -> Option<Area> {
+        self.extent_within(board, Bands::MAX)
+    }
+
+    fn extent_within(&self, board: usize, wanted: Bands) -> Option<Area> {
+        let used = self.used[strips(board)].iter().rev();
+        let strips = used.fold(0, |strips, used| strips << 1 | u32::from(used & wanted != 0));
+        let bands = self.used_bands(board) & wanted;
+        let corner = |strip: u32, band: u32| Cell {
+            x: STRIP_WIDTH as i64 * i64::from(strip),
+            y: BAND_HEIGHT as i64 * i64::from(band),
+        };
+        let end = corner(strips.checked_ilog2()? + 1, bands.checked_ilog2()? + 1);
+        Some(Area { first: corner(strips.trailing_zeros(), bands.trailing_zeros()), last: end - Cell { x: 1, y: 1 } })
+    }
+
+    /// The bands at the top of a board and at its bottom, if they lie apart from the rest and all change, as spaceships do.
+    pub(super) fn outliers(&self, board: usize) -> [Option<Bands>; 2] {
+        let bands = self.used_bands(board);
+        let near_change = |strip: usize| self.dirty[strip] << 1 | self.dirty[strip] | self.dirty[strip] >> 1;
+        let all_change = |end: Bands| strips(board).all(|strip| end & self.used[strip] & !near_change(strip) == 0);
+        let ends = [before_gap(bands), before_gap(bands.reverse_bits()).reverse_bits()];
+        ends.map(|end| (end != bands && all_change(end)).then_some(end))
+    }
+
+    /// Replaces a list by the cells in some bands, and returns the extent of the rest.
+    pub(super) fn list_apart(&self, board: usize, bands: Bands, list: &mut Vec<StateCell>) -> Option<Area> {
+        self.list_within(board, bands, list);
+        self.extent_within(board, !bands)
+    }
+
     /// Replaces a list by the cells of a board, in order.
-    pub(super) fn list(&mut self, board: usize, list: &mut Vec<StateCell>) {
-        self.list_bands(board, |_| Bands::MAX, list);
+    pub(super) fn list(&self, board: usize, list: &mut Vec<StateCell>) {
+        self.list_within(board, self.used_bands(board), list);
     }
 
-    /// The same for the cells in the margin and beside it, if there may be any in the margin. Else the list is empty.
-    pub(super) fn list_margin(&mut self, board: usize, list: &mut Vec<StateCell>) {
-        let used = &self.used[board * STRIPS_PER_BOARD..][..STRIPS_PER_BOARD];
-        let in_margin =
-            (0..).zip(used).fold(0, |all, (strip, used)| all | used & rim(strip, MARGIN_STRIPS, MARGIN_BANDS));
-        list.clear();
-        if in_margin != 0 {
-            self.list_bands(board, |strip| rim(strip, MARGIN_STRIPS + 1, MARGIN_BANDS + 4), list);
-        }
-    }
-
-    fn list_bands(&mut self, board: usize, wanted: impl Fn(usize) -> Bands, list: &mut Vec<StateCell>) {
+    fn list_within(&self, board: usize, wanted: Bands, list: &mut Vec<StateCell>) {
         /// A bit for each row of a band in each strip of a board, in reading order.
         type Rows = u64;
         const BITS_PER_ROW: usize = Rows::BITS as usize / BAND_HEIGHT;
-        let first = board * STRIPS_PER_BOARD;
-        let (mut occupied, mut occupied_bands): ([Rows; BANDS_PER_STRIP], Bands) = ([0; BANDS_PER_STRIP], 0);
-        for (strip, used) in self.used[first..][..STRIPS_PER_BOARD].iter_mut().enumerate() {
-            occupied_bands |= *used & wanted(strip);
-            for band in each(*used & wanted(strip)) {
-                let [even, odd] = self.cells[address(first + strip, band)];
-                let rows = even.iter().rev().fold(0, |rows: Rows, &row| rows << BITS_PER_ROW | Rows::from(row != 0));
-                occupied[band] |= rows << strip;
-                *used ^= Bands::from(odd.iter().fold(rows, |all, row| all | row) == 0) << band;
+        let (first, mut occupied) = (strips(board).start, [0; BANDS_PER_STRIP]);
+        for strip in strips(board) {
+            for band in each(self.used[strip] & wanted) {
+                let rows = self.cells[address(strip, band)][0].iter().rev();
+                occupied[band] |=
+                    rows.fold(0, |rows: Rows, &row| rows << BITS_PER_ROW | Rows::from(row != 0)) << (strip - first);
             }
         }
         list.clear();
-        for band in each(occupied_bands) {
+        for band in each(wanted) {
             for at in bits::ones(occupied[band]).map(|at| at as usize) {
                 let (row, strip) = (at / BITS_PER_ROW, at % BITS_PER_ROW);
                 let (left, y) = ((strip * STRIP_WIDTH) as i64 - HALO as i64, (band * BAND_HEIGHT + row) as i64);

@@ -3,7 +3,7 @@
 //! All the runs of such bands are laid end to end, each with the row above and the row below it. No change can reach
 //! those two within a step, so they only alternate between the two phases that the board has for them.
 
-use super::{BAND_HEIGHT, BOARDS, Band, Bands, HALO, Phases, STRIDE, STRIP_WIDTH, STRIPS, STRIPS_PER_BOARD, address};
+use super::{BAND_HEIGHT, BOARDS, Bands, HALO, Phases, STRIDE, STRIP_WIDTH, STRIPS, STRIPS_PER_BOARD, address};
 use crate::bits;
 use crate::kernel::{Circuit, Job, Lanes, MAX_LANES};
 
@@ -28,11 +28,6 @@ impl Run {
     #[inline(always)]
     fn end(&self) -> usize {
         self.start + self.count * BAND_HEIGHT
-    }
-
-    #[inline(always)]
-    fn bands<'a>(&self, rows: &'a [u64]) -> &'a [Band] {
-        rows[self.start..self.end()].as_chunks().0
     }
 }
 
@@ -64,7 +59,6 @@ impl Step<'_> {
                 let strip = first + strip as usize;
                 let dirty = std::mem::take(&mut self.dirty[strip]);
                 let mut bands = dirty << 1 | dirty | dirty >> 1;
-                self.used[strip] |= bands;
                 while bands != 0 {
                     // The carry clears the lowest run, and stops at its end.
                     let carried = bands + (bands & bands.wrapping_neg());
@@ -94,27 +88,28 @@ impl Step<'_> {
         run.end()
     }
 
-    /// Takes the last two generations from the scratch buffers, and notes where the last differs from the one before both.
+    /// Takes the last two generations of at most 64 bands of a run from the scratch buffers, and notes where the last
+    /// differs from the one before both.
     #[inline(always)]
-    fn store(&mut self) {
-        let [odd, even, earlier] = &self.scratch;
-        for run in self.runs.iter() {
-            let cells = &mut self.cells[address(run.strip, run.first)..][..run.count];
-            let (odd, even, earlier) = (run.bands(odd), run.bands(even), run.bands(earlier));
-            let mut changed = [0; 3];
-            for band in (0..run.count).rev() {
-                let (odd, even, earlier) = (odd[band], even[band], earlier[band]);
-                cells[band] = [std::array::from_fn(|y| even[y] & COLUMNS), std::array::from_fn(|y| odd[y] & COLUMNS)];
-                let columns = (0..BAND_HEIGHT).fold(0, |all, y| all | (even[y] ^ earlier[y]));
-                for (changed, part) in changed.iter_mut().zip([WEST, COLUMNS, EAST]) {
-                    *changed = 2 * *changed + u64::from(columns & part != 0);
-                }
+    fn store(&mut self, Run { strip, first, count, start, .. }: Run) {
+        let cells = &mut self.cells[address(strip, first)..][..count];
+        let bands = |buffer: usize| self.scratch[buffer][start..][..count * BAND_HEIGHT].as_chunks::<BAND_HEIGHT>().0;
+        let (odd, even, earlier) = (bands(0), bands(1), bands(2));
+        let (mut changed, mut used) = ([0; 3], 0);
+        for band in (0..count).rev() {
+            let (odd, even, earlier) = (odd[band], even[band], earlier[band]);
+            cells[band] = [std::array::from_fn(|y| even[y] & COLUMNS), std::array::from_fn(|y| odd[y] & COLUMNS)];
+            used = 2 * used + u64::from((0..BAND_HEIGHT).fold(0, |all, y| all | even[y] | odd[y]) & COLUMNS != 0);
+            let columns = (0..BAND_HEIGHT).fold(0, |all, y| all | (even[y] ^ earlier[y]));
+            for (changed, part) in changed.iter_mut().zip([WEST, COLUMNS, EAST]) {
+                *changed = 2 * *changed + u64::from(columns & part != 0);
             }
-            let changed = changed.map(Bands::from);
-            // Nothing changes at the edge of a board, so it does not matter which strip lies beyond.
-            self.dirty[run.strip.saturating_sub(1)] |= changed[0] << run.first;
-            self.dirty[run.strip] |= changed[1] << run.first;
-            self.dirty[(run.strip + 1).min(STRIPS - 1)] |= changed[2] << run.first;
+        }
+        self.used[strip] &= !(Bands::from(u64::MAX >> (64 - count)) << first);
+        self.used[strip] |= Bands::from(used) << first;
+        // Nothing changes at the edge of a board, so it does not matter which strip lies beyond.
+        for (strip, changed) in [strip.saturating_sub(1), strip, (strip + 1).min(STRIPS - 1)].into_iter().zip(changed) {
+            self.dirty[strip] |= Bands::from(changed) << first;
         }
     }
 
@@ -145,7 +140,19 @@ impl Job for Step<'_> {
                 }
                 circuit.step_words::<L>(generation, &from[MAX_LANES - 1..=end], &mut to[MAX_LANES..end]);
             }
-            self.store();
+            for index in 0..self.runs.len() {
+                let mut run = self.runs[index];
+                if run.count > 64 {
+                    self.store(Run { count: 64, ..run });
+                    run = Run {
+                        first: run.first + 64,
+                        count: run.count - 64,
+                        start: run.start + 64 * BAND_HEIGHT,
+                        ..run
+                    };
+                }
+                self.store(run);
+            }
         }
         self.count_changes();
     }
