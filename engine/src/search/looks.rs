@@ -8,8 +8,9 @@ const STEADY_COUNTS: u32 = 2;
 /// After a quick look in vain, a glider is likely on its way to something. The next waits two counts, and this fraction
 /// of the age.
 const AGE_PER_WAIT: u64 = 16;
-/// A soup that runs alone is counted at most this often in the time that it has run, so that HashLife can leap.
-const COUNTS_PER_AGE: u64 = 8;
+/// A soup that runs alone is counted at most this often in the time that it has run. From the first patient look on it
+/// is likely to be regular, and is counted less, so that HashLife can leap.
+const COUNTS_PER_AGE: [u64; 2] = [64, 8];
 /// From this age on, a soup also gets a patient look each time that its age doubles. The thorough one comes at the limit.
 pub(super) const FIRST_PATIENT_LOOK: u64 = 16_384;
 
@@ -24,7 +25,8 @@ pub(super) struct Looks {
 impl Looks {
     /// How long a soup that runs alone goes from this age to its next count.
     pub(super) fn generations_to_count(age: u64) -> u64 {
-        COUNT_INTERVAL << (age / COUNTS_PER_AGE / COUNT_INTERVAL).checked_ilog2().unwrap_or(0)
+        let counts = COUNTS_PER_AGE[usize::from(age >= FIRST_PATIENT_LOOK)];
+        COUNT_INTERVAL << (age / counts / COUNT_INTERVAL).checked_ilog2().unwrap_or(0)
     }
 
     /// Takes note of a count of some cells, which stays the same once the soup has settled.
