@@ -1,8 +1,12 @@
 //! Symmetric and supplied soups, and the rare finds, against a census of each soup.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use lifeboard_engine::{Analysis, Haul, NamedPattern, Pattern, Search, SoupSymmetry, States, Transform, Tuning, World};
+use lifeboard_engine::{
+    Analysis, Combine, Haul, NamedPattern, Pattern, Point, Search, Simd, SoupSymmetry, States, Transform, Tuning,
+    World, soup as soup_of,
+};
 
 fn at_origin(cells: &Pattern) -> Pattern {
     cells.shift(&-&cells.bounds().unwrap().corner)
@@ -65,4 +69,78 @@ fn supplied_soups_go_by_their_own_numbers() {
         [(7, 1103, 116), (3, 0, 4)]
     );
     assert!(haul.growing.keys().all(|code| code.starts_with("yl30_")) && haul.growing.len() == 1);
+}
+
+/// Checks that a search of one soup finds the objects, the lifespan and the population that a census does.
+fn assert_as_census(soup: &Pattern, rule: &str, tuning: &Tuning, limit: u64) {
+    let world = World::new(soup.clone()).with_rule(rule.parse().unwrap());
+    let census = Analysis::default().with_limit(limit).census_of(&world).unwrap();
+    let mut haul = Haul::new(Search::new("", 0).with_limit(limit).with_rule(world.rule().clone()));
+    haul.run_supplied(&[(0, soup.clone().into())], tuning, |_| true).unwrap();
+    let expected: BTreeMap<_, _> =
+        census.objects.iter().map(|kind| (kind.object.apgcode(), kind.places.len() as u64)).collect();
+    assert_eq!(
+        haul.objects.iter().map(|(code, tally)| (code, tally.count)).collect::<BTreeMap<_, _>>(),
+        expected,
+        "{rule}"
+    );
+    assert_eq!(
+        haul.longest.first().map(|find| (find.lifespan.into(), find.population.into())),
+        census.lifespan().map(|lifespan| (lifespan.clone(), census.world.pattern().population())),
+        "{rule}"
+    );
+}
+
+#[test]
+fn every_instruction_set_finds_what_a_census_does() {
+    for simd in Simd::available() {
+        for (number, rule) in
+            ["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B3/S23/C3"].into_iter().enumerate()
+        {
+            for soup in 0..3 {
+                assert_as_census(
+                    &soup_of(&format!("k_{simd}{number}_{soup}")),
+                    rule,
+                    &Tuning::default().with_simd(simd),
+                    1500,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_glider_that_has_got_away_can_be_caught_up_with() {
+    let glider: Pattern = "OOO/O/.O".parse().unwrap();
+    let ship: Pattern = "OOO/O..O/O/O/.O.O".parse().unwrap();
+    // They meet on the board, and beyond its edge.
+    for (x, y) in [-66, -62, -58, -30].map(|x| (x, 60)).into_iter().chain([(-202, 200), (-198, 200)]) {
+        assert_as_census(
+            &glider.combine(Combine::Or, &ship.shift(&Point::new(x, y))),
+            "B3/S23",
+            &Tuning::default(),
+            4000,
+        );
+    }
+}
+
+#[test]
+fn a_soup_may_be_as_tall_as_a_board_or_taller() {
+    for height in [300, 430, 600] {
+        let line = Pattern::from_cells((0..height).map(|y| (0, y)));
+        assert_as_census(&line, "B3/S23", &Tuning::default(), 6000);
+    }
+}
+
+#[test]
+fn a_short_lifespan_is_exact_though_the_soup_is_seen_to_have_settled_late() {
+    // It leaves an oscillator of period 10, so its cells are counted in many phases.
+    assert_as_census(&soup_of("k_hl1425"), "B36/S23", &Tuning::default(), 20_000);
+}
+
+#[test]
+fn a_replicator_is_unsettled_and_has_no_code() {
+    let mut haul = Haul::new(Search::new("", 0).with_rule("B36/S23".parse().unwrap()));
+    haul.run_supplied(&[(0, soup_of("k_hl246").into())], &Tuning::default(), |_| true).unwrap();
+    assert_eq!((haul.unsettled, haul.growing.len(), haul.objects.len()), (vec![0], 0, 0));
 }

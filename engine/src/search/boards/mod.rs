@@ -200,3 +200,42 @@ impl Boards {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::cells_of;
+    use crate::{Combine, Pattern, Simd, Universe, World, soup};
+
+    #[test]
+    fn boards_go_as_universes_do_between_edits() -> Result<(), Error> {
+        let simds = Simd::available();
+        for (simd, rule) in simds.flat_map(|simd| ["B3/S23", "B36/S125", "B0123478/S01234678"].map(|rule| (simd, rule)))
+        {
+            let world = World::default().with_rule(rule.parse().unwrap());
+            let mut boards = Boards::new(Kernel::new(world.rule(), Some(simd))?)?;
+            let mut universes = (0..BOARDS).map(|_| Universe::new(world.clone())).collect::<Result<Vec<_>, _>>()?;
+            let mut list = Vec::new();
+            for round in 0..12 {
+                for (board, universe) in universes.iter_mut().enumerate() {
+                    let place = bits::hash((round, board));
+                    let offset = ROOM.middle() + Cell { x: (place % 120) as i64, y: (place / 120 % 60) as i64 };
+                    let edit = if round % 3 == 0 {
+                        soup(&place.to_string()).shift(&offset.point())
+                    } else {
+                        Pattern::default()
+                    };
+                    boards.toggle(board, cells_of(&edit.clone().into())?.into_iter().map(StateCell::cell));
+                    universe.edit(Combine::Xor, &edit)?;
+                    universe.advance(SAFE_GENERATIONS)?;
+                }
+                boards.advance(SAFE_GENERATIONS as u64);
+                for (board, universe) in universes.iter_mut().enumerate() {
+                    boards.list(board, &mut list);
+                    assert_eq!(list, cells_of(universe.world()?.states())?, "{rule} on {simd}");
+                }
+            }
+        }
+        Ok(())
+    }
+}
