@@ -3,17 +3,21 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use lifeboard_engine::{Haul, Rule, States, Topology, Tuning};
 use lifeboard_formats::{Error, Loaded, ReadOptions};
 
-use crate::Console;
 use crate::console::printable;
 use crate::options::explain;
+use crate::{Console, interrupt};
 
-/// Soups are handed to the threads so many at a time.
+/// Soups are handed to the threads once there are so many, or so many cells in all, or they have waited so long.
 const SOUPS_AT_ONCE: usize = 2048;
+const CELLS_AT_ONCE: f64 = 250_000.0;
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// A search counts a larger soup as unsettled.
 const MOST_CELLS: u32 = 50_000;
 const LONGEST_SIDE: u32 = 1 << 20;
 
@@ -28,6 +32,10 @@ fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<States> {
     }
     ensure!(world.rule() == rule, "it is for {}, and the search runs {rule}; --rule chooses", world.rule());
     ensure!(world.topology() == Topology::Plane, "it is on a {}, and a search runs on the plane", world.topology());
+    ensure!(
+        rule.background(world.generation()) == rule.background(&0u8.into()),
+        "it is in an odd generation of a rule that alternates, and a soup begins in an even one"
+    );
     let bounds = world.pattern().bounds().unwrap_or_default();
     ensure!(
         world.pattern().population() <= MOST_CELLS.into() && bounds.width.max(bounds.height) <= LONGEST_SIDE.into(),
@@ -56,25 +64,32 @@ pub(crate) fn search(
     };
     // Returns whether all were done.
     let mut run = |soups: &mut Vec<(u64, States)>| {
+        let _deferral = interrupt::Deferral::new();
         let wanted = haul.soups() + soups.len() as u64;
-        haul.run_supplied(&std::mem::take(soups), tuning, &mut keep_going).map(|()| haul.soups() == wanted)
+        haul.run_supplied(&std::mem::take(soups), tuning, &mut keep_going)?;
+        Ok(haul.soups() == wanted && !interrupt::is_pending())
     };
     let (mut soups, mut bad, mut done) = (Vec::new(), 0, Ok(true));
+    let (mut cells_waiting, mut last_run) = (0.0, Instant::now());
     let read = options.read_each(source, |line, loaded| {
         let placed = |error| anyhow!("{}: line {line}: {error}", name.display());
         match loaded
             .map_err(|error| anyhow!(error.in_file(name)))
             .and_then(|loaded| cells_of(&loaded, &rule).map_err(placed))
         {
-            Ok(cells) => soups.push((line, cells)),
+            Ok(cells) => {
+                cells_waiting += cells.pattern().population().to_f64();
+                soups.push((line, cells));
+            }
             Err(error) => {
                 bad += 1;
                 // As with any remark, a closed stderr is no reason to stop.
                 let _ = writeln!(console.stderr, "life: {}", printable(&error.to_string()));
             }
         }
-        if soups.len() == SOUPS_AT_ONCE {
+        if soups.len() == SOUPS_AT_ONCE || cells_waiting >= CELLS_AT_ONCE || last_run.elapsed() >= LONGEST_WAIT {
             done = run(&mut soups);
+            (cells_waiting, last_run) = (0.0, Instant::now());
         }
         matches!(done, Ok(true))
     });

@@ -49,7 +49,8 @@ impl ReadOptions {
             if is_header && piece.has_begun && !finish(&mut piece) {
                 return Ok(false);
             }
-            if line.text.is_empty() {
+            // A comment of Plaintext would pass for an empty pattern.
+            if line.text.is_empty() || (line.text.starts_with('!') && !piece.has_begun) {
                 return Ok(true);
             }
             if piece.text.is_empty() {

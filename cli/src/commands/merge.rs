@@ -51,7 +51,10 @@ fn supersedes(sum: &Haul, old: &Haul) -> bool {
     let is_extended = old.search.shards.get() == 1 && sum.search.soups > old.search.soups;
     let mut search = old.search.clone();
     search.soups = if is_extended { sum.search.soups } else { search.soups };
-    sum.search == search && old.progress.iter().all(|(shard, done)| sum.progress.get(shard) >= Some(done))
+    let covered = |haul: &Haul| haul.soups().saturating_sub(haul.uncovered);
+    sum.search == search
+        && covered(sum) >= covered(old)
+        && old.progress.iter().all(|(shard, done)| sum.progress.get(shard) >= Some(done))
 }
 
 /// An id that both would have, as the seeds `k` and `k1` both have `k10`.
@@ -65,6 +68,9 @@ fn shared_id(short: &Search, long: &Search) -> Option<String> {
 /// Adds a haul to those that are there, which stay in the order of their seeds.
 fn add(sum: &mut Vec<Haul>, haul: Haul, any_seed: bool) -> Result<()> {
     let place = match sum.binary_search_by(|known| known.search.seed.cmp(&haul.search.seed)) {
+        Ok(_) if haul.search.symmetry.is_none() => {
+            bail!("its soups have the same ids as another's; give each search its own --seed")
+        }
         Ok(same) => return Ok(sum[same].merge(haul)?),
         Err(place) => place,
     };

@@ -69,7 +69,7 @@ fn parse_shard(text: &str) -> Result<(u64, NonZeroU64), &'static str> {
 fn options_of(haul: &Haul) -> String {
     let lifeboard_engine::Search { seed, soups, rule, limit, shards, symmetry, .. } = &haul.search;
     let symmetry = match symmetry {
-        None => return "of supplied soups".into(),
+        None => return "of supplied soups, which is never resumed".into(),
         Some(symmetry) if *symmetry == Default::default() => String::new(),
         Some(symmetry) => format!(" --symmetry {symmetry}"),
     };
@@ -81,8 +81,11 @@ fn options_of(haul: &Haul) -> String {
 fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
     let Some(mut saved) = lifeboard_formats::existing_haul(file)? else { return Ok(fresh) };
     let options = options_of(&saved);
+    if saved.search.symmetry.is_none() && saved.soups() == 0 {
+        return Ok(fresh);
+    }
     if saved.search.shards == NonZeroU64::MIN {
-        saved.search.soups = saved.search.soups.max(fresh.search.soups);
+        saved.search.soups = saved.soups().max(fresh.search.soups);
     }
     ensure!(
         saved.search == fresh.search
@@ -102,8 +105,9 @@ impl Search {
         if topology != Topology::Plane {
             bail!("a search runs on the unbounded plane, and cannot run on a {topology}");
         }
-        let seed =
-            self.seed.clone().or(self.input.as_deref().map(|input| format!("{}:", supplied::name(input).display())));
+        // The colon keeps the id of a supplied soup from being taken for one that `life soup` gives back.
+        let supplied = |input| format!("{}:", self.seed.clone().unwrap_or(supplied::name(input).display().to_string()));
+        let seed = self.input.as_deref().map(supplied).or(self.seed.clone());
         let mut search = lifeboard_engine::Search::new(seed.unwrap_or_default(), self.soups.unwrap_or(0))
             .with_rule(lifeboard_formats::ReadOptions::default().find_rule(name)?.rule)
             .with_limit(self.limit)
@@ -131,7 +135,7 @@ impl Search {
                 ));
             }
         }
-        // A stream may keep us waiting for ever, and cannot be resumed anyway.
+        // A stream may keep us waiting for ever, so signals are deferred only while its soups run.
         let deferral = self.input.as_deref().is_none_or(Path::is_file).then(interrupt::Deferral::new);
         let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| destination.save_haul(haul));
         let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
@@ -158,7 +162,7 @@ impl Search {
         drop(progress);
         let outcome = outcome?;
         // The result is shown even if it cannot be saved, so that it is not lost.
-        let mut saved = save(&haul);
+        let mut saved = if resumed > 0 && haul.soups() == resumed { Ok(()) } else { save(&haul) };
         drop(deferral);
         interrupt::take();
         if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {
