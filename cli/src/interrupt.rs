@@ -2,7 +2,7 @@
 //!
 //! SIGHUP is left alone, or `nohup` would no longer keep a program running.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
@@ -59,6 +59,16 @@ pub(crate) fn take() -> Option<i32> {
 pub(crate) fn obey() {
     if let Some(signal) = take() {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+}
+
+/// A pipe, which may keep us waiting for ever. A signal that comes while it does is not deferred.
+pub(crate) struct Waiting<R>(pub(crate) R);
+
+impl<R: Read> Read for Waiting<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let _restores = Deferral { was_fatal: SIGNALS.fatal.swap(true, Ordering::SeqCst) };
+        self.0.read(bytes)
     }
 }
 

@@ -62,15 +62,16 @@ pub(crate) fn search(
         true => Box::new(&mut *console.stdin),
         false => Box::new(File::open(input).map_err(|error| Error::from(error).in_file(input))?),
     };
+    let source: Box<dyn Read> = if input.is_file() { source } else { Box::new(interrupt::Waiting(source)) };
     // Returns whether all were done.
     let mut run = |soups: &mut Vec<(u64, States)>| {
-        let _deferral = interrupt::Deferral::new();
         let wanted = haul.soups() + soups.len() as u64;
         haul.run_supplied(&std::mem::take(soups), tuning, &mut keep_going)?;
-        Ok(haul.soups() == wanted && !interrupt::is_pending())
+        Ok(haul.soups() == wanted)
     };
     let (mut soups, mut bad, mut done) = (Vec::new(), 0, Ok(true));
     let (mut cells_waiting, mut last_run) = (0.0, Instant::now());
+    let mut is_cut_short = false;
     let read = options.read_each(source, |line, loaded| {
         let placed = |error| anyhow!("{}: line {line}: {error}", name.display());
         match loaded
@@ -91,9 +92,10 @@ pub(crate) fn search(
             done = run(&mut soups);
             (cells_waiting, last_run) = (0.0, Instant::now());
         }
-        matches!(done, Ok(true))
+        is_cut_short = interrupt::is_pending();
+        matches!(done, Ok(true)) && !is_cut_short
     });
-    let is_done = done.and_then(|is_done| Ok(is_done && run(&mut soups)?)).map_err(explain)?;
+    let is_done = done.and_then(|is_done| Ok(is_done && !is_cut_short && run(&mut soups)?)).map_err(explain)?;
     Ok(match read {
         Err(error) => Err(error.in_file(name).into()),
         Ok(()) if !is_done => Err(anyhow!("stopped after {} soups", haul.soups())),

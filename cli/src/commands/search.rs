@@ -135,8 +135,7 @@ impl Search {
                 ));
             }
         }
-        // A stream may keep us waiting for ever, so signals are deferred only while its soups run.
-        let deferral = self.input.as_deref().is_none_or(Path::is_file).then(interrupt::Deferral::new);
+        let deferral = interrupt::Deferral::new();
         let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| destination.save_haul(haul));
         let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
         let (mut next_checkpoint, mut saved) = (FIRST_INTERVAL, Ok(()));
