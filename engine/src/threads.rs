@@ -41,16 +41,25 @@ impl Threads {
         if shares < 2 { 1 } else { self.pool().map_or(1, |pool| pool.current_num_threads() + 1).min(shares) }
     }
 
+    /// Does `work` on the calling thread, while so many others of the pool each call `help` with their number.
+    pub(crate) fn beside(&self, helpers: usize, help: impl Fn(usize) + Sync, work: impl FnOnce()) {
+        let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else { return work() };
+        events::record(Event::WorkShared);
+        let help = &help;
+        pool.in_place_scope(|scope| {
+            (0..helpers).for_each(|number| scope.spawn(move |_| help(number)));
+            work();
+        });
+    }
+
     /// Does the tasks on `count` threads, the calling one among them. Each takes the next task when it is free.
     pub(crate) fn for_each<T>(&self, count: usize, tasks: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
-        let Some(pool) = (count > 1).then(|| self.pool()).flatten() else { return tasks.for_each(work) };
-        events::record(Event::WorkShared);
+        if count <= 1 {
+            return tasks.for_each(work);
+        }
         let tasks = Mutex::new(tasks);
         let serve = || std::iter::from_fn(|| tasks.lock().ok()?.next()).for_each(&work);
-        pool.in_place_scope(|scope| {
-            (1..count).for_each(|_| scope.spawn(|_| serve()));
-            serve();
-        });
+        self.beside(count - 1, |_| serve(), serve);
     }
 }
 

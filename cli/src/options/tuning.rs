@@ -12,6 +12,7 @@ enum Engine {
     Dense,
     Tiles,
     Hashlife,
+    Streamlife,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -65,6 +66,7 @@ impl TuningOptions {
             Engine::Dense => Some(Algorithm::Dense),
             Engine::Tiles => Some(Algorithm::Tiles),
             Engine::Hashlife => Some(Algorithm::HashLife),
+            Engine::Streamlife => Some(Algorithm::StreamLife),
         };
         tuning.memory = self.memory;
         tuning

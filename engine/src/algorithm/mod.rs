@@ -25,15 +25,18 @@ pub enum Algorithm {
     /// Remembers the future of every square it has seen. It is the fastest on regular patterns and very long runs, and
     /// serves rules of range 1 on the plane.
     HashLife,
+    /// HashLife that keeps opposite streams of spaceships apart. It is the fastest where such streams pass each other,
+    /// as in a Demonoid, and serves rules of two states and range 1 on the plane.
+    StreamLife,
 }
 
 /// An algorithm may have several entries, of which the first that can serve a world does. The last entry serves every
 /// world that any does.
 const ENTRIES: &[Entry] =
-    &[dense::ENTRY, tiles::ENTRY, hashlife::ENTRY_FOR_BITS, hashlife::ENTRY_FOR_STATES, general_tiles::ENTRY];
+    &[dense::ENTRY, tiles::ENTRY, hashlife::ENTRY_FOR_BITS, hashlife::ENTRY_FOR_STATES, hashlife::ENTRY_FOR_STREAMS, general_tiles::ENTRY];
 
 impl Algorithm {
-    pub(crate) const ALL: [Self; 3] = [Self::Dense, Self::Tiles, Self::HashLife];
+    pub(crate) const ALL: [Self; 4] = [Self::Dense, Self::Tiles, Self::HashLife, Self::StreamLife];
 }
 
 /// The entry of an algorithm, or of any, that serves a world, or else why there is none.
@@ -52,6 +55,7 @@ impl fmt::Display for Algorithm {
             Self::Dense => "dense",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+            Self::StreamLife => "streamlife",
         })
     }
 }

@@ -1,9 +1,12 @@
 //! HashLife's nodes: each distinct square exists once, under a 32-bit id.
 
-use bytemuck::{Pod, Zeroable};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bytemuck::Zeroable;
+use parking_lot::Mutex;
 
 use super::leaf::Leaf;
-use super::table::{Table, Value, fold};
+use super::table::{Numbers, Supply, Table, Value, fold};
 use crate::Error;
 use crate::events::{self, Event};
 use crate::kernel::prefetch;
@@ -21,64 +24,102 @@ const MOST_KEPT: f64 = 0.875;
 /// The nodes that may be made between two collections, however few survived.
 const FEWEST_NEW_NODES: usize = 32;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+/// An id that no square has. As an answer, it says that a thread is at work on that.
+pub(super) const NO_SQUARE: Id = LEAF;
+
+/// North-west, north-east, south-west, south-east.
+pub(super) type Quartet = [Id; 4];
+
+#[derive(Zeroable)]
 pub(super) struct Branch {
-    key: Key,
-    /// The central half of the square, after the step that `step` stands for: its length and the parity at its start.
-    /// A `step` of 0 means that it is not known.
-    pub(super) result: Id,
-    pub(super) step: u32,
-}
-
-/// The two northern and the two southern children. As wide words they are hashed and compared without a detour
-/// through memory, where a wide read would have to wait for narrow writes.
-type Key = [u64; 2];
-
-#[inline(always)]
-fn leaf_id(number: u32) -> Id {
-    if number == 0 { EMPTY } else { number | LEAF }
+    children: Quartet,
+    /// The last question that was asked of the square in the high half, where 0 is none, and its answer in the low one.
+    memo: AtomicU64,
 }
 
 impl Branch {
     #[inline(always)]
-    fn new(&[nw, ne, sw, se]: &[Id; 4]) -> Self {
-        let key = [u64::from(nw) | (u64::from(ne) << 32), u64::from(sw) | (u64::from(se) << 32)];
-        Self { key, result: EMPTY, step: 0 }
+    pub(super) fn children(&self) -> Quartet {
+        self.children
     }
 
-    /// North-west, north-east, south-west, south-east.
+    /// The question and the answer.
     #[inline(always)]
-    pub(super) fn children(&self) -> [Id; 4] {
-        let [north, south] = self.key;
-        [north as Id, (north >> 32) as Id, south as Id, (south >> 32) as Id]
+    pub(super) fn memo(&self) -> (u32, Id) {
+        let memo = self.memo.load(Ordering::Acquire);
+        ((memo >> 32) as u32, memo as Id)
+    }
+
+    #[inline(always)]
+    pub(super) fn remember(&self, question: u32, answer: Id) {
+        self.memo.store(u64::from(question) << 32 | u64::from(answer), Ordering::Release);
     }
 }
 
 impl Value for Branch {
+    type Key = Quartet;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        let [north, south] = self.key;
+    fn new(key: &Quartet) -> Self {
+        Self { children: *key, memo: 0.into() }
+    }
+
+    fn key(&self) -> &Quartet {
+        &self.children
+    }
+
+    #[inline(always)]
+    fn hash(key: &Quartet) -> u64 {
+        let [north, south]: [u64; 2] = bytemuck::cast(*key);
         fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
     }
 
     #[inline(always)]
-    fn same_as(&self, other: &Self) -> bool {
-        (self.key[0] ^ other.key[0]) | (self.key[1] ^ other.key[1]) == 0
+    fn has_key(&self, key: &Quartet) -> bool {
+        bytemuck::cast::<_, u128>(self.children) == bytemuck::cast(*key)
+    }
+}
+
+/// The two tables, as an index.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Branches,
+    Leaves,
+}
+
+/// The ids that one thread may give to new nodes of each kind.
+#[derive(Default)]
+pub(super) struct Supplies {
+    ids: [Supply; 2],
+    /// Whether other threads add nodes at the same time.
+    pub(super) is_shared: bool,
+    /// The collections that there had been when they were taken.
+    collections: u64,
+}
+
+impl Supplies {
+    #[inline(always)]
+    pub(super) fn has(&self, kind: Kind, count: usize) -> bool {
+        self.ids[kind as usize].len() >= count
     }
 }
 
 pub(super) struct Arena<L> {
     branches: Table<Branch>,
     leaves: Table<L>,
+    numbers: Mutex<[Numbers; 2]>,
     /// The branches and leaves that may be in use before garbage is collected, even though the budget is spent.
     collect_at: [usize; 2],
+    collections: u64,
+    /// Saves allocating for each single node.
+    spare: (Supplies, Vec<Id>),
     pub(super) budget: u64,
 }
 
 impl<L: Leaf> Arena<L> {
     pub(super) fn new(budget: u64) -> Result<Self, Error> {
-        Ok(Self { branches: Table::new()?, leaves: Table::new()?, collect_at: [0; 2], budget })
+        let numbers = [Numbers::new(), Numbers::new()].into();
+        Ok(Self { branches: Table::new()?, leaves: Table::new()?, numbers, collect_at: [0; 2], collections: 0, spare: Default::default(), budget })
     }
 
     #[inline(always)]
@@ -87,75 +128,123 @@ impl<L: Leaf> Arena<L> {
     }
 
     #[inline(always)]
-    pub(super) fn remember(&mut self, id: Id, step: u32, result: Id) {
-        let branch = self.branches.get_mut(id);
-        branch.step = step;
-        branch.result = result;
-    }
-
-    #[inline(always)]
     pub(super) fn leaf(&self, id: Id) -> &L {
         self.leaves.get(id & !LEAF)
     }
 
-    /// Starts to load the children of a branch of this level.
+    /// Starts to load the children of some branches of this level.
     #[inline(always)]
-    pub(super) fn prefetch_children(&self, branch: &Branch, level: u32) {
-        for id in branch.children() {
+    pub(super) fn prefetch_children(&self, branches: &[Id], level: u32) {
+        for id in branches.iter().flat_map(|&id| self.branch(id).children) {
             if level > L::LEVEL + 1 { prefetch(self.branch(id)) } else { prefetch(self.leaf(id)) }
         }
     }
 
+    /// Pushes the branch of each quartet on `ids`. The supplies must be enough for all.
+    pub(super) fn join_all(&self, quartets: &[Quartet], supplies: &mut Supplies, ids: &mut Vec<Id>) {
+        self.branches.intern_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids);
+    }
+
+    /// The same for leaves.
+    pub(super) fn add_leaves(&self, leaves: &[L], supplies: &mut Supplies, ids: &mut Vec<Id>) {
+        let first = ids.len();
+        self.leaves.intern_all(leaves, &mut supplies.ids[Kind::Leaves as usize], supplies.is_shared, ids);
+        ids[first..].iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
+    }
+
+    /// Adds one node outside a step, whatever the budget.
+    fn add(&mut self, kind: Kind, add: impl FnOnce(&Self, &mut Supplies, &mut Vec<Id>)) -> Result<Id, Error> {
+        let (mut supplies, mut ids) = std::mem::take(&mut self.spare);
+        self.grow_and_take(kind, 1, &mut supplies)?;
+        add(self, &mut supplies, &mut ids);
+        self.give_back(&mut supplies);
+        let id = ids.pop().expect("one was pushed");
+        self.spare = (supplies, ids);
+        Ok(id)
+    }
+
     /// The branch with these children.
-    pub(super) fn join(&mut self, children: [Id; 4]) -> Result<Id, Error> {
-        self.branches.intern(&Branch::new(&children))
+    pub(super) fn join(&mut self, children: Quartet) -> Result<Id, Error> {
+        self.add(Kind::Branches, |arena, supplies, ids| arena.join_all(&[children], supplies, ids))
     }
 
-    /// Empties `quartets`, and pushes the branch of each on `ids`.
-    pub(super) fn join_all(&mut self, quartets: &mut Vec<[Id; 4]>, ids: &mut Vec<Id>) -> Result<(), Error> {
-        self.branches.intern_all(quartets, Branch::new, |number| ids.push(number))?;
-        quartets.clear();
-        Ok(())
-    }
-
-    pub(super) fn add_leaf(&mut self, leaf: &L) -> Result<Id, Error> {
-        self.leaves.intern(leaf).map(leaf_id)
-    }
-
-    /// Empties `leaves`, and pushes the id of each on `ids`.
-    pub(super) fn add_leaves(&mut self, leaves: &mut Vec<L>, ids: &mut Vec<Id>) -> Result<(), Error> {
-        self.leaves.intern_all(leaves, |leaf| *leaf, |number| ids.push(leaf_id(number)))?;
-        leaves.clear();
-        Ok(())
+    pub(super) fn add_leaf(&mut self, leaf: L) -> Result<Id, Error> {
+        self.add(Kind::Leaves, |arena, supplies, ids| arena.add_leaves(&[leaf], supplies, ids))
     }
 
     /// The children of four branches that meet in the middle.
     #[inline(always)]
-    pub(super) fn innermost(&self, quarters: [Id; 4]) -> [Id; 4] {
+    pub(super) fn innermost(&self, quarters: Quartet) -> Quartet {
         std::array::from_fn(|at| self.branch(quarters[at]).children()[3 - at])
     }
 
     /// The memory that has been taken. Collecting garbage frees it for new nodes, not for the system.
     pub(super) fn bytes(&self) -> u64 {
-        Self::bytes_for([self.branches.len(), self.leaves.len()])
+        Self::bytes_for(self.numbers.lock().each_ref().map(|numbers| numbers.length))
     }
 
     fn bytes_for([branches, leaves]: [usize; 2]) -> u64 {
         branches as u64 * Table::<Branch>::BYTES + leaves as u64 * Table::<L>::BYTES
     }
 
-    /// Whether new nodes would take memory beyond the budget.
-    #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        let exhausted = |in_use: usize, length: usize, collect_at: usize| in_use >= length.max(collect_at);
-        self.bytes() > self.budget
-            && (exhausted(self.branches.in_use(), self.branches.len(), self.collect_at[0])
-                || exhausted(self.leaves.in_use(), self.leaves.len(), self.collect_at[1]))
+    /// Whether so many new nodes would take memory beyond the budget.
+    fn is_full(&self, numbers: &[Numbers; 2], kind: Kind, count: usize) -> bool {
+        let own = &numbers[kind as usize];
+        Self::bytes_for(numbers.each_ref().map(|numbers| numbers.length)) > self.budget
+            && own.length_after(count) > own.length.max(self.collect_at[kind as usize])
+    }
+
+    /// Adds ids to a supply, unless that needs [`Arena::make_room`].
+    pub(super) fn take(&self, kind: Kind, count: usize, supplies: &mut Supplies) -> bool {
+        let mut numbers = self.numbers.lock();
+        let length = numbers[kind as usize].length_after(count);
+        let holds = match kind {
+            Kind::Branches => self.branches.holds(length),
+            Kind::Leaves => self.leaves.holds(length),
+        };
+        let has_room = holds && !self.is_full(&numbers, kind, count);
+        if has_room {
+            numbers[kind as usize].take(count, &mut supplies.ids[kind as usize]);
+        }
+        has_room
+    }
+
+    /// Adds ids to a supply, after growing, and collecting what the roots do not need if the budget is spent.
+    pub(super) fn make_room(&mut self, kind: Kind, count: usize, supplies: &mut Supplies, roots: impl FnOnce() -> Vec<Id>) -> Result<(), Error> {
+        if self.is_full(&self.numbers.lock(), kind, count) {
+            self.collect_garbage(&roots())?;
+        }
+        self.grow_and_take(kind, count, supplies)
+    }
+
+    fn grow_and_take(&mut self, kind: Kind, count: usize, supplies: &mut Supplies) -> Result<(), Error> {
+        self.renew(supplies);
+        let numbers = &mut self.numbers.get_mut()[kind as usize];
+        let (length, wanted) = (numbers.length, numbers.length_after(count));
+        match kind {
+            Kind::Branches if !self.branches.holds(wanted) => self.branches.grow(length, wanted)?,
+            Kind::Leaves if !self.leaves.holds(wanted) => self.leaves.grow(length, wanted)?,
+            _ => {}
+        }
+        numbers.take(count, &mut supplies.ids[kind as usize]);
+        Ok(())
+    }
+
+    /// Drops the supplies if a collection has taken them back.
+    pub(super) fn renew(&self, supplies: &mut Supplies) {
+        if supplies.collections != self.collections {
+            (supplies.ids, supplies.collections) = (Default::default(), self.collections);
+        }
+    }
+
+    pub(super) fn give_back(&self, supplies: &mut Supplies) {
+        self.renew(supplies);
+        self.numbers.lock().iter_mut().zip(&mut supplies.ids).for_each(|(numbers, supply)| numbers.give_back(supply));
     }
 
     /// Which branches and leaves can be reached from the roots.
     fn mark(&self, roots: &[Id], follow_results: bool) -> [Vec<bool>; 2] {
-        let mut marks = [vec![false; self.branches.len()], vec![false; self.leaves.len()]];
+        let mut marks = self.numbers.lock().each_ref().map(|numbers| vec![false; numbers.length]);
         // The empty square is never freed.
         marks[0][0] = true;
         marks[1][0] = true;
@@ -166,7 +255,7 @@ impl<L: Leaf> Arena<L> {
                 let branch = self.branch(id);
                 pending.extend(branch.children());
                 if follow_results {
-                    pending.push(branch.result);
+                    pending.push(branch.memo().1);
                 }
             }
         }
@@ -175,22 +264,24 @@ impl<L: Leaf> Arena<L> {
 
     /// Frees every node that the roots do not need. Results are kept if there is room, since they save computing.
     #[cold]
-    pub(super) fn collect_garbage(&mut self, roots: &[Id]) -> Result<(), Error> {
+    fn collect_garbage(&mut self, roots: &[Id]) -> Result<(), Error> {
         events::record(Event::GarbageCollected);
+        self.collections += 1;
         let count =
             |marks: &[Vec<bool>; 2]| marks.each_ref().map(|marks| marks.iter().filter(|&&marked| marked).count());
         let mut marks = self.mark(roots, true);
         if Self::bytes_for(count(&marks)) as f64 > MOST_KEPT_WITH_RESULTS * self.budget as f64 {
             marks = self.mark(roots, false);
-            for id in 1..self.branches.len() as Id {
-                let result = self.branch(id).result;
+            for id in 1..marks[0].len() as Id {
+                let (_, result) = self.branch(id).memo();
                 if !marks[usize::from(result >= LEAF)][(result & !LEAF) as usize] {
-                    self.remember(id, 0, EMPTY);
+                    self.branch(id).remember(0, EMPTY);
                 }
             }
         }
-        self.branches.keep(&marks[0]);
-        self.leaves.keep(&marks[1]);
+        let [branches, leaves] = self.numbers.get_mut();
+        self.branches.keep(&marks[0], branches);
+        self.leaves.keep(&marks[1], leaves);
         let needed = count(&marks);
         self.collect_at = needed.map(|count| count + count / 8 + FEWEST_NEW_NODES);
         if Self::bytes_for(needed) as f64 > MOST_KEPT * self.budget as f64 {

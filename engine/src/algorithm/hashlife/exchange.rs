@@ -19,7 +19,7 @@ impl<L: Leaf> Arena<L> {
     /// The square of a pattern's leaf that has this level and begins at (x, y).
     fn import_part(&mut self, leaf: Stack, x: usize, y: usize, level: u32) -> Result<Id, Error> {
         if level == L::LEVEL {
-            return self.add_leaf(&L::cut(leaf.blocks(), x, y));
+            return self.add_leaf(L::cut(leaf.blocks(), x, y));
         }
         let mut children = [EMPTY; 4];
         for (child, (x, y)) in children.iter_mut().zip(quarters(x, y, level)) {

@@ -7,7 +7,7 @@ use crate::pattern::states::MOST_PLANES;
 use crate::rule::Parity;
 
 /// A square of cells. All zeros is the empty one.
-pub(super) trait Leaf: Value + Send + Sync {
+pub(super) trait Leaf: Value<Key = Self> + Copy {
     /// It is 2^LEVEL cells on a side.
     const LEVEL: u32;
     /// Room for computing.
@@ -53,14 +53,35 @@ fn hash_pairs<const N: usize>(pairs: [[u64; 2]; N]) -> u64 {
 pub(super) type BitLeaf = [u32; 32];
 
 impl Value for BitLeaf {
+    type Key = Self;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        hash_pairs::<8>(bytemuck::cast(*self))
+    fn new(key: &Self) -> Self {
+        *key
+    }
+
+    fn key(&self) -> &Self {
+        self
     }
 
     #[inline(always)]
-    fn same_as(&self, other: &Self) -> bool {
-        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    fn hash(key: &Self) -> u64 {
+        hash_pairs::<8>(bytemuck::cast(*key))
+    }
+
+    #[inline(always)]
+    fn has_key(&self, key: &Self) -> bool {
+        self.iter().zip(key).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    }
+}
+
+#[inline(always)]
+pub(super) fn fill_window(window: &mut Window, leaves: [&BitLeaf; 4]) {
+    for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
+        let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
+        for y in 0..32 {
+            rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+        }
     }
 }
 
@@ -79,12 +100,7 @@ impl Job for Middle<'_> {
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
         let [window, next] = self.windows;
         let (mut window, mut next) = (window, next);
-        for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
-            let (west, east) = (self.leaves[2 * half], self.leaves[2 * half + 1]);
-            for y in 0..32 {
-                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
-            }
-        }
+        fill_window(window, self.leaves);
         // Only the rows that can still reach the middle are computed.
         for (generation, reach) in (0..self.generations).rev().enumerate() {
             window.step::<L>(circuit, generation, 16 - reach..48 + reach, next);
@@ -149,14 +165,25 @@ impl Leaf for BitLeaf {
 pub(super) type StateLeaf = [u32; 4];
 
 impl Value for StateLeaf {
+    type Key = Self;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        hash_pairs::<1>(bytemuck::cast(*self))
+    fn new(key: &Self) -> Self {
+        *key
+    }
+
+    fn key(&self) -> &Self {
+        self
     }
 
     #[inline(always)]
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
+    fn hash(key: &Self) -> u64 {
+        hash_pairs::<1>(bytemuck::cast(*key))
+    }
+
+    #[inline(always)]
+    fn has_key(&self, key: &Self) -> bool {
+        self == key
     }
 }
 

@@ -10,13 +10,19 @@
 mod arena;
 mod exchange;
 mod leaf;
+mod motion;
+mod slab;
 mod step;
+mod streams;
 mod table;
+mod team;
 
-use arena::{Arena, EMPTY, Id};
+use arena::{Arena, EMPTY, Id, Quartet};
 use foldhash::HashMap;
 use leaf::{BitLeaf, Leaf, StateLeaf};
-use step::{Recursion, Unfinished};
+use parking_lot::Mutex;
+use step::{PushResults, Recursion, Step, Unfinished};
+use team::Team;
 
 use super::stepper::{Cache, Entry, Setup, Stepper, unless_binary};
 use crate::events::{self, Event};
@@ -27,18 +33,24 @@ use crate::quadtree::Quadtree;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits, memory};
+use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits, memory};
 
 pub(super) const ENTRY_FOR_BITS: Entry = Entry {
     algorithm: Algorithm::HashLife,
     obstacle: |rule, axes| obstacle(rule, axes).or(unless_binary(rule)),
-    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup)?)),
+    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?)),
 };
 
 pub(super) const ENTRY_FOR_STATES: Entry = Entry {
     algorithm: Algorithm::HashLife,
     obstacle,
-    start: |states, setup| Ok(Box::new(HashLife::<StateLeaf>::new(states, setup)?)),
+    start: |states, setup| Ok(Box::new(HashLife::<StateLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?)),
+};
+
+pub(super) const ENTRY_FOR_STREAMS: Entry = Entry {
+    algorithm: Algorithm::StreamLife,
+    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| this.push_results_of_pairs(count, level))?)),
+    ..ENTRY_FOR_BITS
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
@@ -51,15 +63,19 @@ fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
     }
 }
 
+/// Each thread keeps some squares from garbage collection.
+const BUDGET_PER_THREAD: u64 = 64 << 10;
 /// New cells keep the old centre unless that makes the root this many levels higher.
 const MOST_LEVELS_FOR_CENTRE: u32 = 32;
 /// The root has grandchildren, so that it can be told whether its border is empty, and is never smaller than a
 /// pattern's leaf.
 const LOWEST_ROOT: u32 = node::LEAF_LEVEL + 1;
 
-struct HashLife<L> {
+struct HashLife<L: Leaf> {
     arena: Arena<L>,
-    root: Id,
+    /// Two squares that lie over each other, with no cell in common. Only StreamLife puts any in the second.
+    roots: [Id; 2],
+    push_results: PushResults<L>,
     level: u32,
     /// The top-left cell of the root's south-east quarter. Padding, trimming and stepping all keep it.
     centre: Point,
@@ -72,49 +88,64 @@ fn half_diagonal(level: u32) -> Point {
 }
 
 impl<L: Leaf> HashLife<L> {
-    fn new(states: &States, setup: &Setup) -> Result<Self, Error> {
+    fn new(states: &States, setup: &Setup, push_results: PushResults<L>) -> Result<Self, Error> {
         let arena = Arena::new(memory::cache_budget(setup.memory))?;
         let mut hashlife =
-            Self { arena, root: EMPTY, level: LOWEST_ROOT, centre: Point::default(), kernel: setup.kernel.clone() };
+            Self { arena, roots: [EMPTY; 2], push_results, level: LOWEST_ROOT, centre: Point::default(), kernel: setup.kernel.clone() };
         hashlife.load(states)?;
         Ok(hashlife)
     }
 
+    fn occupied_roots(&self) -> impl Iterator<Item = Id> {
+        self.roots.into_iter().filter(|&root| root != EMPTY)
+    }
+
     fn export(&self) -> Result<States, Error> {
         let plane = |plane| {
-            let root =
-                self.arena.export(self.root, self.level, plane, &mut Store::default(), &mut HashMap::default())?;
-            Ok(Pattern::trimmed(root, self.corner()))
+            let mut cells = Pattern::default();
+            for root in self.occupied_roots() {
+                let tree = self.arena.export(root, self.level, plane, &mut Store::default(), &mut HashMap::default())?;
+                let more = Pattern::trimmed(tree, self.corner());
+                cells = if cells.is_empty() { more } else { cells.combine(Combine::Or, &more) };
+            }
+            Ok(cells)
         };
         Ok(States::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
     }
 
     /// Adds up `value` over the occupied leaves.
     fn sum(&self, value: impl Fn(&L) -> u64) -> Count {
-        if self.root == EMPTY {
-            return Count::default();
-        }
-        self.arena.sum(self.root, |id| Arena::<L>::is_leaf(id).then(|| value(self.arena.leaf(id))))
+        let of_root = |root| self.arena.sum(root, |id| Arena::<L>::is_leaf(id).then(|| value(self.arena.leaf(id))));
+        self.occupied_roots().map(of_root).fold(Count::default(), |all, more| all + more)
     }
 
     fn corner(&self) -> Point {
         &self.centre - &half_diagonal(self.level)
     }
 
+    /// Makes each root anew from its children.
+    fn replace_roots(&mut self, make: impl Fn(&mut Arena<L>, Quartet) -> Result<Id, Error>) -> Result<(), Error> {
+        let [first, second] = self.roots.map(|root| self.arena.branch(root).children());
+        self.roots = [make(&mut self.arena, first)?, make(&mut self.arena, second)?];
+        Ok(())
+    }
+
     /// Doubles the root's side, with empty space all round.
     fn pad(&mut self) -> Result<(), Error> {
-        let [nw, ne, sw, se] = self.arena.branch(self.root).children();
-        let [nw, ne, sw, se] =
-            [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]].map(|ids| self.arena.join(ids));
-        self.root = self.arena.join([nw?, ne?, sw?, se?])?;
+        self.replace_roots(|arena, [nw, ne, sw, se]| {
+            let [nw, ne, sw, se] = [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]].map(|ids| arena.join(ids));
+            arena.join([nw?, ne?, sw?, se?])
+        })?;
         self.level += 1;
         Ok(())
     }
 
     /// Whether every cell lies in the root's central half.
     fn border_is_empty(&self) -> bool {
-        let quarters = self.arena.branch(self.root).children().map(|id| self.arena.branch(id).children());
-        (0..4).all(|quarter| (0..4).all(|at| at == 3 - quarter || quarters[quarter][at] == EMPTY))
+        self.occupied_roots().all(|root| {
+            let quarters = self.arena.branch(root).children().map(|id| self.arena.branch(id).children());
+            (0..4).all(|quarter| (0..4).all(|at| at == 3 - quarter || quarters[quarter][at] == EMPTY))
+        })
     }
 
     /// Trims or pads the root until its border is empty and it can go 2^exponent generations, and no further.
@@ -122,13 +153,47 @@ impl<L: Leaf> HashLife<L> {
         // Cells move at most one cell a generation, so an empty border as wide as the step holds all that can be born.
         let lowest = LOWEST_ROOT.max(exponent + 2);
         while self.level > lowest && self.border_is_empty() {
-            self.root = self.arena.join(self.arena.innermost(self.arena.branch(self.root).children()))?;
+            self.replace_roots(|arena, children| arena.join(arena.innermost(children)))?;
             self.level -= 1;
         }
         while self.level < lowest || !self.border_is_empty() {
             self.pad()?;
         }
         Ok(())
+    }
+
+    /// The central half of the root after a step. `kept` outlives any garbage collection.
+    fn result(&mut self, exponent: u32, parity: Parity, kept: [Id; 2], threads: &Threads, keep_going: &mut dyn FnMut() -> bool) -> Result<[Id; 2], Unfinished> {
+        let most_threads = (self.arena.budget / BUDGET_PER_THREAD) as usize;
+        let (roots, level, step) = (self.roots, self.level, Step { kernel: &self.kernel, exponent, parity });
+        let mut run = |size: usize, keep_going: &mut dyn FnMut() -> bool| {
+            let (team, outcome) = (Team::new(&mut self.arena, size, [roots, kept].as_flattened()), Mutex::new(Err(Unfinished::Cancelled)));
+            let work = |number: usize, keep_going: &mut dyn FnMut() -> bool| {
+                let result = Recursion::new(team.join(number), step, keep_going).run(roots, level, self.push_results);
+                let mut outcome = outcome.lock();
+                if outcome.is_err() && !matches!(result, Err(Unfinished::Cancelled)) {
+                    *outcome = result;
+                }
+            };
+            threads.beside(size - 1, |helper| work(helper + 1, &mut || true), || work(0, keep_going));
+            outcome.into_inner()
+        };
+        // Most steps are over before other threads could wake.
+        let mut size = 1;
+        let alone = run(1, &mut || {
+            keep_going() && {
+                size = threads.count_for(most_threads);
+                size == 1
+            }
+        });
+        if size == 1 {
+            return alone;
+        }
+        match run(size, keep_going) {
+            // One thread keeps fewer squares from being collected.
+            Err(Unfinished::Failed(_)) => run(1, keep_going),
+            other => other,
+        }
     }
 }
 
@@ -139,28 +204,27 @@ impl<L: Leaf> Stepper for HashLife<L> {
         &mut self,
         parity: Parity,
         limit: &Count,
-        _: &Threads,
+        threads: &Threads,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
         events::record(Event::HashLifeRan);
-        if self.root == EMPTY {
+        if self.roots == [EMPTY; 2] {
             return Ok(limit.clone());
         }
         let exponent = limit.0.trailing_zeros().expect("the limit is above zero") as u32;
         self.fit_root(exponent)?;
-        let before = self.root;
+        let before = self.roots;
         // The result of a square is its central half.
         self.pad()?;
         let parity = self.kernel.parity_that_matters(parity);
-        let recursion = Recursion::new(&mut self.arena, &self.kernel, exponent, parity, keep_going);
-        match recursion.run(self.root, self.level, before) {
-            Ok(result) => self.root = result,
+        match self.result(exponent, parity, before, threads, keep_going) {
+            Ok(result) => self.roots = result,
             Err(Unfinished::Cancelled) => return Ok(Count::default()),
             Err(Unfinished::Failed(error)) => return Err(*error),
         }
         self.level -= 1;
         // If this step changed nothing, nor would the rest, which are multiples of it and have the same rules.
-        let repeats = self.root == before && (exponent > 0 || !self.kernel.alternates());
+        let repeats = self.roots == before && (exponent > 0 || !self.kernel.alternates());
         Ok(if repeats { limit.clone() } else { Count::power_of_two(exponent) })
     }
 
@@ -169,7 +233,7 @@ impl<L: Leaf> Stepper for HashLife<L> {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        (self.root != EMPTY).then(|| self.arena.bounds(self.root, self.level, &self.corner()))
+        self.occupied_roots().map(|root| self.arena.bounds(root, self.level, &self.corner())).reduce(|a, b| a.union(&b))
     }
 
     /// The copy costs only what the distinct nodes cost.
@@ -207,11 +271,11 @@ impl<L: Leaf> Cache for HashLife<L> {
     fn load(&mut self, states: &States) -> Result<(), Error> {
         let pattern = states.pattern();
         // What was learnt is of use only if the squares lie as they did, so the root keeps its centre if it can.
-        let can_keep_centre = self.root != EMPTY && states.ensure_memory_for_copy().is_ok();
+        let can_keep_centre = self.roots != [EMPTY; 2] && states.ensure_memory_for_copy().is_ok();
         let centred = can_keep_centre.then(|| pattern.centred_on(&self.centre));
         let centred = centred.filter(|centred| centred.level() < pattern.level() + MOST_LEVELS_FOR_CENTRE);
         let pattern = centred.as_ref().unwrap_or(pattern);
-        self.root = self.arena.import(Stack::of(&states.squares_like(pattern)), &mut HashMap::default())?;
+        self.roots = [self.arena.import(Stack::of(&states.squares_like(pattern)), &mut HashMap::default())?, EMPTY];
         self.level = pattern.level();
         self.centre = &pattern.corner + &half_diagonal(self.level);
         Ok(())

@@ -2,9 +2,16 @@
 //!
 //! One square at a time, each look-up would wait for memory before the next is known. So squares of one level go
 //! through each stage in a batch, and the look-ups of a batch wait together.
+//!
+//! A thread claims the squares of its batch. Another that needs one of them does its other squares first, and then
+//! goes into the claimed one too, where it finds smaller squares that are not claimed yet.
 
-use super::arena::{Arena, EMPTY, Id};
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering;
+
+use super::arena::{NO_SQUARE, EMPTY, Id, Kind, Quartet};
 use super::leaf::Leaf;
+use super::team::Member;
 use crate::Error;
 use crate::kernel::Kernel;
 use crate::memory::recurse;
@@ -14,9 +21,13 @@ use crate::rule::Parity;
 const RESULTS_PER_POLL: u32 = 2048;
 
 /// The most squares in a batch.
-const LARGEST_BATCH: usize = 32;
+pub(super) const LARGEST_BATCH: usize = 32;
 /// All that a batch needs is kept from garbage collection, so each of its squares takes this much of the budget.
 const BUDGET_PER_SQUARE: u64 = 1 << 20;
+/// The ids that a thread takes in advance, for each square of a batch.
+const SPARE_IDS: usize = 16;
+
+const SPLIT: u32 = 9;
 
 /// Why a step was left unfinished. The results found so far are kept, so that another try need not find them again.
 pub(super) enum Unfinished {
@@ -30,107 +41,188 @@ impl From<Error> for Unfinished {
     }
 }
 
-pub(super) struct Recursion<'a, L: Leaf> {
-    arena: &'a mut Arena<L>,
-    kernel: &'a Kernel,
-    /// The step is 2^exponent generations.
-    exponent: u32,
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) kernel: &'a Kernel,
+    /// It is 2^exponent generations.
+    pub(super) exponent: u32,
     /// That of the first generation. A step is divided only into even parts, so each of those begins with it too.
-    parity: Parity,
-    keep_going: &'a mut dyn FnMut() -> bool,
-    since_poll: u32,
-    batch_size: usize,
-    /// Every square that the recursion still needs. Garbage collection starts from these.
-    stack: Vec<Id>,
-    /// Branches and leaves on their way into the arena.
-    quartets: Vec<[Id; 4]>,
-    leaves: Vec<L>,
-    scratch: L::Scratch,
+    pub(super) parity: Parity,
 }
 
-impl<'a, L: Leaf> Recursion<'a, L> {
-    pub(super) fn new(
-        arena: &'a mut Arena<L>,
-        kernel: &'a Kernel,
-        exponent: u32,
-        parity: Parity,
-        keep_going: &'a mut dyn FnMut() -> bool,
-    ) -> Self {
+impl Step<'_> {
+    /// What is asked of a square of this level for its result. It is never 0, and leaves the top bit free.
+    pub(super) fn question(self, level: u32) -> u32 {
+        2 * (self.exponent.min(level - 2) + 1) + self.parity as u32
+    }
+}
+
+/// Pushes the results of the last so many squares on the stack, which are of this level.
+pub(super) type PushResults<L> = fn(&mut Recursion<L>, usize, u32) -> Result<(), Unfinished>;
+
+pub(super) struct Recursion<'t, 'a, L: Leaf> {
+    pub(super) member: Member<'t, 'a, L>,
+    pub(super) step: Step<'t>,
+    keep_going: &'t mut dyn FnMut() -> bool,
+    pub(super) since_poll: u32,
+    batch_size: usize,
+    /// Whether its innermost batch is one that another thread has claimed.
+    is_following: bool,
+    /// Every square that the recursion still needs. Garbage collection starts from these.
+    pub(super) stack: Vec<Id>,
+    /// The places on the stack of the squares whose results were not known.
+    pending: Vec<u32>,
+    /// Branches and leaves on their way into the arena.
+    pub(super) quartets: Vec<Quartet>,
+    pub(super) leaves: Vec<L>,
+    pub(super) scratch: L::Scratch,
+}
+
+impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
+    pub(super) fn new(member: Member<'t, 'a, L>, step: Step<'t>, keep_going: &'t mut dyn FnMut() -> bool) -> Self {
+        let budget = member.arena.budget / member.team.size as u64;
         Self {
-            batch_size: (arena.budget / BUDGET_PER_SQUARE).clamp(1, LARGEST_BATCH as u64) as usize,
-            arena,
-            kernel,
-            exponent,
-            parity,
+            batch_size: (budget / BUDGET_PER_SQUARE).clamp(1, LARGEST_BATCH as u64) as usize,
+            member,
+            step,
             keep_going,
             since_poll: 0,
+            is_following: false,
             stack: Vec::new(),
+            pending: Vec::new(),
             quartets: Vec::new(),
             leaves: Vec::new(),
             scratch: L::Scratch::default(),
         }
     }
 
-    /// The central half of a square after the step. `kept` outlives any garbage collection.
-    pub(super) fn run(mut self, square: Id, level: u32, kept: Id) -> Result<Id, Unfinished> {
-        self.stack.extend([kept, square]);
-        self.push_results(1, level)?;
-        Ok(self.stack[2])
+    /// The central halves of two squares after the step.
+    pub(super) fn run(mut self, squares: [Id; 2], level: u32, push_results: PushResults<L>) -> Result<[Id; 2], Unfinished> {
+        self.stack.extend(squares);
+        let result = push_results(&mut self, 2, level).map(|()| *self.stack.last_chunk().expect("two were pushed"));
+        self.member.leave(self.stack);
+        result
+    }
+
+    /// Empties `quartets`, and pushes their branches.
+    pub(super) fn push_quartets(&mut self) -> Result<(), Error> {
+        self.member.ensure(Kind::Branches, self.quartets.len(), SPARE_IDS * self.batch_size, &mut self.stack)?;
+        self.member.arena.join_all(&self.quartets, &mut self.member.supplies, &mut self.stack);
+        self.quartets.clear();
+        Ok(())
+    }
+
+    /// Empties `leaves`, and pushes them.
+    pub(super) fn push_leaves(&mut self) -> Result<(), Error> {
+        self.member.ensure(Kind::Leaves, self.leaves.len(), SPARE_IDS * self.batch_size, &mut self.stack)?;
+        self.member.arena.add_leaves(&self.leaves, &mut self.member.supplies, &mut self.stack);
+        self.leaves.clear();
+        Ok(())
+    }
+
+    pub(super) fn poll(&mut self) -> Result<(), Unfinished> {
+        let is_time_to_ask = self.since_poll >= RESULTS_PER_POLL;
+        if is_time_to_ask {
+            self.since_poll = 0;
+        }
+        let stops = self.member.team.is_over() || (is_time_to_ask && !(self.keep_going)());
+        if stops { Err(Unfinished::Cancelled) } else { Ok(()) }
+    }
+
+    fn set_following(&mut self, is_following: bool) {
+        if std::mem::replace(&mut self.is_following, is_following) != is_following {
+            self.member.team.followers.fetch_add(if is_following { 1 } else { usize::MAX }, Ordering::Relaxed);
+        }
     }
 
     /// For each of the last `count` squares on the stack, pushes its central half after the step, or after a quarter of
     /// its side in generations if that is less.
-    fn push_results(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
-        let exponent = self.exponent.min(level - 2);
-        let step = 2 * (exponent + 1) + self.parity as u32;
-        let (mut next, end) = (self.stack.len() - count, self.stack.len());
-        while next < end {
-            let (first, mut batch, mut length) = (next, [EMPTY; LARGEST_BATCH], 0);
-            while next < end && length < self.batch_size {
-                let (id, branch) = (self.stack[next], self.arena.branch(self.stack[next]));
-                let is_known = branch.step == step || id == EMPTY;
-                if !is_known && !batch.contains(&id) {
-                    self.arena.prefetch_children(branch, level);
-                    batch[length] = id;
-                    length += 1;
+    pub(super) fn push_results(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
+        self.push_answers(count, level, self.step.question(level), |this, batch| {
+            if level == L::LEVEL + 1 { Ok(this.of_leaves(batch)?) } else { this.of_branches(batch, level, Self::push_results) }
+        })
+    }
+
+    /// Pushes the answer to a question for each of the last `count` branches on the stack. Where they are not known,
+    /// `compute` leaves those of a batch on top of the stack. The answer for the empty square is the empty square.
+    #[inline(always)]
+    pub(super) fn push_answers(&mut self, count: usize, level: u32, question: u32, compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>) -> Result<(), Unfinished> {
+        let (first, start) = (self.stack.len() - count, self.pending.len());
+        self.stack.resize(first + 2 * count, EMPTY);
+        self.pending.resize(start + count, 0);
+        let (arena, pending, mut end) = (&**self.member.arena, &mut self.pending[start..], 0);
+        let (squares, results) = self.stack[first..].split_at_mut(count);
+        // Whether a result is known cannot be foreseen, so this has no branch.
+        for (place, (&id, result)) in (first as u32..).zip(squares.iter().zip(results)) {
+            let (asked, answer) = arena.branch(id).memo();
+            let is_known = (asked == question) & (answer != NO_SQUARE);
+            *result = select_unpredictable(is_known, answer, EMPTY);
+            pending[end] = place;
+            end += usize::from(!is_known & (id != EMPTY));
+        }
+        self.pending.truncate(start + end);
+        for follows in [false, true] {
+            let (mut next, mut deferred, end) = (start, start, self.pending.len());
+            while next < end {
+                let (mut batch, mut places, mut length) = ([EMPTY; LARGEST_BATCH], [0; LARGEST_BATCH], 0);
+                // Some are left for the threads that have no work of their own.
+                let takers = 1 + self.member.team.followers.load(Ordering::Relaxed) - usize::from(self.is_following);
+                let wanted = if takers > 1 && !follows && level >= SPLIT { (end - start).div_ceil(takers).min(self.batch_size) } else { self.batch_size };
+                while next < end && length < wanted {
+                    let place = self.pending[next] as usize;
+                    let branch = self.member.arena.branch(self.stack[place]);
+                    next += 1;
+                    match branch.memo() {
+                        (asked, answer) if asked == question && answer != NO_SQUARE => self.stack[place + count] = answer,
+                        (asked, _) if asked == question && !follows => {
+                            self.pending[deferred] = place as u32;
+                            deferred += 1;
+                        }
+                        _ => {
+                            branch.remember(question, NO_SQUARE);
+                            (batch[length], places[length]) = (self.stack[place], place);
+                            length += 1;
+                        }
+                    }
                 }
-                self.stack.push(if is_known { branch.result } else { EMPTY });
-                next += 1;
+                if length == 0 {
+                    break;
+                }
+                let (batch, height, was_following) = (&batch[..length], self.stack.len(), self.is_following);
+                if level >= SPLIT {
+                    self.set_following(follows);
+                }
+                recurse(level, || compute(self, batch))?;
+                self.set_following(was_following);
+                for (index, (&id, place)) in (self.stack.len() - length..).zip(batch.iter().zip(places)) {
+                    self.member.arena.branch(id).remember(question, self.stack[index]);
+                    self.stack[place + count] = self.stack[index];
+                }
+                self.stack.truncate(height);
             }
-            let (batch, height) = (&batch[..length], self.stack.len());
-            if batch.is_empty() {
-                break;
-            } else if level == L::LEVEL + 1 {
-                self.of_leaves(batch, 1 << exponent)?;
-            } else {
-                recurse(level, || self.of_branches(batch, level))?;
-            }
-            for (&id, &result) in batch.iter().zip(&self.stack[self.stack.len() - length..]) {
-                self.arena.remember(id, step, result);
-            }
-            self.stack.truncate(height);
-            let (squares, results) = self.stack[first..].split_at_mut(count);
-            for (result, &id) in results.iter_mut().zip(&*squares).filter(|(result, _)| **result == EMPTY) {
-                *result = self.arena.branch(id).result;
-            }
+            self.pending.truncate(deferred);
         }
         Ok(())
     }
 
     /// Leaves the results of some squares of four leaves on top of the stack.
-    fn of_leaves(&mut self, batch: &[Id], generations: usize) -> Result<(), Error> {
+    fn of_leaves(&mut self, batch: &[Id]) -> Result<(), Error> {
+        let (arena, Step { kernel, exponent, parity }) = (&**self.member.arena, self.step);
+        arena.prefetch_children(batch, L::LEVEL + 1);
         for &id in batch {
-            let leaves = self.arena.branch(id).children().map(|id| self.arena.leaf(id));
-            self.leaves.push(L::future(leaves, self.kernel, self.parity, generations, &mut self.scratch));
+            let leaves = arena.branch(id).children().map(|id| arena.leaf(id));
+            self.leaves.push(L::future(leaves, kernel, parity, 1 << exponent.min(L::LEVEL - 1), &mut self.scratch));
         }
-        self.since_poll += batch.len() as u32 * L::cost(self.kernel);
-        self.arena.add_leaves(&mut self.leaves, &mut self.stack)
+        self.since_poll += batch.len() as u32 * L::cost(kernel);
+        self.push_leaves()
     }
 
     /// Pushes nine overlapping squares of half the side for each square: its children, and five that straddle them.
-    fn push_ninths(&mut self, batch: &[Id]) -> Result<(), Error> {
+    pub(super) fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
+        let arena = &**self.member.arena;
+        arena.prefetch_children(batch, level);
         for &id in batch {
-            let [a, b, c, d] = self.arena.branch(id).children().map(|child| self.arena.branch(child).children());
+            let [a, b, c, d] = arena.branch(id).children().map(|child| arena.branch(child).children());
             self.quartets.extend([
                 [a[1], b[0], a[3], b[2]],
                 [a[2], a[3], c[0], c[1]],
@@ -140,9 +232,9 @@ impl<'a, L: Leaf> Recursion<'a, L> {
             ]);
         }
         let start = self.stack.len();
-        self.arena.join_all(&mut self.quartets, &mut self.stack)?;
+        self.push_quartets()?;
         for (index, &id) in batch.iter().enumerate() {
-            let [nw, ne, sw, se] = self.arena.branch(id).children();
+            let [nw, ne, sw, se] = self.member.arena.branch(id).children();
             let [north, west, middle, east, south] = self.stack[start..].as_chunks().0[index];
             self.stack.extend([nw, north, ne, west, middle, east, sw, south, se]);
         }
@@ -151,42 +243,35 @@ impl<'a, L: Leaf> Recursion<'a, L> {
 
     /// Pushes the middle of each of the quartets, whose squares are of this level.
     fn push_centres(&mut self, level: u32) -> Result<(), Error> {
+        let arena = &**self.member.arena;
         if level == L::LEVEL {
-            self.leaves.extend(self.quartets.drain(..).map(|ids| L::centre(ids.map(|id| self.arena.leaf(id)))));
-            return self.arena.add_leaves(&mut self.leaves, &mut self.stack);
+            self.leaves.extend(self.quartets.drain(..).map(|ids| L::centre(ids.map(|id| arena.leaf(id)))));
+            return self.push_leaves();
         }
-        self.quartets.iter_mut().for_each(|quartet| *quartet = self.arena.innermost(*quartet));
-        self.arena.join_all(&mut self.quartets, &mut self.stack)
+        self.quartets.iter_mut().for_each(|quartet| *quartet = arena.innermost(*quartet));
+        self.push_quartets()
     }
 
     /// Leaves the results of some larger squares on top of the stack.
     ///
     /// The ninths of a square give a 3x3 grid of results. Its four 2x2 quartets are advanced in turn, or only trimmed
     /// if the step is already complete.
-    fn of_branches(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
-        if self.since_poll >= RESULTS_PER_POLL {
-            self.since_poll = 0;
-            if !(self.keep_going)() {
-                return Err(Unfinished::Cancelled);
-            }
-        }
-        if self.arena.is_full() {
-            self.arena.collect_garbage(&self.stack)?;
-        }
-        self.push_ninths(batch)?;
-        self.push_results(9 * batch.len(), level - 1)?;
+    pub(super) fn of_branches(&mut self, batch: &[Id], level: u32, push_results: impl Fn(&mut Self, usize, u32) -> Result<(), Unfinished>) -> Result<(), Unfinished> {
+        self.poll()?;
+        self.push_ninths(batch, level)?;
+        push_results(self, 9 * batch.len(), level - 1)?;
         for grid in self.stack[self.stack.len() - 9 * batch.len()..].as_chunks::<9>().0 {
             self.quartets.extend([0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]));
         }
-        if self.exponent >= level - 2 {
-            self.arena.join_all(&mut self.quartets, &mut self.stack)?;
-            self.push_results(4 * batch.len(), level - 1)?;
+        if self.step.exponent >= level - 2 {
+            self.push_quartets()?;
+            push_results(self, 4 * batch.len(), level - 1)?;
         } else {
             self.push_centres(level - 2)?;
         }
         self.quartets.extend(self.stack[self.stack.len() - 4 * batch.len()..].as_chunks::<4>().0);
         // Only finished work counts, so that a step which is taken up again gets further than before.
         self.since_poll += batch.len() as u32;
-        Ok(self.arena.join_all(&mut self.quartets, &mut self.stack)?)
+        Ok(self.push_quartets()?)
     }
 }

@@ -1,0 +1,70 @@
+//! An array that threads add to while others read it.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use bytemuck::Zeroable;
+
+use crate::Error;
+use crate::memory::Buffer;
+
+/// It begins as zeros, and its pages cost nothing until they are touched.
+pub(super) struct Slab<T> {
+    /// Only kept, so that `items` stays valid.
+    _bytes: Buffer<u8>,
+    items: NonNull<[T]>,
+    owned: PhantomData<T>,
+}
+
+// SAFETY: it owns its items, as a `Vec` does.
+unsafe impl<T: Send> Send for Slab<T> {}
+// SAFETY: through a shared reference items are only read, except as `set` allows.
+unsafe impl<T: Send + Sync> Sync for Slab<T> {}
+
+impl<T: Zeroable> Slab<T> {
+    pub(super) fn zeroed(length: usize) -> Result<Self, Error> {
+        let mut bytes = Buffer::<u8>::zeroed(length.saturating_mul(size_of::<T>()))?;
+        // A buffer is aligned to a page, and does not move with its owner.
+        let items = NonNull::slice_from_raw_parts(NonNull::from(&mut *bytes).cast(), length);
+        Ok(Self { _bytes: bytes, items, owned: PhantomData })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline(always)]
+    fn place(&self, index: usize) -> NonNull<T> {
+        assert!(index < self.len());
+        // SAFETY: the index is in bounds.
+        unsafe { self.items.cast().add(index) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, index: usize) -> &T {
+        // SAFETY: zeros are a valid item, and callers of `set` see to it that none is written while it is read.
+        unsafe { self.place(index).as_ref() }
+    }
+
+    /// # Safety
+    ///
+    /// Nobody may have a reference to this item, nor get one without synchronising with the caller afterwards.
+    #[inline(always)]
+    pub(super) unsafe fn set(&self, index: usize, item: T) {
+        // SAFETY: as required of the caller.
+        unsafe { self.place(index).write(item) }
+    }
+
+    /// Makes room for at least `wanted` items, and keeps the first `used`.
+    pub(super) fn reserve(&mut self, used: usize, wanted: usize) -> Result<(), Error> {
+        if wanted > self.len() {
+            // Untouched pages are free and copying is not, so it grows by a lot if the system allows.
+            let grown = Self::zeroed(16 * wanted).or_else(|_| Self::zeroed(wanted * 3 / 2))?;
+            // SAFETY: both have this many items, nobody else has either, and the old ones are not used again.
+            unsafe { grown.items.cast::<T>().copy_from_nonoverlapping(self.items.cast(), used.min(self.len())) };
+            *self = grown;
+        }
+        Ok(())
+    }
+}

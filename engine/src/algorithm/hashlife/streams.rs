@@ -1,0 +1,167 @@
+//! StreamLife, after Adam Goucher (2018).
+//!
+//! Two streams of spaceships that pass each other are never twice the same, though each alone repeats. So the cells are
+//! kept in two trees, of which the second has the ships that go backward. Where the two squares of a pair miss each
+//! other, each is left to HashLife. Elsewhere they go through its recursion side by side, and at the bottom they are
+//! run as one and parted again.
+//!
+//! A pair, and a square whose motion is asked for, are branches that no square could be. So they are remembered, shared
+//! among threads and collected as any other is.
+
+use super::arena::{EMPTY, Id, NO_SQUARE, Quartet};
+use super::leaf::{BitLeaf, Leaf};
+use super::motion::{Motion, Phases};
+use super::step::{LARGEST_BATCH, Recursion, Step, Unfinished};
+use crate::Error;
+
+/// The level of a square of four leaves.
+const LOWEST: u32 = BitLeaf::LEVEL + 1;
+/// Parting the cells takes about as long as this many results of leaves.
+const COST_OF_PARTING: u32 = 2;
+
+fn pair(first: Id, second: Id) -> Quartet {
+    if first | second == EMPTY { [EMPTY; 4] } else { [first, second, NO_SQUARE, EMPTY] }
+}
+
+fn for_motion(square: Id) -> Quartet {
+    if square == EMPTY { [EMPTY; 4] } else { [square, EMPTY, EMPTY, NO_SQUARE] }
+}
+
+impl Recursion<'_, '_, BitLeaf> {
+    fn last(&self, count: usize) -> &[Id] {
+        &self.stack[self.stack.len() - count..]
+    }
+
+    /// Pushes the first square of each pair, and then the second of each.
+    fn push_parted(&mut self, pairs: &[Id]) {
+        for side in 0..2 {
+            self.stack.extend(pairs.iter().map(|&pair| self.member.arena.branch(pair).children()[side]));
+        }
+    }
+
+    /// Pushes the pairs that the first and the second half of the last `count` squares make.
+    fn push_paired(&mut self, count: usize) -> Result<(), Error> {
+        let (firsts, seconds) = self.stack[self.stack.len() - count..].split_at(count / 2);
+        self.quartets.extend(firsts.iter().zip(seconds).map(|(&first, &second)| pair(first, second)));
+        self.push_quartets()
+    }
+
+    /// As [`Recursion::push_results`], where the first half of the squares lie over the second.
+    pub(super) fn push_results_of_pairs(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
+        self.push_paired(count)?;
+        self.push_answers(count / 2, level, self.step.question(level), |this, batch| this.of_pairs(batch, level))?;
+        let start = self.stack.len() - count / 2;
+        for side in 0..2 {
+            for place in start..start + count / 2 {
+                self.stack.push(self.member.arena.branch(self.stack[place]).children()[side]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves the results of some pairs on top of the stack, as pairs.
+    fn of_pairs(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+        let count = batch.len();
+        self.push_parted(batch);
+        let squares = self.stack.len() - 2 * count;
+        self.push_motions(2 * count, level)?;
+        let motions = self.stack.len() - 2 * count;
+        // Each pair is put in one of these lists, and has the empty pair in the other.
+        let (mut apart, mut mixed) = ([EMPTY; LARGEST_BATCH], [EMPTY; LARGEST_BATCH]);
+        let mut changes_sides = [false; LARGEST_BATCH];
+        for (at, &id) in batch.iter().enumerate() {
+            let [first, second] = [at, count + at].map(|at| self.motion(squares + at, motions + at));
+            (if first.misses(&second) { &mut apart } else { &mut mixed })[at] = id;
+            changes_sides[at] = !first.ways()[0] && second.ways()[0] || !second.ways()[1] && first.ways()[1];
+        }
+        self.push_parted(&apart[..count]);
+        self.push_results(2 * count, level)?;
+        let results = self.stack.len() - 2 * count;
+
+        let (mut squares, mut length) = ([EMPTY; LARGEST_BATCH], 0);
+        for &id in mixed[..count].iter().filter(|&&id| id != EMPTY) {
+            squares[length] = id;
+            length += 1;
+        }
+        if level == LOWEST {
+            self.of_mixed_leaves(&squares[..length])?;
+        } else if length > 0 {
+            self.push_parted(&squares[..length]);
+            let mut parted = [EMPTY; 2 * LARGEST_BATCH];
+            parted[..2 * length].copy_from_slice(self.last(2 * length));
+            self.of_branches(&parted[..2 * length], level, Self::push_results_of_pairs)?;
+        }
+        let mut next_mixed = self.stack.len() - 2 * length;
+        for at in 0..count {
+            let (first, second) = if mixed[at] != EMPTY {
+                next_mixed += 1;
+                (next_mixed - 1, next_mixed - 1 + length)
+            } else if changes_sides[at] {
+                (results + count + at, results + at)
+            } else {
+                (results + at, results + count + at)
+            };
+            self.quartets.push(pair(self.stack[first], self.stack[second]));
+        }
+        Ok(self.push_quartets()?)
+    }
+
+    /// Runs each pair of the lowest level as one. It pushes the first leaf of each result, and then the second of each.
+    fn of_mixed_leaves(&mut self, pairs: &[Id]) -> Result<(), Error> {
+        let (arena, Step { kernel, exponent, parity }) = (&**self.member.arena, self.step);
+        let generations = 1 << exponent.min(BitLeaf::LEVEL - 1);
+        self.leaves.resize(2 * pairs.len(), BitLeaf::default());
+        for (at, &id) in pairs.iter().enumerate() {
+            let [first, second] = [0, 1].map(|side| arena.branch(arena.branch(id).children()[side]).children());
+            let leaves: [BitLeaf; 4] = std::array::from_fn(|quarter| {
+                let (first, second) = (arena.leaf(first[quarter]), arena.leaf(second[quarter]));
+                std::array::from_fn(|y| first[y] | second[y])
+            });
+            let all = BitLeaf::future(leaves.each_ref(), kernel, parity, generations, &mut self.scratch);
+            let backward = Phases::of(leaves.each_ref(), kernel, parity, &mut self.scratch).backward_ships(generations);
+            self.leaves[at] = std::array::from_fn(|y| all[y] & !backward[y]);
+            self.leaves[pairs.len() + at] = std::array::from_fn(|y| all[y] & backward[y]);
+        }
+        self.since_poll += pairs.len() as u32 * (COST_OF_PARTING + BitLeaf::cost(kernel));
+        self.push_leaves()
+    }
+
+    /// The motion of the square at one place on the stack, which is at another.
+    fn motion(&self, square: usize, motion: usize) -> Motion {
+        if self.stack[square] == EMPTY { Motion::ANY } else { bytemuck::cast(*self.member.arena.leaf(self.stack[motion])) }
+    }
+
+    /// Pushes the motion of each of the last `count` squares.
+    fn push_motions(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
+        self.quartets.extend(self.stack[self.stack.len() - count..].iter().map(|&square| for_motion(square)));
+        self.push_quartets()?;
+        self.push_answers(count, level, 1 + self.step.parity as u32, |this, batch| {
+            let mut squares = [EMPTY; LARGEST_BATCH];
+            squares.iter_mut().zip(batch).for_each(|(square, &id)| *square = this.member.arena.branch(id).children()[0]);
+            this.motions_of(&squares[..batch.len()], level)
+        })
+    }
+
+    fn motions_of(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+        self.poll()?;
+        if level == LOWEST {
+            let (arena, Step { kernel, parity, .. }) = (&**self.member.arena, self.step);
+            for &id in batch {
+                let leaves = arena.branch(id).children().map(|id| arena.leaf(id));
+                self.leaves.push(bytemuck::cast(Phases::of(leaves, kernel, parity, &mut self.scratch).motion()));
+            }
+        } else {
+            let count = 9 * batch.len();
+            self.push_ninths(batch, level)?;
+            let ninths = self.stack.len() - count;
+            self.push_motions(count, level - 1)?;
+            let motions = self.stack.len() - count;
+            for first in (0..count).step_by(9) {
+                let ninths = std::array::from_fn(|at| self.motion(ninths + first + at, motions + first + at));
+                self.leaves.push(bytemuck::cast(Motion::of_ninths(ninths, level)));
+            }
+        }
+        self.since_poll += batch.len() as u32;
+        Ok(self.push_leaves()?)
+    }
+}
