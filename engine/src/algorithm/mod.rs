@@ -32,8 +32,14 @@ pub enum Algorithm {
 
 /// An algorithm may have several entries, of which the first that can serve a world does. The last entry serves every
 /// world that any does.
-const ENTRIES: &[Entry] =
-    &[dense::ENTRY, tiles::ENTRY, hashlife::ENTRY_FOR_BITS, hashlife::ENTRY_FOR_STATES, hashlife::ENTRY_FOR_STREAMS, general_tiles::ENTRY];
+const ENTRIES: &[Entry] = &[
+    dense::ENTRY,
+    tiles::ENTRY,
+    hashlife::ENTRY_FOR_BITS,
+    hashlife::ENTRY_FOR_STATES,
+    hashlife::ENTRY_FOR_STREAMS,
+    general_tiles::ENTRY,
+];
 
 impl Algorithm {
     pub(crate) const ALL: [Self; 4] = [Self::Dense, Self::Tiles, Self::HashLife, Self::StreamLife];

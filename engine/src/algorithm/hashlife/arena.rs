@@ -119,7 +119,15 @@ pub(super) struct Arena<L> {
 impl<L: Leaf> Arena<L> {
     pub(super) fn new(budget: u64) -> Result<Self, Error> {
         let numbers = [Numbers::new(), Numbers::new()].into();
-        Ok(Self { branches: Table::new()?, leaves: Table::new()?, numbers, collect_at: [0; 2], collections: 0, spare: Default::default(), budget })
+        Ok(Self {
+            branches: Table::new()?,
+            leaves: Table::new()?,
+            numbers,
+            collect_at: [0; 2],
+            collections: 0,
+            spare: Default::default(),
+            budget,
+        })
     }
 
     #[inline(always)]
@@ -210,7 +218,13 @@ impl<L: Leaf> Arena<L> {
     }
 
     /// Adds ids to a supply, after growing, and collecting what the roots do not need if the budget is spent.
-    pub(super) fn make_room(&mut self, kind: Kind, count: usize, supplies: &mut Supplies, roots: impl FnOnce() -> Vec<Id>) -> Result<(), Error> {
+    pub(super) fn make_room(
+        &mut self,
+        kind: Kind,
+        count: usize,
+        supplies: &mut Supplies,
+        roots: impl FnOnce() -> Vec<Id>,
+    ) -> Result<(), Error> {
         if self.is_full(&self.numbers.lock(), kind, count) {
             self.collect_garbage(&roots())?;
         }

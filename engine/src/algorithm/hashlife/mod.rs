@@ -38,18 +38,26 @@ use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States
 pub(super) const ENTRY_FOR_BITS: Entry = Entry {
     algorithm: Algorithm::HashLife,
     obstacle: |rule, axes| obstacle(rule, axes).or(unless_binary(rule)),
-    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?)),
+    start: |states, setup| {
+        Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?))
+    },
 };
 
 pub(super) const ENTRY_FOR_STATES: Entry = Entry {
     algorithm: Algorithm::HashLife,
     obstacle,
-    start: |states, setup| Ok(Box::new(HashLife::<StateLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?)),
+    start: |states, setup| {
+        Ok(Box::new(HashLife::<StateLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?))
+    },
 };
 
 pub(super) const ENTRY_FOR_STREAMS: Entry = Entry {
     algorithm: Algorithm::StreamLife,
-    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| this.push_results_of_pairs(count, level))?)),
+    start: |states, setup| {
+        Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| {
+            this.push_results_of_pairs(count, level)
+        })?))
+    },
     ..ENTRY_FOR_BITS
 };
 
@@ -90,8 +98,14 @@ fn half_diagonal(level: u32) -> Point {
 impl<L: Leaf> HashLife<L> {
     fn new(states: &States, setup: &Setup, push_results: PushResults<L>) -> Result<Self, Error> {
         let arena = Arena::new(memory::cache_budget(setup.memory))?;
-        let mut hashlife =
-            Self { arena, roots: [EMPTY; 2], push_results, level: LOWEST_ROOT, centre: Point::default(), kernel: setup.kernel.clone() };
+        let mut hashlife = Self {
+            arena,
+            roots: [EMPTY; 2],
+            push_results,
+            level: LOWEST_ROOT,
+            centre: Point::default(),
+            kernel: setup.kernel.clone(),
+        };
         hashlife.load(states)?;
         Ok(hashlife)
     }
@@ -104,7 +118,8 @@ impl<L: Leaf> HashLife<L> {
         let plane = |plane| {
             let mut cells = Pattern::default();
             for root in self.occupied_roots() {
-                let tree = self.arena.export(root, self.level, plane, &mut Store::default(), &mut HashMap::default())?;
+                let tree =
+                    self.arena.export(root, self.level, plane, &mut Store::default(), &mut HashMap::default())?;
                 let more = Pattern::trimmed(tree, self.corner());
                 cells = if cells.is_empty() { more } else { cells.combine(Combine::Or, &more) };
             }
@@ -133,7 +148,8 @@ impl<L: Leaf> HashLife<L> {
     /// Doubles the root's side, with empty space all round.
     fn pad(&mut self) -> Result<(), Error> {
         self.replace_roots(|arena, [nw, ne, sw, se]| {
-            let [nw, ne, sw, se] = [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]].map(|ids| arena.join(ids));
+            let [nw, ne, sw, se] =
+                [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]].map(|ids| arena.join(ids));
             arena.join([nw?, ne?, sw?, se?])
         })?;
         self.level += 1;
@@ -163,11 +179,21 @@ impl<L: Leaf> HashLife<L> {
     }
 
     /// The central half of the root after a step. `kept` outlives any garbage collection.
-    fn result(&mut self, exponent: u32, parity: Parity, kept: [Id; 2], threads: &Threads, keep_going: &mut dyn FnMut() -> bool) -> Result<[Id; 2], Unfinished> {
+    fn result(
+        &mut self,
+        exponent: u32,
+        parity: Parity,
+        kept: [Id; 2],
+        threads: &Threads,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<[Id; 2], Unfinished> {
         let most_threads = (self.arena.budget / BUDGET_PER_THREAD) as usize;
         let (roots, level, step) = (self.roots, self.level, Step { kernel: &self.kernel, exponent, parity });
         let mut run = |size: usize, keep_going: &mut dyn FnMut() -> bool| {
-            let (team, outcome) = (Team::new(&mut self.arena, size, [roots, kept].as_flattened()), Mutex::new(Err(Unfinished::Cancelled)));
+            let (team, outcome) = (
+                Team::new(&mut self.arena, size, [roots, kept].as_flattened()),
+                Mutex::new(Err(Unfinished::Cancelled)),
+            );
             let work = |number: usize, keep_going: &mut dyn FnMut() -> bool| {
                 let result = Recursion::new(team.join(number), step, keep_going).run(roots, level, self.push_results);
                 let mut outcome = outcome.lock();

@@ -97,7 +97,8 @@ impl Phases {
             if directions != 0 {
                 let rows = (0..PERIOD).flat_map(|phase| inner(&self.0[phase], phase));
                 let cells = rows.flat_map(|(y, row)| bits::ones(row).map(move |x| across(axis, x as i32, y as i32)));
-                motion.lanes[axis] = cells.fold(0, |lanes, at| lanes | 1u128.rotate_left(at.div_euclid(LANE_WIDTH) as u32));
+                motion.lanes[axis] =
+                    cells.fold(0, |lanes, at| lanes | 1u128.rotate_left(at.div_euclid(LANE_WIDTH) as u32));
             }
         }
         motion
@@ -130,7 +131,8 @@ impl Motion {
 
     /// That of a square of this level, from those of its nine overlapping halves in reading order.
     pub(super) fn of_ninths(ninths: [Self; 9], level: u32) -> Self {
-        let mut whole = Self { directions: ninths.iter().fold(!0, |all, ninth| all & ninth.directions), ..Self::default() };
+        let mut whole =
+            Self { directions: ninths.iter().fold(!0, |all, ninth| all & ninth.directions), ..Self::default() };
         let lanes_apart = (1u32.unbounded_shl(level - 2) / LANE_WIDTH as u32 % LANES) as i32;
         for axis in whole.axes() {
             for (at, ninth) in (0..).zip(&ninths) {
@@ -147,7 +149,8 @@ impl Motion {
     pub(super) fn misses(&self, other: &Self) -> bool {
         self.axes().any(|axis| {
             let lanes = self.lanes[axis];
-            other.axes().any(|other| other == axis) && (lanes.rotate_left(1) | lanes | lanes.rotate_right(1)) & other.lanes[axis] == 0
+            other.axes().any(|other| other == axis)
+                && (lanes.rotate_left(1) | lanes | lanes.rotate_right(1)) & other.lanes[axis] == 0
         })
     }
 

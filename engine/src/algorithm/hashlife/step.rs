@@ -9,7 +9,7 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering;
 
-use super::arena::{NO_SQUARE, EMPTY, Id, Kind, Quartet};
+use super::arena::{EMPTY, Id, Kind, NO_SQUARE, Quartet};
 use super::leaf::Leaf;
 use super::team::Member;
 use crate::Error;
@@ -97,7 +97,12 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     }
 
     /// The central halves of two squares after the step.
-    pub(super) fn run(mut self, squares: [Id; 2], level: u32, push_results: PushResults<L>) -> Result<[Id; 2], Unfinished> {
+    pub(super) fn run(
+        mut self,
+        squares: [Id; 2],
+        level: u32,
+        push_results: PushResults<L>,
+    ) -> Result<[Id; 2], Unfinished> {
         self.stack.extend(squares);
         let result = push_results(&mut self, 2, level).map(|()| *self.stack.last_chunk().expect("two were pushed"));
         self.member.leave(self.stack);
@@ -139,14 +144,24 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     /// its side in generations if that is less.
     pub(super) fn push_results(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
         self.push_answers(count, level, self.step.question(level), |this, batch| {
-            if level == L::LEVEL + 1 { Ok(this.of_leaves(batch)?) } else { this.of_branches(batch, level, Self::push_results) }
+            if level == L::LEVEL + 1 {
+                Ok(this.of_leaves(batch)?)
+            } else {
+                this.of_branches(batch, level, Self::push_results)
+            }
         })
     }
 
     /// Pushes the answer to a question for each of the last `count` branches on the stack. Where they are not known,
     /// `compute` leaves those of a batch on top of the stack. The answer for the empty square is the empty square.
     #[inline(always)]
-    pub(super) fn push_answers(&mut self, count: usize, level: u32, question: u32, compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>) -> Result<(), Unfinished> {
+    pub(super) fn push_answers(
+        &mut self,
+        count: usize,
+        level: u32,
+        question: u32,
+        compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
+    ) -> Result<(), Unfinished> {
         let (first, start) = (self.stack.len() - count, self.pending.len());
         self.stack.resize(first + 2 * count, EMPTY);
         self.pending.resize(start + count, 0);
@@ -167,13 +182,19 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
                 let (mut batch, mut places, mut length) = ([EMPTY; LARGEST_BATCH], [0; LARGEST_BATCH], 0);
                 // Some are left for the threads that have no work of their own.
                 let takers = 1 + self.member.team.followers.load(Ordering::Relaxed) - usize::from(self.is_following);
-                let wanted = if takers > 1 && !follows && level >= SPLIT { (end - start).div_ceil(takers).min(self.batch_size) } else { self.batch_size };
+                let wanted = if takers > 1 && !follows && level >= SPLIT {
+                    (end - start).div_ceil(takers).min(self.batch_size)
+                } else {
+                    self.batch_size
+                };
                 while next < end && length < wanted {
                     let place = self.pending[next] as usize;
                     let branch = self.member.arena.branch(self.stack[place]);
                     next += 1;
                     match branch.memo() {
-                        (asked, answer) if asked == question && answer != NO_SQUARE => self.stack[place + count] = answer,
+                        (asked, answer) if asked == question && answer != NO_SQUARE => {
+                            self.stack[place + count] = answer
+                        }
                         (asked, _) if asked == question && !follows => {
                             self.pending[deferred] = place as u32;
                             deferred += 1;
@@ -256,7 +277,12 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     ///
     /// The ninths of a square give a 3x3 grid of results. Its four 2x2 quartets are advanced in turn, or only trimmed
     /// if the step is already complete.
-    pub(super) fn of_branches(&mut self, batch: &[Id], level: u32, push_results: impl Fn(&mut Self, usize, u32) -> Result<(), Unfinished>) -> Result<(), Unfinished> {
+    pub(super) fn of_branches(
+        &mut self,
+        batch: &[Id],
+        level: u32,
+        push_results: impl Fn(&mut Self, usize, u32) -> Result<(), Unfinished>,
+    ) -> Result<(), Unfinished> {
         self.poll()?;
         self.push_ninths(batch, level)?;
         push_results(self, 9 * batch.len(), level - 1)?;

@@ -128,7 +128,11 @@ impl Recursion<'_, '_, BitLeaf> {
 
     /// The motion of the square at one place on the stack, which is at another.
     fn motion(&self, square: usize, motion: usize) -> Motion {
-        if self.stack[square] == EMPTY { Motion::ANY } else { bytemuck::cast(*self.member.arena.leaf(self.stack[motion])) }
+        if self.stack[square] == EMPTY {
+            Motion::ANY
+        } else {
+            bytemuck::cast(*self.member.arena.leaf(self.stack[motion]))
+        }
     }
 
     /// Pushes the motion of each of the last `count` squares.
@@ -137,7 +141,10 @@ impl Recursion<'_, '_, BitLeaf> {
         self.push_quartets()?;
         self.push_answers(count, level, 1 + self.step.parity as u32, |this, batch| {
             let mut squares = [EMPTY; LARGEST_BATCH];
-            squares.iter_mut().zip(batch).for_each(|(square, &id)| *square = this.member.arena.branch(id).children()[0]);
+            squares
+                .iter_mut()
+                .zip(batch)
+                .for_each(|(square, &id)| *square = this.member.arena.branch(id).children()[0]);
             this.motions_of(&squares[..batch.len()], level)
         })
     }

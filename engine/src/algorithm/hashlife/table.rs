@@ -148,7 +148,8 @@ impl<T: Value> Table<T> {
             numbers.extend(hashes[..keys.len()].iter().map(|&hash| {
                 let (group, tag) = self.place(hash);
                 // Only a slot with the right tag comes out as low as a number. An empty one that does gives 0.
-                let lowest = self.groups.get(group).iter().map(|slot| (slot.load(Ordering::Acquire) ^ tag).wrapping_sub(1));
+                let lowest =
+                    self.groups.get(group).iter().map(|slot| (slot.load(Ordering::Acquire) ^ tag).wrapping_sub(1));
                 let lowest = lowest.fold(u32::MAX, u32::min);
                 let number = select_unpredictable(lowest < mask, lowest.wrapping_add(1), 0);
                 prefetch(self.get(number));
@@ -234,7 +235,8 @@ impl<T: Value> Table<T> {
             batch.iter().for_each(|&(_, (group, _))| prefetch(self.groups.get(group)));
             for (number, (mut group, tag)) in batch.drain(..) {
                 // A group fills from its first slot.
-                let taken = |group| self.groups.get(group).iter().filter(|slot| slot.load(Ordering::Relaxed) != 0).count();
+                let taken =
+                    |group| self.groups.get(group).iter().filter(|slot| slot.load(Ordering::Relaxed) != 0).count();
                 while taken(group) == GROUP {
                     group = (group + 1) & (self.groups.len() - 1);
                 }

@@ -73,7 +73,9 @@ impl<L: Leaf> Member<'_, '_, L> {
         let team = self.team;
         loop {
             let must_wait = team.is_making_room.load(Ordering::Relaxed);
-            if !must_wait && (self.supplies.has(kind, count) || self.arena.take(kind, count + spare, &mut self.supplies)) {
+            if !must_wait
+                && (self.supplies.has(kind, count) || self.arena.take(kind, count + spare, &mut self.supplies))
+            {
                 return Ok(());
             }
             std::mem::swap(stack, &mut team.roots[self.number].lock());
