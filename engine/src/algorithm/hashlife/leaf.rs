@@ -101,9 +101,14 @@ impl Job for Middle<'_> {
         let [window, next] = self.windows;
         let (mut window, mut next) = (window, next);
         fill_window(window, self.leaves);
-        // Only the rows that can still reach the middle are computed.
+        let rows = window.rows();
+        let (top, bottom) = (rows.iter().position(|&row| row != 0), rows.iter().rposition(|&row| row != 0));
+        let (top, bottom) = top.zip(bottom).unwrap_or_default();
+        next.rows_mut().fill(0);
+        // Only the rows that a cell can have reached, and that can still reach the middle, are computed.
         for (generation, reach) in (0..self.generations).rev().enumerate() {
-            window.step::<L>(circuit, generation, 16 - reach..48 + reach, next);
+            let first = top.saturating_sub(generation + 1).max(16 - reach);
+            window.step::<L>(circuit, generation, first..(bottom + generation + 2).min(48 + reach).max(first), next);
             (window, next) = (next, window);
         }
         for (cells, row) in self.result.iter_mut().zip(&window.rows()[16..48]) {
