@@ -83,6 +83,12 @@ pub(crate) trait Stepper: Send + Sync {
         None
     }
 
+    /// The share of its work since it last told that went into opposite streams of spaceships, if it can tell. Only
+    /// HashLife may be asked.
+    fn share_in_streams(&mut self, _: Parity) -> Option<f64> {
+        None
+    }
+
     /// Itself as a reusable cache, if it is one.
     fn as_cache(&mut self) -> Option<&mut dyn Cache> {
         None

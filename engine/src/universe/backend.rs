@@ -237,6 +237,14 @@ impl Backend {
         self.stepper().map_or_else(|| self.occupied_squares(), |stepper| stepper.busy_squares(self.parity))
     }
 
+    /// As [`Stepper::share_in_streams`].
+    pub(super) fn share_in_streams(&mut self) -> Option<f64> {
+        match &mut self.cells {
+            Cells::Running(Started { algorithm: Algorithm::HashLife, stepper }, _) => stepper.share_in_streams(self.parity),
+            _ => None,
+        }
+    }
+
     /// As [`Stepper::fingerprint`].
     pub(super) fn fingerprint(&mut self) -> u64 {
         match &mut self.cells {

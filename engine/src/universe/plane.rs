@@ -1,4 +1,5 @@
 //! Chooses the algorithm for an unbounded pattern: HashLife while it keeps within its time budget, and else tiles.
+//! StreamLife takes the place of a HashLife that is busy with opposite streams of spaceships.
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -10,7 +11,13 @@ use crate::{Algorithm, Count, Error};
 /// A run of more than 2^this generations is beyond tiles, so HashLife gets all the time it needs.
 const BEYOND_TILES: u64 = 44;
 /// HashLife's first step on trial is 2^this, the most that its leaves do at once.
-const FIRST_EXPONENT: u32 = 4;
+const FIRST_EXPONENT: u64 = 4;
+/// The seconds for which HashLife may try to do a run in one step, which shows no progress.
+const LONGEST_LEAP: f64 = 2.0;
+/// Such a try is interrupted after this many seconds, and ever less often, for a look at its work.
+const SHORTEST_SLICE: f64 = 0.015;
+/// StreamLife takes over from a HashLife that spends this share of its work on opposite streams. That share grows fast.
+const MUCH_IN_STREAMS: f64 = 0.38;
 /// A pattern is dying down if its population falls below this share of the first.
 const DYING_DOWN: f64 = 0.7;
 /// More generations than this count as this many, which keeps the budget finite.
@@ -28,7 +35,11 @@ pub(super) struct PlaneSelector {
     clock: Clock,
     budget: TimeBudget,
     /// HashLife's longest step so far was 2^this. Each may be twice the last, so that it adds to its budget as it goes.
-    exponent: u32,
+    exponent: u64,
+    /// The seconds for which it has tried to take its longest step at once, until any step has been taken.
+    leap: Option<f64>,
+    /// HashLife, or StreamLife in its place.
+    hashing: Algorithm,
     first_population: f64,
     /// How often the population has been counted since, and whether it had fallen far.
     counts: u32,
@@ -50,6 +61,8 @@ impl PlaneSelector {
             clock,
             budget,
             exponent: 0,
+ leap: Some(0.0),
+ hashing: Algorithm::HashLife,
             first_population: 0.0,
             counts: 0,
             dying_down: false,
@@ -60,9 +73,9 @@ impl PlaneSelector {
 
     /// Prepares for other cells. After an edit they are mostly the same, so HashLife keeps the run and its budget.
     pub(super) fn restart(&mut self, last: Option<Algorithm>) {
-        if last == Some(Algorithm::HashLife) || self.next == Some(Algorithm::HashLife) {
+        if last == Some(self.hashing) || self.next == Some(self.hashing) {
             self.failed = None;
-            self.next = Some(Algorithm::HashLife);
+            self.next = Some(self.hashing);
         } else {
             *self = Self::new(self.clock);
         }
@@ -74,7 +87,7 @@ impl PlaneSelector {
 
     /// The algorithm that must be used, unless both tiles and HashLife can be.
     fn only_choice(&self, backend: &Backend) -> Option<Algorithm> {
-        if self.can_use(backend, Algorithm::Tiles) && self.can_use(backend, Algorithm::HashLife) {
+        if self.can_use(backend, Algorithm::Tiles) && self.can_use(backend, self.hashing) {
             return None;
         }
         backend.candidates().find(|&algorithm| self.can_use(backend, algorithm))
@@ -87,7 +100,7 @@ impl PlaneSelector {
         self.first_population = backend.population().to_f64();
         let hashed =
             self.budget.starts_with_hashlife(backend.occupied_squares(), backend.cost_of_rule(), horizon(remaining));
-        if hashed { Algorithm::HashLife } else { Algorithm::Tiles }
+        if hashed { self.hashing } else { Algorithm::Tiles }
     }
 
     /// Takes one step of at most `remaining` generations, and returns its length, which may be 0.
@@ -111,12 +124,13 @@ impl PlaneSelector {
         }
         let algorithm = self.choose(backend, remaining);
         let step = backend.switch_to(algorithm).and_then(|()| match algorithm {
-            Algorithm::HashLife => self.advance_hashlife(backend, remaining, keep_going),
-            _ => self.advance_tiles(backend, remaining, keep_going),
+            Algorithm::Tiles => self.advance_tiles(backend, remaining, keep_going),
+            _ => self.advance_hashing(backend, remaining, keep_going),
         });
         step.or_else(|error| {
             // What does not fit one algorithm's memory may fit the other's.
             self.failed = Some((algorithm, error));
+            self.hashing = Algorithm::HashLife;
             backend.free_memory().map(|()| Count::default())
         })
     }
@@ -130,6 +144,8 @@ impl PlaneSelector {
         let start = (self.clock)();
         let step = backend.advance(Algorithm::Tiles, remaining, keep_going)?;
         let batch = Timing { seconds: (self.clock)() - start, generations: step.to_f64() };
+if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations, batch.seconds);} // DBG
+        self.leap = None;
         // The population is counted only in the first few batches, which is enough to recognise a soup.
         if self.counts < BATCHES_TO_TIME {
             self.counts += 1;
@@ -137,33 +153,53 @@ impl PlaneSelector {
         }
         let remaining = horizon(remaining) - batch.generations;
         if self.budget.after_tiles(batch, backend.occupied_squares(), self.dying_down, remaining) {
-            self.next = Some(Algorithm::HashLife);
+            self.next = Some(self.hashing);
         }
         Ok(step)
     }
 
-    fn advance_hashlife(
+    /// The generations of HashLife's next step, and the seconds that it may take.
+    fn plan_step(&self, remaining: &Count) -> (Count, f64) {
+        let (longest, is_beyond_tiles) = (remaining.0.trailing_zeros().unwrap_or(0), remaining.bits() > BEYOND_TILES);
+        // Every step goes through the whole tree, so the longest is tried first. What that learns serves shorter ones too.
+        if let Some(spent) = self.leap {
+            let left = if is_beyond_tiles { f64::INFINITY } else { self.budget.left(horizon(remaining)) };
+            if spent < left.min(LONGEST_LEAP) {
+                return (remaining.clone(), spent.max(SHORTEST_SLICE).min(left - spent));
+            }
+        }
+        if is_beyond_tiles {
+            return (remaining.clone(), f64::INFINITY);
+        }
+        let step = Count::power_of_two(longest.min(FIRST_EXPONENT.max(self.exponent + 1)) as u32);
+        let seconds = self.budget.left(horizon(remaining)) + self.budget.advance_for(step.to_f64());
+        (step, seconds)
+    }
+
+    fn advance_hashing(
         &mut self,
         backend: &mut Backend,
         remaining: &Count,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
-        if remaining.bits() > BEYOND_TILES {
-            return backend.advance(Algorithm::HashLife, remaining, keep_going);
-        }
-        let exponent = remaining.saturating_u64().trailing_zeros().min(FIRST_EXPONENT.max(self.exponent + 1));
-        let (clock, start) = (self.clock, (self.clock)());
-        let deadline = start + self.budget.left(horizon(remaining));
-        let step = backend
-            .advance(Algorithm::HashLife, &Count::power_of_two(exponent), &mut || keep_going() && clock() < deadline)?;
-        if !step.is_zero() {
-            self.exponent = self.exponent.max(exponent);
-        }
-        let batch = Timing { seconds: clock() - start, generations: step.to_f64() };
+        let ((limit, seconds), clock, start) = (self.plan_step(remaining), self.clock, (self.clock)());
+        let step = backend.advance(self.hashing, &limit, &mut || keep_going() && clock() < start + seconds)?;
+        let batch = Timing { seconds: clock() - start, generations: horizon(&step) };
+        self.leap = self.leap.filter(|_| step.is_zero()).map(|spent| spent + batch.seconds);
+        self.exponent = self.exponent.max(step.0.trailing_zeros().unwrap_or(0));
         self.budget.after_hashlife(batch);
-        let remaining = horizon(remaining) - batch.generations;
-        if self.budget.left(remaining) <= 0.0 && self.budget.ends_trial(backend.occupied_squares(), remaining) {
-            self.next = Some(Algorithm::Tiles);
+        let share = backend.share_in_streams();
+if std::env::var_os("DBG").is_some() {eprintln!("H {limit} {} {:.4} {share:.2?} left {:.4}", batch.generations, batch.seconds, self.budget.left(horizon(remaining) - batch.generations));} // DBG
+        if share.is_some_and(|share| share >= MUCH_IN_STREAMS) && self.can_use(backend, Algorithm::StreamLife) {
+            (self.hashing, self.next) = (Algorithm::StreamLife, Some(Algorithm::StreamLife));
+            self.leap = self.leap.map(|_| 0.0);
+            self.budget.expect_regular();
+        }
+        if remaining.bits() <= BEYOND_TILES {
+            let remaining = horizon(remaining) - batch.generations;
+            if self.budget.is_spent(remaining) && self.budget.ends_trial(backend.occupied_squares(), remaining) {
+                self.next = Some(Algorithm::Tiles);
+            }
         }
         Ok(step)
     }

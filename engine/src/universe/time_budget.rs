@@ -7,7 +7,7 @@
 //! no more than that share. All times are seconds.
 
 /// The share of the time on tiles that HashLife may waste.
-const SHARE: f64 = 0.25;
+const SHARE: f64 = 0.18;
 /// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
 /// soon be quicker than they are now, and HashLife has little to learn. Single generations give it little to skip, too.
 const SMALL_SHARE: f64 = 0.02;
@@ -26,6 +26,11 @@ const MOST_SAVED: f64 = 2.0;
 const FASTEST_RISE: f64 = 1.5;
 /// A trial is extended only if the cost of switching to tiles has grown by this factor. Otherwise it could go on for ever.
 const NOTABLE_RISE: f64 = 1.5;
+/// HashLife is promising if its last step took at most the first of these times as long as on tiles, or at most the
+/// second while the time of a generation fell to the third.
+const ON_A_PAR: f64 = 1.3;
+const WITHIN_REACH: f64 = 3.0;
+const LEARNING: f64 = 0.75;
 /// Rough costs for each occupied square of 64x64: of a generation before any was timed, and of a change of algorithm.
 const GENERATION_PER_SQUARE: f64 = 50e-9;
 const CHANGE_PER_SQUARE: f64 = 2e-6;
@@ -55,6 +60,11 @@ pub(super) struct TimeBudget {
     trial: Timing,
     /// What a change to tiles would cost. HashLife may waste that much more.
     cost_of_leaving: f64,
+    /// The time that has gone into a step of HashLife that is not done.
+    unfinished: f64,
+    /// What a generation took in its last step, if that is in this trial, and whether it is promising.
+    generation_on_hashlife: Option<f64>,
+    is_promising: bool,
 }
 
 impl TimeBudget {
@@ -71,6 +81,21 @@ impl TimeBudget {
     pub(super) fn left(&self, remaining: f64) -> f64 {
         let share = if self.full_share { SHARE } else { SMALL_SHARE };
         share * (self.total_on_tiles + self.generation_on_tiles * remaining) + self.cost_of_leaving - self.wasted
+    }
+
+    /// A step earns its time only when it is done, so a promising HashLife may spend that in advance.
+    pub(super) fn advance_for(&self, generations: f64) -> f64 {
+        if self.is_promising { generations * self.generation_on_tiles } else { 0.0 }
+    }
+
+    pub(super) fn is_spent(&self, remaining: f64) -> bool {
+        let is_ahead = self.generation_on_hashlife.is_some_and(|seconds| seconds < self.generation_on_tiles);
+        self.left(remaining) <= 0.0 && !(self.is_promising && is_ahead)
+    }
+
+    /// Gives the full share to a pattern that has shown to be no soup.
+    pub(super) fn expect_regular(&mut self) {
+        self.full_share = true;
     }
 
     fn allows_trial(&mut self, remaining: f64, overhead: f64) -> bool {
@@ -90,6 +115,7 @@ impl TimeBudget {
         self.total_on_tiles += batch.seconds;
         self.batches = self.batches.saturating_add(1);
         self.cost_of_leaving = 0.0;
+        (self.unfinished, self.generation_on_hashlife, self.is_promising) = (0.0, None, false);
         if self.batches < BATCHES_TO_TIME {
             return false;
         }
@@ -107,6 +133,12 @@ impl TimeBudget {
     pub(super) fn after_hashlife(&mut self, batch: Timing) {
         self.total_on_hashlife += batch.seconds;
         self.batches = 0;
+        self.unfinished += batch.seconds;
+        self.is_promising = batch.generations > 0.0 && {
+            let seconds = std::mem::take(&mut self.unfinished) / batch.generations;
+            let is_learning = self.generation_on_hashlife.replace(seconds).is_some_and(|last| seconds <= LEARNING * last);
+            seconds <= self.generation_on_tiles * if is_learning { WITHIN_REACH } else { ON_A_PAR }
+        };
         self.trial.seconds += batch.seconds;
         self.trial.generations += batch.generations;
         self.wasted += batch.seconds - batch.generations * self.generation_on_tiles;
@@ -137,7 +169,7 @@ mod tests {
             total += batch.seconds;
             if hashing {
                 budget.after_hashlife(batch);
-                hashing = budget.left(remaining) > 0.0 || !budget.ends_trial(100.0, remaining);
+                hashing = !budget.is_spent(remaining) || !budget.ends_trial(100.0, remaining);
             } else {
                 hashing = budget.after_tiles(batch, 100.0, false, remaining);
             }

@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 
 use super::leaf::Leaf;
 use super::table::{Numbers, Supply, Table, Value, fold};
-use crate::Error;
 use crate::events::{self, Event};
 use crate::kernel::prefetch;
 use crate::quadtree::Quadtree;
+use crate::{Error, memory};
 
 /// A square. 0 is the empty square of any level, and leaves have their top bit set.
 pub(super) type Id = u32;
@@ -21,6 +21,7 @@ const LEAF: Id = 1 << 31;
 /// would follow each other so closely that no work got done.
 const MOST_KEPT_WITH_RESULTS: f64 = 0.7;
 const MOST_KEPT: f64 = 0.875;
+const TAKEN_UNASKED: u64 = 2 << 20;
 /// The nodes that may be made between two collections, however few survived.
 const FEWEST_NEW_NODES: usize = 32;
 
@@ -114,10 +115,13 @@ pub(super) struct Arena<L> {
     /// Saves allocating for each single node.
     spare: (Supplies, Vec<Id>),
     pub(super) budget: u64,
+    /// What the user wants, until the system has been asked what it can spare. That takes longer than a small run.
+    unasked: Option<Option<u64>>,
 }
 
 impl<L: Leaf> Arena<L> {
-    pub(super) fn new(budget: u64) -> Result<Self, Error> {
+    pub(super) fn new(wanted: Option<u64>) -> Result<Self, Error> {
+ let (budget, unasked) = (wanted.unwrap_or(u64::MAX), Some(wanted));
         let numbers = [Numbers::new(), Numbers::new()].into();
         Ok(Self {
             branches: Table::new()?,
@@ -125,7 +129,7 @@ impl<L: Leaf> Arena<L> {
             numbers,
             collect_at: [0; 2],
             collections: 0,
-            spare: Default::default(),
+            unasked, spare: Default::default(),
             budget,
         })
     }
@@ -191,6 +195,11 @@ impl<L: Leaf> Arena<L> {
         Self::bytes_for(self.numbers.lock().each_ref().map(|numbers| numbers.length))
     }
 
+    /// The number of branches, as long as their ids tell the order in which they were made.
+    pub(super) fn branches_in_order(&self) -> Option<usize> {
+        (self.collections == 0).then(|| self.numbers.lock()[Kind::Branches as usize].length)
+    }
+
     fn bytes_for([branches, leaves]: [usize; 2]) -> u64 {
         branches as u64 * Table::<Branch>::BYTES + leaves as u64 * Table::<L>::BYTES
     }
@@ -198,7 +207,8 @@ impl<L: Leaf> Arena<L> {
     /// Whether so many new nodes would take memory beyond the budget.
     fn is_full(&self, numbers: &[Numbers; 2], kind: Kind, count: usize) -> bool {
         let own = &numbers[kind as usize];
-        Self::bytes_for(numbers.each_ref().map(|numbers| numbers.length)) > self.budget
+        let budget = if self.unasked.is_some() { self.budget.min(TAKEN_UNASKED) } else { self.budget };
+        Self::bytes_for(numbers.each_ref().map(|numbers| numbers.length)) > budget
             && own.length_after(count) > own.length.max(self.collect_at[kind as usize])
     }
 
@@ -225,6 +235,10 @@ impl<L: Leaf> Arena<L> {
         supplies: &mut Supplies,
         roots: impl FnOnce() -> Vec<Id>,
     ) -> Result<(), Error> {
+        if self.bytes() > TAKEN_UNASKED
+ && let Some(wanted) = self.unasked.take() {
+ self.budget = memory::cache_budget(wanted);
+ }
         if self.is_full(&self.numbers.lock(), kind, count) {
             self.collect_garbage(&roots())?;
         }

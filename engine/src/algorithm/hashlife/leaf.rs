@@ -1,5 +1,8 @@
 //! The two kinds of leaf: large ones of a bit for each cell, and small ones of states.
 
+use std::ops::Range;
+
+use super::motion::FindShips;
 use super::table::{Value, fold};
 use crate::bits::{self, Block};
 use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, Window, Workspace};
@@ -38,6 +41,11 @@ pub(super) trait Leaf: Value<Key = Self> + Copy {
         generations: usize,
         scratch: &mut Self::Scratch,
     ) -> Self;
+
+    /// As [`FindShips`], where StreamLife could make use of it.
+    fn ships(_leaves: [&Self; 4], _: &Kernel, _: Parity) -> [bool; 3] {
+        [false, false, true]
+    }
 }
 
 #[inline(always)]
@@ -75,17 +83,56 @@ impl Value for BitLeaf {
     }
 }
 
-#[inline(always)]
-pub(super) fn fill_window(window: &mut Window, leaves: [&BitLeaf; 4]) {
-    for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
-        let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
-        for y in 0..32 {
-            rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+/// A square of four leaves, as it is run by brute force.
+pub(super) struct Run<'a> {
+    window: &'a mut Window,
+    next: &'a mut Window,
+    generation: usize,
+    /// The rows that a cell can have reached.
+    occupied: Range<usize>,
+}
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub(super) fn new(leaves: [&BitLeaf; 4], [window, next]: &'a mut [Window; 2]) -> Self {
+        for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
+            for y in 0..32 {
+                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+            }
         }
+        next.rows_mut().fill(0);
+        let rows = window.rows();
+        let ends = rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0));
+        Self { window, next, generation: 0, occupied: ends.map_or(0..0, |(top, bottom)| top..bottom + 1) }
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(&self) -> &[u64] {
+        self.window.rows()
+    }
+
+    /// Computes the next generation of some rows, which must be fewer each time.
+    #[inline(always)]
+    pub(super) fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, rows: Range<usize>) {
+        self.occupied = self.occupied.start.saturating_sub(1)..self.occupied.end + 1;
+        let first = self.occupied.start.max(rows.start);
+        self.window.step::<L>(circuit, self.generation, first..self.occupied.end.min(rows.end).max(first), self.next);
+        std::mem::swap(&mut self.window, &mut self.next);
+        self.generation += 1;
+    }
+
+    /// The middle in a generation up to 16. Only the rows that can still reach it are computed.
+    #[inline(always)]
+    pub(super) fn middle<L: Lanes>(mut self, circuit: &mut impl Circuit, generation: usize) -> BitLeaf {
+        for reach in (0..generation - self.generation).rev() {
+            self.step::<L>(circuit, 16 - reach..48 + reach);
+        }
+        std::array::from_fn(|y| (self.rows()[16 + y] >> 16) as u32)
     }
 }
 
-/// The middle of four leaves after up to 16 generations, by brute force.
+/// The middle of four leaves after so many generations.
 struct Middle<'a> {
     leaves: [&'a BitLeaf; 4],
     generations: usize,
@@ -98,22 +145,7 @@ impl Job for Middle<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
-        let [window, next] = self.windows;
-        let (mut window, mut next) = (window, next);
-        fill_window(window, self.leaves);
-        let rows = window.rows();
-        let (top, bottom) = (rows.iter().position(|&row| row != 0), rows.iter().rposition(|&row| row != 0));
-        let (top, bottom) = top.zip(bottom).unwrap_or_default();
-        next.rows_mut().fill(0);
-        // Only the rows that a cell can have reached, and that can still reach the middle, are computed.
-        for (generation, reach) in (0..self.generations).rev().enumerate() {
-            let first = top.saturating_sub(generation + 1).max(16 - reach);
-            window.step::<L>(circuit, generation, first..(bottom + generation + 2).min(48 + reach).max(first), next);
-            (window, next) = (next, window);
-        }
-        for (cells, row) in self.result.iter_mut().zip(&window.rows()[16..48]) {
-            *cells = (row >> 16) as u32;
-        }
+        *self.result = Run::new(self.leaves, self.windows).middle::<L>(circuit, self.generations);
     }
 }
 
@@ -162,6 +194,10 @@ impl Leaf for BitLeaf {
         let mut result = [0; 32];
         kernel.run(parity, Middle { leaves, generations, windows, result: &mut result });
         result
+    }
+
+    fn ships(leaves: [&Self; 4], kernel: &Kernel, parity: Parity) -> [bool; 3] {
+        kernel.run(parity, FindShips(Run::new(leaves, &mut Default::default())))
     }
 }
 

@@ -14,6 +14,7 @@ mod motion;
 mod slab;
 mod step;
 mod streams;
+mod survey;
 mod table;
 mod team;
 
@@ -33,7 +34,7 @@ use crate::quadtree::Quadtree;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits, memory};
+use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits};
 
 pub(super) const ENTRY_FOR_BITS: Entry = Entry {
     algorithm: Algorithm::HashLife,
@@ -88,6 +89,8 @@ struct HashLife<L: Leaf> {
     /// The top-left cell of the root's south-east quarter. Padding, trimming and stepping all keep it.
     centre: Point,
     kernel: Kernel,
+    /// The branches that a survey has covered.
+    surveyed: usize,
 }
 
 /// From the corner of a square of this level to its centre.
@@ -97,12 +100,13 @@ fn half_diagonal(level: u32) -> Point {
 
 impl<L: Leaf> HashLife<L> {
     fn new(states: &States, setup: &Setup, push_results: PushResults<L>) -> Result<Self, Error> {
-        let arena = Arena::new(memory::cache_budget(setup.memory))?;
+        let arena = Arena::new(setup.memory)?;
         let mut hashlife = Self {
             arena,
             roots: [EMPTY; 2],
             push_results,
             level: LOWEST_ROOT,
+ surveyed: 0,
             centre: Point::default(),
             kernel: setup.kernel.clone(),
         };
@@ -187,7 +191,7 @@ impl<L: Leaf> HashLife<L> {
         threads: &Threads,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<[Id; 2], Unfinished> {
-        let most_threads = (self.arena.budget / BUDGET_PER_THREAD) as usize;
+        let most_threads = usize::try_from(self.arena.budget / BUDGET_PER_THREAD).unwrap_or(usize::MAX);
         let (roots, level, step) = (self.roots, self.level, Step { kernel: &self.kernel, exponent, parity });
         let mut run = |size: usize, keep_going: &mut dyn FnMut() -> bool| {
             let (team, outcome) = (
@@ -282,6 +286,10 @@ impl<L: Leaf> Stepper for HashLife<L> {
 
     fn busy_squares(&self, _: Parity) -> f64 {
         self.occupied_squares()
+    }
+
+    fn share_in_streams(&mut self, parity: Parity) -> Option<f64> {
+        self.arena.share_in_streams(&mut self.surveyed, &self.kernel, parity)
     }
 
     fn as_cache(&mut self) -> Option<&mut dyn Cache> {

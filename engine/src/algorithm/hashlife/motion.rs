@@ -6,10 +6,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::leaf::{BitLeaf, fill_window};
-use crate::bits::{self, Block};
-use crate::kernel::{Circuit, Job, Kernel, Lanes, Window};
-use crate::rule::Parity;
+use super::leaf::{BitLeaf, Run};
+use crate::bits;
+use crate::kernel::{Circuit, Job, Lanes};
 
 const PERIOD: usize = 4;
 /// How far c/2 orthogonal and c/4 diagonal spaceships go in a period, forward along each axis.
@@ -37,91 +36,143 @@ fn across(axis: usize, x: i32, y: i32) -> i32 {
     x * down.signum() - y * right.signum()
 }
 
-fn shifted(rows: &Block, (right, down): (i32, i32)) -> Block {
-    let mut moved = [0; 64];
-    let (to, from) = (down.max(0) as usize, (-down).max(0) as usize);
-    for (moved, row) in moved[to..].iter_mut().zip(&rows[from..]) {
-        *moved = row << right.max(0) >> (-right).max(0);
-    }
-    moved
+/// Rows of cells, with empty ones above and below, so that any shift finds rows.
+type Rows = [u64; 64 + 2 * SPARE_ROWS];
+const SPARE_ROWS: usize = 8;
+/// A cell is taken for part of a spaceship if all that is this near moves as one.
+const NEAR: usize = 3;
+
+/// The 64 rows after a shift.
+#[inline(always)]
+fn shifted(rows: &Rows, (right, down): (i32, i32)) -> impl Iterator<Item = u64> {
+    let rows = &rows[(SPARE_ROWS as i32 - down) as usize..][..64];
+    rows.iter().map(move |row| row << right.max(0) >> (-right).max(0))
 }
 
-/// The rows of a square without so many cells along each edge.
-fn inner(rows: &Block, margin: usize) -> impl Iterator<Item = (usize, u64)> {
-    (margin..64 - margin).map(move |y| (y, rows[y] & u64::MAX >> (2 * margin) << margin))
+#[inline(always)]
+fn columns(margin: usize) -> u64 {
+    u64::MAX >> (2 * margin) << margin
 }
 
 /// The first generations of a square of four leaves. Each is wrong in as many cells along the edges as its number.
-pub(super) struct Phases([Block; PERIOD + 1]);
-
-struct Run<'a> {
-    leaves: [&'a BitLeaf; 4],
-    windows: &'a mut [Window; 2],
-}
-
-impl Job for Run<'_> {
-    type Output = Phases;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, circuit: &mut impl Circuit) -> Phases {
-        let (mut phases, [window, next]) = ([[0; 64]; PERIOD + 1], self.windows);
-        let (mut window, mut next) = (window, next);
-        fill_window(window, self.leaves);
-        phases[0].copy_from_slice(window.rows());
-        for generation in 0..PERIOD {
-            window.step::<L>(circuit, generation, 0..64, next);
-            (window, next) = (next, window);
-            phases[generation + 1].copy_from_slice(window.rows());
-        }
-        Phases(phases)
-    }
-}
+struct Phases([Rows; PERIOD + 1]);
 
 impl Phases {
-    pub(super) fn of(leaves: [&BitLeaf; 4], kernel: &Kernel, parity: Parity, windows: &mut [Window; 2]) -> Self {
-        kernel.run(parity, Run { leaves, windows })
+    /// Takes a window from generation 0 to the last phase.
+    #[inline(always)]
+    fn of<L: Lanes>(run: &mut Run, circuit: &mut impl Circuit) -> Self {
+        let mut phases = Self([[0; _]; _]);
+        for (generation, phase) in phases.0.iter_mut().enumerate() {
+            if generation > 0 {
+                run.step::<L>(circuit, generation..64 - generation);
+            }
+            phase[SPARE_ROWS..][..64].copy_from_slice(run.rows());
+        }
+        phases
+    }
+
+    #[inline(always)]
+    fn rows(&self, phase: usize) -> &[u64] {
+        &self.0[phase][SPARE_ROWS..][..64]
     }
 
     /// The cells in which the last phase is not the first, shifted.
-    fn differences(&self, shift: (i32, i32)) -> Block {
-        let moved = shifted(&self.0[0], shift);
-        std::array::from_fn(|y| moved[y] ^ self.0[PERIOD][y])
+    #[inline(always)]
+    fn differences(&self, shift: (i32, i32)) -> impl Iterator<Item = u64> {
+        shifted(&self.0[0], shift).zip(self.rows(PERIOD)).map(|(moved, row)| moved ^ row)
     }
 
-    pub(super) fn motion(&self) -> Motion {
+    #[inline(always)]
+    fn motion(&self) -> Motion {
         let mut motion = Motion::default();
         for (axis, (right, down)) in AXES.into_iter().enumerate() {
-            let moves = |shift| inner(&self.differences(shift), PERIOD).fold(0, |all, (_, row)| all | row) == 0;
+            let moves = |shift| {
+                let rows = self.differences(shift).take(64 - PERIOD).skip(PERIOD);
+                rows.fold(0, |all, row| all | row) & columns(PERIOD) == 0
+            };
             let directions = u128::from(moves((right, down))) | u128::from(moves((-right, -down))) << AXES.len();
             motion.directions |= directions << axis;
-            if directions != 0 {
-                let rows = (0..PERIOD).flat_map(|phase| inner(&self.0[phase], phase));
-                let cells = rows.flat_map(|(y, row)| bits::ones(row).map(move |x| across(axis, x as i32, y as i32)));
-                motion.lanes[axis] =
-                    cells.fold(0, |lanes, at| lanes | 1u128.rotate_left(at.div_euclid(LANE_WIDTH) as u32));
+            for y in (0..64).filter(|_| directions != 0) {
+                let phases = (0..PERIOD).filter(|&phase| (phase..64 - phase).contains(&y));
+                for x in bits::ones(phases.fold(0, |all, phase| all | self.rows(phase)[y] & columns(phase))) {
+                    let lane = across(axis, x as i32, y as i32).div_euclid(LANE_WIDTH);
+                    motion.lanes[axis] |= 1u128.rotate_left(lane as u32);
+                }
             }
         }
         motion
     }
 
-    /// Where the spaceships that go backward will be in the middle of the square after so many generations. It is only
-    /// a guess, which may cost time but cannot change a result.
-    pub(super) fn backward_ships(&self, generations: usize) -> BitLeaf {
-        /// A cell is taken for part of a ship if all that is this near moves as one.
-        const NEAR: usize = 3;
-        let mut ships = [0; 32];
-        let Some(periods) = (generations / PERIOD).checked_sub(1) else { return ships };
-        for (right, down) in AXES {
-            let differences = self.differences((-right, -down));
-            let beside = differences.map(|row| (1..=NEAR).fold(row, |all, cells| all | row << cells | row >> cells));
-            let mut moving = [0; 64];
-            for (y, near) in (NEAR..).zip(beside.array_windows::<{ 2 * NEAR + 1 }>()) {
-                moving[y] = near.iter().fold(self.0[PERIOD][y], |moving, row| moving & !row);
-            }
-            let later = shifted(&moving, (-right * periods as i32, -down * periods as i32));
-            ships.iter_mut().zip(&later[16..]).for_each(|(ships, row)| *ships |= (row >> 16) as u32);
+    /// The cells of the last phase that seem to be spaceships with this shift. It is only a guess, which may cost time
+    /// but cannot change a result.
+    #[inline(always)]
+    fn ships(&self, shift: (i32, i32)) -> Rows {
+        let (mut beside, mut ships): (Rows, Rows) = ([0; _], [0; _]);
+        for (beside, row) in beside[SPARE_ROWS..].iter_mut().zip(self.differences(shift)) {
+            let three = row << 1 | row | row >> 1;
+            *beside = three << (NEAR - 1) | three | three >> (NEAR - 1);
+        }
+        for y in SPARE_ROWS..SPARE_ROWS + 64 {
+            ships[y] = self.0[PERIOD][y] & !(0..2 * NEAR + 1).fold(0, |all, row| all | beside[y - NEAR + row]);
         }
         ships
+    }
+}
+
+/// The motion of a square of four leaves.
+pub(super) struct FindMotion<'a>(pub(super) Run<'a>);
+
+impl Job for FindMotion<'_> {
+    type Output = Motion;
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) -> Motion {
+        Phases::of::<L>(&mut self.0, circuit).motion()
+    }
+}
+
+/// The middle of a square of four leaves after so many generations, parted into the spaceships that go backward, which
+/// come second, and all else.
+pub(super) struct Part<'a>(pub(super) Run<'a>, pub(super) usize);
+
+impl Job for Part<'_> {
+    type Output = [BitLeaf; 2];
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, circuit: &mut impl Circuit) -> [BitLeaf; 2] {
+        let Self(mut run, generations) = self;
+        let mut backward = [0; 32];
+        if let Some(periods) = (generations / PERIOD).checked_sub(1).map(|periods| periods as i32) {
+            let phases = Phases::of::<L>(&mut run, circuit);
+            for (right, down) in AXES {
+                let ships = phases.ships((-right, -down));
+                let later = shifted(&ships, (-right * periods, -down * periods));
+                backward.iter_mut().zip(later.skip(16)).for_each(|(cells, row)| *cells |= (row >> 16) as u32);
+            }
+        }
+        let all = run.middle::<L>(circuit, generations);
+        [std::array::from_fn(|y| all[y] & !backward[y]), std::array::from_fn(|y| all[y] & backward[y])]
+    }
+}
+
+/// Whether the inside of a square of four leaves has spaceships that go forward, any that go backward, and anything else.
+pub(super) struct FindShips<'a>(pub(super) Run<'a>);
+
+impl Job for FindShips<'_> {
+    type Output = [bool; 3];
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) -> [bool; 3] {
+        const MARGIN: usize = 2 * PERIOD + NEAR;
+        let phases = Phases::of::<L>(&mut self.0, circuit);
+        let is_occupied = |rows: &Rows| rows[SPARE_ROWS..][MARGIN..64 - MARGIN].iter().any(|row| row & columns(MARGIN) != 0);
+        let mut rest = phases.0[PERIOD];
+        let [forward, backward] = [1, -1].map(|way| {
+            let ships = AXES.map(|(right, down)| phases.ships((way * right, way * down)));
+            ships.iter().for_each(|ships| rest.iter_mut().zip(ships).for_each(|(rest, ships)| *rest &= !ships));
+            ships.iter().any(is_occupied)
+        });
+        [forward, backward, is_occupied(&rest)]
     }
 }
 

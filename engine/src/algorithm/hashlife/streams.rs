@@ -9,8 +9,8 @@
 //! among threads and collected as any other is.
 
 use super::arena::{EMPTY, Id, NO_SQUARE, Quartet};
-use super::leaf::{BitLeaf, Leaf};
-use super::motion::{Motion, Phases};
+use super::leaf::{BitLeaf, Leaf, Run};
+use super::motion::{FindMotion, Motion, Part};
 use super::step::{LARGEST_BATCH, Recursion, Step, Unfinished};
 use crate::Error;
 
@@ -117,10 +117,8 @@ impl Recursion<'_, '_, BitLeaf> {
                 let (first, second) = (arena.leaf(first[quarter]), arena.leaf(second[quarter]));
                 std::array::from_fn(|y| first[y] | second[y])
             });
-            let all = BitLeaf::future(leaves.each_ref(), kernel, parity, generations, &mut self.scratch);
-            let backward = Phases::of(leaves.each_ref(), kernel, parity, &mut self.scratch).backward_ships(generations);
-            self.leaves[at] = std::array::from_fn(|y| all[y] & !backward[y]);
-            self.leaves[pairs.len() + at] = std::array::from_fn(|y| all[y] & backward[y]);
+            let part = Part(Run::new(leaves.each_ref(), &mut self.scratch), generations);
+            [self.leaves[at], self.leaves[pairs.len() + at]] = kernel.run(parity, part);
         }
         self.since_poll += pairs.len() as u32 * (COST_OF_PARTING + BitLeaf::cost(kernel));
         self.push_leaves()
@@ -155,7 +153,7 @@ impl Recursion<'_, '_, BitLeaf> {
             let (arena, Step { kernel, parity, .. }) = (&**self.member.arena, self.step);
             for &id in batch {
                 let leaves = arena.branch(id).children().map(|id| arena.leaf(id));
-                self.leaves.push(bytemuck::cast(Phases::of(leaves, kernel, parity, &mut self.scratch).motion()));
+                self.leaves.push(bytemuck::cast(kernel.run(parity, FindMotion(Run::new(leaves, &mut self.scratch)))));
             }
         } else {
             let count = 9 * batch.len();
