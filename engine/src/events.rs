@@ -7,6 +7,7 @@ pub(crate) enum Event {
     GarbageCollected,
     WorkShared,
     HashLifeRan,
+    StreamsPassed,
     MachineCodeRan,
 }
 

@@ -68,6 +68,78 @@ fn a_tiny_budget_collects_garbage_and_changes_nothing() {
 }
 
 #[test]
+fn many_threads_in_a_tiny_budget_change_nothing() {
+    for (seed, algorithm) in (0..6).zip([Algorithm::HashLife, Algorithm::StreamLife].into_iter().cycle()) {
+        let world = World::new(Pattern::random(Size::new(150, 150).unwrap(), 0.4, seed).unwrap());
+        let expected = run(&world, 1024, forcing(Algorithm::Tiles));
+        for (threads, memory) in [(3, 64 << 20), (24, 2 << 20), (24, 600 << 10)] {
+            let tuning = Tuning { threads: NonZeroUsize::new(threads), memory: Some(memory), ..forcing(algorithm) };
+            assert_eq!(run(&world, 1024, tuning), expected, "{algorithm} on {threads} threads in {memory} bytes");
+            assert!(happened(Event::WorkShared));
+        }
+    }
+    assert!(happened(Event::GarbageCollected));
+}
+
+#[test]
+fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
+    let world = World::new(Pattern::random(Size::new(300, 300).unwrap(), 0.4, 1).unwrap());
+    let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
+    let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
+    while universe.generation().is_zero() {
+        let mut questions = 0..4;
+        universe.advance_while(1024, |_| questions.next().is_some()).unwrap();
+        tries += 1;
+    }
+    assert!(tries > 1 && happened(Event::WorkShared));
+    assert_eq!(universe.pattern().unwrap(), run(&world, 1024, forcing(Algorithm::Tiles)));
+}
+
+/// Two streams of a spaceship that head for each other, `apart` cells to one side.
+fn opposite_streams(ship: usize, gaps: &[i64], apart: i64) -> Pattern {
+    let (cells, down) = [(".O./..O/OOO", 1), ("O..O./....O/O...O/.OOOO", 0)][ship];
+    let (mut stream, mut behind) = (Pattern::default(), 0);
+    for gap in gaps {
+        behind += gap;
+        stream = stream.combine(Combine::Or, &picture(cells).shift(&Point::new(-behind, -behind * down)));
+    }
+    stream.combine(Combine::Or, &stream.transform(Transform::Rotate180).shift(&Point::new(0, apart)))
+}
+
+#[test]
+fn opposite_streams_pass_or_collide_as_they_should() {
+    // Lanes count round and round, so the far ones are near too.
+    let apart = prop_oneof![-24..24i64, -90..90i64, 500..524i64];
+    let streams = (0..2usize, prop::collection::vec(12..70i64, 1..5), apart, 0..8usize);
+    let check = |((ship, gaps, apart, turn), steps): ((_, Vec<_>, _, usize), Vec<u32>)| {
+        let mut world = World::new(opposite_streams(ship, &gaps, apart).transform(Transform::ALL[turn]));
+        let mut universe = Universe::with_tuning(world.clone(), forcing(Algorithm::StreamLife)).unwrap();
+        for step in steps.into_iter().map(|exponent| 1 << exponent) {
+            universe.advance(step).unwrap();
+            world = world.clone().with_pattern(plainly(&world, step));
+            prop_assert_eq!(universe.population().unwrap(), world.pattern().population());
+            prop_assert_eq!(universe.bounds().unwrap(), world.pattern().bounds());
+            prop_assert_eq!(&universe.pattern().unwrap(), world.pattern());
+        }
+        Ok(())
+    };
+    TestRunner::new(plain::seeded(150)).run(&(streams, prop::collection::vec(0..9u32, 2..5)), check).unwrap();
+    assert!(happened(Event::StreamsPassed));
+}
+
+#[test]
+fn streamlife_takes_over_where_long_streams_pass() {
+    let gaps: Vec<_> = (0..300).map(|number| 20 + (crate::bits::hash(number) % 40) as i64).collect();
+    let world = World::new(opposite_streams(0, &gaps, 40));
+    let mut universe = Universe::new(world.clone()).unwrap();
+    // Such a run is beyond tiles, so the clock has no say.
+    let generations = 1u64 << 50;
+    universe.advance(generations).unwrap();
+    assert_eq!(universe.algorithm(), Some(Algorithm::StreamLife));
+    assert_eq!(universe.pattern().unwrap(), run(&world, generations, forcing(Algorithm::HashLife)));
+}
+
+#[test]
 fn threads_share_the_work_and_change_nothing() {
     let size = Size::new(2100, 1500).unwrap();
     for topology in [Topology::Bounded(size), Topology::Torus(size)] {

@@ -20,7 +20,7 @@ fn tuned(world: &World, algorithm: Option<Algorithm>, adjust: impl FnOnce(&mut T
 
 fn algorithms_for(topology: Topology) -> Vec<Option<Algorithm>> {
     match topology.edges() {
-        "none" => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife)],
+        "none" => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife), Some(Algorithm::StreamLife)],
         "dead" | "wrap" => vec![Some(Algorithm::Dense), Some(Algorithm::Tiles)],
         _ => vec![None, Some(Algorithm::Tiles)],
     }

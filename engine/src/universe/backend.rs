@@ -237,6 +237,14 @@ impl Backend {
         self.stepper().map_or_else(|| self.occupied_squares(), |stepper| stepper.busy_squares(self.parity))
     }
 
+    /// What the algorithm at work has taken, if it is a cache.
+    pub(super) fn bytes_of_cache(&mut self) -> Option<u64> {
+        match &mut self.cells {
+            Cells::Running(started, _) => started.stepper.as_cache().map(|cache| cache.bytes()),
+            Cells::Stopped(_) => None,
+        }
+    }
+
     /// As [`Stepper::share_in_streams`].
     pub(super) fn share_in_streams(&mut self) -> Option<f64> {
         match &mut self.cells {

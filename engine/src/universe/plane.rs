@@ -17,7 +17,9 @@ const LONGEST_LEAP: f64 = 2.0;
 /// Such a try is interrupted after this many seconds, and ever less often, for a look at its work.
 const SHORTEST_SLICE: f64 = 0.015;
 /// StreamLife takes over from a HashLife that spends this share of its work on opposite streams. That share grows fast.
-const MUCH_IN_STREAMS: f64 = 0.38;
+const MUCH_IN_STREAMS: f64 = 0.45;
+/// A pattern repeats itself if HashLife holds it in fewer bytes than this for each square. A soup takes about 600.
+const REPETITIVE: f64 = 200.0;
 /// A pattern is dying down if its population falls below this share of the first.
 const DYING_DOWN: f64 = 0.7;
 /// More generations than this count as this many, which keeps the budget finite.
@@ -34,13 +36,16 @@ pub(super) fn system_clock() -> f64 {
 pub(super) struct PlaneSelector {
     clock: Clock,
     budget: TimeBudget,
-    /// HashLife's longest step so far was 2^this. Each may be twice the last, so that it adds to its budget as it goes.
+    /// HashLife's longest step so far was 2^this. Each may be four times the last, so that it adds to its budget as it goes.
     exponent: u64,
     /// The seconds for which it has tried to take its longest step at once, until any step has been taken.
     leap: Option<f64>,
+    /// The generations that tiles still do before a trial that is due, so that it need not begin with short steps.
+    until_trial: Option<u64>,
     /// HashLife, or StreamLife in its place.
     hashing: Algorithm,
     first_population: f64,
+    first_squares: f64,
     /// How often the population has been counted since, and whether it had fallen far.
     counts: u32,
     dying_down: bool,
@@ -62,8 +67,10 @@ impl PlaneSelector {
             budget,
             exponent: 0,
  leap: Some(0.0),
+ until_trial: None,
  hashing: Algorithm::HashLife,
             first_population: 0.0,
+ first_squares: 0.0,
             counts: 0,
             dying_down: false,
             failed: None,
@@ -98,8 +105,9 @@ impl PlaneSelector {
             return algorithm;
         }
         self.first_population = backend.population().to_f64();
+        self.first_squares = backend.occupied_squares();
         let hashed =
-            self.budget.starts_with_hashlife(backend.occupied_squares(), backend.cost_of_rule(), horizon(remaining));
+            self.budget.starts_with_hashlife(self.first_squares, backend.cost_of_rule(), horizon(remaining));
         if hashed { self.hashing } else { Algorithm::Tiles }
     }
 
@@ -142,7 +150,8 @@ impl PlaneSelector {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
         let start = (self.clock)();
-        let step = backend.advance(Algorithm::Tiles, remaining, keep_going)?;
+        let limit = self.until_trial.map_or(remaining.clone(), |generations| remaining.clone().min(generations.into()));
+        let step = backend.advance(Algorithm::Tiles, &limit, keep_going)?;
         let batch = Timing { seconds: (self.clock)() - start, generations: step.to_f64() };
 if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations, batch.seconds);} // DBG
         self.leap = None;
@@ -151,8 +160,15 @@ if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations,
             self.counts += 1;
             self.dying_down = backend.population().to_f64() < DYING_DOWN * self.first_population;
         }
-        let remaining = horizon(remaining) - batch.generations;
-        if self.budget.after_tiles(batch, backend.occupied_squares(), self.dying_down, remaining) {
+        let remaining = Count(&remaining.0 - &step.0);
+        if let Some(generations) = &mut self.until_trial {
+            *generations -= step.saturating_u64();
+        } else if self.budget.after_tiles(batch, backend.occupied_squares(), self.dying_down, horizon(&remaining)) {
+            let exponent = (2 * step.saturating_u64()).checked_ilog2().unwrap_or(0);
+            self.exponent = self.exponent.max(exponent.into());
+            self.until_trial = Some(Count(remaining.0 % (1u64 << exponent)).saturating_u64());
+        }
+        if self.until_trial.take_if(|generations| *generations == 0).is_some() {
             self.next = Some(self.hashing);
         }
         Ok(step)
@@ -171,7 +187,7 @@ if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations,
         if is_beyond_tiles {
             return (remaining.clone(), f64::INFINITY);
         }
-        let step = Count::power_of_two(longest.min(FIRST_EXPONENT.max(self.exponent + 1)) as u32);
+        let step = Count::power_of_two(longest.min(FIRST_EXPONENT.max(self.exponent + 2)) as u32);
         let seconds = self.budget.left(horizon(remaining)) + self.budget.advance_for(step.to_f64());
         (step, seconds)
     }
@@ -182,6 +198,10 @@ if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations,
         remaining: &Count,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
+        if self.leap == Some(0.0) && backend.bytes_of_cache().is_some_and(|bytes| (bytes as f64) < REPETITIVE * self.first_squares) {
+            self.budget.expect_regular();
+        }
+if std::env::var_os("DBG").is_some() && self.leap == Some(0.0) {eprintln!("B {:?} {}", backend.bytes_of_cache(), self.first_squares);} // DBG
         let ((limit, seconds), clock, start) = (self.plan_step(remaining), self.clock, (self.clock)());
         let step = backend.advance(self.hashing, &limit, &mut || keep_going() && clock() < start + seconds)?;
         let batch = Timing { seconds: clock() - start, generations: horizon(&step) };

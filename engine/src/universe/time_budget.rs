@@ -11,6 +11,8 @@ const SHARE: f64 = 0.18;
 /// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
 /// soon be quicker than they are now, and HashLife has little to learn. Single generations give it little to skip, too.
 const SMALL_SHARE: f64 = 0.02;
+/// The share of the time on tiles that goes into short trials after a failure.
+const RETRIAL_SHARE: f64 = 0.08;
 /// The first batches after a change of algorithm are slow, while memory and threads are got.
 pub(super) const BATCHES_TO_TIME: u32 = 3;
 /// A trial shorter than this is not worth a change of algorithm.
@@ -65,6 +67,8 @@ pub(super) struct TimeBudget {
     /// What a generation took in its last step, if that is in this trial, and whether it is promising.
     generation_on_hashlife: Option<f64>,
     is_promising: bool,
+    /// The total on tiles when HashLife was last given a short trial.
+    at_last_retrial: f64,
 }
 
 impl TimeBudget {
@@ -93,8 +97,11 @@ impl TimeBudget {
         self.left(remaining) <= 0.0 && !(self.is_promising && is_ahead)
     }
 
-    /// Gives the full share to a pattern that has shown to be no soup.
+    /// Gives the full share to a pattern that has shown to be no soup, and the benefit of the doubt about tiles.
     pub(super) fn expect_regular(&mut self) {
+        if !self.full_share && self.total_on_tiles == 0.0 {
+            self.generation_on_tiles *= FASTEST_RISE;
+        }
         self.full_share = true;
     }
 
@@ -103,6 +110,18 @@ impl TimeBudget {
         let allowed = left >= SHORTEST_TRIAL.max(2.0 * self.last_trial) + overhead;
         if allowed {
             self.last_trial = left.min(LONGEST_TRIAL);
+        }
+        allowed
+    }
+
+    /// A pattern on which HashLife has failed may have settled since, and then a short trial is enough.
+    fn allows_retrial(&mut self, remaining: f64, overhead: f64) -> bool {
+        let grant = RETRIAL_SHARE * (self.total_on_tiles - self.at_last_retrial);
+        let is_worth = self.generation_on_tiles * remaining > self.total_on_tiles / 2.0;
+        let allowed = self.total_on_hashlife > 0.0 && is_worth && grant >= SHORTEST_TRIAL + overhead && self.total_on_tiles >= 2.0 * self.at_last_retrial;
+        if allowed {
+            self.at_last_retrial = self.total_on_tiles;
+            self.wasted -= (grant - self.left(remaining)).max(0.0);
         }
         allowed
     }
@@ -127,7 +146,8 @@ impl TimeBudget {
             self.last_trial = 0.0;
         }
         // A trial that fails takes a change each way.
-        self.allows_trial(remaining, 2.0 * squares * CHANGE_PER_SQUARE)
+        let overhead = 2.0 * squares * CHANGE_PER_SQUARE;
+        self.allows_trial(remaining, overhead) || self.allows_retrial(remaining, overhead)
     }
 
     pub(super) fn after_hashlife(&mut self, batch: Timing) {

@@ -55,31 +55,32 @@ fn columns(margin: usize) -> u64 {
 }
 
 /// The first generations of a square of four leaves. Each is wrong in as many cells along the edges as its number.
-struct Phases([Rows; PERIOD + 1]);
+struct Phases {
+    first: Rows,
+    last: Rows,
+    /// The cells that are rightly alive in any phase before the last.
+    ever_alive: [u64; 64],
+}
 
 impl Phases {
     /// Takes a window from generation 0 to the last phase.
     #[inline(always)]
     fn of<L: Lanes>(run: &mut Run, circuit: &mut impl Circuit) -> Self {
-        let mut phases = Self([[0; _]; _]);
-        for (generation, phase) in phases.0.iter_mut().enumerate() {
-            if generation > 0 {
-                run.step::<L>(circuit, generation..64 - generation);
-            }
-            phase[SPARE_ROWS..][..64].copy_from_slice(run.rows());
+        let mut phases = Self { first: [0; _], last: [0; _], ever_alive: [0; _] };
+        phases.first[SPARE_ROWS..][..64].copy_from_slice(run.rows());
+        for phase in 0..PERIOD {
+            let rows = phases.ever_alive[phase..64 - phase].iter_mut().zip(&run.rows()[phase..]);
+            rows.for_each(|(ever_alive, row)| *ever_alive |= row & columns(phase));
+            run.step::<L>(circuit, phase + 1..63 - phase);
         }
+        phases.last[SPARE_ROWS..][..64].copy_from_slice(run.rows());
         phases
-    }
-
-    #[inline(always)]
-    fn rows(&self, phase: usize) -> &[u64] {
-        &self.0[phase][SPARE_ROWS..][..64]
     }
 
     /// The cells in which the last phase is not the first, shifted.
     #[inline(always)]
     fn differences(&self, shift: (i32, i32)) -> impl Iterator<Item = u64> {
-        shifted(&self.0[0], shift).zip(self.rows(PERIOD)).map(|(moved, row)| moved ^ row)
+        shifted(&self.first, shift).zip(&self.last[SPARE_ROWS..]).map(|(moved, row)| moved ^ row)
     }
 
     #[inline(always)]
@@ -92,9 +93,8 @@ impl Phases {
             };
             let directions = u128::from(moves((right, down))) | u128::from(moves((-right, -down))) << AXES.len();
             motion.directions |= directions << axis;
-            for y in (0..64).filter(|_| directions != 0) {
-                let phases = (0..PERIOD).filter(|&phase| (phase..64 - phase).contains(&y));
-                for x in bits::ones(phases.fold(0, |all, phase| all | self.rows(phase)[y] & columns(phase))) {
+            for (y, &row) in self.ever_alive.iter().enumerate().filter(|_| directions != 0) {
+                for x in bits::ones(row) {
                     let lane = across(axis, x as i32, y as i32).div_euclid(LANE_WIDTH);
                     motion.lanes[axis] |= 1u128.rotate_left(lane as u32);
                 }
@@ -113,7 +113,7 @@ impl Phases {
             *beside = three << (NEAR - 1) | three | three >> (NEAR - 1);
         }
         for y in SPARE_ROWS..SPARE_ROWS + 64 {
-            ships[y] = self.0[PERIOD][y] & !(0..2 * NEAR + 1).fold(0, |all, row| all | beside[y - NEAR + row]);
+            ships[y] = self.last[y] & !(0..2 * NEAR + 1).fold(0, |all, row| all | beside[y - NEAR + row]);
         }
         ships
     }
@@ -166,7 +166,7 @@ impl Job for FindShips<'_> {
         const MARGIN: usize = 2 * PERIOD + NEAR;
         let phases = Phases::of::<L>(&mut self.0, circuit);
         let is_occupied = |rows: &Rows| rows[SPARE_ROWS..][MARGIN..64 - MARGIN].iter().any(|row| row & columns(MARGIN) != 0);
-        let mut rest = phases.0[PERIOD];
+        let mut rest = phases.last;
         let [forward, backward] = [1, -1].map(|way| {
             let ships = AXES.map(|(right, down)| phases.ships((way * right, way * down)));
             ships.iter().for_each(|ships| rest.iter_mut().zip(ships).for_each(|(rest, ships)| *rest &= !ships));

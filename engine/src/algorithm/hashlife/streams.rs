@@ -13,6 +13,7 @@ use super::leaf::{BitLeaf, Leaf, Run};
 use super::motion::{FindMotion, Motion, Part};
 use super::step::{LARGEST_BATCH, Recursion, Step, Unfinished};
 use crate::Error;
+use crate::events::{self, Event};
 
 /// The level of a square of four leaves.
 const LOWEST: u32 = BitLeaf::LEVEL + 1;
@@ -64,14 +65,25 @@ impl Recursion<'_, '_, BitLeaf> {
         let count = batch.len();
         self.push_parted(batch);
         let squares = self.stack.len() - 2 * count;
-        self.push_motions(2 * count, level)?;
-        let motions = self.stack.len() - 2 * count;
+        self.stack.extend_from_within(squares..squares + count);
+        self.push_motions(count, level)?;
+        let firsts = self.stack.len() - count;
+        for at in 0..count {
+            // Where the first square has no direction, that of the second does not matter.
+            let matters = self.stack[squares + at] == EMPTY || self.stack[firsts + at] != EMPTY;
+            self.stack.push(if matters { self.stack[squares + count + at] } else { EMPTY });
+        }
+        self.push_motions(count, level)?;
+        let seconds = self.stack.len() - count;
         // Each pair is put in one of these lists, and has the empty pair in the other.
         let (mut apart, mut mixed) = ([EMPTY; LARGEST_BATCH], [EMPTY; LARGEST_BATCH]);
         let mut changes_sides = [false; LARGEST_BATCH];
         for (at, &id) in batch.iter().enumerate() {
-            let [first, second] = [at, count + at].map(|at| self.motion(squares + at, motions + at));
+            let (first, second) = (self.motion(squares + at, firsts + at), self.motion(squares + count + at, seconds + at));
             (if first.misses(&second) { &mut apart } else { &mut mixed })[at] = id;
+            if apart[at] != EMPTY && self.stack[squares + at] != EMPTY && self.stack[squares + count + at] != EMPTY {
+ events::record(Event::StreamsPassed);
+ }
             changes_sides[at] = !first.ways()[0] && second.ways()[0] || !second.ways()[1] && first.ways()[1];
         }
         self.push_parted(&apart[..count]);
@@ -156,14 +168,24 @@ impl Recursion<'_, '_, BitLeaf> {
                 self.leaves.push(bytemuck::cast(kernel.run(parity, FindMotion(Run::new(leaves, &mut self.scratch)))));
             }
         } else {
+            // The children are mostly known, and mostly show that the square has no direction.
+            self.stack.extend(batch.iter().flat_map(|&id| self.member.arena.branch(id).children()));
+            let children = self.stack.len() - 4 * batch.len();
+            self.push_motions(4 * batch.len(), level - 1)?;
+            let (motions, mut moving) = (self.stack.len() - 4 * batch.len(), [EMPTY; LARGEST_BATCH]);
+            for (at, &id) in batch.iter().enumerate() {
+                let may_move = (4 * at..4 * at + 4).all(|at| self.stack[children + at] == EMPTY || self.stack[motions + at] != EMPTY);
+                moving[at] = if may_move { id } else { EMPTY };
+            }
             let count = 9 * batch.len();
-            self.push_ninths(batch, level)?;
+            self.push_ninths(&moving[..batch.len()], level)?;
             let ninths = self.stack.len() - count;
             self.push_motions(count, level - 1)?;
             let motions = self.stack.len() - count;
-            for first in (0..count).step_by(9) {
-                let ninths = std::array::from_fn(|at| self.motion(ninths + first + at, motions + first + at));
-                self.leaves.push(bytemuck::cast(Motion::of_ninths(ninths, level)));
+            for (first, id) in (0..count).step_by(9).zip(moving) {
+                let ninth = |at| self.motion(ninths + first + at, motions + first + at);
+                let motion = if id == EMPTY { Motion::default() } else { Motion::of_ninths(std::array::from_fn(ninth), level) };
+                self.leaves.push(bytemuck::cast(motion));
             }
         }
         self.since_poll += batch.len() as u32;

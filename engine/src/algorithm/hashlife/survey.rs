@@ -6,7 +6,10 @@ use crate::bits;
 use crate::kernel::Kernel;
 use crate::rule::Parity;
 
-const BRANCHES_SAMPLED: usize = 96;
+/// Branches are sampled up to the most only while more than one in so few is found.
+const FEWEST_SAMPLED: usize = 16;
+const MOST_SAMPLED: usize = 128;
+const FEW: usize = 4;
 const PARTS_SAMPLED: usize = 12;
 /// With fewer new branches than this, the look would take a notable share of the time that they did.
 const FEWEST_BRANCHES: usize = 30_000;
@@ -38,13 +41,17 @@ impl<L: Leaf> Arena<L> {
     /// The share of such branches among those made since `surveyed` had been, which it moves up.
     pub(super) fn share_in_streams(&self, surveyed: &mut usize, kernel: &Kernel, parity: Parity) -> Option<f64> {
         let new = *surveyed..self.branches_in_order()?;
-        if new.len() < FEWEST_BRANCHES {
+        if new.len() < FEWEST_BRANCHES.max(new.start / 2) {
             return None;
         }
         *surveyed = new.end;
-        let ids = new.clone().step_by(new.len().div_ceil(BRANCHES_SAMPLED)).map(|id| id as Id);
         // A thread may have left an id unused.
-        let ids = ids.filter(|&id| self.branch(id).children() != [EMPTY; 4]);
-        Some(ids.filter(|&id| self.is_two_streams(id, kernel, parity)).count() as f64 / BRANCHES_SAMPLED as f64)
+        let is_in_streams = |id: Id| self.branch(id).children() != [EMPTY; 4] && self.is_two_streams(id, kernel, parity);
+        let (mut sampled, mut found) = (0, 0);
+        while sampled < FEWEST_SAMPLED || (sampled < MOST_SAMPLED && found * FEW > sampled) {
+            found += usize::from(is_in_streams((new.start + bits::hash(sampled) as usize % new.len()) as Id));
+            sampled += 1;
+        }
+        Some(found as f64 / sampled as f64)
     }
 }
