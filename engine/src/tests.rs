@@ -83,11 +83,11 @@ fn many_threads_in_a_tiny_budget_change_nothing() {
 
 #[test]
 fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
-    let world = World::new(Pattern::random(Size::new(300, 300).unwrap(), 0.4, 1).unwrap());
+    let world = World::new(Pattern::random(Size::new(600, 600).unwrap(), 0.4, 1).unwrap());
     let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
     let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
     while universe.generation().is_zero() {
-        let mut questions = 0..4;
+        let mut questions = 0..3;
         universe.advance_while(1024, |_| questions.next().is_some()).unwrap();
         tries += 1;
     }

@@ -248,7 +248,9 @@ impl Backend {
     /// As [`Stepper::share_in_streams`].
     pub(super) fn share_in_streams(&mut self) -> Option<f64> {
         match &mut self.cells {
-            Cells::Running(Started { algorithm: Algorithm::HashLife, stepper }, _) => stepper.share_in_streams(self.parity),
+            Cells::Running(Started { algorithm: Algorithm::HashLife, stepper }, _) => {
+                stepper.share_in_streams(self.parity)
+            }
             _ => None,
         }
     }

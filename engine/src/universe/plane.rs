@@ -66,11 +66,11 @@ impl PlaneSelector {
             clock,
             budget,
             exponent: 0,
- leap: Some(0.0),
- until_trial: None,
- hashing: Algorithm::HashLife,
+            leap: Some(0.0),
+            until_trial: None,
+            hashing: Algorithm::HashLife,
             first_population: 0.0,
- first_squares: 0.0,
+            first_squares: 0.0,
             counts: 0,
             dying_down: false,
             failed: None,
@@ -106,8 +106,7 @@ impl PlaneSelector {
         }
         self.first_population = backend.population().to_f64();
         self.first_squares = backend.occupied_squares();
-        let hashed =
-            self.budget.starts_with_hashlife(self.first_squares, backend.cost_of_rule(), horizon(remaining));
+        let hashed = self.budget.starts_with_hashlife(self.first_squares, backend.cost_of_rule(), horizon(remaining));
         if hashed { self.hashing } else { Algorithm::Tiles }
     }
 
@@ -153,7 +152,6 @@ impl PlaneSelector {
         let limit = self.until_trial.map_or(remaining.clone(), |generations| remaining.clone().min(generations.into()));
         let step = backend.advance(Algorithm::Tiles, &limit, keep_going)?;
         let batch = Timing { seconds: (self.clock)() - start, generations: step.to_f64() };
-if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations, batch.seconds);} // DBG
         self.leap = None;
         // The population is counted only in the first few batches, which is enough to recognise a soup.
         if self.counts < BATCHES_TO_TIME {
@@ -198,10 +196,11 @@ if std::env::var_os("DBG").is_some() {eprintln!("T {} {:.4}", batch.generations,
         remaining: &Count,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
-        if self.leap == Some(0.0) && backend.bytes_of_cache().is_some_and(|bytes| (bytes as f64) < REPETITIVE * self.first_squares) {
+        if self.leap == Some(0.0)
+            && backend.bytes_of_cache().is_some_and(|bytes| (bytes as f64) < REPETITIVE * self.first_squares)
+        {
             self.budget.expect_regular();
         }
-if std::env::var_os("DBG").is_some() && self.leap == Some(0.0) {eprintln!("B {:?} {}", backend.bytes_of_cache(), self.first_squares);} // DBG
         let ((limit, seconds), clock, start) = (self.plan_step(remaining), self.clock, (self.clock)());
         let step = backend.advance(self.hashing, &limit, &mut || keep_going() && clock() < start + seconds)?;
         let batch = Timing { seconds: clock() - start, generations: horizon(&step) };
@@ -209,7 +208,6 @@ if std::env::var_os("DBG").is_some() && self.leap == Some(0.0) {eprintln!("B {:?
         self.exponent = self.exponent.max(step.0.trailing_zeros().unwrap_or(0));
         self.budget.after_hashlife(batch);
         let share = backend.share_in_streams();
-if std::env::var_os("DBG").is_some() {eprintln!("H {limit} {} {:.4} {share:.2?} left {:.4}", batch.generations, batch.seconds, self.budget.left(horizon(remaining) - batch.generations));} // DBG
         if share.is_some_and(|share| share >= MUCH_IN_STREAMS) && self.can_use(backend, Algorithm::StreamLife) {
             (self.hashing, self.next) = (Algorithm::StreamLife, Some(Algorithm::StreamLife));
             self.leap = self.leap.map(|_| 0.0);

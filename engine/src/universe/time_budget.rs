@@ -118,7 +118,10 @@ impl TimeBudget {
     fn allows_retrial(&mut self, remaining: f64, overhead: f64) -> bool {
         let grant = RETRIAL_SHARE * (self.total_on_tiles - self.at_last_retrial);
         let is_worth = self.generation_on_tiles * remaining > self.total_on_tiles / 2.0;
-        let allowed = self.total_on_hashlife > 0.0 && is_worth && grant >= SHORTEST_TRIAL + overhead && self.total_on_tiles >= 2.0 * self.at_last_retrial;
+        let allowed = self.total_on_hashlife > 0.0
+            && is_worth
+            && grant >= SHORTEST_TRIAL + overhead
+            && self.total_on_tiles >= 2.0 * self.at_last_retrial;
         if allowed {
             self.at_last_retrial = self.total_on_tiles;
             self.wasted -= (grant - self.left(remaining)).max(0.0);
@@ -156,7 +159,8 @@ impl TimeBudget {
         self.unfinished += batch.seconds;
         self.is_promising = batch.generations > 0.0 && {
             let seconds = std::mem::take(&mut self.unfinished) / batch.generations;
-            let is_learning = self.generation_on_hashlife.replace(seconds).is_some_and(|last| seconds <= LEARNING * last);
+            let is_learning =
+                self.generation_on_hashlife.replace(seconds).is_some_and(|last| seconds <= LEARNING * last);
             seconds <= self.generation_on_tiles * if is_learning { WITHIN_REACH } else { ON_A_PAR }
         };
         self.trial.seconds += batch.seconds;

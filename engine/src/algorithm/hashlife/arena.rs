@@ -21,6 +21,7 @@ const LEAF: Id = 1 << 31;
 /// would follow each other so closely that no work got done.
 const MOST_KEPT_WITH_RESULTS: f64 = 0.7;
 const MOST_KEPT: f64 = 0.875;
+/// The bytes that are taken before the system is asked how many it can spare.
 const TAKEN_UNASKED: u64 = 2 << 20;
 /// The nodes that may be made between two collections, however few survived.
 const FEWEST_NEW_NODES: usize = 32;
@@ -121,7 +122,7 @@ pub(super) struct Arena<L> {
 
 impl<L: Leaf> Arena<L> {
     pub(super) fn new(wanted: Option<u64>) -> Result<Self, Error> {
- let (budget, unasked) = (wanted.unwrap_or(u64::MAX), Some(wanted));
+        let (budget, unasked) = (wanted.unwrap_or(u64::MAX), Some(wanted));
         let numbers = [Numbers::new(), Numbers::new()].into();
         Ok(Self {
             branches: Table::new()?,
@@ -129,7 +130,8 @@ impl<L: Leaf> Arena<L> {
             numbers,
             collect_at: [0; 2],
             collections: 0,
-            unasked, spare: Default::default(),
+            unasked,
+            spare: Default::default(),
             budget,
         })
     }
@@ -236,9 +238,10 @@ impl<L: Leaf> Arena<L> {
         roots: impl FnOnce() -> Vec<Id>,
     ) -> Result<(), Error> {
         if self.bytes() > TAKEN_UNASKED
- && let Some(wanted) = self.unasked.take() {
- self.budget = memory::cache_budget(wanted);
- }
+            && let Some(wanted) = self.unasked.take()
+        {
+            self.budget = memory::cache_budget(wanted);
+        }
         if self.is_full(&self.numbers.lock(), kind, count) {
             self.collect_garbage(&roots())?;
         }
@@ -261,6 +264,7 @@ impl<L: Leaf> Arena<L> {
     /// Drops the supplies if a collection has taken them back.
     pub(super) fn renew(&self, supplies: &mut Supplies) {
         if supplies.collections != self.collections {
+            events::record(Event::GarbageCollected);
             (supplies.ids, supplies.collections) = (Default::default(), self.collections);
         }
     }
@@ -293,7 +297,6 @@ impl<L: Leaf> Arena<L> {
     /// Frees every node that the roots do not need. Results are kept if there is room, since they save computing.
     #[cold]
     fn collect_garbage(&mut self, roots: &[Id]) -> Result<(), Error> {
-        events::record(Event::GarbageCollected);
         self.collections += 1;
         let count =
             |marks: &[Vec<bool>; 2]| marks.each_ref().map(|marks| marks.iter().filter(|&&marked| marked).count());

@@ -6,8 +6,11 @@
 //!
 //! For two states the leaves are large, 32x32. A look-up that misses the processor's cache takes as long as several
 //! generations of a 64x64 window, so below that size it is quicker to compute than to remember.
+//!
+//! `step` is the recursion, which `batches` feeds and a `team` of threads shares. `streams` makes StreamLife of it.
 
 mod arena;
+mod batches;
 mod exchange;
 mod leaf;
 mod motion;
@@ -106,7 +109,7 @@ impl<L: Leaf> HashLife<L> {
             roots: [EMPTY; 2],
             push_results,
             level: LOWEST_ROOT,
- surveyed: 0,
+            surveyed: 0,
             centre: Point::default(),
             kernel: setup.kernel.clone(),
         };

@@ -165,7 +165,8 @@ impl Job for FindShips<'_> {
     fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) -> [bool; 3] {
         const MARGIN: usize = 2 * PERIOD + NEAR;
         let phases = Phases::of::<L>(&mut self.0, circuit);
-        let is_occupied = |rows: &Rows| rows[SPARE_ROWS..][MARGIN..64 - MARGIN].iter().any(|row| row & columns(MARGIN) != 0);
+        let is_occupied =
+            |rows: &Rows| rows[SPARE_ROWS..][MARGIN..64 - MARGIN].iter().any(|row| row & columns(MARGIN) != 0);
         let mut rest = phases.last;
         let [forward, backward] = [1, -1].map(|way| {
             let ships = AXES.map(|(right, down)| phases.ships((way * right, way * down)));

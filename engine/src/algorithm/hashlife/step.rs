@@ -1,33 +1,20 @@
 //! The recursion that finds the future of a square.
-//!
-//! One square at a time, each look-up would wait for memory before the next is known. So squares of one level go
-//! through each stage in a batch, and the look-ups of a batch wait together.
-//!
-//! A thread claims the squares of its batch. Another that needs one of them does its other squares first, and then
-//! goes into the claimed one too, where it finds smaller squares that are not claimed yet.
 
-use std::hint::select_unpredictable;
-use std::sync::atomic::Ordering;
-
-use super::arena::{EMPTY, Id, Kind, NO_SQUARE, Quartet};
+use super::arena::{Id, Kind, Quartet};
+use super::batches::LARGEST_BATCH;
 use super::leaf::Leaf;
 use super::team::Member;
 use crate::Error;
 use crate::kernel::Kernel;
-use crate::memory::recurse;
 use crate::rule::Parity;
 
 /// The results that are computed between two questions whether to go on. They take about a millisecond.
 const RESULTS_PER_POLL: u32 = 2048;
 
-/// The most squares in a batch.
-pub(super) const LARGEST_BATCH: usize = 32;
 /// All that a batch needs is kept from garbage collection, so each of its squares takes this much of the budget.
 const BUDGET_PER_SQUARE: u64 = 1 << 20;
 /// The ids that a thread takes in advance, for each square of a batch.
 const SPARE_IDS: usize = 16;
-
-const SPLIT: u32 = 9;
 
 /// Why a step was left unfinished. The results found so far are kept, so that another try need not find them again.
 pub(super) enum Unfinished {
@@ -65,13 +52,13 @@ pub(super) struct Recursion<'t, 'a, L: Leaf> {
     pub(super) step: Step<'t>,
     keep_going: &'t mut dyn FnMut() -> bool,
     pub(super) since_poll: u32,
-    batch_size: usize,
+    pub(super) batch_size: usize,
     /// Whether its innermost batch is one that another thread has claimed.
-    is_following: bool,
+    pub(super) is_following: bool,
     /// Every square that the recursion still needs. Garbage collection starts from these.
     pub(super) stack: Vec<Id>,
     /// The places on the stack of the squares whose results were not known.
-    pending: Vec<u32>,
+    pub(super) pending: Vec<u32>,
     /// Branches and leaves on their way into the arena.
     pub(super) quartets: Vec<Quartet>,
     pub(super) leaves: Vec<L>,
@@ -134,12 +121,6 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         if stops { Err(Unfinished::Cancelled) } else { Ok(()) }
     }
 
-    fn set_following(&mut self, is_following: bool) {
-        if std::mem::replace(&mut self.is_following, is_following) != is_following {
-            self.member.team.followers.fetch_add(if is_following { 1 } else { usize::MAX }, Ordering::Relaxed);
-        }
-    }
-
     /// For each of the last `count` squares on the stack, pushes its central half after the step, or after a quarter of
     /// its side in generations if that is less.
     pub(super) fn push_results(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
@@ -150,80 +131,6 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
                 this.of_branches(batch, level, Self::push_results)
             }
         })
-    }
-
-    /// Pushes the answer to a question for each of the last `count` branches on the stack. Where they are not known,
-    /// `compute` leaves those of a batch on top of the stack. The answer for the empty square is the empty square.
-    #[inline(always)]
-    pub(super) fn push_answers(
-        &mut self,
-        count: usize,
-        level: u32,
-        question: u32,
-        compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
-    ) -> Result<(), Unfinished> {
-        let (first, start) = (self.stack.len() - count, self.pending.len());
-        self.stack.resize(first + 2 * count, EMPTY);
-        self.pending.resize(start + count, 0);
-        let (arena, pending, mut end) = (&**self.member.arena, &mut self.pending[start..], 0);
-        let (squares, results) = self.stack[first..].split_at_mut(count);
-        // Whether a result is known cannot be foreseen, so this has no branch.
-        for (place, (&id, result)) in (first as u32..).zip(squares.iter().zip(results)) {
-            let (asked, answer) = arena.branch(id).memo();
-            let is_known = (asked == question) & (answer != NO_SQUARE);
-            *result = select_unpredictable(is_known, answer, EMPTY);
-            pending[end] = place;
-            end += usize::from(!is_known & (id != EMPTY));
-        }
-        self.pending.truncate(start + end);
-        for follows in [false, true] {
-            let (mut next, mut deferred, end) = (start, start, self.pending.len());
-            while next < end {
-                let (mut batch, mut places, mut length) = ([EMPTY; LARGEST_BATCH], [0; LARGEST_BATCH], 0);
-                // Some are left for the threads that have no work of their own.
-                let takers = 1 + self.member.team.followers.load(Ordering::Relaxed) - usize::from(self.is_following);
-                let wanted = if takers > 1 && !follows && level >= SPLIT {
-                    (end - start).div_ceil(takers).min(self.batch_size)
-                } else {
-                    self.batch_size
-                };
-                while next < end && length < wanted {
-                    let place = self.pending[next] as usize;
-                    let branch = self.member.arena.branch(self.stack[place]);
-                    next += 1;
-                    match branch.memo() {
-                        (asked, answer) if asked == question && answer != NO_SQUARE => {
-                            self.stack[place + count] = answer
-                        }
-                        (asked, _) if asked == question && !follows => {
-                            self.pending[deferred] = place as u32;
-                            deferred += 1;
-                        }
-                        _ => {
-                            branch.remember(question, NO_SQUARE);
-                            (batch[length], places[length]) = (self.stack[place], place);
-                            length += 1;
-                        }
-                    }
-                }
-                if length == 0 {
-                    break;
-                }
-                let (batch, height, was_following) = (&batch[..length], self.stack.len(), self.is_following);
-                if level >= SPLIT {
-                    self.set_following(follows);
-                }
-                recurse(level, || compute(self, batch))?;
-                self.set_following(was_following);
-                for (index, (&id, place)) in (self.stack.len() - length..).zip(batch.iter().zip(places)) {
-                    self.member.arena.branch(id).remember(question, self.stack[index]);
-                    self.stack[place + count] = self.stack[index];
-                }
-                self.stack.truncate(height);
-            }
-            self.pending.truncate(deferred);
-        }
-        Ok(())
     }
 
     /// Leaves the results of some squares of four leaves on top of the stack.

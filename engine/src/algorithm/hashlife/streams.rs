@@ -9,9 +9,10 @@
 //! among threads and collected as any other is.
 
 use super::arena::{EMPTY, Id, NO_SQUARE, Quartet};
+use super::batches::LARGEST_BATCH;
 use super::leaf::{BitLeaf, Leaf, Run};
 use super::motion::{FindMotion, Motion, Part};
-use super::step::{LARGEST_BATCH, Recursion, Step, Unfinished};
+use super::step::{Recursion, Step, Unfinished};
 use crate::Error;
 use crate::events::{self, Event};
 
@@ -79,11 +80,12 @@ impl Recursion<'_, '_, BitLeaf> {
         let (mut apart, mut mixed) = ([EMPTY; LARGEST_BATCH], [EMPTY; LARGEST_BATCH]);
         let mut changes_sides = [false; LARGEST_BATCH];
         for (at, &id) in batch.iter().enumerate() {
-            let (first, second) = (self.motion(squares + at, firsts + at), self.motion(squares + count + at, seconds + at));
+            let (first, second) =
+                (self.motion(squares + at, firsts + at), self.motion(squares + count + at, seconds + at));
             (if first.misses(&second) { &mut apart } else { &mut mixed })[at] = id;
             if apart[at] != EMPTY && self.stack[squares + at] != EMPTY && self.stack[squares + count + at] != EMPTY {
- events::record(Event::StreamsPassed);
- }
+                events::record(Event::StreamsPassed);
+            }
             changes_sides[at] = !first.ways()[0] && second.ways()[0] || !second.ways()[1] && first.ways()[1];
         }
         self.push_parted(&apart[..count]);
@@ -174,7 +176,8 @@ impl Recursion<'_, '_, BitLeaf> {
             self.push_motions(4 * batch.len(), level - 1)?;
             let (motions, mut moving) = (self.stack.len() - 4 * batch.len(), [EMPTY; LARGEST_BATCH]);
             for (at, &id) in batch.iter().enumerate() {
-                let may_move = (4 * at..4 * at + 4).all(|at| self.stack[children + at] == EMPTY || self.stack[motions + at] != EMPTY);
+                let may_move = (4 * at..4 * at + 4)
+                    .all(|at| self.stack[children + at] == EMPTY || self.stack[motions + at] != EMPTY);
                 moving[at] = if may_move { id } else { EMPTY };
             }
             let count = 9 * batch.len();
@@ -184,7 +187,8 @@ impl Recursion<'_, '_, BitLeaf> {
             let motions = self.stack.len() - count;
             for (first, id) in (0..count).step_by(9).zip(moving) {
                 let ninth = |at| self.motion(ninths + first + at, motions + first + at);
-                let motion = if id == EMPTY { Motion::default() } else { Motion::of_ninths(std::array::from_fn(ninth), level) };
+                let motion =
+                    if id == EMPTY { Motion::default() } else { Motion::of_ninths(std::array::from_fn(ninth), level) };
                 self.leaves.push(bytemuck::cast(motion));
             }
         }

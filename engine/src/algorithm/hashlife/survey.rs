@@ -23,7 +23,10 @@ impl<L: Leaf> Arena<L> {
                 return children.map(|id| self.leaf(id));
             }
             let first = bits::hash((id, seed)) as usize % 4;
-            id = (first..first + 4).map(|at| children[at % 4]).find(|&id| id != EMPTY).expect("only one branch is empty");
+            id = (first..first + 4)
+                .map(|at| children[at % 4])
+                .find(|&id| id != EMPTY)
+                .expect("only one branch is empty");
         }
     }
 
@@ -46,7 +49,8 @@ impl<L: Leaf> Arena<L> {
         }
         *surveyed = new.end;
         // A thread may have left an id unused.
-        let is_in_streams = |id: Id| self.branch(id).children() != [EMPTY; 4] && self.is_two_streams(id, kernel, parity);
+        let is_in_streams =
+            |id: Id| self.branch(id).children() != [EMPTY; 4] && self.is_two_streams(id, kernel, parity);
         let (mut sampled, mut found) = (0, 0);
         while sampled < FEWEST_SAMPLED || (sampled < MOST_SAMPLED && found * FEW > sampled) {
             found += usize::from(is_in_streams((new.start + bits::hash(sampled) as usize % new.len()) as Id));

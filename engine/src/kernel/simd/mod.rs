@@ -1,4 +1,4 @@
-//! The instruction sets. This is the only module with `unsafe` code.
+//! The instruction sets. Calling them is `unsafe`, and is done only here.
 //!
 //! The vector types are private, and only [`Processor::run`] hands one to a job. A `Processor` exists only after its
 //! instruction set was detected, so wherever a vector exists, its instructions do too.
