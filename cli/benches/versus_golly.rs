@@ -1,7 +1,7 @@
 //! Times `life` and Golly's `bgolly` on the same work, and checks that they end with the same cells.
 //!
-//! `cargo bench -p lifeboard-cli` runs every row, and `cargo bench -p lifeboard-cli -- WORD` those whose name holds the
-//! word. It needs `bgolly` on the path, and Golly's patterns in `GOLLY_PATTERNS` or where Debian puts them.
+//! `cargo bench -p lifeboard-cli --bench versus_golly` runs every row, and with `-- WORD` those whose name holds the word.
+//! It needs `bgolly` on the path, and Golly's patterns in `GOLLY_PATTERNS` or where Debian puts them.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -63,6 +63,7 @@ impl<L: Leaf> Recursion<'_, '_, L> {
                 if batch.length == 0 {
                     break;
                 }
+                (self.batches, self.squares) = (self.batches + 1, self.squares + batch.length as u64);
                 let (height, was_following) = (self.stack.len(), self.is_following);
                 self.set_following(if is_shared { deferred.is_none() } else { was_following });
                 recurse(level, || compute(self, &batch.squares[..batch.length]))?;

@@ -196,35 +196,35 @@ impl<L: Leaf> HashLife<L> {
     ) -> Result<[Id; 2], Unfinished> {
         let most_threads = usize::try_from(self.arena.budget / BUDGET_PER_THREAD).unwrap_or(usize::MAX);
         let (roots, level, step) = (self.roots, self.level, Step { kernel: &self.kernel, exponent, parity });
-        let mut run = |size: usize, keep_going: &mut dyn FnMut() -> bool| {
+        let mut run = |size: usize, keep_going: &mut dyn FnMut(bool) -> bool| {
             let (team, outcome) = (
                 Team::new(&mut self.arena, size, [roots, kept].as_flattened()),
                 Mutex::new(Err(Unfinished::Cancelled)),
             );
-            let work = |number: usize, keep_going: &mut dyn FnMut() -> bool| {
+            let work = |number: usize, keep_going: &mut dyn FnMut(bool) -> bool| {
                 let result = Recursion::new(team.join(number), step, keep_going).run(roots, level, self.push_results);
                 let mut outcome = outcome.lock();
                 if outcome.is_err() && !matches!(result, Err(Unfinished::Cancelled)) {
                     *outcome = result;
                 }
             };
-            threads.beside(size - 1, |helper| work(helper + 1, &mut || true), || work(0, keep_going));
+            threads.beside(size - 1, |helper| work(helper + 1, &mut |_| true), || work(0, keep_going));
             outcome.into_inner()
         };
         // Most steps are over before other threads could wake.
         let mut size = 1;
-        let alone = run(1, &mut || {
+        let alone = run(1, &mut |is_broad| {
             keep_going() && {
-                size = threads.count_for(most_threads);
+                size = threads.count_for(if is_broad { most_threads } else { 1 });
                 size == 1
             }
         });
         if size == 1 {
             return alone;
         }
-        match run(size, keep_going) {
+        match run(size, &mut |_| keep_going()) {
             // One thread keeps fewer squares from being collected.
-            Err(Unfinished::Failed(_)) => run(1, keep_going),
+            Err(Unfinished::Failed(_)) => run(1, &mut |_| keep_going()),
             other => other,
         }
     }

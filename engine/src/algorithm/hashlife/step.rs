@@ -50,7 +50,11 @@ pub(super) type PushResults<L> = fn(&mut Recursion<L>, usize, u32) -> Result<(),
 pub(super) struct Recursion<'t, 'a, L: Leaf> {
     pub(super) member: Member<'t, 'a, L>,
     pub(super) step: Step<'t>,
-    keep_going: &'t mut dyn FnMut() -> bool,
+    /// It is told whether the work so far could have kept other threads busy.
+    keep_going: &'t mut dyn FnMut(bool) -> bool,
+    /// The batches so far, and their squares.
+    pub(super) batches: u64,
+    pub(super) squares: u64,
     pub(super) since_poll: u32,
     pub(super) batch_size: usize,
     /// Whether its innermost batch is one that another thread has claimed.
@@ -66,13 +70,15 @@ pub(super) struct Recursion<'t, 'a, L: Leaf> {
 }
 
 impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
-    pub(super) fn new(member: Member<'t, 'a, L>, step: Step<'t>, keep_going: &'t mut dyn FnMut() -> bool) -> Self {
+    pub(super) fn new(member: Member<'t, 'a, L>, step: Step<'t>, keep_going: &'t mut dyn FnMut(bool) -> bool) -> Self {
         let budget = member.arena.budget / member.team.size as u64;
         Self {
             batch_size: (budget / BUDGET_PER_SQUARE).clamp(1, LARGEST_BATCH as u64) as usize,
             member,
             step,
             keep_going,
+            batches: 0,
+            squares: 0,
             since_poll: 0,
             is_following: false,
             stack: Vec::new(),
@@ -117,7 +123,9 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         if is_time_to_ask {
             self.since_poll = 0;
         }
-        let stops = self.member.team.is_over() || (is_time_to_ask && !(self.keep_going)());
+        // A small batch takes nearly as long as half of it, so only those of a quarter of the most are worth sharing.
+        let is_broad = 4 * self.squares >= self.batch_size as u64 * self.batches;
+        let stops = self.member.team.is_over() || (is_time_to_ask && !(self.keep_going)(is_broad));
         if stops { Err(Unfinished::Cancelled) } else { Ok(()) }
     }
 

@@ -52,12 +52,16 @@ pub(super) trait Value: Zeroable + Send + Sync {
 
 /// Vacant numbers that one thread may give to new values. They are void once garbage has been collected.
 #[derive(Default)]
-pub(super) struct Supply(Vec<u32>);
+pub(super) struct Supply {
+    numbers: Vec<u32>,
+    /// Room for a batch of searches, which would take long to clear for each.
+    hashes: Vec<u64>,
+}
 
 impl Supply {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        self.numbers.len()
     }
 }
 
@@ -86,12 +90,12 @@ impl Numbers {
         let length = self.length_after(count);
         let reused = self.free.drain(self.free.len().saturating_sub(count)..);
         // They are used from the end, and the lowest first.
-        supply.0.splice(..0, (self.length as u32..length as u32).rev().chain(reused));
+        supply.numbers.splice(..0, (self.length as u32..length as u32).rev().chain(reused));
         self.length = length;
     }
 
     pub(super) fn give_back(&mut self, supply: &mut Supply) {
-        self.free.append(&mut supply.0);
+        self.free.append(&mut supply.numbers);
     }
 }
 
@@ -138,14 +142,16 @@ impl<T: Value> Table<T> {
     /// The slots of many keys are asked for together, and then the values that those point to.
     #[inline(always)]
     pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut Vec<u32>) {
-        let (mut hashes, mut missing, mask) = ([0; BATCH], [0u8; BATCH], self.mask());
+        let (mut missing, mask) = ([0u8; BATCH], self.mask());
+        supply.hashes.resize(BATCH, 0);
         for keys in keys.chunks(BATCH) {
+            let hashes = &mut supply.hashes[..keys.len()];
             for (hash, key) in hashes.iter_mut().zip(keys) {
                 *hash = T::hash(key);
                 prefetch(self.groups.get(self.place(*hash).0));
             }
             let first = numbers.len();
-            numbers.extend(hashes[..keys.len()].iter().map(|&hash| {
+            numbers.extend(hashes.iter().map(|&hash| {
                 let (group, tag) = self.place(hash);
                 // Only a slot with the right tag comes out as low as a number. An empty one that does gives 0.
                 let lowest =
@@ -161,7 +167,7 @@ impl<T: Value> Table<T> {
                 count += usize::from(!self.get(number).has_key(key));
             }
             for at in missing[..count].iter().map(|&at| usize::from(at)) {
-                numbers[at] = self.intern(&keys[at], hashes[at], supply, is_shared);
+                numbers[at] = self.intern(&keys[at], supply.hashes[at], supply, is_shared);
             }
         }
     }
@@ -176,7 +182,7 @@ impl<T: Value> Table<T> {
         for slot in self.slots_from(group) {
             let mut taken = slot.load(Ordering::Acquire);
             if taken == 0 {
-                let number = supply.0.pop().expect("the supply is enough");
+                let number = supply.numbers.pop().expect("the supply is enough");
                 // SAFETY: the number was vacant and in this thread's supply, so others can learn it only from the slot.
                 unsafe { self.values.set(number as usize, T::new(key)) };
                 if !is_shared {
@@ -187,7 +193,7 @@ impl<T: Value> Table<T> {
                     Ok(_) => return number,
                     Err(other) => taken = other,
                 }
-                supply.0.push(number);
+                supply.numbers.push(number);
             }
             if taken ^ tag <= self.mask() && self.get(taken ^ tag).has_key(key) {
                 return taken ^ tag;
