@@ -137,6 +137,10 @@ fn streamlife_takes_over_where_long_streams_pass() {
     universe.advance(generations).unwrap();
     assert_eq!(universe.algorithm(), Some(Algorithm::StreamLife));
     assert_eq!(universe.pattern().unwrap(), run(&world, generations, forcing(Algorithm::HashLife)));
+    // It gives way again to a world that it cannot run.
+    universe.set_world(World::new(picture("OO/OO")).with_rule("23/3/3".parse().unwrap())).unwrap();
+    universe.advance(generations).unwrap();
+    assert_eq!(universe.algorithm(), Some(Algorithm::HashLife));
 }
 
 #[test]

@@ -79,10 +79,11 @@ impl PlaneSelector {
     }
 
     /// Prepares for other cells. After an edit they are mostly the same, so HashLife keeps the run and its budget.
+    /// StreamLife does not, since it may not suit them or serve their rule.
     pub(super) fn restart(&mut self, last: Option<Algorithm>) {
-        if last == Some(self.hashing) || self.next == Some(self.hashing) {
+        if self.hashing == Algorithm::HashLife && [last, self.next].contains(&Some(Algorithm::HashLife)) {
             self.failed = None;
-            self.next = Some(self.hashing);
+            self.next = Some(Algorithm::HashLife);
         } else {
             *self = Self::new(self.clock);
         }
@@ -162,7 +163,7 @@ impl PlaneSelector {
         if let Some(generations) = &mut self.until_trial {
             *generations -= step.saturating_u64();
         } else if self.budget.after_tiles(batch, backend.occupied_squares(), self.dying_down, horizon(&remaining)) {
-            let exponent = (2 * step.saturating_u64()).checked_ilog2().unwrap_or(0);
+            let exponent = step.saturating_u64().saturating_mul(2).checked_ilog2().unwrap_or(0);
             self.exponent = self.exponent.max(exponent.into());
             self.until_trial = Some(Count(remaining.0 % (1u64 << exponent)).saturating_u64());
         }

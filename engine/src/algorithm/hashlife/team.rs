@@ -79,20 +79,23 @@ impl<L: Leaf> Member<'_, '_, L> {
                 return Ok(());
             }
             std::mem::swap(stack, &mut team.roots[self.number].lock());
-            let outcome = RwLockReadGuard::unlocked(&mut self.arena, || {
-                let _turn = team.turn.lock();
-                if must_wait {
-                    return Ok(());
-                }
-                team.is_making_room.store(true, Ordering::Relaxed);
-                let roots = || team.roots.iter().flat_map(|roots| roots.lock().clone()).collect();
-                let outcome = team.arena.write().make_room(kind, count + spare, &mut self.supplies, roots);
-                team.is_making_room.store(false, Ordering::Relaxed);
-                outcome
+            // The turn is kept until it has its hold again, or the next collection could void its ids before it used any.
+            let (_turn, outcome) = RwLockReadGuard::unlocked(&mut self.arena, || {
+                let turn = team.turn.lock();
+                let outcome = (!must_wait).then(|| {
+                    team.is_making_room.store(true, Ordering::Relaxed);
+                    let roots = || team.roots.iter().flat_map(|roots| roots.lock().clone()).collect();
+                    let outcome = team.arena.write().make_room(kind, count + spare, &mut self.supplies, roots);
+                    team.is_making_room.store(false, Ordering::Relaxed);
+                    outcome
+                });
+                (turn, outcome)
             });
             std::mem::swap(stack, &mut team.roots[self.number].lock());
             self.arena.renew(&mut self.supplies);
-            outcome?;
+            if let Some(outcome) = outcome {
+                return outcome;
+            }
         }
     }
 
