@@ -35,6 +35,12 @@ impl<'a> AshCounter<'a> {
         Classifier::new(&World::default().with_rule(rule.clone()), tuning, poll).map(Self)
     }
 
+    /// Drops what HashLife has learnt, which would pile up over a long search.
+    pub(crate) fn free_memory(&mut self) -> Result<(), Error> {
+        self.0.runner = self.0.runner.unforced()?;
+        Ok(())
+    }
+
     fn effort(&self, look: Look) -> Effort {
         match look {
             Look::Quick => Effort { cells: 2 * self.0.rule_on_surface.contact, generations: SHORT_PERIOD },

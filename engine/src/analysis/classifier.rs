@@ -20,8 +20,8 @@ pub(super) const SHORT_PERIOD: u64 = 12;
 const LONG_PERIOD: u64 = 8192;
 /// Larger shapes are hardly ever seen twice, and are quicker to run in a universe than as a list.
 const MOST_CELLS_REMEMBERED: usize = 256;
-/// Each takes about a kilobyte, and a search meets this many in some hundred thousand soups.
-const MOST_SHAPES_REMEMBERED: usize = 1 << 15;
+/// Each takes a few kilobytes. Past this many all are forgotten, and the common ones are soon learnt again.
+const MOST_SHAPES_REMEMBERED: usize = 1 << 13;
 
 /// One period of cells that repeat.
 pub(super) struct Cycle {

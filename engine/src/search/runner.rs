@@ -37,7 +37,9 @@ struct Run {
 pub(super) struct SoupRunner<'a> {
     /// Only for two states.
     boards: Option<Boards>,
-    universe: Universe,
+    /// With no cells.
+    world: World,
+    tuning: Tuning,
     pub(super) counter: AshCounter<'a>,
     limit: u64,
     poll: Poll<'a>,
@@ -49,7 +51,8 @@ impl<'a> SoupRunner<'a> {
     pub(super) fn new(rule: &Rule, limit: u64, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
         Ok(Self {
             boards: rule.is_binary().then(|| Boards::new(Kernel::new(rule, tuning.simd)?)).transpose()?,
-            universe: Universe::with_tuning(World::default().with_rule(rule.clone()), tuning.clone())?,
+            world: World::default().with_rule(rule.clone()),
+            tuning: tuning.clone(),
             counter: AshCounter::new(rule, tuning, poll)?,
             // Under a rule that alternates, objects are looked for in even generations.
             limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
@@ -64,6 +67,7 @@ impl<'a> SoupRunner<'a> {
         mut soups: impl Iterator<Item = (u64, Soup)>,
         observer: &mut impl Observer,
     ) -> Result<(), Error> {
+        self.counter.free_memory()?;
         let Some(mut boards) = self.boards.take() else {
             return soups.try_for_each(|(place, soup)| self.run_alone(place, soup.states(), 0, observer));
         };
@@ -190,7 +194,7 @@ impl<'a> SoupRunner<'a> {
         Ok(has_settled)
     }
 
-    /// Runs a soup to its end in the universe, from an even age.
+    /// Runs a soup to its end in a universe, from an even age.
     fn run_alone(
         &mut self,
         place: u64,
@@ -198,15 +202,16 @@ impl<'a> SoupRunner<'a> {
         mut age: u64,
         observer: &mut impl Observer,
     ) -> Result<(), Error> {
-        self.universe.set_world(World::default().with_rule(self.universe.rule().clone()).with_states(cells))?;
+        // One that served many soups would keep all that HashLife had learnt of them.
+        let mut universe = Universe::with_tuning(self.world.clone().with_states(cells), self.tuning.clone())?;
         let (mut looks, mut recent, mut populations) = (Looks::default(), Recent::default(), Vec::new());
         let has_exploded = loop {
             let generations = Looks::generations_to_count(age).min(self.limit - age);
-            if self.universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
+            if universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
                 return Err(Error::Cancelled);
             }
             age += generations;
-            let population = self.universe.population()?.saturating_u64();
+            let population = universe.population()?.saturating_u64();
             populations.push((age, population));
             if population > MOST_CELLS {
                 break true;
@@ -214,7 +219,7 @@ impl<'a> SoupRunner<'a> {
             let (look, is_kept) =
                 (looks.after_count(age, population, self.limit), age < FIRST_PATIENT_LOOK && recent.wants(age));
             if look.is_some() || is_kept {
-                self.list = cells_of(self.universe.world()?.states())?;
+                self.list = cells_of(universe.world()?.states())?;
             }
             if is_kept {
                 recent.keep(age, &self.list);
