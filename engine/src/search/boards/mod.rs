@@ -2,14 +2,14 @@
 //!
 //! One soup has only a dozen vectors of cells that change, which is too little to keep the processor busy, and tiles
 //! would spend most of their time on finding those. Here every place has a fixed address, and one loop serves all the
-//! soups. A board is cut into upright strips, and a strip into bands of four rows. A step is four generations,
+//! soups. A board is cut into upright strips, and a strip into bands of eight rows. A step is four generations,
 //! and computes only what lies near a cell that is not as it was two generations before.
 
 mod step;
 
 use std::ops::Range;
 
-use step::{Run, Step};
+use step::{List, Step};
 
 use crate::Error;
 use crate::area::{Area, Cell};
@@ -24,35 +24,41 @@ pub(super) const BOARDS: usize = 4;
 /// The columns that a strip borrows on either side, and so the generations in a step.
 const HALO: usize = 4;
 const STRIP_WIDTH: usize = 64 - 2 * HALO;
-const STRIPS_PER_BOARD: usize = 15;
+/// The bits of a row that are a strip's own.
+const COLUMNS: u64 = u64::MAX >> (2 * HALO) << HALO;
+const STRIPS_PER_BOARD: usize = 16;
 const STRIPS: usize = BOARDS * STRIPS_PER_BOARD;
-const BAND_HEIGHT: usize = HALO;
+const BAND_HEIGHT: usize = MAX_LANES;
 const BANDS_PER_STRIP: usize = Bands::BITS as usize;
-/// The bands from one strip to the next. With a power of two, the middles of all would compete for one part of the cache.
-const STRIDE: usize = BANDS_PER_STRIP + 5;
+/// The rows from one strip to the next. With a power of two, the middles of all would compete for one part of the cache.
+const STRIDE: usize = (BANDS_PER_STRIP + 3) * BAND_HEIGHT;
+/// So many that no address of 16 bits, nor its neighbours, needs a check of bounds.
+const ROWS: usize = (1 << u16::BITS) + 2 * STRIDE + BAND_HEIGHT;
+const _: () = assert!(STRIPS * STRIDE <= u16::MAX as usize);
 
 /// The generations for which what lies in [`ROOM`] is sure to stay clear of the edges.
 const SAFE_GENERATIONS: usize = 24;
 /// The cells that may be alive when the boards advance.
 pub(super) const ROOM: Area = {
-    let (x, y) = (STRIP_WIDTH as i64, (SAFE_GENERATIONS + 3 * BAND_HEIGHT) as i64);
+    let (x, y) = (STRIP_WIDTH as i64, (SAFE_GENERATIONS + 2 * BAND_HEIGHT) as i64);
     let (width, height) = ((STRIPS_PER_BOARD * STRIP_WIDTH) as i64, (BANDS_PER_STRIP * BAND_HEIGHT) as i64);
-    Area { first: Cell { x, y }, last: Cell { x: width - 1 - x, y: height - 1 - y } }
+    // The first strip is never stepped, so that all others have one to their west. The middle is that of a strip.
+    Area { first: Cell { x: 2 * x, y }, last: Cell { x: width - 1 - x, y: height - 1 - y } }
 };
 /// The empty bands that set a spaceship apart from the rest.
-const GAP: u32 = 8;
+const GAP: u32 = 4;
 
-/// Rows whose leftmost cell is bit [`HALO`].
-type Band = [u64; BAND_HEIGHT];
+/// The strips of all boards, end to end. The leftmost cell of a row is bit [`HALO`].
+type Rows = [u64; ROWS];
 /// Some of the bands of one strip, a bit for each.
-type Bands = u128;
-/// A band in the last even generation, which is the present one, and in the last odd one.
-type Phases = [Band; 2];
+type Bands = u64;
+/// Some of the bands of each strip.
+type Strips = [Bands; STRIPS];
 
-/// The index of a band. There is an empty strip before the first, and one after the last.
+/// The index of a band's first row.
 #[inline(always)]
 fn address(strip: usize, band: usize) -> usize {
-    (strip + 1) * STRIDE + band
+    strip * STRIDE + band * BAND_HEIGHT
 }
 
 fn strips(board: usize) -> Range<usize> {
@@ -67,67 +73,63 @@ fn before_gap(bands: Bands) -> Bands {
 
 /// The numbers of some bands.
 fn each(bands: Bands) -> impl Iterator<Item = usize> {
-    let half = move |first: usize| bits::ones((bands >> first) as u64).map(move |band| first + band as usize);
-    half(0).chain(half(64))
+    bits::ones(bands).map(|band| band as usize)
 }
 
 pub(super) struct Boards {
     kernel: Kernel,
-    cells: Buffer<Phases>,
-    /// For each strip, the bands in which a cell, or one of the halo, is not as it was two generations ago.
-    dirty: [Bands; STRIPS],
+    /// The last even generation, which is the present one, and the last odd one.
+    phases: Buffer<u64>,
+    /// The bands that a change can reach in the next step.
+    awake: Strips,
     /// The bands that have a live cell in either phase, or have been edited since the last step.
-    used: [Bands; STRIPS],
-    /// For each board, the number of such cells.
+    used: Strips,
     changes: [u64; BOARDS],
-    runs: Vec<Run>,
-    scratch: [Buffer<u64>; 3],
+    list: List,
 }
 
 impl Boards {
     pub(super) fn new(kernel: Kernel) -> Result<Self, Error> {
-        let rows = || Buffer::zeroed(STRIPS * STRIDE * BAND_HEIGHT + 2 * MAX_LANES);
-        Ok(Self {
-            kernel,
-            cells: Buffer::zeroed((STRIPS + 2) * STRIDE)?,
-            dirty: [0; STRIPS],
-            used: [0; STRIPS],
-            changes: [0; BOARDS],
-            runs: Vec::new(),
-            scratch: [rows()?, rows()?, rows()?],
-        })
+        let phases = Buffer::zeroed(2 * ROWS)?;
+        Ok(Self { kernel, phases, awake: [0; _], used: [0; _], changes: [0; _], list: [Default::default(); _] })
     }
 
     pub(super) fn clear(&mut self, board: usize) {
         for strip in strips(board) {
             for band in each(std::mem::take(&mut self.used[strip])) {
-                self.cells[address(strip, band)] = Phases::default();
+                for rows in self.phases.chunks_exact_mut(ROWS) {
+                    // The strips beside it have borrowed from it.
+                    (strip - 1..=strip + 1).for_each(|strip| rows[address(strip, band)..][..BAND_HEIGHT].fill(0));
+                }
             }
-            self.dirty[strip] = 0;
+            self.awake[strip] = 0;
         }
     }
 
     /// Brings dead cells to life and kills live ones, as an edit would.
     pub(super) fn toggle(&mut self, board: usize, cells: impl Iterator<Item = Cell>) {
+        let (first, even) = (strips(board).start, &mut *self.phases);
         for cell in cells {
             let [x, y] = cell.axes().map(|position| position as usize);
-            let (strip, band) = (|x| board * STRIPS_PER_BOARD + x / STRIP_WIDTH, y / BAND_HEIGHT);
-            self.cells[address(strip(x), band)][0][y % BAND_HEIGHT] ^= 1 << (HALO + x % STRIP_WIDTH);
-            self.used[strip(x)] |= 1 << band;
-            self.dirty[strip(x - HALO)] |= 1 << band;
-            self.dirty[strip(x + HALO)] |= 1 << band;
+            let reached = 1 << ((y - HALO) / BAND_HEIGHT) | 1 << ((y + HALO) / BAND_HEIGHT);
+            // Away from the edges of a strip, both of these are the cell's own.
+            let holders = [x - HALO, x + HALO].map(|x| x / STRIP_WIDTH);
+            let toggled =
+                holders.map(|strip| even[address(first + strip, 0) + y] ^ 1 << (HALO + x - strip * STRIP_WIDTH));
+            for (strip, row) in holders.into_iter().zip(toggled) {
+                even[address(first + strip, 0) + y] = row;
+                self.awake[first + strip] |= reached;
+            }
+            self.used[first + x / STRIP_WIDTH] |= 1 << (y / BAND_HEIGHT);
         }
     }
 
-    /// Advances every board by a multiple of four generations, up to 24.
+    /// Advances every board by a multiple of four generations, from 4 to 24.
     pub(super) fn advance(&mut self, generations: u64) {
         debug_assert!(generations.is_multiple_of(HALO as u64) && generations <= SAFE_GENERATIONS as u64);
-        let Self { kernel, cells, dirty, used, changes, runs, scratch } = self;
-        let steps = generations as usize / HALO;
-        kernel.run(
-            Parity::Even,
-            Step { cells, dirty, used, changes, runs, scratch: scratch.each_mut().map(|rows| &mut **rows), steps },
-        );
+        let Self { kernel, phases, awake, used, changes, list } = self;
+        let [even, odd] = phases.as_chunks_mut().0 else { unreachable!("there are two phases") };
+        *changes = kernel.run(Parity::Even, Step { even, odd, awake, used, list, steps: generations as usize / HALO });
     }
 
     /// The number of cells that are not as they were two generations ago.
@@ -160,8 +162,7 @@ impl Boards {
     /// The bands at the top of a board and at its bottom, if they lie apart from the rest and all change, as spaceships do.
     pub(super) fn outliers(&self, board: usize) -> [Option<Bands>; 2] {
         let bands = self.used_bands(board);
-        let near_change = |strip: usize| self.dirty[strip] << 1 | self.dirty[strip] | self.dirty[strip] >> 1;
-        let all_change = |end: Bands| strips(board).all(|strip| end & self.used[strip] & !near_change(strip) == 0);
+        let all_change = |end: Bands| strips(board).all(|strip| end & self.used[strip] & !self.awake[strip] == 0);
         let ends = [before_gap(bands), before_gap(bands.reverse_bits()).reverse_bits()];
         ends.map(|end| (end != bands && all_change(end)).then_some(end))
     }
@@ -178,24 +179,25 @@ impl Boards {
     }
 
     fn list_within(&self, board: usize, wanted: Bands, list: &mut Vec<StateCell>) {
-        /// A bit for each row of a band in each strip of a board, in reading order.
-        type Rows = u64;
-        const BITS_PER_ROW: usize = Rows::BITS as usize / BAND_HEIGHT;
-        let (first, mut occupied) = (strips(board).start, [0; BANDS_PER_STRIP]);
+        let (first, even) = (strips(board).start, &*self.phases);
+        // For each row of the board, a bit for each strip in which it has a cell.
+        let mut occupied = [[0u16; BAND_HEIGHT]; BANDS_PER_STRIP];
         for strip in strips(board) {
             for band in each(self.used[strip] & wanted) {
-                let rows = self.cells[address(strip, band)][0].iter().rev();
-                occupied[band] |=
-                    rows.fold(0, |rows: Rows, &row| rows << BITS_PER_ROW | Rows::from(row != 0)) << (strip - first);
+                for (strips, row) in occupied[band].iter_mut().zip(&even[address(strip, band)..][..BAND_HEIGHT]) {
+                    *strips |= u16::from(row & COLUMNS != 0) << (strip - first);
+                }
             }
         }
         list.clear();
         for band in each(wanted) {
-            for at in bits::ones(occupied[band]).map(|at| at as usize) {
-                let (row, strip) = (at / BITS_PER_ROW, at % BITS_PER_ROW);
-                let (left, y) = ((strip * STRIP_WIDTH) as i64 - HALO as i64, (band * BAND_HEIGHT + row) as i64);
-                let columns = bits::ones(self.cells[address(first + strip, band)][0][row]);
-                list.extend(columns.map(|x| StateCell::new(Cell { x: left + i64::from(x), y }, 1)));
+            for (half, rows) in occupied[band].as_chunks::<4>().0.iter().enumerate() {
+                for at in each(rows.iter().rev().fold(0, |all, &strips| all << u16::BITS | u64::from(strips))) {
+                    let (y, strip) = (band * BAND_HEIGHT + 4 * half + at / 16, at % 16);
+                    let left = Cell { x: (strip * STRIP_WIDTH) as i64 - HALO as i64, y: y as i64 };
+                    let columns = bits::ones(even[address(first + strip, 0) + y] & COLUMNS);
+                    list.extend(columns.map(|x| StateCell::new(left + Cell { x: x.into(), y: 0 }, 1)));
+                }
             }
         }
     }

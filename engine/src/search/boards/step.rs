@@ -1,159 +1,183 @@
-//! Advances the bands that are near a change.
+//! Advances the bands that are near a change, where they lie.
 //!
-//! All the runs of such bands are laid end to end, each with the row above and the row below it. No change can reach
-//! those two within a step, so they only alternate between the two phases that the board has for them.
+//! No change can reach the rows next to such bands within a step, so those only alternate between the two phases that
+//! the board has for them. Each loop here runs over one list of the bands of all boards: loops over the few bands of
+//! one strip would end where the processor cannot foresee it, and that costs more than the rule does.
 
-use super::{BAND_HEIGHT, BOARDS, Bands, HALO, Phases, STRIDE, STRIP_WIDTH, STRIPS, STRIPS_PER_BOARD, address};
+use super::{
+    BAND_HEIGHT, BANDS_PER_STRIP, BOARDS, Bands, COLUMNS, HALO, Rows, STRIDE, STRIP_WIDTH, STRIPS, Strips, address,
+    strips,
+};
 use crate::bits;
-use crate::kernel::{Circuit, Job, Lanes, MAX_LANES};
+use crate::kernel::{Circuit, Job, Lanes};
 
-const COLUMNS: u64 = u64::MAX >> (2 * HALO) << HALO;
 /// The columns that the strips to the west and to the east borrow.
 const WEST: u64 = COLUMNS & !(COLUMNS << HALO);
 const EAST: u64 = COLUMNS & !(COLUMNS >> HALO);
+/// Bands are listed this many at a time, whether or not a strip has so many, which saves a branch.
+const LISTED_TOGETHER: usize = 6;
 
-/// Bands of one strip, one below the other.
-#[derive(Clone, Copy)]
-pub(super) struct Run {
-    strip: usize,
-    first: usize,
-    count: usize,
-    /// Where its first row lies in the scratch buffers.
-    start: usize,
-    /// The row above it and the row below it, in even and in odd generations.
-    borders: [[u64; 2]; 2],
-}
+/// For each set of rows that have changed in a band, a bit for the band above, for itself and for the band below, if
+/// the change can reach it in a step.
+const REACHED: [u8; 1 << BAND_HEIGHT] = {
+    let (mut table, mut rows) = ([0; _], 1);
+    while rows < table.len() {
+        table[rows] = (rows % (1 << HALO) != 0) as u8 | 0b10 | ((rows >> (BAND_HEIGHT - HALO) != 0) as u8) << 2;
+        rows += 1;
+    }
+    table
+};
 
-impl Run {
+/// Where a band is, in one word. The ranges of its parts spare every check of bounds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place(u32);
+
+impl Place {
     #[inline(always)]
-    fn end(&self) -> usize {
-        self.start + self.count * BAND_HEIGHT
+    fn new(strip: usize, band: u32) -> Self {
+        Self(((strip << 24) + address(strip - 1, 0)) as u32 + band * ((1 << 16) + BAND_HEIGHT as u32))
+    }
+
+    #[inline(always)]
+    fn address(self) -> usize {
+        usize::from(self.0 as u16) + STRIDE
+    }
+
+    #[inline(always)]
+    fn band(self) -> u32 {
+        (self.0 >> 16) % Bands::BITS
+    }
+
+    #[inline(always)]
+    fn strip(self) -> usize {
+        (self.0 >> 24) as usize % STRIPS
     }
 }
 
+/// Room for every band.
+pub(super) type List = [Place; STRIPS * BANDS_PER_STRIP];
+
 pub(super) struct Step<'a> {
-    pub(super) cells: &'a mut [Phases],
-    pub(super) dirty: &'a mut [Bands; STRIPS],
-    pub(super) used: &'a mut [Bands; STRIPS],
-    pub(super) changes: &'a mut [u64; BOARDS],
-    pub(super) runs: &'a mut Vec<Run>,
-    /// Generation n of a step is in buffer n % 3.
-    pub(super) scratch: [&'a mut [u64]; 3],
+    pub(super) even: &'a mut Rows,
+    pub(super) odd: &'a mut Rows,
+    pub(super) awake: &'a mut Strips,
+    pub(super) used: &'a mut Strips,
+    pub(super) list: &'a mut List,
     pub(super) steps: usize,
 }
 
+/// A bit for each word that has one of some bits.
 #[inline(always)]
-fn with_halo([west, centre, east]: [u64; 3]) -> u64 {
-    west >> STRIP_WIDTH | centre | east << STRIP_WIDTH
+fn occupied<L: Lanes, const WORDS: usize>(words: &[u64; WORDS], bits: u64) -> u64 {
+    let mut occupied = 0;
+    for at in (0..WORDS).step_by(L::WORDS) {
+        occupied |= (L::load(&words[at..]) & L::splat(bits)).occupied() << at;
+    }
+    occupied
+}
+
+#[inline(always)]
+fn list<'a, L: Lanes>(strips: &Strips, list: &'a mut List) -> &'a [Place] {
+    let mut count = 0;
+    for strip in bits::ones(occupied::<L, _>(strips, Bands::MAX)).map(|strip| strip as usize) {
+        let mut bands = strips[strip];
+        while bands != 0 {
+            let places = &mut list[count..][..LISTED_TOGETHER];
+            count += LISTED_TOGETHER.min(bands.count_ones() as usize);
+            for place in places {
+                *place = Place::new(strip, bands.trailing_zeros());
+                bands &= bands.wrapping_sub(1);
+            }
+        }
+    }
+    &list[..count]
+}
+
+#[inline(always)]
+fn band(rows: &Rows, at: usize) -> [u64; BAND_HEIGHT] {
+    *rows[at..].first_chunk().expect("it lies within")
+}
+
+#[inline(always)]
+fn step_band<L: Lanes>(circuit: &mut impl Circuit, generation: usize, from: &Rows, to: &mut Rows, at: usize) {
+    circuit.step_words::<L>(generation, &from[at - 1..][..BAND_HEIGHT + 2], &mut to[at..][..BAND_HEIGHT]);
+}
+
+/// Mends the halo of a band, which a step has spoiled, and gives the strips beside it their columns.
+#[inline(always)]
+fn exchange_halos(rows: &mut Rows, at: usize) {
+    let (mut west, mut own, mut east) = (band(rows, at - STRIDE), band(rows, at), band(rows, at + STRIDE));
+    for y in 0..BAND_HEIGHT {
+        own[y] = (own[y] & COLUMNS) | (west[y] & EAST) >> STRIP_WIDTH | (east[y] & WEST) << STRIP_WIDTH;
+        west[y] = (west[y] & !(WEST << STRIP_WIDTH)) | (own[y] & WEST) << STRIP_WIDTH;
+        east[y] = (east[y] & !(EAST >> STRIP_WIDTH)) | (own[y] & EAST) >> STRIP_WIDTH;
+    }
+    for (at, band) in [(at - STRIDE, west), (at, own), (at + STRIDE, east)] {
+        rows[at..][..BAND_HEIGHT].copy_from_slice(&band);
+    }
 }
 
 impl Step<'_> {
-    /// Lays out the runs, and returns where they end.
+    /// Tells `note` of the cells of each band that are not as they were two generations ago.
     #[inline(always)]
-    fn gather(&mut self) -> usize {
-        self.runs.clear();
-        let mut end = MAX_LANES - 1;
-        for first in (0..STRIPS).step_by(64) {
-            let strips = self.dirty[first..STRIPS.min(first + 64)].iter().rev();
-            for strip in bits::ones(strips.fold(0, |awake, &dirty| awake << 1 | u64::from(dirty != 0))) {
-                let strip = first + strip as usize;
-                let dirty = std::mem::take(&mut self.dirty[strip]);
-                let mut bands = dirty << 1 | dirty | dirty >> 1;
-                while bands != 0 {
-                    // The carry clears the lowest run, and stops at its end.
-                    let carried = bands + (bands & bands.wrapping_neg());
-                    let first = bands.trailing_zeros() as usize;
-                    end = self.gather_run(strip, first, carried.trailing_zeros() as usize - first, end + 1) + 1;
-                    bands &= carried;
-                }
+    fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, mut note: impl FnMut(Place, [u64; BAND_HEIGHT])) {
+        let (even, odd) = (&mut *self.even, &mut *self.odd);
+        let list = list::<L>(self.awake, self.list);
+        for generation in 0..HALO - 1 {
+            let (from, to) = if generation % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
+            for place in list {
+                step_band::<L>(circuit, generation, from, to, place.address());
             }
         }
-        end
-    }
-
-    #[inline(always)]
-    fn gather_run(&mut self, strip: usize, first: usize, count: usize, start: usize) -> usize {
-        let above = address(strip, first - 1);
-        let column = |above: usize| &self.cells[above..][..count + 2];
-        let (west, centre, east) = (column(above - STRIDE), column(above), column(above + STRIDE));
-        let row = |band: usize, phase: usize, y: usize| {
-            with_halo([west[band][phase][y], centre[band][phase][y], east[band][phase][y]])
-        };
-        let borders = |phase| [row(0, phase, BAND_HEIGHT - 1), row(count + 1, phase, 0)];
-        let run = Run { strip, first, count, start, borders: [borders(0), borders(1)] };
-        for (band, rows) in self.scratch[0][start..run.end()].as_chunks_mut().0.iter_mut().enumerate() {
-            *rows = std::array::from_fn::<_, BAND_HEIGHT, _>(|y| row(band + 1, 0, y));
-        }
-        self.runs.push(run);
-        run.end()
-    }
-
-    /// Takes the last two generations of at most 64 bands of a run from the scratch buffers, and notes where the last
-    /// differs from the one before both.
-    #[inline(always)]
-    fn store(&mut self, Run { strip, first, count, start, .. }: Run) {
-        let cells = &mut self.cells[address(strip, first)..][..count];
-        let bands = |buffer: usize| self.scratch[buffer][start..][..count * BAND_HEIGHT].as_chunks::<BAND_HEIGHT>().0;
-        let (odd, even, earlier) = (bands(0), bands(1), bands(2));
-        let (mut changed, mut used) = ([0; 3], 0);
-        for band in (0..count).rev() {
-            let (odd, even, earlier) = (odd[band], even[band], earlier[band]);
-            cells[band] = [std::array::from_fn(|y| even[y] & COLUMNS), std::array::from_fn(|y| odd[y] & COLUMNS)];
-            used = 2 * used + u64::from((0..BAND_HEIGHT).fold(0, |all, y| all | even[y] | odd[y]) & COLUMNS != 0);
-            let columns = (0..BAND_HEIGHT).fold(0, |all, y| all | (even[y] ^ earlier[y]));
-            for (changed, part) in changed.iter_mut().zip([WEST, COLUMNS, EAST]) {
-                *changed = 2 * *changed + u64::from(columns & part != 0);
+        let mut reached = [[0; STRIPS + 1]; 3];
+        for &place in list {
+            let mut changed = band(even, place.address());
+            step_band::<L>(circuit, HALO - 1, odd, even, place.address());
+            for y in (0..BAND_HEIGHT).step_by(L::WORDS) {
+                (L::load(&changed[y..]) ^ L::load(&even[place.address() + y..])).store(&mut changed[y..]);
             }
+            for (reached, columns) in reached.iter_mut().zip([WEST, COLUMNS, EAST]) {
+                let rows = occupied::<L, _>(&changed, columns) as u8;
+                reached[place.strip()] |= Bands::from(REACHED[usize::from(rows)]) << place.band();
+            }
+            note(place, changed);
         }
-        self.used[strip] &= !(Bands::from(u64::MAX >> (64 - count)) << first);
-        self.used[strip] |= Bands::from(used) << first;
-        // Nothing changes at the edge of a board, so it does not matter which strip lies beyond.
-        for (strip, changed) in [strip.saturating_sub(1), strip, (strip + 1).min(STRIPS - 1)].into_iter().zip(changed) {
-            self.dirty[strip] |= Bands::from(changed) << first;
+        for place in list {
+            exchange_halos(even, place.address());
+            exchange_halos(odd, place.address());
         }
-    }
-
-    #[inline(always)]
-    fn count_changes(&mut self) {
-        let [_, even, earlier] = &self.scratch;
-        self.changes.fill(0);
-        for run in self.runs.iter() {
-            let rows = even[run.start..run.end()].iter().zip(&earlier[run.start..]);
-            let count: u32 = rows.map(|(even, earlier)| ((even ^ earlier) & COLUMNS).count_ones()).sum();
-            self.changes[run.strip / STRIPS_PER_BOARD] += u64::from(count);
+        let [west, own, east] = &reached;
+        for strip in 1..STRIPS {
+            self.awake[strip] = (east[strip - 1] | own[strip] | west[strip + 1]) >> 1;
         }
     }
 }
 
 impl Job for Step<'_> {
-    type Output = ();
+    /// For each board, the number of cells that are not as they were two generations ago.
+    type Output = [u64; BOARDS];
 
     #[inline(always)]
-    fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) {
-        for _ in 0..self.steps {
-            let end = self.gather().next_multiple_of(MAX_LANES);
-            for generation in 0..HALO {
-                let [from, to] =
-                    self.scratch.get_disjoint_mut([generation % 3, (generation + 1) % 3]).expect("they differ");
-                for run in self.runs.iter() {
-                    [from[run.start - 1], from[run.end()]] = run.borders[generation % 2];
-                }
-                circuit.step_words::<L>(generation, &from[MAX_LANES - 1..=end], &mut to[MAX_LANES..end]);
-            }
-            for index in 0..self.runs.len() {
-                let mut run = self.runs[index];
-                if run.count > 64 {
-                    self.store(Run { count: 64, ..run });
-                    run = Run {
-                        first: run.first + 64,
-                        count: run.count - 64,
-                        start: run.start + 64 * BAND_HEIGHT,
-                        ..run
-                    };
-                }
-                self.store(run);
-            }
+    fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) -> Self::Output {
+        let (mut stepped, mut changes) = (*self.awake, [0; STRIPS]);
+        for _ in 1..self.steps {
+            self.step::<L>(circuit, |_, _| ());
+            stepped.iter_mut().zip(&*self.awake).for_each(|(stepped, awake)| *stepped |= awake);
         }
-        self.count_changes();
+        self.step::<L>(
+            circuit,
+            #[inline(always)]
+            |place, changed| {
+                changes[place.strip()] +=
+                    changed.iter().map(|row| u64::from((row & COLUMNS).count_ones())).sum::<u64>();
+            },
+        );
+        self.used.iter_mut().zip(&stepped).for_each(|(used, stepped)| *used &= !stepped);
+        for place in list::<L>(&stepped, self.list) {
+            let [even, odd] = [&self.even, &self.odd].map(|rows| band(rows, place.address()));
+            let is_used = occupied::<L, _>(&even, COLUMNS) | occupied::<L, _>(&odd, COLUMNS) != 0;
+            self.used[place.strip()] |= Bands::from(is_used) << place.band();
+        }
+        std::array::from_fn(|board| changes[strips(board)].iter().sum())
     }
 }
