@@ -77,6 +77,10 @@ impl Group {
         self.cycle.envelope.shifted(self.origin)
     }
 
+    pub(super) fn shifted(&self, offset: Cell) -> Self {
+        Self { cycle: self.cycle.clone(), origin: self.origin + offset }
+    }
+
     /// The same with times that count from `time` before it was found, if that is whole periods.
     pub(super) fn found_at(self, time: i64) -> Option<Self> {
         let origin = self.origin - self.shift() * (time / self.period());
@@ -166,11 +170,12 @@ impl<'a> Classifier<'a> {
             .map(|phases| Cycle::new(rule_on_surface, phases, shift).into()))
     }
 
-    fn on_the_plane(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
+    /// Some sorted cells as a group on the plane, if they are few and repeat within [`SHORT_PERIOD`].
+    pub(super) fn with_short_period(&mut self, cells: &[StateCell]) -> Option<Group> {
         let origin = cells[0].cell();
         self.shape.clear();
         self.shape.extend(cells.iter().map(|&cell| cell - origin));
-        let mut cycle = self.known.get(&self.shape).cloned().unwrap_or_else(|| {
+        let cycle = self.known.get(&self.shape).cloned().unwrap_or_else(|| {
             let cycle = short_cycle(&self.plane, &self.shape).map(Rc::new);
             if self.known.len() >= MOST_SHAPES_REMEMBERED {
                 self.known.clear();
@@ -180,10 +185,16 @@ impl<'a> Classifier<'a> {
             }
             cycle
         });
-        if cycle.is_none() {
-            cycle = self.long_cycle(&self.plane.clone(), &self.shape.clone(), longest)?;
+        cycle.map(|cycle| Group { cycle, origin })
+    }
+
+    fn on_the_plane(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
+        if let Some(group) = self.with_short_period(cells) {
+            return Ok(Some(group));
         }
-        Ok(cycle.map(|cycle| Group { cycle, origin }))
+        let origin = cells[0].cell();
+        let shape: Vec<_> = cells.iter().map(|&cell| cell - origin).collect();
+        Ok(self.long_cycle(&self.plane.clone(), &shape, longest)?.map(|cycle| Group { cycle, origin }))
     }
 
     /// Some sorted cells as a group, if they repeat within `longest` generations.

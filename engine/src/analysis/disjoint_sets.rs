@@ -4,12 +4,21 @@
 const USUAL_SET: usize = 8;
 
 /// Disjoint sets of the numbers from 0. The least number of each set stands for it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Sets(Vec<u32>);
 
 impl Sets {
     pub(super) fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
+    }
+
+    /// Adds the next number, in a set of its own.
+    pub(super) fn add(&mut self) {
+        self.0.push(self.0.len() as u32);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
     }
 
     pub(super) fn find(&mut self, mut item: usize) -> usize {

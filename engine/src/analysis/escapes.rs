@@ -4,6 +4,7 @@ use super::ash::AshCounter;
 use super::classifier::{Group, SHORT_PERIOD};
 use super::clusters::clusters;
 use super::encounters::may_meet;
+use super::groups::Parts;
 use crate::Error;
 use crate::area::Area;
 use crate::state_cell::StateCell;
@@ -25,6 +26,15 @@ impl Escaped {
         self.0.iter().flat_map(move |ship| ship.cells(age as i64))
     }
 
+    pub(super) fn add_to(&self, parts: &mut Parts, age: u64) {
+        for ship in &self.0 {
+            match ship.clone().found_at(-(age as i64)) {
+                Some(ship) => parts.add_group(ship),
+                None => parts.add_cluster(ship.cells(age as i64).collect()),
+            }
+        }
+    }
+
     /// Takes on some sorted cells, if they are all spaceships that have left an area, and that meet neither each other
     /// nor one that has escaped.
     pub(crate) fn take(
@@ -34,7 +44,7 @@ impl Escaped {
         age: u64,
         area: Area,
     ) -> Result<bool, Error> {
-        let (classifier, time) = (&mut counter.0, age as i64);
+        let (classifier, time) = (&mut counter.classifier, age as i64);
         let (contact, before) = (classifier.rule_on_surface.contact, self.0.len());
         for cluster in clusters(cells, contact) {
             let ship =

@@ -34,8 +34,9 @@ impl Effort {
 }
 
 /// The clusters of a generation, as they are joined into parts that repeat alone. A part goes by its first cluster.
+#[derive(Default)]
 pub(super) struct Parts {
-    /// Empty for a cluster that another has taken in.
+    /// Empty for a cluster that another has taken in, and for one that came as a group until it is needed.
     cells: Vec<Vec<StateCell>>,
     /// Known once the part is found to repeat.
     groups: Vec<Option<Group>>,
@@ -49,17 +50,47 @@ impl Parts {
         Self { groups: vec![None; clusters.len()], joined: Sets::new(clusters.len()), cells: clusters, areas: None }
     }
 
+    pub(super) fn add_cluster(&mut self, cells: Vec<StateCell>) {
+        self.cells.push(cells);
+        self.groups.push(None);
+        self.joined.add();
+    }
+
+    pub(super) fn add_group(&mut self, group: Group) {
+        self.cells.push(Vec::new());
+        self.groups.push(Some(group));
+        self.joined.add();
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.cells.clear();
+        self.groups.clear();
+        self.joined.clear();
+        self.areas = None;
+    }
+
+    fn cells(&mut self, part: usize) -> &mut Vec<StateCell> {
+        if let Some(group) = self.groups[part].as_ref().filter(|_| self.cells[part].is_empty()) {
+            self.cells[part].extend(group.cells(0));
+        }
+        &mut self.cells[part]
+    }
+
     /// The part and those within `gap` of it.
     fn near(&mut self, rule_on_surface: &RuleOnSurface, part: usize, gap: i64) -> Vec<usize> {
-        let present = self.cells.iter().zip(0..).filter(|(cells, _)| !cells.is_empty());
-        let areas =
-            self.areas.get_or_insert_with(|| AreaIndex::new(present.map(|(cells, at)| (Area::around(cells), at))));
+        let areas = self.areas.take().unwrap_or_else(|| {
+            AreaIndex::new((0..self.cells.len()).filter_map(|at| {
+                let cells = self.cells(at);
+                (!cells.is_empty()).then(|| (Area::around(cells), at))
+            }))
+        });
         let area = Area::around(&self.cells[part]);
         let mut others = Vec::new();
         areas.search(
             |other| rule_on_surface.axes.distance(area, other) <= gap,
             |other| others.push(self.joined.find(other)),
         );
+        self.areas = Some(areas);
         others.sort_unstable();
         others.dedup();
         others.retain(|&other| other != part);
@@ -69,7 +100,7 @@ impl Parts {
 
     /// Makes one part of several, and returns it.
     fn join(&mut self, rule_on_surface: &RuleOnSurface, parts: &[usize]) -> usize {
-        let cells = rule_on_surface.together(parts.iter().map(|&part| std::mem::take(&mut self.cells[part])));
+        let cells = rule_on_surface.together(parts.iter().map(|&part| std::mem::take(self.cells(part))));
         for &part in parts {
             self.groups[part] = None;
             self.joined.join(parts[0], part);
@@ -120,12 +151,16 @@ impl Classifier<'_> {
     /// The groups of a generation, if each repeats alone and no two meet. On a board, a spaceship among them may still
     /// meet the edge, or come round the torus and meet another.
     pub(super) fn settled_groups(&mut self, cells: &[StateCell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {
-        let mut parts = Parts::new(clusters(cells, self.rule_on_surface.contact));
+        self.settled_parts(&mut Parts::new(clusters(cells, self.rule_on_surface.contact)), effort)
+    }
+
+    /// The same for a generation that is in clusters already.
+    pub(super) fn settled_parts(&mut self, parts: &mut Parts, effort: Effort) -> Result<Option<Vec<Group>>, Error> {
         loop {
             self.runner.check()?;
             for part in (0..parts.cells.len()).rev() {
                 let is_pending = parts.groups[part].is_none() && !parts.cells[part].is_empty();
-                if is_pending && self.grow(&mut parts, part, effort)?.is_none() {
+                if is_pending && self.grow(parts, part, effort)?.is_none() {
                     return Ok(None);
                 }
             }

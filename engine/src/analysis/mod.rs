@@ -2,10 +2,12 @@
 //!
 //! `recurrence` finds when a pattern comes back, which is all that `identify` needs. A `census` runs a pattern until
 //! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
-//! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects. What never settles is left to `growth`.
+//! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects.
+//! What never settles is left to `growth`.
 
 mod apgcode;
 mod ash;
+mod bitmap;
 mod cells;
 mod census;
 mod classifier;
@@ -29,6 +31,7 @@ mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use ash::{AshCounter, Look};
+pub(crate) use bitmap::Bitmap;
 pub(crate) use cells::{cells_of, states_of};
 pub use census::{Census, Fate, Occurrences};
 pub(crate) use escapes::Escaped;

@@ -5,7 +5,7 @@ use super::boards::{BOARDS, Boards, ROOM};
 use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
 use super::outcome::{Outcome, Recent, Settled, rises_steadily};
 use super::soup::Soup;
-use crate::analysis::{AshCounter, Escaped, HIGHEST_LIMIT, Look, Poll, cells_of, states_of};
+use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Look, Poll, cells_of, states_of};
 use crate::kernel::{Kernel, RANGE};
 use crate::state_cell::StateCell;
 use crate::{Apgcode, Error, Rule, States, Tuning, Universe, World};
@@ -45,6 +45,7 @@ pub(super) struct SoupRunner<'a> {
     poll: Poll<'a>,
     /// Room for a list of cells.
     list: Vec<StateCell>,
+    bitmap: Bitmap,
 }
 
 impl<'a> SoupRunner<'a> {
@@ -58,6 +59,7 @@ impl<'a> SoupRunner<'a> {
             limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
             poll,
             list: Vec::new(),
+            bitmap: Bitmap::new(ROOM),
         })
     }
 
@@ -131,24 +133,30 @@ impl<'a> SoupRunner<'a> {
         observer: &mut impl Observer,
     ) -> Result<bool, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
-        let changes = boards.changes(board);
-        let wants_look = run.looks.wants_quick_look(run.age, changes, changes == 0);
-        if !must_move && !wants_look && !run.recent.wants(run.age) {
-            return Ok(false);
-        }
-        boards.list(board, &mut self.list);
-        let on_board = self.list.len();
-        self.list.extend(run.escaped.cells(run.age));
-        if self.list.len() > on_board {
+        let is_kept = run.recent.wants(run.age);
+        if must_move || is_kept {
+            boards.list(board, &mut self.list);
+            self.list.extend(run.escaped.cells(run.age));
             self.list.sort();
         }
-        if run.recent.wants(run.age) {
+        if is_kept {
             run.recent.keep(run.age, &self.list);
         }
         if must_move {
             return self.run_alone(place, states_of(&self.list), run.age, observer).map(|()| true);
         }
-        Ok(wants_look && self.has_settled(place, run.age, Look::Quick, &mut run.recent, observer)?)
+        let changes = boards.changes(board);
+        if !run.looks.wants_quick_look(run.age, changes, changes == 0) {
+            return Ok(false);
+        }
+        boards.draw(board, &mut self.bitmap);
+        let count = |apgcode: &Apgcode| observer.object(place, apgcode);
+        let has_settled = self.counter.count_bitmap(&mut self.bitmap, &run.escaped, run.age, count)?;
+        if has_settled {
+            let recent = std::mem::take(&mut run.recent);
+            observer.outcome(place, Outcome::Settled(Settled { age: run.age, look: Look::Quick, recent }));
+        }
+        Ok(has_settled)
     }
 
     /// Takes spaceships that have got away off a board, and puts back those that the soup might reach by the next count.
@@ -176,22 +184,6 @@ impl<'a> SoupRunner<'a> {
             run.outlying_counts |= count;
         }
         Ok(true)
-    }
-
-    /// Looks at the list, and tells the observer all about it if it has settled.
-    fn has_settled(
-        &mut self,
-        place: u64,
-        age: u64,
-        look: Look,
-        recent: &mut Recent,
-        observer: &mut impl Observer,
-    ) -> Result<bool, Error> {
-        let has_settled = self.counter.count(&self.list, look, |apgcode| observer.object(place, apgcode))?;
-        if has_settled {
-            observer.outcome(place, Outcome::Settled(Settled { age, look, recent: std::mem::take(recent) }));
-        }
-        Ok(has_settled)
     }
 
     /// Runs a soup to its end in a universe, from an even age.
@@ -225,8 +217,9 @@ impl<'a> SoupRunner<'a> {
                 recent.keep(age, &self.list);
             }
             if let Some(look) = look
-                && self.has_settled(place, age, look, &mut recent, observer)?
+                && self.counter.count(&self.list, look, |apgcode| observer.object(place, apgcode))?
             {
+                observer.outcome(place, Outcome::Settled(Settled { age, look, recent }));
                 return Ok(());
             }
             if age == self.limit {

@@ -12,6 +12,7 @@ use std::ops::Range;
 use step::{List, Step};
 
 use crate::Error;
+use crate::analysis::Bitmap;
 use crate::area::{Area, Cell};
 use crate::bits;
 use crate::kernel::{Kernel, MAX_LANES};
@@ -178,7 +179,20 @@ impl Boards {
         self.list_within(board, self.used_bands(board), list);
     }
 
+    /// Adds the cells of a board to a bitmap.
+    pub(super) fn draw(&self, board: usize, bitmap: &mut Bitmap) {
+        self.for_each_word(board, self.used_bands(board), |left, word| bitmap.add(left, word));
+    }
+
     fn list_within(&self, board: usize, wanted: Bands, list: &mut Vec<StateCell>) {
+        list.clear();
+        self.for_each_word(board, wanted, |left, word| {
+            list.extend(bits::ones(word).map(|x| StateCell::new(left + Cell { x: x.into(), y: 0 }, 1)));
+        });
+    }
+
+    /// Visits the rows of strips that have cells in some bands, in reading order, with the place of their first bit.
+    fn for_each_word(&self, board: usize, wanted: Bands, mut visit: impl FnMut(Cell, u64)) {
         let (first, even) = (strips(board).start, &*self.phases);
         // For each row of the board, a bit for each strip in which it has a cell.
         let mut occupied = [[0u16; BAND_HEIGHT]; BANDS_PER_STRIP];
@@ -189,14 +203,12 @@ impl Boards {
                 }
             }
         }
-        list.clear();
         for band in each(wanted) {
             for (half, rows) in occupied[band].as_chunks::<4>().0.iter().enumerate() {
                 for at in each(rows.iter().rev().fold(0, |all, &strips| all << u16::BITS | u64::from(strips))) {
                     let (y, strip) = (band * BAND_HEIGHT + 4 * half + at / 16, at % 16);
-                    let left = Cell { x: (strip * STRIP_WIDTH) as i64 - HALO as i64, y: y as i64 };
-                    let columns = bits::ones(even[address(first + strip, 0) + y] & COLUMNS);
-                    list.extend(columns.map(|x| StateCell::new(left + Cell { x: x.into(), y: 0 }, 1)));
+                    let left = Cell { x: (strip * STRIP_WIDTH) as i64, y: y as i64 };
+                    visit(left, (even[address(first + strip, 0) + y] & COLUMNS) >> HALO);
                 }
             }
         }
