@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::cells::cells_of;
 use super::classifier::{Classifier, Group, SHORT_PERIOD};
 use super::groups::{Effort, Parts};
-use super::history::History;
+use super::history::{Forecast, History};
 use super::runner::Poll;
 use super::{Apgcode, Bitmap, Escaped};
 use crate::state_cell::StateCell;
@@ -24,10 +23,13 @@ pub(crate) enum Look {
     Thorough { age: u64 },
 }
 
-/// Calls `count` with each object of some groups, and returns whether there are such.
-fn count_objects(groups: Option<Vec<Group>>, mut count: impl FnMut(&Apgcode)) -> bool {
-    groups.iter().flatten().flat_map(|group| group.objects(0)).for_each(|(object, _)| count(object.apgcode()));
-    groups.is_some()
+/// What a pattern has settled into.
+pub(crate) struct Ash(Vec<Group>);
+
+impl Ash {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Apgcode> {
+        self.0.iter().flat_map(|group| group.objects(0)).map(|(object, _)| object.apgcode())
+    }
 }
 
 /// Finds objects on the plane, and remembers the shapes that it has seen.
@@ -60,45 +62,32 @@ impl<'a> AshCounter<'a> {
         }
     }
 
-    /// If some sorted cells have settled, calls `count` with each of their objects. Returns whether they have.
-    pub(crate) fn count(
-        &mut self,
-        cells: &[StateCell],
-        look: Look,
-        count: impl FnMut(&Apgcode),
-    ) -> Result<bool, Error> {
-        Ok(count_objects(self.classifier.settled_groups(cells, self.effort(look))?, count))
+    /// The ash that some sorted cells are, if they have settled.
+    pub(crate) fn look_at(&mut self, cells: &[StateCell], look: Look) -> Result<Option<Ash>, Error> {
+        Ok(self.classifier.settled_groups(cells, self.effort(look))?.map(Ash))
     }
 
     /// The same with a quick look at the cells of a bitmap, which it empties, and at the spaceships that have left them.
-    pub(crate) fn count_bitmap(
+    pub(crate) fn look_at_bitmap(
         &mut self,
         bitmap: &mut Bitmap,
         escaped: &Escaped,
         age: u64,
-        count: impl FnMut(&Apgcode),
-    ) -> Result<bool, Error> {
+    ) -> Result<Option<Ash>, Error> {
         let effort = self.effort(Look::Quick);
         self.parts.clear();
         bitmap.take_clusters(&mut self.classifier, &mut self.parts);
         escaped.add_to(&mut self.parts, age);
-        Ok(count_objects(self.classifier.settled_parts(&mut self.parts, effort)?, count))
+        Ok(self.classifier.settled_parts(&mut self.parts, effort)?.map(Ash))
     }
 
-    /// The lifespan that a census would give for a pattern, and its population then. `known` has its cells at age 0
-    /// and at any others, and `look` has found it settled at `age`.
-    pub(crate) fn lifespan(
-        &mut self,
-        known: BTreeMap<u64, States>,
-        age: u64,
-        look: Look,
-    ) -> Result<Option<(u64, u64)>, Error> {
-        let runner = self.classifier.runner.unforced()?;
-        let mut history =
-            History::new(World::default().with_rule(self.classifier.rule_on_surface.rule.clone()), known, runner);
-        let (cells, effort) = (cells_of(&history.at(age)?)?, self.effort(look));
-        let Some(forecast) = history.forecast(&mut self.classifier, &cells, age, effort)? else { return Ok(None) };
-        let lifespan = history.lifespan(&forecast)?;
-        Ok(Some((lifespan, history.at(lifespan)?.pattern().population().saturating_u64())))
+    /// The lifespan that a census would give for a pattern that is this ash at `age`, and its population then. `known`
+    /// has its cells at age 0, and at any others.
+    pub(crate) fn lifespan(&self, known: BTreeMap<u64, States>, age: u64, ash: Ash) -> Result<(u64, u64), Error> {
+        let rule_on_surface = self.classifier.rule_on_surface.clone();
+        let start = World::default().with_rule(rule_on_surface.rule.clone());
+        let mut history = History::new(start, known, self.classifier.runner.unforced()?);
+        let lifespan = history.lifespan(&Forecast { rule_on_surface, groups: ash.0, age })?;
+        Ok((lifespan, history.at(lifespan)?.pattern().population().saturating_u64()))
     }
 }

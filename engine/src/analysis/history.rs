@@ -31,9 +31,9 @@ pub(super) struct History<'a> {
 
 /// The groups that were found at some age, and so a forecast for every other.
 pub(super) struct Forecast {
-    rule_on_surface: RuleOnSurface,
-    groups: Vec<Group>,
-    age: u64,
+    pub(super) rule_on_surface: RuleOnSurface,
+    pub(super) groups: Vec<Group>,
+    pub(super) age: u64,
 }
 
 impl Forecast {

@@ -30,7 +30,7 @@ mod runner;
 mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
-pub(crate) use ash::{AshCounter, Look};
+pub(crate) use ash::{Ash, AshCounter, Look};
 pub(crate) use bitmap::Bitmap;
 pub(crate) use cells::{cells_of, states_of};
 pub use census::{Census, Fate, Occurrences};

@@ -31,6 +31,31 @@ pub(super) struct Influence {
     pub(super) source: u32,
 }
 
+/// Influences are sorted by counting if their bounds have at most so many cells in all, and so many for each.
+const MOST_CELLS: i64 = 1 << 16;
+const MOST_CELLS_PER_INFLUENCE: i64 = 8;
+
+/// Sorts influences by site, and keeps the order of those at one site.
+fn by_site(mut influences: Vec<Influence>) -> Vec<Influence> {
+    let area = influences.iter().map(|influence| Area::of(influence.site)).reduce(Area::union).unwrap_or_default();
+    let [width, height] = (area.last - area.first).axes().map(|length| length + 1);
+    if width.saturating_mul(height) > MOST_CELLS.min(MOST_CELLS_PER_INFLUENCE * influences.len() as i64) {
+        influences.sort_by_key(|influence| influence.site);
+        return influences;
+    }
+    let index = |site: Cell| ((site.y - area.first.y) * width + site.x - area.first.x) as usize;
+    let mut starts = vec![0u32; (width * height) as usize];
+    influences.iter().for_each(|influence| starts[index(influence.site)] += 1);
+    starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
+    let mut sorted = influences.clone();
+    for influence in influences {
+        let next = &mut starts[index(influence.site)];
+        sorted[*next as usize] = influence;
+        *next += 1;
+    }
+    sorted
+}
+
 #[derive(Clone)]
 pub(super) struct RuleOnSurface {
     pub(super) rule: Rule,
@@ -174,9 +199,7 @@ impl RuleOnSurface {
             let all = sources.map(|(source, cell)| Influence { site: cell.cell() - offset, bit, source });
             influences.extend(all.filter(|influence| self.axes.contains(influence.site)));
         }
-        // The list for each bit is mostly sorted already, and the stable sort only merges them.
-        influences.sort_by_key(|influence| influence.site);
-        influences
+        by_site(influences)
     }
 
     /// Whether these bits of a neighbourhood make its cell live after `time`.

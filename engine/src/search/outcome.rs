@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::soup::Soup;
 use crate::States;
-use crate::analysis::{Look, states_of};
+use crate::analysis::{Ash, states_of};
 use crate::state_cell::StateCell;
 
 /// A soup that is younger is not among the longest-lived of any but a short search.
@@ -28,7 +28,7 @@ pub(super) enum Outcome {
 /// A look has found a soup settled at an age, which may be well after its lifespan.
 pub(super) struct Settled {
     pub(super) age: u64,
-    pub(super) look: Look,
+    pub(super) ash: Ash,
     pub(super) recent: Recent,
 }
 

@@ -5,21 +5,15 @@ use super::boards::{BOARDS, Boards, ROOM};
 use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
 use super::outcome::{Outcome, Recent, Settled, rises_steadily};
 use super::soup::Soup;
-use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Look, Poll, cells_of, states_of};
+use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Poll, cells_of, states_of};
 use crate::kernel::{Kernel, RANGE};
 use crate::state_cell::StateCell;
-use crate::{Apgcode, Error, Rule, States, Tuning, Universe, World};
+use crate::{Analysis, Error, Rule, States, Tuning, Universe, World};
 
 /// A soup with more cells than this has exploded. A switch engine leaves under half as many by the default limit.
 const MOST_CELLS: u64 = 50_000;
 /// What is further than this from a soup at a count is not in contact with it before the next.
 const REACH: i64 = COUNT_INTERVAL as i64 + 2 * RANGE;
-
-/// Is told what becomes of each soup, which goes by its place in the search.
-pub(super) trait Observer {
-    fn object(&mut self, place: u64, apgcode: &Apgcode);
-    fn outcome(&mut self, place: u64, outcome: Outcome);
-}
 
 /// The soup on a board.
 #[derive(Default)]
@@ -63,17 +57,20 @@ impl<'a> SoupRunner<'a> {
         })
     }
 
-    /// Runs soups, each given with its place, until they settle or reach the limit. They may end in any order.
+    /// Runs soups, each given with its place in the search, and tells `report` what becomes of each, in any order.
     pub(super) fn run(
         &mut self,
-        mut soups: impl Iterator<Item = (u64, Soup)>,
-        observer: &mut impl Observer,
+        soups: impl Iterator<Item = (u64, Soup)>,
+        mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
         self.counter.free_memory()?;
         let Some(mut boards) = self.boards.take() else {
-            return soups.try_for_each(|(place, soup)| self.run_alone(place, soup.states(), 0, observer));
+            for (place, soup) in soups {
+                report(place, self.run_alone(soup.states(), 0)?);
+            }
+            return Ok(());
         };
-        let result = self.run_on_boards(&mut boards, soups.fuse(), observer);
+        let result = self.run_on_boards(&mut boards, soups.fuse(), report);
         self.boards = Some(boards);
         result
     }
@@ -82,7 +79,7 @@ impl<'a> SoupRunner<'a> {
         &mut self,
         boards: &mut Boards,
         mut soups: impl Iterator<Item = (u64, Soup)>,
-        observer: &mut impl Observer,
+        mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
         let mut runs: [Run; BOARDS] = Default::default();
         (0..BOARDS).for_each(|board| boards.clear(board));
@@ -96,7 +93,7 @@ impl<'a> SoupRunner<'a> {
                             boards.toggle(board, cells.into_iter());
                             *run = Run { place: Some(place), ..Run::default() };
                         }
-                        None => self.run_alone(place, soup.states(), 0, observer)?,
+                        None => report(place, self.run_alone(soup.states(), 0)?),
                     }
                 }
             }
@@ -110,8 +107,9 @@ impl<'a> SoupRunner<'a> {
             for (board, run) in runs.iter_mut().enumerate() {
                 run.age += COUNT_INTERVAL;
                 if let Some(place) = run.place
-                    && self.review(boards, board, run, place, observer)?
+                    && let Some(outcome) = self.review(boards, board, run)?
                 {
+                    report(place, outcome);
                     boards.clear(board);
                     run.place = None;
                 }
@@ -119,19 +117,19 @@ impl<'a> SoupRunner<'a> {
         }
     }
 
+    /// Catagolue's code for a soup's growth, as far as it shows by this age.
+    pub(super) fn growth_code(&self, soup: &Soup, age: u64) -> Result<Option<String>, Error> {
+        let analysis = Analysis { limit: age, tuning: self.tuning.clone() };
+        let growth = analysis.growth(&self.world.clone().with_states(soup.states()), |_| (self.poll)())?;
+        Ok(growth.and_then(|growth| growth.apgcode))
+    }
+
     fn stays_on_board(&self, age: u64) -> bool {
         age + COUNT_INTERVAL < self.limit.min(FIRST_PATIENT_LOOK)
     }
 
-    /// Sees to a soup on a board after a count, and returns whether it is done.
-    fn review(
-        &mut self,
-        boards: &mut Boards,
-        board: usize,
-        run: &mut Run,
-        place: u64,
-        observer: &mut impl Observer,
-    ) -> Result<bool, Error> {
+    /// Sees to a soup on a board after a count, and returns its outcome if it is done.
+    fn review(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<Option<Outcome>, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
         let is_kept = run.recent.wants(run.age);
         if must_move || is_kept {
@@ -143,20 +141,15 @@ impl<'a> SoupRunner<'a> {
             run.recent.keep(run.age, &self.list);
         }
         if must_move {
-            return self.run_alone(place, states_of(&self.list), run.age, observer).map(|()| true);
+            return self.run_alone(states_of(&self.list), run.age).map(Some);
         }
         let changes = boards.changes(board);
         if !run.looks.wants_quick_look(run.age, changes, changes == 0) {
-            return Ok(false);
+            return Ok(None);
         }
         boards.draw(board, &mut self.bitmap);
-        let count = |apgcode: &Apgcode| observer.object(place, apgcode);
-        let has_settled = self.counter.count_bitmap(&mut self.bitmap, &run.escaped, run.age, count)?;
-        if has_settled {
-            let recent = std::mem::take(&mut run.recent);
-            observer.outcome(place, Outcome::Settled(Settled { age: run.age, look: Look::Quick, recent }));
-        }
-        Ok(has_settled)
+        let ash = self.counter.look_at_bitmap(&mut self.bitmap, &run.escaped, run.age)?;
+        Ok(ash.map(|ash| Outcome::Settled(Settled { age: run.age, ash, recent: std::mem::take(&mut run.recent) })))
     }
 
     /// Takes spaceships that have got away off a board, and puts back those that the soup might reach by the next count.
@@ -187,13 +180,7 @@ impl<'a> SoupRunner<'a> {
     }
 
     /// Runs a soup to its end in a universe, from an even age.
-    fn run_alone(
-        &mut self,
-        place: u64,
-        cells: States,
-        mut age: u64,
-        observer: &mut impl Observer,
-    ) -> Result<(), Error> {
+    fn run_alone(&mut self, cells: States, mut age: u64) -> Result<Outcome, Error> {
         // One that served many soups would keep all that HashLife had learnt of them.
         let mut universe = Universe::with_tuning(self.world.clone().with_states(cells), self.tuning.clone())?;
         let (mut looks, mut recent, mut populations) = (Looks::default(), Recent::default(), Vec::new());
@@ -217,16 +204,14 @@ impl<'a> SoupRunner<'a> {
                 recent.keep(age, &self.list);
             }
             if let Some(look) = look
-                && self.counter.count(&self.list, look, |apgcode| observer.object(place, apgcode))?
+                && let Some(ash) = self.counter.look_at(&self.list, look)?
             {
-                observer.outcome(place, Outcome::Settled(Settled { age, look, recent }));
-                return Ok(());
+                return Ok(Outcome::Settled(Settled { age, ash, recent }));
             }
             if age == self.limit {
                 break false;
             }
         };
-        observer.outcome(place, Outcome::Unsettled { age, has_exploded, may_be_linear: rises_steadily(&populations) });
-        Ok(())
+        Ok(Outcome::Unsettled { age, has_exploded, may_be_linear: rises_steadily(&populations) })
     }
 }

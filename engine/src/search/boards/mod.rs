@@ -49,7 +49,8 @@ pub(super) const ROOM: Area = {
 /// The empty bands that set a spaceship apart from the rest.
 const GAP: u32 = 4;
 
-/// The strips of all boards, end to end. The leftmost cell of a row is bit [`HALO`].
+/// The strips of all boards, end to end. The leftmost cell of a row is bit [`HALO`], and the bits beyond
+/// [`COLUMNS`] mean nothing between steps.
 type Rows = [u64; ROWS];
 /// Some of the bands of one strip, a bit for each.
 type Bands = u64;
@@ -98,10 +99,7 @@ impl Boards {
     pub(super) fn clear(&mut self, board: usize) {
         for strip in strips(board) {
             for band in each(std::mem::take(&mut self.used[strip])) {
-                for rows in self.phases.chunks_exact_mut(ROWS) {
-                    // The strips beside it have borrowed from it.
-                    (strip - 1..=strip + 1).for_each(|strip| rows[address(strip, band)..][..BAND_HEIGHT].fill(0));
-                }
+                self.phases.chunks_exact_mut(ROWS).for_each(|rows| rows[address(strip, band)..][..BAND_HEIGHT].fill(0));
             }
             self.awake[strip] = 0;
         }
@@ -113,13 +111,9 @@ impl Boards {
         for cell in cells {
             let [x, y] = cell.axes().map(|position| position as usize);
             let reached = 1 << ((y - HALO) / BAND_HEIGHT) | 1 << ((y + HALO) / BAND_HEIGHT);
-            // Away from the edges of a strip, both of these are the cell's own.
-            let holders = [x - HALO, x + HALO].map(|x| x / STRIP_WIDTH);
-            let toggled =
-                holders.map(|strip| even[address(first + strip, 0) + y] ^ 1 << (HALO + x - strip * STRIP_WIDTH));
-            for (strip, row) in holders.into_iter().zip(toggled) {
-                even[address(first + strip, 0) + y] = row;
-                self.awake[first + strip] |= reached;
+            even[address(first + x / STRIP_WIDTH, 0) + y] ^= 1 << (HALO + x % STRIP_WIDTH);
+            for column in [x - HALO, x + HALO] {
+                self.awake[first + column / STRIP_WIDTH] |= reached;
             }
             self.used[first + x / STRIP_WIDTH] |= 1 << (y / BAND_HEIGHT);
         }

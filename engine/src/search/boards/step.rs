@@ -103,18 +103,15 @@ fn step_band<L: Lanes>(circuit: &mut impl Circuit, generation: usize, from: &Row
     circuit.step_words::<L>(generation, &from[at - 1..][..BAND_HEIGHT + 2], &mut to[at..][..BAND_HEIGHT]);
 }
 
-/// Mends the halo of a band, which a step has spoiled, and gives the strips beside it their columns.
+/// Gives some rows the columns that they borrow from the strips beside them.
 #[inline(always)]
-fn exchange_halos(rows: &mut Rows, at: usize) {
-    let (mut west, mut own, mut east) = (band(rows, at - STRIDE), band(rows, at), band(rows, at + STRIDE));
-    for y in 0..BAND_HEIGHT {
+fn fetch_halos<const COUNT: usize>(rows: &mut Rows, at: usize) {
+    let read = |at: usize| *rows[at..].first_chunk::<COUNT>().expect("it lies within");
+    let (west, mut own, east) = (read(at - STRIDE), read(at), read(at + STRIDE));
+    for y in 0..COUNT {
         own[y] = (own[y] & COLUMNS) | (west[y] & EAST) >> STRIP_WIDTH | (east[y] & WEST) << STRIP_WIDTH;
-        west[y] = (west[y] & !(WEST << STRIP_WIDTH)) | (own[y] & WEST) << STRIP_WIDTH;
-        east[y] = (east[y] & !(EAST >> STRIP_WIDTH)) | (own[y] & EAST) >> STRIP_WIDTH;
     }
-    for (at, band) in [(at - STRIDE, west), (at, own), (at + STRIDE, east)] {
-        rows[at..][..BAND_HEIGHT].copy_from_slice(&band);
-    }
+    rows[at..][..COUNT].copy_from_slice(&own);
 }
 
 impl Step<'_> {
@@ -123,6 +120,16 @@ impl Step<'_> {
     fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, mut note: impl FnMut(Place, [u64; BAND_HEIGHT])) {
         let (even, odd) = (&mut *self.even, &mut *self.odd);
         let list = list::<L>(self.awake, self.list);
+        for place in list {
+            fetch_halos::<BAND_HEIGHT>(even, place.address());
+        }
+        // The rows next to a band may be asleep, and are then read in both phases.
+        for place in list {
+            for row in [place.address() - 1, place.address() + BAND_HEIGHT] {
+                fetch_halos::<1>(even, row);
+                fetch_halos::<1>(odd, row);
+            }
+        }
         for generation in 0..HALO - 1 {
             let (from, to) = if generation % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
             for place in list {
@@ -141,10 +148,6 @@ impl Step<'_> {
                 reached[place.strip()] |= Bands::from(REACHED[usize::from(rows)]) << place.band();
             }
             note(place, changed);
-        }
-        for place in list {
-            exchange_halos(even, place.address());
-            exchange_halos(odd, place.address());
         }
         let [west, own, east] = &reached;
         for strip in 1..STRIPS {
