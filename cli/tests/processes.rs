@@ -142,6 +142,19 @@ fn a_search_resumes_after_any_signal() {
     assert_eq!(life("merge haul.ron --json", folder.path()).stdout, straight.stdout);
 }
 
+#[test]
+fn a_search_that_is_cut_to_the_soups_done_is_saved_as_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("haul.ron");
+    life("search --seed k --soups 40 -o haul.ron", folder.path());
+    let finished = lifeboard_formats::load_haul(&file).unwrap();
+    let mut unfinished = finished.clone();
+    unfinished.search.soups = 1000;
+    lifeboard_formats::save_haul(&file, &unfinished).unwrap();
+    life("search --seed k --soups 40 -o haul.ron", folder.path());
+    assert_eq!(lifeboard_formats::load_haul(&file).unwrap(), finished);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_search_under_nohup_outlives_a_hangup() {

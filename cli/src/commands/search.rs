@@ -77,9 +77,8 @@ fn options_of(haul: &Haul) -> String {
     format!("--seed {seed:?} --soups {soups} --rule {rule} --limit {limit} --shard {parts}/{shards}{symmetry}")
 }
 
-/// The haul in the file if it is of this search or of its first soups, and the fresh one if there is none.
-fn resume(fresh: Haul, file: &Path) -> Result<Haul> {
-    let Some(mut saved) = lifeboard_formats::existing_haul(file)? else { return Ok(fresh) };
+/// The haul that was saved in a file, if it is of this search or of its first soups.
+fn resume(fresh: Haul, mut saved: Haul, file: &Path) -> Result<Haul> {
     let options = options_of(&saved);
     if saved.search.symmetry.is_none() && saved.soups() == 0 {
         return Ok(fresh);
@@ -125,8 +124,9 @@ impl Search {
         let destination = file.map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         // A pipe gets the result once, at the end.
         let checkpoints = destination.as_ref().filter(|destination| !destination.is_stream());
-        if let Some(file) = file.filter(|_| checkpoints.is_some()) {
-            haul = resume(haul, file)?;
+        let stored = checkpoints.and(file).map(lifeboard_formats::existing_haul).transpose()?.flatten();
+        if let Some((stored, file)) = stored.clone().zip(file) {
+            haul = resume(haul, stored, file)?;
             if haul.soups() > 0 {
                 console.remark(format_args!(
                     "life: {} already holds {} of {total} soups",
@@ -161,7 +161,7 @@ impl Search {
         drop(progress);
         let outcome = outcome?;
         // The result is shown even if it cannot be saved, so that it is not lost.
-        let mut saved = if resumed > 0 && haul.soups() == resumed { Ok(()) } else { save(&haul) };
+        let mut saved = if stored.as_ref() == Some(&haul) { Ok(()) } else { save(&haul) };
         drop(deferral);
         interrupt::take();
         if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {

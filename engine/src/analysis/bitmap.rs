@@ -149,3 +149,30 @@ impl Bitmap {
         self.words.clear();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::cells_of;
+    use crate::analysis::clusters::clusters;
+    use crate::{Error, Point, Tuning, Universe, World, soup};
+
+    #[test]
+    fn clusters_are_those_of_a_list_whatever_shapes_have_been_learnt() -> Result<(), Error> {
+        let mut classifier = Classifier::new(&World::default(), &Tuning::default(), &|| true)?;
+        let mut bitmap = Bitmap::new(Area { first: Cell { x: 8, y: 8 }, last: Cell { x: 400, y: 400 } });
+        for seed in 0..200 {
+            let mut universe = Universe::new(World::new(soup(&seed.to_string()).shift(&Point::new(200, 200))))?;
+            universe.advance(seed + 100u32)?;
+            let cells = cells_of(universe.world()?.states())?;
+            cells.iter().for_each(|cell| bitmap.add(cell.cell(), 1));
+            let mut parts = Parts::default();
+            bitmap.take_clusters(&mut classifier, &mut parts);
+            let expected = clusters(&cells, CONTACT);
+            assert_eq!(Vec::from_iter((0..expected.len()).map(|part| parts.cells(part).clone())), expected, "{seed}");
+            assert!(bitmap.bytes.iter().all(|&byte| byte == 0));
+        }
+        assert!(bitmap.shapes.iter().flatten().count() > 20, "few shapes were known by a mask");
+        Ok(())
+    }
+}

@@ -69,7 +69,7 @@ impl Parts {
         self.areas = None;
     }
 
-    fn cells(&mut self, part: usize) -> &mut Vec<StateCell> {
+    pub(super) fn cells(&mut self, part: usize) -> &mut Vec<StateCell> {
         if let Some(group) = self.groups[part].as_ref().filter(|_| self.cells[part].is_empty()) {
             self.cells[part].extend(group.cells(0));
         }
