@@ -31,8 +31,10 @@ pub(super) struct Context {
 }
 
 impl Context {
+    /// The chosen state if the rule has it, and else 1. A rule of two states offers no choice, so it is always 1 there.
     pub(super) fn drawing_state(&self) -> u8 {
-        if usize::from(self.chosen_state) < self.tab.world().rule().states() { self.chosen_state } else { 1 }
+        let states = self.tab.world().rule().states();
+        if states > 2 && usize::from(self.chosen_state) < states { self.chosen_state } else { 1 }
     }
 
     pub(super) fn choose_state(&mut self, state: u8) {

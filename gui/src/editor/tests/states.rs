@@ -66,3 +66,12 @@ fn a_rule_with_fewer_states_says_what_is_lost_and_is_undone() {
     assert_eq!(cells_in(&fixture, 2), 0);
     assert_eq!(cells_in(fixture.run("Ctrl+Z"), 2), 1);
 }
+
+#[test]
+fn a_rule_of_two_states_is_drawn_in_whatever_state_was_chosen_before() {
+    let mut fixture = Fixture::new();
+    fixture.editor.send(Action::SetRule("WireWorld".parse().unwrap()));
+    assert_eq!(fixture.run("{").editor.drawing_state(), 0);
+    fixture.editor.send(Action::SetRule("Life".parse().unwrap()));
+    assert_eq!(fixture.run("5 @3,3>5,3").population(), 4);
+}
