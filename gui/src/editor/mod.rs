@@ -9,6 +9,7 @@ mod analysis;
 mod bindings;
 mod camera;
 mod command;
+mod compute;
 mod context;
 mod dispatch;
 mod feedback;

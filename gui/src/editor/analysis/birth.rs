@@ -1,10 +1,10 @@
 //! When an object of a census was born: the first generation from which its place holds just what it would if the
 //! object had always been there.
 
-use lifeboard_engine::{Analysis, Combine, Count, Error, Pattern, Point, Rect, States, Universe, World};
+use lifeboard_engine::{Analysis, Combine, Count, Error, Pattern, Point, Rect, States, World};
 
+use crate::editor::compute::{advance, job_universe};
 use crate::editor::jobs::Control;
-use crate::editor::outcome::trial::{advance, tuning};
 use crate::editor::tab::taken_from;
 
 /// The run is first looked at in about so many places, and then in every generation after the last that lacks the object.
@@ -30,7 +30,7 @@ impl Course {
         let object = Analysis::default().with_limit(period).identity_of(&alone)?;
         let margin = Point::new(u8::from(period > 1), u8::from(period > 1));
         let around = Rect::spanning(&(&place.corner - &margin), &(&place.last() + &margin));
-        let (mut universe, mut phases) = (Universe::with_tuning(settled.clone(), tuning())?, Vec::new());
+        let (mut universe, mut phases) = (job_universe(settled)?, Vec::new());
         for phase in 0..period {
             phases.push(within(&advance(&mut universe, phase.min(1), control)?, &around));
         }
@@ -66,7 +66,7 @@ impl Course {
         stride: u64,
         control: &Control,
     ) -> Result<Option<(World, i64)>, Error> {
-        let (mut universe, mut last) = (Universe::with_tuning(start.clone(), tuning())?, None);
+        let (mut universe, mut last) = (job_universe(start)?, None);
         for time in (from..until).step_by(stride as usize) {
             control.keep_going((time - from) as f64 / (until - from) as f64);
             let world = advance(&mut universe, if time == from { 0 } else { stride }, control)?;

@@ -7,8 +7,9 @@ use lifeboard_engine::{Combine, Error, Point, States, Transform, World};
 use rayon::prelude::*;
 
 use super::is_too_large;
-use super::trial::{Trial, after};
+use super::trial::Trial;
 use super::verdict::Ending;
+use crate::editor::compute::after;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Control, Job, Kind, Wait};
 use crate::editor::tab::Snapshot;

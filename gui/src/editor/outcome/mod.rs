@@ -2,7 +2,7 @@
 
 mod fit;
 mod picture;
-pub(super) mod trial;
+mod trial;
 mod verdict;
 
 use std::sync::{Arc, Mutex};

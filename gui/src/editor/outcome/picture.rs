@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lifeboard_engine::{Combine, Error, Pattern, Point, States, Universe, World};
+use lifeboard_engine::{Combine, Error, Pattern, Point, States, World};
 
-use super::trial::{Trial, advance, after, spaceships, tuning};
+use super::trial::{Trial, spaceships};
 use super::verdict::{Ending, Verdict};
+use crate::editor::compute::{advance, after, job_universe};
 use crate::editor::jobs::Control;
 
 /// The states of the picture.
@@ -49,7 +50,7 @@ fn lanes(worlds: [&World; 3], control: &Control) -> Result<Pattern, Error> {
 
 /// The cells that live in the first generations of a world, or in as many as hold `budget` cells; and the last of them.
 fn envelope(world: &World, generations: u64, mut budget: f64, control: &Control) -> Result<(Pattern, World), Error> {
-    let mut universe = Universe::with_tuning(world.clone(), tuning())?;
+    let mut universe = job_universe(world)?;
     let (mut cells, mut last) = (world.pattern().clone(), world.clone());
     for _ in 0..generations {
         last = advance(&mut universe, 1, control)?;

@@ -1,16 +1,12 @@
 //! Runs a world with a piece in it, to see when the two first touch and how that ends.
 
-use std::num::NonZeroUsize;
-
-use lifeboard_engine::{
-    Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Tuning, Universe, World,
-};
+use lifeboard_engine::{Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Universe, World};
 
 use super::verdict::{Ending, Verdict};
+use crate::editor::compute::{advance, after, job_tuning, job_universe};
 use crate::editor::jobs::Control;
 use crate::editor::words;
 
-const MEMORY: u64 = 256 << 20;
 /// Contact is looked for in steps of this many generations, or of 1/this of the age once that is more.
 const CONTACT_STRIDE: u64 = 16;
 /// Beyond this period, objects are not waited for until all are back in phase.
@@ -20,24 +16,9 @@ const LONGEST_PERIOD: u64 = 1 << 20;
 /// more than twice that, a census is taken even if no period is seen.
 const LONGEST_WATCH: u64 = 4096;
 
-/// One thread, so that the window keeps a core to itself.
-pub(in crate::editor) fn tuning() -> Tuning {
-    Tuning::default().with_threads(NonZeroUsize::MIN).with_memory(MEMORY)
-}
-
-/// Runs a universe on, and returns where it gets to.
-pub(in crate::editor) fn advance(universe: &mut Universe, generations: u64, control: &Control) -> Result<World, Error> {
-    universe.advance_while(generations, |_| !control.is_cancelled())?;
-    if control.is_cancelled() { Err(Error::Cancelled) } else { universe.world() }
-}
-
-pub(super) fn after(world: &World, generations: u64, control: &Control) -> Result<World, Error> {
-    advance(&mut Universe::with_tuning(world.clone(), tuning())?, generations, control)
-}
-
 /// The spaceships of a world, each with its cells. There are none under a rule whose objects cannot be told apart.
 pub(super) fn spaceships(world: &World) -> Vec<(Object, Pattern)> {
-    let parts = Analysis::default().with_tuning(tuning()).parts_of(world).unwrap_or_default();
+    let parts = Analysis::default().with_tuning(job_tuning()).parts_of(world).unwrap_or_default();
     let ships = parts.into_iter().filter_map(|(object, bounds)| {
         let ship = object.filter(|object| object.kind() == ObjectKind::Spaceship)?;
         Some((ship, world.pattern().combine(Combine::And, &world.topology().place(&Pattern::filled(&bounds)))))
@@ -51,7 +32,7 @@ fn common_period(first: u64, second: u64) -> Option<u64> {
 
 /// The period of the population and what it gains in each, if it is seen to have one within some generations.
 fn gain_per_period(world: &World, generations: u64, control: &Control) -> Result<Option<(u64, f64)>, Error> {
-    let mut universe = Universe::with_tuning(world.clone(), tuning())?;
+    let mut universe = job_universe(world)?;
     let mut counts = Vec::new();
     while counts.len() as u64 <= generations && !control.is_cancelled() {
         counts.push(universe.population()?.to_f64());
@@ -99,8 +80,9 @@ impl Trial {
         stride: impl Fn(u64) -> u64,
         control: &Control,
     ) -> Result<Option<(u64, Self, u64)>, Error> {
-        let start = |world: &World| Universe::with_tuning(world.clone(), tuning());
-        let (mut board, mut piece, mut both) = (start(&self.board)?, start(&self.piece)?, start(&self.both)?);
+        let mut board = job_universe(&self.board)?;
+        let mut piece = job_universe(&self.piece)?;
+        let mut both = job_universe(&self.both)?;
         let (mut last, mut age) = (self.clone(), 0);
         while age < limit {
             let step = stride(age).min(limit - age);
@@ -183,7 +165,7 @@ impl Trial {
             None if limit <= 2 * LONGEST_WATCH => return Ok(Ending::Active),
             _ => {}
         }
-        let analysis = Analysis::default().with_limit(limit).with_tuning(tuning());
+        let analysis = Analysis::default().with_limit(limit).with_tuning(job_tuning());
         match analysis.census(if is_timed { &self.both } else { &last }, |_| !control.is_cancelled()) {
             Err(Error::Cancelled) => Err(Error::Cancelled),
             Err(_) => Ok(Ending::Unknown),

@@ -1,10 +1,10 @@
 //! Fills in the plot of the population where the generations were not shown, while nothing runs.
 
-use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Error, Tuning, Universe};
+use lifeboard_engine::{Count, Error, Universe};
 
+use crate::editor::compute::job_universe;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Control, Job, Kind, Wait};
 
@@ -15,7 +15,6 @@ const SAMPLE_BITS: u64 = 10;
 /// The plot gets what has been counted at these intervals. After a while, the rest is left unsampled.
 const BATCH: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_secs(20);
-const MEMORY: u64 = 256 << 20;
 
 struct Batch {
     samples: Vec<(Count, f64)>,
@@ -87,8 +86,7 @@ impl Sampler {
             let base = timeline.base_for(&from, context.tab.shown()).clone();
             let plan = [from, before_edit.unwrap_or(timeline.end().clone()), stride];
             return self.job.start(&mut context.jobs, Kind::Background, move |control| {
-                let tuning = Tuning::default().with_threads(NonZeroUsize::MIN).with_memory(MEMORY);
-                let universe = universe.map_or_else(|| Universe::with_tuning(base.world.clone(), tuning), Ok)?;
+                let universe = universe.map_or_else(|| job_universe(&base.world), Ok)?;
                 count(universe, plan, deadline, control)
             });
         }

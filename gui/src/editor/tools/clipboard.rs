@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use lifeboard_engine::{Combine, Point, Rect, Rule, Size, States, Universe, World};
+use lifeboard_engine::{Combine, Point, Rect, Rule, Size, States, World};
 use lifeboard_formats::{Document, Error, Format, Loaded, Remedy};
 
 use super::ghost::Floating;
 use super::selection::NOTHING_SELECTED;
+use crate::editor::compute::cells_after;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Job, Kind, Wait};
 use crate::editor::random::randomised;
@@ -115,9 +116,7 @@ fn advanced(world: &World, rect: &Rect, part: Part) -> Result<States, lifeboard_
         Part::Inside => (inside, outside),
         Part::Outside => (outside, inside),
     };
-    let mut universe = Universe::new(world.clone().with_states(moving))?;
-    universe.advance(1)?;
-    Ok(resting.combine(Combine::Or, universe.world()?.states()))
+    Ok(resting.combine(Combine::Or, &cells_after(world.clone().with_states(moving), 1)?))
 }
 
 /// It has one job at a time, since input waits while that runs.

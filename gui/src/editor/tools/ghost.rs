@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use lifeboard_engine::{
-    Analysis, Combine, Count, Error, Object, Pattern, Point, Rect, Rule, Size, States, Topology, Transform, Universe,
-    World,
+    Analysis, Combine, Count, Error, Object, Pattern, Point, Rect, Rule, Size, States, Topology, Transform, World,
 };
 
 use crate::editor::camera::middle;
+use crate::editor::compute::cells_after;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
 
@@ -89,19 +89,13 @@ impl Ghost {
             .ok()?
     }
 
-    fn after(&self, rule: &Rule, generations: u64) -> Result<States, Error> {
-        let mut universe = Universe::new(self.world(rule))?;
-        universe.advance(generations)?;
-        Ok(universe.world()?.states().clone())
-    }
-
     fn count_phase(&mut self, step: i64) {
         self.phase += step;
         self.generation = &self.generation + &1u8.into();
     }
 
     pub(in crate::editor) fn advance(&mut self, rule: &Rule) -> Result<(), Error> {
-        let next = self.after(rule, 1)?;
+        let next = cells_after(self.world(rule), 1)?;
         self.earlier.push(std::mem::replace(&mut self.offsets, next));
         self.count_phase(1);
         Ok(())
@@ -112,7 +106,7 @@ impl Ghost {
         let of_last_period = || {
             let object = self.object(rule)?;
             let (x, y) = object.displacement();
-            Some(self.after(rule, object.period() - 1).ok()?.shift(&Point::new(-x, -y)))
+            Some(cells_after(self.world(rule), object.period() - 1).ok()?.shift(&Point::new(-x, -y)))
         };
         let Some(previous) = self.earlier.last().cloned().or_else(of_last_period) else { return false };
         self.earlier.pop();
