@@ -8,6 +8,8 @@
 
 use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
 
+use super::cells::middle;
+
 const LARGEST_SQUARE: u32 = 128;
 /// Fitting a tiny pattern stops here, which leaves room around it. A board has none, and fills the screen.
 const LARGEST_FITTED_SQUARE: u32 = 24;
@@ -50,11 +52,6 @@ impl Default for Camera {
             following: false,
         }
     }
-}
-
-/// The middle cell of a rectangle.
-pub(super) fn middle(rect: &Rect) -> Point {
-    &rect.corner + &Point::new(rect.width.clone() >> 1, rect.height.clone() >> 1)
 }
 
 impl Camera {

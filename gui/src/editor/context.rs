@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use lifeboard_engine::{Count, Point, Rect, States, Transform, World};
 
-use super::camera::{Camera, middle};
+use super::camera::Camera;
+use super::cells::middle;
 use super::feedback::Feedback;
 use super::jobs::Jobs;
 use super::playback::Playback;

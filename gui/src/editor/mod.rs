@@ -8,6 +8,7 @@ mod action;
 mod analysis;
 mod bindings;
 mod camera;
+mod cells;
 mod command;
 mod compute;
 mod context;

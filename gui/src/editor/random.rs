@@ -2,7 +2,9 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use lifeboard_engine::{Combine, Error, Pattern, Point, Rect, Size, States, World};
+use lifeboard_engine::{Error, Point, Rect, Size, States, World};
+
+use super::cells::overwritten;
 
 const DENSITY: f64 = 0.5;
 
@@ -28,7 +30,5 @@ pub(super) fn square_around(centre: &Point, side: u8) -> Rect {
 pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<States, Error> {
     let soup = States::random(Size::of(rect)?, DENSITY, seed, world.rule())?.shift(&rect.corner);
     soup.ensure_memory_for_copy()?;
-    let place = |cells: &Pattern| world.topology().place(cells);
-    let cleared = world.states().combine(Combine::AndNot, &place(&Pattern::filled(rect)).into());
-    Ok(cleared.combine(Combine::Or, &soup.map(place)))
+    Ok(overwritten(world, rect, &soup))
 }

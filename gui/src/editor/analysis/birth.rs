@@ -3,9 +3,9 @@
 
 use lifeboard_engine::{Analysis, Combine, Count, Error, Pattern, Point, Rect, States, World};
 
+use crate::editor::cells::{taken_from, within};
 use crate::editor::compute::{advance, job_universe};
 use crate::editor::jobs::Control;
-use crate::editor::tab::taken_from;
 
 /// The run is first looked at in about so many places, and then in every generation after the last that lacks the object.
 const LOOKS: u64 = 256;
@@ -22,17 +22,16 @@ struct Course {
 impl Course {
     fn new(settled: &World, place: &Rect, period: u64, control: &Control) -> Result<Self, Error> {
         let topology = settled.topology();
-        let within = |world: &World, rect: &Rect| {
-            let cells = world.states().combine(Combine::And, &topology.place(&Pattern::filled(rect)).into());
-            cells.map(|cells| topology.offsets_from(&place.corner, cells))
+        let offsets = |world: &World, rect: &Rect| {
+            world.states().map(|cells| topology.offsets_from(&place.corner, &within(topology, cells, rect)))
         };
-        let alone = taken_from(settled, within(settled, place));
+        let alone = taken_from(settled, offsets(settled, place));
         let object = Analysis::default().with_limit(period).identity_of(&alone)?;
         let margin = Point::new(u8::from(period > 1), u8::from(period > 1));
         let around = Rect::spanning(&(&place.corner - &margin), &(&place.last() + &margin));
         let (mut universe, mut phases) = (job_universe(settled)?, Vec::new());
         for phase in 0..period {
-            phases.push(within(&advance(&mut universe, phase.min(1), control)?, &around));
+            phases.push(offsets(&advance(&mut universe, phase.min(1), control)?, &around));
         }
         let area = Pattern::filled(&around).shift(&-&place.corner);
         Ok(Self {

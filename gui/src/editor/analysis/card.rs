@@ -1,9 +1,9 @@
 //! What an object or a growing pattern is, with its figures.
 
-use lifeboard_engine::{Analysis, Combine, Error, NamedPattern, Object, ObjectKind, Pattern, Point, Rect, World};
+use lifeboard_engine::{Analysis, Error, NamedPattern, Object, ObjectKind, Point, Rect, World};
 
+use crate::editor::cells::{taken_from, within};
 use crate::editor::jobs::Control;
-use crate::editor::tab::taken_from;
 use crate::editor::words::{list, number};
 
 pub(crate) struct Card {
@@ -84,16 +84,13 @@ pub(super) fn identify(
     cell: &Point,
     control: &Control,
 ) -> Result<Result<Card, &'static str>, Error> {
-    let within = |rect: &Rect| {
-        let area = world.topology().place(&Pattern::filled(rect));
-        world.clone().with_states(world.states().combine(Combine::And, &area.into()))
-    };
+    let part = |rect: &Rect| world.clone().with_states(world.states().map(|all| within(world.topology(), all, rect)));
     if let Some(rect) = selection {
-        return Ok(Card::of_world(within(&rect), control)?.ok_or("The selection neither comes back nor grows steadily"));
+        return Ok(Card::of_world(part(&rect), control)?.ok_or("The selection neither comes back nor grows steadily"));
     }
     // Under a rule whose objects cannot be told apart, the whole may still be one.
     if let Ok(Some((object, rect))) = Analysis::default().identify_at(world, cell, |share| control.keep_going(share)) {
-        return Ok(Ok(Card { bounds: rect.clone(), ..Card::of_object(within(&rect), &object, control) }));
+        return Ok(Ok(Card { bounds: rect.clone(), ..Card::of_object(part(&rect), &object, control) }));
     }
     Ok(Card::of_world(world.clone(), control)?
         .ok_or("There is nothing here that repeats; point at an object, or select it"))

@@ -3,6 +3,7 @@
 use lifeboard_engine::{Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Universe, World};
 
 use super::verdict::{Ending, Verdict};
+use crate::editor::cells::within;
 use crate::editor::compute::{advance, after, job_tuning, job_universe};
 use crate::editor::jobs::Control;
 use crate::editor::words;
@@ -21,7 +22,7 @@ pub(super) fn spaceships(world: &World) -> Vec<(Object, Pattern)> {
     let parts = Analysis::default().with_tuning(job_tuning()).parts_of(world).unwrap_or_default();
     let ships = parts.into_iter().filter_map(|(object, bounds)| {
         let ship = object.filter(|object| object.kind() == ObjectKind::Spaceship)?;
-        Some((ship, world.pattern().combine(Combine::And, &world.topology().place(&Pattern::filled(&bounds)))))
+        Some((ship, within(world.topology(), world.pattern(), &bounds)))
     });
     ships.collect()
 }
@@ -134,17 +135,16 @@ impl Trial {
 
     /// Objects that the board would have without the piece are not named.
     fn settled(&self, census: &Census, lifespan: u64, control: &Control) -> Result<Ending, Error> {
-        let within =
-            |cells: &Pattern, place| cells.combine(Combine::And, &self.both.topology().place(&Pattern::filled(place)));
+        let part = |cells: &Pattern, place| within(self.both.topology(), cells, place);
         let (cells, alone) = (census.world.pattern(), after(&self.board, lifespan, control)?);
         let all = census.objects.iter().flat_map(|kind| kind.places.iter().map(|place| (&kind.object, place)));
-        let mut new: Vec<_> = all.filter(|(_, place)| within(cells, place) != within(alone.pattern(), place)).collect();
+        let mut new: Vec<_> = all.filter(|(_, place)| part(cells, place) != part(alone.pattern(), place)).collect();
         let stationary = new.iter().filter(|(object, _)| object.kind() != ObjectKind::Spaceship);
         let mut period = None;
         if let Some(common @ 2..) = stationary.map(|(object, _)| object.period()).try_fold(1, common_period)
             && let Some(lasting) = self.what_is_back(&census.world, lifespan, common, control)?
         {
-            new.retain(|(object, place)| object.kind() == ObjectKind::Spaceship || within(&lasting, place).is_empty());
+            new.retain(|(object, place)| object.kind() == ObjectKind::Spaceship || part(&lasting, place).is_empty());
             period = Some(common);
         }
         let size = if period.is_some() { cells.population().to_f64() as u64 } else { new.len() as u64 };

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use lifeboard_formats::{Content, Destination, Document, Error, ImageFormat, RenderOptions};
 
 use super::Storage;
+use crate::editor::cells::taken_from;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Control, Job, Kind, Wait};
-use crate::editor::tab::{Tab, taken_from};
+use crate::editor::tab::Tab;
 
 /// A preview has at most so many frames, with so many pixels along a side.
 const MOST_FRAMES: usize = 120;

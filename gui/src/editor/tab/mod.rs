@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use history::Change;
 use history::History;
-use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, States, Topology, World};
+use lifeboard_engine::{Count, Point, Rect, States, Topology, World};
 use lifeboard_formats::{Document, Workspace};
 pub(crate) use snapshot::Snapshot;
 use state::State;
@@ -21,7 +21,7 @@ pub(crate) use timeline::Timeline;
 pub(crate) use traces::{Coloring, Traces};
 use transaction::Transaction;
 
-use super::camera::middle;
+use super::cells::{middle, selected, unselected};
 
 pub struct Tab {
     /// Which of the files that have been open this is.
@@ -218,16 +218,6 @@ impl Tab {
     }
 }
 
-/// The cells within a selection, or all if there is none.
-pub(super) fn selected(cells: &States, selection: Option<&Rect>) -> States {
-    selection.map_or_else(|| cells.clone(), |rect| cells.crop(rect))
-}
-
-/// The cells that [`selected`] leaves.
-pub(super) fn unselected(cells: &States, selection: Option<&Rect>) -> States {
-    selection.map_or_else(States::default, |rect| cells.combine(Combine::AndNot, &Pattern::filled(rect).into()))
-}
-
 #[cfg(test)]
 impl Tab {
     pub(super) fn set_history_budget(&mut self, bytes: u64) {
@@ -237,12 +227,4 @@ impl Tab {
     pub(super) fn history_bytes(&self) -> u64 {
         self.history.bytes(&self.state)
     }
-}
-
-/// Some cells by themselves on the plane, with all that they need to evolve as in `world`: its rule, and an odd
-/// generation if that changes the background.
-pub(super) fn taken_from(world: &World, cells: States) -> World {
-    let rule = world.rule();
-    let is_odd = rule.background(world.generation()) != rule.background(&Count::default());
-    World::default().with_rule(rule.clone()).with_states(cells).with_generation(u8::from(is_odd))
 }

@@ -1,20 +1,10 @@
 //! Changes of the rule, and of the board's size and edges.
 
-use lifeboard_engine::{Point, Rect, Rule, Topology};
+use lifeboard_engine::{Rect, Rule, Topology};
 
-use crate::editor::camera::middle;
+use crate::editor::cells::middle;
 use crate::editor::context::Context;
 use crate::editor::tab::Change;
-
-/// The part of a rectangle that is on the board.
-pub(super) fn clip(topology: Topology, rect: &Rect) -> Option<Rect> {
-    let board = topology.widen(rect.clone());
-    let (last, limit) = (rect.last(), board.last());
-    let first =
-        Point::new((&rect.corner.x).max(&board.corner.x).clone(), (&rect.corner.y).max(&board.corner.y).clone());
-    let last = Point::new(last.x.min(limit.x), last.y.min(limit.y));
-    (first.x <= last.x && first.y <= last.y).then(|| Rect::spanning(&first, &last))
-}
 
 pub(in crate::editor) fn set_rule(context: &mut Context, rule: Rule) {
     let before = context.tab.world().clone();

@@ -8,12 +8,13 @@ use lifeboard_formats::{Document, Error, Format, Loaded, Remedy};
 
 use super::ghost::Floating;
 use super::selection::NOTHING_SELECTED;
+use crate::editor::cells::{selected, taken_from, unselected};
 use crate::editor::compute::cells_after;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Job, Kind, Wait};
 use crate::editor::random::randomised;
 use crate::editor::rules::{embed_unless_found, read_options};
-use crate::editor::tab::{self, Change, Snapshot, Tab};
+use crate::editor::tab::{Change, Snapshot, Tab};
 
 /// More runs than this go to the clipboard as macrocell, which is far smaller for a regular pattern.
 const MOST_RUNS_AS_RLE: u32 = 10_000_000;
@@ -64,7 +65,7 @@ struct Copied {
 fn as_text(world: &World, states: &States) -> Result<String, Error> {
     let cells = states.pattern();
     let bounds = cells.bounds().unwrap_or_default();
-    let mut document = Document::new(tab::taken_from(world, states.shift(&-&bounds.corner)));
+    let mut document = Document::new(taken_from(world, states.shift(&-&bounds.corner)));
     embed_unless_found(&mut document, None);
     let runs = cells.fewest_runs().max(bounds.height.min(cells.population()));
     let is_small = runs <= MOST_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
@@ -111,7 +112,7 @@ pub(in crate::editor) enum Part {
 
 /// The cells with one part a generation later, as if the other were not there.
 fn advanced(world: &World, rect: &Rect, part: Part) -> Result<States, lifeboard_engine::Error> {
-    let (inside, outside) = (tab::selected(world.states(), Some(rect)), tab::unselected(world.states(), Some(rect)));
+    let (inside, outside) = (selected(world.states(), Some(rect)), unselected(world.states(), Some(rect)));
     let (moving, resting) = match part {
         Part::Inside => (inside, outside),
         Part::Outside => (outside, inside),
@@ -129,13 +130,13 @@ pub(in crate::editor) struct Clipboard {
 
 fn copy_from(draft: Draft, selection: Option<&Rect>, cut: bool) -> Result<Option<Copied>, Error> {
     let world = &draft.from.world;
-    let chosen = tab::selected(world.states(), selection);
+    let chosen = selected(world.states(), selection);
     if chosen.pattern().is_empty() {
         return Ok(None);
     }
     let text = as_text(world, &chosen)?;
     let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.pattern().population());
-    let rest = cut.then(|| tab::unselected(world.states(), selection));
+    let rest = cut.then(|| unselected(world.states(), selection));
     Ok(Some(Copied { text, message, removal: rest.map(|rest| draft.with_cells("cut", rest)) }))
 }
 

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use lifeboard_engine::{
-    Analysis, Combine, Count, Error, Object, Pattern, Point, Rect, Rule, Size, States, Topology, Transform, World,
+    Analysis, Combine, Count, Error, Object, Point, Rect, Rule, Size, States, Topology, Transform, World,
 };
 
-use crate::editor::camera::middle;
+use crate::editor::cells::{middle, overwritten};
 use crate::editor::compute::cells_after;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
@@ -30,15 +30,11 @@ pub(crate) enum PasteMode {
 impl PasteMode {
     /// The cells of a board once those that float have been placed.
     pub(in crate::editor) fn apply(self, board: &World, floating: &States) -> States {
-        let place = |cells: &Pattern| board.topology().place(cells);
-        let (cells, placed) = (board.states(), floating.map(place));
+        let placed = || floating.map(|cells| board.topology().place(cells));
         match self {
-            Self::Or => cells.combine(Combine::Or, &placed),
-            Self::Xor => cells.combine(Combine::Xor, &placed),
-            Self::Copy => {
-                let covered = Pattern::filled(&floating.pattern().bounds().unwrap_or_default());
-                cells.combine(Combine::AndNot, &place(&covered).into()).combine(Combine::Or, &placed)
-            }
+            Self::Or => board.states().combine(Combine::Or, &placed()),
+            Self::Xor => board.states().combine(Combine::Xor, &placed()),
+            Self::Copy => overwritten(board, &floating.pattern().bounds().unwrap_or_default(), floating),
         }
     }
 }

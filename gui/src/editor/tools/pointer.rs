@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, States};
 
-use super::board::clip;
 use super::ghost::Floating;
 use super::selection::Lifted;
 use super::symmetry::Symmetry;
 use crate::editor::camera::Camera;
+use crate::editor::cells::clip;
 use crate::editor::context::Context;
 use crate::editor::tab::Change;
 

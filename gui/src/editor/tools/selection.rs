@@ -4,8 +4,7 @@ use std::sync::{Arc, Weak};
 
 use lifeboard_engine::{Combine, Pattern, Point, Rect, States, Transform};
 
-use super::board::clip;
-use crate::editor::camera::middle;
+use crate::editor::cells::{clip, middle, unselected};
 use crate::editor::context::Context;
 use crate::editor::tab::{Change, Snapshot, Tab};
 
@@ -101,7 +100,7 @@ pub(in crate::editor) fn select_all(context: &mut Context) {
 pub(in crate::editor) fn delete(context: &mut Context) {
     let tab = &mut context.tab;
     let rect = tab.selection().cloned().unwrap_or_else(|| tab.cursor_rect());
-    tab.edit_cells("delete", tab.cells().combine(Combine::AndNot, &Pattern::filled(&rect).into()));
+    tab.edit_cells("delete", unselected(tab.cells(), Some(&rect)));
 }
 
 /// Turns or flips the selection or the pattern about its own middle.

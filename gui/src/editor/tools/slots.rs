@@ -3,10 +3,11 @@
 use lifeboard_engine::{Combine, World};
 use lifeboard_formats::Document;
 
+use crate::editor::cells::taken_from;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
 use crate::editor::storage::samples;
-use crate::editor::tab::{Change, taken_from};
+use crate::editor::tab::Change;
 
 pub(in crate::editor) fn save(context: &mut Context, letter: char) {
     let tab = &mut context.tab;
