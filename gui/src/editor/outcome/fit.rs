@@ -64,15 +64,19 @@ impl Search<'_> {
     fn ending(&self, ghost: &Ghost) -> Result<Option<Ending>, Error> {
         let piece = ghost.cells().map(|cells| self.board.topology().place(cells));
         let trial = Trial::new(&self.board, piece.clone(), self.board.states().combine(Combine::Or, &piece));
-        let is_apart_at = |board: &World, age| {
-            let run = |world| after(world, age, self.control).map(|world| world.states().clone());
-            Ok::<_, Error>(Trial::new(board, run(&trial.piece)?, run(&trial.both)?).is_apart())
+        let is_apart_at = |age, board: &World, both: &World| {
+            let piece = after(&trial.piece, age, self.control)?;
+            Ok::<_, Error>(Trial::new(board, piece.states().clone(), both.states().clone()).is_apart())
         };
         let is_whole = piece.pattern().population() == ghost.cells().pattern().population();
-        if !is_whole || !trial.is_apart() || !is_apart_at(&self.next, 1)? || is_apart_at(&self.last, self.limit)? {
+        if !is_whole || !trial.is_apart() || !is_apart_at(1, &self.next, &after(&trial.both, 1, self.control)?)? {
             return Ok(None);
         }
-        trial.ending(self.limit, false, self.control).map(Some)
+        let last = after(&trial.both, self.limit, self.control)?;
+        if is_apart_at(self.limit, &self.last, &last)? {
+            return Ok(None);
+        }
+        trial.ending(&last, self.limit, false, self.control).map(Some)
     }
 }
 

@@ -152,13 +152,15 @@ impl Trial {
         Ok(Ending::Settled { lifespan, size, period, names })
     }
 
-    /// Unless `is_timed`, or if it stops a growth, the lifespan is only an age by which it has settled. That is far quicker.
-    pub(super) fn ending(&self, limit: u64, is_timed: bool, control: &Control) -> Result<Ending, Error> {
-        let last = after(&self.both, limit, control)?;
+    /// How the trial ends, given `last`, which is `both` at the age `limit`.
+    ///
+    /// The lifespan is exact only if `is_timed` and no growth is stopped. Else it is an age by which all has settled,
+    /// which is far quicker to find.
+    pub(super) fn ending(&self, last: &World, limit: u64, is_timed: bool, control: &Control) -> Result<Ending, Error> {
         // A census is slow to give up, and most trials do not settle.
-        match gain_per_period(&last, (limit / 2).min(LONGEST_WATCH), control)? {
+        match gain_per_period(last, (limit / 2).min(LONGEST_WATCH), control)? {
             Some((_, gain)) if gain > 0.0 => return Ok(Ending::Growing),
-            Some((period @ 2.., _)) if self.stops_growth(&last, limit, period, control)? => {
+            Some((period @ 2.., _)) if self.stops_growth(last, limit, period, control)? => {
                 let size = last.pattern().population().to_f64() as u64;
                 return Ok(Ending::Settled { lifespan: limit, size, period: Some(period), names: None });
             }
@@ -166,7 +168,7 @@ impl Trial {
             _ => {}
         }
         let analysis = Analysis::default().with_limit(limit).with_tuning(job_tuning());
-        match analysis.census(if is_timed { &self.both } else { &last }, |_| !control.is_cancelled()) {
+        match analysis.census(if is_timed { &self.both } else { last }, |_| !control.is_cancelled()) {
             Err(Error::Cancelled) => Err(Error::Cancelled),
             Err(_) => Ok(Ending::Unknown),
             Ok(census) if census.fate == Fate::Growing => Ok(Ending::Growing),
@@ -181,7 +183,11 @@ impl Trial {
     pub(super) fn verdict(&self, limit: u64, control: &Control) -> Result<Verdict, Error> {
         let contact = self.first_contact(limit, control)?;
         let is_alone = self.board.pattern().is_empty();
-        let ending = if contact.is_some() || is_alone { Some(self.ending(limit, true, control)?) } else { None };
+        let ending = if contact.is_some() || is_alone {
+            Some(self.ending(&after(&self.both, limit, control)?, limit, true, control)?)
+        } else {
+            None
+        };
         Ok(Verdict { start: self.both.generation().clone(), limit, contact, ending })
     }
 }
