@@ -1,5 +1,6 @@
 //! The library: the patterns that are built in, and those in a folder.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -111,10 +112,14 @@ fn search<'a>(entries: &'a [Entry], query: &str) -> Vec<&'a Item> {
     items
 }
 
+#[derive(Default)]
 pub(crate) struct Library {
     built_in: Vec<Entry>,
-    /// The folder that is shown in place of those, and its patterns.
+    /// The built-in patterns that have been parsed, by name.
+    documents: RefCell<HashMap<&'static str, Arc<Document>>>,
+    /// The folder that is shown in place of the built-in patterns, and its own.
     folder: Option<(PathBuf, Vec<Entry>)>,
+    revision: u64,
     listing: Job<Result<Vec<Entry>, String>>,
     /// The files that are in sight, and those that have been read, one at a time.
     wanted: Vec<PathBuf>,
@@ -124,8 +129,12 @@ pub(crate) struct Library {
 
 impl Library {
     pub(super) fn new() -> Self {
-        let (listing, reading) = Default::default();
-        Self { built_in: built_in(), folder: None, listing, wanted: Vec::new(), readings: HashMap::new(), reading }
+        Self { built_in: built_in(), ..Self::default() }
+    }
+
+    /// A number that changes whenever [`Library::search`] may find something else for the same query.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
@@ -148,13 +157,17 @@ impl Library {
     /// What an item holds. A file has nothing until it has been looked at, and read.
     pub(crate) fn content(&self, item: &Item) -> Option<Reading> {
         match item {
-            Item::BuiltIn(known) => Some(Ok(document(known).into())),
+            Item::BuiltIn(known) => {
+                let mut documents = self.documents.borrow_mut();
+                Some(Ok(documents.entry(known.name).or_insert_with(|| document(known).into()).clone()))
+            }
             Item::File(path) => self.readings.get(path).cloned(),
         }
     }
 
     pub(super) fn browse(&mut self, context: &mut Context, folder: Option<PathBuf>) {
         self.folder = folder.clone().map(|folder| (folder, Vec::new()));
+        self.revision += 1;
         self.listing = Job::default();
         self.forget_pictures();
         if let Some(folder) = folder {
@@ -173,7 +186,10 @@ impl Library {
 
     pub(super) fn tick(&mut self, context: &mut Context) {
         match (self.listing.result(Wait::No, &mut context.feedback), &mut self.folder) {
-            (Some(Ok(found)), Some((_, entries))) => *entries = found,
+            (Some(Ok(found)), Some((_, entries))) => {
+                *entries = found;
+                self.revision += 1;
+            }
             (Some(Err(error)), _) => context.feedback.warn(format!("Cannot list {error}")),
             _ => {}
         }

@@ -1,20 +1,29 @@
 //! The panel of the library: patterns to float or to open.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use eframe::egui::{ComboBox, Key, Response, Role, ScrollArea, TextEdit, Ui, WidgetInfo};
 use lifeboard_formats::Document;
 
 use super::thumbnail;
-use crate::editor::library::{Item, golly_folder};
+use crate::editor::library::{Item, Library, golly_folder};
 use crate::editor::words::number;
 use crate::editor::{Action, Command, Editor};
 
 /// A tip shows so many lines of comments.
 const MOST_COMMENTS: usize = 6;
 
+/// The result of a search. A folder may hold too many patterns to search it in every frame.
+struct Found {
+    query: String,
+    revision: u64,
+    items: Rc<[Item]>,
+}
+
 pub(super) struct LibraryPanel {
     query: String,
+    found: Option<Found>,
     golly: Option<PathBuf>,
     wants_focus: bool,
     /// A click and its time, which waits to see whether a second follows. Floating may ask a question, which would
@@ -46,13 +55,24 @@ fn describe(ui: &mut Ui, item: &Item, content: Option<Result<&Document, &String>
 
 impl LibraryPanel {
     pub(super) fn new() -> Self {
-        Self { query: String::new(), golly: golly_folder(), wants_focus: false, click: None }
+        Self { query: String::new(), found: None, golly: golly_folder(), wants_focus: false, click: None }
     }
 
     /// Starts a new search.
     pub(super) fn focus(&mut self) {
         self.query.clear();
         self.wants_focus = true;
+    }
+
+    fn search(&mut self, library: &Library) -> Rc<[Item]> {
+        let (query, revision) = (&self.query, library.revision());
+        self.found.take_if(|found| found.query != *query || found.revision != revision);
+        let found = self.found.get_or_insert_with(|| Found {
+            query: query.clone(),
+            revision,
+            items: library.search(query).into_iter().cloned().collect(),
+        });
+        found.items.clone()
     }
 
     fn source_name(&self, folder: Option<&Path>) -> String {
@@ -137,7 +157,7 @@ impl LibraryPanel {
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
-        let items: Vec<_> = editor.library().search(&self.query).into_iter().cloned().collect();
+        let items = self.search(editor.library());
         match items.first() {
             Some(first)
                 if field.lost_focus() && ui.input_mut(|input| input.consume_key(Default::default(), Key::Enter)) =>

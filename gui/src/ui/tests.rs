@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::App;
 use crate::editor::tests::Fixture;
-use crate::editor::{Command, Menu, TABLE};
+use crate::editor::{Action, Command, Menu, TABLE};
 
 struct Window {
     harness: Harness<'static, App>,
@@ -237,6 +237,18 @@ fn a_gun_from_the_library_is_stopped_by_a_fit() {
     window.burst([Key::ArrowRight, Key::ArrowDown].repeat(18).into_iter().map(|arrow| key(Modifiers::NONE, arrow)));
     assert!(window.press(Modifiers::NONE, Key::F7).shows("Outcomes nearby") && window.shows("Stable, period 30"));
     assert_eq!(window.press(Modifiers::NONE, Key::Enter).status(), "0 43");
+}
+
+#[test]
+fn the_library_lists_the_source_that_is_chosen() {
+    let mut window = Window::new();
+    let folder = window.folder.path().to_owned();
+    std::fs::write(folder.join("row.rle"), "3o!").unwrap();
+    window.press(Modifiers::COMMAND, Key::B);
+    for (source, has_file) in [(Some(folder), true), (None, false)] {
+        window.harness.state_mut().editor.send(Action::Browse(source));
+        assert_eq!(window.catch_up().shows("row.rle"), has_file);
+    }
 }
 
 #[test]
