@@ -67,8 +67,10 @@ pub(super) struct Stamp {
 pub(super) struct Recovery {
     folder: PathBuf,
     own: Option<LockedFile>,
-    /// What earlier editors left, the latest last.
-    left_behind: Vec<Offer>,
+    /// The latest work that another editor left behind.
+    offer: Option<Offer>,
+    /// The files that were left before that, the latest last. Each is read only when it comes to be offered.
+    earlier: Vec<LockedFile>,
     written: Stamp,
     due: Option<Instant>,
     writer: Option<JoinHandle<Result<()>>>,
@@ -83,18 +85,19 @@ impl Recovery {
         }
         files.retain(|file| file.extension().is_some_and(|extension| extension == "ron"));
         files.sort();
-        let left_behind = files.into_iter().filter_map(LockedFile::lock).map(Offer::new).collect();
-        Self { folder, own: None, left_behind, written: Stamp::default(), due: None, writer: None }
+        let mut earlier: Vec<_> = files.into_iter().filter_map(LockedFile::lock).collect();
+        let offer = earlier.pop().map(Offer::new);
+        Self { folder, own: None, offer, earlier, written: Stamp::default(), due: None, writer: None }
     }
 
     /// The latest offer, and the number of those before it.
     pub(super) fn offer(&self) -> Option<(&Offer, usize)> {
-        self.left_behind.split_last().map(|(latest, earlier)| (latest, earlier.len()))
+        self.offer.as_ref().map(|offer| (offer, self.earlier.len()))
     }
 
     /// Takes the latest offer, which stays on the disk until it is removed.
     pub(super) fn take_offer(&mut self) -> Option<Offer> {
-        self.left_behind.pop()
+        std::mem::replace(&mut self.offer, self.earlier.pop().map(Offer::new))
     }
 
     /// When the work with this stamp should be written, unless it has been.

@@ -144,6 +144,21 @@ fn version_1_of_the_editors_own_files_opens() {
 }
 
 #[test]
+fn work_that_was_left_behind_is_offered_latest_first() {
+    let fixture = Fixture::new();
+    fs::create_dir_all(fixture.path("state/recovery")).unwrap();
+    fs::write(fixture.path("state/recovery/1.ron"), include_str!("fixtures/recovery-1.ron")).unwrap();
+    fs::write(fixture.path("state/recovery/2.ron"), include_str!("fixtures/recovery-2.ron")).unwrap();
+    let mut editor = fixture.another(None).editor;
+    for expected in [("Untitled", 1), ("glider.rle", 0)] {
+        let (offer, earlier) = editor.storage().offer().unwrap();
+        assert_eq!((offer.names[0].as_str(), earlier), expected);
+        editor.send(Action::DiscardUnsavedWork);
+    }
+    assert!(editor.storage().offer().is_none());
+}
+
+#[test]
 fn a_picture_is_exported() {
     let mut fixture = Fixture::new();
     let file = fixture.path("glider.png");
