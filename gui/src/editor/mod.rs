@@ -230,11 +230,7 @@ impl Editor {
         if self.tab().file() != file || self.feedback().question().is_some() {
             self.pointer.end_gesture();
         }
-        let has_lost_states =
-            |ghost: &tools::Ghost| 1 << (ghost.cells().planes().len() - 1) >= self.tab().world().rule().states();
-        if self.floating.ghost().is_some_and(has_lost_states) {
-            self.floating.discard();
-        }
+        self.floating.discard_if_too_many_planes(self.context.tab.world().rule());
         self.context.notice_changes();
         self.fits.tick(&mut self.context, &mut self.floating);
         result

@@ -209,6 +209,11 @@ impl Floating {
         self.ghost.take().is_some()
     }
 
+    /// Discards a ghost whose states need more binary digits than those of the rule, as they may once that has changed.
+    pub(in crate::editor) fn discard_if_too_many_planes(&mut self, rule: &Rule) {
+        self.ghost.take_if(|ghost| 1 << (ghost.offsets.planes().len() - 1) >= rule.states());
+    }
+
     /// Moves the ghost to where `to` says, from where it is. Returns whether there is one.
     pub(in crate::editor) fn move_ghost(&mut self, to: impl FnOnce(&Point) -> Point) -> bool {
         let Some(ghost) = &mut self.ghost else { return false };
