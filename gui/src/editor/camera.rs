@@ -60,18 +60,14 @@ impl Camera {
     }
 
     pub(super) fn resize(&mut self, screen: [f32; 2]) {
-        if std::mem::replace(&mut self.screen, screen) != screen
-            && let Some((rect, largest)) = self.fitted.take()
-        {
-            self.fit_up_to(&rect, largest);
+        if std::mem::replace(&mut self.screen, screen) != screen {
+            self.fit_again();
         }
     }
 
     pub(super) fn set_hexagonal(&mut self, hexagonal: bool) {
-        if std::mem::replace(&mut self.hexagonal, hexagonal) != hexagonal
-            && let Some((rect, largest)) = self.fitted.take()
-        {
-            self.fit_up_to(&rect, largest);
+        if std::mem::replace(&mut self.hexagonal, hexagonal) != hexagonal {
+            self.fit_again();
         }
     }
 
@@ -195,6 +191,12 @@ impl Camera {
 
     pub(super) fn fit_board(&mut self, rect: &Rect) {
         self.fit_up_to(rect, LARGEST_SQUARE);
+    }
+
+    fn fit_again(&mut self) {
+        if let Some((rect, largest)) = self.fitted.take() {
+            self.fit_up_to(&rect, largest);
+        }
     }
 
     fn fit_up_to(&mut self, rect: &Rect, largest: u32) {

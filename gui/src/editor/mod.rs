@@ -50,7 +50,7 @@ pub use jobs::Wake;
 use jobs::{Jobs, Wait};
 pub use key::{Key, Keymap};
 use library::Library;
-use lifeboard_engine::{Census, Point, Rect, Size, States, Topology, World};
+use lifeboard_engine::{Census, Point, Rect, Size, Topology, World};
 use lifeboard_formats::Document;
 use outcome::{Fits, Preview};
 use playback::{Playback, RunMode, Sampler};
@@ -91,7 +91,7 @@ pub(crate) fn first_board() -> Topology {
 impl Editor {
     /// An empty torus with the sample slots, or whatever `file` holds.
     pub fn new(file: Option<PathBuf>, keymap: Option<Keymap>, folders: Folders, wake: Wake) -> Self {
-        let empty = Snapshot::new(World::default().with_topology(first_board()), &States::default());
+        let empty = Snapshot::new(World::default().with_topology(first_board()));
         let mut context = Context {
             tab: Tab::new(0, &Document::new(World::default()), empty, Arc::new(storage::samples())),
             hidden: Vec::new(),

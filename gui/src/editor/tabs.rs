@@ -69,10 +69,9 @@ impl Context {
     /// Drops a tab, unless it is the only one. If it was shown, the one that was shown before it comes back.
     pub(super) fn remove_tab(&mut self, file: usize) {
         if self.tab.file() == file
-            && let Some(next) = self.hidden.pop()
+            && let Some(previous) = self.hidden.last()
         {
-            let last = self.exchange(next);
-            self.hidden.push(last);
+            self.show_tab(previous.tab.file());
         }
         for closed in self.hidden.extract_if(.., |hidden| hidden.tab.file() == file) {
             self.tab.inherit_slots(&closed.tab);

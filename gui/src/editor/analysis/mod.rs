@@ -6,7 +6,7 @@ mod card;
 use std::sync::Arc;
 
 pub(crate) use card::Card;
-use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Point, Rect, States};
+use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Point, Rect};
 
 use super::context::Context;
 use super::feedback::{Effect, Page};
@@ -82,7 +82,7 @@ impl Findings {
         let (from, revision) = (context.tab.shown().clone(), context.tab.revision());
         self.settling.start(&mut context.jobs, Kind::Shown("Settling"), move |control| {
             let census = Analysis::default().census(&from.world, |share| control.keep_going(share))?;
-            Ok(Settled { revision, from, to: Snapshot::new(census.world.clone(), &States::default()), census })
+            Ok(Settled { revision, from, to: Snapshot::new(census.world.clone()), census })
         });
     }
 

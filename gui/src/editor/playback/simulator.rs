@@ -62,7 +62,7 @@ impl Worker {
         let traces = request.from.traces.clone().filter(|traces| traces.coloring() == request.coloring);
         let mut traces = match request.coloring {
             Coloring::Plain => None,
-            coloring => traces.or_else(|| Traces::new(coloring, &request.from.world)),
+            coloring => Some(traces.unwrap_or_else(|| Traces::new(coloring, &request.from.world))),
         };
         let traced = Count::from(if traces.is_some() { MOST_TRACED } else { 0 });
         let mut step = request.generations.checked_sub(&traced).unwrap_or_default().max(1u8.into());
@@ -76,7 +76,7 @@ impl Worker {
             }
             step = 1u8.into();
         }
-        self.at = Some(Snapshot::traced(universe.world()?, &States::default(), traces.map(Traces::drawn)));
+        self.at = Some(Snapshot::sharing(universe.world()?, &States::default(), traces.map(Traces::drawn)));
         Ok(self.at.clone())
     }
 }

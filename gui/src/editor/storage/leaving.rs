@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use lifeboard_engine::States;
 use lifeboard_formats::Error;
 
 use super::Storage;
@@ -132,7 +131,7 @@ impl Storage {
     fn restore_tab(&mut self, context: &mut Context, tab: UnsavedTab) -> Result<(), Error> {
         match (tab.pattern, tab.path) {
             (Some(document), path) => {
-                let start = Snapshot::new(document.world.clone(), &States::default());
+                let start = Snapshot::new(document.world.clone());
                 self.begin(context, PatternFile { needs_save_as: true, ..PatternFile::named(path) }, &document, start);
                 self.files[context.tab.file()].revision = None;
             }

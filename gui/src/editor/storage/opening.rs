@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lifeboard_engine::{States, Topology, World};
+use lifeboard_engine::{Topology, World};
 use lifeboard_formats::{Document, Error, Format, Loaded, Workspace};
 
 use super::Storage;
@@ -38,7 +38,7 @@ pub(super) fn read_pattern(path: &Path, entry: Option<String>) -> Result<Pattern
     let mut options = read_options(None);
     options.entry = entry;
     let loaded = options.load(path)?;
-    Ok(PatternRead { start: Snapshot::new(loaded.document.world.clone(), &States::default()), loaded, on_disk })
+    Ok(PatternRead { start: Snapshot::new(loaded.document.world.clone()), loaded, on_disk })
 }
 
 fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
@@ -139,12 +139,7 @@ impl Storage {
 
     /// Opens a pattern that has no file.
     pub(in crate::editor) fn begin_document(&mut self, context: &mut Context, document: &Document) {
-        self.begin(
-            context,
-            PatternFile::default(),
-            document,
-            Snapshot::new(document.world.clone(), &States::default()),
-        );
+        self.begin(context, PatternFile::default(), document, Snapshot::new(document.world.clone()));
     }
 
     /// Opens an empty board with the present rule.

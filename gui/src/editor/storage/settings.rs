@@ -58,7 +58,7 @@ fn load(path: &Path) -> anyhow::Result<Settings> {
 }
 
 /// The settings in force, and the file that keeps them.
-pub(in crate::editor) struct SettingsFile {
+pub(super) struct SettingsFile {
     path: PathBuf,
     settings: Settings,
 }
@@ -69,17 +69,17 @@ impl SettingsFile {
         Self { settings: Settings { version: VERSION, ..load(&path).unwrap_or_default() }, path }
     }
 
-    pub(in crate::editor) fn get(&self) -> &Settings {
+    pub(super) fn get(&self) -> &Settings {
         &self.settings
     }
 
     /// Changes the settings without writing the file. The next write includes the change.
-    pub(in crate::editor) fn change_unwritten(&mut self, change: impl FnOnce(&mut Settings)) {
+    pub(super) fn change_unwritten(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
     }
 
     /// Changes the settings, and their file unless that is one that we cannot read or is of a newer Lifeboard.
-    pub(in crate::editor) fn change(&mut self, feedback: &mut Feedback, change: impl FnOnce(&mut Settings)) {
+    pub(super) fn change(&mut self, feedback: &mut Feedback, change: impl FnOnce(&mut Settings)) {
         let stored = load(&self.path);
         if let Ok(stored) = &stored {
             // Another editor may have added recent files since this one started.

@@ -12,7 +12,7 @@ pub(in crate::editor) fn samples() -> Workspace {
     Workspace::read(include_str!("samples.ron").as_bytes()).expect("the samples are a valid workspace")
 }
 
-pub(in crate::editor) struct WorkspaceFile {
+pub(super) struct WorkspaceFile {
     path: PathBuf,
     /// The slots as the file held them when it was last read or written.
     written: Arc<Workspace>,
@@ -25,12 +25,12 @@ impl WorkspaceFile {
         Self { path, written: tab.slots().clone(), data_folder }
     }
 
-    pub(in crate::editor) fn path(&self) -> &Path {
+    pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
     /// The slots that differ from the file.
-    pub(in crate::editor) fn changed_slots(&self, tab: &Tab) -> Vec<char> {
+    pub(super) fn changed_slots(&self, tab: &Tab) -> Vec<char> {
         tab.slots().changes_from(&self.written)
     }
 
@@ -70,7 +70,7 @@ impl WorkspaceFile {
         Ok(())
     }
 
-    pub(in crate::editor) fn write(&mut self, context: &mut Context) -> Result<(), Error> {
+    pub(super) fn write(&mut self, context: &mut Context) -> Result<(), Error> {
         self.write_changes(context, self.path.clone(), &self.written.clone())
     }
 
@@ -79,7 +79,7 @@ impl WorkspaceFile {
     }
 
     /// Writes the filled slots to another file, which becomes the workspace.
-    pub(in crate::editor) fn write_to(&mut self, context: &mut Context, path: PathBuf) -> Result<(), Error> {
+    pub(super) fn write_to(&mut self, context: &mut Context, path: PathBuf) -> Result<(), Error> {
         self.write_changes(context, path, &Workspace::default())
     }
 }

@@ -20,12 +20,12 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// `kept` are cells that are kept anyway, so that what the two share is not counted twice.
-    pub(in crate::editor) fn new(world: World, kept: &States) -> Arc<Self> {
-        Self::traced(world, kept, None)
+    pub(in crate::editor) fn new(world: World) -> Arc<Self> {
+        Self::sharing(world, &States::default(), None)
     }
 
-    pub(in crate::editor) fn traced(world: World, kept: &States, traces: Option<Traces>) -> Arc<Self> {
+    /// `kept` are cells that are kept anyway, so that what the two share is not counted twice.
+    pub(in crate::editor) fn sharing(world: World, kept: &States, traces: Option<Traces>) -> Arc<Self> {
         let bytes = world.states().memory_beyond(kept) + traces.as_ref().map_or(0, Traces::bytes) + OVERHEAD;
         Arc::new(Self {
             population: world.pattern().population(),

@@ -28,17 +28,12 @@ pub(crate) struct Traces {
 impl Traces {
     pub(crate) const LEVELS: usize = 12;
 
-    /// Traces that begin with this world, unless the colouring has none.
-    pub(in crate::editor) fn new(coloring: Coloring, world: &World) -> Option<Self> {
+    /// Trails or ages that begin with this world.
+    pub(in crate::editor) fn new(coloring: Coloring, world: &World) -> Self {
+        debug_assert_ne!(coloring, Coloring::Plain);
         let cells = world.flattened().pattern().clone();
         let level = |index| if index == 0 || coloring == Coloring::Trails { cells.clone() } else { Pattern::default() };
-        let picture = cells.clone().into();
-        (coloring != Coloring::Plain).then(|| Self {
-            coloring,
-            last: world.states().clone(),
-            levels: std::array::from_fn(level),
-            picture,
-        })
+        Self { coloring, last: world.states().clone(), levels: std::array::from_fn(level), picture: cells.into() }
     }
 
     pub(crate) fn coloring(&self) -> Coloring {

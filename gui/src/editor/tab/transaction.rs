@@ -25,14 +25,14 @@ impl Transaction<'_> {
     }
 
     pub(crate) fn set_world(&mut self, world: World) {
-        self.set_snapshot(Snapshot::new(world, self.state.kept_cells()));
+        self.set_snapshot(Snapshot::sharing(world, self.state.kept_cells(), None));
     }
 
     pub(crate) fn set_cells(&mut self, cells: States) {
         let shown = &self.state.shown;
         // Trails are kept to build by.
         let traces = shown.traces.clone().filter(|traces| traces.coloring() == Coloring::Trails);
-        self.set_snapshot(Snapshot::traced(shown.world.clone().with_states(cells), self.state.kept_cells(), traces));
+        self.set_snapshot(Snapshot::sharing(shown.world.clone().with_states(cells), self.state.kept_cells(), traces));
     }
 
     /// Forgets all that was edited or computed after a generation.

@@ -40,7 +40,8 @@ impl Draft {
     }
 
     fn with_cells(self, name: &'static str, cells: States) -> Prepared {
-        Prepared { name, to: Snapshot::new(self.from.world.clone().with_states(cells), &self.kept), from: self.from }
+        let to = Snapshot::sharing(self.from.world.clone().with_states(cells), &self.kept, None);
+        Prepared { name, from: self.from, to }
     }
 }
 

@@ -67,8 +67,6 @@ pub(in crate::editor) fn transform_about_cursor(context: &mut Context, how: Tran
 pub(in crate::editor) fn clear_board(context: &mut Context) {
     context.playback.pause();
     let empty = context.tab.world().clone().with_states(States::default()).with_generation(0u8);
-    context
-        .tab
-        .transact(Change::Edit("clear the board"), |edit| edit.start_at(Snapshot::new(empty, &States::default())));
+    context.tab.transact(Change::Edit("clear the board"), |edit| edit.start_at(Snapshot::new(empty)));
     put_cursor(context, &context.centre());
 }
