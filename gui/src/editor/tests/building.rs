@@ -1,14 +1,8 @@
 //! What the editor says of a pattern is what running it shows.
 
-use lifeboard_engine::{Analysis, Combine, Count, Pattern, Universe};
+use lifeboard_engine::{Analysis, Combine, Count, Pattern};
 
 use super::*;
-
-fn after(world: &World, generations: u64) -> World {
-    let mut universe = Universe::new(world.clone()).unwrap();
-    universe.advance(generations).unwrap();
-    universe.world().unwrap()
-}
 
 fn verdict(fixture: &Fixture) -> String {
     fixture.editor.preview().outcome().unwrap().verdict.to_string()

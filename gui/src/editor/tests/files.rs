@@ -104,10 +104,7 @@ fn with_own_files(recovery: &str, settings: &str) -> Fixture {
         fs::create_dir_all(fixture.path(name).parent().unwrap()).unwrap();
         fs::write(fixture.path(name), text).unwrap();
     }
-    let mut fixture = fixture.another(None);
-    fixture.editor.send(Action::RestoreUnsavedWork);
-    fixture.editor.wait_until_idle();
-    fixture
+    fixture.restored()
 }
 
 #[test]
@@ -181,11 +178,7 @@ fn a_drawing_in_a_later_generation_is_not_lost_unasked() {
     assert_eq!(fixture.run("?0 Ctrl+W").question(), Some("Save the pattern?"));
 
     fixture.run("?2 :Quit");
-    let folder = fixture.folder.clone();
-    drop(fixture);
-    let mut next = Fixture::start(folder, None);
-    next.editor.send(Action::RestoreUnsavedWork);
-    next.editor.wait_until_idle();
+    let next = fixture.restored();
     assert_eq!((next.generation(), next.population()), (8, 4));
 }
 

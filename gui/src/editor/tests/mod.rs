@@ -12,10 +12,16 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect, Size, Topology};
+use lifeboard_engine::{Point, Rect, Size, Topology, Universe};
 use tempfile::TempDir;
 
 use super::*;
+
+fn after(world: &World, generations: u64) -> World {
+    let mut universe = Universe::new(world.clone()).unwrap();
+    universe.advance(generations).unwrap();
+    universe.world().unwrap()
+}
 
 /// An editor in a folder of its own, and a transcript of what it showed.
 pub(crate) struct Fixture {
@@ -182,9 +188,14 @@ impl Fixture {
         self.editor.feedback().message().map_or("", |message| &message.text)
     }
 
-    /// The next editor in the same folder, once this one has ended with no chance to ask, and has its work restored.
+    /// As [`Fixture::restored`], after an end with no chance to ask.
     fn crashed_and_restored(mut self) -> Self {
         self.editor.storage.keep_unsaved_work_now(&self.editor.context).unwrap();
+        self.restored()
+    }
+
+    /// Ends this editor, and restores the work that is offered to the next in the same folder.
+    fn restored(self) -> Self {
         let folder = self.folder.clone();
         drop(self);
         let mut next = Self::start(folder, None);

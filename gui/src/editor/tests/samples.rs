@@ -1,14 +1,8 @@
 //! Each sample does what its name and its comment say.
 
-use lifeboard_engine::{Analysis, Fate, ObjectKind, Universe};
+use lifeboard_engine::{Analysis, Fate, ObjectKind};
 
 use super::*;
-
-fn after(world: &World, generations: u16) -> World {
-    let mut universe = Universe::new(world.clone()).unwrap();
-    universe.advance(generations).unwrap();
-    universe.world().unwrap()
-}
 
 fn population(world: &World) -> u64 {
     u64::try_from(&world.pattern().population()).unwrap()

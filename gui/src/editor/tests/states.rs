@@ -48,12 +48,8 @@ fn slots_and_unsaved_work_keep_their_states_when_the_rule_file_is_gone() {
     fixture.run("Space A :SaveWorkspace 5");
     fixture.editor.storage.keep_unsaved_work_now(&fixture.editor.context).unwrap();
     fs::remove_dir_all(fixture.path("fuses")).unwrap();
-    let (world, folder) = (fixture.editor.tab().world().clone(), fixture.folder.clone());
-    drop(fixture);
-
-    let mut restored = Fixture::start(folder, None);
-    restored.editor.send(Action::RestoreUnsavedWork);
-    restored.editor.wait_until_idle();
+    let world = fixture.editor.tab().world().clone();
+    let mut restored = fixture.restored();
     assert_eq!(*restored.editor.tab().world(), world);
     assert_eq!(cells_in(restored.run("Ctrl+Delete a"), 2), 2);
 }

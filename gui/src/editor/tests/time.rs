@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lifeboard_engine::{Count, Universe};
+use lifeboard_engine::Count;
 
 use super::*;
 
@@ -14,12 +14,6 @@ fn run_until(fixture: &mut Fixture, generation: u64) {
         fixture.editor.tick(now);
         std::thread::yield_now();
     }
-}
-
-fn after(world: &World, generations: u64) -> World {
-    let mut universe = Universe::new(world.clone()).unwrap();
-    universe.advance(generations).unwrap();
-    universe.world().unwrap()
 }
 
 fn visit(fixture: &mut Fixture, generation: u64) -> World {
