@@ -4,7 +4,7 @@ use eframe::egui::{ComboBox, TextEdit, Ui};
 use lifeboard_engine::Topology;
 
 use super::joins;
-use super::properties::field;
+use super::widgets::{field, warning};
 use crate::editor::first_board;
 
 /// The words of [`Topology::edges`], each with its label.
@@ -95,7 +95,9 @@ impl BoardForm {
         };
         if let Some(sides) = sides {
             ui.horizontal(|ui| {
-                (0..).zip(sides).for_each(|(side, label)| drop(ui.selectable_value(&mut self.side, side, label)))
+                for (side, label) in sides.into_iter().enumerate() {
+                    ui.selectable_value(&mut self.side, side, label);
+                }
             });
         }
         ui.columns(2 + usize::from(self.has_shift()), |columns| {
@@ -108,7 +110,7 @@ impl BoardForm {
                 field(ui, "Shift", TextEdit::singleline(&mut self.shift));
             }
         });
-        let topology = self.topology().map_err(|reason| ui.colored_label(ui.visuals().warn_fg_color, reason)).ok()?;
+        let topology = self.topology().map_err(|reason| warning(ui, reason)).ok()?;
         joins::diagram(ui, topology);
         Some(topology)
     }

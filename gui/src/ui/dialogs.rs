@@ -1,14 +1,14 @@
 //! The dialogs, and the editor's questions.
 
-use eframe::egui::{self, Align, Button, Id, Key, Layout, Modal, Modifiers, ScrollArea, TextEdit, Ui, Window};
+use eframe::egui::{self, Align, Button, Id, Layout, Modal, ScrollArea, TextEdit, Ui, Window};
 use lifeboard_engine::Count;
 
-use super::App;
 use super::board_form::BoardForm;
 use super::file_dialog::FileDialog;
-use super::help::{self, KeysForm};
+use super::keys_form::KeysForm;
 use super::palette::Palette;
-use super::properties::field;
+use super::widgets::{choose, field};
+use super::{App, help};
 use crate::editor::{Action, Dialog, Editor, first_board};
 
 const MOST_BUTTONS_IN_A_ROW: usize = 3;
@@ -21,33 +21,6 @@ pub(super) enum Open {
     Keys(KeysForm),
     File(Box<FileDialog>),
     Palette(Palette),
-}
-
-/// A row of buttons, and which was chosen. Return chooses the first, if it is enabled, and Escape the last.
-pub(super) fn choose(ui: &mut Ui, labels: &[&str], first_enabled: bool) -> Option<usize> {
-    let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    let mut choice = pressed(Key::Escape).then_some(labels.len() - 1);
-    let enter = ui.input(|input| input.key_pressed(Key::Enter));
-    ui.add_space(8.0);
-    ui.allocate_ui_with_layout([ui.available_width(), 24.0].into(), Layout::right_to_left(Align::Center), |ui| {
-        for (index, &label) in labels.iter().enumerate().rev() {
-            if ui
-                .add_enabled(
-                    index > 0 || first_enabled,
-                    Button::new(label).selected(index == 0).min_size([72.0, 24.0].into()),
-                )
-                .clicked()
-            {
-                choice = Some(index);
-            }
-        }
-    });
-    let choice = choice.or((enter && first_enabled).then_some(0));
-    if choice.is_some() {
-        // The same key must not answer the next question too.
-        ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-    }
-    choice
 }
 
 /// As [`choose`], with all but the last in a list.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use eframe::egui::{ColorImage, Image, TextEdit, TextureHandle, TextureOptions, Ui, Vec2};
 use lifeboard_formats::{ImageFormat, RenderOptions};
 
-use super::properties::field;
 use super::theme;
+use super::widgets::{field, warning};
 use crate::editor::{Action, Editor, ExportPreview};
 
 const LABELS: [&str; 4] = ["Pixels to a cell", "Generations", "Step", "Delay in ms"];
@@ -73,9 +73,7 @@ impl ExportForm {
 
     pub(super) fn preview(&mut self, ui: &mut Ui, editor: &Editor, format: Option<ImageFormat>, room: Vec2) {
         let (options, preview) = match (self.options(ui, editor, format), editor.storage().export_preview().cloned()) {
-            (Err(reason), _) | (_, Some(Err(reason))) => {
-                return drop(ui.colored_label(ui.visuals().warn_fg_color, reason));
-            }
+            (Err(reason), _) | (_, Some(Err(reason))) => return warning(ui, reason),
             (_, None) => return,
             (Ok(options), Some(Ok(preview))) => (options, preview),
         };

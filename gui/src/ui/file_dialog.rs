@@ -7,9 +7,8 @@ use eframe::egui::{Align, Label, Layout, TextEdit, Ui, vec2};
 use lifeboard_formats::{Format, ImageFormat};
 
 use super::browser::{Browser, Pick};
-use super::dialogs::choose;
 use super::export_form::ExportForm;
-use super::properties::field;
+use super::widgets::{choose, field};
 use super::{library, thumbnail};
 use crate::editor::library::{Item, is_pattern};
 use crate::editor::{Action, Dialog, Editor};

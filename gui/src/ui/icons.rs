@@ -1,8 +1,8 @@
 //! Icons, painted as lines on a 16x16 grid, because the fonts have no such symbols.
 
-use eframe::egui::{Button, Color32, Painter, Pos2, Response, Role, Shape, Stroke, Ui, WidgetInfo, vec2};
+use eframe::egui::{Button, Color32, Painter, Pos2, Role, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::keyboard::key_of;
+use super::keyboard::key_in_brackets;
 use crate::editor::{Command, Editor};
 
 pub(super) const CHECK_MARK: &str = "3 8 6 12 13 4";
@@ -27,6 +27,7 @@ fn paths(command: Command, advancing: bool) -> &'static str {
         Undo => "6 2 2 6 6 10, 2 6 10 6 13 7 14 10 13 13 10 14 6 14",
         Redo => "10 2 14 6 10 10, 14 6 6 6 3 7 2 10 3 13 6 14 10 14",
         Fit => "2 6 2 2 6 2, 10 2 14 2 14 6, 14 10 14 14 10 14, 6 14 2 14 2 10, *6 6 10 6 10 10 6 10",
+        // A crosshair, for Follow.
         _ => "8 1 8 5, 8 11 8 15, 1 8 5 8, 11 8 15 8, 8 3 12 4 13 8 12 12 8 13 4 12 3 8 4 4 8 3",
     }
 }
@@ -45,8 +46,9 @@ pub(super) fn paint(painter: &Painter, centre: Pos2, paths: &str, color: Color32
 }
 
 /// A button for a command, with its label and key as the tip.
-pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) -> Option<Response> {
-    let (entry, on, enabled) = (command.entry()?, editor.is_on(command) == Some(true), editor.is_enabled(command));
+pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) {
+    let Some(entry) = command.entry() else { return };
+    let (on, enabled) = (editor.is_on(command) == Some(true), editor.is_enabled(command));
     let response = ui.add_enabled(enabled, Button::selectable(on, "").min_size(vec2(30.0, 26.0)));
     response.widget_info(|| WidgetInfo::selected(Role::Button, enabled, on, entry.label));
     let color = if command == Command::RunOrPause { super::theme::of(ui).accent } else { ui.visuals().text_color() };
@@ -59,6 +61,5 @@ pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) -> Opti
     if response.clicked() {
         editor.send(command);
     }
-    let key = key_of(editor, command).map(|key| format!(" ({key})")).unwrap_or_default();
-    Some(response.on_hover_text(format!("{}{key}", entry.label)))
+    response.on_hover_text(format!("{}{}", entry.label, key_in_brackets(editor, command)));
 }

@@ -160,8 +160,17 @@ pub(super) fn key_of(editor: &Editor, command: Command) -> Option<String> {
     editor.bindings().keys(command).first().copied().map(spelled)
 }
 
+/// The first key of a command in brackets after a space, or nothing if it has none.
+pub(super) fn key_in_brackets(editor: &Editor, command: Command) -> String {
+    key_of(editor, command).map(|key| format!(" ({key})")).unwrap_or_default()
+}
+
+pub(super) fn all_keys(editor: &Editor, command: Command) -> String {
+    editor.bindings().keys(command).into_iter().map(spelled).collect::<Vec<_>>().join("   ")
+}
+
 /// A key as this system's menus spell it.
-pub(super) fn spelled(key: &str) -> String {
+fn spelled(key: &str) -> String {
     let key = key.replace("KeypadEnter", "Keypad Enter");
     if cfg!(target_os = "macos") { key.replace("Ctrl+", "Cmd+") } else { key }
 }

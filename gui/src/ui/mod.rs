@@ -14,6 +14,7 @@ mod help;
 mod icons;
 mod joins;
 mod keyboard;
+mod keys_form;
 mod layer;
 mod library;
 mod menus;
@@ -29,6 +30,7 @@ mod tests;
 mod theme;
 mod thumbnail;
 mod view;
+mod widgets;
 mod window;
 
 use std::time::Instant;

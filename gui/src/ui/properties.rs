@@ -1,17 +1,12 @@
 //! The panel for the rule, the board, and the name, author and comments.
 
-use eframe::egui::{Response, TextEdit, Ui};
+use eframe::egui::{Button, TextEdit, Ui};
 use lifeboard_engine::Topology;
 
 use super::board_form::BoardForm;
 use super::rule_form::RuleForm;
+use super::widgets::field;
 use crate::editor::{Action, Editor};
-
-/// A text field under its label.
-pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
-    let label = ui.weak(label);
-    ui.add(edit.desired_width(f32::INFINITY)).labelled_by(label.id)
-}
 
 #[derive(Default)]
 pub(super) struct Properties {
@@ -29,7 +24,7 @@ impl Properties {
         self.board.take_if(|(began_as, _)| *began_as != present);
         let (_, form) = self.board.get_or_insert_with(|| (present, BoardForm::new(present)));
         let changed = form.show(ui).filter(|&topology| topology != present);
-        if ui.add_enabled(changed.is_some(), eframe::egui::Button::new("Apply")).clicked()
+        if ui.add_enabled(changed.is_some(), Button::new("Apply")).clicked()
             && let Some(topology) = changed
         {
             editor.send(Action::SetTopology(topology));

@@ -4,7 +4,7 @@ use eframe::egui::{ComboBox, RichText, TextEdit, Ui};
 use lifeboard_engine::{Rule, Topology};
 use lifeboard_formats::RuleSpec;
 
-use super::properties::field;
+use super::widgets::{field, warning};
 use crate::editor::{Action, Editor, read_options};
 
 /// The rules that a course is likely to visit: a label, a name that finds the rule, and what to know or to try.
@@ -75,7 +75,7 @@ impl RuleForm {
                 }
                 self.draft = None;
             }
-            Some(Err(error)) => drop(ui.colored_label(ui.visuals().warn_fg_color, &*error)),
+            Some(Err(error)) => warning(ui, &*error),
             _ => {}
         }
     }
