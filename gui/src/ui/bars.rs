@@ -75,7 +75,9 @@ pub(super) fn tabs(ui: &mut Ui, editor: &mut Editor) {
             }
         });
     });
-    action.into_iter().for_each(|action| editor.send(action));
+    if let Some(action) = action {
+        editor.send(action);
+    }
 }
 
 /// What to try, while there is no message and no explanation.

@@ -53,7 +53,9 @@ impl Browser {
             for (label, folder) in [("Up", self.folder.parent().map(PathBuf::from)), ("Home", std::env::home_dir())] {
                 let is_chosen =
                     ui.add_enabled(folder.is_some(), Button::new(label)).clicked() || (goes_up && label == "Up");
-                folder.filter(|_| is_chosen).into_iter().for_each(|folder| self.enter(folder));
+                if is_chosen && let Some(folder) = folder {
+                    self.enter(folder);
+                }
             }
             ui.checkbox(&mut self.shows_all, "All files");
             ui.add(Label::new(RichText::new(self.folder.to_string_lossy()).weak()).truncate());
@@ -110,7 +112,9 @@ impl Browser {
                 });
             });
         });
-        next.into_iter().for_each(|folder| self.enter(folder));
+        if let Some(folder) = next {
+            self.enter(folder);
+        }
         pick
     }
 }

@@ -53,5 +53,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         let show = |ui: &mut Ui| row(ui, &census.world, index, kind, marked == Some(index));
         action = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), show).inner.or(action);
     }
-    action.into_iter().for_each(|action| editor.send(action));
+    if let Some(action) = action {
+        editor.send(action);
+    }
 }

@@ -91,8 +91,12 @@ pub(super) fn fits(ui: &mut Ui, editor: &mut Editor) {
             if index == chosen && is_new {
                 row.scroll_to_me(None);
             }
-            clicked = row.clicked().then_some(index).or(clicked);
+            if row.clicked() {
+                clicked = Some(index);
+            }
         }
     });
-    clicked.into_iter().for_each(|index| editor.send(Action::ChooseOutcome(index)));
+    if let Some(index) = clicked {
+        editor.send(Action::ChooseOutcome(index));
+    }
 }

@@ -80,6 +80,14 @@ impl App {
         }
     }
 
+    /// Lets the editor work, and asks for a frame when it next needs one.
+    fn tick(&mut self, ctx: &egui::Context) {
+        let now = Instant::now();
+        if let Some(due) = self.editor.tick(now) {
+            ctx.request_repaint_after(due.saturating_duration_since(now));
+        }
+    }
+
     /// What must go on while the window is minimised or covered, when nothing is drawn.
     fn keep_working(&mut self, ctx: &egui::Context) {
         let closing = ctx.input(|input| input.viewport().close_requested()) && !self.quitting;
@@ -87,10 +95,7 @@ impl App {
             self.dialog = None;
             self.editor.send(Command::Close);
         }
-        let now = Instant::now();
-        if let Some(due) = self.editor.tick(now) {
-            ctx.request_repaint_after(due.saturating_duration_since(now));
-        }
+        self.tick(ctx);
         self.carry_out_effects(ctx);
         if closing && !self.quitting {
             // There is a question to answer.
@@ -176,7 +181,8 @@ impl App {
             return;
         }
         ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 6.0;
             for page in [Page::Library, Page::Slots, Page::Pattern, Page::Census] {
                 ui.selectable_value(&mut self.page, page, format!("{page:?}"));
             }
@@ -221,10 +227,8 @@ impl App {
         self.menu_open = ctx.any_popup_open();
 
         // The widgets may have started something, so the editor is asked again when it is next needed.
-        let (shown, now) = (self.editor.tab().shown().clone(), Instant::now());
-        if let Some(due) = self.editor.tick(now) {
-            ctx.request_repaint_after(due.saturating_duration_since(now));
-        }
+        let shown = self.editor.tab().shown().clone();
+        self.tick(&ctx);
         if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, self.editor.tab().shown()) {
             ctx.request_repaint();
         }

@@ -24,17 +24,15 @@ struct KeyFilter<'a> {
 
 impl ApplicationHandler<UserEvent> for KeyFilter<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, mut event: WindowEvent) {
-        if let WindowEvent::KeyboardInput { event: key, .. } = &event
-            && let Key::Named(NamedKey::Insert | NamedKey::Delete | NamedKey::Copy | NamedKey::Cut) = key.logical_key
-        {
-            self.named_clipboard_key.set(true);
-        }
-        // The keypad's Enter goes on with the physical code of a key that no keyboard has, which `keyboard` recognises.
-        // Its meaning in text fields is untouched.
-        if let WindowEvent::KeyboardInput { event: key, .. } = &mut event
-            && key.physical_key == KeyCode::NumpadEnter
-        {
-            key.physical_key = KeyCode::F35.into();
+        if let WindowEvent::KeyboardInput { event: key, .. } = &mut event {
+            if let Key::Named(NamedKey::Insert | NamedKey::Delete | NamedKey::Copy | NamedKey::Cut) = key.logical_key {
+                self.named_clipboard_key.set(true);
+            }
+            // The keypad's Enter is passed on with the physical code of F35, which no keyboard has, so that `keyboard`
+            // can tell it from Return. Its meaning in text fields is untouched.
+            if key.physical_key == KeyCode::NumpadEnter {
+                key.physical_key = KeyCode::F35.into();
+            }
         }
         self.inner.window_event(event_loop, window, event);
     }
