@@ -26,7 +26,7 @@ pub enum Action {
     OpenText(String),
     NewBoard(Topology),
     Open(PathBuf),
-    /// Shows the tab of this file, or closes it.
+    /// Shows the tab of the file with this index.
     ShowTab(usize),
     CloseTab(usize),
     /// Lists a folder in the library, or else the patterns that are built in.

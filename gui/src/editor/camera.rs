@@ -11,14 +11,14 @@ use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
 use super::cells::middle;
 
 const LARGEST_SQUARE: u32 = 128;
-/// Fitting a tiny pattern stops here, which leaves room around it. A board has none, and fills the screen.
+/// Fitting a tiny pattern stops here, which leaves room around it. A board needs no room, and fills the screen.
 const LARGEST_FITTED_SQUARE: u32 = 24;
 const LARGEST_SCALE: u32 = 100_000;
 /// The pixels that a fitted pattern leaves free across the screen.
 const FITTED_MARGIN: f32 = 16.0;
 /// No screen is 2^this pixels across.
 const SCREEN_BITS: u32 = 16;
-/// So many squares more than cover the screen are far off it, from its middle.
+/// Positions are clamped to a screen and so many squares from the middle, which is well out of sight.
 const FAR_MARGIN: u32 = 16;
 /// From one row of regular hexagons to the next, in their widths.
 const HEXAGON_PITCH: f32 = 0.866_025_4;
@@ -117,7 +117,7 @@ impl Camera {
         self.cell_from_squares(centres.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or([x, y]))
     }
 
-    /// The square that holds a cell, counted from the middle one. Far off the screen, it is only said to be far.
+    /// The square that holds a cell, counted from the middle one. Far off the screen, it is clamped.
     fn squares_from_cell(&self, cell: &Point) -> [f32; 2] {
         let Point { x, y } = cell - &self.centre;
         let [across, down] = self.squares().map(|far| f64::from(far + FAR_MARGIN));

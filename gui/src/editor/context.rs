@@ -147,9 +147,9 @@ impl Context {
         self.playback.pause();
     }
 
-    /// Shows a generation that has been computed, or is within `patience`.
-    pub(super) fn take_step(&mut self, patience: Duration) {
-        self.playback.take_outcome(patience, &mut self.tab, &mut self.feedback);
+    /// Shows a generation that has been computed, or is within `timeout`.
+    pub(super) fn take_step(&mut self, timeout: Duration) {
+        self.playback.take_result(timeout, &mut self.tab, &mut self.feedback);
         self.notice_changes();
     }
 

@@ -160,9 +160,9 @@ impl Editor {
         self.pointer.end_gesture();
         // Steps add up without waiting; any other command should act on the generation that they reach.
         if !matches!(command, Step | BigStep | StepBack)
-            && let Some(patience) = self.context.playback.type_ahead()
+            && let Some(timeout) = self.context.playback.type_ahead()
         {
-            self.context.take_step(patience);
+            self.context.take_step(timeout);
         }
         let hovered = self.hovered();
         let context = &mut self.context;
@@ -235,7 +235,7 @@ impl Editor {
 
             Place if self.fits.is_searching() => self.fits.places_first = true,
             Place => {
-                self.floating.stamp(context);
+                self.floating.place(context);
                 self.floating.discard();
             }
             GhostForward => self.floating.next_phase(context),
@@ -292,7 +292,7 @@ impl Editor {
             FetchSlot(letter) => slots::fetch(context, letter),
             PlaceSlot(letter) => {
                 match slots::look_up(context, letter) {
-                    // Slots are at hand in every rule, so only their states are worth a question.
+                    // Slots serve every rule, so only one with more than two states asks which rule to run.
                     Some(world) if world.states().planes().len() == 1 => {
                         self.floating.float_as_it_is(context, &world, hovered)
                     }
@@ -322,7 +322,7 @@ impl Editor {
     }
 
     pub(super) fn show_page(&mut self, page: Page) {
-        // Their list takes the place of the pages.
+        // The list of fits would hide the page.
         self.fits.forget(&mut self.floating);
         self.storage.show_side_panel();
         self.context.feedback.push(Effect::ShowPage(page));

@@ -141,11 +141,11 @@ impl<T: Send + 'static> Job<T> {
     /// The result, once there is one and unless the job was cancelled.
     pub(super) fn result(&mut self, wait: Wait, feedback: &mut Feedback) -> Option<T> {
         let (status, result) = self.0.take().filter(|(status, _)| !status.control.is_cancelled())?;
-        let patience = match wait {
+        let timeout = match wait {
             Wait::No => Duration::ZERO,
             Wait::UntilDone => Duration::MAX,
         };
-        match result.recv_timeout(patience) {
+        match result.recv_timeout(timeout) {
             Ok(value) => return Some(value),
             Err(RecvTimeoutError::Timeout) => self.0 = Some((status, result)),
             Err(RecvTimeoutError::Disconnected) => feedback.warn("The work failed through a fault in Lifeboard"),

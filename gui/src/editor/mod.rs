@@ -173,7 +173,7 @@ impl Editor {
         &self.library
     }
 
-    /// That of what was last identified.
+    /// The card of what was last identified.
     pub(crate) fn card(&self) -> Option<&Card> {
         self.findings.card(self.tab())
     }
@@ -219,7 +219,7 @@ impl Editor {
         self.context.feedback.take_effects()
     }
 
-    /// Does some work, and then gives up what that has made pointless.
+    /// Does some work, and then drops the ghost, gesture, step or fits that it has made invalid.
     fn update<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let file = self.tab().file();
         let result = work(self);
@@ -264,7 +264,7 @@ impl Editor {
         })
     }
 
-    /// The work that nobody asks for.
+    /// The jobs that the user does not wait for.
     fn tick_background(&mut self) {
         self.preview.tick(&mut self.context, &self.floating, self.storage.settings().preview);
         self.sampler.tick(&mut self.context);

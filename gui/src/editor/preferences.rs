@@ -16,10 +16,10 @@ impl Editor {
     }
 
     pub(super) fn bind(&mut self, command: Command, key: Option<&Key>) {
-        let loser = key.and_then(|key| self.bindings().command(key)).filter(|&other| other != command);
+        let previous = key.and_then(|key| self.bindings().command(key)).filter(|&other| other != command);
         self.context.feedback.clear_message();
-        if let Some((key, loser)) = key.zip(loser) {
-            let label = loser.entry().map_or("Its slot", |entry| entry.label);
+        if let Some((key, previous)) = key.zip(previous) {
+            let label = previous.entry().map_or("Its slot", |entry| entry.label);
             self.context.feedback.warn(format!("{key} is taken from: {label}"));
         }
         self.change_settings(|settings| settings.keys.bind(command, key));

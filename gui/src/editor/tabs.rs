@@ -24,7 +24,7 @@ impl Context {
     }
 
     /// The generation that a tab shows, or will once it has been computed.
-    pub(super) fn heading_for<'a>(&'a self, tab: &'a Tab) -> &'a Count {
+    pub(super) fn target_generation<'a>(&'a self, tab: &'a Tab) -> &'a Count {
         let hidden = self.hidden.iter().find(|hidden| hidden.tab.file() == tab.file());
         hidden.map_or(self.playback.target(), |hidden| hidden.target.as_ref()).unwrap_or(tab.generation())
     }

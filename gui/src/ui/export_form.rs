@@ -56,7 +56,9 @@ impl ExportForm {
                 ui.add_enabled_ui(index == 0 || format == Some(ImageFormat::Gif), |ui| field(ui, LABELS[index], edit));
             }
         });
-        if self.asked.replace((self.texts.clone(), format)) != self.asked {
+        let wanted = Some((self.texts.clone(), format));
+        if self.asked != wanted {
+            self.asked = wanted;
             editor.send(Action::PreviewExport(self.options(ui, editor, format).ok().map(Box::new)));
         }
     }

@@ -35,7 +35,7 @@ pub fn image(cells: &States, viewport: &Viewport, size: [u32; 2], colors: &[Colo
 /// A texture that is drawn again only when what it shows has changed.
 pub(super) struct Layer<K> {
     texture: Option<TextureHandle>,
-    /// Those of the cells.
+    /// The bounds of the cells.
     bounds: Option<lifeboard_engine::Rect>,
     /// The squares in place of the texture, while they are painted as hexagons.
     hexagons: Option<ColorImage>,

@@ -201,8 +201,9 @@ impl App {
         self.take_input(&ctx);
         self.carry_out_effects(&ctx);
         self.editor.tick(Instant::now());
-        if self.dark.replace(self.editor.settings().dark) != self.dark {
-            theme::apply(&ctx, self.editor.settings().dark);
+        let dark = self.editor.settings().dark;
+        if self.dark.replace(dark) != Some(dark) {
+            theme::apply(&ctx, dark);
             ui.set_style(ctx.global_style());
         }
 

@@ -13,7 +13,7 @@ const HEIGHT: f32 = 66.0;
 const GUTTERS: [f32; 2] = [64.0, 16.0];
 /// The least distance between ticks.
 const TICK_GAP: f32 = 90.0;
-/// A span that is not sampled is marked from this width on, and named from that.
+/// A span that is not sampled is dashed from the first of these widths on, and labelled from the second.
 const MARKED_SPAN: f32 = 6.0;
 const NAMED_SPAN: f32 = 90.0;
 

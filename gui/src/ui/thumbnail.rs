@@ -9,8 +9,9 @@ use lifeboard_engine::{States, Viewport, World};
 
 use super::{layer, theme};
 
-/// The most squares along a picture's side, as a power of two, and the most points along a square's.
-const DETAIL: u64 = 7;
+/// A picture has at most 2^this squares along a side.
+const DETAIL: u64 = 8;
+/// The most points along a square's side.
 const LARGEST_SQUARE: f32 = 6.0;
 const LEAST_CARD_WIDTH: f32 = 84.0;
 pub(super) const CARD_HEIGHT: f32 = 80.0;
@@ -33,7 +34,7 @@ fn draw(ui: &Ui, Subject { cells, colors, room }: &Subject) -> TextureHandle {
         [&bounds.width, &bounds.height]
             .map(|length| (u32::try_from(&(length.clone() >> scale)).unwrap_or(0) + u32::from(scale > 0)).max(1))
     };
-    let least = bounds.width.bits().max(bounds.height.bits()).saturating_sub(DETAIL + 1) as u32;
+    let least = bounds.width.bits().max(bounds.height.bits()).saturating_sub(DETAIL) as u32;
     let scale = (least..)
         .find(|&scale| size_at(scale).into_iter().zip(room).all(|(size, room)| size <= *room))
         .unwrap_or(least);

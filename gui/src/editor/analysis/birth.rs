@@ -7,11 +7,12 @@ use crate::editor::cells::{taken_from, within};
 use crate::editor::compute::{advance, job_universe};
 use crate::editor::jobs::Control;
 
-/// The run is first looked at in about so many places, and then in every generation after the last that lacks the object.
-const LOOKS: u64 = 256;
+/// The search samples about so many generations of a span, and then narrows the span to the interval after the last
+/// sample that lacks the object.
+const SAMPLES: u64 = 256;
 
-/// An object's cells at any time, which counts from the settled generation.
-struct Course {
+/// An object's cells at any time. Time 0 is the settled generation, and those before it are negative.
+struct Trajectory {
     place: Rect,
     /// The cells that it may cover in its first period, and what those hold in each phase, as offsets from its place.
     area: Pattern,
@@ -19,7 +20,7 @@ struct Course {
     displacement: (i64, i64),
 }
 
-impl Course {
+impl Trajectory {
     fn new(settled: &World, place: &Rect, period: u64, control: &Control) -> Result<Self, Error> {
         let topology = settled.topology();
         let offsets = |world: &World, rect: &Rect| {
@@ -57,7 +58,8 @@ impl Course {
         world.states().combine(Combine::And, &area.into()) == self.cells(time).map(place)
     }
 
-    /// The last generation without the object and its time, among those from `start` at `from` until before `until`.
+    /// The last sample that lacks the object, and its time. Samples are `stride` apart in `from..until`, and `start` is
+    /// the world at `from`.
     fn last_without(
         &self,
         start: &World,
@@ -85,19 +87,19 @@ pub(super) fn find(
     period: u64,
     control: &Control,
 ) -> Result<(Count, Rect), Error> {
-    let course = Course::new(settled, place, period, control)?;
+    let trajectory = Trajectory::new(settled, place, period, control)?;
     let age = settled.generation().checked_sub(start.generation()).unwrap_or_default();
     let age = u64::try_from(&age).ok().and_then(|age| i64::try_from(age).ok()).ok_or(Error::TooLargeToAnalyse)?;
     let (mut first, mut span, mut born) = (start.clone(), [-age, 0], -age);
     loop {
-        let stride = (span[0].abs_diff(span[1]) / LOOKS).max(1);
-        let Some((world, time)) = course.last_without(&first, span, stride, control)? else { break };
+        let stride = (span[0].abs_diff(span[1]) / SAMPLES).max(1);
+        let Some((world, time)) = trajectory.last_without(&first, span, stride, control)? else { break };
         (first, span, born) = (world, [time, span[1].min(time + stride as i64)], time + 1);
         if stride == 1 {
             break;
         }
     }
-    let mut bounds = course.cells(born).pattern().bounds().unwrap_or_else(|| place.clone());
+    let mut bounds = trajectory.cells(born).pattern().bounds().unwrap_or_else(|| place.clone());
     bounds.corner = settled.topology().nearest_cell(&bounds.corner);
     Ok((start.generation() + &age.abs_diff(-born).into(), bounds))
 }

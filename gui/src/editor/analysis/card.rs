@@ -18,7 +18,7 @@ pub(crate) struct Card {
 }
 
 impl Card {
-    /// `figures` leaves out those that have no value.
+    /// Figures that have no value are left out.
     fn new<const N: usize>(
         world: World,
         [name, code]: [Option<&str>; 2],
@@ -55,7 +55,7 @@ impl Card {
         Self::new(world, [object.name(), Some(object.apgcode().as_str())], object.to_string(), figures)
     }
 
-    /// A world as a whole, if it repeats or grows. It is taken off its board for the second, since nothing grows there.
+    /// A world as a whole, if it repeats or grows. Growth is looked for on the plane, since a board would end it.
     fn of_world(world: World, control: &Control) -> Result<Option<Self>, Error> {
         let watch = |share| control.keep_going(share);
         if let Some(object) = Analysis::default().identify(&world, watch)? {

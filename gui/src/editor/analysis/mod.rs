@@ -1,4 +1,4 @@
-//! Identifying an object, and running until the pattern has settled.
+//! Identifying an object, running until the pattern has settled, and finding the birth of an object of the census.
 
 mod birth;
 mod card;
@@ -29,7 +29,7 @@ impl Moment {
 
 struct Identified {
     moment: Moment,
-    /// Or else what to say.
+    /// The card, or why there is none.
     found: Result<Card, &'static str>,
 }
 
@@ -60,9 +60,9 @@ pub(super) struct Findings {
     identified: Option<(Rect, Moment)>,
     /// With the revision that it is about.
     card: Option<(Card, u64)>,
-    tracing: Job<Result<Born, Error>>,
+    finding_birth: Job<Result<Born, Error>>,
     /// The row of the census, and the object in it, whose birth was last gone to.
-    traced: Option<(usize, usize)>,
+    last_birth: Option<(usize, usize)>,
 }
 
 impl Findings {
@@ -137,7 +137,7 @@ impl Findings {
         self.census = Some((census, context.tab.revision()));
         self.row = None;
         self.identified = None;
-        self.traced = None;
+        self.last_birth = None;
         context.feedback.push(Effect::ShowPage(Page::Census));
     }
 
@@ -162,7 +162,7 @@ impl Findings {
         let Some((census, _)) = self.census(&context.tab) else { return };
         let Some(kind) = census.objects.get(row) else { return };
         let index =
-            self.traced.filter(|(last, _)| *last == row).map_or(0, |(_, index)| (index + 1) % kind.places.len());
+            self.last_birth.filter(|(last, _)| *last == row).map_or(0, |(_, index)| (index + 1) % kind.places.len());
         let name = kind.object.name().unwrap_or("object");
         let subject = match kind.places.len() {
             1 => format!("The {name}"),
@@ -171,15 +171,15 @@ impl Findings {
         let (settled, place, period) = (census.world.clone(), kind.places[index].clone(), kind.object.period());
         let (start, revision) =
             (context.tab.timeline().last_edit(settled.generation()).clone(), context.tab.revision());
-        self.traced = Some((row, index));
-        self.tracing.start(&mut context.jobs, Kind::Shown("Tracing"), move |control| {
+        self.last_birth = Some((row, index));
+        self.finding_birth.start(&mut context.jobs, Kind::Shown("Tracing"), move |control| {
             let (generation, place) = birth::find(&start.world, &settled, &place, period, control)?;
             Ok(Born { revision, generation, place, subject })
         });
     }
 
     fn take_birth(&mut self, context: &mut Context) {
-        match self.tracing.result(Wait::No, &mut context.feedback) {
+        match self.finding_birth.result(Wait::No, &mut context.feedback) {
             Some(Ok(Born { revision, generation, place, subject })) if revision == context.tab.revision() => {
                 context.go_to("go to the birth", generation.clone());
                 context.feedback.say(format!("{subject} is there from generation {}", number(&generation)));

@@ -18,12 +18,13 @@ use crate::editor::tools::{Floating, Ghost};
 /// The ghost is tried up to so many cells each way, and in so many phases.
 const REACH: i64 = 6;
 const MOST_PHASES: u64 = 8;
-/// A trial lasts as long as a glider needs to cross all that there is, and so many generations more.
+/// A trial lasts as long as a glider needs to cross all that there is, and so many generations more. The
+/// crossing is cut off at [`LONGEST_CROSSING`].
 const SPARE_GENERATIONS: u64 = 384;
-const LONGEST_TRIAL: u64 = 4096;
+const LONGEST_CROSSING: u64 = 4096;
 
 /// The fits that end alike, the nearest first.
-pub(crate) struct Group {
+pub(crate) struct FitGroup {
     pub(crate) label: String,
     pub(crate) ghosts: Vec<Ghost>,
 }
@@ -80,10 +81,10 @@ impl Search<'_> {
     }
 }
 
-fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<Group>, Error> {
+fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<FitGroup>, Error> {
     let all = board.states().combine(Combine::Or, &ghost.cells());
     let span = all.pattern().bounds().map(|bounds| bounds.width.max(bounds.height)).unwrap_or_default();
-    let limit = SPARE_GENERATIONS + 4 * u64::try_from(&span).unwrap_or(u64::MAX).min(LONGEST_TRIAL / 4);
+    let limit = SPARE_GENERATIONS + 4 * u64::try_from(&span).unwrap_or(u64::MAX).min(LONGEST_CROSSING / 4);
     let (next, last) = (after(board, 1, control)?, after(board, limit, control)?);
     let search = Search { board: board.clone(), next, last, limit, control };
 
@@ -101,12 +102,12 @@ fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<Group>,
         candidates.par_iter().map(try_one).filter_map(Result::transpose).collect::<Result<Vec<_>, Error>>()?;
 
     fits.sort_by_key(|(ending, _)| ending.rank());
-    let mut groups: Vec<Group> = Vec::new();
+    let mut groups: Vec<FitGroup> = Vec::new();
     for (ending, ghost) in fits {
         let label = ending.label();
         match groups.iter_mut().find(|group| group.label == label) {
             Some(group) => group.ghosts.push(ghost),
-            None => groups.push(Group { label, ghosts: vec![ghost] }),
+            None => groups.push(FitGroup { label, ghosts: vec![ghost] }),
         }
     }
     Ok(groups)
@@ -115,10 +116,10 @@ fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<Group>,
 /// While there is a search or its result, the ghost does not follow the pointer.
 #[derive(Default)]
 pub(crate) struct Fits {
-    job: Job<Result<Vec<Group>, Error>>,
-    /// The generation that was searched, and the ghost's cells as they were left here.
+    job: Job<Result<Vec<FitGroup>, Error>>,
+    /// The generation that was searched, and the cells that the ghost has unless the user has changed it.
     about: Option<(Arc<Snapshot>, States)>,
-    groups: Vec<Group>,
+    groups: Vec<FitGroup>,
     /// The group and the fit within it that the ghost shows.
     chosen: (usize, usize),
     /// Whether the first fit is to be placed as soon as it is found.
@@ -126,7 +127,7 @@ pub(crate) struct Fits {
 }
 
 impl Fits {
-    pub(crate) fn groups(&self) -> &[Group] {
+    pub(crate) fn groups(&self) -> &[FitGroup] {
         &self.groups
     }
 
@@ -165,13 +166,15 @@ impl Fits {
     }
 
     pub(in crate::editor) fn choose(&mut self, floating: &mut Floating, group: usize, fit: usize) {
-        let (Some(Group { ghosts, .. }), Some((_, cells))) = (self.groups.get(group), &mut self.about) else { return };
+        let (Some(FitGroup { ghosts, .. }), Some((_, cells))) = (self.groups.get(group), &mut self.about) else {
+            return;
+        };
         self.chosen = (group, fit % ghosts.len());
         *cells = ghosts[self.chosen.1].cells();
         floating.replace(ghosts[self.chosen.1].clone());
     }
 
-    /// Lets the ghost go, and returns whether it was held.
+    /// Drops the search or its result and unpins the ghost. Returns whether there was either.
     pub(in crate::editor) fn forget(&mut self, floating: &mut Floating) -> bool {
         floating.pin(false);
         std::mem::take(self).about.is_some()
@@ -192,7 +195,7 @@ impl Fits {
                 self.groups = groups;
                 self.choose(floating, 0, 0);
                 if self.places_first {
-                    floating.stamp(context);
+                    floating.place(context);
                     floating.discard();
                     context.feedback.say(format!("Placed the first fit. {}", self.groups[0].label));
                     self.forget(floating);

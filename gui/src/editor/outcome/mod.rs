@@ -17,7 +17,7 @@ use super::jobs::{Job, Kind, Wait};
 use super::tab::Snapshot;
 use super::tools::{Floating, PasteMode};
 
-/// How many generations ahead each look goes. The first is quick, and the others follow while the ghost rests.
+/// How many generations ahead each pass goes. The first is quick, and the others follow while the ghost rests.
 const LIMITS: [u64; 3] = [512, 4096, 32_768];
 /// With more cells than this on the board and in the ghost, there is no preview and no search.
 const MOST_CELLS: u32 = 200_000;
@@ -44,11 +44,11 @@ struct Subject {
 pub struct Preview {
     subject: Option<Subject>,
     job: Job<Result<Outcome, Error>>,
-    /// The number of looks that have been taken at the subject. Until the first, the outcome is that of the last.
-    looks: usize,
+    /// The passes that are done for this subject. While there are none, the outcome is that of the subject before.
+    passes: usize,
     outcome: Option<Outcome>,
-    /// Jobs take turns, so that those which are slow to stop do not pile up behind a moving pointer.
-    turn: Arc<Mutex<()>>,
+    /// One job runs at a time, so that those which are slow to stop do not pile up behind a moving pointer.
+    lock: Arc<Mutex<()>>,
 }
 
 impl Preview {
@@ -58,7 +58,7 @@ impl Preview {
 
     /// Whether the outcome is that of the ghost as it floats now.
     pub fn is_current(&self) -> bool {
-        self.looks > 0
+        self.passes > 0
     }
 
     /// Whether there is a ghost whose outcome is too much work.
@@ -68,7 +68,7 @@ impl Preview {
 
     pub(super) fn tick(&mut self, context: &mut Context, floating: &Floating, is_wanted: bool) {
         let Some(ghost) = floating.ghost().filter(|_| is_wanted && context.playback.mode().is_none()) else {
-            return *self = Self { turn: self.turn.clone(), ..Self::default() };
+            return *self = Self { lock: self.lock.clone(), ..Self::default() };
         };
         let subject = Subject { shown: context.tab.shown().clone(), ghost: ghost.cells(), mode: floating.mode() };
         let is_known = |known: &Subject| {
@@ -78,26 +78,27 @@ impl Preview {
         let result = self.job.result(Wait::No, &mut context.feedback);
         let goes_on = matches!(&result, Some(Ok(outcome)) if !outcome.verdict.is_final());
         if let Some(result) = result {
-            self.looks += 1;
+            self.passes += 1;
             self.outcome = result.ok();
         }
         if !self.subject.as_ref().is_some_and(is_known) {
-            self.looks = 0;
+            self.passes = 0;
             self.subject = Some(subject.clone());
-            self.look(context, subject);
-        } else if goes_on && self.looks < LIMITS.len() {
-            self.look(context, subject);
+            self.start_pass(context, subject);
+        } else if goes_on && self.passes < LIMITS.len() {
+            self.start_pass(context, subject);
         }
     }
 
-    fn look(&mut self, context: &mut Context, Subject { shown, ghost, mode }: Subject) {
+    fn start_pass(&mut self, context: &mut Context, Subject { shown, ghost, mode }: Subject) {
         if is_too_large(&shown, &ghost) {
-            (self.job, self.outcome) = (Job::default(), None);
+            self.job = Job::default();
+            self.outcome = None;
             return;
         }
-        let (limit, turn) = (LIMITS[self.looks], self.turn.clone());
+        let (limit, lock) = (LIMITS[self.passes], self.lock.clone());
         self.job.start(&mut context.jobs, Kind::Background, move |control| {
-            let _turn = turn.lock();
+            let _guard = lock.lock();
             if control.is_cancelled() {
                 return Err(Error::Cancelled);
             }

@@ -26,19 +26,19 @@ const SETTLED_GENERATIONS: u64 = 30;
 /// The cells that the spaceships of these worlds will cover if nothing is in their way.
 fn lanes(worlds: [&World; 3], control: &Control) -> Result<Pattern, Error> {
     let topology = worlds[0].topology();
-    let mut fleets: BTreeMap<_, World> = BTreeMap::new();
+    let mut ships_by_speed: BTreeMap<_, World> = BTreeMap::new();
     for world in worlds {
         for (ship, cells) in spaceships(world) {
             let empty = || world.clone().with_states(States::default());
-            let fleet = fleets.entry((ship.period(), ship.displacement())).or_insert_with(empty);
-            *fleet = fleet.clone().with_pattern(fleet.pattern().combine(Combine::Or, &cells));
+            let ships = ships_by_speed.entry((ship.period(), ship.displacement())).or_insert_with(empty);
+            *ships = ships.clone().with_pattern(ships.pattern().combine(Combine::Or, &cells));
         }
     }
     // Round a board, a longer lane would only hide it.
     let shortest_side = topology.lengths().into_iter().flatten().min();
     let mut lanes = Pattern::default();
-    for ((period, (x, y)), fleet) in fleets {
-        let (mut lane, _) = envelope(&fleet, period, f64::INFINITY, control)?;
+    for ((period, (x, y)), ships) in ships_by_speed {
+        let (mut lane, _) = envelope(&ships, period, f64::INFINITY, control)?;
         let pace = x.unsigned_abs().max(y.unsigned_abs());
         for bits in (0..LANE_BITS).take_while(|bits| shortest_side.is_none_or(|side| pace << bits < side / 2)) {
             lane = lane.combine(Combine::Or, &lane.shift(&Point::new(x << bits, y << bits)));
@@ -72,8 +72,8 @@ pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Re
         _ => (verdict.limit, Pattern::default()),
     };
     // On a board, spaceships come round again and again.
-    let round = trial.both.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
-    let generations = generations.min(round.map_or(LONGEST_ENVELOPE, |side| 4 * side)).min(LONGEST_ENVELOPE);
+    let longest_side = trial.both.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
+    let generations = generations.min(longest_side.map_or(LONGEST_ENVELOPE, |side| 4 * side)).min(LONGEST_ENVELOPE);
     let (envelope, last) = envelope(&trial.both, generations, CELLS_PER_GENERATION * verdict.limit as f64, control)?;
     // The spaceships in something stable do not fly off.
     let is_stable = matches!(verdict.ending, Some(Ending::Settled { period: Some(_), names: None, .. }));

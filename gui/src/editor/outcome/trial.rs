@@ -13,8 +13,8 @@ const CONTACT_STRIDE: u64 = 16;
 /// Beyond this period, objects are not waited for until all are back in phase.
 const LONGEST_PERIOD: u64 = 1 << 20;
 
-/// The population is watched for half as long as a trial lasts, and at most for so many generations. After a trial of
-/// more than twice that, a census is taken even if no period is seen.
+/// After a trial, the population is watched for a period: for half the trial's length, and at most so many generations.
+/// If the trial is more than twice that long, a census is taken even if no period is seen.
 const LONGEST_WATCH: u64 = 4096;
 
 /// The spaceships of a world, each with its cells. There are none under a rule whose objects cannot be told apart.
@@ -58,6 +58,14 @@ pub(super) struct Trial {
     pub(super) both: World,
 }
 
+/// A trial that is apart at the age `from`, and not at `to`.
+struct ContactStep {
+    /// The trial at `from`.
+    start: Trial,
+    from: u64,
+    to: u64,
+}
+
 impl Trial {
     /// Markers that act on no live cell are left out, since they would count as contact.
     pub(super) fn new(board: &World, piece: States, both: States) -> Self {
@@ -73,14 +81,13 @@ impl Trial {
             && board.pattern().combine(Combine::And, piece.pattern()).is_empty()
     }
 
-    /// The first age at which they are not apart, among those that steps of `stride(age)` reach, and the trial at the
-    /// step before that with its age.
-    fn last_apart(
+    /// The first step that ends in contact, if one does by `limit`. A step is `stride(age)` generations.
+    fn step_into_contact(
         &self,
         limit: u64,
         stride: impl Fn(u64) -> u64,
         control: &Control,
-    ) -> Result<Option<(u64, Self, u64)>, Error> {
+    ) -> Result<Option<ContactStep>, Error> {
         let mut board = job_universe(&self.board)?;
         let mut piece = job_universe(&self.piece)?;
         let mut both = job_universe(&self.both)?;
@@ -91,7 +98,7 @@ impl Trial {
             let next =
                 Self::new(&run(&mut board)?, run(&mut piece)?.states().clone(), run(&mut both)?.states().clone());
             if !next.is_apart() {
-                return Ok(Some((age + step, last, age)));
+                return Ok(Some(ContactStep { start: last, from: age, to: age + step }));
             }
             (last, age) = (next, age + step);
         }
@@ -104,13 +111,14 @@ impl Trial {
             return Ok(Some(0));
         }
         let stride = |age: u64| CONTACT_STRIDE.max(age / CONTACT_STRIDE);
-        let Some((touching, before, age)) = self.last_apart(limit, stride, control)? else { return Ok(None) };
-        Ok(Some(before.last_apart(touching - age, |_| 1, control)?.map_or(touching, |(more, ..)| age + more)))
+        let Some(coarse) = self.step_into_contact(limit, stride, control)? else { return Ok(None) };
+        let fine = coarse.start.step_into_contact(coarse.to - coarse.from, |_| 1, control)?;
+        Ok(Some(fine.map_or(coarse.to, |fine| coarse.from + fine.to)))
     }
 
-    /// All that is there at the start but for spaceships, if the piece is part of that and it is all there again whole
-    /// periods later. `settled` is the trial at `age`.
-    fn what_is_back(
+    /// The cells at the start without the spaceships, provided that they include some of the piece, and are all alive
+    /// again after a whole number of periods. `settled` is `both` at `age`.
+    fn recurring_cells(
         &self,
         settled: &World,
         age: u64,
@@ -130,7 +138,7 @@ impl Trial {
     fn stops_growth(&self, last: &World, age: u64, period: u64, control: &Control) -> Result<bool, Error> {
         Ok(after(last, period, control)?.states() == last.states()
             && after(&self.board, age, control)?.pattern().population() > last.pattern().population()
-            && self.what_is_back(last, age, period, control)?.is_some())
+            && self.recurring_cells(last, age, period, control)?.is_some())
     }
 
     /// Objects that the board would have without the piece are not named.
@@ -142,7 +150,7 @@ impl Trial {
         let stationary = new.iter().filter(|(object, _)| object.kind() != ObjectKind::Spaceship);
         let mut period = None;
         if let Some(common @ 2..) = stationary.map(|(object, _)| object.period()).try_fold(1, common_period)
-            && let Some(lasting) = self.what_is_back(&census.world, lifespan, common, control)?
+            && let Some(lasting) = self.recurring_cells(&census.world, lifespan, common, control)?
         {
             new.retain(|(object, place)| object.kind() == ObjectKind::Spaceship || part(&lasting, place).is_empty());
             period = Some(common);

@@ -12,9 +12,9 @@ pub(super) enum Ending {
         lifespan: u64,
         /// The objects that are left, or the cells if there is a period.
         size: u64,
-        /// With which all comes back that was there at the start, if it does.
+        /// The period with which all that was there at the start comes back, if it does.
         period: Option<u64>,
-        /// Of what is left that the board would not have by itself, and that is not part of what comes back.
+        /// The new objects in words: those that the board would not have by itself, and that do not just come back.
         names: Option<String>,
     },
     Growing,
@@ -24,7 +24,7 @@ pub(super) enum Ending {
 }
 
 impl Ending {
-    /// What it is called, whenever it happens.
+    /// Its description without any generation, by which fits are grouped.
     pub(super) fn label(&self) -> String {
         match self {
             Self::Settled { period: Some(period), names: None, .. } => format!("Stable, period {period}"),
@@ -61,7 +61,7 @@ pub(crate) struct Verdict {
 }
 
 impl Verdict {
-    /// Whether a longer look could not change it.
+    /// Whether a longer trial could not change it.
     pub(super) fn is_final(&self) -> bool {
         matches!(self.ending, Some(Ending::Settled { .. } | Ending::Unknown))
     }

@@ -37,7 +37,7 @@ pub(crate) struct Playback {
     mode: Option<RunMode>,
     speed: Speed,
     pub(super) coloring: Coloring,
-    /// The step of the history that the generations shown belong to, and how many such steps there have been.
+    /// The step of the history that the generations shown belong to, and the number that tells it from the one before.
     change: Change,
     moves: u64,
     /// The generation that the user asked for, while it is being computed.
@@ -161,19 +161,19 @@ impl Playback {
     }
 
     /// The generation that is shown, or that will be once the steps typed so far are done.
-    fn heading_for<'a>(&'a self, tab: &'a Tab) -> &'a Count {
+    fn target_generation<'a>(&'a self, tab: &'a Tab) -> &'a Count {
         self.target.as_ref().unwrap_or(tab.generation())
     }
 
     pub(super) fn step(&mut self, generations: &Count, tab: &mut Tab, feedback: &mut Feedback) {
         self.continue_move("step");
-        let target = tab.timeline().next_reachable(self.heading_for(tab) + generations);
+        let target = tab.timeline().next_reachable(self.target_generation(tab) + generations);
         self.go_to(target, tab, feedback);
     }
 
     pub(super) fn step_back(&mut self, tab: &mut Tab, feedback: &mut Feedback) {
         self.continue_move("step back");
-        match self.heading_for(tab).checked_sub(&1u8.into()).filter(|target| target >= tab.timeline().start()) {
+        match self.target_generation(tab).checked_sub(&1u8.into()).filter(|target| target >= tab.timeline().start()) {
             Some(target) => self.go_to(target, tab, feedback),
             None => feedback.say("This is the start"),
         }
@@ -196,7 +196,7 @@ impl Playback {
         let parts = Count::from((share.clamp(0.0, 1.0) * (1 << SCRUB_BITS) as f32) as u32);
         let age = (timeline.age(timeline.end()) * parts + Count::power_of_two(SCRUB_BITS - 1)) >> SCRUB_BITS;
         let target = timeline.reachable(timeline.start() + &age);
-        if target != *self.heading_for(tab) || self.mode.is_some() {
+        if target != *self.target_generation(tab) || self.mode.is_some() {
             self.continue_move("drag in time");
             self.go_to(target, tab, feedback);
         }
@@ -237,16 +237,16 @@ impl Playback {
         }
     }
 
-    /// How long a command should wait for the step under way. During a run it takes none, and acts on the generation that
-    /// the user sees.
+    /// How long a command should wait for the step under way. During a run it does not wait, and acts on the generation
+    /// that the user sees.
     pub(super) fn type_ahead(&self) -> Option<Duration> {
         self.target.is_some().then(|| TYPE_AHEAD.saturating_sub(self.requested_at.elapsed()))
     }
 
-    /// Shows the result of the step under way, if it comes within `patience`.
-    pub(super) fn take_outcome(&mut self, patience: Duration, tab: &mut Tab, feedback: &mut Feedback) {
+    /// Shows the result of the step under way, if it comes within `timeout`.
+    pub(super) fn take_result(&mut self, timeout: Duration, tab: &mut Tab, feedback: &mut Feedback) {
         self.drop_overtaken_step(tab);
-        match self.simulator.outcome(patience) {
+        match self.simulator.result(timeout) {
             Some(Ok(snapshot)) => self.show(snapshot, tab),
             Some(Err(error)) => {
                 self.pause();

@@ -8,13 +8,14 @@ use crate::editor::compute::job_universe;
 use crate::editor::context::Context;
 use crate::editor::jobs::{Control, Job, Kind, Wait};
 
-/// A timeline of up to 2^this generations is counted in every one. A longer one is so only in its first batch,
-/// where most happens, and then in about 2^[`SAMPLE_BITS`].
+/// A timeline of fewer than 2^this generations is sampled in every one. A longer one is sampled so only in its first
+/// batch, where most happens, and after that in up to 2^[`SAMPLE_BITS`] generations.
 const SHORT_BITS: u64 = 15;
 const SAMPLE_BITS: u64 = 10;
-/// The plot gets what has been counted at these intervals. After a while, the rest is left unsampled.
+/// The plot gets the samples at these intervals.
 const BATCH: Duration = Duration::from_millis(200);
-const PATIENCE: Duration = Duration::from_secs(20);
+/// What is not reached in this time is left unsampled.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 struct Batch {
     samples: Vec<(Count, f64)>,
@@ -29,7 +30,8 @@ pub(in crate::editor) struct Sampler {
     task: Option<((u64, Count), Instant)>,
 }
 
-fn count(
+/// Samples every `stride` generations after `from` and up to `last`, for as long as a batch lasts.
+fn sample(
     mut universe: Universe,
     [from, last, stride]: [Count; 3],
     deadline: Instant,
@@ -55,7 +57,7 @@ impl Sampler {
             return *self = Self::default();
         }
         if self.task.as_ref().is_none_or(|(known, _)| *known != task) {
-            *self = Self { job: Job::default(), task: Some((task, Instant::now() + PATIENCE)) };
+            *self = Self { job: Job::default(), task: Some((task, Instant::now() + TIME_LIMIT)) };
             self.start(context, None);
         } else if let Some(Ok(Batch { samples, universe })) = self.job.result(Wait::No, &mut context.feedback) {
             context.tab.add_samples(&samples, universe.generation().clone());
@@ -87,7 +89,7 @@ impl Sampler {
             let plan = [from, before_edit.unwrap_or(timeline.end().clone()), stride];
             return self.job.start(&mut context.jobs, Kind::Background, move |control| {
                 let universe = universe.map_or_else(|| job_universe(&base.world), Ok)?;
-                count(universe, plan, deadline, control)
+                sample(universe, plan, deadline, control)
             });
         }
     }

@@ -27,11 +27,11 @@ struct Request {
     coloring: Coloring,
 }
 
-pub(super) type Outcome = Result<Arc<Snapshot>, Error>;
+pub(super) type StepResult = Result<Arc<Snapshot>, Error>;
 
 pub(super) struct Simulator {
     requests: Sender<Request>,
-    outcomes: Receiver<(u64, Outcome)>,
+    results: Receiver<(u64, StepResult)>,
     /// The number of the only request that is still wanted.
     wanted: Arc<AtomicU64>,
     /// How far it has got, in millionths.
@@ -83,8 +83,8 @@ impl Worker {
 
 impl Simulator {
     pub(super) fn new(wake: Wake) -> Self {
-        let ((requests, inbox), (outbox, outcomes)) = (mpsc::channel::<Request>(), mpsc::channel());
-        let simulator = Self { requests, outcomes, wanted: Arc::default(), progress: Arc::default(), busy: false };
+        let ((requests, inbox), (outbox, results)) = (mpsc::channel::<Request>(), mpsc::channel());
+        let simulator = Self { requests, results, wanted: Arc::default(), progress: Arc::default(), busy: false };
         let (wanted, progress) = (simulator.wanted.clone(), simulator.progress.clone());
         std::thread::spawn(move || {
             let mut worker = Worker::default();
@@ -97,8 +97,8 @@ impl Simulator {
                     );
                     request.number == wanted.load(Ordering::Relaxed)
                 };
-                if let Some(outcome) = worker.serve(&request, keep_going).transpose()
-                    && outbox.send((request.number, outcome)).is_ok()
+                if let Some(result) = worker.serve(&request, keep_going).transpose()
+                    && outbox.send((request.number, result)).is_ok()
                 {
                     wake();
                 }
@@ -126,13 +126,13 @@ impl Simulator {
         self.progress.load(Ordering::Relaxed) as f32 / PROGRESS_STEPS as f32
     }
 
-    /// The outcome of the last request, if it comes within `patience`. Those of earlier requests are dropped.
-    pub(super) fn outcome(&mut self, patience: Duration) -> Option<Outcome> {
+    /// The result of the last request, if it comes within `timeout`. Those of earlier requests are dropped.
+    pub(super) fn result(&mut self, timeout: Duration) -> Option<StepResult> {
         while self.busy {
-            let (number, outcome) = self.outcomes.recv_timeout(patience).ok()?;
+            let (number, result) = self.results.recv_timeout(timeout).ok()?;
             if number == self.wanted.load(Ordering::Relaxed) {
                 self.busy = false;
-                return Some(outcome);
+                return Some(result);
             }
         }
         None

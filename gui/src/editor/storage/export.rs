@@ -87,7 +87,8 @@ impl Storage {
     /// With no options, the preview is dropped.
     pub(in crate::editor) fn preview_export(&mut self, context: &mut Context, options: Option<RenderOptions>) {
         let Some(options) = options else {
-            (self.exports.previewing, self.exports.preview) = Default::default();
+            self.exports.previewing = Job::default();
+            self.exports.preview = None;
             return;
         };
         let document = subject(&context.tab);

@@ -18,7 +18,7 @@ pub(super) fn disk_state(path: &Path) -> DiskState {
 pub(super) struct PatternFile {
     pub(super) path: Option<PathBuf>,
     pub(super) format: Option<Format>,
-    /// Tells it from the others that have no name. The first has 0.
+    /// Its number among the files that have no name, from 0.
     pub(super) untitled: usize,
     /// The revision and the generation that the file holds. There is no such revision after a restore, or after a save
     /// that left out the edits of later generations.

@@ -80,7 +80,7 @@ impl Storage {
         let of_tab = |tab: &Tab| {
             // A run would rewrite the file all the time, for the sake of one number.
             let runs = tab.file() == context.tab.file() && context.playback.mode().is_some();
-            (tab.revision(), self.is_modified(tab), (!runs).then(|| context.heading_for(tab).clone()))
+            (tab.revision(), self.is_modified(tab), (!runs).then(|| context.target_generation(tab).clone()))
         };
         Stamp {
             tabs: tabs.into_iter().filter(|_| is_worth_keeping).map(of_tab).collect(),
@@ -96,7 +96,7 @@ impl Storage {
             name: self.name(tab),
             pattern: (!is_on_disk).then(|| tab.notes().with_world(edit.world.clone())),
             path,
-            generation: context.heading_for(tab).max(edit.generation()).clone(),
+            generation: context.target_generation(tab).max(edit.generation()).clone(),
         }
     }
 

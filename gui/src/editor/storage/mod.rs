@@ -44,7 +44,7 @@ pub(crate) struct Storage {
     /// What to do once the save that the user is naming a file for has succeeded.
     after_save: Option<Intent>,
     /// While the window is being closed: the revisions that the user has agreed to lose.
-    given_up: Vec<u64>,
+    discarded: Vec<u64>,
 }
 
 impl Storage {
@@ -59,7 +59,7 @@ impl Storage {
             exports: export::Exports::default(),
             waiting_saves: VecDeque::new(),
             after_save: None,
-            given_up: Vec::new(),
+            discarded: Vec::new(),
         }
     }
 
@@ -71,7 +71,7 @@ impl Storage {
         self.settings.change(feedback, change);
     }
 
-    /// For a result that is shown there. The user did not choose this, so it is no reason to write the settings.
+    /// Opens the side panel to show a result. The user did not choose this, so it is no reason to write the settings.
     pub(super) fn show_side_panel(&mut self) {
         self.settings.change_unwritten(|settings| settings.side_panel = true);
     }
@@ -119,7 +119,7 @@ impl Storage {
     }
 
     pub(super) fn ask_to_close(&mut self, context: &mut Context) {
-        self.given_up.clear();
+        self.discarded.clear();
         self.confirm_then(context, Intent::CloseWindow);
     }
 
@@ -127,7 +127,7 @@ impl Storage {
         self.is_modified(tab)
             && match intent {
                 Intent::CloseTab(file) => file == tab.file(),
-                Intent::CloseWindow => !self.given_up.contains(&tab.revision()),
+                Intent::CloseWindow => !self.discarded.contains(&tab.revision()),
             }
     }
 
@@ -144,14 +144,14 @@ impl Storage {
         context.feedback.ask("Save the pattern?", text, choices);
     }
 
-    /// The same, once the user has said what becomes of the tab that is shown.
+    /// Goes on with an intent, once the user has said what becomes of the tab that is shown.
     pub(super) fn carry_out(&mut self, context: &mut Context, intent: Intent) {
         match intent {
             Intent::CloseTab(file) if context.hidden.is_empty() && file == context.tab.file() => self.close(context),
             Intent::CloseTab(file) => context.remove_tab(file),
             Intent::CloseWindow => {
                 // No tab goes before the last answer, which may be to cancel.
-                self.given_up.push(context.tab.revision());
+                self.discarded.push(context.tab.revision());
                 if !context.tabs().into_iter().any(|tab| self.would_lose(intent, tab)) {
                     return self.close(context);
                 }

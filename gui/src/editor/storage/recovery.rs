@@ -41,7 +41,7 @@ impl LockedFile {
 /// The work that an earlier editor left behind.
 pub(crate) struct Offer {
     pub(super) file: LockedFile,
-    /// Those of its tabs.
+    /// The names of its tabs and slots.
     pub(crate) names: Vec<String>,
     pub(crate) written: Option<SystemTime>,
 }

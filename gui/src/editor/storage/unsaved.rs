@@ -42,7 +42,7 @@ struct Stored {
     slots: String,
 }
 
-/// It had one pattern.
+/// Version 1 of the file, which holds one pattern and no tabs.
 #[derive(Deserialize)]
 #[serde(rename = "Recovery")]
 struct Version1 {

@@ -32,7 +32,7 @@ pub(super) struct History {
     last: Option<Change>,
     /// The bytes that the snapshots of all states may take together.
     pub(super) budget: u64,
-    /// At least what they take. Counting it exactly is left until this is over the budget.
+    /// A running estimate of what they take. They are counted exactly only when this is over the budget.
     estimate: u64,
 }
 

@@ -24,11 +24,10 @@ use transaction::Transaction;
 use super::cells::{middle, selected, unselected};
 
 pub struct Tab {
-    /// Which of the files that have been open this is.
     file: usize,
     state: State,
     history: History,
-    /// How often the generation shown has been replaced by other means than time.
+    /// How often the generation shown has been replaced by an edit, undo or redo.
     replacements: u64,
 }
 
@@ -102,7 +101,7 @@ impl Tab {
         self.state.notes.with_world(self.world().clone())
     }
 
-    /// Which of the files that have been open this is.
+    /// The index of its file in the storage, which also tells it from every other tab.
     pub(crate) fn file(&self) -> usize {
         self.file
     }

@@ -145,7 +145,8 @@ impl Timeline {
         }
     }
 
-    /// Drops the snapshot whose loss lengthens replay least. That leaves snapshots dense near the present, and ever sparser away from it.
+    /// Drops the keyframe that leaves the smallest gap for its distance from the present, so that keyframes are dense
+    /// near the present and ever sparser away from it.
     pub(super) fn forget_a_keyframe(&mut self, present: &Count) -> bool {
         let ages: Vec<f64> = self.keyframes.iter().map(|snapshot| self.age(snapshot.generation()).to_f64()).collect();
         let (present, end) = (self.age(present).to_f64(), self.age(&self.end).to_f64());

@@ -21,7 +21,7 @@ pub(crate) struct Traces {
     /// The cells of the last generation.
     last: States,
     levels: [Pattern; Traces::LEVELS],
-    /// Each cell's state is 1 more than the level that tells most of it.
+    /// A cell's state is 1 more than its lowest level of the trails, or its highest of the ages.
     pub(crate) picture: States,
 }
 

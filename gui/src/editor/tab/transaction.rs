@@ -30,7 +30,7 @@ impl Transaction<'_> {
 
     pub(crate) fn set_cells(&mut self, cells: States) {
         let shown = &self.state.shown;
-        // Trails are kept to build by.
+        // Trails outlast an edit, since they show where there is room to build.
         let traces = shown.traces.clone().filter(|traces| traces.coloring() == Coloring::Trails);
         self.set_snapshot(Snapshot::sharing(shown.world.clone().with_states(cells), self.state.kept_cells(), traces));
     }

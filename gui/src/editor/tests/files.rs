@@ -114,7 +114,7 @@ fn version_2_of_the_editors_own_files_opens() {
         format!(
             "{} {} {}",
             fixture.editor.storage().name(tab),
-            fixture.editor.context.heading_for(tab),
+            fixture.editor.context.target_generation(tab),
             tab.shown().population
         )
     });

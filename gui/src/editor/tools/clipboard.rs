@@ -22,30 +22,30 @@ const MOST_RUNS_AS_RLE: u32 = 10_000_000;
 const WIDTH_BITS_FOR_MACROCELL: u64 = 63;
 
 /// An edit that a job has worked out. It holds only for the generation that it began from.
-struct Prepared {
+struct PreparedEdit {
     name: &'static str,
     from: Arc<Snapshot>,
     to: Arc<Snapshot>,
 }
 
 /// What a job needs to work out an edit.
-struct Draft {
+struct EditBase {
     from: Arc<Snapshot>,
     kept: States,
 }
 
-impl Draft {
+impl EditBase {
     fn of(tab: &Tab) -> Self {
         Self { from: tab.shown().clone(), kept: tab.kept_cells().clone() }
     }
 
-    fn with_cells(self, name: &'static str, cells: States) -> Prepared {
+    fn with_cells(self, name: &'static str, cells: States) -> PreparedEdit {
         let to = Snapshot::sharing(self.from.world.clone().with_states(cells), &self.kept, None);
-        Prepared { name, from: self.from, to }
+        PreparedEdit { name, from: self.from, to }
     }
 }
 
-impl Prepared {
+impl PreparedEdit {
     fn apply(self, context: &mut Context) {
         if Arc::ptr_eq(&self.from, context.tab.shown()) {
             context.tab.transact(Change::Edit(self.name), |edit| edit.set_snapshot(self.to));
@@ -59,7 +59,7 @@ struct Copied {
     text: String,
     message: String,
     /// For a cut.
-    removal: Option<Prepared>,
+    removal: Option<PreparedEdit>,
 }
 
 /// The cells as RLE or macrocell, at the origin.
@@ -83,10 +83,11 @@ fn from_text(text: &str, own: Rule) -> Result<Loaded, Error> {
     })
 }
 
-enum Outcome {
+/// The result of a job.
+enum Finished {
     Copied(Result<Option<Copied>, Error>),
     Read(Purpose, Result<Box<Loaded>, Error>),
-    Edited(Result<Prepared, lifeboard_engine::Error>),
+    Edited(Result<PreparedEdit, lifeboard_engine::Error>),
 }
 
 /// What a pattern is read for.
@@ -124,13 +125,13 @@ fn advanced(world: &World, rect: &Rect, part: Part) -> Result<States, lifeboard_
 /// It has one job at a time, since input waits while that runs.
 #[derive(Default)]
 pub(in crate::editor) struct Clipboard {
-    job: Job<Outcome>,
+    job: Job<Finished>,
     /// Whether the job works out an edit.
     edits: bool,
 }
 
-fn copy_from(draft: Draft, selection: Option<&Rect>, cut: bool) -> Result<Option<Copied>, Error> {
-    let world = &draft.from.world;
+fn copy_from(base: EditBase, selection: Option<&Rect>, cut: bool) -> Result<Option<Copied>, Error> {
+    let world = &base.from.world;
     let chosen = selected(world.states(), selection);
     if chosen.pattern().is_empty() {
         return Ok(None);
@@ -138,7 +139,7 @@ fn copy_from(draft: Draft, selection: Option<&Rect>, cut: bool) -> Result<Option
     let text = as_text(world, &chosen)?;
     let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.pattern().population());
     let rest = cut.then(|| unselected(world.states(), selection));
-    Ok(Some(Copied { text, message, removal: rest.map(|rest| draft.with_cells("cut", rest)) }))
+    Ok(Some(Copied { text, message, removal: rest.map(|rest| base.with_cells("cut", rest)) }))
 }
 
 impl Clipboard {
@@ -161,14 +162,14 @@ impl Clipboard {
     }
 
     fn start_copying(&mut self, context: &mut Context, cut: bool) {
-        let (draft, selection) = (Draft::of(&context.tab), context.tab.selection().cloned());
+        let (base, selection) = (EditBase::of(&context.tab), context.tab.selection().cloned());
         self.edits = cut;
         self.job.start(&mut context.jobs, Kind::Shown("Copying"), move |_| {
-            Outcome::Copied(copy_from(draft, selection.as_ref(), cut))
+            Finished::Copied(copy_from(base, selection.as_ref(), cut))
         });
     }
 
-    fn read(&mut self, context: &mut Context, work: impl FnOnce() -> Outcome + Send + 'static) {
+    fn read(&mut self, context: &mut Context, work: impl FnOnce() -> Finished + Send + 'static) {
         self.edits = false;
         self.job.start(&mut context.jobs, Kind::Shown("Reading"), move |_| work());
     }
@@ -181,31 +182,25 @@ impl Clipboard {
             // Life is also what a text gets that names no rule.
             let is_life = loaded.as_ref().is_ok_and(|loaded| *loaded.document.world.rule() == Rule::default());
             let purpose = if is_life && !text.contains("rule") { Purpose::FloatInOwnRule } else { Purpose::Float };
-            Outcome::Read(purpose, loaded.map(Box::new))
+            Finished::Read(purpose, loaded.map(Box::new))
         });
     }
 
     pub(in crate::editor) fn open_text(&mut self, context: &mut Context, text: String) {
         let rule = context.tab.world().rule().clone();
-        self.read(context, move || Outcome::Read(Purpose::Open, from_text(&text, rule).map(Box::new)));
+        self.read(context, move || Finished::Read(Purpose::Open, from_text(&text, rule).map(Box::new)));
     }
 
     pub(in crate::editor) fn float_file(&mut self, context: &mut Context, path: PathBuf) {
-        self.read(context, move || Outcome::Read(Purpose::Float, read_options(None).load(&path).map(Box::new)));
+        self.read(context, move || Finished::Read(Purpose::Float, read_options(None).load(&path).map(Box::new)));
     }
 
     pub(in crate::editor) fn random_fill(&mut self, context: &mut Context) {
         let Some(rect) = context.tab.selection().cloned().or(context.tab.topology().size().map(Size::rect)) else {
             return context.feedback.say("Select the rectangle to fill first");
         };
-        context.playback.drop_step();
-        let (draft, seed) = (Draft::of(&context.tab), context.seeds.next());
-        self.edits = true;
-        self.job.start(&mut context.jobs, Kind::Shown("Filling"), move |_| {
-            Outcome::Edited(
-                randomised(&draft.from.world, &rect, seed).map(|cells| draft.with_cells("random fill", cells)),
-            )
-        });
+        let seed = context.seeds.next();
+        self.edit(context, "Filling", "random fill", move |world| randomised(world, &rect, seed));
     }
 
     pub(in crate::editor) fn advance(&mut self, context: &mut Context, part: Part) {
@@ -214,11 +209,22 @@ impl Clipboard {
         if rule.background(generation) != rule.background(&(generation + &1u8.into())) {
             return context.feedback.warn("This rule's background changes, so a part cannot go ahead of the rest");
         }
+        self.edit(context, "Advancing", "advance", move |world| advanced(world, &rect, part));
+    }
+
+    /// Works out new cells in a job. `label` is for its progress, and `name` for Undo.
+    fn edit(
+        &mut self,
+        context: &mut Context,
+        label: &'static str,
+        name: &'static str,
+        cells: impl FnOnce(&World) -> Result<States, lifeboard_engine::Error> + Send + 'static,
+    ) {
         context.playback.drop_step();
-        let draft = Draft::of(&context.tab);
+        let base = EditBase::of(&context.tab);
         self.edits = true;
-        self.job.start(&mut context.jobs, Kind::Shown("Advancing"), move |_| {
-            Outcome::Edited(advanced(&draft.from.world, &rect, part).map(|cells| draft.with_cells("advance", cells)))
+        self.job.start(&mut context.jobs, Kind::Shown(label), move |_| {
+            Finished::Edited(cells(&base.from.world).map(|cells| base.with_cells(name, cells)))
         });
     }
 
@@ -230,19 +236,19 @@ impl Clipboard {
         hovered: Option<Point>,
     ) -> Option<Delivery> {
         match self.job.result(wait, &mut context.feedback)? {
-            Outcome::Copied(Ok(Some(Copied { text, message, removal }))) => {
+            Finished::Copied(Ok(Some(Copied { text, message, removal }))) => {
                 context.feedback.say(message);
                 if let Some(removal) = removal {
                     removal.apply(context);
                 }
                 return Some(Delivery::Text(text));
             }
-            Outcome::Copied(Ok(None)) => context.feedback.say("There is nothing to copy"),
-            Outcome::Copied(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
-            Outcome::Read(_, Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
+            Finished::Copied(Ok(None)) => context.feedback.say("There is nothing to copy"),
+            Finished::Copied(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
+            Finished::Read(_, Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
                 context.feedback.say("That pattern is empty")
             }
-            Outcome::Read(purpose, Ok(loaded)) => {
+            Finished::Read(purpose, Ok(loaded)) => {
                 context.feedback.clear_message();
                 match purpose {
                     Purpose::Float => floating.float(context, &loaded.document.world, hovered),
@@ -254,12 +260,12 @@ impl Clipboard {
                 }
                 return matches!(purpose, Purpose::Open).then(|| Delivery::Document(loaded.document.into()));
             }
-            Outcome::Read(Purpose::Open, Err(error)) => {
+            Finished::Read(Purpose::Open, Err(error)) => {
                 context.feedback.warn(format!("Cannot open the clipboard: {error}"))
             }
-            Outcome::Read(_, Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
-            Outcome::Edited(Ok(edit)) => edit.apply(context),
-            Outcome::Edited(Err(error)) => context.feedback.warn(format!("Nothing was changed: {error}")),
+            Finished::Read(_, Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
+            Finished::Edited(Ok(edit)) => edit.apply(context),
+            Finished::Edited(Err(error)) => context.feedback.warn(format!("Nothing was changed: {error}")),
         }
         None
     }

@@ -13,7 +13,7 @@ use crate::editor::feedback::Answer;
 
 /// The longest period of a ghost that is looked for, and for how long.
 const LONGEST_PERIOD: u64 = 4096;
-const PATIENCE: Duration = Duration::from_millis(500);
+const TIME_LIMIT: Duration = Duration::from_millis(500);
 /// The cells that a board has to spare across, once it has been enlarged for a ghost.
 const ROOM_TO_SPARE: u8 = 20;
 
@@ -78,7 +78,7 @@ impl Ghost {
 
     /// What it is, if it is soon seen to repeat.
     pub(in crate::editor) fn object(&self, rule: &Rule) -> Option<Object> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIME_LIMIT;
         Analysis::default()
             .with_limit(LONGEST_PERIOD)
             .identify(&self.world(rule), |_| Instant::now() < deadline)
@@ -239,7 +239,7 @@ impl Floating {
     }
 
     /// Puts the ghost's cells on the board. The ghost stays, to be placed again or discarded.
-    pub(in crate::editor) fn stamp(&self, context: &mut Context) {
+    pub(in crate::editor) fn place(&self, context: &mut Context) {
         let Some(ghost) = &self.ghost else { return };
         context.warn_of_other_parity(&ghost.generation);
         // This warns of cells that are lost.

@@ -143,7 +143,7 @@ impl PointerTools {
                 if floating.ghost().is_none() {
                     return self.press(context, context.camera.cell_from_screen(pixel), shift);
                 }
-                floating.stamp(context);
+                floating.place(context);
                 if !shift {
                     floating.discard();
                 }

@@ -40,22 +40,25 @@ pub(in crate::editor) struct Nudges {
     offset: Point,
     change: Change,
     /// The generation and the selection that the last one left.
-    left: (Weak<Snapshot>, Option<Rect>),
+    shown: Weak<Snapshot>,
+    selection: Option<Rect>,
 }
 
 pub(in crate::editor) fn nudge(context: &mut Context, last: &mut Option<Nudges>, step: &Point) {
     let tab = &context.tab;
     let Some(rect) = tab.selection().cloned() else { return context.feedback.say(NOTHING_SELECTED) };
-    last.take_if(|Nudges { left, .. }| left.0.as_ptr() != Arc::as_ptr(tab.shown()) || left.1.as_ref() != Some(&rect));
+    last.take_if(|last| last.shown.as_ptr() != Arc::as_ptr(tab.shown()) || last.selection.as_ref() != Some(&rect));
     let nudges = last.get_or_insert_with(|| Nudges {
         lifted: Lifted::new(tab, rect),
         offset: Point::default(),
         change: Change::Part("nudge", tab.revision()),
-        left: Default::default(),
+        shown: Weak::new(),
+        selection: None,
     });
     nudges.offset = &nudges.offset + step;
     nudges.lifted.put_down(context, &nudges.offset, nudges.change);
-    nudges.left = (Arc::downgrade(context.tab.shown()), context.tab.selection().cloned());
+    nudges.shown = Arc::downgrade(context.tab.shown());
+    nudges.selection = context.tab.selection().cloned();
 }
 
 pub(in crate::editor) fn shrink(context: &mut Context) {
