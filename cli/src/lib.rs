@@ -4,6 +4,7 @@
 //! programs: use `lifeboard-engine` and `lifeboard-formats`.
 #![doc(hidden)]
 
+mod advice;
 mod batch;
 mod commands;
 mod console;
@@ -20,6 +21,7 @@ mod orientation;
 mod part;
 mod progress;
 mod report;
+mod saving;
 mod summary;
 mod supplied;
 

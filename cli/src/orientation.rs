@@ -1,12 +1,13 @@
-//! Turns and flips of a world. Their cost follows its structure, and not its population.
+//! Turns, moves and compares cells. The cost follows their structure, and not their population.
 
 use std::cmp::Ordering;
+use std::fmt::Display;
 
-use anyhow::Result;
-use lifeboard_engine::{Combine, Pattern, Point, Rect, States, Transform, World};
+use anyhow::{Result, ensure};
+use lifeboard_engine::{Combine, Pattern, Point, Rect, States, Topology, Transform, World};
 
 use crate::Console;
-use crate::options::explain;
+use crate::advice::explain;
 
 /// The world after each of the steps, with a warning if it then evolves differently.
 pub(crate) fn turned(world: World, steps: &[Transform], name: &str, console: &mut Console) -> Result<World> {
@@ -34,6 +35,20 @@ pub(crate) fn turned(world: World, steps: &[Transform], name: &str, console: &mu
 /// The cells, with the top-left of their bounds at `corner`.
 pub(crate) fn moved_to(states: &States, corner: &Point) -> States {
     states.shift(&(corner - &states.pattern().bounds().unwrap_or_default().corner))
+}
+
+/// The cells as they come to lie on a surface: across its joined edges, and not at all beyond its dead ones.
+pub(crate) fn placed(states: &States, topology: Topology, name: impl Display, console: &mut Console) -> Result<States> {
+    let placed = states.map(|cells| topology.place(cells));
+    let (all, kept) = (states.pattern().population(), placed.pattern().population());
+    ensure!(
+        !kept.is_zero() || all.is_zero(),
+        "{name}: every cell would lie outside the {topology}; --edges none takes the edges away"
+    );
+    if let Some(lost) = all.checked_sub(&kept).filter(|lost| !lost.is_zero()) {
+        console.warn(format_args!("{name}: live cells outside the {topology} were dropped: {lost}"));
+    }
+    Ok(placed)
 }
 
 /// The cells whose states differ.

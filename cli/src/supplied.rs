@@ -10,7 +10,7 @@ use lifeboard_engine::{Haul, Rule, States, Topology, Tuning};
 use lifeboard_formats::{Error, Loaded, ReadOptions};
 
 use crate::console::printable;
-use crate::options::explain;
+use crate::advice::explain;
 use crate::{Console, interrupt};
 
 /// Soups are handed to the threads once there are so many, or so many cells in all, or they have waited so long.

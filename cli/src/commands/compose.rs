@@ -9,7 +9,8 @@ use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Combine, Count, States, Topology, Universe, World};
 use lifeboard_formats::{Document, Format};
 
-use crate::options::{Output, Reading, TuningOptions, board_help, explain, placed, take_rule_along};
+use crate::options::{Output, Reading, TuningOptions, board_help, take_rule_along};
+use crate::advice::explain;
 use crate::part::{Part, Step};
 use crate::progress::Progress;
 use crate::{Console, orientation};
@@ -95,7 +96,7 @@ impl Compose {
                 .as_ref()
                 .map_or(world.states().clone(), |corner| orientation::moved_to(world.states(), corner));
             cells.ensure_memory_for_copy().map_err(explain)?;
-            placed(&cells, setting.topology(), part, console)
+            orientation::placed(&cells, setting.topology(), part, console)
         };
         let how = match self.mode {
             Mode::Or => Combine::Or,

@@ -9,9 +9,8 @@ use lifeboard_formats::{Content, Format, Loaded};
 
 use crate::batch::Outputs;
 use crate::folders::Listed;
-use crate::options::{
-    Inputs, Output, board_help, parse_point, parse_rect, placed, take_rule_along, unpacked_name, write_pattern,
-};
+use crate::options::{Inputs, Output, board_help, parse_point, parse_rect, take_rule_along};
+use crate::saving::{unpacked_name, write_pattern};
 use crate::report::Style;
 use crate::summary::Summary;
 use crate::{Console, orientation};
@@ -113,7 +112,7 @@ impl Convert {
             orientation::turned(world, &Vec::from_iter(self.rotate.into_iter().chain(flip)), name, console)?
         };
         let Some(offset) = &self.shift else { return Ok(world) };
-        let moved = placed(&world.states().shift(offset), world.topology(), name, console)?;
+        let moved = orientation::placed(&world.states().shift(offset), world.topology(), name, console)?;
         Ok(world.with_states(moved))
     }
 

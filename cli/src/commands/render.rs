@@ -11,10 +11,8 @@ use lifeboard_formats::{Color, Content, Destination, Document, Error, ImageForma
 
 use crate::batch::Batch;
 use crate::console::usage;
-use crate::options::{
-    Inputs, TuningOptions, View, board_help, frame_file, is_numbered, parse_count, parse_positive, parse_size, save,
-    unpacked_name,
-};
+use crate::options::{Inputs, TuningOptions, View, board_help, parse_count, parse_positive, parse_size};
+use crate::saving::{frame_file, is_numbered, save, unpacked_name};
 use crate::progress::Progress;
 use crate::{Console, interrupt};
 

@@ -10,7 +10,8 @@ use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
 use crate::hauls::write_hauls;
-use crate::options::{ProcessorOptions, Symmetry, explain, parse_u64, split_rule};
+use crate::options::{ProcessorOptions, Symmetry, parse_u64, split_rule};
+use crate::advice::explain;
 use crate::progress::Progress;
 use crate::{Console, interrupt, supplied};
 

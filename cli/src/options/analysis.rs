@@ -7,8 +7,9 @@ use clap::Args;
 use lifeboard_engine::{Analysis, Error};
 use lifeboard_formats::Loaded;
 
-use super::{Inputs, TuningOptions, explain, parse_u64};
+use super::{Inputs, TuningOptions, parse_u64};
 use crate::Console;
+use crate::advice::explain;
 use crate::progress::Progress;
 use crate::report::{Formatted, Style};
 

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Apgcode, NamedPattern, World};
-use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, Remedy, WarningKind};
+use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, WarningKind};
 
 use super::{Space, format_parser};
 use crate::Console;
+use crate::advice::suggest;
 use crate::batch::Batch;
 use crate::console::usage;
 use crate::report::Formatted;
@@ -115,23 +116,6 @@ pub(crate) struct Reading {
 
 fn parse_slot(text: &str) -> Result<char, &'static str> {
     text.parse().ok().filter(char::is_ascii_alphabetic).ok_or("expected one letter from a to z")
-}
-
-/// Adds to an error the option or the command that would get at the file.
-pub(super) fn suggest(error: Error) -> anyhow::Error {
-    match error.remedy() {
-        Some(Remedy::ReadAsPositions) => {
-            anyhow!("{error}; if each pair is the x and y of a live cell, read it with --from life106")
-        }
-        Some(Remedy::ChooseSlot) => anyhow!("{error}; name one of its slots with --slot"),
-        Some(Remedy::ReadAsHaul) => anyhow!("{error}; `life merge` shows it"),
-        Some(Remedy::ChooseEntry) => anyhow!("{error}; name one with --entry"),
-        Some(Remedy::SupplyRule) => {
-            anyhow!("{error}; --rules adds a folder, and `life list rules` has the built-in names")
-        }
-        Some(Remedy::ChooseRule) => anyhow!("{error}; --rule gives it another rule"),
-        _ => error.into(),
-    }
 }
 
 /// The text of a file that would hold the pattern of this name or apgcode.

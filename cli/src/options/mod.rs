@@ -15,12 +15,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Input, Inputs, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
-pub(crate) use output::{Output, frame_file, is_numbered, save, unpacked_name, write_pattern};
-pub(crate) use place::{View, parse_point, parse_rect, placed};
+pub(crate) use output::Output;
+pub(crate) use place::{View, parse_point, parse_rect, parse_size};
 pub(crate) use rule::{split_rule, take_rule_along};
-pub(crate) use space::{Space, board_help, parse_size};
+pub(crate) use space::{Space, board_help};
 pub(crate) use symmetry::Symmetry;
-pub(crate) use tuning::{ProcessorOptions, TuningOptions, explain};
+pub(crate) use tuning::{ProcessorOptions, TuningOptions};
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, String> {
     text.parse().map_err(|error| match error {

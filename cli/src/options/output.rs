@@ -1,18 +1,16 @@
 //! Where a pattern goes.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, ValueHint};
-use lifeboard_engine::Count;
-use lifeboard_formats::{Content, Destination, Document, Error, Format, ImageFormat, Warning};
+use lifeboard_formats::{Content, Destination, Document, Format, ImageFormat};
 
 use super::format_parser;
 use crate::Console;
 use crate::console::usage;
-use crate::interrupt::Abandonable;
 use crate::report::{Report, write_json};
+use crate::saving::write_pattern;
 use crate::summary::Summary;
 
 #[derive(Args)]
@@ -27,39 +25,6 @@ pub(crate) struct Output {
     /// Describe the result in JSON on stdout; only --output then gets the pattern
     #[arg(long)]
     pub(crate) json: bool,
-}
-
-/// Saves what `write` writes. A signal in the middle leaves the old file, and nothing beside it.
-pub(crate) fn save<T>(
-    destination: &Destination,
-    write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
-) -> Result<T, Error> {
-    if destination.is_stream() {
-        return destination.save(write);
-    }
-    let mut deferral = None;
-    destination.save(|out| write(&mut Abandonable { out, deferral: &mut deferral }))
-}
-
-/// Writes a pattern to its destination, or else to stdout. A frame of a run goes under its generation.
-pub(crate) fn write_pattern(
-    destination: Option<&Destination>,
-    document: &Document,
-    format: Format,
-    is_frame: bool,
-    console: &mut Console,
-) -> Result<Vec<Warning>, Error> {
-    let write = |out: &mut dyn Write| {
-        if is_frame {
-            lifeboard_formats::write_frame(document, format, out)
-        } else {
-            lifeboard_formats::write(document, format, out)
-        }
-    };
-    match destination {
-        Some(destination) => save(destination, write),
-        None => write(console.stdout),
-    }
 }
 
 impl Output {
@@ -118,16 +83,3 @@ impl Output {
     }
 }
 
-pub(crate) fn is_numbered(file: &Path) -> bool {
-    file.to_str().is_some_and(|name| name.contains("{gen}"))
-}
-
-/// The name with a generation in place of `{gen}`.
-pub(crate) fn frame_file(file: &Path, generation: &Count) -> PathBuf {
-    file.to_str().map_or(file.into(), |name| name.replace("{gen}", &generation.to_string()).into())
-}
-
-/// The name of a file without its final `.gz`, if it has one.
-pub(crate) fn unpacked_name(file: &Path) -> Option<PathBuf> {
-    file.extension()?.eq_ignore_ascii_case("gz").then(|| file.with_extension(""))
-}

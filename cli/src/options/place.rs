@@ -1,12 +1,7 @@
-//! Positions and windows, as options give them.
+//! Positions, sizes and windows, as options give them.
 
-use std::fmt::Display;
-
-use anyhow::{Result, ensure};
 use clap::Args;
-use lifeboard_engine::{Coord, Count, Point, Rect, States, Topology};
-
-use crate::Console;
+use lifeboard_engine::{Coord, Count, Point, Rect};
 
 /// Reads `-7,3`.
 pub(crate) fn parse_point(text: &str) -> Result<Point, &'static str> {
@@ -20,12 +15,25 @@ pub(crate) fn parse_point(text: &str) -> Result<Point, &'static str> {
     point.ok_or("expected a column and a row, such as -7,3")
 }
 
+/// Reads `80x50`, where neither may be 0.
+fn parse_lengths(text: &str) -> Option<(Count, Count)> {
+    let length = |text: &str| text.parse::<Count>().ok().filter(|count| !count.is_zero());
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    length(width).zip(length(height))
+}
+
+/// Reads `80x50`. A board that is too large is refused later, since that is not wrong usage.
+pub(crate) fn parse_size(text: &str) -> Result<(u64, u64), &'static str> {
+    let (width, height) = parse_lengths(text).ok_or("expected a width and a height above zero, such as 80x50")?;
+    let saturated = |length: Count| u64::try_from(&length).unwrap_or(u64::MAX);
+    Ok((saturated(width), saturated(height)))
+}
+
 /// Reads `-7,3,80x50`.
 pub(crate) fn parse_rect(text: &str) -> Result<Rect, &'static str> {
-    let length = |text: &str| text.parse::<Count>().ok().filter(|count| !count.is_zero());
     let rect = text.rsplit_once(',').and_then(|(corner, size)| {
-        let (width, height) = size.split_once(['x', 'X', '×'])?;
-        Some(Rect::new(parse_point(corner).ok()?, length(width)?, length(height)?))
+        let (width, height) = parse_lengths(size)?;
+        Some(Rect::new(parse_point(corner).ok()?, width, height))
     });
     rect.ok_or("expected the top-left cell, and a width and a height above zero, such as -7,3,80x50")
 }
@@ -37,16 +45,3 @@ pub(crate) struct View {
     pub(crate) window: Option<Rect>,
 }
 
-/// The cells as they come to lie on a surface: across its joined edges, and not at all beyond its dead ones.
-pub(crate) fn placed(states: &States, topology: Topology, name: impl Display, console: &mut Console) -> Result<States> {
-    let placed = states.map(|cells| topology.place(cells));
-    let (all, kept) = (states.pattern().population(), placed.pattern().population());
-    ensure!(
-        !kept.is_zero() || all.is_zero(),
-        "{name}: every cell would lie outside the {topology}; --edges none takes the edges away"
-    );
-    if let Some(lost) = all.checked_sub(&kept).filter(|lost| !lost.is_zero()) {
-        console.warn(format_args!("{name}: live cells outside the {topology} were dropped: {lost}"));
-    }
-    Ok(placed)
-}

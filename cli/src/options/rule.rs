@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use lifeboard_engine::{Rule, Topology};
 use lifeboard_formats::{Document, ReadOptions, RuleSpec};
 
-use super::input::suggest;
+use crate::advice::suggest;
 
 #[derive(Args)]
 pub(crate) struct RuleFolders {

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
-use lifeboard_engine::{Count, Point, Rect, Size, Topology, World};
+use lifeboard_engine::{Point, Rect, Size, Topology, World};
 
 use super::edges::{Edges, EdgesParser, Kind};
-use super::parse_u64;
 use super::rule::{RuleFolders, split_rule};
+use super::{parse_size, parse_u64};
 use crate::console::usage;
 
 #[derive(Args)]
@@ -37,16 +37,6 @@ pub(crate) fn board_help(size: &'static str, margin: &'static str) -> impl Fn(Ar
         "margin" => argument.help(margin),
         _ => argument,
     }
-}
-
-/// Reads `80x50`. Whether a board may be that large is a matter for later: it is not wrong usage.
-pub(crate) fn parse_size(text: &str) -> Result<(u64, u64), String> {
-    let length = |text: &str| {
-        let count = text.parse::<Count>().ok().filter(|count| !count.is_zero())?;
-        Some(u64::try_from(&count).unwrap_or(u64::MAX))
-    };
-    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| length(width).zip(length(height)));
-    size.ok_or_else(|| "expected a width and a height above zero, such as 80x50".into())
 }
 
 impl Space {

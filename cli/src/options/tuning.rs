@@ -2,9 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use anyhow::anyhow;
 use clap::{Args, ValueEnum};
-use lifeboard_engine::{Algorithm, Error, Simd, Tuning};
+use lifeboard_engine::{Algorithm, Simd, Tuning};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Engine {
@@ -88,17 +87,3 @@ impl ProcessorOptions {
     }
 }
 
-/// Adds to an error of the engine what the user can do about it.
-pub(crate) fn explain(error: Error) -> anyhow::Error {
-    match error {
-        Error::OverBudget { .. } => {
-            anyhow!("{error}; allow more with --memory, leave --engine on auto, or run fewer generations")
-        }
-        Error::OutOfMemory { .. } => {
-            anyhow!("{error}; use a smaller board or fewer generations, or only describe the result with --json")
-        }
-        Error::Unsuitable { .. } => anyhow!("{error}; leave --engine on auto"),
-        Error::SimdUnavailable(_) => anyhow!("{error}; leave --simd on auto"),
-        _ => error.into(),
-    }
-}

@@ -8,7 +8,8 @@ use lifeboard_formats::{Document, Format};
 
 use super::Run;
 use crate::Console;
-use crate::options::{explain, save};
+use crate::advice::explain;
+use crate::saving::save;
 use crate::progress::Progress;
 use crate::summary::Summary;
 

@@ -13,10 +13,9 @@ use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning,
 use paced::Paced;
 
 use crate::console::{shell_word, usage};
-use crate::options::{
-    Input, Output, TuningOptions, View, board_help, explain, frame_file, is_numbered, parse_count, parse_positive,
-    take_rule_along, write_pattern,
-};
+use crate::options::{Input, Output, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along};
+use crate::advice::explain;
+use crate::saving::{frame_file, is_numbered, write_pattern};
 use crate::progress::Progress;
 use crate::report::{Report, write_json};
 use crate::summary::Summary;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use lifeboard_formats::{Document, ErrorKind, Format};
 
-use crate::options::unpacked_name;
+use crate::saving::unpacked_name;
 
 fn name(output: &Path, format: Format) -> PathBuf {
     let unpacked = unpacked_name(output);

@@ -1,0 +1,58 @@
+//! Writes results to files and to stdout, and names those files.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use lifeboard_engine::Count;
+use lifeboard_formats::{Destination, Document, Error, Format, Warning};
+
+use crate::Console;
+use crate::interrupt::Abandonable;
+
+/// Saves what `write` writes. A signal in the middle leaves the old file, and nothing beside it.
+pub(crate) fn save<T>(
+    destination: &Destination,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+) -> Result<T, Error> {
+    if destination.is_stream() {
+        return destination.save(write);
+    }
+    let mut deferral = None;
+    destination.save(|out| write(&mut Abandonable { out, deferral: &mut deferral }))
+}
+
+/// Writes a pattern to its destination, or else to stdout. A frame of a run goes under its generation.
+pub(crate) fn write_pattern(
+    destination: Option<&Destination>,
+    document: &Document,
+    format: Format,
+    is_frame: bool,
+    console: &mut Console,
+) -> Result<Vec<Warning>, Error> {
+    let write = |out: &mut dyn Write| {
+        if is_frame {
+            lifeboard_formats::write_frame(document, format, out)
+        } else {
+            lifeboard_formats::write(document, format, out)
+        }
+    };
+    match destination {
+        Some(destination) => save(destination, write),
+        None => write(console.stdout),
+    }
+}
+
+/// Whether the name holds `{gen}`, and so stands for a file for each frame.
+pub(crate) fn is_numbered(file: &Path) -> bool {
+    file.to_str().is_some_and(|name| name.contains("{gen}"))
+}
+
+/// The name with a generation in place of `{gen}`.
+pub(crate) fn frame_file(file: &Path, generation: &Count) -> PathBuf {
+    file.to_str().map_or(file.into(), |name| name.replace("{gen}", &generation.to_string()).into())
+}
+
+/// The name of a file without its final `.gz`, if it has one.
+pub(crate) fn unpacked_name(file: &Path) -> Option<PathBuf> {
+    file.extension()?.eq_ignore_ascii_case("gz").then(|| file.with_extension(""))
+}
