@@ -213,8 +213,8 @@ fn an_interrupted_run_is_kept_and_an_interrupted_save_leaves_nothing() {
     assert_eq!(names_in(folder.path()), ["far.partial.rle", "far.partial.rle.1", "start.rle"]);
     let partial = lifeboard_formats::load(folder.path().join("far.partial.rle")).unwrap().document;
     let reached = u64::try_from(partial.world.generation()).unwrap();
-    let sequel = format!("    life run far.partial.rle -g {} -o far.txt\n", 1_000_000_000_000 - reached);
-    assert!(String::from_utf8(output.stderr).unwrap().ends_with(&sequel));
+    let command = format!("    life run far.partial.rle -g {} -o far.txt\n", 1_000_000_000_000 - reached);
+    assert!(String::from_utf8(output.stderr).unwrap().ends_with(&command));
     let straight = life(&format!("run start.rle -g {reached}"), folder.path()).stdout;
     assert_eq!(lifeboard_formats::read(&straight[..]).unwrap().document, partial);
 }

@@ -111,11 +111,16 @@ impl Space {
         if self.margin.is_some() && world.topology() == Topology::Plane { self.enclose(world) } else { Ok(world) }
     }
 
+    /// The rectangle that has the margin around some bounds along each endless axis, and the full length of any other.
+    pub(crate) fn extent_with_margin(&self, bounds: Option<Rect>, topology: Topology) -> Rect {
+        let margin = self.margin.map_or_else(Point::default, |margin| Point::new(margin, margin));
+        let bounds = bounds.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
+        topology.widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)))
+    }
+
     /// Ends each endless axis at dead edges, a margin away from the cells.
     fn enclose(&self, world: World) -> Result<World> {
-        let margin = self.margin.map_or_else(Point::default, |margin| Point::new(margin, margin));
-        let bounds = world.pattern().bounds().unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-        let rect = world.topology().widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)));
+        let rect = self.extent_with_margin(world.pattern().bounds(), world.topology());
         let size = Size::of(&rect).with_context(|| format!("cannot make a board of {}x{}", rect.width, rect.height))?;
         let states = world.states().shift(&-&rect.corner);
         Ok(world.with_topology(Topology::Bounded(size)).with_states(states))

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow, ensure};
-use lifeboard_engine::{Count, Point, Rect, Universe, World};
+use lifeboard_engine::{Count, Rect, Universe, World};
 use lifeboard_formats::{Document, Format};
 
 use super::Run;
@@ -25,21 +25,19 @@ impl Run {
             return Ok(rect);
         }
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.tuning()).map_err(explain)?;
-        let (mut room, mut progress) = (None::<Rect>, Progress::new(console.interactive));
+        let (mut all, mut progress) = (None::<Rect>, Progress::new(console.interactive));
         for target in self.targets(world.generation()) {
-            self.advance(&mut universe, [world.generation(), &target], &mut progress, console)?;
-            room =
-                room.into_iter().chain(universe.bounds().map_err(explain)?).reduce(|room, bounds| room.union(&bounds));
-            // The writer will refuse it, however the run goes on.
-            let bytes = room.as_ref().map_or(1.0, |room| room.width.to_f64() * room.height.to_f64()) * frames as f64;
+            self.advance(&mut universe, world.generation(), &target, &mut progress, console)?;
+            if let Some(bounds) = universe.bounds().map_err(explain)? {
+                all = Some(all.as_ref().unwrap_or(&bounds).union(&bounds));
+            }
+            // Past 8 GiB the writer will refuse the array, however the run goes on.
+            let bytes = all.as_ref().map_or(1.0, |all| all.width.to_f64() * all.height.to_f64()) * frames as f64;
             if bytes > 2f64.powi(33) {
                 break;
             }
         }
-        let room = room.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-        let margin = self.input.reading.space.margin.unwrap_or(0);
-        let margin = Point::new(margin, margin);
-        Ok(world.topology().widen(Rect::spanning(&(&room.corner - &margin), &(&room.last() + &margin))))
+        Ok(self.input.reading.space.extent_with_margin(all, world.topology()))
     }
 
     pub(super) fn write_array(&self, document: &Document, source: Format, console: &mut Console) -> Result<()> {
@@ -50,7 +48,7 @@ impl Run {
         let (mut targets, mut progress) = (self.targets(world.generation()), Progress::new(console.interactive));
         let mut next = |console: &mut Console| {
             let target = targets.next().unwrap_or_default();
-            ensure!(self.advance(&mut universe, [world.generation(), &target], &mut progress, console)?, "interrupted");
+            ensure!(self.advance(&mut universe, world.generation(), &target, &mut progress, console)?, "interrupted");
             let frame = universe.world().map_err(explain)?;
             if self.output.json || self.csv {
                 self.describe(&Summary::of(&document.with_world(self.framed(frame.clone())?), source), console)?;

@@ -4,7 +4,7 @@ mod array;
 mod paced;
 mod partial;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -12,7 +12,7 @@ use lifeboard_engine::{Count, Pattern, Rect, Size, Topology, Universe, World};
 use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning, WarningKind};
 use paced::Paced;
 
-use crate::console::{shell_word, usage};
+use crate::console::usage;
 use crate::options::{Input, Output, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along};
 use crate::advice::explain;
 use crate::saving::{frame_file, is_numbered, write_pattern};
@@ -145,59 +145,9 @@ impl Run {
             self.write(&document, results, console)?;
         }
         if self.output.json || self.csv {
-            self.describe(&Summary::of(&document, results.source), console)
-        } else {
-            Ok(())
+            self.describe(&Summary::of(&document, results.source), console)?;
         }
-    }
-
-    /// The command that finishes the run from the file that it was kept in.
-    fn sequel(&self, partial: &Path, remaining: &Count, results: &Results) -> String {
-        let format = results.format;
-        let mut command = format!("life run {} -g {remaining}", shell_word(partial));
-        if let Some(every) = &self.every {
-            command += &format!(" --every {every}");
-        }
-        if let Some(margin) =
-            self.input.reading.space.margin.filter(|_| results.notes.world.topology() == Topology::Plane)
-        {
-            command += &format!(" --margin {margin}");
-        }
-        if let Some(Rect { corner, width, height }) = &self.view.window {
-            command += &format!(" --view {},{},{width}x{height}", corner.x, corner.y);
-        }
-        if self.csv {
-            command += " --csv";
-        }
-        let output = self.output.file().unwrap_or(Path::new("-"));
-        if Format::from_path(output) != Some(format) {
-            command += &format!(" --to {format}");
-        }
-        format!("{command} -o {}", shell_word(output))
-    }
-
-    /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on.
-    fn keep(&self, universe: &mut Universe, results: &Results, end: &Count, cause: anyhow::Error) -> anyhow::Error {
-        let generation = universe.generation().clone();
-        let Some(file) = self
-            .file_for(&generation)
-            .filter(|_| results.go_to_file() && generation > *results.notes.world.generation())
-        else {
-            return cause;
-        };
-        let world = universe.world().map_err(anyhow::Error::from);
-        match world.and_then(|world| {
-            partial::save(&file, self.input.file.as_deref(), &results.notes.with_world(world), results.format)
-        }) {
-            Ok(partial) => {
-                let sequel = self.sequel(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
-                anyhow!(
-                    "{cause}\nGeneration {generation} is kept in {}. This goes on from there:\n    {sequel}",
-                    partial.display()
-                )
-            }
-            Err(error) => anyhow!("{cause}\nGeneration {generation} could not be kept: {error:#}"),
-        }
+        Ok(())
     }
 
     /// The generations of the results, from a start.
@@ -213,7 +163,8 @@ impl Run {
     fn advance(
         &self,
         universe: &mut Universe,
-        [first, target]: [&Count; 2],
+        first: &Count,
+        target: &Count,
         progress: &mut Progress,
         console: &mut Console,
     ) -> Result<bool> {
@@ -235,14 +186,14 @@ impl Run {
         for target in self.targets(&first) {
             results.destination = self.open_for(&target)?;
             let _deferral = results.go_to_file().then(interrupt::Deferral::new);
-            let is_done = match self.advance(&mut universe, [&first, &target], &mut progress, console) {
+            let is_done = match self.advance(&mut universe, &first, &target, &mut progress, console) {
                 Ok(is_done) => is_done,
-                Err(error) => return Err(self.keep(&mut universe, &results, &end, error)),
+                Err(error) => return Err(self.keep_unfinished(&mut universe, &results, &end, error)),
             };
             match is_done.then(|| progress.aside(|| self.deliver(&mut universe, &mut results, console))) {
                 Some(Ok(())) => {}
                 Some(Err(error)) if !interrupt::is_pending() => return Err(error),
-                _ => return Err(self.keep(&mut universe, &results, &end, anyhow!("interrupted"))),
+                _ => return Err(self.keep_unfinished(&mut universe, &results, &end, anyhow!("interrupted"))),
             }
         }
         Ok(())

@@ -1,10 +1,13 @@
-//! The file that keeps an unfinished run: `far.partial.rle` for `far.rle`.
+//! Keeps an unfinished run, in `far.partial.rle` for `far.rle`, and tells how to resume it.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use lifeboard_engine::{Count, Rect, Topology, Universe};
 use lifeboard_formats::{Document, ErrorKind, Format};
 
+use super::{Results, Run};
+use crate::console::shell_word;
 use crate::saving::unpacked_name;
 
 fn name(output: &Path, format: Format) -> PathBuf {
@@ -24,7 +27,7 @@ fn keep_earlier(file: &Path) -> std::io::Result<()> {
 
 /// Saves the document beside `output`, and returns where. Whatever format was `wanted`, it takes one that loses nothing.
 /// An earlier file of that name is kept too, unless it is the `input` that this run went on from.
-pub(super) fn save(output: &Path, input: Option<&Path>, document: &Document, wanted: Format) -> Result<PathBuf> {
+fn save(output: &Path, input: Option<&Path>, document: &Document, wanted: Format) -> Result<PathBuf> {
     let save_as = |format| {
         let file = name(output, format);
         if file.exists() && input.and_then(|input| input.canonicalize().ok()) != file.canonicalize().ok() {
@@ -39,4 +42,53 @@ pub(super) fn save(output: &Path, input: Option<&Path>, document: &Document, wan
         }
     }
     Ok(save_as(Format::Macrocell)?)
+}
+
+impl Run {
+    /// The command that finishes the run from the file that it was kept in.
+    fn resume_command(&self, partial: &Path, remaining: &Count, results: &Results) -> String {
+        let (space, world) = (&self.input.reading.space, &results.notes.world);
+        let mut command = format!("life run {} -g {remaining}", shell_word(partial));
+        if let Some(every) = &self.every {
+            command += &format!(" --every {every}");
+        }
+        if let Some(margin) = space.margin.filter(|_| world.topology() == Topology::Plane) {
+            command += &format!(" --margin {margin}");
+        }
+        if let Some(Rect { corner, width, height }) = &self.view.window {
+            command += &format!(" --view {},{},{width}x{height}", corner.x, corner.y);
+        }
+        if self.csv {
+            command += " --csv";
+        }
+        let output = self.output.file().unwrap_or(Path::new("-"));
+        if Format::from_path(output) != Some(results.format) {
+            command += &format!(" --to {}", results.format);
+        }
+        format!("{command} -o {}", shell_word(output))
+    }
+
+    /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on.
+    pub(super) fn keep_unfinished(
+        &self,
+        universe: &mut Universe,
+        results: &Results,
+        end: &Count,
+        cause: anyhow::Error,
+    ) -> anyhow::Error {
+        let generation = universe.generation().clone();
+        let has_advanced = generation > *results.notes.world.generation();
+        let Some(file) = self.file_for(&generation).filter(|_| results.go_to_file() && has_advanced) else {
+            return cause;
+        };
+        let document = universe.world().map(|world| results.notes.with_world(world)).map_err(anyhow::Error::from);
+        match document.and_then(|document| save(&file, self.input.file.as_deref(), &document, results.format)) {
+            Ok(partial) => {
+                let command = self.resume_command(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
+                let partial = partial.display();
+                anyhow!("{cause}\nGeneration {generation} is kept in {partial}. This goes on from there:\n    {command}")
+            }
+            Err(error) => anyhow!("{cause}\nGeneration {generation} could not be kept: {error:#}"),
+        }
+    }
 }
