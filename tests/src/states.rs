@@ -70,3 +70,23 @@ fn rule_files() {
     }
     assert_snapshot!(shell.transcript);
 }
+
+#[test]
+fn an_unfinished_run_resumes_under_its_own_rule() {
+    let shell = Shell::new();
+    let table = "@RULE Spread\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,1\n";
+    fs::create_dir(shell.path("rules")).unwrap();
+    fs::write(shell.path("rules/Spread.rule"), table).unwrap();
+    for (rule, options) in [("B2/SHistory", "--keep-states"), ("Spread", "--rules ~/rules")] {
+        let rle = format!("x = 4, y = 4, rule = {rule}\n2A$.A$3.A$A!");
+        let run = format!("life run {options} -g 1e5 --engine tiles --memory 64K -o ~/far.rle");
+        let message = shell.execute(&run, rle.as_bytes()).stderr;
+        // The command that it gives, with no more generations to go.
+        let mut words = shlex::split(message.lines().last().unwrap()).unwrap();
+        assert_eq!(words[3], "-g", "{message}");
+        words[4] = "0".into();
+        let resumed = shell.execute(&shlex::try_join(words.iter().map(String::as_str)).unwrap(), b"");
+        assert_eq!(resumed.stderr, "");
+        assert_eq!(fs::read(shell.path("far.rle")).unwrap(), fs::read(shell.path("far.partial.rle")).unwrap());
+    }
+}

@@ -161,7 +161,7 @@ impl Reading {
     /// Reads a file or stdin under the rule that was asked for, and reports the warnings.
     pub(crate) fn read(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let file = file.filter(|&file| file != "-");
-        let mut options = self.space.folders.options(file)?;
+        let mut options = self.space.rules.options(file)?;
         options.format = self.from;
         options.slot = self.slot;
         options.entry = self.entry.clone();

@@ -13,7 +13,7 @@ use crate::advice::suggest;
 pub(crate) struct RuleFolders {
     /// Look for rule files in this folder too, before those in LIFEBOARD_RULES and Golly's; it can be repeated
     #[arg(long = "rules", value_name = "DIR", value_hint = ValueHint::DirPath)]
-    folders: Vec<PathBuf>,
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 impl RuleFolders {

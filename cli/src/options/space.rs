@@ -17,7 +17,7 @@ pub(crate) struct Space {
     #[arg(long)]
     rule: Option<String>,
     #[command(flatten)]
-    pub(crate) folders: RuleFolders,
+    pub(crate) rules: RuleFolders,
     /// Replace the edges: none is the unbounded plane, and a board keeps its size; or give a whole surface as Golly
     /// writes it, such as T80+3,50
     #[arg(long, value_parser = EdgesParser)]
@@ -47,7 +47,7 @@ impl Space {
 
     /// An empty world under the rule that was asked for, for cells that come from no file.
     pub(crate) fn empty_world(&self) -> Result<World> {
-        let rule = self.rule_name()?.map(|name| self.folders.find(name)).transpose()?;
+        let rule = self.rule_name()?.map(|name| self.rules.find(name)).transpose()?;
         Ok(World::default().with_rule(rule.unwrap_or_default()))
     }
 

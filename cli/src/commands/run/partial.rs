@@ -52,6 +52,13 @@ impl Run {
         if let Some(every) = &self.every {
             command += &format!(" --every {every}");
         }
+        // Reading would otherwise drop the marks of a History, Super or Investigator rule.
+        if world.without_markers().is_some() {
+            command += " --keep-states";
+        }
+        for folder in space.rules.folders.iter().filter(|_| world.rule().definition().is_some()) {
+            command += &format!(" --rules {}", shell_word(folder));
+        }
         if let Some(margin) = space.margin.filter(|_| world.topology() == Topology::Plane) {
             command += &format!(" --margin {margin}");
         }
