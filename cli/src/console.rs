@@ -48,7 +48,12 @@ pub(crate) fn printable(text: &str) -> String {
     )
 }
 
-/// A path as one word of a command that the user can paste into a shell.
+/// What messages call an input, which is stdin if it is missing or `-`.
+pub(crate) fn input_name(file: Option<&Path>) -> &Path {
+    file.filter(|&file| file != "-").unwrap_or(Path::new("stdin"))
+}
+
+/// A path as one word of a command that the user can paste into a shell, and that is not taken for an option.
 pub(crate) fn shell_word(path: &Path) -> String {
     let name = if path.starts_with("-") || !path.to_string_lossy().starts_with('-') {
         path.into()

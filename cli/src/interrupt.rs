@@ -56,16 +56,16 @@ pub(crate) fn take() -> Option<i32> {
 }
 
 /// Ends the program by the signal that came, if one did, so that a shell's loop stops too.
-pub(crate) fn obey() {
+pub(crate) fn reraise() {
     if let Some(signal) = take() {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
 }
 
-/// A pipe, which may keep us waiting for ever. A signal that comes while it does is not deferred.
-pub(crate) struct Waiting<R>(pub(crate) R);
+/// A reader that may block for ever, such as a pipe. A signal that comes during a read is not deferred.
+pub(crate) struct Interruptible<R>(pub(crate) R);
 
-impl<R: Read> Read for Waiting<R> {
+impl<R: Read> Read for Interruptible<R> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let _restores = Deferral { was_fatal: SIGNALS.fatal.swap(true, Ordering::SeqCst) };
         self.0.read(bytes)

@@ -50,7 +50,7 @@ pub fn main(program: Program) -> ExitCode {
     // failure like any other, and no crash.
     let _ = signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, 1, Arc::new(true.into()));
     let status = program(std::env::args_os().skip(1).collect(), &mut console);
-    interrupt::obey();
+    interrupt::reraise();
     status.into()
 }
 

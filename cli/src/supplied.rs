@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use lifeboard_engine::{Haul, Rule, States, Topology, Tuning};
 use lifeboard_formats::{Error, Loaded, ReadOptions};
 
-use crate::console::printable;
+use crate::console::{input_name, printable};
 use crate::advice::explain;
 use crate::{Console, interrupt};
 
@@ -17,12 +17,30 @@ use crate::{Console, interrupt};
 const SOUPS_AT_ONCE: usize = 2048;
 const CELLS_AT_ONCE: f64 = 250_000.0;
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
-/// A search counts a larger soup as unsettled.
+/// A larger soup is refused. The search would only count it as unsettled.
 const MOST_CELLS: u32 = 50_000;
 const LONGEST_SIDE: u32 = 1 << 20;
 
-pub(crate) fn name(input: &Path) -> &Path {
-    if input == "-" { Path::new("stdin") } else { input }
+/// The soups that have been read and not yet run, each with its first line.
+struct Queue {
+    soups: Vec<(u64, States)>,
+    cells: f64,
+    since: Instant,
+}
+
+impl Queue {
+    fn new() -> Self {
+        Self { soups: Vec::new(), cells: 0.0, since: Instant::now() }
+    }
+
+    fn push(&mut self, line: u64, soup: States) {
+        self.cells += soup.pattern().population().to_f64();
+        self.soups.push((line, soup));
+    }
+
+    fn is_due(&self) -> bool {
+        self.soups.len() == SOUPS_AT_ONCE || self.cells >= CELLS_AT_ONCE || self.since.elapsed() >= LONGEST_WAIT
+    }
 }
 
 fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<States> {
@@ -55,47 +73,41 @@ pub(crate) fn search(
     console: &mut Console,
     mut keep_going: impl FnMut(&Haul) -> bool,
 ) -> Result<Result<()>> {
-    let (name, rule, mut options) =
-        (name(input), haul.search.rule.clone(), ReadOptions::default().with_keep_states(true));
+    let (name, rule) = (input_name(Some(input)), haul.search.rule.clone());
+    let mut options = ReadOptions::default().with_keep_states(true);
     options.rule = sets_rule.then(|| rule.clone());
     let source: Box<dyn Read> = match input == "-" {
         true => Box::new(&mut *console.stdin),
         false => Box::new(File::open(input).map_err(|error| Error::from(error).in_file(input))?),
     };
-    let source: Box<dyn Read> = if input.is_file() { source } else { Box::new(interrupt::Waiting(source)) };
+    let source: Box<dyn Read> = if input.is_file() { source } else { Box::new(interrupt::Interruptible(source)) };
     // Returns whether all were done.
-    let mut run = |soups: &mut Vec<(u64, States)>| {
+    let mut run = |soups: Vec<(u64, States)>| {
         let wanted = haul.soups() + soups.len() as u64;
-        haul.run_supplied(&std::mem::take(soups), tuning, &mut keep_going)?;
-        Ok(haul.soups() == wanted)
+        haul.run_supplied(&soups, tuning, &mut keep_going).map(|()| haul.soups() == wanted)
     };
-    let (mut soups, mut bad, mut done) = (Vec::new(), 0, Ok(true));
-    let (mut cells_waiting, mut last_run) = (0.0, Instant::now());
-    let mut is_cut_short = false;
+    let (mut queue, mut bad, mut goes_on) = (Queue::new(), 0, Ok(true));
     let read = options.read_each(source, |line, loaded| {
-        let placed = |error| anyhow!("{}: line {line}: {error}", name.display());
-        match loaded
-            .map_err(|error| anyhow!(error.in_file(name)))
-            .and_then(|loaded| cells_of(&loaded, &rule).map_err(placed))
-        {
-            Ok(cells) => {
-                cells_waiting += cells.pattern().population().to_f64();
-                soups.push((line, cells));
-            }
+        let on_line = |error| anyhow!("{}: line {line}: {error}", name.display());
+        let loaded = loaded.map_err(|error| anyhow!(error.in_file(name)));
+        match loaded.and_then(|loaded| cells_of(&loaded, &rule).map_err(on_line)) {
+            Ok(cells) => queue.push(line, cells),
             Err(error) => {
                 bad += 1;
                 // As with any remark, a closed stderr is no reason to stop.
                 let _ = writeln!(console.stderr, "life: {}", printable(&error.to_string()));
             }
         }
-        if soups.len() == SOUPS_AT_ONCE || cells_waiting >= CELLS_AT_ONCE || last_run.elapsed() >= LONGEST_WAIT {
-            done = run(&mut soups);
-            (cells_waiting, last_run) = (0.0, Instant::now());
+        if queue.is_due() {
+            goes_on = run(std::mem::take(&mut queue.soups));
+            queue = Queue::new();
         }
-        is_cut_short = interrupt::is_pending();
-        matches!(done, Ok(true)) && !is_cut_short
+        if let Ok(goes_on) = &mut goes_on {
+            *goes_on &= !interrupt::is_pending();
+        }
+        matches!(goes_on, Ok(true))
     });
-    let is_done = done.and_then(|is_done| Ok(is_done && !is_cut_short && run(&mut soups)?)).map_err(explain)?;
+    let is_done = goes_on.map_err(explain)? && run(queue.soups).map_err(explain)?;
     Ok(match read {
         Err(error) => Err(error.in_file(name).into()),
         Ok(()) if !is_done => Err(anyhow!("stopped after {} soups", haul.soups())),

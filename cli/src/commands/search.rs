@@ -9,6 +9,7 @@ use clap::{Args, ValueHint};
 use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
+use crate::console::input_name;
 use crate::hauls::write_hauls;
 use crate::options::{ProcessorOptions, Symmetry, parse_u64, split_rule};
 use crate::advice::explain;
@@ -66,7 +67,7 @@ fn parse_shard(text: &str) -> Result<(u64, NonZeroU64), &'static str> {
         .ok_or("expected I/K with I from 1 to K, such as 3/8")
 }
 
-/// The options that give a haul.
+/// The options of the search that a haul came from, for a message.
 fn options_of(haul: &Haul) -> String {
     let lifeboard_engine::Search { seed, soups, rule, limit, shards, symmetry, .. } = &haul.search;
     let symmetry = match symmetry {
@@ -106,7 +107,7 @@ impl Search {
             bail!("a search runs on the unbounded plane, and cannot run on a {topology}");
         }
         // The colon keeps the id of a supplied soup from being taken for one that `life soup` gives back.
-        let supplied = |input| format!("{}:", self.seed.clone().unwrap_or(supplied::name(input).display().to_string()));
+        let supplied = |input| format!("{}:", self.seed.clone().unwrap_or(input_name(Some(input)).display().to_string()));
         let seed = self.input.as_deref().map(supplied).or(self.seed.clone());
         let mut search = lifeboard_engine::Search::new(seed.unwrap_or_default(), self.soups.unwrap_or(0))
             .with_rule(lifeboard_formats::ReadOptions::default().find_rule(name)?.rule)
@@ -116,6 +117,36 @@ impl Search {
         let mut haul = Haul::new(search);
         haul.progress.insert(self.shard.0, 0);
         Ok(haul)
+    }
+
+    /// Runs soups until all `total` are done, a signal comes or a `checkpoint` fails. The errors are as those of
+    /// [`supplied::search`].
+    fn search(
+        &self,
+        haul: &mut Haul,
+        total: u64,
+        checkpoint: impl Fn(&Haul) -> bool,
+        console: &mut Console,
+    ) -> Result<Result<()>> {
+        let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
+        let (mut next_checkpoint, mut is_saved) = (FIRST_INTERVAL, true);
+        let keep_going = |haul: &Haul| {
+            progress.show(|| {
+                let done = haul.soups();
+                let rate = (done - resumed) as f64 / start.elapsed().as_secs_f64();
+                (done as f64 / total.max(done).max(1) as f64, format!("{done} soups, {rate:.0} per second"))
+            });
+            if start.elapsed() >= next_checkpoint {
+                is_saved = checkpoint(haul);
+                next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
+            }
+            is_saved && !interrupt::is_pending()
+        };
+        let tuning = self.processor.tuning();
+        match &self.input {
+            Some(input) => supplied::search(input, haul, self.rule.is_some(), &tuning, console, keep_going),
+            None => haul.run(self.shard.0, &tuning, keep_going).map(|()| Ok(())).map_err(explain),
+        }
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
@@ -138,29 +169,7 @@ impl Search {
         }
         let deferral = interrupt::Deferral::new();
         let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| destination.save_haul(haul));
-        let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
-        let (mut next_checkpoint, mut saved) = (FIRST_INTERVAL, Ok(()));
-        let keep_going = |haul: &Haul| {
-            progress.show(|| {
-                let rate = (haul.soups() - resumed) as f64 / start.elapsed().as_secs_f64();
-                (
-                    haul.soups() as f64 / total.max(haul.soups()).max(1) as f64,
-                    format!("{} soups, {rate:.0} per second", haul.soups()),
-                )
-            });
-            if start.elapsed() >= next_checkpoint {
-                saved = save(haul);
-                next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
-            }
-            saved.is_ok() && !interrupt::is_pending()
-        };
-        let tuning = self.processor.tuning();
-        let outcome = match &self.input {
-            Some(input) => supplied::search(input, &mut haul, self.rule.is_some(), &tuning, console, keep_going),
-            None => haul.run(shard, &tuning, keep_going).map(|()| Ok(())).map_err(explain),
-        };
-        drop(progress);
-        let outcome = outcome?;
+        let outcome = self.search(&mut haul, total, |haul| save(haul).is_ok(), console)?;
         // The result is shown even if it cannot be saved, so that it is not lost.
         let mut saved = if stored.as_ref() == Some(&haul) { Ok(()) } else { save(&haul) };
         drop(deferral);

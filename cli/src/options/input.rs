@@ -12,7 +12,7 @@ use super::{Space, format_parser};
 use crate::Console;
 use crate::advice::suggest;
 use crate::batch::Batch;
-use crate::console::usage;
+use crate::console::{input_name, usage};
 use crate::report::Formatted;
 
 /// One pattern to read.
@@ -151,7 +151,7 @@ impl Reading {
         if self.space.ignores_margin(&loaded.document.world)? {
             console.warn(format_args!(
                 "{}: --margin does nothing to a board; add --edges none to go by the bounds",
-                file.filter(|&file| file != "-").unwrap_or(Path::new("stdin")).display()
+                input_name(file).display()
             ));
         }
         loaded.document.world = self.space.apply(std::mem::take(&mut loaded.document.world))?;
@@ -170,7 +170,7 @@ impl Reading {
         if file.is_none() && console.typing {
             console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");
         }
-        let name = file.unwrap_or(Path::new("stdin"));
+        let name = input_name(file);
         let loaded = match file {
             Some(file) => load_file_or_name(&mut options, file),
             None => options.read(&mut console.stdin),
