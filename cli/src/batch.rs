@@ -24,7 +24,7 @@ pub(crate) struct Batch {
 }
 
 /// Does the work on a console of its own, and returns its result with its remarks.
-fn apart<T>(work: impl FnOnce(&mut Console) -> T) -> (T, Vec<u8>) {
+fn with_captured_remarks<T>(work: impl FnOnce(&mut Console) -> T) -> (T, Vec<u8>) {
     let (stdin, stdout, mut remarks) = (&mut io::empty(), &mut io::sink(), Vec::new());
     let mut console = Console { stdin, stdout, stderr: &mut remarks, interactive: false, typing: false, columns: None };
     (work(&mut console), remarks)
@@ -46,8 +46,8 @@ impl Batch {
         Ok(Self { files, failures })
     }
 
-    /// Lets several threads `prepare` the files, and `finish`es each in turn. If any fails, the error at the end names
-    /// all that were not `done`.
+    /// Calls `prepare` for the files on several threads, and `finish` for each in order. If any fails, the error at the
+    /// end lists them as not `done`, which is a word such as "converted".
     pub(crate) fn run<'a, T: Send>(
         &'a self,
         done: &str,
@@ -57,27 +57,28 @@ impl Batch {
         mut finish: impl FnMut(&'a Listed, T, &mut Console) -> Result<()>,
     ) -> Result<()> {
         let (mut failures, total) = (self.failures.clone(), self.files.len());
-        let (promises, results) = mpsc::sync_channel(MOST_WAITING);
-        let queue = Mutex::new((self.files.iter(), promises));
-        // Taking a file and promising its result go together, which keeps the order. Once nobody waits, none is taken.
+        let (slots, results) = mpsc::sync_channel(MOST_WAITING);
+        let queue = Mutex::new((self.files.iter(), slots));
+        // A file is taken and the slot for its result queued under one lock, which keeps the results in order. Once
+        // `results` is dropped, no more are taken.
         let take = || {
-            let (files, promises) = &mut *queue.lock().ok()?;
+            let (files, slots) = &mut *queue.lock().ok()?;
             let (file, (sender, receiver)) = (files.next()?, mpsc::channel());
-            promises.send(receiver).ok().map(|()| (file, sender))
+            slots.send(receiver).ok().map(|()| (file, sender))
         };
         thread::scope(|scope| {
             for _ in 0..threads.or(thread::available_parallelism().ok()).map_or(1, usize::from).min(total) {
                 thread::Builder::new().spawn_scoped(scope, || {
                     while let Some((file, sender)) = take() {
-                        let _ = sender.send(apart(|console| prepare(file, console)));
+                        let _ = sender.send(with_captured_remarks(|console| prepare(file, console)));
                     }
                 })?;
             }
             let mut progress = Progress::new(console.interactive);
-            for ((index, file), promise) in self.files.iter().enumerate().zip(results) {
+            for ((index, file), slot) in self.files.iter().enumerate().zip(results) {
                 progress.show(|| (index as f64 / total as f64, format!("{index} of {total} files")));
-                let (prepared, remarks) = promise.recv()?;
-                let finished = progress.aside(|| {
+                let (prepared, remarks) = slot.recv()?;
+                let finished = progress.suspend(|| {
                     let _ = console.stderr.write_all(&remarks);
                     finish(file, prepared?, console)
                 });

@@ -23,13 +23,17 @@ pub struct Console<'a> {
     pub columns: Option<u16>,
 }
 
-/// The end of a command whose exit statuses are its own, with the cause if there is one to tell.
+/// Ends a command that has exit statuses of its own.
 #[derive(Debug)]
-pub(crate) struct Exit(pub(crate) u8, pub(crate) Option<anyhow::Error>);
+pub(crate) struct Exit {
+    pub(crate) status: u8,
+    /// Without one, nothing is printed.
+    pub(crate) cause: Option<anyhow::Error>,
+}
 
 impl Display for Exit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.iter().try_for_each(|cause| write!(formatter, "{cause:#}"))
+        self.cause.as_ref().map_or(Ok(()), |cause| write!(formatter, "{cause:#}"))
     }
 }
 
@@ -87,8 +91,8 @@ impl Console<'_> {
         }
         let (message, status) = match (error.downcast_ref::<clap::Error>(), error.downcast_ref()) {
             (Some(usage), _) => (usage.to_string(), 2),
-            (_, Some(&Exit(status, None))) => return status,
-            (_, exit) => (format!("{program}: {error:#}"), exit.map_or(1, |exit| exit.0)),
+            (_, Some(&Exit { status, cause: None })) => return status,
+            (_, exit) => (format!("{program}: {error:#}"), exit.map_or(1, |exit| exit.status)),
         };
         message.lines().for_each(|line| self.remark(line));
         status

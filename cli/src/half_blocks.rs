@@ -31,7 +31,16 @@ fn terminal_color([red, green, blue]: [u8; 3]) -> u8 {
 }
 
 impl Colors {
-    pub(crate) fn of(rule: &Rule) -> Self {
+    /// No colours, so that every state but 0 looks alike.
+    pub(crate) fn plain() -> Self {
+        Self(vec![[0; 3]; 2])
+    }
+
+    /// Those of the rule on a dark background, unless the user has asked for none: <https://no-color.org>.
+    pub(crate) fn for_terminal(rule: &Rule) -> Self {
+        if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            return Self::plain();
+        }
         let mut options = RenderOptions::default();
         std::mem::swap(&mut options.alive, &mut options.dead);
         options.dead.0 = [0; 3];
@@ -57,15 +66,5 @@ impl Colors {
             (Some(above), Some(below)) => ('▀', [above, below]),
         };
         Mark { symbol, colors: (!self.are_plain()).then_some(colors) }
-    }
-
-    /// The same without colours, so that every state but 0 looks alike.
-    pub(crate) fn plain() -> Self {
-        Self(vec![[0; 3]; 2])
-    }
-
-    /// As [`Colors::of`], unless the user has asked for no colours: <https://no-color.org>.
-    pub(crate) fn for_terminal(rule: &Rule) -> Self {
-        if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) { Self::plain() } else { Self::of(rule) }
     }
 }

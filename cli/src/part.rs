@@ -56,7 +56,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    /// A file whose own name holds an `@` wins.
+    /// A word that names an existing file is that file, even if it holds an `@`.
     pub(crate) fn parse(word: PathBuf) -> Result<Self, String> {
         let Some((file, place)) = word.to_str().filter(|_| !word.exists()).and_then(|word| word.rsplit_once('@'))
         else {
@@ -73,7 +73,9 @@ impl Part {
 impl fmt::Display for Part {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.file.display())?;
-        self.corner.iter().try_for_each(|Point { x, y }| write!(formatter, "@{x},{y}"))?;
+        if let Some(Point { x, y }) = &self.corner {
+            write!(formatter, "@{x},{y}")?;
+        }
         self.steps.iter().try_for_each(|step| write!(formatter, ",{step}"))
     }
 }

@@ -83,7 +83,7 @@ pub(crate) fn describe(Rect { corner, width, height }: &Rect) -> String {
 }
 
 /// A row of CSV: the name and the value of each column.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Record(Vec<(&'static str, String)>);
 
 /// Whether a spreadsheet would take this text for a formula, a number or a date.
@@ -133,17 +133,18 @@ pub(crate) trait Report {
 pub(crate) struct Style {
     /// Write a line of JSON for each, in place of the text
     #[arg(long)]
-    pub(crate) json: bool,
+    json: bool,
     /// Write a table of comma-separated values, under a header, in place of the text
     #[arg(long, conflicts_with = "json")]
-    pub(crate) csv: bool,
+    csv: bool,
 }
 
 /// A report that is ready to be printed.
 #[derive(Default)]
 pub(crate) struct Formatted {
-    /// What comes before it if it is the first, and if it is not.
+    /// What comes before the first report.
     header: Vec<u8>,
+    /// What comes before any other.
     separator: &'static str,
     body: Vec<u8>,
 }
@@ -171,7 +172,7 @@ impl Style {
         if self.json {
             write_json(&mut formatted.body, &WithPath { path: path.as_deref(), rest: report.json() })?;
         } else if self.csv {
-            let first = path.iter().fold(Record::default(), |record, path| record.text("path", Some(path)));
+            let first = path.as_ref().map(|path| Record::default().text("path", Some(path))).unwrap_or_default();
             for record in report.records() {
                 let columns = first.0.iter().chain(&record.0);
                 if formatted.header.is_empty() {

@@ -108,7 +108,9 @@ impl Report for Outcome {
     fn write_text(&self, out: &mut dyn Write) -> Result<()> {
         field(out, "Lifespan:", self.lifespan())?;
         field(out, "Population:", &self.population)?;
-        self.growth.iter().try_for_each(|growth| growth::write_text(out, growth))?;
+        if let Some(growth) = &self.growth {
+            growth::write_text(out, growth)?;
+        }
         write_table(out, &self.rows())?;
         for kind in self.census.objects.iter().filter(|_| self.has_places) {
             writeln!(out, "\n{}", name_and_code(&kind.object))?;

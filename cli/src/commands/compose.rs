@@ -118,7 +118,7 @@ impl Compose {
             cells = cells.combine(how, &place(part, &world, console)?);
         }
 
-        // The result begins anew, at the first generation that has its background.
+        // The result is at generation 0, or at 1 if its background is that of an odd generation under B0.
         let generation = u8::from(background != rule.background(&Count::default()));
         let world = self.reading.space.apply(setting.with_states(cells).with_generation(generation))?;
         let mut document = Document::new(self.reading.space.with_margin(world)?);

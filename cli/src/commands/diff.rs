@@ -17,7 +17,7 @@ use crate::part::{Part, Step};
 use crate::report::{Bounds, Integer, describe, field, write_json};
 use crate::{Console, orientation};
 
-/// So few cells are named one by one.
+/// Up to so many cells are listed one by one.
 const MOST_LISTED: u8 = 6;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -177,7 +177,10 @@ impl Diff {
 
     fn write(&self, a: &World, b: &World, found: Option<&Part>, out: &mut dyn Write) -> Result<()> {
         if let Some(part) = found.filter(|_| !self.json) {
-            return Ok(if self.up_to.is_empty() { Ok(()) } else { writeln!(out, "{}", printable(&part.to_string())) }?);
+            if !self.up_to.is_empty() {
+                writeln!(out, "{}", printable(&part.to_string()))?;
+            }
+            return Ok(());
         }
         let differences =
             if found.is_some() { Pattern::default() } else { orientation::differences(a.states(), b.states()) };
@@ -234,9 +237,9 @@ impl Diff {
         }
         match self.are_same(console) {
             Ok(true) => Ok(()),
-            Ok(false) => Err(Exit(1, None).into()),
+            Ok(false) => Err(Exit { status: 1, cause: None }.into()),
             Err(error) if error.is::<clap::Error>() => Err(error),
-            Err(error) => Err(Exit(2, Some(error)).into()),
+            Err(error) => Err(Exit { status: 2, cause: Some(error) }.into()),
         }
     }
 }

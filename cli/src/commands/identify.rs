@@ -39,7 +39,7 @@ struct Identity {
     object: Result<Object, Unknown>,
     name: Option<&'static str>,
     growth: Option<Growth>,
-    /// That of a pattern which turns into something that repeats.
+    /// What it settles into, if it is no object itself but becomes one or several.
     census: Option<Census>,
     is_full: bool,
     measures: Option<Measures>,
@@ -180,7 +180,7 @@ impl Identity {
             };
             field(out, "Becomes:", format_args!("{result}, at generation {}", census.world.generation()))?;
         }
-        self.growth.iter().try_for_each(|growth| growth::write_text(out, growth))
+        self.growth.as_ref().map_or(Ok(()), |growth| growth::write_text(out, growth))
     }
 }
 
@@ -200,7 +200,7 @@ impl Report for Identity {
             field(out, "Speed:", speed)?;
             field(out, "Moves:", format_args!("({dx}, {dy}) in each period"))?;
         }
-        self.measures.iter().try_for_each(|measures| write_measures(out, measures))
+        self.measures.as_ref().map_or(Ok(()), |measures| write_measures(out, measures))
     }
 
     fn json(&self) -> impl Serialize {

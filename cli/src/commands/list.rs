@@ -35,7 +35,7 @@ pub(crate) struct List {
 struct RuleEntry {
     name: &'static str,
     rule: String,
-    /// That of the longest name.
+    /// The width of the column of names.
     #[serde(skip)]
     width: usize,
 }

@@ -36,7 +36,7 @@ impl Input {
 pub(crate) struct Inputs {
     /// The patterns: files, folders of them, names from `life list patterns` or apgcodes; stdin if there is none
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
-    pub(crate) files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// Also take subfolders
     #[arg(long, requires = "files")]
     recursive: bool,

@@ -27,7 +27,7 @@ impl RuleFolders {
         Ok(options)
     }
 
-    pub(crate) fn find(&self, name: &str) -> Result<Rule> {
+    pub(super) fn find(&self, name: &str) -> Result<Rule> {
         Ok(self.options(None)?.find_rule(name).map_err(suggest)?.rule)
     }
 }

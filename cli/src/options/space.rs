@@ -41,7 +41,7 @@ pub(crate) fn board_help(size: &'static str, margin: &'static str) -> impl Fn(Ar
 
 impl Space {
     /// The rule that was asked for, without its suffix.
-    pub(crate) fn rule_name(&self) -> Result<Option<&str>> {
+    pub(super) fn rule_name(&self) -> Result<Option<&str>> {
         Ok(self.rule.as_deref().map(split_rule).transpose()?.map(|(name, _)| name))
     }
 

@@ -63,12 +63,12 @@ struct Results<'a> {
     /// The name, author and comments, with the rule, the topology and the first generation.
     notes: &'a Document,
     source: Format,
-    /// That of the last result, which the next mostly shares.
+    /// Kept from one result to the next, since only the generation, the population and the bounds change.
     summary: Summary<'a>,
     format: Format,
     /// Where the next result goes, if not to stdout.
     destination: Option<Destination>,
-    /// Those of the last result, which are not repeated.
+    /// The warnings of the last result, which the next does not repeat.
     warnings: Vec<Warning>,
 }
 
@@ -190,7 +190,7 @@ impl Run {
                 Ok(is_done) => is_done,
                 Err(error) => return Err(self.keep_unfinished(&mut universe, &results, &end, error)),
             };
-            match is_done.then(|| progress.aside(|| self.deliver(&mut universe, &mut results, console))) {
+            match is_done.then(|| progress.suspend(|| self.deliver(&mut universe, &mut results, console))) {
                 Some(Ok(())) => {}
                 Some(Err(error)) if !interrupt::is_pending() => return Err(error),
                 _ => return Err(self.keep_unfinished(&mut universe, &results, &end, anyhow!("interrupted"))),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 const INTERVAL: Duration = Duration::from_millis(20);
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// A buffer that can be told to flush as often as one likes, and does so only now and then.
+/// A buffer that ignores a flush within [`INTERVAL`] of the last.
 pub(super) struct Paced<W: Write> {
     out: BufWriter<W>,
     due: Instant,

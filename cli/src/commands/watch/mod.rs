@@ -95,8 +95,9 @@ fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) ->
                 while event::poll(Duration::ZERO)? {
                     if let Event::Key(key) = event::read()?
                         && !key.is_release()
+                        && let Some(command) = command_of(key)
                     {
-                        command_of(key).into_iter().for_each(|command| player.obey(command));
+                        player.apply(command);
                     }
                 }
                 break;

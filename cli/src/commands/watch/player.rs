@@ -6,8 +6,8 @@ use lifeboard_engine::{Coord, Count, Error, Point, Rect, Topology, Tuning, Unive
 
 use crate::half_blocks::scale_to_fit;
 
-/// At a speed of s there are 2^s frames a second. Above this one, which suits a slow line, the steps grow instead.
-const MOST_FRAMES: u32 = 4;
+/// At a speed of s there are 2^s frames a second. Above this speed the steps grow instead, which spares a slow link.
+const FULL_FRAME_RATE: u32 = 4;
 const FIRST_SPEED: u32 = 3;
 const HIGHEST_SPEED: u32 = 68;
 /// A cell takes at most 2^2 pixels on a side.
@@ -94,7 +94,7 @@ impl Player {
     }
 
     pub(super) fn frames_per_second(&self) -> u32 {
-        1 << self.speed.min(MOST_FRAMES)
+        1 << self.speed.min(FULL_FRAME_RATE)
     }
 
     pub(super) fn interval(&self) -> Duration {
@@ -102,7 +102,7 @@ impl Player {
     }
 
     pub(super) fn step(&self) -> Count {
-        self.every.clone() << self.speed.saturating_sub(MOST_FRAMES)
+        self.every.clone() << self.speed.saturating_sub(FULL_FRAME_RATE)
     }
 
     /// The cells that so many pixels cover.
@@ -117,7 +117,7 @@ impl Player {
         }
     }
 
-    pub(super) fn obey(&mut self, command: Command) {
+    pub(super) fn apply(&mut self, command: Command) {
         if std::mem::take(&mut self.shows_help) && matches!(command, Command::Help | Command::Quit) {
             return;
         }
@@ -195,12 +195,15 @@ impl Player {
         self.centre = middle(rect);
     }
 
-    /// Aims the camera for a screen of so many pixels. Where cells are enlarged, the viewport has a pixel for each.
+    /// Aims the camera for a screen of so many pixels, and returns the viewport and its width. Where cells are
+    /// enlarged, the viewport has a pixel for each.
     pub(super) fn viewport(&mut self, pixels: [u32; 2]) -> (Viewport, u32) {
         self.pixels = pixels;
         let bounds = self.universe.bounds().ok().flatten();
-        if std::mem::take(&mut self.must_fit) {
-            self.topology.size().map(|size| size.rect()).or(bounds.clone()).into_iter().for_each(|rect| self.fit(rect));
+        if std::mem::take(&mut self.must_fit)
+            && let Some(rect) = self.topology.size().map(|size| size.rect()).or(bounds.clone())
+        {
+            self.fit(rect);
         }
         if let Some(target) = bounds.filter(|_| self.is_following).map(middle) {
             let slack = Coord::from(self.cells(SLACK.into()).max(2u8.into()));

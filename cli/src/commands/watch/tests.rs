@@ -21,7 +21,7 @@ fn press(player: &mut Player, keys: &str, [columns, rows]: [u16; 2]) -> String {
     };
     draw(player);
     for key in keys.chars() {
-        player.obey(command_of(KeyCode::Char(key).into()).unwrap());
+        player.apply(command_of(KeyCode::Char(key).into()).unwrap());
         draw(player);
     }
     format!("{keys:?}\n{}\n", terminal.backend())
