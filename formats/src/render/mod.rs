@@ -1,22 +1,22 @@
 //! Pictures of patterns: PNG, SVG and animated GIF.
 
+mod animation;
 mod canvas;
 mod color;
+mod encode;
 mod hexagons;
 mod layout;
 mod options;
 mod palette;
-mod shot;
-mod still;
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
+use animation::{Animation, KeepGoing};
 use canvas::Canvas;
 pub use color::Color;
 use lifeboard_engine::{Count, Point, Rect, States, Universe, World};
 pub use options::RenderOptions;
-use shot::{KeepGoing, Shot};
 
 use crate::{Document, Error};
 
@@ -49,10 +49,6 @@ fn padded(rect: &Rect, margin: &Count) -> Rect {
     Rect::spanning(&(&rect.corner - &margin), &(&rect.last() + &margin))
 }
 
-fn gif_error(error: gif::EncodingError) -> Error {
-    if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) }.into()
-}
-
 impl RenderOptions {
     /// Writes a picture of the document.
     pub fn render(&self, document: &Document, format: ImageFormat, out: impl Write) -> Result<(), Error> {
@@ -70,11 +66,11 @@ impl RenderOptions {
     ) -> Result<(), Error> {
         let world = &document.world;
         if format == ImageFormat::Gif {
-            let (shot, canvas) = Shot::plan(world, self, &mut keep_going)?;
-            return self.write_gif(&canvas, out, |visit| shot.for_each_frame(&mut keep_going, |_, cells| visit(cells)));
+            let (animation, canvas) = Animation::plan(world, self, &mut keep_going)?;
+            return encode::write_gif(&canvas, self.delay, out, |visit| animation.for_each_frame(&mut keep_going, |_, cells| visit(cells)));
         }
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.clone())?;
-        shot::advance(&mut universe, &self.generations, |generation| {
+        animation::advance(&mut universe, &self.generations, |generation| {
             keep_going(
                 generation.checked_sub(world.generation()).unwrap_or_default().to_f64() / self.generations.to_f64(),
             )
@@ -93,8 +89,8 @@ impl RenderOptions {
         mut deliver: impl FnMut(&Count, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let keep_going: KeepGoing = &mut keep_going;
-        let (shot, canvas) = Shot::plan(&document.world, self, keep_going)?;
-        shot.for_each_frame(keep_going, |generation, cells| {
+        let (animation, canvas) = Animation::plan(&document.world, self, keep_going)?;
+        animation.for_each_frame(keep_going, |generation, cells| {
             let mut picture = Vec::new();
             self.write_one(&canvas, cells, document, format, &mut picture)?;
             deliver(generation, &picture)
@@ -121,34 +117,9 @@ impl RenderOptions {
         out: impl Write,
     ) -> Result<(), Error> {
         match format {
-            ImageFormat::Png => still::write_png(canvas, cells, out),
-            ImageFormat::Svg => still::write_svg(canvas, cells, document.name.as_deref(), out),
-            ImageFormat::Gif => self.write_gif(canvas, out, |visit| visit(cells)),
+            ImageFormat::Png => encode::write_png(canvas, cells, out),
+            ImageFormat::Svg => encode::write_svg(canvas, cells, document.name.as_deref(), out),
+            ImageFormat::Gif => encode::write_gif(canvas, self.delay, out, |visit| visit(cells)),
         }
-    }
-
-    /// Writes each of the cells that `for_each` visits as a frame.
-    fn write_gif(
-        &self,
-        canvas: &Canvas,
-        out: impl Write,
-        for_each: impl FnOnce(&mut dyn FnMut(&States) -> Result<(), Error>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let [width, height] = canvas.size.map(|length| length as u16);
-        let mut encoder =
-            gif::Encoder::new(BufWriter::new(out), width, height, &canvas.palette_bytes()).map_err(gif_error)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-        // Browsers slow down anything quicker than two hundredths.
-        let delay = (self.delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
-        let mut frame = gif::Frame { width, height, delay, ..gif::Frame::default() };
-        if canvas.is_transparent {
-            frame.transparent = Some(0);
-            frame.dispose = gif::DisposalMethod::Background;
-        }
-        for_each(&mut |cells| {
-            frame.buffer = canvas.pixels(cells).into();
-            encoder.write_frame(&frame).map_err(gif_error)
-        })?;
-        Ok(encoder.into_inner().map_err(gif_error)?.flush()?)
     }
 }

@@ -62,6 +62,11 @@ impl Palette {
         Self { entries, states: states.iter().map(|color| color.0).collect(), shades }
     }
 
+    pub(super) fn line_color(&self) -> Color {
+        self.entries[usize::from(self.lines())]
+    }
+
+    /// The entry for lines.
     pub(super) fn lines(&self) -> u8 {
         (self.entries.len() - 1) as u8
     }

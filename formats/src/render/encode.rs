@@ -1,6 +1,7 @@
-//! PNG and SVG.
+//! Writes a canvas as PNG, GIF or SVG.
 
 use std::io::{self, BufWriter, Write};
+use std::time::Duration;
 
 use lifeboard_engine::States;
 
@@ -26,6 +27,35 @@ pub(super) fn write_png(canvas: &Canvas, cells: &States, out: impl Write) -> Res
     })
 }
 
+fn gif_error(error: gif::EncodingError) -> Error {
+    if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) }.into()
+}
+
+/// Writes each of the cells that `for_each` visits as a frame.
+pub(super) fn write_gif(
+    canvas: &Canvas,
+    delay: Duration,
+    out: impl Write,
+    for_each: impl FnOnce(&mut dyn FnMut(&States) -> Result<(), Error>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let [width, height] = canvas.size.map(|length| length as u16);
+    let mut encoder =
+        gif::Encoder::new(BufWriter::new(out), width, height, &canvas.palette_bytes()).map_err(gif_error)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
+    // Browsers slow down anything quicker than two hundredths.
+    let delay = (delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
+    let mut frame = gif::Frame { width, height, delay, ..gif::Frame::default() };
+    if canvas.is_transparent {
+        frame.transparent = Some(0);
+        frame.dispose = gif::DisposalMethod::Background;
+    }
+    for_each(&mut |cells| {
+        frame.buffer = canvas.pixels(cells).into();
+        encoder.write_frame(&frame).map_err(gif_error)
+    })?;
+    Ok(encoder.into_inner().map_err(gif_error)?.flush()?)
+}
+
 /// Text as XML content. XML has no way to write most control characters, nor the last two of the basic plane.
 fn escaped(text: &str) -> String {
     let text = text.replace(|mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}'), " ");
@@ -38,7 +68,7 @@ fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Wri
     writeln!(
         out,
         r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#,
-        canvas.palette.entries[usize::from(canvas.palette.lines())]
+        canvas.palette.line_color()
     )?;
     for [x, y] in (1..canvas.layout.rows as usize).map(|row| hexagons.offset_of(row)) {
         writeln!(out, r##"<use href="#row" x="{x}" y="{y}"/>"##)?;
@@ -56,7 +86,9 @@ pub(super) fn write_svg(canvas: &Canvas, cells: &States, title: Option<&str>, ou
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{left} {top} {width} {height}" shape-rendering="{edges}">"#
     )?;
-    title.iter().try_for_each(|title| writeln!(out, "<title>{}</title>", escaped(title)))?;
+    if let Some(title) = title {
+        writeln!(out, "<title>{}</title>", escaped(title))?;
+    }
     if !canvas.is_transparent {
         let place = if [left, top] == [0, 0] { String::new() } else { format!(r#"x="{left}" y="{top}" "#) };
         writeln!(out, r#"<rect {place}{size} fill="{}"/>"#, palette[0])?;
@@ -83,7 +115,7 @@ pub(super) fn write_svg(canvas: &Canvas, cells: &States, title: Option<&str>, ou
         write_hexagonal_grid(canvas, &hexagons, &mut out)?;
     } else if layout.grid {
         let [width, height] = layout.size();
-        write!(out, r#"<path stroke="{}" d=""#, palette[usize::from(canvas.palette.lines())])?;
+        write!(out, r#"<path stroke="{}" d=""#, canvas.palette.line_color())?;
         (0..width).step_by(side).try_for_each(|x| write!(out, "M{x}.5 0V{height}"))?;
         (0..height).step_by(side).try_for_each(|y| write!(out, "M0 {y}.5H{width}"))?;
         writeln!(out, r#""/>"#)?;

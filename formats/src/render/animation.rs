@@ -8,12 +8,12 @@ use crate::{Error, ErrorKind};
 
 pub(super) type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> bool;
 
-/// Not counting the start.
+/// The most frames after the first.
 const MOST_FRAMES: u32 = 10_000;
 /// So many frames are parted into objects to see where something happens, unless they have too many cells.
 const SAMPLES: u64 = 32;
 const MOST_CELLS_PARTED: u32 = 20_000;
-/// The least room around what happens. It holds what the samples miss, and the spaceships that escort a tagalong.
+/// The least padding around what happens. It holds what the samples miss, and the spaceships that escort a tagalong.
 const LEAST_PADDING: u8 = 8;
 /// A loop may take this many periods of an engine, for the sake of what the engine has left.
 const MOST_PERIODS: u8 = 6;
@@ -47,9 +47,16 @@ impl Motion {
     }
 }
 
+/// How an object, or the engine of a growing pattern, repeats.
+struct Repetition {
+    /// In one period.
+    motion: Motion,
+    grows: bool,
+}
+
 /// A stretch of a run, as it is seen from a frame that may move.
 #[derive(Clone)]
-pub(super) struct Shot {
+pub(super) struct Animation {
     start: World,
     generations: Count,
     every: Count,
@@ -77,8 +84,8 @@ fn least_common_multiple(a: &Count, b: &Count) -> Count {
     &(a / &divisor) * b
 }
 
-fn include(room: &mut Option<Rect>, rect: Rect) {
-    *room = Some(room.as_ref().map_or(rect.clone(), |room| room.union(&rect)));
+fn include(area: &mut Option<Rect>, rect: Rect) {
+    *area = Some(area.as_ref().map_or(rect.clone(), |area| area.union(&rect)));
 }
 
 fn moved(rect: Rect, offset: &Point) -> Rect {
@@ -91,24 +98,24 @@ fn overlap(a: &Rect, b: &Rect) -> Rect {
     Rect::spanning(&first, &Rect::spanning(&a.last(), &b.last()).corner)
 }
 
-impl Shot {
-    /// The shot that the options ask for, with its canvas.
+impl Animation {
+    /// The animation that the options ask for, with its canvas.
     pub(super) fn plan(world: &World, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
         let (generations, every) = (options.generations.clone(), options.every.clone().max(1u8.into()));
-        let mut shot =
+        let mut animation =
             Self { start: world.clone(), generations, every, camera: Motion::none(), tuning: options.tuning.clone() };
         if options.seamless {
-            return shot.into_loop(options, keep_going);
+            return animation.into_loop(options, keep_going);
         }
-        shot.check_length()?;
+        animation.check_length()?;
         if options.follow {
-            shot.camera = match shot.repetition(keep_going)? {
-                Some((motion, _)) => motion,
-                None => shot.drift(keep_going)?,
+            animation.camera = match animation.repetition(keep_going)? {
+                Some(repetition) => repetition.motion,
+                None => animation.drift(keep_going)?,
             };
         }
-        let canvas = options.canvas(world, || shot.room(keep_going))?;
-        Ok((shot, canvas))
+        let canvas = options.canvas(world, || animation.area(keep_going))?;
+        Ok((animation, canvas))
     }
 
     fn check_length(&self) -> Result<(), Error> {
@@ -124,13 +131,12 @@ impl Shot {
         Analysis::default().with_tuning(self.tuning.clone())
     }
 
-    /// The motion in one period of an object or of the engine of a growing pattern, and whether it is the latter.
-    fn repetition(&self, keep_going: KeepGoing) -> Result<Option<(Motion, bool)>, Error> {
+    fn repetition(&self, keep_going: KeepGoing) -> Result<Option<Repetition>, Error> {
         if let Some(object) = self.analysis().identify(&self.start, |_| keep_going(0.0))? {
-            return Ok(Some((Motion::of(object.displacement(), object.period()), false)));
+            return Ok(Some(Repetition { motion: Motion::of(object.displacement(), object.period()), grows: false }));
         }
         let growth = self.analysis().growth(&self.start, |_| keep_going(0.0))?;
-        Ok(growth.and_then(|growth| Some((Motion::of(growth.displacement?, growth.period?), true))))
+        Ok(growth.and_then(|growth| Some(Repetition { motion: Motion::of(growth.displacement?, growth.period?), grows: true })))
     }
 
     /// The motion of the middle of the bounds, from the first frame to the last.
@@ -154,7 +160,7 @@ impl Shot {
     }
 
     /// The cells of a generation, moved back by as much as the frame has moved.
-    fn seen(&self, world: &World, age: &Count) -> States {
+    fn cells_in_view(&self, world: &World, age: &Count) -> States {
         match self.camera.after(age) {
             offset if offset == Point::default() => world.states().clone(),
             offset => {
@@ -169,7 +175,8 @@ impl Shot {
         }
     }
 
-    /// As few whole periods as will do. A gun or a puffer is first run for ever longer, until the picture repeats.
+    /// Makes it a loop of as few whole periods as will do. A gun or a puffer is first run for twice as long each
+    /// time, until the picture repeats.
     fn into_loop(mut self, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
         let refusal = || {
             Error::new(
@@ -177,7 +184,7 @@ impl Shot {
                 "only an object, a gun or a puffer makes a loop; run the pattern until it is one",
             )
         };
-        let (motion, grows) = self.repetition(keep_going)?.ok_or_else(refusal)?;
+        let Repetition { motion, grows } = self.repetition(keep_going)?.ok_or_else(refusal)?;
         let period = least_common_multiple(&motion.generations, &self.every);
         let every = self.every.clone();
         let last_frame = |periods: u8| (&period * &periods.into()).checked_sub(&every).unwrap_or_default();
@@ -192,11 +199,11 @@ impl Shot {
         let (mut later, mut wait) = (self.clone(), Count::default());
         while wait <= self.analysis().limit.into() {
             let canvas = options.canvas(&self.start, || {
-                Ok(later.action(start.clone(), keep_going)?.zip(near.as_ref()).map(|(room, near)| overlap(&room, near)))
+                Ok(later.active_area(start.clone(), keep_going)?.zip(near.as_ref()).map(|(area, near)| overlap(&area, near)))
             })?;
             for periods in 1..=MOST_PERIODS {
                 let age = &period * &periods.into();
-                let next = later.seen(&later.after(&age, keep_going)?, &age);
+                let next = later.cells_in_view(&later.after(&age, keep_going)?, &age);
                 if next.crop(&canvas.rect()) == later.start.states().crop(&canvas.rect()) {
                     later.generations = last_frame(periods);
                     return later.check_length().map(|()| (later, canvas));
@@ -204,7 +211,7 @@ impl Shot {
             }
             wait = (wait << 1).max(self.camera.generations.clone());
             let world = self.after(&wait, keep_going)?;
-            later.start = world.clone().with_states(self.seen(&world, &wait));
+            later.start = world.clone().with_states(self.cells_in_view(&world, &wait));
         }
         Err(Error::new(ErrorKind::Unsupported, "the picture never repeats, so it makes no loop; try another view"))
     }
@@ -238,20 +245,20 @@ impl Shot {
     ) -> Result<(), Error> {
         self.play(keep_going, |universe, age| {
             let world = universe.world()?;
-            visit(world.generation(), &self.seen(&world, age))
+            visit(world.generation(), &self.cells_in_view(&world, age))
         })
     }
 
     /// The bounds of all the frames.
     fn bounds(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
-        let mut room = None;
+        let mut area = None;
         self.play(&mut |_| keep_going(0.0), |universe, age| {
             if let Some(bounds) = universe.bounds()? {
-                include(&mut room, moved(bounds, &-&self.camera.after(age)));
+                include(&mut area, moved(bounds, &-&self.camera.after(age)));
             }
             Ok(())
         })?;
-        Ok(room)
+        Ok(area)
     }
 
     /// The bounds of the parts of a generation, except the objects that the frame does not keep up with.
@@ -268,25 +275,26 @@ impl Shot {
         staying.map(|(_, rect)| rect).collect()
     }
 
-    /// The room for what stays in the frame and for `start`, with some to spare; `None` if nothing stays.
-    fn action(&self, start: Option<Rect>, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+    /// The padded bounds of `start` and of what stays in the frame; `None` if nothing stays.
+    fn active_area(&self, start: Option<Rect>, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
         let every = (self.generations.clone() / SAMPLES.into()).max(1u8.into());
-        let mut room = None;
+        let mut area = None;
         Self { every, ..self.clone() }.play(&mut |_| keep_going(0.0), |universe, age| {
             let back = -&self.camera.after(age);
             self.parts_that_stay(&universe.world()?)
                 .into_iter()
-                .for_each(|part| include(&mut room, moved(part, &back)));
+                .for_each(|part| include(&mut area, moved(part, &back)));
             Ok(())
         })?;
-        Ok(room.zip(start).map(|(room, start)| {
-            let room = room.union(&start);
-            padded(&room, &((&room.width).max(&room.height).clone() >> 3).max(LEAST_PADDING.into()))
+        Ok(area.zip(start).map(|(area, start)| {
+            let area = area.union(&start);
+            padded(&area, &((&area.width).max(&area.height).clone() >> 3).max(LEAST_PADDING.into()))
         }))
     }
 
-    fn room(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
-        let action = self.action(self.start.pattern().bounds(), keep_going)?;
-        Ok(self.bounds(keep_going)?.map(|all| action.map_or(all.clone(), |action| overlap(&all, &action))))
+    /// The cells to show: the bounds of all frames, cut to the active area.
+    fn area(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+        let active = self.active_area(self.start.pattern().bounds(), keep_going)?;
+        Ok(self.bounds(keep_going)?.map(|all| active.map_or(all.clone(), |active| overlap(&all, &active))))
     }
 }
