@@ -27,13 +27,13 @@ pub struct RenderOptions {
     pub cell_size: Option<u32>,
     /// Whether lines part the cells. By default they do where cells are large enough.
     pub grid: Option<bool>,
-    /// The colour of live cells.
+    /// The colour of live cells. A rule's own colours replace this and the next, unless [`RenderOptions::with_alive`]
+    /// or [`RenderOptions::with_dead`] was called.
     pub alive: Color,
     /// The colour of dead cells.
     pub dead: Color,
-    /// Whether the colours that a rule gives to dead and live cells replace those two. They do unless one is set by
-    /// [`RenderOptions::with_alive`] or [`RenderOptions::with_dead`].
-    pub rule_colors: bool,
+    /// Whether the colours that a rule gives to dead and live cells replace those two.
+    pub(super) rule_colors: bool,
     /// The colour of the lines. By default it is near that of dead cells.
     pub grid_color: Option<Color>,
     /// The dead cells around a pattern of the plane.
