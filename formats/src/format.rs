@@ -27,11 +27,11 @@ pub enum Format {
     Macrocell,
     /// Catagolue's code for a still life, oscillator or spaceship.
     Apgcode,
-    /// Rows of states between commas: a board with dead edges. Like the two below, it reads back as a [`Format::Grid`].
+    /// Rows of states between commas: a board with dead edges. It reads back as a [`Format::Grid`].
     Csv,
-    /// A list of rows, each a list of states.
+    /// A list of rows, each a list of states. It reads back as a [`Format::Grid`].
     Json,
-    /// Netpbm's plain bitmap.
+    /// Netpbm's plain bitmap. It reads back as a [`Format::Grid`].
     Pbm,
     /// NumPy's array of `uint8`, by rows and columns: a board with dead edges.
     Npy,

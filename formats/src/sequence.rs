@@ -16,6 +16,7 @@ struct Piece {
     /// The numbers of the first and the last.
     first: u64,
     last: u64,
+    /// Whether any is not a comment.
     has_begun: bool,
 }
 
@@ -36,8 +37,8 @@ impl ReadOptions {
         source: impl Read,
         mut take: impl FnMut(u64, Result<Loaded, Error>) -> bool,
     ) -> Result<(), Error> {
-        let (options, mut lines, mut piece) =
-            (self.clone().with_format(Format::Rle), Lines::new(gunzipped(source)?), Piece::default());
+        let options = self.clone().with_format(Format::Rle);
+        let (mut lines, mut piece) = (Lines::new(gunzipped(source)?), Piece::default());
         let mut finish = |piece: &mut Piece| {
             let piece = std::mem::take(piece);
             !piece.has_begun || take(piece.first, piece.read(&options))
@@ -45,7 +46,7 @@ impl ReadOptions {
         lines.rewind_for_good();
         lines.for_each_while(|line| {
             let is_header = line.text.strip_prefix('x').is_some_and(|rest| rest.trim_start().starts_with('='));
-            // The one before has lost its end.
+            // A header also ends a pattern that lacks its `!`.
             if is_header && piece.has_begun && !finish(&mut piece) {
                 return Ok(false);
             }
@@ -54,14 +55,16 @@ impl ReadOptions {
                 return Ok(true);
             }
             if piece.text.is_empty() {
-                (piece.first, piece.last) = (line.number, line.number);
+                piece.first = line.number;
+                piece.last = line.number;
             }
             if piece.text.len() <= LONGEST {
                 piece.text += &"\n".repeat((line.number - piece.last) as usize);
                 piece.text += line.text;
             }
             let is_comment = line.text.starts_with('#');
-            (piece.last, piece.has_begun) = (line.number, piece.has_begun || !is_comment);
+            piece.last = line.number;
+            piece.has_begun |= !is_comment;
             Ok(is_comment || !line.text.contains('!') || finish(&mut piece))
         })?;
         finish(&mut piece);

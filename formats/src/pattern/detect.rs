@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Format};
 /// How much besides the opening comments is looked through, for an RLE header or for the marks of a picture.
 const WINDOW: usize = 256 << 10;
 
-/// Tells the number of states. Only for a picture is it asked, since that names no rule of its own.
+/// Gives the number of states of the rule. It is called only for a picture, which names no rule of its own.
 type StateCount<'a> = &'a mut dyn FnMut() -> Result<usize, Error>;
 
 pub(crate) enum Syntax {
@@ -129,7 +129,7 @@ impl Sample {
         Style::of(&self.text.lines().map(Line::new).collect::<Vec<_>>(), self.plaintext, states)
     }
 
-    fn verdict(self, states: StateCount) -> Result<Syntax, Error> {
+    fn into_syntax(self, states: StateCount) -> Result<Syntax, Error> {
         if let Some(syntax) = self.syntax {
             return Ok(syntax);
         }
@@ -187,6 +187,6 @@ pub(crate) fn detect(lines: &mut Lines, format: Option<Format>, states: StateCou
     })?;
     match picture {
         Some(format) => Ok(Syntax::Picture(Style::forced(sample.style(states()?), format))),
-        None => sample.verdict(states),
+        None => sample.into_syntax(states),
     }
 }

@@ -3,7 +3,7 @@
 use lifeboard_engine::{Count, Rule, Size, States, Topology, World};
 
 use crate::error::quoted;
-use crate::rule_file::{RuleFinder, without_looking};
+use crate::rule_file::{RuleFinder, parse_without_files};
 use crate::rule_spec::{has_range_notation, parse_rule, parse_suffix};
 use crate::text::lines::is_blank;
 use crate::text::notes::Notes;
@@ -52,7 +52,9 @@ impl<'a> Found<'a> {
             marked: None,
             warnings: Vec::new(),
         };
-        options.rule_name.iter().try_for_each(|name| found.want(name.trim_matches(is_blank), None))?;
+        if let Some(name) = &options.rule_name {
+            found.want(name.trim_matches(is_blank), None)?;
+        }
         Ok(found)
     }
 
@@ -66,7 +68,7 @@ impl<'a> Found<'a> {
     }
 
     fn want(&mut self, name: &str, line: Option<u64>) -> Result<(), Error> {
-        self.rule = match without_looking(name) {
+        self.rule = match parse_without_files(name) {
             Some(rule) => Wanted::Rule(rule?, false),
             None => Wanted::Name(name.into(), line),
         };

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Count, Point, States, TreeNode};
+use lifeboard_engine::{Count, Point, States, Topology, TreeNode};
 
 use super::found::Found;
 use super::tags::{parse_generation, tag_and_value};
@@ -14,10 +14,10 @@ use crate::rule_file::embedded;
 use crate::rule_spec::golly_origin;
 use crate::text::lines::{Line, Lines, is_blank};
 use crate::text::{limits, notes};
-use crate::{Document, Error, ErrorKind, RuleSpec};
+use crate::{Document, Error, ErrorKind, RuleSpec, WarningKind};
 
 /// The top-left cell of the root's south-east quarter. Golly's y runs upward inside, which leaves it one row down.
-fn centre(topology: lifeboard_engine::Topology) -> Point {
+fn centre(topology: Topology) -> Point {
     &golly_origin(topology) + &Point::new(0, 1)
 }
 
@@ -72,7 +72,9 @@ fn read_branch(line: Line, earlier: &[TreeNode]) -> Result<TreeNode, Error> {
 }
 
 pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
-    let (mut nodes, mut headed, mut highest) = (Vec::new(), false, (0, 0));
+    let (mut nodes, mut headed) = (Vec::new(), false);
+    // The highest state so far, and its line.
+    let mut highest = (0, 0);
     lines.for_each(|line| {
         match line.text.strip_prefix('#').map(tag_and_value) {
             Some(("R", rule)) => found.set_rule(rule, line.number)?,
@@ -104,7 +106,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     // A writer puts each node after its children, so a root that is not the highest node means that the end is missing.
     if nodes[..nodes.len() - 1].iter().any(|node| node.level() >= root.level()) {
         found.warn(
-            crate::WarningKind::Truncated,
+            WarningKind::Truncated,
             "the last node does not hold all the others, so the file may be cut off",
         );
     }

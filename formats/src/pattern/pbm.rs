@@ -9,7 +9,7 @@ use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 use super::found::Found;
 use super::rows::{Row, for_each_row_of_states};
 use super::size::checked_extent;
-use crate::text::notes;
+use crate::text::{limits, notes};
 use crate::{Document, Error, Format};
 
 const LONGEST_LINE: usize = 70;
@@ -38,7 +38,7 @@ impl<R: BufRead> Source<R> {
     /// The next byte that is neither blank nor in a comment.
     fn mark(&mut self) -> Result<Option<u8>, Error> {
         let mut in_comment = false;
-        for _ in 0..crate::text::limits::FILLER {
+        for _ in 0..limits::FILLER {
             match self.byte()? {
                 Some(b'\n' | b'\r') => in_comment = false,
                 Some(b'#') => in_comment = true,
@@ -46,7 +46,7 @@ impl<R: BufRead> Source<R> {
                 mark => return Ok(mark),
             }
         }
-        Err(crate::text::limits::comments_too_long())
+        Err(limits::comments_too_long())
     }
 
     /// A number, and the one blank after it.

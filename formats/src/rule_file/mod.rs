@@ -16,7 +16,7 @@ use crate::rule_spec::parse_rule;
 use crate::text::lines::Lines;
 use crate::{Error, ErrorKind, Remedy};
 
-/// The extensions of a rule file, each with what such a file lacks of a `.rule`. Golly once kept sections apart.
+/// The extensions of a rule file, each with the heading that makes its text that of a `.rule`.
 const KINDS: [(&str, &str); 3] = [("rule", ""), ("table", "@TABLE\n"), ("tree", "@TREE\n")];
 
 /// The text of a rule file, as it is read.
@@ -80,9 +80,9 @@ fn in_folders(name: &str, folders: &[PathBuf]) -> Option<Result<Rule, Error>> {
     Some(definition.and_then(|definition| definition.compile(name)).map_err(|error| error.in_file(path)))
 }
 
-/// The rule, or why there is none, unless the text is a name that a rule file could have. As in Golly, no file
-/// overrules a notation, or Life and its marked forms.
-pub(crate) fn without_looking(text: &str) -> Option<Result<Rule, Error>> {
+/// The rule of a text, or why it has none; `None` if a rule file must be looked for. As in Golly, no file overrules a
+/// notation, or Life and its marked forms.
+pub(crate) fn parse_without_files(text: &str) -> Option<Result<Rule, Error>> {
     let lower = text.to_ascii_lowercase();
     let is_notation = match lower.as_bytes() {
         [b'b' | b's' | b'g' | b'r' | b'w', b'0'..=b'9', ..] | [b'm', b'a', b'p', ..] => true,
@@ -98,9 +98,9 @@ pub(crate) fn without_looking(text: &str) -> Option<Result<Rule, Error>> {
 /// The places in which a rule file is looked for.
 pub(crate) struct RuleFinder<'a> {
     pub(crate) embedded: Embedded,
-    /// With the pattern's entry.
+    /// The zip that the pattern is in, and the index of its entry.
     pub(crate) zip: Option<(Zip<'a>, usize)>,
-    /// That of the pattern, and those that were asked for.
+    /// The pattern's folder, and those that were asked for.
     folders: Vec<PathBuf>,
 }
 
@@ -120,7 +120,7 @@ impl RuleFinder<'_> {
 
     /// The rule, and whether it came with the pattern.
     pub(crate) fn find(&mut self, name: &str) -> Result<(Rule, bool), Error> {
-        if let Some(rule) = without_looking(name) {
+        if let Some(rule) = parse_without_files(name) {
             return Ok((rule?, false));
         }
         if let Some(rule) = self.embedded.compile(name).or_else(|| self.in_zip(name)) {

@@ -16,10 +16,13 @@ use crate::rule_spec::parse_rule;
 use crate::text::stored_kind::StoredKind;
 use crate::{Content, Destination, Error, ErrorKind, save};
 
+/// The file, its searches, their fields and the items of each.
+const LEVELS_ON_OWN_LINES: usize = 4;
+
 /// A code, the count and the samples.
 type Row = (String, u64, Vec<u64>);
 
-/// It had one search, under C1, with no rare finds.
+/// One search, under C1, with no rare finds.
 #[derive(Deserialize)]
 #[serde(rename = "SearchResult", deny_unknown_fields)]
 struct Version1 {
@@ -111,7 +114,8 @@ fn tallies<Code: FromStr<Err: Display> + Ord>(rows: Vec<Row>) -> Result<BTreeMap
             return Err(Error::malformed(format!("{text} is listed twice, or its samples are out of order")));
         }
         let tally = tallies.entry(code).or_default();
-        (tally.count, tally.samples) = (count, samples);
+        tally.count = count;
+        tally.samples = samples;
     }
     Ok(tallies)
 }
@@ -157,7 +161,9 @@ impl StoredSearch {
         haul.growing = tallies(self.growing)?;
         for (soup, lifespan, population) in self.longest {
             let mut find = LongLived::default();
-            (find.soup, find.lifespan, find.population) = (soup, lifespan, population);
+            find.soup = soup;
+            find.lifespan = lifespan;
+            find.population = population;
             haul.longest.push(find);
         }
         if !haul.longest.is_sorted_by(|a, b| a.lifespan >= b.lifespan) {
@@ -233,6 +239,6 @@ impl Destination {
     /// Saves the results of several seeds as one.
     pub fn save_hauls(&self, hauls: &[Haul]) -> Result<(), Error> {
         let stored = Stored { version: Stored::NUMBER, searches: hauls.iter().map(StoredSearch::of).collect() };
-        self.save(|file| versioned::write(&stored, 4, file))
+        self.save(|file| versioned::write(&stored, LEVELS_ON_OWN_LINES, file))
     }
 }

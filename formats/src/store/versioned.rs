@@ -91,7 +91,7 @@ pub(super) fn read<T: Version>(source: impl Read, kind: StoredKind) -> Result<T,
 }
 
 /// Writes a value with one line for each item down to `depth`.
-pub(crate) fn write(value: &impl Serialize, depth: usize, mut out: impl Write) -> Result<(), Error> {
+pub(super) fn write(value: &impl Serialize, depth: usize, mut out: impl Write) -> Result<(), Error> {
     let style = ron::ser::PrettyConfig::new().struct_names(true).new_line("\n").depth_limit(depth);
     let text = ron::ser::to_string_pretty(value, style).map_err(|error| Error::malformed(error.to_string()))? + "\n";
     if text.len() > LARGEST {

@@ -8,7 +8,7 @@ use crate::{Error, Format};
 pub(crate) const LINE: usize = 256 << 20;
 /// The bytes in all the comments of a file, each line counted with the 32 that keeping it takes.
 pub(crate) const COMMENTS: usize = 64 << 20;
-/// The bytes of blank lines and spaces that nothing much comes between, each line counted with 8 more.
+/// The bytes in a stretch of little but blank lines and spaces, each line counted with 8 more.
 pub(crate) const FILLER: usize = 64 << 20;
 /// The bytes in a zip, which is read whole.
 pub(crate) const ZIP: u64 = 1 << 30;

@@ -83,7 +83,8 @@ impl<'a> Lines<'a> {
             self.buffer.resize(self.buffer.len() + CHUNK, 0);
         }
         match self.source.read(&mut self.buffer[self.end..]) {
-            Ok(bytes) => (self.end, self.ended) = (self.end + bytes, bytes == 0),
+            Ok(0) => self.ended = true,
+            Ok(bytes) => self.end += bytes,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error.into()),
         }
@@ -140,7 +141,7 @@ impl<'a> Lines<'a> {
         let (mut wrapping, mut filler) = (self.wrapping, 0usize);
         while let Some((raw, length)) = self.next()? {
             let line = wrapping.unwrap(raw);
-            // Content pays for the filler around it, so only a file that is nearly all filler meets the limit.
+            // Each byte of content cancels 64 of filler, so only a file that is nearly all filler meets the limit.
             let content = line
                 .filter(|line| !line.text.bytes().all(|byte| b",;\"".contains(&byte)))
                 .map_or(0, |line| line.text.len());

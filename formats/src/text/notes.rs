@@ -147,8 +147,12 @@ pub(crate) fn write_lettered(out: &mut impl Write, document: &Document, numbered
         write_generation(out, "#", document)?;
     }
     let notes = Written::of(document);
-    notes.name.iter().try_for_each(|name| write_line(out, format_args!("#N {name}")))?;
-    notes.author.iter().try_for_each(|author| write_line(out, format_args!("#O {author}")))?;
+    if let Some(name) = &notes.name {
+        write_line(out, format_args!("#N {name}"))?;
+    }
+    if let Some(author) = &notes.author {
+        write_line(out, format_args!("#O {author}"))?;
+    }
     notes.comments.iter().try_for_each(|comment| write_line(out, format_args!("#C {comment}")))
 }
 
@@ -160,8 +164,12 @@ pub(crate) fn write_labelled(
     numbered: bool,
 ) -> Result<bool, Error> {
     let notes = Written::of(document);
-    notes.name.iter().try_for_each(|name| write_line(out, format_args!("{mark}Name: {name}")))?;
-    notes.author.iter().try_for_each(|author| write_line(out, format_args!("{mark}Author: {author}")))?;
+    if let Some(name) = &notes.name {
+        write_line(out, format_args!("{mark}Name: {name}"))?;
+    }
+    if let Some(author) = &notes.author {
+        write_line(out, format_args!("{mark}Author: {author}"))?;
+    }
     let dated = numbered || !document.world.generation().is_zero();
     if dated {
         write_generation(out, mark, document)?;

@@ -1,7 +1,7 @@
 //! Pictures and tables: rows of two marks, perhaps with separators, under a title or inside brackets.
 //!
-//! Grids of `0` and `1`, boards of `@` and `.`, and plaintext (<https://conwaylife.com/wiki/Plaintext>) are the three
-//! that we write. Courses, puzzles and notebooks have many more, so nothing here knows them one by one. `style` looks at
+//! We write grids of `0` and `1`, boards of `@` and `.`, plaintext (<https://conwaylife.com/wiki/Plaintext>), CSV and
+//! JSON. Courses, puzzles and notebooks have many more forms, so the reader knows none of them by name. `style` looks at
 //! the start of a file for its marks and its layout, and `reader` holds every line to those.
 
 mod heading;

@@ -178,8 +178,7 @@ impl<'a> Sorted<'a> {
 
 impl Style {
     /// The style of a file that begins with these lines, if they are a picture. They are not blank, and the comments
-    /// among them may be rows. `plaintext` tells that the file has a `!` comment first, and `states`
-    /// how many the rule has.
+    /// among them may be rows. `plaintext` tells that the file has a `!` comment first. The rule has so many `states`.
     pub(crate) fn of(lines: &[Line], plaintext: bool, states: usize) -> Option<Self> {
         if let Some(rows) = listed_rows(lines).filter(|_| !plaintext) {
             let rows: Vec<_> = rows.iter().map(|row| Line::new(row)).collect();

@@ -1,6 +1,6 @@
 //! Reads the runs of an RLE file.
 //!
-//! In a soup, the kind of each character is a coin toss, and branching on it would cost more than all else. So digits,
+//! In a soup, the kind of each character is unpredictable, and branching on it would cost more than all else. So digits,
 //! `b` and `o` share one path without branches, which gathers up to 63 cells in a word.
 
 use std::hint::select_unpredictable;
@@ -25,6 +25,14 @@ pub(crate) enum Letters {
     PrefixedFrom(u8),
 }
 
+/// The highest state so far, and where it first came.
+#[derive(Default)]
+pub(super) struct Highest {
+    pub(super) state: u8,
+    pub(super) line: u64,
+    pub(super) column: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct Body {
     builder: StatesBuilder,
@@ -37,9 +45,8 @@ pub(crate) struct Body {
     gathered: u64,
     /// The digits so far. They may go on in the next line.
     count: u64,
-    pub(crate) letters: Letters,
-    /// The highest state so far, and the line and the column at which it first came.
-    pub(super) highest: (u8, u64, u64),
+    pub(super) letters: Letters,
+    pub(super) highest: Highest,
     pub(super) ended: bool,
 }
 
@@ -63,8 +70,8 @@ impl Body {
             if let Some((state, length)) = self.state_at(&line.text.as_bytes()[offset..]) {
                 let state =
                     u8::try_from(state).map_err(|_| line.locate(offset, Error::malformed("no state is above 255")))?;
-                if state > self.highest.0 {
-                    self.highest = (state, line.number, line.column(offset));
+                if state > self.highest.state {
+                    self.highest = Highest { state, line: line.number, column: line.column(offset) };
                 }
                 self.run(state).map_err(|error| line.locate(offset, error))?;
                 offset += length;

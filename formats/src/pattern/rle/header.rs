@@ -17,7 +17,7 @@ fn length_of<'a>(text: &'a str, key: &str) -> Option<(u64, &'a str)> {
     let value = value_of(text, key)?;
     let rest = value.trim_start_matches(|mark: char| mark.is_ascii_digit() || mark == '-');
     let number = &value[..value.len() - rest.len()];
-    // A size that makes no sense is only a hint lost.
+    // The size is only a hint, so one that is negative or too large counts as 0.
     (!number.is_empty())
         .then(|| (number.parse().unwrap_or(0), rest.trim_start_matches(|mark| mark == ',' || is_blank(mark))))
 }

@@ -2,7 +2,7 @@
 
 use lifeboard_engine::{Point, States, Topology};
 
-use super::body::{Body, Letters};
+use super::body::{Body, Highest, Letters};
 use super::header::{self, Header, is_header};
 use crate::error::quoted;
 use crate::pattern::found::Found;
@@ -50,24 +50,22 @@ impl Reader {
             );
         }
         let rest = self.body.read(line.after(header.length))?;
-        Self::epilogue(rest.trim_start_matches(is_blank), found)
+        Self::after_end(rest.trim_start_matches(is_blank), found)
     }
 
     fn golly_settings(&mut self, settings: &str, found: &mut Found) -> Result<(), Error> {
         let refuse = |text, example| Error::malformed(format!("{} is not {example}", quoted(text)));
-        match header::fields(settings) {
-            None if settings.contains('=') => return Err(refuse(settings, "a list such as Pos=-1,4 Gen=10")),
-            fields => {
-                for (key, value) in fields.unwrap_or_default() {
-                    match key {
-                        "Pos" => {
-                            self.position =
-                                Some(parse_point(value).ok_or_else(|| refuse(value, "a position such as -1,4"))?)
-                        }
-                        "Gen" => found.generation = Some(parse_generation(&value.replace(is_blank, ""))?),
-                        _ => {}
-                    }
+        let fields = header::fields(settings);
+        if fields.is_none() && settings.contains('=') {
+            return Err(refuse(settings, "a list such as Pos=-1,4 Gen=10"));
+        }
+        for (key, value) in fields.unwrap_or_default() {
+            match key {
+                "Pos" => {
+                    self.position = Some(parse_point(value).ok_or_else(|| refuse(value, "a position such as -1,4"))?)
                 }
+                "Gen" => found.generation = Some(parse_generation(&value.replace(is_blank, ""))?),
+                _ => {}
             }
         }
         Ok(())
@@ -86,7 +84,7 @@ impl Reader {
     }
 
     /// Takes a line after the `!`, where nothing may change the pattern.
-    fn epilogue(text: &str, found: &mut Found) -> Result<(), Error> {
+    fn after_end(text: &str, found: &mut Found) -> Result<(), Error> {
         if is_header(text) {
             found.warn(WarningKind::TextSkipped, "a second pattern follows the first, and was kept only as a comment");
         }
@@ -104,12 +102,12 @@ impl Reader {
                 self.header(line, found)
             }
             _ if self.body.ended && found.take_definition(&[line.indent, line.text].concat(), line.number)? => Ok(()),
-            _ if self.body.ended => Self::epilogue(line.text, found),
+            _ if self.body.ended => Self::after_end(line.text, found),
             Some(_) => self.comment(line, found),
             None if self.stray.is_some() => Ok(()),
             None if is_header(line.text) => Err(notes::several_patterns()),
             None => match self.body.read(line) {
-                Ok(rest) => Self::epilogue(rest.trim_start_matches(is_blank), found),
+                Ok(rest) => Self::after_end(rest.trim_start_matches(is_blank), found),
                 Err(error) if self.size.is_none() => {
                     self.stray = Some(error.on_line(line.number));
                     Ok(())
@@ -147,8 +145,8 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     if !reader.body.ended {
         found.warn(WarningKind::Truncated, "the pattern does not end with !, so the file may be cut off");
     }
-    let (highest, line, column) = reader.body.highest;
-    if let Some(error) = found.refusal_of(highest)? {
+    let Highest { state, line, column } = reader.body.highest;
+    if let Some(error) = found.refusal_of(state)? {
         return Err(error.on_line(line).in_column(column));
     }
     let corner = reader.corner(found);

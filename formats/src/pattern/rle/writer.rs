@@ -27,7 +27,7 @@ impl<W: Write> Items<W> {
     fn push(&mut self, count: u64, mark: &[u8]) -> Result<(), Error> {
         let start = self.length;
         if count < 10 {
-            // Whether a digit is needed is a coin toss, so it is written either way and kept or not.
+            // Whether a digit is needed is unpredictable, so it is written either way and kept or not.
             self.line[start] = b'0' + count as u8;
             self.length += usize::from(count > 1);
         } else {
