@@ -135,7 +135,7 @@ fn a_search_resumes_after_any_signal() {
         while done() == before {
             std::thread::sleep(std::time::Duration::from_millis(20));
         }
-        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        shell(&format!("kill {signal} {}", child.id()), folder.path());
         assert_eq!(child.wait_with_output().unwrap().status.code(), status);
     }
     let straight = life(&format!("search --seed k --soups {} --json", done()), folder.path());
@@ -159,11 +159,9 @@ fn a_search_that_is_cut_to_the_soups_done_is_saved_as_finished() {
 #[test]
 fn a_search_under_nohup_outlives_a_hangup() {
     let folder = tempfile::tempdir().unwrap();
-    let script = format!(
-        "trap '' HUP; {LIFE} search --seed k --soups 1e12 -o haul.ron & until [ -e haul.ron ]; do sleep 0.1; done
-         kill -HUP $!; sleep 0.5; kill -KILL $!; wait $!"
-    );
-    let output = Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap();
+    let script = "trap '' HUP; life search --seed k --soups 1e12 -o haul.ron & until [ -e haul.ron ]; do sleep 0.1; done
+                  kill -HUP $!; sleep 0.5; kill -KILL $!; wait $!";
+    let output = shell(script, folder.path());
     assert_eq!((output.status.code(), output.stdout), (Some(128 + 9), vec![]));
 }
 

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::shell::transcript;
+use crate::shell::{Shell, transcript};
 
 #[test]
 fn life_board_draw() {
@@ -90,7 +90,7 @@ fn rules_and_surfaces() {
 
 #[test]
 fn every_listed_rule_can_be_run_by_its_name() {
-    let shell = crate::shell::Shell::new();
+    let shell = Shell::new();
     let list = String::from_utf8(shell.execute("life list rules", &[]).stdout).unwrap();
     assert!(list.lines().count() >= 100);
     for (name, rule) in list.lines().map(|line| line.rsplit_once(' ').unwrap()) {
@@ -182,7 +182,7 @@ fn margins() {
 
 #[test]
 fn an_unseeded_soup_tells_its_seed() {
-    let shell = crate::shell::Shell::new();
+    let shell = Shell::new();
     let first = shell.execute("life soup 30x30", &[]);
     let seed = first.stderr.split(' ').nth(2).unwrap();
     assert_eq!(shell.execute(&format!("life soup 30x30 --seed {seed}"), &[]).stdout, first.stdout);

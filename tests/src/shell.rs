@@ -46,19 +46,12 @@ impl Shell {
 
     pub(crate) fn execute(&self, command: &str, mut stdin: &[u8]) -> Outcome {
         let words = shlex::split(command).unwrap();
+        let success = |stdout: Vec<u8>| Outcome { stdout, stderr: String::new(), status: 0 };
         let program: Program = match words[0].as_str() {
             "life" => lifeboard_cli::life,
             "life_board_draw" => lifeboard_cli::life_board_draw,
-            "echo" => {
-                return Outcome {
-                    stdout: format!("{}\n", words[1].replace("\\n", "\n")).into(),
-                    stderr: String::new(),
-                    status: 0,
-                };
-            }
-            "cat" => {
-                return Outcome { stdout: fs::read(self.expand(&words[1])).unwrap(), stderr: String::new(), status: 0 };
-            }
+            "echo" => return success(format!("{}\n", words[1].replace("\\n", "\n")).into()),
+            "cat" => return success(fs::read(self.expand(&words[1])).unwrap()),
             other => panic!("there is no program {other}"),
         };
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());

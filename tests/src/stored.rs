@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::shell::transcript;
+use crate::shell::{Shell, transcript};
 
 #[test]
 fn workspace_1() {
@@ -39,7 +39,7 @@ fn the_example_workspace_holds_the_editors_samples() {
 
 #[test]
 fn a_search_result_is_packed_if_its_name_says_so() {
-    let (shell, haul) = (crate::shell::Shell::new(), lifeboard_formats::load_haul("fixtures/search-1.ron").unwrap());
+    let (shell, haul) = (Shell::new(), lifeboard_formats::load_haul("fixtures/search-1.ron").unwrap());
     let file = shell.path("haul.ron.gz");
     lifeboard_formats::save_haul(&file, &haul).unwrap();
     assert!(std::fs::read(&file).unwrap().starts_with(&[0x1f, 0x8b]));
