@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use lifeboard_engine::{Haul, Rule, States, Topology, Tuning};
 use lifeboard_formats::{Error, Loaded, ReadOptions};
 
-use crate::console::{input_name, printable};
 use crate::advice::explain;
+use crate::console::{input_name, printable};
 use crate::{Console, interrupt};
 
 /// Soups are handed to the threads once there are so many, or so many cells in all, or they have waited so long.

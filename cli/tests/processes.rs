@@ -159,7 +159,8 @@ fn a_search_that_is_cut_to_the_soups_done_is_saved_as_finished() {
 #[test]
 fn a_search_under_nohup_outlives_a_hangup() {
     let folder = tempfile::tempdir().unwrap();
-    let script = "trap '' HUP; life search --seed k --soups 1e12 -o haul.ron & until [ -e haul.ron ]; do sleep 0.1; done
+    let script =
+        "trap '' HUP; life search --seed k --soups 1e12 -o haul.ron & until [ -e haul.ron ]; do sleep 0.1; done
                   kill -HUP $!; sleep 0.5; kill -KILL $!; wait $!";
     let output = shell(script, folder.path());
     assert_eq!((output.status.code(), output.stdout), (Some(128 + 9), vec![]));

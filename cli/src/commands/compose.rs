@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Combine, Count, States, Topology, Universe, World};
 use lifeboard_formats::{Document, Format};
 
-use crate::options::{Output, Reading, TuningOptions, board_help, take_rule_along};
 use crate::advice::explain;
+use crate::options::{Output, Reading, TuningOptions, board_help, take_rule_along};
 use crate::part::{Part, Step};
 use crate::progress::Progress;
 use crate::{Console, orientation};

@@ -10,8 +10,8 @@ use lifeboard_formats::{Content, Format, Loaded};
 use crate::batch::Outputs;
 use crate::folders::Listed;
 use crate::options::{Inputs, Output, board_help, parse_point, parse_rect, take_rule_along};
-use crate::saving::{unpacked_name, write_pattern};
 use crate::report::Style;
+use crate::saving::{unpacked_name, write_pattern};
 use crate::summary::Summary;
 use crate::{Console, orientation};
 

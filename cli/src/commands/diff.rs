@@ -10,9 +10,9 @@ use lifeboard_engine::{
 };
 use serde::Serialize;
 
+use crate::advice::explain;
 use crate::console::{Exit, is_closed_pipe, printable, usage};
 use crate::options::{Reading, TuningOptions, board_help};
-use crate::advice::explain;
 use crate::part::{Part, Step};
 use crate::report::{Bounds, Integer, describe, field, write_json};
 use crate::{Console, orientation};

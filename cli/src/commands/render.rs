@@ -12,8 +12,8 @@ use lifeboard_formats::{Color, Content, Destination, Document, Error, ImageForma
 use crate::batch::Batch;
 use crate::console::usage;
 use crate::options::{Inputs, TuningOptions, View, board_help, parse_count, parse_positive, parse_size};
-use crate::saving::{frame_file, is_numbered, save, unpacked_name};
 use crate::progress::Progress;
+use crate::saving::{frame_file, is_numbered, save, unpacked_name};
 use crate::{Console, interrupt};
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -9,10 +9,10 @@ use clap::{Args, ValueHint};
 use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
+use crate::advice::explain;
 use crate::console::input_name;
 use crate::hauls::write_hauls;
 use crate::options::{ProcessorOptions, Symmetry, parse_u64, split_rule};
-use crate::advice::explain;
 use crate::progress::Progress;
 use crate::{Console, interrupt, supplied};
 
@@ -107,7 +107,8 @@ impl Search {
             bail!("a search runs on the unbounded plane, and cannot run on a {topology}");
         }
         // The colon keeps the id of a supplied soup from being taken for one that `life soup` gives back.
-        let supplied = |input| format!("{}:", self.seed.clone().unwrap_or(input_name(Some(input)).display().to_string()));
+        let supplied =
+            |input| format!("{}:", self.seed.clone().unwrap_or(input_name(Some(input)).display().to_string()));
         let seed = self.input.as_deref().map(supplied).or(self.seed.clone());
         let mut search = lifeboard_engine::Search::new(seed.unwrap_or_default(), self.soups.unwrap_or(0))
             .with_rule(lifeboard_formats::ReadOptions::default().find_rule(name)?.rule)

@@ -8,8 +8,8 @@ use lifeboard_engine::{Size, States, Topology};
 use lifeboard_formats::{Document, Format, WarningKind};
 
 use crate::Console;
-use crate::options::{Output, Space, Symmetry, board_help, parse_size, parse_u64};
 use crate::advice::explain;
+use crate::options::{Output, Space, Symmetry, board_help, parse_size, parse_u64};
 
 /// Make a random board, or give back a soup of a search
 ///

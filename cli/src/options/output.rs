@@ -82,4 +82,3 @@ impl Output {
         if self.json { write_json(console.stdout, &Summary::of(document, format).json()) } else { Ok(()) }
     }
 }
-

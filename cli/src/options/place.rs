@@ -44,4 +44,3 @@ pub(crate) struct View {
     #[arg(long = "view", value_name = "X,Y,WxH", value_parser = parse_rect, allow_hyphen_values = true)]
     pub(crate) window: Option<Rect>,
 }
-

@@ -86,4 +86,3 @@ impl ProcessorOptions {
         tuning
     }
 }
-

@@ -105,10 +105,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     let Some(root) = nodes.last() else { return Ok(States::default()) };
     // A writer puts each node after its children, so a root that is not the highest node means that the end is missing.
     if nodes[..nodes.len() - 1].iter().any(|node| node.level() >= root.level()) {
-        found.warn(
-            WarningKind::Truncated,
-            "the last node does not hold all the others, so the file may be cut off",
-        );
+        found.warn(WarningKind::Truncated, "the last node does not hold all the others, so the file may be cut off");
     }
     let half = Count::power_of_two(root.level() - 1);
     Ok(States::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)

@@ -136,7 +136,9 @@ impl Animation {
             return Ok(Some(Repetition { motion: Motion::of(object.displacement(), object.period()), grows: false }));
         }
         let growth = self.analysis().growth(&self.start, |_| keep_going(0.0))?;
-        Ok(growth.and_then(|growth| Some(Repetition { motion: Motion::of(growth.displacement?, growth.period?), grows: true })))
+        Ok(growth.and_then(|growth| {
+            Some(Repetition { motion: Motion::of(growth.displacement?, growth.period?), grows: true })
+        }))
     }
 
     /// The motion of the middle of the bounds, from the first frame to the last.
@@ -199,7 +201,10 @@ impl Animation {
         let (mut later, mut wait) = (self.clone(), Count::default());
         while wait <= self.analysis().limit.into() {
             let canvas = options.canvas(&self.start, || {
-                Ok(later.active_area(start.clone(), keep_going)?.zip(near.as_ref()).map(|(area, near)| overlap(&area, near)))
+                Ok(later
+                    .active_area(start.clone(), keep_going)?
+                    .zip(near.as_ref())
+                    .map(|(area, near)| overlap(&area, near)))
             })?;
             for periods in 1..=MOST_PERIODS {
                 let age = &period * &periods.into();

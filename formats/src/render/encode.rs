@@ -65,11 +65,7 @@ fn escaped(text: &str) -> String {
 /// The first row's outlines are written once, and each other row refers to them.
 fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Write) -> io::Result<()> {
     let row: String = (0..canvas.layout.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
-    writeln!(
-        out,
-        r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#,
-        canvas.palette.line_color()
-    )?;
+    writeln!(out, r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#, canvas.palette.line_color())?;
     for [x, y] in (1..canvas.layout.rows as usize).map(|row| hexagons.offset_of(row)) {
         writeln!(out, r##"<use href="#row" x="{x}" y="{y}"/>"##)?;
     }

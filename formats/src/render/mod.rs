@@ -67,7 +67,9 @@ impl RenderOptions {
         let world = &document.world;
         if format == ImageFormat::Gif {
             let (animation, canvas) = Animation::plan(world, self, &mut keep_going)?;
-            return encode::write_gif(&canvas, self.delay, out, |visit| animation.for_each_frame(&mut keep_going, |_, cells| visit(cells)));
+            return encode::write_gif(&canvas, self.delay, out, |visit| {
+                animation.for_each_frame(&mut keep_going, |_, cells| visit(cells))
+            });
         }
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.clone())?;
         animation::advance(&mut universe, &self.generations, |generation| {

@@ -9,8 +9,8 @@ use lifeboard_formats::{Document, Format};
 use super::Run;
 use crate::Console;
 use crate::advice::explain;
-use crate::saving::save;
 use crate::progress::Progress;
+use crate::saving::save;
 use crate::summary::Summary;
 
 impl Run {

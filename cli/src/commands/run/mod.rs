@@ -12,12 +12,12 @@ use lifeboard_engine::{Count, Pattern, Rect, Size, Topology, Universe, World};
 use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning, WarningKind};
 use paced::Paced;
 
+use crate::advice::explain;
 use crate::console::usage;
 use crate::options::{Input, Output, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along};
-use crate::advice::explain;
-use crate::saving::{frame_file, is_numbered, write_pattern};
 use crate::progress::Progress;
 use crate::report::{Report, write_json};
+use crate::saving::{frame_file, is_numbered, write_pattern};
 use crate::summary::Summary;
 use crate::{Console, interrupt};
 

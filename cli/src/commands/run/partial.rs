@@ -93,7 +93,9 @@ impl Run {
             Ok(partial) => {
                 let command = self.resume_command(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
                 let partial = partial.display();
-                anyhow!("{cause}\nGeneration {generation} is kept in {partial}. This goes on from there:\n    {command}")
+                anyhow!(
+                    "{cause}\nGeneration {generation} is kept in {partial}. This goes on from there:\n    {command}"
+                )
             }
             Err(error) => anyhow!("{cause}\nGeneration {generation} could not be kept: {error:#}"),
         }

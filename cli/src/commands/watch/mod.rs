@@ -14,10 +14,10 @@ use player::{Command, Player};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
+use crate::advice::explain;
 use crate::console::usage;
 use crate::half_blocks::Colors;
 use crate::options::{Input, TuningOptions, board_help, parse_positive};
-use crate::advice::explain;
 use crate::{Console, interrupt};
 
 /// No wait for a key is longer, so that a signal is soon seen.

@@ -27,7 +27,11 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    pub(super) fn feed(&mut self, mut line: &str, mut take: impl FnMut(Piece) -> Result<(), Error>) -> Result<(), Error> {
+    pub(super) fn feed(
+        &mut self,
+        mut line: &str,
+        mut take: impl FnMut(Piece) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         // The brackets of a declaration, as in `int grid[3][3] =`, hold no cells.
         if let Some((declared, value)) = line.split_once('=').filter(|_| self.depth == 0 && self.row_depth.is_none())
             && declared.starts_with(char::is_alphabetic)
