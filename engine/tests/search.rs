@@ -71,6 +71,20 @@ fn supplied_soups_go_by_their_own_numbers() {
     assert!(haul.growing.keys().all(|code| code.starts_with("yl30_")) && haul.growing.len() == 1);
 }
 
+#[test]
+fn unsettled_soups_are_in_order_in_every_haul_that_is_shown() {
+    let gun = NamedPattern::find("Gosper glider gun").unwrap().pattern();
+    // It is too wide for a board, so it runs alone and ends first.
+    let two_guns = gun.combine(Combine::Or, &gun.shift(&Point::new(2000, 0)));
+    let (mut haul, mut shown) = (Haul::new(Search::new("", 0).with_limit(200)), Vec::new());
+    let watch = |haul: &Haul| {
+        shown.clone_from(&haul.unsettled);
+        true
+    };
+    haul.run_supplied(&[(0, gun.into()), (1, two_guns.into())], &Tuning::default(), watch).unwrap();
+    assert_eq!(shown, [0, 1]);
+}
+
 /// Checks that a search of one soup finds the objects, the lifespan and the population that a census does.
 fn assert_as_census(soup: &Pattern, rule: &str, tuning: &Tuning, limit: u64) {
     let world = World::new(soup.clone()).with_rule(rule.parse().unwrap());

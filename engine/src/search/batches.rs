@@ -139,7 +139,6 @@ impl Haul {
                 self.add_batches(shard, &queue, &results, keep_going)
             };
             queue.stopped.store(true, Ordering::Relaxed);
-            self.unsettled.sort_unstable();
             result
         })
     }
@@ -167,8 +166,7 @@ impl Haul {
                 Err(RecvTimeoutError::Timeout) => {}
             }
             while let Some(batch) = waiting.remove(&self.remaining(shard).start) {
-                self.add(batch.objects, batch.unsettled);
-                self.add_finds(batch.growing, batch.longest);
+                self.add(batch.objects, batch.unsettled, batch.growing, batch.longest);
                 *self.progress.entry(shard).or_default() += batch.places.end - batch.places.start;
                 queue.least_lifespan.store(self.least_lifespan(), Ordering::Relaxed);
             }

@@ -193,24 +193,28 @@ impl Haul {
             return Err(MergeError(format!("shard {shard}/{} would be counted twice", self.search.shards)));
         }
         self.progress.extend(other.progress);
-        self.add(other.objects, other.unsettled);
-        self.add_finds(other.growing, other.longest);
+        self.add(other.objects, other.unsettled, other.growing, other.longest);
         self.uncovered = self.uncovered.saturating_add(other.uncovered);
-        self.unsettled.sort_unstable();
         Ok(())
     }
 
-    pub(super) fn add_finds(&mut self, growing: impl IntoIterator<Item = (String, Tally)>, longest: Vec<LongLived>) {
-        for (code, tally) in growing {
-            self.growing.entry(code).or_default().add(tally.count, &tally.samples);
-        }
-        add_longest(&mut self.longest, longest);
-    }
-
-    pub(super) fn add(&mut self, objects: impl IntoIterator<Item = (Apgcode, Tally)>, unsettled: Vec<u64>) {
+    /// Adds what some more soups have left.
+    pub(super) fn add(
+        &mut self,
+        objects: impl IntoIterator<Item = (Apgcode, Tally)>,
+        unsettled: Vec<u64>,
+        growing: impl IntoIterator<Item = (String, Tally)>,
+        longest: Vec<LongLived>,
+    ) {
         for (apgcode, tally) in objects {
             self.objects.entry(apgcode).or_default().add(tally.count, &tally.samples);
         }
         self.unsettled.extend(unsettled);
+        // A stable sort takes linear time over the part that is in order already.
+        self.unsettled.sort();
+        for (code, tally) in growing {
+            self.growing.entry(code).or_default().add(tally.count, &tally.samples);
+        }
+        add_longest(&mut self.longest, longest);
     }
 }
