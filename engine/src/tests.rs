@@ -178,7 +178,7 @@ fn a_compiled_rule_runs_as_machine_code_on_every_instruction_set_but_plain_words
         World::new(Pattern::random(Size::new(40, 30).unwrap(), 0.4, 3).unwrap()).with_rule("tlife".parse().unwrap());
     for world in [soup.clone().with_topology("T40,30".parse().unwrap()), soup] {
         for simd in Simd::available() {
-            assert_eq!(run(&world, 9, Tuning::default().with_simd(simd)), plainly(&world, 9));
+            assert_eq!(run(&world, 9, Tuning { simd: Some(simd), ..Tuning::default() }), plainly(&world, 9));
             assert_eq!(happened(Event::MachineCodeRan), simd != Simd::Portable, "{simd}");
         }
     }
