@@ -92,6 +92,10 @@ impl Area {
         }
     }
 
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     pub(crate) fn middle(self) -> Cell {
         Cell { x: self.first.x.midpoint(self.last.x), y: self.first.y.midpoint(self.last.y) }
     }
@@ -132,5 +136,10 @@ impl Area {
 
     pub(crate) fn rect(self) -> Rect {
         Rect::spanning(&self.first.point(), &self.last.point())
+    }
+
+    /// The rectangle of an area whose positions count from `origin`.
+    pub(crate) fn rect_from(self, origin: &Point) -> Rect {
+        Rect { corner: &self.first.point() + origin, ..self.rect() }
     }
 }

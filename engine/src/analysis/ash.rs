@@ -56,7 +56,7 @@ impl<'a> AshCounter<'a> {
 
     fn effort(&self, look: Look) -> Effort {
         match look {
-            Look::Quick => Effort { cells: 2 * self.classifier.rule_on_surface.contact, generations: SHORT_PERIOD },
+            Look::Quick => Effort::quick(&self.classifier.rule_on_surface),
             Look::Patient => PATIENT,
             Look::Thorough { age } => Effort::thorough(age),
         }

@@ -7,7 +7,7 @@ use super::growth::outgrown;
 use super::history::History;
 use super::marks::KeepGoing;
 use super::runner::{Progress, Runner};
-use super::{Analysis, HIGHEST_LIMIT, Object};
+use super::{Analysis, Object};
 use crate::{Count, Error, Rect, States, World};
 
 /// The first look comes at no later age than this.
@@ -70,13 +70,13 @@ impl Analysis {
         // What has settled may yet fly into a boundary.
         let span = |census: &Census| {
             let age = census.world.generation().checked_sub(world.generation())?.saturating_u64();
-            Some(age + if census.fate == Fate::Settled { self.limit.min(HIGHEST_LIMIT) } else { 0 })
+            Some(age + if census.fate == Fate::Settled { self.capped_limit() } else { 0 })
         };
         self.without_marks(world, &mut keep_going, |world, keep_going| self.census_of_states(world, keep_going), span)
     }
 
     fn census_of_states(&self, world: &World, keep_going: KeepGoing) -> Result<Census, Error> {
-        let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
+        let (progress, limit) = (Progress::new(keep_going), self.capped_limit());
         let poll = || progress.poll();
         // Positions are kept small, wherever the pattern lies.
         let origin = world.extent().unwrap_or_default().corner;

@@ -134,7 +134,7 @@ impl<'a> Classifier<'a> {
         let rule_on_surface = RuleOnSurface::of(world);
         rule_on_surface.unlisted_family().map_or(Ok(()), |family| Err(Error::NoObjects(family)))?;
         // It runs cells both on the board and off it, which no one algorithm can.
-        let tuning = Tuning { algorithm: None, ..tuning.clone() };
+        let tuning = tuning.unforced();
         Ok(Self {
             plane: rule_on_surface.unbounded(),
             rule_on_surface,

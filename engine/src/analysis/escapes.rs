@@ -61,16 +61,15 @@ impl Escaped {
         Ok(true)
     }
 
-    pub(crate) fn have_left(&self, age: u64, area: Area) -> bool {
-        self.0.iter().all(|ship| has_left(ship, age as i64, area))
+    /// The index of a spaceship that has not left an area, if there is one.
+    pub(crate) fn find_near(&self, age: u64, area: Area) -> Option<usize> {
+        self.0.iter().position(|ship| !has_left(ship, age as i64, area))
     }
 
-    /// Gives back the cells of a spaceship that has not left an area, if there is one within `room`.
-    pub(crate) fn recall(&mut self, age: u64, area: Area, room: Area) -> Option<Vec<StateCell>> {
-        let time = age as i64;
-        let index = self.0.iter().position(|ship| !has_left(ship, time, area))?;
-        let cells: Vec<_> = self.0[index].cells(time).collect();
-        (Area::around(&cells).union(room) == room).then(|| {
+    /// Removes a spaceship and gives back its cells, unless they lie outside `room`.
+    pub(crate) fn recall(&mut self, index: usize, age: u64, room: Area) -> Option<Vec<StateCell>> {
+        let cells: Vec<_> = self.0[index].cells(age as i64).collect();
+        room.encloses(Area::around(&cells)).then(|| {
             self.0.swap_remove(index);
             cells
         })

@@ -27,6 +27,11 @@ pub(super) struct Effort {
 }
 
 impl Effort {
+    /// For compact objects of short period.
+    pub(super) fn quick(rule_on_surface: &RuleOnSurface) -> Self {
+        Self { cells: 2 * rule_on_surface.contact, generations: SHORT_PERIOD }
+    }
+
     /// For any object that can have shown its period by this age.
     pub(super) fn thorough(age: u64) -> Self {
         Self { cells: i64::MAX, generations: age / AGE_PER_PERIOD }

@@ -13,7 +13,7 @@ use super::groups::Effort;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use crate::state_cell::StateCell;
-use crate::{Error, Point, Rect, States, World};
+use crate::{Error, Point, States, World};
 
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
@@ -80,8 +80,7 @@ impl Forecast {
             let axes = self.rule_on_surface.axes;
             let area = axes.lap_home(if axes.is_twisted() { area.middle() } else { area.first }).area(area);
             let new = || Occurrences { object: object.clone(), places: Vec::new() };
-            let place = Rect { corner: &area.first.point() + origin, ..area.rect() };
-            kinds.entry(object.apgcode()).or_insert_with(new).places.push(place);
+            kinds.entry(object.apgcode()).or_insert_with(new).places.push(area.rect_from(origin));
         }
         let mut objects: Vec<_> = kinds.into_values().collect();
         objects

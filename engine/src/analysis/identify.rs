@@ -8,7 +8,7 @@ use super::marks::KeepGoing;
 use super::recurrence::Recurrence;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner};
-use super::{AGE_PER_PERIOD, Analysis, HIGHEST_LIMIT, Object, Unknown};
+use super::{AGE_PER_PERIOD, Analysis, Object, Unknown};
 use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
 use crate::{Error, Point, Rect, Topology, World};
@@ -123,7 +123,7 @@ impl Analysis {
             cells = states_of(&axes.clear_of_seams(&cells_of(&cells)?));
         }
         let mut world = world.clone().with_states(cells);
-        let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
+        let (progress, limit) = (Progress::new(keep_going), self.capped_limit());
         let poll = || progress.poll();
         let watch = |age| progress.set(age, limit);
         let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
@@ -195,14 +195,11 @@ impl Analysis {
         let distance = |cells: &[StateCell]| cells.iter().map(|cell| axes.distance(spot, Area::of(cell.cell()))).min();
         let nearest = others.iter().map(|cluster| distance(cluster)).zip(0..).min();
         let Some((Some(..=NEAR), index)) = nearest else { return Ok(None) };
-        let effort = Effort { cells: SURROUNDINGS.into(), generations: self.limit.min(HIGHEST_LIMIT) / AGE_PER_PERIOD };
+        let effort = Effort { cells: SURROUNDINGS.into(), generations: self.capped_limit() / AGE_PER_PERIOD };
         let group = classifier.grow(&mut Parts::new(others), index, effort)?;
         let Some(group) = group else { return Ok(None) };
         let now = -(rule_on_surface.wait_for_even(world) as i64);
         let nearest = group.objects(now).min_by_key(|(_, area)| axes.distance(spot, *area));
-        Ok(nearest.map(|(object, area)| {
-            let rect = axes.lap_towards(spot, area).area(area).rect();
-            (object.clone(), Rect { corner: &rect.corner + &origin, ..rect })
-        }))
+        Ok(nearest.map(|(object, area)| (object.clone(), axes.lap_towards(spot, area).area(area).rect_from(&origin))))
     }
 }

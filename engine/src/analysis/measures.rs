@@ -60,9 +60,8 @@ fn symmetry(cells: &States) -> Option<&'static str> {
 
 /// The cells whose state differs.
 fn changes(before: &States, after: &States) -> Pattern {
-    let plane = |states: &States, index: usize| states.planes().get(index).cloned().unwrap_or_default();
     (0..before.planes().len().max(after.planes().len())).fold(Pattern::default(), |all, index| {
-        all.combine(Combine::Or, &plane(before, index).combine(Combine::Xor, &plane(after, index)))
+        all.combine(Combine::Or, &before.plane(index).combine(Combine::Xor, &after.plane(index)))
     })
 }
 

@@ -87,6 +87,10 @@ impl Analysis {
     pub fn identity_of(&self, world: &World) -> Result<Option<Object>, Error> {
         self.identify(world, |_| true)
     }
+
+    fn capped_limit(&self) -> u64 {
+        self.limit.min(HIGHEST_LIMIT)
+    }
 }
 
 /// About twice the lifespan of the longest-lived soup that is known.

@@ -1,7 +1,7 @@
 //! What one generation is made of, settled or not.
 
 use super::cells::{MOST_LISTED, cells_of};
-use super::classifier::{Classifier, SHORT_PERIOD};
+use super::classifier::Classifier;
 use super::groups::Effort;
 use super::{Analysis, Object};
 use crate::area::Area;
@@ -20,13 +20,11 @@ impl Analysis {
         let origin = world.extent().unwrap_or_default().corner;
         let mut classifier = Classifier::new(&world, &self.tuning, &|| true)?;
         let cells = classifier.rule_on_surface.at_time_zero(&world, cells_of(&world.states().shift(&-&origin))?);
-        let effort = Effort { cells: 2 * classifier.rule_on_surface.contact, generations: SHORT_PERIOD };
+        let effort = Effort::quick(&classifier.rule_on_surface);
         let (groups, rest) = classifier.groups_and_rest(&cells, effort)?;
         let objects =
             groups.iter().flat_map(|group| group.objects(0)).map(|(object, area)| (Some(object.clone()), area));
         let parts = objects.chain(rest.iter().map(|cells| (None, Area::around(cells))));
-        Ok(parts
-            .map(|(object, area)| (object, Rect { corner: &area.first.point() + &origin, ..area.rect() }))
-            .collect())
+        Ok(parts.map(|(object, area)| (object, area.rect_from(&origin))).collect())
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Runner<'a> {
 
     /// Another runner for the same caller, which chooses its own algorithm and so can run any world.
     pub(super) fn unforced(&self) -> Result<Self, Error> {
-        Self::new(World::default(), Tuning { algorithm: None, ..self.tuning.clone() }, self.poll)
+        Self::new(World::default(), self.tuning.unforced(), self.poll)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

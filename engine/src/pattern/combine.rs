@@ -94,7 +94,7 @@ impl Pattern {
     /// The same cells under a root of about their size. It drops levels while the cells fit a square of half the side, so that a run of edits cannot deepen the tree.
     pub(crate) fn recentred(self) -> Self {
         let Some(bounds) = self.bounds() else { return self };
-        let grain = (bounds.width.bits().max(bounds.height.bits()) as u32).max(LEAF_LEVEL);
+        let grain = node::level_to_cover(&bounds);
         if grain + 1 >= self.level() {
             return self;
         }

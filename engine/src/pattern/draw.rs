@@ -175,7 +175,7 @@ impl Pattern {
     /// As [`Pattern::draw`], with every cell in its own pixel. Its cost follows the structure of the cells in view.
     pub fn draw_exact(&self, viewport: &Viewport) -> Vec<u8> {
         let rect = viewport.rect();
-        let level = (rect.width.bits().max(rect.height.bits()) as u32).max(LEAF_LEVEL);
+        let level = node::level_to_cover(&rect);
         Self { root: self.square(&rect.corner, level), corner: rect.corner }.draw(viewport)
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::Error;
 use crate::bits::{self, Block};
 use crate::memory::{self, recurse};
 use crate::quadtree::Quadtree;
+use crate::{Error, Rect};
 
 /// Leaves are 64x64, so that a soup costs little more than its one bit per cell.
 pub(crate) const LEAF_LEVEL: u32 = 6;
@@ -27,6 +27,11 @@ pub(crate) fn check_memory(leaves: usize) -> Result<(), Error> {
     // The branches above the leaves, and the tables that find them, take about a third as much.
     let ahead = (leaves.min(LEAVES_PER_CHECK) + leaves / 3) as u64 * LEAF_BYTES;
     memory::ensure(ahead).map_err(|_| Error::OutOfMemory { bytes: leaves as u64 * LEAF_BYTES + ahead })
+}
+
+/// A level whose squares are wider and taller than `rect`.
+pub(super) fn level_to_cover(rect: &Rect) -> u32 {
+    (rect.width.bits().max(rect.height.bits()) as u32).max(LEAF_LEVEL)
 }
 
 /// A square of cells; `None` is an empty square of any level.

@@ -6,7 +6,7 @@
 
 use foldhash::HashMap;
 
-use super::node::{LEAF_LEVEL, Nodes, Shared};
+use super::node::{LEAF_LEVEL, Nodes, Shared, level_to_cover};
 use super::states::stack::{Stack, Stacks};
 use super::{Pattern, States};
 use crate::bits::{self, Block, low_bits};
@@ -227,8 +227,7 @@ impl Pattern {
     pub fn sum_over_squares(&self, value: impl Fn(&[u64; 64], u64) -> u64) -> Result<Count, Error> {
         let Some(bounds) = self.bounds() else { return Ok(Count::default()) };
         self.ensure_memory_for_copy()?;
-        let level = (bounds.width.bits().max(bounds.height.bits()) as u32).max(LEAF_LEVEL);
-        let root = self.square(&bounds.corner, level);
+        let root = self.square(&bounds.corner, level_to_cover(&bounds));
         let mut total = Count::default();
         let mut occurrences = HashMap::from_iter(root.as_deref().map(|root| ((Shared(root), 0u64), Count::from(1u8))));
         while !occurrences.is_empty() {

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::haul::LONGEST_KEPT;
+use super::haul::least_lifespan;
 use super::soup::Source;
 use super::worker::{Batch, Worker};
 use super::{Haul, Search};
@@ -111,7 +111,7 @@ impl Haul {
         let search = self.search.clone();
         let queue = Queue {
             source,
-            least_lifespan: self.least_lifespan().into(),
+            least_lifespan: least_lifespan(&self.longest).into(),
             soups: self.remaining(shard),
             first_free: self.remaining(shard).start.into(),
             threads: Threads::wanted(tuning.threads) as u64,
@@ -143,10 +143,6 @@ impl Haul {
         })
     }
 
-    fn least_lifespan(&self) -> u64 {
-        self.longest.get(LONGEST_KEPT - 1).map_or(0, |last| last.lifespan)
-    }
-
     /// Adds batches in the order of their soups, until the threads are done or `keep_going` declines.
     fn add_batches(
         &mut self,
@@ -168,7 +164,7 @@ impl Haul {
             while let Some(batch) = waiting.remove(&self.remaining(shard).start) {
                 self.add(batch.objects, batch.unsettled, batch.growing, batch.longest);
                 *self.progress.entry(shard).or_default() += batch.places.end - batch.places.start;
-                queue.least_lifespan.store(self.least_lifespan(), Ordering::Relaxed);
+                queue.least_lifespan.store(least_lifespan(&self.longest), Ordering::Relaxed);
             }
             if !keep_going(self) {
                 return Ok(());

@@ -10,7 +10,7 @@ use crate::analysis::DEFAULT_LIMIT;
 use crate::{Apgcode, Rule};
 
 const MOST_SAMPLES: usize = 5;
-pub(super) const LONGEST_KEPT: usize = 10;
+const LONGEST_KEPT: usize = 10;
 
 /// Which soups are searched, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,11 +105,16 @@ pub struct LongLived {
     pub population: u64,
 }
 
-/// Keeps a list sorted and short.
+/// Adds to a list of the longest-lived, and keeps it sorted and short.
 pub(super) fn add_longest(longest: &mut Vec<LongLived>, more: impl IntoIterator<Item = LongLived>) {
     longest.extend(more);
     longest.sort_by_key(|find| (Reverse(find.lifespan), find.soup));
     longest.truncate(LONGEST_KEPT);
+}
+
+/// The lifespan that a soup needs to enter such a list, which is 0 until the list is full.
+pub(super) fn least_lifespan(longest: &[LongLived]) -> u64 {
+    longest.get(LONGEST_KEPT - 1).map_or(0, |last| last.lifespan)
 }
 
 /// The result of a search so far, or of some of its shards.

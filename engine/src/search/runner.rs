@@ -156,13 +156,11 @@ impl<'a> SoupRunner<'a> {
     /// Returns whether the board has room for that.
     fn move_ships(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<bool, Error> {
         while let Some(extent) = boards.extent(board) {
-            if extent.union(ROOM) != ROOM {
+            if !ROOM.encloses(extent) {
                 return Ok(false);
             }
-            if run.escaped.have_left(run.age, extent.widened(REACH)) {
-                break;
-            }
-            let Some(ship) = run.escaped.recall(run.age, extent.widened(REACH), ROOM) else { return Ok(false) };
+            let Some(index) = run.escaped.find_near(run.age, extent.widened(REACH)) else { break };
+            let Some(ship) = run.escaped.recall(index, run.age, ROOM) else { return Ok(false) };
             boards.toggle(board, ship.into_iter().map(StateCell::cell));
         }
         for outliers in boards.outliers(board).into_iter().flatten() {

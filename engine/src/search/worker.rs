@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::haul::{LONGEST_KEPT, add_longest};
+use super::haul::{add_longest, least_lifespan};
 use super::outcome::{Outcome, Settled};
 use super::runner::SoupRunner;
 use super::soup::Source;
@@ -48,7 +48,7 @@ impl<'a> Worker<'a> {
     pub(super) fn new(search: &Search, source: Source<'a>, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
         // A soup has no marked cells, and those that it gets do not act.
         let rule = search.rule.without_markers().unwrap_or(search.rule.clone());
-        let tuning = Tuning { algorithm: None, ..tuning.clone() }.with_threads(NonZeroUsize::MIN);
+        let tuning = tuning.unforced().with_threads(NonZeroUsize::MIN);
         Ok(Self { source, runner: SoupRunner::new(&rule, search.limit, &tuning, poll)? })
     }
 
@@ -58,7 +58,7 @@ impl<'a> Worker<'a> {
         let mut longest = Vec::<LongLived>::new();
         settled.sort_by_key(|(_, settled)| Reverse(settled.age));
         for (place, Settled { age, ash, recent }) in settled {
-            if age < longest.get(LONGEST_KEPT - 1).map_or(least, |last| last.lifespan.max(least)) {
+            if age < least_lifespan(&longest).max(least) {
                 break;
             }
             let known = recent.with_start(&self.source.soup(place));

@@ -34,4 +34,9 @@ impl Tuning {
     pub fn with_memory(self, memory: u64) -> Self {
         Self { memory: Some(memory), ..self }
     }
+
+    /// The same with no algorithm forced, so that it can run any world.
+    pub(crate) fn unforced(&self) -> Self {
+        Self { algorithm: None, ..self.clone() }
+    }
 }

@@ -13,7 +13,7 @@ use super::classifier::Classifier;
 use super::marks::KeepGoing;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner, later};
-use super::{Analysis, HIGHEST_LIMIT, Object};
+use super::{Analysis, Object};
 use crate::{Error, NamedPattern, World};
 
 /// The population at which a pattern that began with `first` cells is taken to grow for good, and is run no further.
@@ -100,12 +100,12 @@ impl Analysis {
         if world.topology().size().is_some() {
             return Ok(None);
         }
-        let span = |growth: &Option<Growth>| growth.as_ref().map(|_| self.limit.min(HIGHEST_LIMIT));
+        let span = |growth: &Option<Growth>| growth.as_ref().map(|_| self.capped_limit());
         self.without_marks(world, &mut keep_going, |world, keep_going| self.growth_of_states(world, keep_going), span)
     }
 
     fn growth_of_states(&self, world: &World, keep_going: KeepGoing) -> Result<Option<Growth>, Error> {
-        let (progress, limit) = (Progress::new(keep_going), self.limit.min(HIGHEST_LIMIT));
+        let (progress, limit) = (Progress::new(keep_going), self.capped_limit());
         let poll = || progress.poll();
         let rule_on_surface = RuleOnSurface::of(world);
         // Positions are kept small, and ages count from an even generation.

@@ -4,6 +4,7 @@ mod draw;
 mod flat;
 pub(crate) mod stack;
 
+use super::node::level_to_cover;
 use super::{Combine, Pattern};
 use crate::{Error, Point, Rect, Transform, bits};
 
@@ -66,7 +67,8 @@ impl States {
         if self.planes.is_empty() { std::slice::from_ref(&self.occupied) } else { &self.planes }
     }
 
-    fn plane(&self, index: usize) -> Pattern {
+    /// It is empty if no state has that digit.
+    pub(crate) fn plane(&self, index: usize) -> Pattern {
         self.planes().get(index).cloned().unwrap_or_default()
     }
 
@@ -136,9 +138,9 @@ impl States {
 
     /// A hash of the cells that does not depend on their position.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let Rect { corner, width, height } = self.occupied.bounds().unwrap_or_default();
-        let level = (width.max(height).bits() as u32).max(super::LEAF_LEVEL);
-        let hash = |plane: &Pattern| plane.square(&corner, level).map_or(0, |root| root.hash);
+        let bounds = self.occupied.bounds().unwrap_or_default();
+        let level = level_to_cover(&bounds);
+        let hash = |plane: &Pattern| plane.square(&bounds.corner, level).map_or(0, |root| root.hash);
         self.planes().iter().fold(0, |all, plane| bits::hash((all, hash(plane))))
     }
 
