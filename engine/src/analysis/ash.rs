@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::classifier::{Classifier, Group, SHORT_PERIOD};
+use super::classifier::{Classifier, SHORT_PERIOD};
+use super::cycle::Group;
 use super::groups::{Effort, Parts};
 use super::history::{Forecast, History};
 use super::runner::Poll;

@@ -4,7 +4,8 @@
 //! seen before, and one comparison shows whether such a shape is there with nothing near it. Any other cluster is
 //! gathered cell by cell.
 
-use super::classifier::{Classifier, Group};
+use super::classifier::Classifier;
+use super::cycle::Group;
 use super::groups::Parts;
 use crate::area::{Area, Cell};
 use crate::bits;

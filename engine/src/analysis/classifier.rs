@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::Object;
 use super::cells::{MOST_LISTED, states_of};
+use super::cycle::{Cycle, Group};
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Poll, Runner};
-use super::split::split;
-use crate::area::{Area, Cell};
+use crate::area::Cell;
 use crate::state_cell::StateCell;
 use crate::topology::Axes;
 use crate::{Error, Tuning, World};
@@ -22,89 +21,6 @@ const LONG_PERIOD: u64 = 8192;
 const MOST_CELLS_REMEMBERED: usize = 256;
 /// Each takes a few kilobytes. Past this many all are forgotten, and the common ones are soon learnt again.
 const MOST_SHAPES_REMEMBERED: usize = 1 << 13;
-
-/// One period of cells that repeat.
-pub(super) struct Cycle {
-    phases: Vec<Vec<StateCell>>,
-    shift: Cell,
-    /// Holds every phase, if it moves along at a steady speed.
-    envelope: Area,
-    /// Each with its bounds in every phase.
-    objects: Vec<(Object, Vec<Area>)>,
-}
-
-impl Cycle {
-    fn new(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<StateCell>>, shift: Cell) -> Self {
-        let period = phases.len() as i64;
-        let areas = (0..).zip(&phases).map(|(time, cells)| {
-            let (area, travelled) = (Area::around(cells), shift * time);
-            let rounded =
-                |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
-            Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
-        });
-        let objects = split(rule_on_surface, &phases, shift).into_iter().map(|phases| {
-            (Object::new(rule_on_surface, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
-        });
-        Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
-    }
-}
-
-/// Cells that repeat, in their place. Times count from when they were found, and may be negative.
-#[derive(Clone)]
-pub(super) struct Group {
-    cycle: Rc<Cycle>,
-    origin: Cell,
-}
-
-impl Group {
-    pub(super) fn period(&self) -> i64 {
-        self.cycle.phases.len() as i64
-    }
-
-    pub(super) fn shift(&self) -> Cell {
-        self.cycle.shift
-    }
-
-    pub(super) fn moves(&self) -> bool {
-        self.shift() != Cell::default()
-    }
-
-    pub(super) fn keeps_pace_with(&self, other: &Group) -> bool {
-        self.shift() * other.period() == other.shift() * self.period()
-    }
-
-    pub(super) fn envelope(&self) -> Area {
-        self.cycle.envelope.shifted(self.origin)
-    }
-
-    pub(super) fn shifted(&self, offset: Cell) -> Self {
-        Self { cycle: self.cycle.clone(), origin: self.origin + offset }
-    }
-
-    /// The same with times that count from `time` before it was found, if that is whole periods.
-    pub(super) fn found_at(self, time: i64) -> Option<Self> {
-        let origin = self.origin - self.shift() * (time / self.period());
-        (time % self.period() == 0).then_some(Self { origin, ..self })
-    }
-
-    pub(super) fn velocity(&self) -> [f64; 2] {
-        self.shift().axes().map(|cells| cells as f64 / self.period() as f64)
-    }
-
-    fn phase_and_origin(&self, time: i64) -> (usize, Cell) {
-        (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
-    }
-
-    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> {
-        let (phase, origin) = self.phase_and_origin(time);
-        self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
-    }
-
-    pub(super) fn objects(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
-        let (phase, origin) = self.phase_and_origin(time);
-        self.cycle.objects.iter().map(move |(object, areas)| (object, areas[phase].shifted(origin)))
-    }
-}
 
 fn short_cycle(rule_on_surface: &RuleOnSurface, cells: &[StateCell]) -> Option<Cycle> {
     let mut phases = vec![cells.to_vec()];
@@ -185,7 +101,7 @@ impl<'a> Classifier<'a> {
             }
             cycle
         });
-        cycle.map(|cycle| Group { cycle, origin })
+        cycle.map(|cycle| Group::new(cycle, origin))
     }
 
     fn on_the_plane(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
@@ -194,7 +110,7 @@ impl<'a> Classifier<'a> {
         }
         let origin = cells[0].cell();
         let shape: Vec<_> = cells.iter().map(|&cell| cell - origin).collect();
-        Ok(self.long_cycle(&self.plane.clone(), &shape, longest)?.map(|cycle| Group { cycle, origin }))
+        Ok(self.long_cycle(&self.plane.clone(), &shape, longest)?.map(|cycle| Group::new(cycle, origin)))
     }
 
     /// Some sorted cells as a group, if they repeat within `longest` generations.
@@ -214,6 +130,6 @@ impl<'a> Classifier<'a> {
             Some(cycle) => Some(cycle.into()),
             None => self.long_cycle(&rule_on_surface, &cells, longest)?,
         };
-        Ok(cycle.map(|cycle| Group { cycle, origin: Cell::default() }))
+        Ok(cycle.map(|cycle| Group::new(cycle, Cell::default())))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
-use super::classifier::Group;
+use super::cycle::Group;
 use super::rule_on_surface::RuleOnSurface;
 use crate::area::{Area, Cell};
 use crate::area_index::AreaIndex;

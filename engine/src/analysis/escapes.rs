@@ -1,8 +1,9 @@
 //! The spaceships that have got away from a soup, and fly on without being computed unless it catches up with them.
 
 use super::ash::AshCounter;
-use super::classifier::{Group, SHORT_PERIOD};
+use super::classifier::SHORT_PERIOD;
 use super::clusters::clusters;
+use super::cycle::Group;
 use super::encounters::may_meet;
 use super::groups::Parts;
 use crate::Error;

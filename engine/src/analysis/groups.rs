@@ -4,8 +4,9 @@
 //! around it, from ever further away. Groups that could meet are joined and tried again as one.
 
 use super::AGE_PER_PERIOD;
-use super::classifier::{Classifier, Group, SHORT_PERIOD};
+use super::classifier::{Classifier, SHORT_PERIOD};
 use super::clusters::clusters;
+use super::cycle::Group;
 use super::disjoint_sets::Sets;
 use super::encounters::{ByVelocity, touching_pairs};
 use super::rule_on_surface::RuleOnSurface;

@@ -7,7 +7,8 @@ use num_integer::Integer;
 
 use super::Occurrences;
 use super::cells::cells_of;
-use super::classifier::{Classifier, Group};
+use super::classifier::Classifier;
+use super::cycle::Group;
 use super::encounters::ByVelocity;
 use super::groups::Effort;
 use super::rule_on_surface::RuleOnSurface;

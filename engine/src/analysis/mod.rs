@@ -12,6 +12,7 @@ mod cells;
 mod census;
 mod classifier;
 mod clusters;
+mod cycle;
 mod disjoint_sets;
 mod encounters;
 mod escapes;

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::haul::least_lifespan;
-use super::soup::Source;
+use super::source::Source;
 use super::worker::{Batch, Worker};
 use super::{Haul, Search};
 use crate::threads::Threads;

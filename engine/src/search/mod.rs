@@ -11,6 +11,7 @@ mod looks;
 mod outcome;
 mod runner;
 mod soup;
+mod source;
 mod worker;
 
 pub use haul::{Haul, LongLived, MergeError, Search, Tally};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::soup::Soup;
+use super::source::Soup;
 use crate::States;
 use crate::analysis::{Ash, states_of};
 use crate::state_cell::StateCell;

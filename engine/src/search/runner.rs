@@ -4,7 +4,7 @@
 use super::boards::{BOARDS, Boards, ROOM};
 use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
 use super::outcome::{Outcome, Recent, Settled, rises_steadily};
-use super::soup::Soup;
+use super::source::Soup;
 use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Poll, cells_of, states_of};
 use crate::kernel::{Kernel, RANGE};
 use crate::state_cell::StateCell;

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::haul::{add_longest, least_lifespan};
 use super::outcome::{Outcome, Settled};
 use super::runner::SoupRunner;
-use super::soup::Source;
+use super::source::Source;
 use super::{LongLived, Search, Tally};
 use crate::analysis::{Ash, Poll};
 use crate::{Apgcode, Error, Tuning};

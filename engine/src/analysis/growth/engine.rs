@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 use super::{Growth, GrowthKind};
 use crate::analysis::cells::{MOST_LISTED, cells_of};
-use crate::analysis::classifier::{Classifier, Group};
+use crate::analysis::classifier::Classifier;
+use crate::analysis::cycle::Group;
 use crate::analysis::groups::Effort;
 use crate::analysis::object::speed;
 use crate::analysis::runner::later;

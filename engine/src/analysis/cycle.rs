@@ -1,0 +1,97 @@
+//! Cells that are known to repeat: their phases, and where they are at any time.
+
+use std::rc::Rc;
+
+use super::Object;
+use super::rule_on_surface::RuleOnSurface;
+use super::split::split;
+use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
+
+/// One period of cells that repeat.
+pub(super) struct Cycle {
+    phases: Vec<Vec<StateCell>>,
+    shift: Cell,
+    /// Holds every phase, if it moves along at a steady speed.
+    envelope: Area,
+    /// Each with its bounds in every phase.
+    objects: Vec<(Object, Vec<Area>)>,
+}
+
+impl Cycle {
+    pub(super) fn new(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<StateCell>>, shift: Cell) -> Self {
+        let period = phases.len() as i64;
+        let areas = (0..).zip(&phases).map(|(time, cells)| {
+            let (area, travelled) = (Area::around(cells), shift * time);
+            let rounded =
+                |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
+            Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
+        });
+        let objects = split(rule_on_surface, &phases, shift).into_iter().map(|phases| {
+            (Object::new(rule_on_surface, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
+        });
+        Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
+    }
+}
+
+/// Cells that repeat, in their place. Times count from when they were found, and may be negative.
+#[derive(Clone)]
+pub(super) struct Group {
+    cycle: Rc<Cycle>,
+    origin: Cell,
+}
+
+impl Group {
+    /// The positions of the cycle count from `origin`.
+    pub(super) fn new(cycle: Rc<Cycle>, origin: Cell) -> Self {
+        Self { cycle, origin }
+    }
+
+    pub(super) fn period(&self) -> i64 {
+        self.cycle.phases.len() as i64
+    }
+
+    pub(super) fn shift(&self) -> Cell {
+        self.cycle.shift
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        self.shift() != Cell::default()
+    }
+
+    pub(super) fn keeps_pace_with(&self, other: &Group) -> bool {
+        self.shift() * other.period() == other.shift() * self.period()
+    }
+
+    pub(super) fn envelope(&self) -> Area {
+        self.cycle.envelope.shifted(self.origin)
+    }
+
+    pub(super) fn shifted(&self, offset: Cell) -> Self {
+        Self { cycle: self.cycle.clone(), origin: self.origin + offset }
+    }
+
+    /// The same with times that count from `time` before it was found, if that is whole periods.
+    pub(super) fn found_at(self, time: i64) -> Option<Self> {
+        let origin = self.origin - self.shift() * (time / self.period());
+        (time % self.period() == 0).then_some(Self { origin, ..self })
+    }
+
+    pub(super) fn velocity(&self) -> [f64; 2] {
+        self.shift().axes().map(|cells| cells as f64 / self.period() as f64)
+    }
+
+    fn phase_and_origin(&self, time: i64) -> (usize, Cell) {
+        (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
+    }
+
+    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> {
+        let (phase, origin) = self.phase_and_origin(time);
+        self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
+    }
+
+    pub(super) fn objects(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
+        let (phase, origin) = self.phase_and_origin(time);
+        self.cycle.objects.iter().map(move |(object, areas)| (object, areas[phase].shifted(origin)))
+    }
+}

@@ -1,0 +1,72 @@
+//! The soups of a search, made from their ids or supplied by the caller, and laid in the middle of a board.
+
+use super::boards::ROOM;
+use super::soup::pattern_of;
+use super::{Search, SoupSymmetry};
+use crate::analysis::cells_of;
+use crate::area::{Area, Cell};
+use crate::state_cell::StateCell;
+use crate::{Count, Error, Point, Rect, States};
+
+/// Where the soups of a search come from. Each has a place, which counts from 0, and a number that it goes by.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Ids(&'a Search, SoupSymmetry),
+    /// The numbers and the cells of those from the place `first` on.
+    Supplied {
+        first: u64,
+        soups: &'a [(u64, States)],
+    },
+}
+
+impl Source<'_> {
+    pub(super) fn number(self, place: u64) -> u64 {
+        match self {
+            Self::Ids(..) => place,
+            Self::Supplied { first, soups } => soups[(place - first) as usize].0,
+        }
+    }
+
+    /// It lies in the middle of a board, whether or not it fits.
+    pub(super) fn soup(self, place: u64) -> Soup {
+        match self {
+            Self::Ids(search, symmetry) => {
+                let mut cells = symmetry.cells(&search.id(place));
+                let area = cells.iter().copied().map(Area::of).reduce(Area::union).unwrap_or_default();
+                cells.iter_mut().for_each(|cell| *cell = *cell + (ROOM.middle() - area.middle()));
+                Soup::Made(cells)
+            }
+            Self::Supplied { first, soups } => {
+                let (_, cells) = &soups[(place - first) as usize];
+                let Rect { corner, width, height } = cells.pattern().bounds().unwrap_or_default();
+                let [x, y] = [width, height].map(|length| Count(length.0 / 2u8));
+                Soup::Supplied(cells.shift(&(&ROOM.middle().point() - &(&corner + &Point::new(x, y)))))
+            }
+        }
+    }
+}
+
+/// The start of a soup.
+pub(super) enum Soup {
+    /// From an id, and so small enough for a board. No cell is in the list twice.
+    Made(Vec<Cell>),
+    Supplied(States),
+}
+
+impl Soup {
+    pub(super) fn states(&self) -> States {
+        match self {
+            Self::Made(cells) => pattern_of(cells).into(),
+            Self::Supplied(cells) => cells.clone(),
+        }
+    }
+
+    /// The live cells, if they all lie within an area.
+    pub(super) fn cells_within(&self, room: Area) -> Result<Option<Vec<Cell>>, Error> {
+        Ok(match self {
+            Self::Made(cells) => Some(cells.clone()),
+            Self::Supplied(cells) if cells.crop(&room.rect()) != *cells => None,
+            Self::Supplied(cells) => Some(cells_of(cells)?.into_iter().map(StateCell::cell).collect()),
+        })
+    }
+}
