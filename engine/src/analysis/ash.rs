@@ -1,4 +1,4 @@
-//! Tells the objects in a generation that may have settled. It is all that a search needs of the analysis.
+//! Finds the objects in a generation of a soup that may have settled, and the lifespan of one that has.
 
 use std::collections::BTreeMap;
 
@@ -36,7 +36,7 @@ impl Ash {
 /// Finds objects on the plane, and remembers the shapes that it has seen.
 pub(crate) struct AshCounter<'a> {
     pub(super) classifier: Classifier<'a>,
-    /// Kept for its room.
+    /// Reused by each look at a bitmap, which saves allocations.
     parts: Parts,
 }
 

@@ -16,7 +16,7 @@ use crate::state_cell::StateCell;
 const CONTACT: i64 = 2 * RANGE;
 /// The cells of a [`Window`], as seen from the first cell of a cluster. There is nothing above that cell.
 const WINDOW: Area = Area { first: Cell { x: -7, y: 0 }, last: Cell { x: 8, y: 7 } };
-/// The cells in contact with the first, other than those before it.
+/// A key has a bit for each cell that is in contact with the first and comes after it.
 const KEY_BITS: u32 = 12;
 /// The common shapes are met first, so little is lost by keeping no more.
 const MOST_SHAPES_PER_KEY: usize = 8;
@@ -64,7 +64,7 @@ pub(crate) struct Bitmap {
     bytes: Vec<u8>,
     bytes_per_row: usize,
     /// Where each word that was added begins.
-    words: Vec<Cell>,
+    word_starts: Vec<Cell>,
     /// By their key.
     shapes: Vec<Vec<Shape>>,
 }
@@ -72,16 +72,17 @@ pub(crate) struct Bitmap {
 impl Bitmap {
     /// For cells within an area that lies at least eight cells from either axis, on the positive side.
     pub(crate) fn new(area: Area) -> Self {
+        debug_assert!(area.first.x >= 8 && area.first.y >= 8);
         let bytes_per_row = (area.last.x as usize).div_ceil(8) + size_of::<u64>();
         let bytes = vec![0; bytes_per_row * (area.last.y + WINDOW.last.y + 1) as usize];
-        Self { bytes, bytes_per_row, words: Vec::new(), shapes: vec![Vec::new(); 1 << KEY_BITS] }
+        Self { bytes, bytes_per_row, word_starts: Vec::new(), shapes: vec![Vec::new(); 1 << KEY_BITS] }
     }
 
     /// Adds up to 56 cells of a row, from `left` on. Words must come in reading order.
     #[inline]
     pub(crate) fn add(&mut self, left: Cell, word: u64) {
         self.toggle(left, word);
-        self.words.push(left);
+        self.word_starts.push(left);
     }
 
     #[inline]
@@ -124,8 +125,8 @@ impl Bitmap {
 
     /// Takes away all cells, and adds their clusters to `parts`.
     pub(super) fn take_clusters(&mut self, classifier: &mut Classifier, parts: &mut Parts) {
-        for index in 0..self.words.len() {
-            let left = self.words[index];
+        for index in 0..self.word_starts.len() {
+            let left = self.word_starts[index];
             while let Some(x) = bits::ones(self.word(left)).next() {
                 let first = left + Cell { x: x.into(), y: 0 };
                 let row = |y: usize| first + WINDOW.first + Cell { x: 0, y: y as i64 };
@@ -147,7 +148,7 @@ impl Bitmap {
                 parts.add_group(group);
             }
         }
-        self.words.clear();
+        self.word_starts.clear();
     }
 }
 

@@ -41,6 +41,7 @@ pub(super) struct Classifier<'a> {
     pub(super) runner: Runner<'a>,
     /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
     known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
+    /// A scratch buffer for the key of `known`.
     shape: Vec<StateCell>,
 }
 

@@ -36,8 +36,8 @@ impl Escaped {
         }
     }
 
-    /// Takes on some sorted cells, if they are all spaceships that have left an area, and that meet neither each other
-    /// nor one that has escaped.
+    /// Adds some sorted cells, if they are all spaceships that have left an area, and that meet neither each other
+    /// nor one that has escaped. Returns whether they are.
     pub(crate) fn take(
         &mut self,
         counter: &mut AshCounter,

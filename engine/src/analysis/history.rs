@@ -19,12 +19,12 @@ use crate::{Error, Point, States, World};
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
 const CHECKS_PER_ORBIT: u64 = 16;
-/// The lifespan that is tried first when nothing tells of it.
+/// The first age that the search for a lifespan tries, unless a kept one serves.
 const FIRST_GUESS: u64 = 1024;
 
 /// The run of a pattern. Ages count from its start.
 pub(super) struct History<'a> {
-    /// Its cells are not used.
+    /// Gives the rule, the surface and the generation at age 0. The cells are in `kept`.
     start: World,
     kept: BTreeMap<u64, States>,
     runner: Runner<'a>,
@@ -118,9 +118,9 @@ impl<'a> History<'a> {
         'search: loop {
             let mut latest = forecast.age;
             while earliest < latest {
-                // An age that is kept needs no run, and tells most if it is the latest.
+                // A kept age needs no run, so the latest in the upper half is tried first.
                 let kept = self.kept.range(earliest.midpoint(latest)..latest).next_back();
-                // Nor is a run made far past a lifespan that may be short.
+                // Otherwise the ages double, so that no run goes far past a short lifespan.
                 let middle = kept.map_or(earliest.midpoint(latest).min(2 * earliest + FIRST_GUESS), |(&age, _)| age);
                 if self.agrees(forecast, middle)? { latest = middle } else { earliest = middle + 1 }
             }

@@ -4,6 +4,9 @@
 //! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
 //! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects.
 //! What never settles is left to `growth`.
+//!
+//! A soup search comes in by `ash`. `bitmap` knows its common objects by masks, and `escapes` follows the spaceships
+//! that have left a soup.
 
 mod apgcode;
 mod ash;

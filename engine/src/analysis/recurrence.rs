@@ -17,10 +17,11 @@ use crate::{Count, Error, Pattern, Point, Rect, States, World, bits};
 
 /// The baby steps cost a fingerprint each, so there are no more than this.
 const LONGEST_GIANT_STEP: u64 = 4096;
-/// No object of the plane grows by this factor between its phases, and these few cells more.
+/// No object of the plane has a phase with this many times the cells of another, and [`FEW_CELLS`] more.
 const MOST_GROWTH: u32 = 64;
 const FEW_CELLS: u32 = 10_000;
 
+/// The first age at which [`Runner::spreads`] looks. Each further one is twice the last.
 const FIRST_LEAP: u64 = 256;
 /// A pattern that takes more generations than this to spread by a cell is not followed by leaps.
 const SLOWEST_SPREAD: u64 = 8;

@@ -31,15 +31,15 @@ pub(super) struct Influence {
     pub(super) source: u32,
 }
 
-/// Influences are sorted by counting if their bounds have at most so many cells in all, and so many for each.
-const MOST_CELLS: i64 = 1 << 16;
-const MOST_CELLS_PER_INFLUENCE: i64 = 8;
+/// Influences are sorted by counting if their bounds have at most so many sites in all, and so many for each.
+const MOST_SITES: i64 = 1 << 16;
+const MOST_SITES_PER_INFLUENCE: i64 = 8;
 
 /// Sorts influences by site, and keeps the order of those at one site.
 fn by_site(mut influences: Vec<Influence>) -> Vec<Influence> {
     let area = influences.iter().map(|influence| Area::of(influence.site)).reduce(Area::union).unwrap_or_default();
     let [width, height] = (area.last - area.first).axes().map(|length| length + 1);
-    if width.saturating_mul(height) > MOST_CELLS.min(MOST_CELLS_PER_INFLUENCE * influences.len() as i64) {
+    if width.saturating_mul(height) > MOST_SITES.min(MOST_SITES_PER_INFLUENCE * influences.len() as i64) {
         influences.sort_by_key(|influence| influence.site);
         return influences;
     }

@@ -91,7 +91,7 @@ impl Pattern {
         Self::trimmed(root, corner).recentred()
     }
 
-    /// The same cells under a root of about their size. It drops levels while the cells fit a square of half the side, so that a run of edits cannot deepen the tree.
+    /// The same cells under a root of about their size, so that a run of edits cannot deepen the tree.
     pub(crate) fn recentred(self) -> Self {
         let Some(bounds) = self.bounds() else { return self };
         let grain = node::level_to_cover(&bounds);

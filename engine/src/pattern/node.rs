@@ -150,7 +150,7 @@ impl Store {
 
 /// A node that is compared by its address.
 #[derive(Clone, Copy)]
-pub(crate) struct Shared<'a>(pub(super) &'a Node);
+pub(super) struct Shared<'a>(pub(super) &'a Node);
 
 impl Hash for Shared<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -75,7 +75,7 @@ fn strips<Q: Quadtree, E: From<Error>>(
 }
 
 /// A square around a pattern in which runs are looked for.
-struct Frame {
+struct ScanSquare {
     corner: Point,
     level: u32,
     /// Where the bounds begin within it.
@@ -83,7 +83,7 @@ struct Frame {
     top: u64,
 }
 
-impl Frame {
+impl ScanSquare {
     fn around(pattern: &Pattern) -> Result<Option<Self>, Error> {
         let Some(bounds) = pattern.bounds() else { return Ok(None) };
         if (&bounds.width).max(&bounds.height) > &Count::power_of_two(63) {
@@ -102,7 +102,7 @@ impl States {
         if let [plane] = self.planes() {
             return plane.for_each_run(|run| visit(run, 1));
         }
-        let Some(Frame { corner, level, left, top }) = Frame::around(self.pattern())? else { return Ok(()) };
+        let Some(ScanSquare { corner, level, left, top }) = ScanSquare::around(self.pattern())? else { return Ok(()) };
         let roots = self.squares(&corner, level);
         strips(Stacks::default(), Stack::of(&roots), level, |number, strip| {
             for row in 0..64 {
@@ -172,7 +172,7 @@ impl Pattern {
 
     /// Calls `visit` with each run of live cells, in reading order. Fails if the bounds are over 2^63 cells across.
     pub fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run) -> Result<(), E>) -> Result<(), E> {
-        let Some(Frame { corner, level, left, top }) = Frame::around(self)? else { return Ok(()) };
+        let Some(ScanSquare { corner, level, left, top }) = ScanSquare::around(self)? else { return Ok(()) };
         let root = self.square(&corner, level);
         strips(Nodes::default(), root.as_deref().map(Shared), level, |number, strip| {
             for row in 0..64 {

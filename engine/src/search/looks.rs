@@ -5,8 +5,8 @@ use crate::analysis::{AshCounter, Look};
 /// Cells are counted this often, and looked at once the count has stayed the same [`STEADY_COUNTS`] times.
 pub(super) const COUNT_INTERVAL: u64 = 2 * AshCounter::QUICK_PERIOD;
 const STEADY_COUNTS: u32 = 2;
-/// After a quick look in vain, a glider is likely on its way to something. The next waits two counts, and this fraction
-/// of the age.
+/// After a quick look in vain, a glider is likely on its way to something. The next waits two counts, and the age
+/// divided by this.
 const AGE_PER_WAIT: u64 = 16;
 /// A soup that runs alone is counted at most this often in the time that it has run. From the first patient look on it
 /// is likely to be regular, and is counted less, so that HashLife can leap.
@@ -29,7 +29,7 @@ impl Looks {
         COUNT_INTERVAL << (age / counts / COUNT_INTERVAL).checked_ilog2().unwrap_or(0)
     }
 
-    /// Takes note of a count of some cells, which stays the same once the soup has settled.
+    /// Takes note of a count that stays the same once the soup has settled: of its cells, or of those that change.
     pub(super) fn wants_quick_look(&mut self, age: u64, count: u64, is_still: bool) -> bool {
         self.steady_counts = if count == self.last_count { self.steady_counts + 1 } else { 0 };
         self.last_count = count;

@@ -1,8 +1,9 @@
 //! Runs many of Catagolue's soups, and counts what they leave.
 //!
-//! `soup` makes a soup, and `runner` runs it, mostly on `boards`. When `looks` says that it may have settled, the
-//! analysis counts the ash. A `worker` does that for a batch of soups, and notes the rare finds. `batches` shares the
-//! soups among threads, and a `haul` adds up the results.
+//! A `source` gives soups, which `soup` makes from their ids unless the caller supplies them. `runner` runs each to its
+//! `outcome`, mostly on `boards`. When `looks` says that one may have settled, the analysis counts the ash. A `worker`
+//! does that for a batch of soups, and notes the rare finds. `batches` shares the soups among threads, and a `haul`
+//! adds up the results.
 
 mod batches;
 mod boards;

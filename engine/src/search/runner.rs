@@ -15,15 +15,14 @@ const MOST_CELLS: u64 = 50_000;
 /// What is further than this from a soup at a count is not in contact with it before the next.
 const REACH: i64 = COUNT_INTERVAL as i64 + 2 * RANGE;
 
-/// The soup on a board.
 #[derive(Default)]
-struct Run {
-    /// `None` while the board is free.
+struct SoupOnBoard {
+    /// Its place in the search; `None` while the board is free.
     place: Option<u64>,
     age: u64,
     looks: Looks,
     escaped: Escaped,
-    /// A bit for each number of cells that has been seen to lie apart from the rest.
+    /// Bit n is set once n cells have been seen to lie apart from the rest.
     outlying_counts: u64,
     recent: Recent,
 }
@@ -31,13 +30,13 @@ struct Run {
 pub(super) struct SoupRunner<'a> {
     /// Only for two states.
     boards: Option<Boards>,
-    /// With no cells.
+    /// The rule on the plane, with no cells.
     world: World,
     tuning: Tuning,
     pub(super) counter: AshCounter<'a>,
     limit: u64,
     poll: Poll<'a>,
-    /// Room for a list of cells.
+    /// A scratch buffer.
     list: Vec<StateCell>,
     bitmap: Bitmap,
 }
@@ -81,7 +80,7 @@ impl<'a> SoupRunner<'a> {
         mut soups: impl Iterator<Item = (u64, Soup)>,
         mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
-        let mut runs: [Run; BOARDS] = Default::default();
+        let mut runs: [SoupOnBoard; BOARDS] = Default::default();
         (0..BOARDS).for_each(|board| boards.clear(board));
         loop {
             for (board, run) in runs.iter_mut().enumerate() {
@@ -91,7 +90,7 @@ impl<'a> SoupRunner<'a> {
                     match soup.cells_within(ROOM)?.filter(|_| self.stays_on_board(0)) {
                         Some(cells) => {
                             boards.toggle(board, cells.into_iter());
-                            *run = Run { place: Some(place), ..Run::default() };
+                            *run = SoupOnBoard { place: Some(place), ..SoupOnBoard::default() };
                         }
                         None => report(place, self.run_alone(soup.states(), 0)?),
                     }
@@ -107,7 +106,7 @@ impl<'a> SoupRunner<'a> {
             for (board, run) in runs.iter_mut().enumerate() {
                 run.age += COUNT_INTERVAL;
                 if let Some(place) = run.place
-                    && let Some(outcome) = self.review(boards, board, run)?
+                    && let Some(outcome) = self.check_soup(boards, board, run)?
                 {
                     report(place, outcome);
                     boards.clear(board);
@@ -128,8 +127,9 @@ impl<'a> SoupRunner<'a> {
         age + COUNT_INTERVAL < self.limit.min(FIRST_PATIENT_LOOK)
     }
 
-    /// Sees to a soup on a board after a count, and returns its outcome if it is done.
-    fn review(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<Option<Outcome>, Error> {
+    /// Checks a soup on a board after a count, and returns its outcome if it is done. One that must leave the board is
+    /// run to its end.
+    fn check_soup(&mut self, boards: &mut Boards, board: usize, run: &mut SoupOnBoard) -> Result<Option<Outcome>, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
         let is_kept = run.recent.wants(run.age);
         if must_move || is_kept {
@@ -154,7 +154,7 @@ impl<'a> SoupRunner<'a> {
 
     /// Takes spaceships that have got away off a board, and puts back those that the soup might reach by the next count.
     /// Returns whether the board has room for that.
-    fn move_ships(&mut self, boards: &mut Boards, board: usize, run: &mut Run) -> Result<bool, Error> {
+    fn move_ships(&mut self, boards: &mut Boards, board: usize, run: &mut SoupOnBoard) -> Result<bool, Error> {
         while let Some(extent) = boards.extent(board) {
             if !ROOM.encloses(extent) {
                 return Ok(false);
@@ -165,7 +165,7 @@ impl<'a> SoupRunner<'a> {
         }
         for outliers in boards.outliers(board).into_iter().flatten() {
             let Some(rest) = boards.list_apart(board, outliers, &mut self.list) else { continue };
-            // Spaceships keep their number of cells. Anything else is seldom worth the look.
+            // Spaceships keep their number of cells, so only a number that comes again is worth classifying.
             let count = 1u64.unbounded_shl(self.list.len() as u32);
             if run.outlying_counts & count != 0
                 && run.escaped.take(&mut self.counter, &self.list, run.age, rest.widened(REACH))?
@@ -179,7 +179,7 @@ impl<'a> SoupRunner<'a> {
 
     /// Runs a soup to its end in a universe, from an even age.
     fn run_alone(&mut self, cells: States, mut age: u64) -> Result<Outcome, Error> {
-        // One that served many soups would keep all that HashLife had learnt of them.
+        // A universe that was shared among soups would keep HashLife's nodes for all of them.
         let mut universe = Universe::with_tuning(self.world.clone().with_states(cells), self.tuning.clone())?;
         let (mut looks, mut recent, mut populations) = (Looks::default(), Recent::default(), Vec::new());
         let has_exploded = loop {
@@ -193,8 +193,8 @@ impl<'a> SoupRunner<'a> {
             if population > MOST_CELLS {
                 break true;
             }
-            let (look, is_kept) =
-                (looks.after_count(age, population, self.limit), age < FIRST_PATIENT_LOOK && recent.wants(age));
+            let look = looks.after_count(age, population, self.limit);
+            let is_kept = age < FIRST_PATIENT_LOOK && recent.wants(age);
             if look.is_some() || is_kept {
                 self.list = cells_of(universe.world()?.states())?;
             }

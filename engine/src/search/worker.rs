@@ -71,11 +71,11 @@ impl<'a> Worker<'a> {
     /// `least` is a lifespan below which no soup is among the longest-lived.
     pub(super) fn batch(&mut self, places: Range<u64>, least: impl Fn() -> u64) -> Result<Batch, Error> {
         let (mut batch, source) = (Batch { places: places.clone(), ..Batch::default() }, self.source);
-        let (mut old, mut linear) = (Vec::new(), Vec::new());
+        let (mut long_lived, mut linear) = (Vec::new(), Vec::new());
         self.runner.run(places.map(|place| (place, source.soup(place))), |place, outcome| match outcome {
             Outcome::Settled(settled) => {
                 batch.count(&settled.ash, source.number(place));
-                old.extend((settled.age >= least()).then_some((place, settled)));
+                long_lived.extend((settled.age >= least()).then_some((place, settled)));
             }
             Outcome::Unsettled { age, may_be_linear, .. } => {
                 batch.unsettled.push(source.number(place));
@@ -86,7 +86,7 @@ impl<'a> Worker<'a> {
             let code = self.runner.growth_code(&source.soup(place), age)?;
             batch.growing.extend(code.map(|code| (code, Tally { count: 1, samples: vec![source.number(place)] })));
         }
-        Ok(Batch { longest: self.longest(old, least())?, ..batch })
+        Ok(Batch { longest: self.longest(long_lived, least())?, ..batch })
     }
 
     /// Every shard tries the same soups, so that all of them come to the same verdict.

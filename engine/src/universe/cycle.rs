@@ -58,7 +58,7 @@ impl CycleDetector {
         }
     }
 
-    /// Takes note of a step, after which `remaining` generations are still wanted.
+    /// Takes note of a step. `remaining` is the generations that were wanted before it.
     pub(super) fn observe(&mut self, generations: u64, remaining: &Count, board: &mut impl Observed) {
         self.age = self.age.wrapping_add(generations);
         if generations == 0 || !self.age.is_multiple_of(INTERVAL) {

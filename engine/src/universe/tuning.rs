@@ -20,7 +20,8 @@ pub struct Tuning {
     /// The most threads to use. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
     /// The bytes that the algorithm may take. By default HashLife takes up to half of the free memory before it collects
-    /// garbage, and the others take what they need if it can be had. HashLife never takes over three quarters of it.
+    /// garbage, and the others take what they need if it can be had. Whatever the budget, HashLife keeps within three
+    /// quarters of the free memory.
     pub memory: Option<u64>,
 }
 

@@ -30,7 +30,7 @@ const EFFORTS: [Effort; 2] = [Effort { cells: 4, generations: 32 }, Effort { cel
 
 /// The sorted cells of a generation, and of those one and two candidate periods later. The third keeps two engines that
 /// have changed places from passing for movement.
-struct Generations([Vec<StateCell>; 3]);
+struct Snapshots([Vec<StateCell>; 3]);
 
 /// The cells of one row around a cell.
 fn row(cells: &[StateCell], middle: Cell) -> &[StateCell] {
@@ -39,7 +39,7 @@ fn row(cells: &[StateCell], middle: Cell) -> &[StateCell] {
     &cells[..cells.iter().take_while(|cell| cell.cell() <= middle + reach).count()]
 }
 
-impl Generations {
+impl Snapshots {
     /// Whether the surroundings of a cell move by `shift` in each period.
     fn moves(&self, cell: Cell, shift: Cell) -> bool {
         let [now, later @ ..] = &self.0;
@@ -104,7 +104,7 @@ impl Classifier<'_> {
         }
         let states = [survey.world.states(), &self.runner.after(&survey.world, period)?, &self.runner.advance(period)?];
         let [now, next, last] = states.map(cells_of);
-        Ok(Generations([now?, next?, last?]).shifts(&survey.engine, period as i64))
+        Ok(Snapshots([now?, next?, last?]).shifts(&survey.engine, period as i64))
     }
 
     /// The first of some candidates that is a period of the engine, with its shifts.
@@ -155,7 +155,7 @@ impl Classifier<'_> {
         for effort in EFFORTS.into_iter().filter(|_| world.pattern().population() <= MOST_LISTED.into()) {
             match self.engine_with(world, period, effort)? {
                 Some((growth, true)) => return Ok(Some(growth)),
-                // No effort makes objects of a wick.
+                // A wick is never made of objects, whatever the effort, so the first result is kept.
                 found => first = first.or(found),
             }
         }

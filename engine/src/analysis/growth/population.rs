@@ -1,7 +1,7 @@
 //! What the populations tell of growth.
 //!
 //! Let P(i) be the population. It is linear with period p if D(i) = P(i + p) - P(i) has that period itself. Only every
-//! generation's population can show that, so those are counted for no longer than is needed. What they foretell is
+//! generation's population can show that, so those are counted for no longer than is needed. What they predict is
 //! checked against the far future, to which HashLife leaps.
 
 use md5::{Digest, Md5};
@@ -15,8 +15,9 @@ use crate::{Error, World};
 const FIRST_SEARCH: u64 = 256;
 /// The counting ends when the populations add up to this, which takes a second or so.
 const MOST_CELLS_COUNTED: u64 = 1 << 30;
-/// Growth with a higher exponent is plainly not linear. One that is lower than the other cannot be told from noise.
+/// Growth with a higher exponent is plainly not linear.
 const ABOVE_LINEAR: f64 = 1.5;
+/// Growth with a lower exponent cannot be told from noise.
 const LOWEST_EXPONENT: f64 = 0.25;
 
 /// The populations at ages that double.
@@ -75,8 +76,8 @@ impl Samples {
             let is_last = counted > MOST_CELLS_COUNTED && age % 2 == 0;
             if age == search_at || is_last {
                 let linear = Linear::find(&populations[age as usize / 2..], age);
-                if is_last || linear.as_ref().is_some_and(|linear| linear.foretells(self.last_age, last)) {
-                    return Ok(linear.filter(|linear| linear.foretells(self.last_age, last)));
+                if is_last || linear.as_ref().is_some_and(|linear| linear.predicts(self.last_age, last)) {
+                    return Ok(linear.filter(|linear| linear.predicts(self.last_age, last)));
                 }
                 search_at = (age + age / 4 * 2).min(self.last_age);
             }
@@ -98,7 +99,7 @@ impl Linear {
         (self.populations[index + generations] - self.populations[index]).into()
     }
 
-    fn foretells(&self, age: u64, population: i64) -> bool {
+    fn predicts(&self, age: u64, population: i64) -> bool {
         let ahead = age - self.age + self.populations.len() as u64 - 1;
         let (periods, index) = (ahead / self.period, (ahead % self.period) as usize);
         i128::from(periods) * self.gain(index, self.period as usize) == (population - self.populations[index]).into()

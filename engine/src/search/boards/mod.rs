@@ -20,7 +20,7 @@ use crate::memory::Buffer;
 use crate::rule::Parity;
 use crate::state_cell::StateCell;
 
-/// More would not fit the first cache.
+/// More would not fit the L1 cache.
 pub(super) const BOARDS: usize = 4;
 /// The columns that a strip borrows on either side, and so the generations in a step.
 const HALO: usize = 4;
@@ -121,7 +121,7 @@ impl Boards {
 
     /// Advances every board by a multiple of four generations, from 4 to 24.
     pub(super) fn advance(&mut self, generations: u64) {
-        debug_assert!(generations.is_multiple_of(HALO as u64) && generations <= SAFE_GENERATIONS as u64);
+        debug_assert!(generations.is_multiple_of(HALO as u64) && (1..=SAFE_GENERATIONS as u64).contains(&generations));
         let Self { kernel, phases, awake, used, changes, list } = self;
         let [even, odd] = phases.as_chunks_mut().0 else { unreachable!("there are two phases") };
         *changes = kernel.run(Parity::Even, Step { even, odd, awake, used, list, steps: generations as usize / HALO });

@@ -76,6 +76,7 @@ fn occupied<L: Lanes, const WORDS: usize>(words: &[u64; WORDS], bits: u64) -> u6
     occupied
 }
 
+/// Writes the places of some bands into a list, and returns that part of it.
 #[inline(always)]
 fn list<'a, L: Lanes>(strips: &Strips, list: &'a mut List) -> &'a [Place] {
     let mut count = 0;
