@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 
 use plain::{pattern_of, picture};
 use proptest::prelude::*;
-use proptest::test_runner::TestRunner;
+use proptest::test_runner::{TestCaseResult, TestRunner};
 
 use crate::events::{Event, happened};
 use crate::{Algorithm, Combine, Pattern, Point, Simd, Size, Topology, Transform, Tuning, Universe, World};
@@ -22,8 +22,17 @@ fn forcing(algorithm: Algorithm) -> Tuning {
     Tuning { algorithm: Some(algorithm), ..Tuning::default() }
 }
 
-fn plainly(world: &World, generations: u64) -> Pattern {
-    plain::later(world, generations).pattern().clone()
+/// Runs a world by one algorithm in the given steps, and compares it with the plain Life after each.
+fn check_steps(mut world: World, algorithm: Algorithm, steps: impl IntoIterator<Item = u64>) -> TestCaseResult {
+    let mut universe = Universe::with_tuning(world.clone(), forcing(algorithm)).unwrap();
+    for step in steps {
+        universe.advance(step).unwrap();
+        world = plain::later(&world, step);
+        prop_assert_eq!(universe.population().unwrap(), world.pattern().population());
+        prop_assert_eq!(universe.bounds().unwrap(), world.pattern().bounds());
+        prop_assert_eq!(&universe.pattern().unwrap(), world.pattern());
+    }
+    Ok(())
 }
 
 #[test]
@@ -37,16 +46,8 @@ fn lone_spaceships_fly_and_land_in_time() {
             let (cells, y) = [(".O./..O/OOO", -distance), ("O..O./....O/O...O/.OOOO", 0), ("OO/OO", -distance)][kind];
             picture(cells).shift(&Point::new(-distance, y + miss)).transform(Transform::ALL[turn])
         });
-        let mut world = World::new(ships.fold(Pattern::default(), |all, ship| all.combine(Combine::Or, &ship)));
-        let mut universe = Universe::with_tuning(world.clone(), forcing(Algorithm::Tiles)).unwrap();
-        for step in steps {
-            universe.advance(step).unwrap();
-            world = world.clone().with_pattern(plainly(&world, step));
-            prop_assert_eq!(universe.population().unwrap(), world.pattern().population());
-            prop_assert_eq!(universe.bounds().unwrap(), world.pattern().bounds());
-            prop_assert_eq!(&universe.pattern().unwrap(), world.pattern());
-        }
-        Ok(())
+        let world = World::new(ships.fold(Pattern::default(), |all, ship| all.combine(Combine::Or, &ship)));
+        check_steps(world, Algorithm::Tiles, steps)
     };
     TestRunner::new(plain::seeded(200)).run(&(ships, prop::collection::vec(0..330u64, 1..3)), check).unwrap();
     assert!(happened(Event::SpaceshipLifted) && happened(Event::SpaceshipLanded));
@@ -108,20 +109,12 @@ fn opposite_streams(ship: usize, gaps: &[i64], apart: i64) -> Pattern {
 
 #[test]
 fn opposite_streams_pass_or_collide_as_they_should() {
-    // Lanes count round and round, so the far ones are near too.
+    // Lane numbers wrap round, so lanes that are far apart can share a number.
     let apart = prop_oneof![-24..24i64, -90..90i64, 500..524i64];
     let streams = (0..2usize, prop::collection::vec(12..70i64, 1..5), apart, 0..8usize);
     let check = |((ship, gaps, apart, turn), steps): ((_, Vec<_>, _, usize), Vec<u32>)| {
-        let mut world = World::new(opposite_streams(ship, &gaps, apart).transform(Transform::ALL[turn]));
-        let mut universe = Universe::with_tuning(world.clone(), forcing(Algorithm::StreamLife)).unwrap();
-        for step in steps.into_iter().map(|exponent| 1 << exponent) {
-            universe.advance(step).unwrap();
-            world = world.clone().with_pattern(plainly(&world, step));
-            prop_assert_eq!(universe.population().unwrap(), world.pattern().population());
-            prop_assert_eq!(universe.bounds().unwrap(), world.pattern().bounds());
-            prop_assert_eq!(&universe.pattern().unwrap(), world.pattern());
-        }
-        Ok(())
+        let world = World::new(opposite_streams(ship, &gaps, apart).transform(Transform::ALL[turn]));
+        check_steps(world, Algorithm::StreamLife, steps.into_iter().map(|exponent| 1 << exponent))
     };
     TestRunner::new(plain::seeded(150)).run(&(streams, prop::collection::vec(0..9u32, 2..5)), check).unwrap();
     assert!(happened(Event::StreamsPassed));
@@ -178,7 +171,8 @@ fn a_compiled_rule_runs_as_machine_code_on_every_instruction_set_but_plain_words
         World::new(Pattern::random(Size::new(40, 30).unwrap(), 0.4, 3).unwrap()).with_rule("tlife".parse().unwrap());
     for world in [soup.clone().with_topology("T40,30".parse().unwrap()), soup] {
         for simd in Simd::available() {
-            assert_eq!(run(&world, 9, Tuning { simd: Some(simd), ..Tuning::default() }), plainly(&world, 9));
+            let tuning = Tuning { simd: Some(simd), ..Tuning::default() };
+            assert_eq!(&run(&world, 9, tuning), plain::later(&world, 9).pattern());
             assert_eq!(happened(Event::MachineCodeRan), simd != Simd::Portable, "{simd}");
         }
     }

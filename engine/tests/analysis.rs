@@ -2,10 +2,8 @@
 
 mod plain;
 
-use std::num::{NonZeroU64, NonZeroUsize};
-
 use lifeboard_engine::{
-    Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Simd, Size, Topology,
+    Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Size, Topology,
     Transform, Tuning, Unknown, World, soup,
 };
 use plain::{cells_of, pattern_of, picture};
@@ -30,9 +28,7 @@ fn decoded(code: &str) -> Pattern {
 }
 
 fn up_to(limit: u64) -> Analysis {
-    let mut analysis = Analysis::default();
-    analysis.limit = limit;
-    analysis
+    Analysis::default().with_limit(limit)
 }
 
 fn identify(world: &World) -> Option<Object> {
@@ -404,35 +400,4 @@ fn the_object_at_a_cell_is_found_among_chaos() {
 #[test]
 fn analysis_can_be_cancelled() {
     assert_eq!(up_to(u64::MAX).census(&World::new(picture(GUN)), |_| false), Err(Error::Cancelled));
-}
-
-#[test]
-fn a_soup_is_its_ids_sha_256() {
-    // The SHA-256 of "abc" begins ba78 16bf.
-    let row = |y| cells_of(&soup("abc")).iter().filter(|cell| cell.1 == y).map(|cell| 1 << cell.0).sum::<u32>();
-    assert_eq!([row(0), row(1)], [0xba78, 0x16bf]);
-}
-
-#[test]
-fn shards_threads_and_interruptions_change_nothing() {
-    let mut search = Search::new("k_parts", 301);
-    search.limit = 2000;
-    let mut whole = Haul::new(search.clone());
-    whole.run(1, &Tuning::default(), |_| true).unwrap();
-    assert!(!whole.unsettled.is_empty());
-
-    search.shards = NonZeroU64::new(3).unwrap();
-    let mut sum = Haul::new(search.clone());
-    for (shard, simd) in [3, 1, 2].into_iter().zip(Simd::available().collect::<Vec<_>>().into_iter().cycle()) {
-        let (mut part, mut tuning) = (Haul::new(search.clone()), Tuning::default());
-        (tuning.threads, tuning.simd) = (NonZeroUsize::new(shard as usize), Some(simd));
-        while !part.remaining(shard).is_empty() {
-            let before = part.soups();
-            part.run(shard, &tuning, |haul| haul.soups() == before).unwrap();
-        }
-        sum.merge(part.clone()).unwrap();
-        assert!(sum.merge(part).is_err());
-    }
-    assert_eq!((&sum.longest, &sum.growing), (&whole.longest, &whole.growing));
-    assert_eq!((sum.soups(), sum.objects, sum.unsettled), (301, whole.objects, whole.unsettled));
 }

@@ -1,7 +1,8 @@
-//! Symmetric and supplied soups, and the rare finds, against a census of each soup.
+//! Soups, shards and the rare finds of a search, mostly against a census of each soup.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::num::{NonZeroU64, NonZeroUsize};
 
 use lifeboard_engine::{
     Analysis, Combine, Haul, NamedPattern, Pattern, Point, Search, Simd, SoupSymmetry, States, Transform, Tuning,
@@ -154,4 +155,34 @@ fn a_replicator_is_unsettled_and_has_no_code() {
     let mut haul = Haul::new(Search::new("", 0).with_rule("B36/S23".parse().unwrap()));
     haul.run_supplied(&[(0, soup_of("k_hl246").into())], &Tuning::default(), |_| true).unwrap();
     assert_eq!((haul.unsettled, haul.growing.len(), haul.objects.len()), (vec![0], 0, 0));
+}
+
+#[test]
+fn a_soup_is_its_ids_sha_256() {
+    // The SHA-256 of "abc" begins ba78 16bf.
+    let row = |y| soup_of("abc").cells().unwrap().filter(|cell| cell.1 == y).map(|cell| 1 << cell.0).sum::<u32>();
+    assert_eq!([row(0), row(1)], [0xba78, 0x16bf]);
+}
+
+#[test]
+fn shards_threads_and_interruptions_change_nothing() {
+    let mut search = Search::new("k_parts", 301).with_limit(2000);
+    let mut whole = Haul::new(search.clone());
+    whole.run(1, &Tuning::default(), |_| true).unwrap();
+    assert!(!whole.unsettled.is_empty());
+
+    search.shards = NonZeroU64::new(3).unwrap();
+    let mut sum = Haul::new(search.clone());
+    for (shard, simd) in [3, 1, 2].into_iter().zip(Simd::available().collect::<Vec<_>>().into_iter().cycle()) {
+        let (mut part, mut tuning) = (Haul::new(search.clone()), Tuning::default());
+        (tuning.threads, tuning.simd) = (NonZeroUsize::new(shard as usize), Some(simd));
+        while !part.remaining(shard).is_empty() {
+            let before = part.soups();
+            part.run(shard, &tuning, |haul| haul.soups() == before).unwrap();
+        }
+        sum.merge(part.clone()).unwrap();
+        assert!(sum.merge(part).is_err());
+    }
+    assert_eq!((&sum.longest, &sum.growing), (&whole.longest, &whole.growing));
+    assert_eq!((sum.soups(), sum.objects, sum.unsettled), (301, whole.objects, whole.unsettled));
 }
