@@ -61,8 +61,8 @@ impl Analysis {
     ///
     /// Objects are the smallest groups of cells that evolve alone as they do together, and cells that touch in any
     /// phase stay together. An object is recognised if its period is at most a quarter of the limit, or 12. The run
-    /// ends early once the population is over 16 times that of the start and a million more, or on a board over
-    /// 2^24. A pattern of over 2^24 cells is refused.
+    /// ends early once the population is over 2^24, or, except on a board, over 16 times that of the start and a
+    /// million more. A pattern of over 2^24 cells is refused.
     ///
     /// It serves two-state and Generations rules of range 1, and History, Super and Investigator while no marked cell
     /// acts on a live one.
