@@ -129,7 +129,12 @@ impl<'a> SoupRunner<'a> {
 
     /// Checks a soup on a board after a count, and returns its outcome if it is done. One that must leave the board is
     /// run to its end.
-    fn check_soup(&mut self, boards: &mut Boards, board: usize, run: &mut SoupOnBoard) -> Result<Option<Outcome>, Error> {
+    fn check_soup(
+        &mut self,
+        boards: &mut Boards,
+        board: usize,
+        run: &mut SoupOnBoard,
+    ) -> Result<Option<Outcome>, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
         let is_kept = run.recent.wants(run.age);
         if must_move || is_kept {
