@@ -61,6 +61,11 @@ pub(crate) fn ensure(bytes: u64) -> Result<(), Error> {
     if fits { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
 }
 
+/// Allocates more than `wanted` items. Untouched pages are free and copying is not, so it takes a lot if the system allows.
+pub(crate) fn with_room_to_grow<T>(wanted: usize, allocate: impl Fn(usize) -> Result<T, Error>) -> Result<T, Error> {
+    allocate(16 * wanted).or_else(|_| allocate(wanted * 3 / 2))
+}
+
 /// A zeroed, page-aligned array whose pages cost nothing until they are touched.
 pub(crate) struct Buffer<T> {
     map: MmapMut,
@@ -82,8 +87,7 @@ impl<T: Pod> Buffer<T> {
     /// Makes room for `more` items after the first `used`, which are kept.
     pub(crate) fn reserve(&mut self, used: usize, more: usize) -> Result<(), Error> {
         if used + more > self.len() {
-            // Untouched pages are free and copying is not, so it grows by a lot if the system allows.
-            let mut grown = Self::zeroed(16 * (used + more)).or_else(|_| Self::zeroed((used + more) * 3 / 2))?;
+            let mut grown = with_room_to_grow(used + more, Self::zeroed)?;
             grown[..used].copy_from_slice(&self[..used]);
             *self = grown;
         }

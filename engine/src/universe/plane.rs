@@ -16,6 +16,8 @@ const FIRST_EXPONENT: u64 = 4;
 const LONGEST_LEAP: f64 = 2.0;
 /// Such a try is interrupted after this many seconds, and ever less often, for a look at its work.
 const SHORTEST_SLICE: f64 = 0.015;
+/// StreamLife needs no such look, and tries for this share of the budget. The rest is left for shorter steps.
+const UNBROKEN_SHARE: f64 = 0.7;
 /// StreamLife takes over from a HashLife that spends this share of its work on opposite streams. That share grows fast.
 const MUCH_IN_STREAMS: f64 = 0.45;
 /// A pattern repeats itself if HashLife holds it in fewer bytes than this for each square. A soup takes about 600.
@@ -180,7 +182,11 @@ impl PlaneSelector {
         if let Some(spent) = self.leap {
             let left = if is_beyond_tiles { f64::INFINITY } else { self.budget.left(horizon(remaining)) };
             if spent < left.min(LONGEST_LEAP) {
-                return (remaining.clone(), spent.max(SHORTEST_SLICE).min(left - spent));
+                let slice = match self.hashing {
+                    Algorithm::HashLife => spent.max(SHORTEST_SLICE),
+                    _ => (UNBROKEN_SHARE * left).min(LONGEST_LEAP - spent),
+                };
+                return (remaining.clone(), slice.min(left - spent));
             }
         }
         if is_beyond_tiles {

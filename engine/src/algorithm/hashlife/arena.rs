@@ -116,13 +116,14 @@ pub(super) struct Arena<L> {
     /// Saves allocating for each single node.
     spare: (Supplies, Vec<Id>),
     pub(super) budget: u64,
-    /// What the user wants, until the system has been asked what it can spare. That takes longer than a small run.
-    unasked: Option<Option<u64>>,
+    /// The budget that the user wants.
+    wanted: Option<u64>,
+    /// Whether the system has been asked what it can spare. That takes longer than a small run.
+    has_asked: bool,
 }
 
 impl<L: Leaf> Arena<L> {
     pub(super) fn new(wanted: Option<u64>) -> Result<Self, Error> {
-        let (budget, unasked) = (wanted.unwrap_or(u64::MAX), Some(wanted));
         let numbers = [Numbers::new(), Numbers::new()].into();
         Ok(Self {
             branches: Table::new()?,
@@ -130,9 +131,10 @@ impl<L: Leaf> Arena<L> {
             numbers,
             collect_at: [0; 2],
             collections: 0,
-            unasked,
             spare: Default::default(),
-            budget,
+            budget: wanted.unwrap_or(u64::MAX),
+            wanted,
+            has_asked: false,
         })
     }
 
@@ -209,7 +211,7 @@ impl<L: Leaf> Arena<L> {
     /// Whether so many new nodes would take memory beyond the budget.
     fn is_full(&self, numbers: &[Numbers; 2], kind: Kind, count: usize) -> bool {
         let own = &numbers[kind as usize];
-        let budget = if self.unasked.is_some() { self.budget.min(TAKEN_UNASKED) } else { self.budget };
+        let budget = if self.has_asked { self.budget } else { self.budget.min(TAKEN_UNASKED) };
         Self::bytes_for(numbers.each_ref().map(|numbers| numbers.length)) > budget
             && own.length_after(count) > own.length.max(self.collect_at[kind as usize])
     }
@@ -237,10 +239,9 @@ impl<L: Leaf> Arena<L> {
         supplies: &mut Supplies,
         roots: impl FnOnce() -> Vec<Id>,
     ) -> Result<(), Error> {
-        if self.bytes() > TAKEN_UNASKED
-            && let Some(wanted) = self.unasked.take()
-        {
-            self.budget = memory::cache_budget(wanted);
+        if !self.has_asked && self.bytes() > TAKEN_UNASKED {
+            self.has_asked = true;
+            self.budget = memory::cache_budget(self.wanted);
         }
         if self.is_full(&self.numbers.lock(), kind, count) {
             self.collect_garbage(&roots())?;

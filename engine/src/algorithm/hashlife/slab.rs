@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 use bytemuck::Zeroable;
 
 use crate::Error;
-use crate::memory::Buffer;
+use crate::memory::{Buffer, with_room_to_grow};
 
 /// It begins as zeros, and its pages cost nothing until they are touched.
 pub(super) struct Slab<T> {
@@ -59,8 +59,7 @@ impl<T: Zeroable> Slab<T> {
     /// Makes room for at least `wanted` items, and keeps the first `used`.
     pub(super) fn reserve(&mut self, used: usize, wanted: usize) -> Result<(), Error> {
         if wanted > self.len() {
-            // Untouched pages are free and copying is not, so it grows by a lot if the system allows.
-            let grown = Self::zeroed(16 * wanted).or_else(|_| Self::zeroed(wanted * 3 / 2))?;
+            let grown = with_room_to_grow(wanted, Self::zeroed)?;
             // SAFETY: both have this many items, nobody else has either, and the old ones are not used again.
             unsafe { grown.items.cast::<T>().copy_from_nonoverlapping(self.items.cast(), used.min(self.len())) };
             *self = grown;

@@ -21,6 +21,16 @@ const LOWEST: u32 = BitLeaf::LEVEL + 1;
 /// Parting the cells takes about as long as this many results of leaves.
 const COST_OF_PARTING: u32 = 2;
 
+/// How the two squares of a pair are run.
+#[derive(Clone, Copy, PartialEq)]
+enum Treatment {
+    /// They miss each other, so each is left to HashLife.
+    Apart,
+    /// The same, where each is in the tree of the other's direction.
+    ApartAndSwapped,
+    Mixed,
+}
+
 fn pair(first: Id, second: Id) -> Quartet {
     if first | second == EMPTY { [EMPTY; 4] } else { [first, second, NO_SQUARE, EMPTY] }
 }
@@ -30,10 +40,6 @@ fn for_motion(square: Id) -> Quartet {
 }
 
 impl Recursion<'_, '_, BitLeaf> {
-    fn last(&self, count: usize) -> &[Id] {
-        &self.stack[self.stack.len() - count..]
-    }
-
     /// Pushes the first square of each pair, and then the second of each.
     fn push_parted(&mut self, pairs: &[Id]) {
         for side in 0..2 {
@@ -61,8 +67,8 @@ impl Recursion<'_, '_, BitLeaf> {
         Ok(())
     }
 
-    /// Leaves the results of some pairs on top of the stack, as pairs.
-    fn of_pairs(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+    /// Pushes the squares of some pairs and their motions, and tells how each pair is to be run.
+    fn treatments(&mut self, batch: &[Id], level: u32) -> Result<[Treatment; LARGEST_BATCH], Unfinished> {
         let count = batch.len();
         self.push_parted(batch);
         let squares = self.stack.len() - 2 * count;
@@ -76,44 +82,54 @@ impl Recursion<'_, '_, BitLeaf> {
         }
         self.push_motions(count, level)?;
         let seconds = self.stack.len() - count;
-        // Each pair is put in one of these lists, and has the empty pair in the other.
-        let (mut apart, mut mixed) = ([EMPTY; LARGEST_BATCH], [EMPTY; LARGEST_BATCH]);
-        let mut changes_sides = [false; LARGEST_BATCH];
-        for (at, &id) in batch.iter().enumerate() {
+        let mut treatments = [Treatment::Mixed; LARGEST_BATCH];
+        for (at, treatment) in treatments[..count].iter_mut().enumerate() {
             let (first, second) =
                 (self.motion(squares + at, firsts + at), self.motion(squares + count + at, seconds + at));
-            (if first.misses(&second) { &mut apart } else { &mut mixed })[at] = id;
-            if apart[at] != EMPTY && self.stack[squares + at] != EMPTY && self.stack[squares + count + at] != EMPTY {
-                events::record(Event::StreamsPassed);
+            if first.misses(&second) {
+                if self.stack[squares + at] != EMPTY && self.stack[squares + count + at] != EMPTY {
+                    events::record(Event::StreamsPassed);
+                }
+                let changes_sides = !first.ways()[0] && second.ways()[0] || !second.ways()[1] && first.ways()[1];
+                *treatment = if changes_sides { Treatment::ApartAndSwapped } else { Treatment::Apart };
             }
-            changes_sides[at] = !first.ways()[0] && second.ways()[0] || !second.ways()[1] && first.ways()[1];
+        }
+        Ok(treatments)
+    }
+
+    /// Leaves the results of some pairs on top of the stack, as pairs.
+    fn of_pairs(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+        let (count, treatments) = (batch.len(), self.treatments(batch, level)?);
+        // Those that are apart keep their places, with the empty pair for each of the others.
+        let (mut apart, mut mixed, mut length) = ([EMPTY; LARGEST_BATCH], [EMPTY; LARGEST_BATCH], 0);
+        for (at, &id) in batch.iter().enumerate() {
+            if treatments[at] == Treatment::Mixed {
+                mixed[length] = id;
+                length += 1;
+            } else {
+                apart[at] = id;
+            }
         }
         self.push_parted(&apart[..count]);
         self.push_results(2 * count, level)?;
         let results = self.stack.len() - 2 * count;
-
-        let (mut squares, mut length) = ([EMPTY; LARGEST_BATCH], 0);
-        for &id in mixed[..count].iter().filter(|&&id| id != EMPTY) {
-            squares[length] = id;
-            length += 1;
-        }
         if level == LOWEST {
-            self.of_mixed_leaves(&squares[..length])?;
+            self.of_mixed_leaves(&mixed[..length])?;
         } else if length > 0 {
-            self.push_parted(&squares[..length]);
+            self.push_parted(&mixed[..length]);
             let mut parted = [EMPTY; 2 * LARGEST_BATCH];
-            parted[..2 * length].copy_from_slice(self.last(2 * length));
+            parted[..2 * length].copy_from_slice(&self.stack[self.stack.len() - 2 * length..]);
             self.of_branches(&parted[..2 * length], level, Self::push_results_of_pairs)?;
         }
         let mut next_mixed = self.stack.len() - 2 * length;
-        for at in 0..count {
-            let (first, second) = if mixed[at] != EMPTY {
-                next_mixed += 1;
-                (next_mixed - 1, next_mixed - 1 + length)
-            } else if changes_sides[at] {
-                (results + count + at, results + at)
-            } else {
-                (results + at, results + count + at)
+        for (at, treatment) in treatments[..count].iter().enumerate() {
+            let (first, second) = match treatment {
+                Treatment::Apart => (results + at, results + count + at),
+                Treatment::ApartAndSwapped => (results + count + at, results + at),
+                Treatment::Mixed => {
+                    next_mixed += 1;
+                    (next_mixed - 1, next_mixed - 1 + length)
+                }
             };
             self.quartets.push(pair(self.stack[first], self.stack[second]));
         }
