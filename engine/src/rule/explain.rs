@@ -73,12 +73,9 @@ impl Rule {
 impl World {
     fn state_beside(&self, cell: &Point, offset: Cell) -> u8 {
         let position = cell + &offset.point();
-        match Cell::of(&position) {
-            Ok(position) if self.topology() != Topology::Plane => {
-                self.topology().axes().locate(position).map_or(0, |cell| self.states().state(&cell.point()))
-            }
-            _ => self.states().state(&position),
-        }
+        // No surface has both joined and dead edges, and a world has no cells beyond the dead ones.
+        let position = if self.topology().axes().wraps() { self.topology().nearest_cell(&position) } else { position };
+        self.states().state(&position)
     }
 
     /// A sentence for people on what becomes of a cell in the next generation: its neighbours, and the clause of the
@@ -107,5 +104,22 @@ impl World {
         let background = self.rule().background(self.generation());
         let text = self.rule().explain(&|offset| self.state_beside(cell, offset), background);
         Some(if background { text + " (the dead cells are those shown)" } else { text })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_are_seen_across_the_seam_anywhere_along_a_tube() {
+        for y in [0, 1 << 55] {
+            let blinker = World::new(Pattern::from_cells([(4, y - 1), (4, y), (4, y + 1)]));
+            let explain = |surface: &str| {
+                blinker.clone().with_topology(surface.parse().unwrap()).explain(&Point::new(0, y)).unwrap()
+            };
+            assert_eq!(explain("T5,0"), "Dead with 3 neighbours: by B3 it is born");
+            assert_eq!(explain("P5,0"), "Dead with 0 neighbours: there is no B0, so it stays dead");
+        }
     }
 }
