@@ -3,6 +3,7 @@
 //! Every rule has a table of what becomes of a 3x3 neighbourhood of dead and live cells. For a two-state rule of range 1
 //! that is all there is. Any other [`Family`] builds on that table, or brings a definition of its own.
 
+mod background;
 mod explain;
 mod generations;
 mod lists;
@@ -12,22 +13,23 @@ mod names;
 mod neighbourhood;
 mod notation;
 mod range;
+mod symmetries;
 mod table;
 mod wolfram;
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+use background::Background;
+pub(crate) use background::Parity;
 pub(crate) use marked::Markers;
 use names::NAMED;
+use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::OFFSETS;
-use neighbourhood::{Neighbourhood, image};
 pub(crate) use range::{RangeRule, Weights};
 pub(crate) use table::{Diagram, TableRule};
 
 use crate::area::Cell;
-use crate::symmetry::Symmetry;
-use crate::{Count, Transform};
 
 /// The most states that a rule can have.
 const MOST_STATES: usize = 256;
@@ -38,7 +40,7 @@ const LONGEST_QUOTE: usize = 200;
 ///
 /// Those of two states and range 1 are Life-like, isotropic, hexagonal, von Neumann, MAP or Wolfram's. Generations,
 /// History, Super and Investigator rules add states to them. Larger than Life and HROT look further, and a
-/// [rule file](Rule::from_definition) says anything of up to 256 states.
+/// [rule file](Rule::from_definition) can define any rule of range 1 with up to 256 states.
 ///
 /// The default is Conway's Life. Rules are equal if they are printed alike, and have the same definition if any.
 ///
@@ -58,7 +60,7 @@ pub struct Rule {
     /// Births, then survivals.
     table: Arc<[[bool; 256]; 2]>,
     neighbourhood: Neighbourhood,
-    /// That of the table.
+    /// How the table is printed.
     spelling: Spelling,
     family: Family,
     background: Background,
@@ -81,25 +83,6 @@ pub(crate) enum Family {
     Table(Arc<TableRule>),
 }
 
-/// What state 0 stands for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Background {
-    Dead,
-    Alive,
-    Alternating,
-}
-
-impl Background {
-    /// By whether a cell among dead ones is born, and whether one among live ones survives.
-    fn of(is_born: bool, survives: bool) -> Self {
-        match (is_born, survives) {
-            (false, _) => Self::Dead,
-            (true, true) => Self::Alive,
-            (true, false) => Self::Alternating,
-        }
-    }
-}
-
 /// A rule that could not be read, or that is of a family the engine does not run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot run the rule {text:?}: {reason}")]
@@ -120,25 +103,6 @@ impl RuleError {
     }
 }
 
-/// Whether a generation is even or odd, which matters to a rule that [alternates](Rule::alternates).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Parity {
-    #[default]
-    Even,
-    Odd,
-}
-
-impl Parity {
-    pub(crate) fn of(generation: &Count) -> Self {
-        Self::Even.after(generation.0.bit(0).into())
-    }
-
-    #[inline(always)]
-    pub(crate) fn after(self, generations: usize) -> Self {
-        if (self as usize ^ generations) & 1 == 0 { Self::Even } else { Self::Odd }
-    }
-}
-
 impl Rule {
     /// The two-state rule whose next state is `lives` of the present one and the neighbours within the neighbourhood.
     fn new(neighbourhood: Neighbourhood, spelling: Spelling, lives: impl Fn(bool, u8) -> bool) -> Self {
@@ -146,14 +110,6 @@ impl Rule {
         let table: [[bool; 256]; 2] = [false, true].map(outcomes);
         let background = Background::of(table[0][0], table[1][255]);
         Self { table: table.into(), neighbourhood, spelling, family: Family::TwoState, background }
-    }
-
-    /// The isotropic rule under which a cell lives if `lives` says so of any turn or flip of its neighbourhood.
-    pub(crate) fn isotropic(lives: impl Fn(bool, u8) -> bool) -> Self {
-        let images: Vec<_> = Symmetry::square().into_iter().map(images).collect();
-        Self::new(Neighbourhood::Moore, Spelling::Lists, |alive, neighbours| {
-            images.iter().any(|image| lives(alive, image[usize::from(neighbours)]))
-        })
     }
 
     /// The rules that are known by name, Life first.
@@ -219,7 +175,7 @@ impl Rule {
         self.states() == 2 && self.range() == 1 && !self.fills_empty_space()
     }
 
-    /// Whether a cell of state 0 among others changes, which only a board can show.
+    /// Whether a cell changes when it and its neighbours are all in state 0. Such a rule runs only on a board.
     pub(crate) fn fills_empty_space(&self) -> bool {
         matches!(&self.family, Family::Table(rule) if rule.diagram.next(|_| 0) != 0)
     }
@@ -227,25 +183,6 @@ impl Rule {
     /// Whether the cells are hexagons. Those to the north-east and the south-west are then no neighbours.
     pub fn is_hexagonal(&self) -> bool {
         self.neighbourhood == Neighbourhood::Hexagonal
-    }
-
-    /// Whether empty space is alive in this generation, so that a pattern holds the dead cells.
-    pub fn background(&self, generation: &Count) -> bool {
-        self.background_at(Parity::of(generation))
-    }
-
-    pub(crate) fn background_at(&self, parity: Parity) -> bool {
-        self.background == Background::Alive || (self.alternates() && parity == Parity::Odd)
-    }
-
-    /// Whether empty space is alive in odd generations, so that the same cells evolve differently in odd and even ones.
-    pub(crate) fn alternates(&self) -> bool {
-        self.background == Background::Alternating
-    }
-
-    /// Whether a pattern that is turned or flipped in this way evolves as it did.
-    pub fn has_symmetry(&self, transform: Transform) -> bool {
-        self.is_kept_by(transform.into())
     }
 
     /// Whether a cell is alive in the next generation. Bit 0 of `neighbours` is the cell to the north, and the other
@@ -256,57 +193,10 @@ impl Rule {
         self.table[usize::from(alive)][usize::from(neighbours)]
     }
 
-    /// Its table as a two-state rule for the cells that differ from the background, in a generation of this
-    /// parity. It has no B0.
-    pub(crate) fn against_background(&self, parity: Parity) -> Self {
-        let (now, next) = (self.background_at(parity), self.background_at(parity.after(1)));
-        Self::new(self.neighbourhood, Spelling::Map, |differs, neighbours| {
-            self.next(differs != now, if now { !neighbours } else { neighbours }) != next
-        })
-    }
-
     /// Each neighbour's bit in [`Rule::next`], and where it lies.
     pub(crate) fn neighbours(&self) -> impl Iterator<Item = (u8, Cell)> + use<> {
         self.neighbourhood.members()
     }
-
-    /// The two-state rule under which a pattern with rows and columns exchanged does what the pattern does under this
-    /// one's table.
-    pub(crate) fn transposed(&self) -> Self {
-        let original = images(Transform::FlipDiagonal.into());
-        Self::new(self.neighbourhood, Spelling::Map, |alive, neighbours| {
-            self.next(alive, original[usize::from(neighbours)])
-        })
-    }
-
-    fn is_kept_by(&self, symmetry: Symmetry) -> bool {
-        let images = images(symmetry);
-        let is_kept = |outcomes: &[bool; 256]| (0..256).all(|set| outcomes[set] == outcomes[usize::from(images[set])]);
-        let mask = self.neighbourhood.mask();
-        match &self.family {
-            Family::Range(rule) => rule.weights.is_kept_by(symmetry),
-            Family::Table(rule) if rule.diagram.states > 2 => rule.is_kept_by(symmetry),
-            Family::Marked(_) if images[usize::from(mask)] != mask => false,
-            _ => self.table.iter().all(is_kept),
-        }
-    }
-
-    /// The turns and flips of its grid that make no difference to how a pattern evolves.
-    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        let mut symmetries = self.neighbourhood.symmetries();
-        symmetries.retain(|&symmetry| self.spelling == Spelling::Lists || self.is_kept_by(symmetry));
-        symmetries
-    }
-}
-
-/// Where a symmetry takes each set of neighbours.
-fn images(symmetry: Symmetry) -> [u8; 256] {
-    let mut images = [0; 256];
-    for set in 1..256usize {
-        let lowest = set & set.wrapping_neg();
-        images[set] = if set == lowest { image(set as u8, symmetry) } else { images[lowest] | images[set ^ lowest] };
-    }
-    images
 }
 
 impl Default for Rule {
