@@ -1,6 +1,6 @@
 //! Says in words what decides the next state of a cell.
 
-use super::{Family, OFFSETS, Rule, Spelling, lists};
+use super::{Family, OFFSETS, Rule, Spelling, cells_within, lists};
 use crate::area::Cell;
 use crate::{Pattern, Point, States, Topology, World};
 
@@ -47,15 +47,13 @@ impl Rule {
                 format!("Dying in state {own}: whatever its neighbours, it becomes {next}")
             }
             Family::Range(rule) => {
-                let range = -self.range()..=self.range();
-                let cells = range.clone().flat_map(|y| range.clone().map(move |x| Cell { x, y }));
+                let cells = cells_within(self.range());
                 let counts_for = |cell| rule.state_weights.get(usize::from(state_at(cell) ^ u8::from(background)));
                 let sum: i64 =
                     cells.map(|cell| rule.weights.at(cell) * counts_for(cell).copied().map_or(0, i64::from)).sum();
                 let is_alive = is_alive(Cell::default());
-                let sums = if is_alive { &rule.survivals } else { &rule.births };
-                let found = sums.iter().find(|sums| u32::try_from(sum).is_ok_and(|sum| sums.contains(&sum)));
-                let clause = found.map_or(sum.to_string(), |sums| format!("{}-{}", sums.start(), sums.end()));
+                let found = rule.span_with(is_alive, sum);
+                let clause = found.map_or(sum.to_string(), |span| format!("{}-{}", span.start(), span.end()));
                 sentence(is_alive, &format!("a sum of {sum} within range"), Some(clause), found.is_some())
             }
             _ => {

@@ -4,6 +4,8 @@
 use super::map::Use;
 use super::{Background, Family, MOST_STATES, Rule, Spelling, lists, map};
 
+pub(super) const B0_WITH_DYING_STATES: &str = "a rule with dying states cannot have B0";
+
 /// Reads a number of states.
 pub(super) fn parse_states(digits: &str) -> Result<usize, String> {
     let states = digits.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
@@ -14,7 +16,7 @@ pub(super) fn parse_states(digits: &str) -> Result<usize, String> {
 pub(super) fn with_states(base: Rule, digits: &str) -> Result<Rule, String> {
     match parse_states(digits)? {
         2 => Ok(base),
-        _ if base.background != Background::Dead => Err("a rule with dying states cannot have B0".into()),
+        _ if base.background != Background::Dead => Err(B0_WITH_DYING_STATES.into()),
         states => Ok(Rule { family: Family::Generations(states), ..base }),
     }
 }

@@ -26,7 +26,7 @@ pub(crate) use marked::Markers;
 use names::NAMED;
 use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::OFFSETS;
-pub(crate) use range::{RangeRule, Weights};
+pub(crate) use range::{RangeRule, Weights, cells_within};
 pub(crate) use table::{Diagram, TableRule};
 
 use crate::area::Cell;

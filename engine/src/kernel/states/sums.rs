@@ -14,7 +14,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 use super::{MARGIN, Planes, Workspace, generations};
 use crate::area::Cell;
 use crate::kernel::Lanes;
-use crate::rule::{RangeRule, Weights};
+use crate::rule::{RangeRule, Weights, cells_within};
 
 const EAST: Cell = Cell { x: 1, y: 0 };
 const SOUTH: Cell = Cell { x: 0, y: 1 };
@@ -69,13 +69,12 @@ pub(in crate::kernel) struct Sums {
 /// What stands for the weights after running sums along these directions.
 fn taps(weights: &Weights, directions: &[Cell]) -> Vec<(Cell, i32)> {
     let (reach, side) = (weights.range + SPREAD, 2 * (weights.range + SPREAD) + 1);
-    let cells = || (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| Cell { x, y }));
-    let mut factors: Vec<_> = cells().map(|cell| weights.at(cell) as i32).collect();
+    let mut factors: Vec<_> = cells_within(reach).map(|cell| weights.at(cell) as i32).collect();
     for direction in directions {
         let distance = (direction.y * side + direction.x) as usize;
         (0..factors.len() - distance).for_each(|at| factors[at] -= factors[at + distance]);
     }
-    cells().zip(factors).filter(|(_, factor)| *factor != 0).collect()
+    cells_within(reach).zip(factors).filter(|(_, factor)| *factor != 0).collect()
 }
 
 fn work(directions: &[Cell], taps: usize) -> usize {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::weights::hexadecimal;
-use super::{RangeRule, Sums, Weights};
+use super::{RangeRule, Spans, Weights};
 use crate::Rule;
 use crate::rule::generations::parse_states;
 
@@ -77,7 +77,7 @@ fn as_fields(text: &str) -> Option<String> {
 }
 
 /// Reads items such as `3`, `3-5` and `3..5`, none of which may be over `most`.
-fn parse_sums(items: &[&str], most: i64) -> Result<Sums, String> {
+fn parse_spans(items: &[&str], most: i64) -> Result<Spans, String> {
     let parse = |item: &&str| {
         let (low, high) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
         match (low.parse::<u32>(), high.parse::<u32>()) {
@@ -86,24 +86,24 @@ fn parse_sums(items: &[&str], most: i64) -> Result<Sums, String> {
             _ => Err(format!("{item:.20} is neither a count, nor a lower and a higher one")),
         }
     };
-    let mut sums: Sums = items.iter().filter(|item| !item.is_empty()).map(parse).collect::<Result<_, _>>()?;
-    sums.sort_by_key(|sums| *sums.start());
-    sums.dedup_by(|later, earlier| {
+    let mut spans: Spans = items.iter().filter(|item| !item.is_empty()).map(parse).collect::<Result<_, _>>()?;
+    spans.sort_by_key(|span| *span.start());
+    spans.dedup_by(|later, earlier| {
         let adjoins = *later.start() <= earlier.end() + 1;
         if adjoins {
             *earlier = *earlier.start()..=*earlier.end().max(later.end());
         }
         adjoins
     });
-    Ok(sums)
+    Ok(spans)
 }
 
-fn print_list(sums: &Sums) -> String {
-    let item = |sums: &RangeInclusive<u32>| match (sums.start(), sums.end()) {
+fn print_list(spans: &Spans) -> String {
+    let item = |span: &RangeInclusive<u32>| match (span.start(), span.end()) {
         (low, high) if low == high => low.to_string(),
         (low, high) => format!("{low}-{high}"),
     };
-    sums.iter().map(item).collect::<Vec<_>>().join(",")
+    spans.iter().map(item).collect::<Vec<_>>().join(",")
 }
 
 fn print(rule: &RangeRule, fields: &Fields) -> Result<String, String> {
@@ -117,7 +117,7 @@ fn print(rule: &RangeRule, fields: &Fields) -> Result<String, String> {
             Ok(format!("{start},S{survivals},B{births}{}", if letter == "m" { "" } else { &neighbourhood }))
         }
         (Some(middle), [survivals], [births]) => {
-            let [survivals, births] = [survivals, births].map(|sums| format!("{}..{}", sums.start(), sums.end()));
+            let [survivals, births] = [survivals, births].map(|span| format!("{}..{}", span.start(), span.end()));
             Ok(format!("{start},M{middle},S{survivals},B{births}{neighbourhood}"))
         }
         _ => Err("after M, each of S and B takes one span of counts, as in S34..58".into()),
@@ -157,8 +157,8 @@ pub(in crate::rule) fn parse(text: &str, states: usize) -> Result<Rule, String> 
     };
     // Larger than Life lets a span reach as far as it would with the centre.
     let most = rule.extremes()[1] + i64::from(fields.middle == Some("0"));
-    rule.births = parse_sums(&fields.births, most)?;
-    rule.survivals = parse_sums(&fields.survivals, most)?;
+    rule.births = parse_spans(&fields.births, most)?;
+    rule.survivals = parse_spans(&fields.survivals, most)?;
     rule.notation = print(&rule, &fields)?;
     rule.into_rule()
 }

@@ -16,7 +16,7 @@ pub(crate) struct Weights {
     pub(super) is_hexagonal: bool,
 }
 
-/// Whether a cell lies in the neighbourhood of this letter, if there is one.
+/// The test of whether (x, y) is a neighbour at some range, if this letter names a neighbourhood.
 fn shape(letter: &str) -> Option<fn(i64, i64, i64) -> bool> {
     Some(match letter {
         "m" => |_, _, _| true,
@@ -65,7 +65,8 @@ fn signed(digits: &[u8], cells: usize) -> Result<Vec<i16>, String> {
     Ok(digits.chunks(digits.len() / cells).map(weight).collect())
 }
 
-fn square(range: i64) -> impl Iterator<Item = Cell> {
+/// The offsets up to `range` along each axis, in reading order.
+pub(crate) fn cells_within(range: i64) -> impl Iterator<Item = Cell> {
     (-range..=range).flat_map(move |y| (-range..=range).map(move |x| Cell { x, y }))
 }
 
@@ -76,7 +77,7 @@ impl Weights {
         let cells = (2 * range + 1).pow(2) as usize;
         let digits = || hexadecimal(text[1..].strip_suffix('h').unwrap_or(&text[1..]));
         let mut values = match shape(text) {
-            Some(holds) => square(range).map(|Cell { x, y }| holds(x, y, range).into()).collect(),
+            Some(holds) => cells_within(range).map(|Cell { x, y }| holds(x, y, range).into()).collect(),
             None if text.ends_with('l') => return Err(NOT_TRIANGULAR.into()),
             None if text.starts_with('@') => mask(&digits()?, cells)?,
             None if text.starts_with('w') => signed(&digits()?, cells)?,
@@ -84,7 +85,7 @@ impl Weights {
                 return Err(format!("with NG the range is at most {LONGEST_GAUSSIAN}"));
             }
             None if text == "g" => {
-                square(range).map(|Cell { x, y }| ((range + 1 - x.abs()) * (range + 1 - y.abs())) as i16).collect()
+                cells_within(range).map(|Cell { x, y }| ((range + 1 - x.abs()) * (range + 1 - y.abs())) as i16).collect()
             }
             None => {
                 return Err("N must be followed by one of M N C 2 + X * # B D H A 3 G, or by @ or W and digits".into());
@@ -115,6 +116,6 @@ impl Weights {
     }
 
     pub(in crate::rule) fn is_kept_by(&self, symmetry: Symmetry) -> bool {
-        square(self.range).all(|cell| self.at(cell) == self.at(symmetry.apply(cell)))
+        cells_within(self.range).all(|cell| self.at(cell) == self.at(symmetry.apply(cell)))
     }
 }
