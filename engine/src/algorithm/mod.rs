@@ -5,6 +5,7 @@ mod general_tiles;
 mod hashlife;
 mod stepper;
 mod tiles;
+mod tiling;
 
 use std::fmt;
 

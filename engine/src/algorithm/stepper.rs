@@ -4,7 +4,7 @@ use crate::kernel::Kernel;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, States, Viewport};
+use crate::{Algorithm, Count, Error, Rect, Rule, States, Viewport};
 
 /// The unit in which a [`Stepper`] tells how much it holds.
 pub(crate) const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
@@ -33,24 +33,12 @@ pub(super) fn unless_binary(rule: &Rule) -> Option<&'static str> {
     (!rule.is_binary()).then_some("it needs a rule of two states and range 1")
 }
 
-/// The cell from which tiles count their positions, so that those leave room to grow within `i64`.
-pub(super) fn origin_for_tiles(pattern: &Pattern, axes: Axes) -> Result<Point, Error> {
-    const HIGHEST_LEVEL: u32 = 60;
-    let tight = pattern.clone().recentred();
-    if tight.level() > HIGHEST_LEVEL {
-        let reason = "the pattern is more than 2^59 cells across";
-        return Err(Error::Unsuitable { algorithm: Algorithm::Tiles, reason });
-    }
-    let (Point { x, y }, [width, height]) = (tight.corner, axes.lengths());
-    Ok(Point { x: if width.is_none() { x } else { 0.into() }, y: if height.is_none() { y } else { 0.into() } })
-}
-
 /// An algorithm at work, with the cells in its own form.
 pub(crate) trait Stepper: Send + Sync {
-    /// Advances by at most `limit` generations, which is above zero, from one of this parity, and returns how many it was.
+    /// Advances from a generation of this parity by at most `limit`, which is above zero, and returns how far it went.
     ///
-    /// It returns within some milliseconds, or else asks `keep_going` as often, and returns 0 if that declines. After an
-    /// error the cells are as they were.
+    /// It returns within some milliseconds, or else asks `keep_going` that often, and returns 0 if that declines. After
+    /// an error the cells are as they were.
     fn advance(
         &mut self,
         parity: Parity,
@@ -63,7 +51,7 @@ pub(crate) trait Stepper: Send + Sync {
 
     fn bounds(&self) -> Option<Rect>;
 
-    /// As [`Pattern::draw`].
+    /// As [`Pattern::draw`](crate::Pattern::draw).
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error>;
 
     /// A copy of the cells.
@@ -72,7 +60,8 @@ pub(crate) trait Stepper: Send + Sync {
     /// A hash of the cells, which means nothing to another stepper.
     fn fingerprint(&mut self, threads: &Threads) -> u64;
 
-    /// About how many squares of 64x64, or tiles of nearly that size, it holds, and so what handing them to another algorithm would cost.
+    /// About how many squares of 64x64, or tiles of nearly that size, it holds, and so what handing them to another
+    /// algorithm would cost.
     fn occupied_squares(&self) -> f64;
 
     /// About how many of those keep changing, in a generation of this parity.
@@ -83,7 +72,7 @@ pub(crate) trait Stepper: Send + Sync {
         None
     }
 
-    /// The share of its work since it last told that went into opposite streams of spaceships, if it can tell. Only
+    /// The share of its work since its last answer that went into opposite streams of spaceships, if it can tell. Only
     /// HashLife may be asked.
     fn share_in_streams(&mut self, _: Parity) -> Option<f64> {
         None

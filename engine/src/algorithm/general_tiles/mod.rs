@@ -18,7 +18,7 @@ pub(super) use stepper::ENTRY;
 use visit::{Scratch, Step, Task, Visit};
 
 use super::Setup;
-use super::stepper::origin_for_tiles;
+use super::tiling::origin_for_tiles;
 use crate::area::{Area, Cell};
 use crate::kernel::{Kernel, Planes};
 use crate::rule::Parity;

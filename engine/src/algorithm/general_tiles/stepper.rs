@@ -2,6 +2,7 @@
 
 use super::GeneralTiles;
 use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper};
+use crate::algorithm::tiling::advance_in_steps;
 use crate::area::Area;
 use crate::rule::Parity;
 use crate::threads::Threads;
@@ -60,18 +61,9 @@ impl Stepper for GeneralTiles {
         threads: &Threads,
         _: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
-        let (limit, mut done, mut work) = (limit.saturating_u64(), 0, 0);
-        while done < limit && work < WORK_PER_ADVANCE {
-            let generations = (limit - done).min(self.depth as u64);
-            match self.step(parity.after(done as usize), generations as usize, threads) {
-                Ok(more) => work += more + WORK_PER_STEP,
-                // The generations so far must be counted; the next call meets the error again.
-                Err(_) if done > 0 => break,
-                Err(error) => return Err(error),
-            }
-            done += generations;
-        }
-        Ok(done.into())
+        advance_in_steps(parity, limit, self.depth, WORK_PER_ADVANCE, |parity, generations| {
+            Ok(self.step(parity, generations, threads)? + WORK_PER_STEP)
+        })
     }
 
     fn population(&self) -> Count {

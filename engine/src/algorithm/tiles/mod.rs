@@ -26,7 +26,7 @@ pub(super) use stepper::ENTRY;
 use visit::{Changes, Scratch, Visit};
 
 use super::Setup;
-use super::stepper::origin_for_tiles;
+use super::tiling::origin_for_tiles;
 use crate::bits::{Block, low_bits};
 use crate::kernel::Kernel;
 use crate::memory::{self, Buffer};

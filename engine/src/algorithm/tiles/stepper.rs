@@ -2,6 +2,7 @@
 
 use super::{HALO, SIDE, Tiles};
 use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper, unless_binary};
+use crate::algorithm::tiling::advance_in_steps;
 use crate::pattern::Densities;
 use crate::rule::Parity;
 use crate::threads::Threads;
@@ -9,7 +10,7 @@ use crate::topology::{Axes, Axis};
 use crate::{Algorithm, Count, Error, PatternBuilder, Point, Rect, Rule, States, Viewport, bits};
 
 /// One call of `advance` ends after about this many visits under B3/S23, which take a millisecond or so.
-const VISITS_PER_ADVANCE: usize = 4096;
+const VISITS_PER_ADVANCE: u64 = 4096;
 
 pub(in crate::algorithm) const ENTRY: Entry = Entry {
     algorithm: Algorithm::Tiles,
@@ -35,20 +36,10 @@ impl Stepper for Tiles {
         threads: &Threads,
         _: &mut dyn FnMut() -> bool,
     ) -> Result<Count, Error> {
-        let limit = limit.saturating_u64();
-        let mut done = 0;
-        let mut visits = 0;
-        while done < limit && visits < VISITS_PER_ADVANCE {
-            let generations = (limit - done).min(HALO as u64);
-            match self.step(parity.after(done as usize), generations as usize, threads) {
-                Ok(()) => done += generations,
-                // The generations so far must be counted; the next call meets the error again.
-                Err(_) if done > 0 => break,
-                Err(error) => return Err(error),
-            }
-            visits += 1 + self.visited.len() * self.kernel.cost() as usize;
-        }
-        Ok(done.into())
+        advance_in_steps(parity, limit, HALO, VISITS_PER_ADVANCE, |parity, generations| {
+            self.step(parity, generations, threads)?;
+            Ok(1 + self.visited.len() as u64 * self.kernel.cost())
+        })
     }
 
     fn population(&self) -> Count {
