@@ -72,7 +72,7 @@ struct Dense {
     /// The spare rows above the board, and below it.
     margin: usize,
     cells: Buffer<u64>,
-    /// The buffer for odd generations. It is left to the first pass, by when the pattern can have been freed.
+    /// The buffer for odd generations. The first pass allocates it, by when the pattern may have been freed.
     next: Option<Buffer<u64>>,
     /// For the board as it is stored.
     kernel: Kernel,
@@ -84,7 +84,7 @@ fn pass_depth(words: usize, height: usize, wraps_vertically: bool, kernel: &Kern
         depth = depth.min(height / HEIGHT_PER_MARGIN_ROW).max(1);
     }
     depth = depth.min((height / HEIGHT_PER_GENERATION).max(SHALLOWEST_PASS));
-    // A power of two fits evenly between the looks for a cycle, with no short pass left over.
+    // A power of two fits evenly between the checks for a cycle, with no short pass left over.
     1 << depth.ilog2()
 }
 
@@ -148,8 +148,8 @@ impl Dense {
         squares
     }
 
-    /// A position as it is stored, as the world has it.
-    fn unstored(&self, x: i64, y: i64) -> [i64; 2] {
+    /// Where a cell of the stored board lies in the world.
+    fn world_position(&self, x: i64, y: i64) -> [i64; 2] {
         if self.transposed { [y, x] } else { [x, y] }
     }
 }
@@ -200,7 +200,7 @@ impl Stepper for Dense {
         let last = columns.iter().rposition(|&word| word != 0)?;
         let left = 64 * first as i64 + i64::from(columns[first].trailing_zeros());
         let right = 64 * last as i64 + i64::from(columns[last].ilog2());
-        let [from, to] = [self.unstored(left, top), self.unstored(right, bottom)].map(|[x, y]| Point::new(x, y));
+        let [from, to] = [self.world_position(left, top), self.world_position(right, bottom)].map(|[x, y]| Point::new(x, y));
         Some(Rect::spanning(&from, &to))
     }
 
@@ -211,7 +211,7 @@ impl Stepper for Dense {
         for (y, row) in (0..).zip(self.rows()) {
             if densities.shows(1 - along, y..y + 1) {
                 self.layout.unpack(row, &mut plain);
-                (0..).step_by(64).zip(&plain).for_each(|(x, &word)| densities.add(along, self.unstored(x, y), word));
+                (0..).step_by(64).zip(&plain).for_each(|(x, &word)| densities.add(along, self.world_position(x, y), word));
             }
         }
         Ok(densities.into_pixels())

@@ -32,8 +32,8 @@ fn take<'a>(rest: &mut &'a mut [u64], skip: usize, length: usize) -> &'a mut [u6
 }
 
 /// Where each strip begins, and where the last one ends. They get ever shorter, so that `count` threads finish together
-/// and there are yet few wedges.
-fn cut(rows: Range<usize>, count: usize, shortest: usize) -> Vec<usize> {
+/// although there are few wedges.
+fn strip_starts(rows: Range<usize>, count: usize, shortest: usize) -> Vec<usize> {
     let next = |&start: &usize| {
         let end = start + ((rows.end - start) / (2 * count - 1)).max(shortest);
         (end + shortest <= rows.end).then_some(end)
@@ -69,7 +69,7 @@ impl Dense {
 
         let work = self.layout.words * height * generations * self.kernel.cost() as usize;
         let count = threads.count_for(work / SHORTEST_SHARE);
-        let starts = cut(rows, count, STRIP_PER_WEDGE * (generations + 1));
+        let starts = strip_starts(rows, count, STRIP_PER_WEDGE * (generations + 1));
         let strips = starts.len() - 1;
         let shrinking = (0..strips).map(|strip| {
             let rows = starts[strip]..starts[strip + 1];

@@ -27,7 +27,7 @@ fn copy(copies: &[BitCopy], words: &mut [u64]) {
 }
 
 impl Seams {
-    /// What the seams of a board take.
+    /// The memory that the seams of a board take.
     pub(super) fn bytes(size: Size) -> u64 {
         2 * (size.width() + size.height() + 2) * size_of::<BitCopy>() as u64
     }

@@ -1,4 +1,4 @@
-//! How a surface is divided into tiles, and which of them an area of the unfolded plane shows.
+//! How a surface is divided into tiles, and which of them an area shows, even one that reaches across joined edges.
 
 use crate::area::{Area, Cell};
 use crate::topology::{Axes, Axis, Lap};

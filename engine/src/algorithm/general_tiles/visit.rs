@@ -13,7 +13,7 @@ use crate::symmetry::Symmetry;
 pub(super) struct Step<'a> {
     pub(super) grid: &'a Grid,
     pub(super) tiles: &'a HashMap<Place, Tile>,
-    /// Stands for a tile that there is not.
+    /// Stands in for a tile that does not exist.
     pub(super) empty: &'a Planes,
     pub(super) kernel: &'a Kernel,
     pub(super) parity: Parity,
@@ -33,7 +33,7 @@ pub(super) struct Visit {
 #[derive(Default)]
 pub(super) struct Scratch {
     window: Planes,
-    room: Workspace,
+    workspace: Workspace,
 }
 
 impl Step<'_> {
@@ -66,15 +66,15 @@ impl Step<'_> {
     }
 
     #[inline(always)]
-    fn visit(&self, visit: &mut Visit, Scratch { window, room }: &mut Scratch) {
+    fn visit(&self, visit: &mut Visit, Scratch { window, workspace }: &mut Scratch) {
         let rule = self.kernel.rule();
         let seen = visit.area.widened(rule.range() * self.generations as i64);
         self.gather(seen, window);
         match seen.intersection(self.grid.inside).filter(|inside| inside.size() != seen.size()) {
-            None => self.kernel.advance(self.parity, window, self.generations, room),
+            None => self.kernel.advance(self.parity, window, self.generations, workspace),
             Some(inside) => {
                 for generation in 0..self.generations {
-                    self.kernel.advance(self.parity.after(generation), window, 1, room);
+                    self.kernel.advance(self.parity.after(generation), window, 1, workspace);
                     window.keep_only(inside.seen_from(seen.first));
                 }
             }

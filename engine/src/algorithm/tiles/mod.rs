@@ -38,7 +38,7 @@ use crate::{Error, Pattern, Point};
 /// The width of the halo, and so the generations in a full step.
 const HALO: usize = 4;
 const SIDE: usize = 64 - 2 * HALO;
-/// What a tile takes in all.
+/// The memory that a tile takes, with its entries in all the lists.
 const TILE_BYTES: u64 = 1024;
 /// The free memory is looked at whenever this many tiles have been added.
 const TILES_PER_CHECK: usize = 1 << 15;
@@ -108,13 +108,13 @@ struct Tiles {
     /// The generations in the last step, since sleep holds only for steps of the same length. `None` makes the next
     /// step visit every row.
     last_step: Option<usize>,
-    /// Whether the last step was the first of its length, and so overwrote cells that tell nothing.
+    /// Whether the last step was the first of its length. If it was short, its changes are then no guide to sleep.
     was_first_step: bool,
-    /// The population one step ago and now, each if a short step led to it. Whoever takes such steps mostly asks for it.
+    /// The population one step ago and now, each if a short step led to it. Callers mostly ask for it after such steps.
     populations: [Option<u64>; 2],
     /// The parity at which the last step began. Under a rule that alternates, sleep needs that to be the same too.
     parity: Parity,
-    /// For each tile, the rows of its window that changed in the last step. A visit clears them.
+    /// For each tile, the rows of its window that changed in the last step. `wake` sets them, and the step clears them.
     dirty_rows: Vec<u64>,
     /// Room for the next list of tiles to visit.
     woken: Vec<u32>,
@@ -205,7 +205,7 @@ impl Tiles {
         if let Some(&tile) = self.numbers.get(&place) {
             return Ok(tile);
         }
-        let tile = self.free.pop().map_or_else(|| self.extend(), Ok)?;
+        let tile = self.free.pop().map_or_else(|| self.new_number(), Ok)?;
         self.numbers.insert(place, tile);
         let lengths = |step| [0, 1].map(|axis| self.divisions[axis].length_beside(place[axis], step));
         let ([width, height], [west_width, north_height]) = (lengths(0), lengths(-1));
@@ -223,7 +223,8 @@ impl Tiles {
         Ok(tile)
     }
 
-    fn extend(&mut self) -> Result<u32, Error> {
+    /// Adds an entry to each list, and returns its number.
+    fn new_number(&mut self) -> Result<u32, Error> {
         let count = self.links.len();
         if count as u64 * TILE_BYTES > self.budget || count >= u32::MAX as usize {
             return Err(Error::OverBudget { bytes: self.budget });
@@ -251,35 +252,46 @@ impl Tiles {
             self.review_ships(generations)?;
         }
         self.wake(generations)?;
-        let shares = threads.count_for(self.shares(self.visited.len()));
-        let tasks = tasks_for(shares);
+        let thread_count = threads.count_for(self.useful_threads(self.visited.len()));
+        let tasks = tasks_for(thread_count);
         let tiles_per_task = self.visited.len().div_ceil(tasks).max(1);
         if self.scratch_buffers.len() < tasks {
             self.scratch_buffers.resize_with(tasks, Scratch::default);
         }
-        debug_assert!(shares == 1 || self.visited.is_sorted(), "each task writes a range of tiles of its own");
+        debug_assert!(thread_count == 1 || self.visited.is_sorted(), "each task writes a range of tiles of its own");
         let (links, dirty_rows, before) = (&self.links[..], &self.dirty_rows[..], &self.cells[..]);
         let mut unclaimed = &mut self.previous[..];
         let mut first = 0;
         let parts = self.visited.chunks(tiles_per_task).zip(self.changes.chunks_mut(tiles_per_task));
         let visits = parts.zip(&mut self.scratch_buffers).map(|((tiles, changes), scratch)| {
-            let end = if shares > 1 { tiles[tiles.len() - 1] as usize + 1 } else { links.len() };
+            let end = if thread_count > 1 { tiles[tiles.len() - 1] as usize + 1 } else { links.len() };
             let (after, rest) = std::mem::take(&mut unclaimed).split_at_mut(end - first);
             unclaimed = rest;
             let visit = Visit { tiles, links, dirty_rows, before, after, first, changes, generations, scratch };
             first = end;
             visit
         });
-        threads.for_each(shares, visits, |visit| self.kernel.run(parity, visit));
+        threads.for_each(thread_count, visits, |visit| self.kernel.run(parity, visit));
         std::mem::swap(&mut self.cells, &mut self.previous);
         self.spaceships.steps += 1;
         self.visited.iter().for_each(|&tile| self.dirty_rows[tile as usize] = 0);
+        self.update_populations(generations);
+        self.mark_hashes_stale(generations);
+        Ok(())
+    }
+
+    /// Works out the population after a short step from that of two steps before, if that is known.
+    fn update_populations(&mut self, generations: usize) {
         let [earlier, last] = std::mem::take(&mut self.populations);
         if generations < HALO {
             let gain = self.scratch_buffers.iter_mut().flat_map(|scratch| std::mem::take(&mut scratch.gains)).sum();
             let now = earlier.map_or_else(|| self.count_cells(), |earlier| earlier.wrapping_add_signed(gain));
             self.populations = [last, Some(now)];
         }
+    }
+
+    /// Notes which tiles the fingerprint must hash again after a step.
+    fn mark_hashes_stale(&mut self, generations: usize) {
         if generations < HALO && self.fingerprint.take().is_some() {
             // Even the tiles that slept may have changed.
             self.records.iter_mut().for_each(|record| *record = Record { place: record.place, ..Record::default() });
@@ -291,11 +303,10 @@ impl Tiles {
                 }
             }
         }
-        Ok(())
     }
 
     /// How many threads a visit to so many tiles could keep busy.
-    fn shares(&self, tiles: usize) -> usize {
+    fn useful_threads(&self, tiles: usize) -> usize {
         tiles * self.kernel.cost() as usize / FEWEST_TILES_PER_THREAD
     }
 }

@@ -1,4 +1,4 @@
-//! Reads the cells of the tiles and of the spaceships that fly above them.
+//! Reads the cells of the tiles and of the spaceships that were lifted off them.
 
 use super::{HALO, Record, Tiles};
 use crate::bits;
@@ -55,14 +55,17 @@ impl Tiles {
 
     /// The top-left and the bottom-right corner of the bounds, relative to the origin.
     pub(super) fn corners(&self) -> Option<Corners> {
-        // What moves is mostly outermost, so the tiles well within those that changed are taken not to matter.
+        // What moves is mostly outermost, so the first try skips the tiles within the bounds of those that changed.
+        // If occupied tiles do not reach those bounds, a second try skips only what lies between occupied ones.
         let mut guess = NOWHERE;
         for (&tile, _) in self.visited.iter().zip(&self.changes).filter(|(_, changes)| changes.rows != 0) {
             widen(&mut guess, self.records[tile as usize].place);
         }
         let (corners, occupied) = self.corners_around(guess);
         let mut both = occupied;
-        guess.into_iter().filter(|_| guess != NOWHERE).for_each(|place| widen(&mut both, place));
+        if guess != NOWHERE {
+            guess.into_iter().for_each(|place| widen(&mut both, place));
+        }
         let corners = if both == occupied { corners } else { self.corners_around(occupied).0 };
         Some(corners).filter(|&corners| corners != NOWHERE)
     }

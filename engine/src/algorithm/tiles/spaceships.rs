@@ -187,10 +187,10 @@ impl Tiles {
         // A ship that lands may be in the way of another.
         let mut landing = self.spaceships.on_collision_course();
         loop {
-            let threatened = |index: &usize| {
+            let must_land = |index: &usize| {
                 landing.binary_search(index).is_ok() || !self.is_clear(&self.spaceships.ships[*index], None)
             };
-            let threatened: Vec<_> = (0..self.spaceships.ships.len()).rev().filter(threatened).collect();
+            let threatened: Vec<_> = (0..self.spaceships.ships.len()).rev().filter(must_land).collect();
             if threatened.is_empty() {
                 break;
             }

@@ -1,8 +1,8 @@
 //! Advances the tiles that are awake.
 //!
 //! A tile's own loop over a few rows would spend its time on starting and ending. So the rows that matter in many
-//! windows are laid end to end in a scratch buffer, and each generation is one long loop over all of them. Where two pieces meet
-//! they spoil each other's halo, which was to be thrown away anyway.
+//! windows are laid end to end in a scratch buffer, and each generation is one long loop over all of them. Where two
+//! pieces meet they spoil each other's halo, which is thrown away anyway.
 
 use std::ops::Range;
 
@@ -36,7 +36,7 @@ impl Changes {
 
 /// The rows before the first piece, so that the whole of its window has a place.
 const FIRST_ROW: usize = 64;
-/// No piece is added once the scratch buffer has this many rows. It stays well within the first cache.
+/// No piece is added once the scratch buffer has this many rows. It stays well within the first-level cache.
 const LAST_START: usize = FIRST_ROW + 512;
 const MOST_PIECES: usize = 32;
 
@@ -76,13 +76,13 @@ pub(super) struct Visit<'a> {
 type Band = [u64; HALO];
 
 /// Three tiles side by side.
-struct Beside<'a> {
+struct TileRow<'a> {
     tiles: [&'a Cells; 3],
     west_width: u8,
     width: u8,
 }
 
-impl<'a> Beside<'a> {
+impl<'a> TileRow<'a> {
     #[inline(always)]
     fn new(cells: &'a [Cells], link: &Links, middle: usize) -> Self {
         let tile = |direction: usize| &cells[link.around[direction] as usize];
@@ -101,20 +101,21 @@ impl<'a> Beside<'a> {
     }
 }
 
-/// Puts these rows of a window in the scratch buffer, and `2 * HALO` more. It may write past their end, but never before them.
+/// Puts these rows of a window in the scratch buffer, and `2 * HALO` more. It may write past their end, but never
+/// before them.
 #[inline(always)]
 fn gather(cells: &[Cells], link: &Links, window: usize, rows: Range<usize>, scratch: &mut [u64]) {
     let (window, height) = (&mut scratch[window..][..64], usize::from(link.height).min(SIDE));
     if rows.start < HALO {
-        let north = Beside::new(cells, link, NORTH).band(usize::from(link.north_height).wrapping_sub(HALO));
+        let north = TileRow::new(cells, link, NORTH).band(usize::from(link.north_height).wrapping_sub(HALO));
         window[..HALO].copy_from_slice(&north);
     }
-    let middle = Beside::new(cells, link, CENTRE);
+    let middle = TileRow::new(cells, link, CENTRE);
     for band in rows.start.saturating_sub(HALO) / HALO..(rows.end / HALO + 1).min(SIDE / HALO) {
         window[HALO + band * HALO..][..HALO].copy_from_slice(&middle.band(band * HALO));
     }
     if rows.end + HALO > height {
-        window[HALO + height..][..HALO].copy_from_slice(&Beside::new(cells, link, SOUTH).band(0));
+        window[HALO + height..][..HALO].copy_from_slice(&TileRow::new(cells, link, SOUTH).band(0));
     }
     if usize::from(link.width.min(link.height)) < HALO {
         repeat_thin_tile(link, window, rows.start..rows.end + 2 * HALO);
@@ -151,7 +152,7 @@ fn clear_beyond_edges(link: &Links, Piece { window, rows }: &Piece, scratch: &mu
 }
 
 /// What the new rows of a tile are compared with.
-enum Past<'a> {
+enum Baseline<'a> {
     LastStep(&'a Cells),
     /// The rows that they overwrite. The gain in population is added up, lane by lane.
     StepBefore(&'a mut [i64; MAX_LANES]),
@@ -159,7 +160,7 @@ enum Past<'a> {
 
 /// Takes a piece's rows from the scratch buffer.
 #[inline(always)]
-fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], mut past: Past, after: &mut Cells) -> Changes {
+fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], mut baseline: Baseline, after: &mut Cells) -> Changes {
     let (next, rows) = (&mut scratch[piece.window + HALO..][..SIDE], piece.rows.clone());
     if usize::from(link.height) < rows.end {
         next[rows.start.max(link.height.into())..rows.end].fill(0);
@@ -168,9 +169,9 @@ fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], mut past: P
     for vector in rows.start / L::WORDS..rows.end.min(SIDE) / L::WORDS {
         let y = vector * L::WORDS;
         let cells = L::load(&next[y..]) & columns;
-        let earlier = match &mut past {
-            Past::LastStep(before) => L::load(&before[y..]),
-            Past::StepBefore(gains) => {
+        let earlier = match &mut baseline {
+            Baseline::LastStep(before) => L::load(&before[y..]),
+            Baseline::StepBefore(gains) => {
                 cells.store(&mut next[y..]);
                 for ((gain, new), old) in gains.iter_mut().zip(&next[y..][..L::WORDS]).zip(&after[y..][..L::WORDS]) {
                     *gain += i64::from(new.count_ones()) - i64::from(old.count_ones());
@@ -221,8 +222,8 @@ impl Job for Visit<'_> {
                 let after = &mut after[tile - first];
                 // Two calls, so that neither loop has to ask.
                 *changes = match generations {
-                    HALO => store::<L>(link, piece, scratch.rows_mut(), Past::LastStep(&before[tile]), after),
-                    _ => store::<L>(link, piece, scratch.rows_mut(), Past::StepBefore(gains), after),
+                    HALO => store::<L>(link, piece, scratch.rows_mut(), Baseline::LastStep(&before[tile]), after),
+                    _ => store::<L>(link, piece, scratch.rows_mut(), Baseline::StepBefore(gains), after),
                 };
             }
         }

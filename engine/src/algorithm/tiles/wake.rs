@@ -57,7 +57,7 @@ impl Tiles {
         self.changes.push(changes);
     }
 
-    /// What slept in steps of one length need not in those of another.
+    /// Takes every live cell as changed. What repeats under steps of one length need not under those of another.
     fn wake_all(&mut self) {
         self.visited.clear();
         self.changes.clear();
@@ -70,7 +70,7 @@ impl Tiles {
 
     /// Creates the tiles that the changes reach.
     #[cold]
-    fn spread(&mut self, tile: usize, reach: [u64; 9]) -> Result<(), Error> {
+    fn create_neighbours(&mut self, tile: usize, reach: [u64; 9]) -> Result<(), Error> {
         for direction in (0..9).filter(|&direction| reach[direction] != 0) {
             if self.links[tile].around[direction] == 0
                 && let Some(place) = self.place_beside(self.records[tile].place, direction)
@@ -120,14 +120,14 @@ impl Tiles {
         }
         let (mut index, mut count) = (0, 0);
         while let Some((tile, reach)) = self.mark(&mut index, &mut count) {
-            self.spread(tile, reach).inspect_err(|_| self.dirty_rows.fill(0))?;
+            self.create_neighbours(tile, reach).inspect_err(|_| self.dirty_rows.fill(0))?;
         }
         if self.numbers.len() > self.prune_at {
             self.prune();
         }
         self.visited.clear();
         // Threads need the tiles in order, and so does the cache when they are many.
-        if self.shares(count) == 0 {
+        if self.useful_threads(count) == 0 {
             self.visited.extend(&self.woken[..count]);
         } else if count * SCAN_PER_SORT < self.dirty_rows.len() {
             self.visited.extend(&self.woken[..count]);
