@@ -9,12 +9,12 @@ use crate::Rule;
 use crate::rule::Parity;
 
 /// The operations that Life takes for a vector of cells.
-const LIFE: usize = 19;
+const OPERATIONS_OF_LIFE: usize = 19;
 /// An operation takes about this many times as long when it is interpreted.
-const INTERPRETED: usize = 3;
-/// Rows that are done together share their sums. More than this gain little, as do more than fit so many operations,
-/// which the processor can keep decoded.
+const COST_OF_INTERPRETING: usize = 3;
+/// Rows that are done together share their sums. More than this gain little.
 const MOST_ROWS: usize = 8;
+/// The rows that are done together take at most so many operations, which the processor can keep decoded.
 const MOST_OPERATIONS: usize = 600;
 
 enum Routine {
@@ -66,7 +66,7 @@ impl Routines {
             let is_worthwhile = count > 1 && (!words.is_interpreted() || width >= Interpreter::BLOCK);
             ForRows { stride, single: for_rows(1), several: is_worthwhile.then(|| (for_rows(count), count)) }
         });
-        Self { cost: operations * if words.is_interpreted() { INTERPRETED } else { 1 }, words, rows }
+        Self { cost: operations * if words.is_interpreted() { COST_OF_INTERPRETING } else { 1 }, words, rows }
     }
 }
 
@@ -81,23 +81,23 @@ impl Compiled {
 
     /// About how many times longer than B3/S23 a generation takes.
     pub(super) fn cost(&self) -> u64 {
-        (self.0[0].cost / LIFE).max(1) as u64
+        (self.0[0].cost / OPERATIONS_OF_LIFE).max(1) as u64
     }
 
     #[inline(always)]
     pub(super) fn circuit(&self, first: Parity) -> impl Circuit {
         let routines = |parity| &self.0[parity as usize & (self.0.len() - 1)];
-        Running { routines: [first, first.after(1)].map(routines), registers: Registers::default() }
+        CompiledCircuit { routines: [first, first.after(1)].map(routines), registers: Registers::default() }
     }
 }
 
-struct Running<'a> {
+struct CompiledCircuit<'a> {
     /// For the job's first generation, and for its second.
     routines: [&'a Routines; 2],
     registers: Registers,
 }
 
-impl Circuit for Running<'_> {
+impl Circuit for CompiledCircuit<'_> {
     #[inline(always)]
     fn step_words<L: Lanes>(&mut self, generation: usize, from: &[u64], to: &mut [u64]) {
         let words = to.len();

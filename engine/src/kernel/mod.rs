@@ -64,7 +64,7 @@ pub(crate) struct Kernel {
     rule: Rule,
     method: Arc<Method>,
     cost: u64,
-    /// `None` for Life, which has a circuit made by hand, and where the method needs none.
+    /// `None` for Life, whose circuit is in `conway`, and where the method needs none.
     compiled: Option<Arc<Compiled>>,
     /// Runs on a software AVX-512, so that its layouts and circuits are tested on any processor.
     #[cfg(test)]

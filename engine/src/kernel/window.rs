@@ -23,7 +23,7 @@ impl<const WORDS: usize> Default for Rows<WORDS> {
 }
 
 impl<const WORDS: usize> Rows<WORDS> {
-    pub(crate) const COUNT: usize = WORDS - 2 * MAX_LANES;
+    const COUNT: usize = WORDS - 2 * MAX_LANES;
 
     #[inline(always)]
     pub(crate) fn rows(&self) -> &[u64] {

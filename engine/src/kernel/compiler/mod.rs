@@ -25,7 +25,7 @@ use crate::Rule;
 /// A start is tried again until its tries have so many gates in all.
 const GATES_TO_TRY: usize = 100;
 const MOST_TRIES: usize = 6;
-/// How hard to shrink each start's circuit, and the best of them. 30,000 take about a millisecond.
+/// The nodes to look at in shrinking each start's circuit, and the best of them. 30,000 take about a millisecond.
 const FIRST_EFFORT: usize = 8_000;
 const FINAL_EFFORT: usize = 40_000;
 /// Circuits are compared by the length of a program for this many rows, in which they share what they can.

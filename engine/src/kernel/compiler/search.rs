@@ -10,7 +10,7 @@ use super::truth::Goal;
 
 pub(super) type Random = Xoshiro256PlusPlus;
 
-/// The slots of the table in which a partner for an XOR is looked up. A collision only loses a find.
+/// The slots of the table in which a partner for an XOR is looked up. A collision only hides a candidate.
 const XOR_SLOTS: usize = 1024;
 /// The score of a split is worsened at random by up to this many percent.
 const NOISE: usize = 10;
@@ -92,7 +92,8 @@ impl Network {
         splits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("some cell tells two neighbourhoods apart").1
     }
 
-    /// Adds gates until one meets the goal. It meets the simpler half of the goal first, and then mends the other.
+    /// Adds gates until one meets the goal. It meets the simpler half of the goal first, and then corrects the
+    /// other.
     pub(super) fn build(&mut self, goal: &Goal, random: &mut Random) -> Signal {
         let all: Vec<_> = (0..self.nodes.len()).collect();
         if let Some(signal) = self.within_one_gate(goal, &all, random) {
@@ -103,12 +104,12 @@ impl Network {
         let rest = goal.within(self.truth(split));
         let so_far = self.truth(first);
         for negated in [false, true] {
-            // If `first` errs only one way, an OR mends it, and may be 1 wherever `first` is.
+            // If `first` errs only one way, an OR corrects it, and may be 1 wherever `first` is.
             let (rest, so_far) = (rest.negated_if(negated), so_far.negated_if(negated));
             if !so_far.meets(&rest.off) {
                 let missing = self.build(&rest.within(!so_far), random);
-                let mend = self.and(split, missing);
-                return self.or(first.negated_if(negated), mend).negated_if(negated);
+                let correction = self.and(split, missing);
+                return self.or(first.negated_if(negated), correction).negated_if(negated);
             }
         }
         let errors = Goal::new(rest.on ^ so_far, rest.care());
@@ -118,7 +119,7 @@ impl Network {
             let second = self.build(&rest, random);
             self.xor(first, second)
         };
-        let mend = self.and(split, difference);
-        self.xor(first, mend)
+        let correction = self.and(split, difference);
+        self.xor(first, correction)
     }
 }

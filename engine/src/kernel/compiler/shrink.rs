@@ -9,7 +9,7 @@ use super::truth::Goal;
 
 impl Network {
     /// What a replacement for a gate must do, and the nodes that do not depend on the gate.
-    fn freedom(&self, gate: usize) -> (Goal, Vec<usize>) {
+    fn replacement_goal(&self, gate: usize) -> (Goal, Vec<usize>) {
         let mut flipped = self.truths.clone();
         flipped[gate] = !flipped[gate];
         let mut depends = vec![false; self.nodes.len()];
@@ -30,7 +30,7 @@ impl Network {
         while spent < effort && network.gates() > 0 {
             spent += network.nodes.len();
             let gate = network.fixed + below(random, network.gates());
-            let (goal, usable) = network.freedom(gate);
+            let (goal, usable) = network.replacement_goal(gate);
             if let Some(replacement) = network.within_one_gate(&goal, &usable, random) {
                 network = network.rebuilt(Some((gate, replacement)));
             }

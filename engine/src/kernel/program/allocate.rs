@@ -1,13 +1,13 @@
 //! Puts the values of a program in a processor's registers.
 //!
-//! When they run out, the value that is needed last gives way. It is put among the spills, unless it is in memory already.
+//! When they run out, the value that is needed last is evicted. It is spilled, unless it is in memory already.
 
 use std::cmp::Reverse;
 
 use super::ternary::INPUTS;
 use super::{Gate, Operation, Program, Value};
 
-/// The vectors that may be put aside. The circuits of random tables need under half as many.
+/// The most vectors that may be spilled. The circuits of random tables need under half as many.
 pub(in crate::kernel) const MOST_SPILLS: usize = 192;
 
 /// What the allocation must know of an instruction set.

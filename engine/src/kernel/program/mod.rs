@@ -30,7 +30,7 @@ pub(super) enum Gate {
 
 impl Gate {
     #[inline(always)]
-    pub(super) fn apply(self, a: u64, b: u64) -> u64 {
+    fn apply(self, a: u64, b: u64) -> u64 {
         match self {
             Self::And => a & b,
             Self::Or => a | b,
@@ -55,12 +55,12 @@ pub(super) enum Operation {
 }
 
 impl Operation {
-    /// A gate with its inputs in order where that makes no difference, so that equal gates are seen to be.
+    /// A gate with its inputs in order where that makes no difference, so that equal gates compare equal.
     pub(super) fn gate(gate: Gate, [a, b]: [Value; 2]) -> Self {
         Self::Gate(gate, if gate == Gate::AndNot || a <= b { [a, b] } else { [b, a] })
     }
 
-    pub(super) fn inputs(&self) -> &[Value] {
+    fn inputs(&self) -> &[Value] {
         match self {
             Self::Load(_) => &[],
             Self::Gate(_, inputs) => inputs,
@@ -96,13 +96,13 @@ impl Program {
         }
     }
 
-    /// Those that compute, and do not only move words.
+    /// The number of operations, without loads and stores.
     pub(super) fn operations(&self) -> usize {
         self.0.iter().filter(|operation| !matches!(operation, Operation::Load(_) | Operation::Store(..))).count()
     }
 
     /// For each value, the operations that use it, the last one first.
-    pub(super) fn users(&self) -> Vec<Vec<usize>> {
+    fn users(&self) -> Vec<Vec<usize>> {
         let mut users = vec![Vec::new(); self.0.len()];
         for (index, operation) in self.0.iter().enumerate().rev() {
             operation.inputs().iter().for_each(|&input| users[input].push(index));

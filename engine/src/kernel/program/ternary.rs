@@ -21,7 +21,7 @@ impl Program {
         }
     }
 
-    pub(in crate::kernel) fn merged(&self) -> Self {
+    pub(super) fn merged(&self) -> Self {
         let users = self.users();
         // For each value, every set of sources that could stand for it, and its share of the cost.
         let (mut cuts, mut shares) = (Vec::<Vec<Vec<Value>>>::new(), Vec::<f32>::new());

@@ -117,13 +117,13 @@ impl Lookup {
 
     /// Advances the cells of the buffers, which are a rectangle of this size.
     #[inline(always)]
-    pub(super) fn advance(&self, [row_length, height]: [usize; 2], generations: usize, room: &mut Buffers) {
+    pub(super) fn advance(&self, [row_length, height]: [usize; 2], generations: usize, buffers: &mut Buffers) {
         for spoilt in 1..=generations {
             let end = (height - spoilt) * row_length;
             for at in (spoilt * row_length..end).step_by(BATCH * WIDTH) {
-                self.batch(at + 1, (end - at).div_ceil(WIDTH).min(BATCH), row_length, room);
+                self.batch(at + 1, (end - at).div_ceil(WIDTH).min(BATCH), row_length, buffers);
             }
-            std::mem::swap(&mut room.cells, &mut room.next);
+            std::mem::swap(&mut buffers.cells, &mut buffers.next);
         }
     }
 }

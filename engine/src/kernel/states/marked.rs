@@ -1,7 +1,7 @@
 //! History, Super and Investigator on bit planes.
 //!
 //! The planes are decoded into a mask for each state. A rule is then a list of cases, of which the first that holds for
-//! a cell gives its next state. Closures would lose the instruction set, so there are none.
+//! a cell gives its next state. A closure would lose the instruction set, so none handles vectors.
 
 use super::{MARGIN, Planes, Workspace, run_circuit};
 use crate::Rule;

@@ -58,7 +58,7 @@ impl Method {
     }
 }
 
-/// Room for the work, which is kept from one rectangle to the next.
+/// Scratch buffers, which are kept from one rectangle to the next.
 #[derive(Default)]
 pub(crate) struct Workspace {
     /// The cells that count as alive, and what the two-state rule makes of them.
@@ -83,7 +83,7 @@ struct Advance<'a> {
     parity: Parity,
     cells: &'a mut Planes,
     generations: usize,
-    room: &'a mut Workspace,
+    workspace: &'a mut Workspace,
 }
 
 impl Job for Advance<'_> {
@@ -91,21 +91,21 @@ impl Job for Advance<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
-        let Self { kernel: Kernel { rule, method, .. }, parity, cells, generations, room } = self;
+        let Self { kernel: Kernel { rule, method, .. }, parity, cells, generations, workspace } = self;
         match &**method {
-            Method::Generations => generations::advance::<L>(rule, circuit, cells, generations, room),
-            Method::Marked(markers) => marked::advance::<L>(*markers, rule, circuit, cells, generations, room),
+            Method::Generations => generations::advance::<L>(rule, circuit, cells, generations, workspace),
+            Method::Marked(markers) => marked::advance::<L>(*markers, rule, circuit, cells, generations, workspace),
             Method::Lookup(lookup) => {
                 let (row_length, height) = (cells.row_length(), cells.height);
-                cells.unpack_states(room.lookup.cells(row_length * height));
-                lookup.advance([row_length, height], generations, &mut room.lookup);
-                cells.pack(generations..height - generations, room.lookup.cells(row_length * height));
+                cells.unpack_states(workspace.lookup.cells(row_length * height));
+                lookup.advance([row_length, height], generations, &mut workspace.lookup);
+                cells.pack(generations..height - generations, workspace.lookup.cells(row_length * height));
             }
             Method::Sums(sums) => {
                 for generation in 0..generations {
                     let backgrounds = [0, 1].map(|more| rule.background_at(parity.after(generation + more)));
-                    sums.step::<L>(backgrounds, cells, room);
-                    generations::age::<L>(rule.states(), cells, &mut room.alive, &room.lives);
+                    sums.step::<L>(backgrounds, cells, workspace);
+                    generations::age::<L>(rule.states(), cells, &mut workspace.alive, &workspace.lives);
                 }
             }
         }
@@ -119,7 +119,7 @@ struct LookUpSquare<'a> {
     lookup: &'a Lookup,
     rows: &'a mut [u64; SIDE],
     generations: usize,
-    room: &'a mut lookup::Buffers,
+    buffers: &'a mut lookup::Buffers,
 }
 
 impl Job for LookUpSquare<'_> {
@@ -127,37 +127,37 @@ impl Job for LookUpSquare<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, _: &mut impl Circuit) {
-        self.room.cells(SIDE * SIDE).copy_from_slice(self.rows.map(u64::to_le_bytes).as_flattened());
-        self.lookup.advance([SIDE; 2], self.generations, self.room);
-        let rows = self.room.cells(SIDE * SIDE).as_chunks().0;
+        self.buffers.cells(SIDE * SIDE).copy_from_slice(self.rows.map(u64::to_le_bytes).as_flattened());
+        self.lookup.advance([SIDE; 2], self.generations, self.buffers);
+        let rows = self.buffers.cells(SIDE * SIDE).as_chunks().0;
         *self.rows = std::array::from_fn(|y| u64::from_le_bytes(rows[y]));
     }
 }
 
 impl Kernel {
-    /// Advances a square with a word for each row and a byte for each cell. `window` is room for it as planes.
+    /// Advances a square with a word for each row and a byte for each cell. `window` is a scratch buffer.
     pub(crate) fn advance_square(
         &self,
         parity: Parity,
         rows: &mut [u64; SIDE],
         generations: usize,
         window: &mut Planes,
-        room: &mut Workspace,
+        workspace: &mut Workspace,
     ) {
         if let Method::Lookup(lookup) = &*self.method {
-            return self.run(parity, LookUpSquare { lookup, rows, generations, room: &mut room.lookup });
+            return self.run(parity, LookUpSquare { lookup, rows, generations, buffers: &mut workspace.lookup });
         }
         window.reset(self.rule.planes(), [SIDE; 2]);
         for plane in 0..window.count {
             window.column_mut(plane, 0).copy_from_slice(&rows.map(|row| bits::gather(row >> plane).into()));
         }
-        self.advance(parity, window, generations, room);
+        self.advance(parity, window, generations, workspace);
         let digit = |plane: usize, y: usize| bits::spread(window.column(plane, 0)[y] as u8) << plane;
         *rows = std::array::from_fn(|y| (0..window.count).map(|plane| digit(plane, y)).sum());
     }
 
     /// Advances some cells from a generation of this parity. At range 1 they are at most 64 wide.
-    pub(crate) fn advance(&self, parity: Parity, cells: &mut Planes, generations: usize, room: &mut Workspace) {
-        self.run(parity, Advance { kernel: self, parity, cells, generations, room });
+    pub(crate) fn advance(&self, parity: Parity, cells: &mut Planes, generations: usize, workspace: &mut Workspace) {
+        self.run(parity, Advance { kernel: self, parity, cells, generations, workspace });
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! The slow way adds up each neighbour. But take running sums of the cells along some direction: any line of neighbours
 //! with one weight is then the difference of the sums at its two ends. With running sums of those along a second
-//! direction, only the corners of a shape are left: four for a square, and eight for a diamond. What is left are the
-//! taps, and the directions that leave the fewest are found by trying.
+//! direction, only the corners of a shape are left: four for a square, and eight for a diamond. These places are the
+//! taps. Each of a few sets of directions is tried, and the one that leaves the least work is used.
 //!
 //! The rows are laid end to end, so a direction is a distance in memory. Sums may wrap round, as their differences fit.
 
@@ -66,7 +66,7 @@ pub(in crate::kernel) struct Sums {
     span: i64,
 }
 
-/// What stands for the weights after running sums along these directions.
+/// The taps that stand for the weights after running sums along these directions.
 fn taps(weights: &Weights, directions: &[Cell]) -> Vec<(Cell, i32)> {
     let (reach, side) = (weights.range + SPREAD, 2 * (weights.range + SPREAD) + 1);
     let mut factors: Vec<_> = cells_within(reach).map(|cell| weights.at(cell) as i32).collect();
@@ -77,6 +77,7 @@ fn taps(weights: &Weights, directions: &[Cell]) -> Vec<(Cell, i32)> {
     cells_within(reach).zip(factors).filter(|(_, factor)| *factor != 0).collect()
 }
 
+/// The cost of a cell, in taps.
 fn work(directions: &[Cell], taps: usize) -> usize {
     taps + directions
         .iter()
@@ -128,7 +129,7 @@ impl Sums {
 
     /// Replaces what each cell counts for by 1 if its sum gives a birth, plus 2 if it gives a survival.
     #[inline(always)]
-    fn judge<T: Sum>(&self, bytes: &mut [u8], row_length: usize, height: usize, buffers: &mut [Vec<T>; 2])
+    fn decide<T: Sum>(&self, bytes: &mut [u8], row_length: usize, height: usize, buffers: &mut [Vec<T>; 2])
     where
         i64: AsPrimitive<T>,
     {
@@ -147,7 +148,7 @@ impl Sums {
             for &(cell, factor) in &self.taps {
                 let values = &buffers[0][(padding + at).wrapping_add_signed(distance(cell))..];
                 let pairs = sums.iter_mut().zip(&values[..BATCH]);
-                // No processor multiplies bytes.
+                // x86 cannot multiply vectors of bytes, so the usual factors have loops without multiplication.
                 match factor {
                     1 => pairs.for_each(|(sum, value)| *sum = sum.wrapping_add(value)),
                     -1 => pairs.for_each(|(sum, value)| *sum = sum.wrapping_sub(value)),
@@ -156,24 +157,24 @@ impl Sums {
                     }),
                 }
             }
-            let mut verdicts = [0; BATCH];
+            let mut outcomes = [0; BATCH];
             for (flag, spans) in [(1, &self.rule.births), (2, &self.rule.survivals)] {
                 for span in spans {
                     let (low, length): (T, T) =
                         (i64::from(*span.start()).as_(), i64::from(span.end() - span.start()).as_());
-                    for (verdict, sum) in verdicts.iter_mut().zip(&sums) {
-                        *verdict |= if sum.wrapping_sub(&low) <= length { flag } else { 0 };
+                    for (outcome, sum) in outcomes.iter_mut().zip(&sums) {
+                        *outcome |= if sum.wrapping_sub(&low) <= length { flag } else { 0 };
                     }
                 }
             }
-            bytes[at..][..BATCH].copy_from_slice(&verdicts);
+            bytes[at..][..BATCH].copy_from_slice(&outcomes);
         }
     }
 
     /// Sets the workspace's `lives` as a circuit would. `backgrounds` are those of this generation and the next.
     #[inline(always)]
-    pub(super) fn step<L: Lanes>(&self, backgrounds: [bool; 2], cells: &Planes, room: &mut Workspace) {
-        let Workspace { alive, lives, next: verdicts, bytes, sums, .. } = room;
+    pub(super) fn step<L: Lanes>(&self, backgrounds: [bool; 2], cells: &Planes, workspace: &mut Workspace) {
+        let Workspace { alive, lives, next: outcomes, bytes, sums, .. } = workspace;
         let (size, row_length, range) =
             ([cells.width, cells.height], cells.row_length(), self.rule.weights.range as usize);
         bytes.clear();
@@ -183,20 +184,20 @@ impl Sums {
             alive.unpack(0, weight, bytes);
         }
         if self.span < u8::MAX.into() {
-            self.judge(bytes, row_length, cells.height, &mut sums.of_8_bits);
+            self.decide(bytes, row_length, cells.height, &mut sums.of_8_bits);
         } else if self.span < u16::MAX.into() {
-            self.judge(bytes, row_length, cells.height, &mut sums.of_16_bits);
+            self.decide(bytes, row_length, cells.height, &mut sums.of_16_bits);
         } else {
-            self.judge(bytes, row_length, cells.height, &mut sums.of_32_bits);
+            self.decide(bytes, row_length, cells.height, &mut sums.of_32_bits);
         }
-        verdicts.reset(2, size);
-        verdicts.pack(range..cells.height - range, bytes);
+        outcomes.reset(2, size);
+        outcomes.pack(range..cells.height - range, bytes);
         lives.reset(1, size);
         let [now, next] = backgrounds.map(|is_alive| if is_alive { !0 } else { 0 });
         let (now, next, length) = (L::splat(now), L::splat(next), cells.plane_length());
         for at in (MARGIN..MARGIN + length).step_by(L::WORDS) {
             let is_alive = L::load(&cells.words[at..]) ^ now;
-            let (born, survives) = (L::load(&verdicts.words[at..]), L::load(&verdicts.words[at + length..]));
+            let (born, survives) = (L::load(&outcomes.words[at..]), L::load(&outcomes.words[at + length..]));
             (((is_alive & survives) | born.and_not(is_alive)) ^ next).store(&mut lives.words[at..]);
         }
     }
