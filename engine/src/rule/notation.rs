@@ -11,7 +11,7 @@ fn has_digit_after(rule: &str, prefix: &str) -> bool {
     rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
 }
 
-/// Why a lower-case rule is not worth reading as lists, if it is not.
+/// Why a lower-case rule cannot be B/S lists, where that says more than an error in reading them would.
 fn refusal(rule: &str) -> Option<&'static str> {
     let lists = ["b", "s", ""].iter().any(|prefix| has_digit_after(rule, prefix)) || rule.contains('/');
     let is_bare = ["b", "s", "bs", "b_s"].contains(&rule.trim_end_matches(['h', 'v'])) || has_digit_after(rule, "bs");
@@ -54,7 +54,7 @@ fn parse_notation(text: &str, usage: Use) -> Result<Rule, String> {
 }
 
 fn parse_notation_or_name(text: &str, usage: Use) -> Result<Rule, String> {
-    // A pipeline reads a rule for every pattern, and most are not names.
+    // Names are slower to look up, and come last since a pipeline reads a rule for every pattern.
     parse_notation(text, usage).or_else(|reason| {
         let notation = notation_for(text).ok_or(reason)?;
         table::built_in(notation).map_or_else(|| parse(notation), Ok)

@@ -9,7 +9,8 @@ use crate::state_cell::StateCell;
 
 /// How one axis ends. Its cells count from 0.
 ///
-/// Each algorithm matches it in full. So a new kind of edge does not compile until each either serves it or refuses it.
+/// `dense` and `tiles` match it in full, so a new kind of edge does not compile until each serves it or refuses it.
+/// `general_tiles` follows the laps, whatever they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Axis {
     Unbounded,

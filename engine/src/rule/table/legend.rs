@@ -2,7 +2,7 @@
 
 use super::{Fault, section};
 
-/// What state 0 looks like where only others have colours. It is Golly's, for which they were chosen.
+/// The colour of state 0 where only other states have one. It is Golly's, against which those were chosen.
 const BACKGROUND: [u8; 3] = [48; 3];
 /// A name is cut after so many characters.
 const LONGEST_NAME: usize = 80;

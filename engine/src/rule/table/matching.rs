@@ -1,8 +1,8 @@
 //! Matches all the transitions of a table at once, one input after another.
 //!
 //! What is remembered of the inputs so far is the list of what remains to be matched of each transition that still can
-//! be, in the order of the table. Equal remainders are one, so many ways lead to the same list. Under `permute`, a
-//! neighbour may fill any slot that is left, and so a transition is never spelt out in all its orders.
+//! be, in the order of the table. Equal remainders share a number, so many inputs lead to the same list. Under
+//! `permute`, a neighbour may fill any slot that is left, and so a transition is never spelt out in all its orders.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use super::diagram::Reading;
 
 /// The steps after which to give up. They take a second or two.
 const MOST_WORK: usize = 1 << 29;
-/// What it counts for to keep a remainder in a list, to look a list up, and to make a remainder.
+/// The steps that it takes to keep a remainder in a list, to look a list up, and to make a remainder.
 const WORK_TO_KEEP: usize = 4;
 const WORK_TO_LOOK_UP: usize = 12;
 const WORK_TO_MAKE: usize = 128;
@@ -49,6 +49,7 @@ struct Remainder {
     outcome: Option<u8>,
 }
 
+/// What is worked out once for each remainder.
 struct Known {
     outcome: Option<u8>,
     /// Whether it matches whatever follows, so that no later transition matters.
@@ -126,7 +127,7 @@ impl Matcher {
         let open = if self.permutes && slots.len() < self.inputs { &slots[..] } else { &slots[..slots.len().min(1)] };
         let mut moves = Vec::new();
         for (index, &slot) in open.iter().enumerate().filter(|&(index, slot)| !open[..index].contains(slot)) {
-            // A state that fits a narrower slot had better fill that one, and leave this one for others.
+            // A state that fits a narrower slot fills that one, which leaves this one for other states.
             let own = self.sets[slot as usize];
             let others = open.iter().filter(|&&other| other != slot).map(|&other| self.sets[other as usize]);
             let states = others.filter(|other| other.without(own) == StateSet::default()).fold(own, StateSet::without);

@@ -26,8 +26,8 @@ type Line<'a> = (u64, &'a str);
 /// What is wrong with a definition, and on which line.
 type Fault = (u64, String);
 
-/// The ways to exchange the neighbours that are known to make no difference.
-enum Exchanges {
+/// The permutations of the neighbours that are known to make no difference.
+enum Permutations {
     Any,
     /// Each says where every neighbour goes, by their places in the diagram's inputs.
     These(Vec<Vec<usize>>),
@@ -38,7 +38,7 @@ pub(crate) struct TableRule {
     /// `None` for a rule that is built in.
     definition: Option<String>,
     pub(crate) diagram: Diagram,
-    exchanges: Exchanges,
+    permutations: Permutations,
     pub(super) legend: Legend,
 }
 
@@ -65,21 +65,21 @@ fn section<'a>(text: &'a str, names: &[&str]) -> Option<(Line<'a>, impl Iterator
 
 impl TableRule {
     fn parse(name: &str, text: &str) -> Result<Self, Fault> {
-        let (diagram, exchanges) = match section(text, &["@TABLE", "@TREE"]) {
+        let (diagram, permutations) = match section(text, &["@TABLE", "@TREE"]) {
             Some(((heading, "@TABLE"), lines)) => transitions::parse(heading, lines)?,
-            Some(((heading, _), lines)) => (tree::parse(heading, lines)?, Exchanges::These(Vec::new())),
+            Some(((heading, _), lines)) => (tree::parse(heading, lines)?, Permutations::These(Vec::new())),
             None => return Err((1, "it has no line that reads @TABLE or @TREE".into())),
         };
         let legend = Legend::parse(text, diagram.states)?;
-        Ok(Self { name: name.into(), definition: None, diagram, exchanges, legend })
+        Ok(Self { name: name.into(), definition: None, diagram, permutations, legend })
     }
 
     pub(super) fn is_kept_by(&self, symmetry: Symmetry) -> bool {
         let inputs = &self.diagram.inputs;
         let place = |&cell: &Cell| inputs.iter().position(|&other| other == symmetry.apply(cell));
-        inputs.iter().map(place).collect::<Option<Vec<_>>>().is_some_and(|exchange| match &self.exchanges {
-            Exchanges::Any => true,
-            Exchanges::These(known) => exchange.is_sorted() || known.contains(&exchange),
+        inputs.iter().map(place).collect::<Option<Vec<_>>>().is_some_and(|permutation| match &self.permutations {
+            Permutations::Any => true,
+            Permutations::These(known) => permutation.is_sorted() || known.contains(&permutation),
         })
     }
 

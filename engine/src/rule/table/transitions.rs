@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::matching::{Matcher, StateSet};
-use super::{Diagram, Exchanges, Fault, Line};
+use super::{Diagram, Permutations, Fault, Line};
 use crate::area::Cell;
 use crate::rule::OFFSETS;
 use crate::rule::generations::parse_states;
@@ -60,9 +60,9 @@ impl Neighbourhood {
         })
     }
 
-    fn exchanges(&self, name: &str) -> Result<Exchanges, String> {
+    fn permutations(&self, name: &str) -> Result<Permutations, String> {
         if name.eq_ignore_ascii_case("permute") {
-            return Ok(Exchanges::Any);
+            return Ok(Permutations::Any);
         }
         let known = || [("none", 1, false)].iter().chain(self.symmetries);
         let &(_, turns, mirrors) = known().find(|known| known.0.eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -70,13 +70,13 @@ impl Neighbourhood {
             format!("the symmetries of {} are {} or permute, and not {name:.40?}", self.name, names.join(", "))
         })?;
         let length = self.ring.len();
-        let exchange = |turn: usize, step: usize| {
+        let permutation = |turn: usize, step: usize| {
             [0].into_iter()
                 .chain((0..length).map(|place| 1 + (turn * length / turns + place * step) % length))
                 .collect()
         };
         let steps = [1, length - 1].into_iter().take(1 + usize::from(mirrors));
-        Ok(Exchanges::These(steps.flat_map(|step| (0..turns).map(move |turn| exchange(turn, step))).collect()))
+        Ok(Permutations::These(steps.flat_map(|step| (0..turns).map(move |turn| permutation(turn, step))).collect()))
     }
 }
 
@@ -87,7 +87,7 @@ type Entry<'a> = (&'a str, Rc<[u8]>);
 struct Table<'a> {
     states: Option<usize>,
     neighbourhood: Option<&'static Neighbourhood>,
-    exchanges: Option<Exchanges>,
+    permutations: Option<Permutations>,
     variables: HashMap<&'a str, Rc<[u8]>>,
     /// Each with its line.
     transitions: Vec<(u64, Vec<Entry<'a>>)>,
@@ -105,7 +105,7 @@ impl<'a> Table<'a> {
             "n_states" | "neighborhood" => return Err(format!("{key} is given twice")),
             "symmetries" => {
                 let neighbourhood = self.neighbourhood.ok_or("neighborhood must come before symmetries")?;
-                self.exchanges = Some(neighbourhood.exchanges(value)?);
+                self.permutations = Some(neighbourhood.permutations(value)?);
             }
             _ => return Err(format!("{key:.40?} is not n_states, neighborhood or symmetries")),
         }
@@ -164,7 +164,7 @@ impl<'a> Table<'a> {
         if let Some((key, value)) = text.split_once(':') {
             return self.setting(key.trim(), value.trim());
         }
-        let (Some(states), Some(neighbourhood), Some(_)) = (self.states, self.neighbourhood, &self.exchanges) else {
+        let (Some(states), Some(neighbourhood), Some(_)) = (self.states, self.neighbourhood, &self.permutations) else {
             return Err("n_states, neighborhood and symmetries must come before this line".into());
         };
         match text.split_once(char::is_whitespace) {
@@ -178,8 +178,8 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Adds to `list` what a line stands for: each value of its bound variables, under each exchange.
-fn expand(entries: &[Entry], exchanges: &[Vec<usize>], matcher: &mut Matcher, list: &mut Vec<u32>) -> Option<()> {
+/// Adds to `list` what a line stands for: each value of its bound variables, under each permutation.
+fn expand(entries: &[Entry], permutations: &[Vec<usize>], matcher: &mut Matcher, list: &mut Vec<u32>) -> Option<()> {
     let is_bound = |(name, _): &&Entry| entries.iter().filter(|other| other.0 == *name).count() > 1;
     // As in Golly, the first in alphabetical order goes through its values fastest.
     let bound: BTreeMap<_, _> = entries.iter().filter(is_bound).map(|(name, values)| (*name, values)).collect();
@@ -197,28 +197,28 @@ fn expand(entries: &[Entry], exchanges: &[Vec<usize>], matcher: &mut Matcher, li
                 outcome = state;
             }
         }
-        for exchange in exchanges {
-            list.push(matcher.transition(exchange.iter().map(|&input| slots[input]).collect(), outcome)?);
+        for permutation in permutations {
+            list.push(matcher.transition(permutation.iter().map(|&input| slots[input]).collect(), outcome)?);
         }
     }
     Some(())
 }
 
-pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> Result<(Diagram, Exchanges), Fault> {
+pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> Result<(Diagram, Permutations), Fault> {
     let mut table = Table::default();
     for line in lines {
         table.line(line).map_err(|reason| (line.0, reason))?;
     }
-    let (Some(states), Some(neighbourhood), Some(exchanges)) = (table.states, table.neighbourhood, table.exchanges)
+    let (Some(states), Some(neighbourhood), Some(permutations)) = (table.states, table.neighbourhood, table.permutations)
     else {
         return Err((heading, "the table must give n_states, neighborhood and symmetries".into()));
     };
     let inputs: Vec<_> =
         [Cell::default()].into_iter().chain(neighbourhood.ring.iter().map(|&bit| OFFSETS[bit])).collect();
     let unchanged = vec![(0..inputs.len()).collect()];
-    let (permutes, spelt_out) = match &exchanges {
-        Exchanges::Any => (true, &unchanged),
-        Exchanges::These(exchanges) => (false, exchanges),
+    let (permutes, spelt_out) = match &permutations {
+        Permutations::Any => (true, &unchanged),
+        Permutations::These(permutations) => (false, permutations),
     };
     let (mut matcher, mut list) = (Matcher::new(states, inputs.len(), permutes), Vec::new());
     for (number, entries) in &table.transitions {
@@ -226,5 +226,5 @@ pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> 
     }
     let diagram =
         matcher.staying().and_then(|last| Diagram::build(states, inputs, matcher, [list, vec![last]].concat()));
-    Ok((diagram.ok_or_else(|| (heading, TOO_LARGE.into()))?, exchanges))
+    Ok((diagram.ok_or_else(|| (heading, TOO_LARGE.into()))?, permutations))
 }

@@ -9,7 +9,7 @@
 
 use super::diagram::Reading;
 use super::legend::Legend;
-use super::{Diagram, Exchanges, TableRule};
+use super::{Diagram, Permutations, TableRule};
 use crate::area::Cell;
 
 const FIRST_WIRE: u8 = 9;
@@ -149,7 +149,7 @@ pub(super) fn rule(name: &str, states: u8) -> TableRule {
         name: name.into(),
         definition: None,
         diagram: Diagram::build(states.into(), inputs, reading, Default::default()).expect("it is within the limit"),
-        exchanges: Exchanges::These(Vec::new()),
+        permutations: Permutations::These(Vec::new()),
         legend: Legend { colors, names },
     }
 }
