@@ -200,7 +200,8 @@ impl Stepper for Dense {
         let last = columns.iter().rposition(|&word| word != 0)?;
         let left = 64 * first as i64 + i64::from(columns[first].trailing_zeros());
         let right = 64 * last as i64 + i64::from(columns[last].ilog2());
-        let [from, to] = [self.world_position(left, top), self.world_position(right, bottom)].map(|[x, y]| Point::new(x, y));
+        let [from, to] =
+            [self.world_position(left, top), self.world_position(right, bottom)].map(|[x, y]| Point::new(x, y));
         Some(Rect::spanning(&from, &to))
     }
 
@@ -211,7 +212,10 @@ impl Stepper for Dense {
         for (y, row) in (0..).zip(self.rows()) {
             if densities.shows(1 - along, y..y + 1) {
                 self.layout.unpack(row, &mut plain);
-                (0..).step_by(64).zip(&plain).for_each(|(x, &word)| densities.add(along, self.world_position(x, y), word));
+                (0..)
+                    .step_by(64)
+                    .zip(&plain)
+                    .for_each(|(x, &word)| densities.add(along, self.world_position(x, y), word));
             }
         }
         Ok(densities.into_pixels())

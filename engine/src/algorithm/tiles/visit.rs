@@ -160,7 +160,13 @@ enum Baseline<'a> {
 
 /// Takes a piece's rows from the scratch buffer.
 #[inline(always)]
-fn store<L: Lanes>(link: &Links, piece: &Piece, scratch: &mut [u64], mut baseline: Baseline, after: &mut Cells) -> Changes {
+fn store<L: Lanes>(
+    link: &Links,
+    piece: &Piece,
+    scratch: &mut [u64],
+    mut baseline: Baseline,
+    after: &mut Cells,
+) -> Changes {
     let (next, rows) = (&mut scratch[piece.window + HALO..][..SIDE], piece.rows.clone());
     if usize::from(link.height) < rows.end {
         next[rows.start.max(link.height.into())..rows.end].fill(0);

@@ -84,9 +84,9 @@ impl Weights {
             None if text == "g" && range > LONGEST_GAUSSIAN => {
                 return Err(format!("with NG the range is at most {LONGEST_GAUSSIAN}"));
             }
-            None if text == "g" => {
-                cells_within(range).map(|Cell { x, y }| ((range + 1 - x.abs()) * (range + 1 - y.abs())) as i16).collect()
-            }
+            None if text == "g" => cells_within(range)
+                .map(|Cell { x, y }| ((range + 1 - x.abs()) * (range + 1 - y.abs())) as i16)
+                .collect(),
             None => {
                 return Err("N must be followed by one of M N C 2 + X * # B D H A 3 G, or by @ or W and digits".into());
             }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::matching::{Matcher, StateSet};
-use super::{Diagram, Permutations, Fault, Line};
+use super::{Diagram, Fault, Line, Permutations};
 use crate::area::Cell;
 use crate::rule::OFFSETS;
 use crate::rule::generations::parse_states;
@@ -209,7 +209,8 @@ pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> 
     for line in lines {
         table.line(line).map_err(|reason| (line.0, reason))?;
     }
-    let (Some(states), Some(neighbourhood), Some(permutations)) = (table.states, table.neighbourhood, table.permutations)
+    let (Some(states), Some(neighbourhood), Some(permutations)) =
+        (table.states, table.neighbourhood, table.permutations)
     else {
         return Err((heading, "the table must give n_states, neighborhood and symmetries".into()));
     };
