@@ -171,8 +171,7 @@ fn a_compiled_rule_runs_as_machine_code_on_every_instruction_set_but_plain_words
         World::new(Pattern::random(Size::new(40, 30).unwrap(), 0.4, 3).unwrap()).with_rule("tlife".parse().unwrap());
     for world in [soup.clone().with_topology("T40,30".parse().unwrap()), soup] {
         for simd in Simd::available() {
-            let tuning = Tuning { simd: Some(simd), ..Tuning::default() };
-            assert_eq!(&run(&world, 9, tuning), plain::later(&world, 9).pattern());
+            assert_eq!(&run(&world, 9, Tuning::default().with_simd(simd)), plain::later(&world, 9).pattern());
             assert_eq!(happened(Event::MachineCodeRan), simd != Simd::Portable, "{simd}");
         }
     }

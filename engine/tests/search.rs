@@ -44,8 +44,8 @@ fn the_longest_are_those_of_a_census_of_each_soup() {
         let mut haul = Haul::new(search.clone());
         haul.run(1, &Tuning::default(), |_| true).unwrap();
         let lifespan = |soup: u64| {
-            let world = World::new(symmetry.soup(&search.id(soup)));
-            let census = Analysis::default().with_limit(3000).census(&world, |_| true).unwrap();
+            let census =
+                Analysis::default().with_limit(3000).census_of(&World::new(symmetry.soup(&search.id(soup)))).unwrap();
             Some((Reverse(u64::try_from(census.lifespan()?).unwrap()), soup))
         };
         let mut expected: Vec<_> = (0..70).filter_map(lifespan).collect();
@@ -89,7 +89,7 @@ fn unsettled_soups_are_in_order_in_every_haul_that_is_shown() {
 /// Checks that a search of one soup finds the objects, the lifespan and the population that a census does.
 fn assert_as_census(soup: &Pattern, rule: &str, tuning: &Tuning, limit: u64) {
     let world = World::new(soup.clone()).with_rule(rule.parse().unwrap());
-    let census = Analysis::default().with_limit(limit).census(&world, |_| true).unwrap();
+    let census = Analysis::default().with_limit(limit).census_of(&world).unwrap();
     let mut haul = Haul::new(Search::new("", 0).with_limit(limit).with_rule(world.rule().clone()));
     haul.run_supplied(&[(0, soup.clone().into())], tuning, |_| true).unwrap();
     let expected: BTreeMap<_, _> =
@@ -109,13 +109,16 @@ fn assert_as_census(soup: &Pattern, rule: &str, tuning: &Tuning, limit: u64) {
 #[test]
 fn every_instruction_set_finds_what_a_census_does() {
     for simd in Simd::available() {
-        let mut tuning = Tuning::default();
-        tuning.simd = Some(simd);
         for (number, rule) in
             ["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B3/S23/C3"].into_iter().enumerate()
         {
             for soup in 0..3 {
-                assert_as_census(&soup_of(&format!("k_{simd}{number}_{soup}")), rule, &tuning, 1500);
+                assert_as_census(
+                    &soup_of(&format!("k_{simd}{number}_{soup}")),
+                    rule,
+                    &Tuning::default().with_simd(simd),
+                    1500,
+                );
             }
         }
     }

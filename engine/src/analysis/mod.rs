@@ -47,16 +47,16 @@ pub(crate) use runner::Poll;
 
 use crate::{Error, Tuning, World};
 
-/// How far [`Analysis::identify`], [`Analysis::census`] and [`Analysis::growth`] look.
+/// How far [`Analysis::identify`] and [`Analysis::census`] look.
 ///
 /// Each takes a function `keep_going`, which is told the share of the limit that has been used. If it declines, the
-/// result is [`Error::Cancelled`].
+/// result is [`Error::Cancelled`]. [`Analysis::identity_of`] and [`Analysis::census_of`] do without one.
 ///
 /// ```
 /// use lifeboard_engine::{Analysis, Pattern, World};
 ///
 /// let r_pentomino = World::new(Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]));
-/// let census = Analysis::default().census(&r_pentomino, |_| true)?;
+/// let census = Analysis::default().census_of(&r_pentomino)?;
 /// assert_eq!(census.lifespan(), Some(&1103u16.into()));
 /// assert_eq!((census.objects[0].object.name(), census.objects[0].places.len()), (Some("block"), 8));
 /// # Ok::<(), lifeboard_engine::Error>(())
@@ -90,6 +90,11 @@ impl Analysis {
     /// As [`Analysis::identify`], with no way to watch or cancel it.
     pub fn identity_of(&self, world: &World) -> Result<Option<Object>, Error> {
         self.identify(world, |_| true)
+    }
+
+    /// As [`Analysis::census`], with no way to watch or cancel it.
+    pub fn census_of(&self, world: &World) -> Result<Census, Error> {
+        self.census(world, |_| true)
     }
 
     fn capped_limit(&self) -> u64 {

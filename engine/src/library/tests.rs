@@ -10,7 +10,7 @@ fn facts(entry: &NamedPattern) -> Facts {
     let (world, analysis) = (World::new(entry.pattern()), Analysis::default());
     match entry.kind {
         "methuselah" => {
-            let lifespan = analysis.census(&world, |_| true).unwrap().lifespan().map(|age| age.saturating_u64());
+            let lifespan = analysis.census_of(&world).unwrap().lifespan().map(|age| age.saturating_u64());
             (if lifespan > Some(100) { "methuselah" } else { "short-lived" }.into(), None, None, lifespan, None)
         }
         "still life" | "oscillator" | "spaceship" => {

@@ -26,6 +26,16 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// Sets [`Tuning::algorithm`].
+    pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm: Some(algorithm), ..self }
+    }
+
+    /// Sets [`Tuning::simd`].
+    pub fn with_simd(self, simd: Simd) -> Self {
+        Self { simd: Some(simd), ..self }
+    }
+
     /// Sets [`Tuning::threads`].
     pub fn with_threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
