@@ -59,7 +59,7 @@ fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<States> {
         world.pattern().population() <= MOST_CELLS.into() && bounds.width.max(bounds.height) <= LONGEST_SIDE.into(),
         "a soup may have {MOST_CELLS} cells, and be {LONGEST_SIDE} across"
     );
-    Ok(world.without_markers().as_ref().unwrap_or(world).states().clone())
+    Ok(world.states().clone())
 }
 
 /// Searches the patterns of a file, and reports the bad ones. Unless `sets_rule`, one for another rule is bad.

@@ -189,3 +189,13 @@ fn shards_threads_and_interruptions_change_nothing() {
     assert_eq!((&sum.longest, &sum.growing), (&whole.longest, &whole.growing));
     assert_eq!((sum.soups(), sum.objects, sum.unsettled), (301, whole.objects, whole.unsettled));
 }
+
+#[test]
+fn marked_cells_of_a_supplied_soup_are_not_alive() {
+    let block = |x| Pattern::from_cells([(x, 0), (x + 1, 0), (x, 1), (x + 1, 1)]);
+    let soup = States::uniform(&block(0), 3).combine(Combine::Or, &States::uniform(&block(9), 2));
+    let mut haul = Haul::new(Search::new("", 0).with_rule("LifeHistory".parse().unwrap()));
+    haul.run_supplied(&[(0, soup)], &Tuning::default(), |_| true).unwrap();
+    let counts: Vec<_> = haul.objects.iter().map(|(code, tally)| (code.to_string(), tally.count)).collect();
+    assert_eq!(counts, [("xs4_33".into(), 1)]);
+}

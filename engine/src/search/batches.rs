@@ -15,7 +15,7 @@ use super::source::Source;
 use super::worker::{Batch, Worker};
 use super::{Haul, Search};
 use crate::threads::Threads;
-use crate::{Error, States, Tuning};
+use crate::{Error, States, Tuning, World};
 
 /// What a batch should take. The last soups of one leave boards idle, and all of it is lost when the search stops.
 const TIME_PER_BATCH: Duration = Duration::from_millis(200);
@@ -88,6 +88,12 @@ impl Haul {
         tuning: &Tuning,
         keep_going: impl FnMut(&Haul) -> bool,
     ) -> Result<(), Error> {
+        let world = World::default().with_rule(self.search.rule.clone());
+        let unmarked = |cells: &States| {
+            let world = world.clone().with_states(cells.clone());
+            world.without_markers().unwrap_or(world).states().clone()
+        };
+        let soups: &Vec<_> = &soups.iter().map(|(number, cells)| (*number, unmarked(cells))).collect();
         let before = self.soups();
         self.search = Search {
             soups: before + soups.len() as u64,

@@ -214,9 +214,12 @@ impl Haul {
         for (apgcode, tally) in objects {
             self.objects.entry(apgcode).or_default().add(tally.count, &tally.samples);
         }
+        // The new soups mostly come after all the others, which then need no sorting.
+        let in_order = unsettled.iter().min().map(|first| self.unsettled.partition_point(|soup| soup < first));
         self.unsettled.extend(unsettled);
-        // A stable sort takes linear time over the part that is in order already.
-        self.unsettled.sort();
+        if let Some(in_order) = in_order {
+            self.unsettled[in_order..].sort_unstable();
+        }
         for (code, tally) in growing {
             self.growing.entry(code).or_default().add(tally.count, &tally.samples);
         }
