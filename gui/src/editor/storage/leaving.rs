@@ -1,7 +1,6 @@
 //! The ways to leave the editor, and the unsaved work that is kept for the next.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Instant;
 
 use lifeboard_formats::Error;
@@ -84,7 +83,7 @@ impl Storage {
         };
         Stamp {
             tabs: tabs.into_iter().filter(|_| is_worth_keeping).map(of_tab).collect(),
-            slots: (!letters.is_empty()).then(|| Arc::as_ptr(context.tab.slots()).addr()),
+            slots: (!letters.is_empty()).then(|| context.tab.slots().clone()),
             letters,
         }
     }

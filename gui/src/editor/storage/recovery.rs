@@ -5,11 +5,13 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use lifeboard_engine::Count;
+use lifeboard_formats::Workspace;
 
 use super::unsaved::Unsaved;
 
@@ -59,9 +61,9 @@ impl Offer {
 pub(super) struct Stamp {
     /// For each tab that is kept: its revision, whether that is unsaved, and its generation.
     pub(super) tabs: Vec<(u64, bool, Option<Count>)>,
-    /// The slots that are unsaved, and the address of their workspace if there are any.
+    /// The slots that are unsaved, and their workspace if there are any.
     pub(super) letters: Vec<char>,
-    pub(super) slots: Option<usize>,
+    pub(super) slots: Option<Arc<Workspace>>,
 }
 
 pub(super) struct Recovery {
