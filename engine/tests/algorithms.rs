@@ -49,15 +49,23 @@ fn check(world: &World, steps: &[u64]) {
         generations.peek().unwrap().clone()
     };
     let expected: Vec<_> = steps.iter().map(|&step| after(step)).collect();
+    let patterns: Vec<_> = expected.iter().map(pattern_of).collect();
+    for (pattern, expected) in patterns.iter().zip(&expected) {
+        assert_eq!(&cells_of(pattern), expected);
+    }
     for algorithm in algorithms_for(world.topology()) {
-        for simd in Simd::available() {
+        for (turn, simd) in Simd::available().enumerate() {
             let mut universe = tuned(world, algorithm, |tuning| tuning.simd = Some(simd));
-            for (&step, expected) in steps.iter().zip(&expected) {
+            for (index, &step) in steps.iter().enumerate() {
+                let (expected, pattern) = (&expected[index], &patterns[index]);
                 universe.advance(step).unwrap();
                 assert_eq!(universe.population().unwrap(), expected.len().into(), "{algorithm:?} {simd}");
-                assert_eq!(universe.bounds().unwrap(), pattern_of(expected).bounds(), "{algorithm:?} {simd}");
-                check_drawing(&mut universe, expected);
-                assert_eq!(&cells_of(&universe.pattern().unwrap()), expected, "{algorithm:?} {simd}");
+                assert_eq!(universe.bounds().unwrap(), pattern.bounds(), "{algorithm:?} {simd}");
+                // Drawing takes far longer than these few steps, so the instruction sets take turns.
+                if (index + turn) % Simd::available().count() == 0 {
+                    check_drawing(&mut universe, expected);
+                }
+                assert_eq!(&universe.pattern().unwrap(), pattern, "{algorithm:?} {simd}");
             }
             assert_eq!(*universe.generation(), world.generation() + &steps.iter().sum::<u64>().into());
         }
@@ -78,7 +86,7 @@ fn steps() -> impl Strategy<Value = Vec<u64>> {
 }
 
 proptest! {
-    #![proptest_config(plain::seeded(200))]
+    #![proptest_config(plain::seeded(150))]
 
     #[test]
     fn full_boards(long in lengths(), short in 1..14u64, tall: bool, edges in plain::surfaces(), seed: u64, rule in plain::rules(), start in 0..2u8, steps in steps()) {

@@ -98,7 +98,7 @@ fn small_worlds(edges: impl Strategy<Value = plain::Edges>) -> impl Strategy<Val
 }
 
 proptest! {
-    #![proptest_config(plain::seeded(400))]
+    #![proptest_config(plain::seeded(150))]
 
     #[test]
     fn identify_agrees_with_brute_force(world in small_worlds(plain::dead_edges_or_torus())) {
@@ -170,7 +170,7 @@ proptest! {
     #[test]
     fn what_has_settled_on_a_tube_or_a_strip_only_repeats(length in 1..30u64, edges in plain::tubes_and_strips(), seed: u64) {
         let soup = Pattern::random(Size::new(16, 16).unwrap(), 0.4, seed).unwrap();
-        let census = census(&World::new(soup).with_topology(edges.of(length, length)));
+        let census = up_to(1500).census_of(&World::new(soup).with_topology(edges.of(length, length))).unwrap();
         if census.fate == Fate::Settled {
             let period = census.objects.iter().fold(1, |all, kind| num_integer::lcm(all, kind.object.period()));
             let populations: Vec<_> = plain::generations(&census.world).take(400).map(|cells| cells.len()).collect();

@@ -8,8 +8,9 @@ pub(crate) mod states;
 mod surface;
 pub(crate) mod tables;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use lifeboard_engine::{Count, Pattern, Point, Rule, Topology, TreeNode, World};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -63,7 +64,7 @@ pub(crate) fn background_period(rule: &Rule) -> u64 {
 
 /// The first generation of a world's cycle, and the period, by keeping every generation up to `limit`.
 pub(crate) fn cycle(world: &World, limit: u64) -> Option<(u64, u64)> {
-    let (mut seen, beat) = (HashMap::new(), background_period(world.rule()));
+    let (mut seen, beat) = (HashMap::default(), background_period(world.rule()));
     (0..=limit).zip(generations(world)).find_map(|(age, cells)| {
         let phase = if cells.is_empty() { 0 } else { age % beat };
         seen.insert((cells, phase), age).map(|first| (first, age - first))
