@@ -1,5 +1,7 @@
 //! Each entry is what it claims to be.
 
+use rayon::prelude::*;
+
 use super::*;
 use crate::{Analysis, Point};
 
@@ -29,10 +31,10 @@ fn facts(entry: &NamedPattern) -> Facts {
 
 #[test]
 fn each_entry_does_what_it_claims() {
-    for entry in &*PATTERNS {
+    PATTERNS.par_iter().for_each(|entry| {
         let [speed, apgcode] = [entry.speed, entry.apgcode].map(|text| text.map(String::from));
         assert_eq!(facts(entry), (entry.kind.into(), entry.period, speed, entry.lifespan, apgcode), "{}", entry.name);
-    }
+    });
 }
 
 #[test]
