@@ -108,33 +108,65 @@ impl Circuit for Conway {
 
     /// Walks down each column of vectors, so that the sums of the two rows above stay in registers.
     #[inline(always)]
+    #[allow(unsafe_code)]
     fn step_rows<L: Lanes>(&mut self, _: usize, RowLayout { stride, words }: RowLayout, from: &[u64], to: &mut [u64]) {
-        for column in (0..words).step_by(L::WORDS) {
-            let (mut first, mut upper) = (Line::<L>::load(&from[column..]), Line::load(&from[stride + column..]));
-            let (mut from, mut to) = (&from[2 * stride..], &mut *to);
-            // Two pairs at a time, so that the lines take turns in their registers and none is copied.
-            'column: loop {
-                for _ in 0..2 {
-                    let (Some((source, below)), Some((target, rest))) =
-                        (from.split_at_checked(2 * stride), to.split_at_mut_checked(2 * stride))
-                    else {
-                        break 'column;
-                    };
-                    let (lower, last) = (Line::load(&source[column..]), Line::load(&source[stride + column..]));
-                    let [one, other] = next_pair(&first, &upper, &lower, &last);
-                    one.store(&mut target[column + 1..]);
-                    other.store(&mut target[stride + column + 1..]);
-                    (first, upper, from, to) = (lower, last, below, rest);
+        assert!(words.next_multiple_of(L::WORDS) + 2 <= stride && to.len() + 2 * stride <= from.len());
+        // The columns of a band are short, so checking the bounds of each would cost a tenth of the time or more.
+        let rows = to.len() / stride;
+        for start in (0..words).step_by(L::WORDS) {
+            // SAFETY: as asserted, each row has room for a line from here, and `from` has two rows more than are written.
+            unsafe {
+                let mut column = Column { from: from.as_ptr().add(start), to: to.as_mut_ptr().add(start + 1), stride };
+                let mut above = [column.read::<L>(), column.read()];
+                // Two pairs at a time, so that the lines take turns in their registers and none is copied.
+                for _ in 0..rows / 4 {
+                    above = column.step_pair(above);
+                    above = column.step_pair(above);
+                }
+                for _ in 0..rows % 4 {
+                    let last = column.read();
+                    column.write(next(&above[0], &above[1], &last));
+                    above = [above[1], last];
                 }
             }
         }
-        if to.len() / stride % 2 == 1 {
-            let (from, start) = (&from[from.len() - 3 * stride..], to.len() - stride);
-            for column in (0..words).step_by(L::WORDS) {
-                let first = Line::<L>::load(&from[column..]);
-                let (middle, last) = (Line::load(&from[stride + column..]), Line::load(&from[2 * stride + column..]));
-                next(&first, &middle, &last).store(&mut to[start + column + 1..]);
-            }
+    }
+}
+
+/// Where a walk down a column of vectors reads and writes next. Its user sees to it that those rows exist.
+struct Column {
+    from: *const u64,
+    to: *mut u64,
+    stride: usize,
+}
+
+#[allow(unsafe_code)]
+impl Column {
+    #[inline(always)]
+    unsafe fn read<L: Lanes>(&mut self) -> Line<L> {
+        // SAFETY: the row exists.
+        let line = Line::load(unsafe { std::slice::from_raw_parts(self.from, L::WORDS + 2) });
+        self.from = self.from.wrapping_add(self.stride);
+        line
+    }
+
+    #[inline(always)]
+    unsafe fn write<L: Lanes>(&mut self, cells: L) {
+        // SAFETY: the row exists.
+        cells.store(unsafe { std::slice::from_raw_parts_mut(self.to, L::WORDS) });
+        self.to = self.to.wrapping_add(self.stride);
+    }
+
+    /// Reads two lines after these, writes two rows, and returns the new lines.
+    #[inline(always)]
+    unsafe fn step_pair<L: Lanes>(&mut self, [first, upper]: [Line<L>; 2]) -> [Line<L>; 2] {
+        // SAFETY: the rows exist.
+        unsafe {
+            let [lower, last] = [self.read(), self.read()];
+            let [one, other] = next_pair(&first, &upper, &lower, &last);
+            self.write(one);
+            self.write(other);
+            [lower, last]
         }
     }
 }
