@@ -14,6 +14,8 @@ const PATTERNS: usize = 56;
 /// The generations are the first power of four at which the better algorithm takes so many seconds, or else the most.
 const SHORTEST_RUN: f64 = 0.05;
 const MOST_GENERATIONS: u64 = 1 << 40;
+/// The two are run in turn so often, and the least time of each counts.
+const ROUNDS: usize = 9;
 /// The start of a process takes about as long, so no user could tell a smaller difference.
 const UNNOTICED: f64 = 0.003;
 
@@ -68,17 +70,17 @@ fn main() -> Result<()> {
             continue;
         }
         let mut generations = 256;
-        let (algorithm, mut best) = loop {
+        let (algorithm, first) = loop {
             let (algorithm, best) = better(world, generations)?;
             if best >= SHORTEST_RUN || generations == MOST_GENERATIONS {
                 break (algorithm, best);
             }
             generations *= 4;
         };
-        let mut automatic = f64::INFINITY;
-        for _ in 0..3 {
+        let (mut best, mut automatic) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..ROUNDS {
             best = best.min(seconds(world, generations, Some(algorithm), f64::INFINITY)?);
-            automatic = automatic.min(seconds(world, generations, None, 20.0 * best + 1.0)?);
+            automatic = automatic.min(seconds(world, generations, None, 20.0 * first + 1.0)?);
         }
         let ratio = (automatic + UNNOTICED) / (best + UNNOTICED);
         println!("| {name} | 2^{} | {algorithm} | {best:.3} | {ratio:.2} |", generations.ilog2());

@@ -24,6 +24,8 @@ const MUCH_IN_STREAMS: f64 = 0.45;
 const REPETITIVE: f64 = 200.0;
 /// A pattern is dying down if its population falls below this share of the first.
 const DYING_DOWN: f64 = 0.7;
+/// A pattern of fewer cells than this has a short period, if any.
+const SMALLEST_MACHINE: f64 = 200.0;
 /// More generations than this count as this many, which keeps the budget finite.
 const HORIZON: f64 = 1e30;
 
@@ -109,6 +111,7 @@ impl PlaneSelector {
         }
         self.first_population = backend.population().to_f64();
         self.first_squares = backend.occupied_squares();
+        self.budget.may_be_machine = self.first_population >= SMALLEST_MACHINE;
         let hashed = self.budget.starts_with_hashlife(self.first_squares, backend.cost_of_rule(), horizon(remaining));
         if hashed { self.hashing } else { Algorithm::Tiles }
     }

@@ -1,16 +1,24 @@
 //! How much time HashLife may take on the plane before tiles take over.
 //!
 //! The cost of tiles can be foreseen: the time of a generation, times the generations to go. That of HashLife cannot, so
-//! it gets a budget: a small share of what the whole run would take on tiles. Its time is taken from the budget, and each
+//! it gets a budget: a share of what the whole run would take on tiles. Its time is taken from the budget, and each
 //! generation that it completes adds what tiles would have spent on it. When nothing is left, tiles take over, and their
 //! time adds to the budget for another trial. So a HashLife that is faster keeps the run, and one that is slower wastes
 //! no more than that share. All times are seconds.
+
+use std::ops::{AddAssign, Range};
 
 /// The share of the time on tiles that HashLife may waste.
 const SHARE: f64 = 0.18;
 /// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
 /// soon be quicker than they are now, and HashLife has little to learn. Single generations give it little to skip, too.
 const SMALL_SHARE: f64 = 0.02;
+/// HashLife pays for a machine only once it has seen a whole period. So it may waste as long as tiles take for the last
+/// of these generations, in a run of at least the first, but no more than [`LARGE_SHARE`].
+const TO_LEARN_A_MACHINE: Range<f64> = 1500.0..12_000.0;
+const LARGE_SHARE: f64 = 0.6;
+/// A soup is mostly settled after this many generations. Before that, HashLife would learn little that lasts.
+const SETTLING: f64 = 2000.0;
 /// The share of the time on tiles that goes into short trials after a failure.
 const RETRIAL_SHARE: f64 = 0.08;
 /// The first batches after a change of algorithm are slow, while memory and threads are got.
@@ -33,9 +41,11 @@ const NOTABLE_RISE: f64 = 1.5;
 const ON_A_PAR: f64 = 1.3;
 const WITHIN_REACH: f64 = 3.0;
 const LEARNING: f64 = 0.75;
-/// Rough costs for each occupied square of 64x64: of a generation before any was timed, and of a change of algorithm.
+/// Rough costs for each occupied square of 64x64: of a generation before any was timed, of a change of algorithm, and
+/// of the shortest trial, which is a change each way and one step.
 const GENERATION_PER_SQUARE: f64 = 50e-9;
 const CHANGE_PER_SQUARE: f64 = 2e-6;
+const TRIAL_PER_SQUARE: f64 = 12e-6;
 
 /// Some generations, and the time that they took.
 #[derive(Clone, Copy, Default)]
@@ -44,16 +54,25 @@ pub(super) struct Timing {
     pub(super) generations: f64,
 }
 
+impl AddAssign for Timing {
+    fn add_assign(&mut self, more: Self) {
+        self.seconds += more.seconds;
+        self.generations += more.generations;
+    }
+}
+
 #[derive(Default)]
 pub(super) struct TimeBudget {
     /// What a generation on tiles took when last timed.
     generation_on_tiles: f64,
-    total_on_tiles: f64,
+    on_tiles: Timing,
     total_on_hashlife: f64,
     /// The batches on tiles since HashLife last ran.
     batches: u32,
     /// Whether HashLife gets [`SHARE`], and not [`SMALL_SHARE`].
     full_share: bool,
+    /// Whether the pattern may have been built, and so have a long period.
+    pub(super) may_be_machine: bool,
     /// How much longer HashLife has taken than tiles would have.
     wasted: f64,
     /// The budget that the last trial began with. The next must have twice as much, or it would only fail again.
@@ -75,7 +94,7 @@ impl TimeBudget {
     /// Whether a pattern with this many occupied squares should begin on HashLife.
     pub(super) fn starts_with_hashlife(&mut self, squares: f64, cost_of_rule: u64, remaining: f64) -> bool {
         self.cost_of_leaving = squares * CHANGE_PER_SQUARE;
-        if self.total_on_tiles == 0.0 {
+        if self.on_tiles.seconds == 0.0 {
             self.generation_on_tiles = squares.max(2.0) * GENERATION_PER_SQUARE * cost_of_rule as f64;
         }
         self.allows_trial(remaining, SHORTEST_FIRST_TRIAL)
@@ -83,8 +102,16 @@ impl TimeBudget {
 
     /// What HashLife may still spend without completing a generation, when `remaining` are to go.
     pub(super) fn left(&self, remaining: f64) -> f64 {
-        let share = if self.full_share { SHARE } else { SMALL_SHARE };
-        share * (self.total_on_tiles + self.generation_on_tiles * remaining) + self.cost_of_leaving - self.wasted
+        let whole_run = self.on_tiles.seconds + self.generation_on_tiles * remaining;
+        let Range { start: fewest, end: most } = TO_LEARN_A_MACHINE;
+        let allowed = if !self.full_share {
+            SMALL_SHARE * whole_run
+        } else if self.may_be_machine && whole_run >= fewest * self.generation_on_tiles {
+            (most * self.generation_on_tiles).clamp(SHARE * whole_run, LARGE_SHARE * whole_run)
+        } else {
+            SHARE * whole_run
+        };
+        allowed + self.cost_of_leaving - self.wasted
     }
 
     /// A step earns its time only when it is done, so a promising HashLife may spend that in advance.
@@ -99,7 +126,7 @@ impl TimeBudget {
 
     /// Gives the full share to a pattern that has shown to be no soup, and the benefit of the doubt about tiles.
     pub(super) fn expect_regular(&mut self) {
-        if !self.full_share && self.total_on_tiles == 0.0 {
+        if !self.full_share && self.on_tiles.seconds == 0.0 {
             self.generation_on_tiles *= FASTEST_RISE;
         }
         self.full_share = true;
@@ -114,16 +141,14 @@ impl TimeBudget {
         allowed
     }
 
-    /// A pattern on which HashLife has failed may have settled since, and then a short trial is enough.
+    /// A pattern that did not suit HashLife may have settled since, and then a short trial is enough.
     fn allows_retrial(&mut self, remaining: f64, overhead: f64) -> bool {
-        let grant = RETRIAL_SHARE * (self.total_on_tiles - self.at_last_retrial);
-        let is_worth = self.generation_on_tiles * remaining > self.total_on_tiles / 2.0;
-        let allowed = self.total_on_hashlife > 0.0
-            && is_worth
-            && grant >= SHORTEST_TRIAL + overhead
-            && self.total_on_tiles >= 2.0 * self.at_last_retrial;
+        let grant = RETRIAL_SHARE * (self.on_tiles.seconds - self.at_last_retrial);
+        let is_worth = self.generation_on_tiles * remaining > self.on_tiles.seconds / 2.0;
+        let allowed =
+            is_worth && grant >= SHORTEST_TRIAL + overhead && self.on_tiles.seconds >= 2.0 * self.at_last_retrial;
         if allowed {
-            self.at_last_retrial = self.total_on_tiles;
+            self.at_last_retrial = self.on_tiles.seconds;
             self.wasted -= (grant - self.left(remaining)).max(0.0);
         }
         allowed
@@ -134,7 +159,7 @@ impl TimeBudget {
         let timed = batch.seconds / batch.generations;
         self.generation_on_tiles =
             if self.batches == 0 { timed } else { timed.min(FASTEST_RISE * self.generation_on_tiles) };
-        self.total_on_tiles += batch.seconds;
+        self.on_tiles += batch;
         self.batches = self.batches.saturating_add(1);
         self.cost_of_leaving = 0.0;
         (self.unfinished, self.generation_on_hashlife, self.is_promising) = (0.0, None, false);
@@ -148,9 +173,8 @@ impl TimeBudget {
             self.wasted = 0.0;
             self.last_trial = 0.0;
         }
-        // A trial that fails takes a change each way.
-        let overhead = 2.0 * squares * CHANGE_PER_SQUARE;
-        self.allows_trial(remaining, overhead) || self.allows_retrial(remaining, overhead)
+        let (is_settling, overhead) = (dying_down && self.on_tiles.generations < SETTLING, squares * TRIAL_PER_SQUARE);
+        !is_settling && (self.allows_trial(remaining, overhead) || self.allows_retrial(remaining, overhead))
     }
 
     pub(super) fn after_hashlife(&mut self, batch: Timing) {
@@ -163,8 +187,7 @@ impl TimeBudget {
                 self.generation_on_hashlife.replace(seconds).is_some_and(|last| seconds <= LEARNING * last);
             seconds <= self.generation_on_tiles * if is_learning { WITHIN_REACH } else { ON_A_PAR }
         };
-        self.trial.seconds += batch.seconds;
-        self.trial.generations += batch.generations;
+        self.trial += batch;
         self.wasted += batch.seconds - batch.generations * self.generation_on_tiles;
         self.wasted = self.wasted.max(-MOST_SAVED * self.total_on_hashlife);
     }

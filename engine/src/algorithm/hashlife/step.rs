@@ -8,8 +8,10 @@ use crate::Error;
 use crate::kernel::Kernel;
 use crate::rule::Parity;
 
-/// The results that are computed between two questions whether to go on. They take about a millisecond.
-const RESULTS_PER_POLL: u32 = 2048;
+/// The results that are computed between two questions whether to go on. They take under a millisecond.
+const RESULTS_PER_POLL: u32 = 512;
+/// A step of fewer squares than this is over before other threads would be of use.
+const SQUARES_ALONE: u64 = 2048;
 
 /// All that a batch needs is kept from garbage collection, so each of its squares takes this much of the budget.
 const BUDGET_PER_SQUARE: u64 = 1 << 20;
@@ -124,7 +126,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
             self.since_poll = 0;
         }
         // A small batch takes nearly as long as half of it, so only those of a quarter of the most are worth sharing.
-        let is_broad = 4 * self.squares >= self.batch_size as u64 * self.batches;
+        let is_broad = self.squares >= SQUARES_ALONE && 4 * self.squares >= self.batch_size as u64 * self.batches;
         let stops = self.member.team.is_over() || (is_time_to_ask && !(self.keep_going)(is_broad));
         if stops { Err(Unfinished::Cancelled) } else { Ok(()) }
     }

@@ -9,8 +9,8 @@ use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
 use crate::{Algorithm, Count, Error, PatternBuilder, Point, Rect, Rule, States, Viewport, bits};
 
-/// One call of `advance` ends after about this many visits under B3/S23, which take a millisecond or so.
-const VISITS_PER_ADVANCE: u64 = 4096;
+/// One call of `advance` ends after about this many visits under B3/S23, which take under a millisecond.
+const VISITS_PER_ADVANCE: u64 = 1536;
 
 pub(in crate::algorithm) const ENTRY: Entry = Entry {
     algorithm: Algorithm::Tiles,
