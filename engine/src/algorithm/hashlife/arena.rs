@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use parking_lot::Mutex;
 
 use super::leaf::Leaf;
+use super::slab::Items;
 use super::table::{Numbers, Supply, Table, Value, fold};
 use crate::events::{self, Event};
 use crate::kernel::prefetch;
@@ -26,7 +27,7 @@ const TAKEN_UNASKED: u64 = 2 << 20;
 /// The nodes that may be made between two collections, however few survived.
 const FEWEST_NEW_NODES: usize = 32;
 
-/// An id that no square has. As an answer, it says that a thread is at work on that.
+/// An id that no square has.
 pub(super) const NO_SQUARE: Id = LEAF;
 
 /// North-west, north-east, south-west, south-east.
@@ -73,12 +74,13 @@ impl Value for Branch {
     #[inline(always)]
     fn hash(key: &Quartet) -> u64 {
         let [north, south]: [u64; 2] = bytemuck::cast(*key);
-        fold(fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344), 0x9e37_79b9_7f4a_7c15)
+        fold(north ^ 0x243f_6a88_85a3_08d3, south ^ 0x1319_8a2e_0370_7344)
     }
 
     #[inline(always)]
     fn has_key(&self, key: &Quartet) -> bool {
-        bytemuck::cast::<_, u128>(self.children) == bytemuck::cast(*key)
+        let ([a, b], [c, d]): ([u64; 2], [u64; 2]) = (bytemuck::cast(self.children), bytemuck::cast(*key));
+        (a ^ c) | (b ^ d) == 0
     }
 }
 
@@ -139,13 +141,18 @@ impl<L: Leaf> Arena<L> {
     }
 
     #[inline(always)]
+    pub(super) fn branches(&self) -> Items<'_, Branch> {
+        self.branches.values()
+    }
+
+    #[inline(always)]
     pub(super) fn branch(&self, id: Id) -> &Branch {
-        self.branches.get(id)
+        self.branches().get(id)
     }
 
     #[inline(always)]
     pub(super) fn leaf(&self, id: Id) -> &L {
-        self.leaves.get(id & !LEAF)
+        self.leaves.values().get(id & !LEAF)
     }
 
     /// Starts to load the children of some branches of this level.

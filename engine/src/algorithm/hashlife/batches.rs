@@ -6,11 +6,10 @@
 //! A thread claims the squares of its batch. Another that needs one of them does its other squares first, and then
 //! follows into the claimed one, where it finds smaller squares that are not claimed yet.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use super::arena::{EMPTY, Id, NO_SQUARE};
+use super::arena::{EMPTY, Id};
 use super::leaf::Leaf;
 use super::step::{Recursion, Unfinished};
 use crate::memory::recurse;
@@ -19,6 +18,8 @@ use crate::memory::recurse;
 pub(super) const LARGEST_BATCH: usize = 32;
 /// Squares this many levels above the leaves are work enough to be left to another thread.
 const LEVELS_TO_SHARE: u32 = 4;
+/// Added to a question while a thread is at work on it.
+const CLAIMED: u32 = 1 << 31;
 
 /// Some squares, and where on the stack their answers belong.
 #[derive(Default)]
@@ -79,21 +80,20 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         Ok(())
     }
 
-    /// Pushes the answers that are known, and the empty square for the others, which become pending.
+    /// Pushes the answers that are known, and any square for the others, which become pending.
     #[inline(always)]
     fn push_known(&mut self, count: usize, question: u32) {
         let (first, start) = (self.stack.len() - count, self.pending.len());
         self.stack.resize(first + 2 * count, EMPTY);
         self.pending.resize(start + count, 0);
-        let (arena, pending, mut unknown) = (&**self.member.arena, &mut self.pending[start..], 0);
+        let (branches, pending, mut unknown) = (self.member.arena.branches(), &mut self.pending[start..], 0);
         let (squares, answers) = self.stack[first..].split_at_mut(count);
         // Whether an answer is known cannot be foreseen, so this has no branch.
         for (place, (&id, slot)) in (first as u32..).zip(squares.iter().zip(answers)) {
-            let (asked, answer) = arena.branch(id).memo();
-            let is_known = (asked == question) & (answer != NO_SQUARE);
-            *slot = select_unpredictable(is_known, answer, EMPTY);
+            let (asked, answer) = branches.get(id).memo();
+            *slot = answer;
             pending[unknown] = place;
-            unknown += usize::from(!is_known & (id != EMPTY));
+            unknown += usize::from((asked != question) & (id != EMPTY));
         }
         self.pending.truncate(start + unknown);
     }
@@ -107,14 +107,14 @@ impl<L: Leaf> Recursion<'_, '_, L> {
             let place = self.pending[next] as usize;
             let branch = self.member.arena.branch(self.stack[place]);
             let (asked, answer) = branch.memo();
-            if asked == pass.question && answer != NO_SQUARE {
+            if asked == pass.question {
                 self.stack[place + pass.count] = answer;
-            } else if let Some(deferred) = pass.deferred.as_mut().filter(|_| asked == pass.question) {
+            } else if let Some(deferred) = pass.deferred.as_mut().filter(|_| asked == pass.question | CLAIMED) {
                 self.pending[*deferred] = place as u32;
                 *deferred += 1;
             } else {
                 // If two threads claim it at once, both compute it, and come to the same.
-                branch.remember(pass.question, NO_SQUARE);
+                branch.remember(pass.question | CLAIMED, EMPTY);
                 batch.squares[batch.length] = self.stack[place];
                 batch.places[batch.length] = (place + pass.count) as u32;
                 batch.length += 1;

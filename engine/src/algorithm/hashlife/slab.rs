@@ -35,25 +35,8 @@ impl<T: Zeroable> Slab<T> {
     }
 
     #[inline(always)]
-    fn place(&self, index: usize) -> NonNull<T> {
-        assert!(index < self.len());
-        // SAFETY: the index is in bounds.
-        unsafe { self.items.cast().add(index) }
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> &T {
-        // SAFETY: zeros are a valid item, and callers of `set` see to it that none is written while it is read.
-        unsafe { self.place(index).as_ref() }
-    }
-
-    /// # Safety
-    ///
-    /// Nobody may have a reference to this item, nor get one without synchronising with the caller afterwards.
-    #[inline(always)]
-    pub(super) unsafe fn set(&self, index: usize, item: T) {
-        // SAFETY: as required of the caller.
-        unsafe { self.place(index).write(item) }
+    pub(super) fn items(&self) -> Items<'_, T> {
+        Items { items: self.items, slab: PhantomData }
     }
 
     /// Makes room for at least `wanted` items, and keeps the first `used`.
@@ -65,5 +48,35 @@ impl<T: Zeroable> Slab<T> {
             *self = grown;
         }
         Ok(())
+    }
+}
+
+/// The items of a slab. A loop keeps this in registers, where it would read the slab's address anew after each atomic.
+pub(super) struct Items<'a, T> {
+    items: NonNull<[T]>,
+    slab: PhantomData<&'a T>,
+}
+
+impl<'a, T> Items<'a, T> {
+    #[inline(always)]
+    fn place(&self, index: usize) -> NonNull<T> {
+        assert!(index < self.items.len());
+        // SAFETY: the index is in bounds.
+        unsafe { self.items.cast().add(index) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, index: u32) -> &'a T {
+        // SAFETY: zeros are a valid item, and callers of `set` see to it that none is written while it is read.
+        unsafe { self.place(index as usize).as_ref() }
+    }
+
+    /// # Safety
+    ///
+    /// Nobody may have a reference to this item, nor get one without synchronising with the caller afterwards.
+    #[inline(always)]
+    pub(super) unsafe fn set(&self, index: u32, item: T) {
+        // SAFETY: as required of the caller.
+        unsafe { self.place(index as usize).write(item) }
     }
 }

@@ -157,10 +157,10 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
 
     /// Pushes nine overlapping squares of half the side for each square: its children, and five that straddle them.
     pub(super) fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
-        let arena = &**self.member.arena;
-        arena.prefetch_children(batch, level);
+        let branches = self.member.arena.branches();
+        self.member.arena.prefetch_children(batch, level);
         for &id in batch {
-            let [a, b, c, d] = arena.branch(id).children().map(|child| arena.branch(child).children());
+            let [a, b, c, d] = branches.get(id).children().map(|child| branches.get(child).children());
             self.quartets.extend([
                 [a[1], b[0], a[3], b[2]],
                 [a[2], a[3], c[0], c[1]],

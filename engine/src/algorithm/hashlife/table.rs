@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use bytemuck::Zeroable;
 
-use super::slab::Slab;
+use super::slab::{Items, Slab};
 use crate::Error;
 use crate::kernel::prefetch;
 
@@ -26,7 +26,19 @@ const BATCH: usize = 64;
 /// A search begins at a group of this many slots, and nearly always ends there. So it needs no branch.
 const GROUP: usize = 4;
 
-type Group = [AtomicU32; GROUP];
+/// Set in every slot that is taken, so that an empty one matches no tag.
+const TAKEN: u32 = 1 << 31;
+
+#[derive(Zeroable)]
+#[repr(align(16))]
+struct Group([AtomicU32; GROUP]);
+
+/// The group where the search for a hash begins, and the bits of the hash that its slot holds. `mask` has the bits of a
+/// slot that hold a number.
+#[inline(always)]
+fn place(hash: u64, mask: u32) -> (u32, u32) {
+    (hash as u32 & (mask / GROUP as u32), (hash >> 32) as u32 & !mask | TAKEN)
+}
 
 /// Searches grow long once two thirds of the slots are taken.
 fn is_too_full(values: usize, slots: usize) -> bool {
@@ -54,8 +66,8 @@ pub(super) trait Value: Zeroable + Send + Sync {
 #[derive(Default)]
 pub(super) struct Supply {
     numbers: Vec<u32>,
-    /// Room for a batch of searches, which would take long to clear for each.
-    hashes: Vec<u64>,
+    /// Room for a batch of searches, which would take long to clear for each: a key's hash, and its place in the batch.
+    searches: Vec<(u64, usize)>,
 }
 
 impl Supply {
@@ -113,10 +125,10 @@ impl<T: Value> Table<T> {
         Ok(Self { values: Slab::zeroed(FIRST_CAPACITY)?, groups: Slab::zeroed(FIRST_CAPACITY / GROUP)? })
     }
 
-    /// The number must have come from this table, and its value must not have been collected as garbage.
+    /// A number must have come from this table, and its value must not have been collected as garbage.
     #[inline(always)]
-    pub(super) fn get(&self, number: u32) -> &T {
-        self.values.get(number as usize)
+    pub(super) fn values(&self) -> Items<'_, T> {
+        self.values.items()
     }
 
     /// The bits of a slot that hold a number.
@@ -125,81 +137,75 @@ impl<T: Value> Table<T> {
         (self.groups.len() * GROUP - 1) as u32
     }
 
-    /// The group where the search for a hash begins, and the bits of the hash that its slot holds.
-    #[inline(always)]
-    fn place(&self, hash: u64) -> (usize, u32) {
-        (hash as usize & (self.groups.len() - 1), (hash >> 32) as u32 & !self.mask())
-    }
-
-    /// The slots in the order of a search.
-    #[inline(always)]
-    fn slots_from(&self, group: usize) -> impl Iterator<Item = &AtomicU32> {
-        (group..).flat_map(|group| self.groups.get(group & (self.groups.len() - 1)))
+    fn slots(&self) -> impl Iterator<Item = &AtomicU32> {
+        (0..self.groups.len() as u32).flat_map(|group| &self.groups.items().get(group).0)
     }
 
     /// Pushes the number of each key on `numbers`, and adds those that are new. The supply must be enough for all.
     ///
-    /// The slots of many keys are asked for together, and then the values that those point to.
+    /// The slots of many keys are asked for together, and then the values that those point to. Which keys go on to the
+    /// next stage cannot be foreseen, so no branch picks them.
     #[inline(always)]
     pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut Vec<u32>) {
-        let (mut missing, mask) = ([0u8; BATCH], self.mask());
-        supply.hashes.resize(BATCH, 0);
+        let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
+        supply.searches.resize(BATCH, (0, 0));
+        let searches = &mut supply.searches[..BATCH];
         for keys in keys.chunks(BATCH) {
-            let hashes = &mut supply.hashes[..keys.len()];
-            for (hash, key) in hashes.iter_mut().zip(keys) {
-                *hash = T::hash(key);
-                prefetch(self.groups.get(self.place(*hash).0));
+            let (mut found, mut occupied, mut missing) = ([0; BATCH], 0, 0);
+            for (at, key) in keys.iter().enumerate() {
+                let hash = T::hash(key);
+                prefetch(groups.get(place(hash, mask).0));
+                searches[occupied % BATCH] = (hash, at);
+                occupied += usize::from(!T::zeroed().has_key(key));
             }
-            let first = numbers.len();
-            numbers.extend(hashes.iter().map(|&hash| {
-                let (group, tag) = self.place(hash);
-                // Only a slot with the right tag comes out as low as a number. An empty one that does gives 0.
-                let lowest =
-                    self.groups.get(group).iter().map(|slot| (slot.load(Ordering::Acquire) ^ tag).wrapping_sub(1));
-                let lowest = lowest.fold(u32::MAX, u32::min);
-                let number = select_unpredictable(lowest < mask, lowest.wrapping_add(1), 0);
-                prefetch(self.get(number));
-                number
-            }));
-            let (numbers, mut count) = (&mut numbers[first..], 0);
-            for (at, (key, &number)) in keys.iter().zip(&*numbers).enumerate() {
-                missing[count % BATCH] = at as u8;
-                count += usize::from(!self.get(number).has_key(key));
+            for &(hash, at) in &searches[..occupied] {
+                let (group, tag) = place(hash, mask);
+                // Only a slot with the right tag comes out as low as a number.
+                let slots = groups.get(group).0.iter().map(|slot| slot.load(Ordering::Acquire) ^ tag);
+                let lowest = slots.fold(u32::MAX, u32::min);
+                found[at % BATCH] = select_unpredictable(lowest <= mask, lowest, 0);
+                prefetch(values.get(found[at % BATCH]));
             }
-            for at in missing[..count].iter().map(|&at| usize::from(at)) {
-                numbers[at] = self.intern(&keys[at], supply.hashes[at], supply, is_shared);
+            for index in 0..occupied {
+                let (hash, at) = searches[index];
+                searches[missing % BATCH] = (hash, at);
+                missing += usize::from(!values.get(found[at % BATCH]).has_key(&keys[at]));
             }
+            for &(hash, at) in &searches[..missing] {
+                found[at] = self.intern(&keys[at], hash, &mut supply.numbers, is_shared);
+            }
+            numbers.extend_from_slice(&found[..keys.len()]);
         }
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn intern(&self, key: &T::Key, hash: u64, supply: &mut Supply, is_shared: bool) -> u32 {
-        if self.get(0).has_key(key) {
-            return 0;
-        }
-        let (group, tag) = self.place(hash);
-        for slot in self.slots_from(group) {
-            let mut taken = slot.load(Ordering::Acquire);
-            if taken == 0 {
-                let number = supply.numbers.pop().expect("the supply is enough");
-                // SAFETY: the number was vacant and in this thread's supply, so others can learn it only from the slot.
-                unsafe { self.values.set(number as usize, T::new(key)) };
-                if !is_shared {
-                    slot.store(tag | number, Ordering::Release);
-                    return number;
+    fn intern(&self, key: &T::Key, hash: u64, vacant: &mut Vec<u32>, is_shared: bool) -> u32 {
+        let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
+        let (mut group, tag) = place(hash, mask);
+        loop {
+            for slot in &groups.get(group).0 {
+                let mut taken = slot.load(Ordering::Acquire);
+                if taken == 0 {
+                    let number = vacant.pop().expect("the supply is enough");
+                    // SAFETY: the number was in this thread's supply, so others can learn it only from the slot.
+                    unsafe { values.set(number, T::new(key)) };
+                    if !is_shared {
+                        slot.store(tag | number, Ordering::Release);
+                        return number;
+                    }
+                    match slot.compare_exchange(0, tag | number, Ordering::AcqRel, Ordering::Acquire) {
+                        Ok(_) => return number,
+                        Err(other) => taken = other,
+                    }
+                    vacant.push(number);
                 }
-                match slot.compare_exchange(0, tag | number, Ordering::AcqRel, Ordering::Acquire) {
-                    Ok(_) => return number,
-                    Err(other) => taken = other,
+                if taken ^ tag <= mask && values.get(taken ^ tag).has_key(key) {
+                    return taken ^ tag;
                 }
-                supply.numbers.push(number);
             }
-            if taken ^ tag <= self.mask() && self.get(taken ^ tag).has_key(key) {
-                return taken ^ tag;
-            }
+            group = (group + 1) & (mask / GROUP as u32);
         }
-        unreachable!("the slots go round for ever")
     }
 
     /// Whether it can hold this many values without growing.
@@ -222,7 +228,7 @@ impl<T: Value> Table<T> {
         if slots > self.groups.len() * GROUP {
             // Some numbers are vacant in the threads' supplies.
             let mut is_taken = vec![false; length];
-            for slot in self.slots_from(0).take(self.groups.len() * GROUP) {
+            for slot in self.slots() {
                 is_taken[(slot.load(Ordering::Relaxed) & self.mask()) as usize] = true;
             }
             self.groups = Slab::zeroed(slots / GROUP)?;
@@ -233,27 +239,27 @@ impl<T: Value> Table<T> {
 
     /// Enters the chosen values in an empty index.
     fn index(&mut self, chosen: &[bool]) {
+        let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
         // A batch of slots is asked for before any is needed.
         let mut batch = Vec::with_capacity(BATCH);
         for first in (1..chosen.len()).step_by(BATCH) {
-            let numbers = (first..chosen.len().min(first + BATCH)).filter(|&number| chosen[number]);
-            batch.extend(numbers.map(|number| (number as u32, self.place(T::hash(self.values.get(number).key())))));
-            batch.iter().for_each(|&(_, (group, _))| prefetch(self.groups.get(group)));
+            let numbers = (first..chosen.len().min(first + BATCH)).filter(|&number| chosen[number]).map(|at| at as u32);
+            batch.extend(numbers.map(|number| (number, place(T::hash(values.get(number).key()), mask))));
+            batch.iter().for_each(|&(_, (group, _))| prefetch(groups.get(group)));
             for (number, (mut group, tag)) in batch.drain(..) {
                 // A group fills from its first slot.
-                let taken =
-                    |group| self.groups.get(group).iter().filter(|slot| slot.load(Ordering::Relaxed) != 0).count();
+                let taken = |group| groups.get(group).0.iter().filter(|slot| slot.load(Ordering::Relaxed) != 0).count();
                 while taken(group) == GROUP {
-                    group = (group + 1) & (self.groups.len() - 1);
+                    group = (group + 1) & (mask / GROUP as u32);
                 }
-                self.groups.get(group)[taken(group)].store(tag | number, Ordering::Relaxed);
+                groups.get(group).0[taken(group)].store(tag | number, Ordering::Relaxed);
             }
         }
     }
 
     /// Forgets every value that is not marked. The others keep their numbers.
     pub(super) fn keep(&mut self, marked: &[bool], numbers: &mut Numbers) {
-        self.slots_from(0).take(self.groups.len() * GROUP).for_each(|slot| slot.store(0, Ordering::Relaxed));
+        self.slots().for_each(|slot| slot.store(0, Ordering::Relaxed));
         self.index(marked);
         numbers.free.clear();
         numbers.free.extend((1..numbers.length as u32).rev().filter(|&number| !marked[number as usize]));
