@@ -4,7 +4,8 @@
 //! line are added once, and the sum serves all three neighbourhoods that hold that line. That makes 19 operations of two
 //! inputs, or 8 of three. Two neighbourhoods that share two lines can share more, which makes 17, or 7.5.
 
-use super::{Circuit, Lanes, RowLayout};
+use super::{Circuit, Lanes, MAX_LANES, RowLayout};
+use crate::bits::Block;
 
 /// Three cells side by side, with their sums. The compiler drops whichever of these a circuit does not use.
 #[derive(Clone, Copy)]
@@ -30,8 +31,29 @@ impl<L: Lanes> Line<L> {
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
         let words = &words[..L::WORDS + 2];
-        let [before, middle, after] = [L::load(words), L::load(&words[1..]), L::load(&words[2..])];
+        Self::new([L::load(words), L::load(&words[1..]), L::load(&words[2..])])
+    }
+
+    #[inline(always)]
+    fn new([before, middle, after]: [L; 3]) -> Self {
         Self { cells: [before, middle, after], sum: add(before, after, middle), ends: [before ^ after, before & after] }
+    }
+
+    /// The cells of a vector, each with those on either side in its word.
+    #[inline(always)]
+    fn within(cells: L) -> Self {
+        Self::new([cells.up(), cells, cells.down()])
+    }
+
+    /// Its sum moves by a word: towards the last if `offset` is 0, and towards the first if it is 2.
+    #[inline(always)]
+    fn with_sum_moved(mut self, offset: usize) -> Self {
+        for sum in &mut self.sum {
+            let mut words = [0; MAX_LANES + 2];
+            sum.store(&mut words[1..]);
+            *sum = L::load(&words[offset..]);
+        }
+        self
     }
 
     /// The lines one bit to either side, within each word.
@@ -104,6 +126,36 @@ impl Circuit for Conway {
             next(&west, &column, &east).store(to);
             (from, to) = (&from[L::WORDS..], &mut to[L::WORDS..]);
         }
+    }
+
+    /// Each lane takes a strip of the rows, so that the row below is the next vector and the square stays in registers.
+    #[inline(always)]
+    fn advance_square<L: Lanes>(&mut self, rows: &[u64], generations: usize) -> Option<Block> {
+        const COUNT: usize = 64 / MAX_LANES;
+        // Narrower vectors would not fit the registers, and a few generations do not repay arranging the rows.
+        if L::WORDS < MAX_LANES || generations < 8 {
+            return None;
+        }
+        let (rows, mut vectors) = (&rows[..64], [L::splat(0); COUNT]);
+        for (at, vector) in vectors.iter_mut().enumerate() {
+            *vector = L::load(&std::array::from_fn::<_, MAX_LANES, _>(|lane| rows[lane * COUNT + at]));
+        }
+        for _ in 0..generations {
+            let (top, bottom) = (Line::within(vectors[0]), Line::within(vectors[COUNT - 1]));
+            let (mut first, mut upper) = (bottom.with_sum_moved(0), top);
+            for at in (0..COUNT - 2).step_by(2) {
+                let (lower, last) = (Line::within(vectors[at + 1]), Line::within(vectors[at + 2]));
+                [vectors[at], vectors[at + 1]] = next_pair(&first, &upper, &lower, &last);
+                (first, upper) = (lower, last);
+            }
+            [vectors[COUNT - 2], vectors[COUNT - 1]] = next_pair(&first, &upper, &bottom, &top.with_sum_moved(2));
+        }
+        let (mut square, mut words) = ([0; 64], [0; MAX_LANES]);
+        for (at, vector) in vectors.into_iter().enumerate() {
+            vector.store(&mut words);
+            (0..MAX_LANES).for_each(|lane| square[lane * COUNT + at] = words[lane]);
+        }
+        Some(square)
     }
 
     /// Walks down each column of vectors, so that the sums of the two rows above stay in registers.

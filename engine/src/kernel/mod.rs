@@ -25,6 +25,7 @@ use states::Method;
 pub(crate) use states::{Planes, Workspace};
 pub(crate) use window::{Rows, Window};
 
+use crate::bits::Block;
 use crate::rule::Parity;
 use crate::{Error, Rule};
 
@@ -44,6 +45,13 @@ pub(crate) struct RowLayout {
 pub(crate) trait Circuit {
     /// For rows of one word each, which are whole vectors. `from` has a row more at each end.
     fn step_words<L: Lanes>(&mut self, generation: usize, from: &[u64], to: &mut [u64]);
+
+    /// A square of 64 such rows after some generations, if the circuit has a quicker way than one at a time. Each spoils
+    /// one more cell along every edge.
+    #[inline(always)]
+    fn advance_square<L: Lanes>(&mut self, _rows: &[u64], _generations: usize) -> Option<Block> {
+        None
+    }
 
     /// For the rows of [`Kernel::for_rows`]. `from` has a row more at each end. Border words and padding are spoiled.
     fn step_rows<L: Lanes>(&mut self, generation: usize, layout: RowLayout, from: &[u64], to: &mut [u64]);

@@ -88,7 +88,7 @@ pub(super) struct Run<'a> {
     window: &'a mut Window,
     next: &'a mut Window,
     generation: usize,
-    /// The rows that a cell can have reached.
+    /// The rows that a cell can have reached, from the first step on.
     occupied: Range<usize>,
 }
 
@@ -101,10 +101,7 @@ impl<'a> Run<'a> {
                 rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
             }
         }
-        next.rows_mut().fill(0);
-        let rows = window.rows();
-        let ends = rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0));
-        Self { window, next, generation: 0, occupied: ends.map_or(0..0, |(top, bottom)| top..bottom + 1) }
+        Self { window, next, generation: 0, occupied: 0..0 }
     }
 
     #[inline(always)]
@@ -115,6 +112,12 @@ impl<'a> Run<'a> {
     /// Computes the next generation of some rows, which must be fewer each time.
     #[inline(always)]
     pub(super) fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, rows: Range<usize>) {
+        if self.generation == 0 {
+            self.next.rows_mut().fill(0);
+            let rows = self.window.rows();
+            let ends = rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0));
+            self.occupied = ends.map_or(0..0, |(top, bottom)| top..bottom + 1);
+        }
         self.occupied = self.occupied.start.saturating_sub(1)..self.occupied.end + 1;
         let first = self.occupied.start.max(rows.start);
         self.window.step::<L>(circuit, self.generation, first..self.occupied.end.min(rows.end).max(first), self.next);
@@ -125,11 +128,21 @@ impl<'a> Run<'a> {
     /// The middle in a generation up to 16. Only the rows that can still reach it are computed.
     #[inline(always)]
     pub(super) fn middle<L: Lanes>(mut self, circuit: &mut impl Circuit, generation: usize) -> BitLeaf {
+        if let Some(square) = circuit.advance_square::<L>(self.rows(), generation - self.generation) {
+            return middle_of(&square);
+        }
         for reach in (0..generation - self.generation).rev() {
             self.step::<L>(circuit, 16 - reach..48 + reach);
         }
-        std::array::from_fn(|y| (self.rows()[16 + y] >> 16) as u32)
+        middle_of(self.rows())
     }
+}
+
+#[inline(always)]
+fn middle_of(rows: &[u64]) -> BitLeaf {
+    let mut leaf = [0; 32];
+    leaf.iter_mut().zip(&rows[16..48]).for_each(|(cells, row)| *cells = (row >> 16) as u32);
+    leaf
 }
 
 /// The middle of four leaves after so many generations.
