@@ -186,7 +186,7 @@ impl PlaneSelector {
             let left = if is_beyond_tiles { f64::INFINITY } else { self.budget.left(horizon(remaining)) };
             if spent < left.min(LONGEST_LEAP) {
                 let slice = match self.hashing {
-                    Algorithm::HashLife => spent.max(SHORTEST_SLICE),
+                    Algorithm::HashLife => (spent / 2.0).max(SHORTEST_SLICE),
                     _ => (UNBROKEN_SHARE * left).min(LONGEST_LEAP - spent),
                 };
                 return (remaining.clone(), slice.min(left - spent));

@@ -44,7 +44,7 @@ const LEARNING: f64 = 0.75;
 /// Rough costs for each occupied square of 64x64: of a generation before any was timed, of a change of algorithm, and
 /// of the shortest trial, which is a change each way and one step.
 const GENERATION_PER_SQUARE: f64 = 50e-9;
-const CHANGE_PER_SQUARE: f64 = 2e-6;
+const CHANGE_PER_SQUARE: f64 = 4e-6;
 const TRIAL_PER_SQUARE: f64 = 12e-6;
 
 /// Some generations, and the time that they took.
@@ -120,7 +120,9 @@ impl TimeBudget {
     }
 
     pub(super) fn is_spent(&self, remaining: f64) -> bool {
-        let is_ahead = self.generation_on_hashlife.is_some_and(|seconds| seconds < self.generation_on_tiles);
+        // Until tiles have been timed their cost is a guess, and a change would be too dear for a small gain.
+        let to_beat = self.generation_on_tiles * if self.on_tiles.seconds == 0.0 { ON_A_PAR } else { 1.0 };
+        let is_ahead = self.generation_on_hashlife.is_some_and(|seconds| seconds < to_beat);
         self.left(remaining) <= 0.0 && !(self.is_promising && is_ahead)
     }
 

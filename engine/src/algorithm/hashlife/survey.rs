@@ -11,8 +11,8 @@ const FEWEST_SAMPLED: usize = 16;
 const MOST_SAMPLED: usize = 128;
 const FEW: usize = 4;
 const PARTS_SAMPLED: usize = 12;
-/// With fewer new branches than this, the look would take a notable share of the time that they did.
-const FEWEST_BRANCHES: usize = 30_000;
+/// With fewer new branches than this, the run may be over before a change of algorithm has paid.
+const FEWEST_BRANCHES: usize = 100_000;
 
 impl<L: Leaf> Arena<L> {
     /// Some occupied square of four leaves within a branch.
