@@ -48,8 +48,10 @@ fn check(page: &str) {
 
 #[test]
 fn the_manual_tells_the_truth() {
-    check("README.md");
-    for page in ["analysis", "commands", "formats", "recipes", "rules", "searches"] {
-        check(&format!("docs/{page}.md"));
-    }
+    std::thread::scope(|scope| {
+        scope.spawn(|| check("README.md"));
+        for page in ["analysis", "commands", "formats", "recipes", "rules", "searches"] {
+            scope.spawn(move || check(&format!("docs/{page}.md")));
+        }
+    });
 }

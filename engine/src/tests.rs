@@ -88,7 +88,7 @@ fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
     let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
     let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
     while universe.generation().is_zero() {
-        let mut questions = 0..3;
+        let mut questions = 0..12;
         universe.advance_while(1024, |_| questions.next().is_some()).unwrap();
         tries += 1;
     }
