@@ -230,7 +230,7 @@ impl Editor {
         if self.tab().file() != file || self.feedback().question().is_some() {
             self.pointer.end_gesture();
         }
-        self.floating.discard_if_too_many_planes(self.context.tab.world().rule());
+        self.floating.notice_rule(self.context.tab.world().rule());
         self.context.notice_changes();
         self.fits.tick(&mut self.context, &mut self.floating);
         result

@@ -97,6 +97,17 @@ fn unsaved_work_is_offered_back_after_a_crash() {
     assert!(next.another(None).editor.storage().offer().is_none());
 }
 
+#[test]
+fn a_slot_that_changes_again_is_kept_again() {
+    let mut fixture = Fixture::new();
+    for script in ["i Z Ctrl+Z", "i Right i Z Ctrl+Z Ctrl+Z"] {
+        let Editor { storage, context, .. } = &mut fixture.run(script).editor;
+        assert!(storage.tick(context, Instant::now()).is_some(), "{script}");
+        storage.keep_unsaved_work_now(context).unwrap();
+        assert!(storage.tick(context, Instant::now()).is_none(), "{script}");
+    }
+}
+
 /// An editor that has found these files of its own, and has restored the work.
 fn with_own_files(recovery: &str, settings: &str) -> Fixture {
     let fixture = Fixture::new();

@@ -71,3 +71,14 @@ fn a_rule_of_two_states_is_drawn_in_whatever_state_was_chosen_before() {
     fixture.editor.send(Action::SetRule("Life".parse().unwrap()));
     assert_eq!(fixture.run("5 @3,3>5,3").population(), 4);
 }
+
+#[test]
+fn a_ghost_outlasts_a_change_of_rule_only_if_its_states_do() {
+    for (cells, stays) in [("AB", true), ("AC", false)] {
+        let mut fixture = Fixture::new();
+        fs::write(fixture.path("wire.rle"), format!("x = 2, y = 1, rule = WireWorld\n{cells}!\n")).unwrap();
+        fixture = fixture.another(Some("wire.rle"));
+        fixture.run("Ctrl+A Ctrl+C Ctrl+V").editor.send(Action::SetRule("/2/3".parse().unwrap()));
+        assert_eq!(fixture.editor.floating.ghost().is_some(), stays, "{cells}");
+    }
+}

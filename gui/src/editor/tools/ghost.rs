@@ -127,6 +127,8 @@ pub(crate) struct Floating {
     mode: PasteMode,
     /// Whether it stays where it is when the pointer moves.
     is_pinned: bool,
+    /// The number of states that the board's rule had when it was last seen.
+    states: usize,
 }
 
 /// Asks whether to enlarge the board, if a ghost with these bounds is too large for it.
@@ -209,9 +211,13 @@ impl Floating {
         self.ghost.take().is_some()
     }
 
-    /// Discards a ghost whose states need more binary digits than those of the rule, as they may once that has changed.
-    pub(in crate::editor) fn discard_if_too_many_planes(&mut self, rule: &Rule) {
-        self.ghost.take_if(|ghost| 1 << (ghost.offsets.planes().len() - 1) >= rule.states());
+    /// Discards the ghost if the board's rule has changed to one that lacks a state of it.
+    pub(in crate::editor) fn notice_rule(&mut self, rule: &Rule) {
+        if std::mem::replace(&mut self.states, rule.states()) > rule.states() {
+            let empty = World::default().with_rule(rule.clone());
+            let is_kept = |phase: &States| empty.clone().with_states(phase.clone()).states() == phase;
+            self.ghost.take_if(|ghost| !ghost.earlier.iter().chain([&ghost.offsets]).all(is_kept));
+        }
     }
 
     /// Moves the ghost to where `to` says, from where it is. Returns whether there is one.
