@@ -27,6 +27,12 @@ fn search_result_2() {
 }
 
 #[test]
+fn unsettled_soups_come_in_order_however_they_were_stored() {
+    let stored = include_str!("../fixtures/search-2.ron").replace("unsettled: [", "unsettled: [12, 3,");
+    assert_eq!(lifeboard_formats::read_hauls(stored.as_bytes()).unwrap()[0].unsettled, [3, 9, 12]);
+}
+
+#[test]
 fn a_later_version_is_refused() {
     let error = lifeboard_formats::Workspace::read(&b"Workspace(version: 2, drawers: [])"[..]).unwrap_err();
     assert_snapshot!(error, @"this file has version 2, and this Lifeboard knows only 1; a newer one can read it");

@@ -157,6 +157,7 @@ impl StoredSearch {
         let mut haul = Haul::new(search);
         haul.progress = self.progress;
         haul.unsettled = self.unsettled;
+        haul.unsettled.sort_unstable();
         haul.objects = tallies(self.objects)?;
         haul.growing = tallies(self.growing)?;
         for (soup, lifespan, population) in self.longest {
