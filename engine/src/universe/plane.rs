@@ -24,6 +24,8 @@ const MUCH_IN_STREAMS: f64 = 0.45;
 const REPETITIVE: f64 = 200.0;
 /// A pattern is dying down if its population falls below this share of the first.
 const DYING_DOWN: f64 = 0.7;
+/// It is not, once it has spread over twice its first squares and this many more: a replicator's population falls too.
+const SQUARES_AROUND: f64 = 64.0;
 /// A pattern of fewer cells than this has a short period, if any.
 const SMALLEST_MACHINE: f64 = 200.0;
 /// More generations than this count as this many, which keeps the budget finite.
@@ -164,10 +166,11 @@ impl PlaneSelector {
             self.counts += 1;
             self.dying_down = backend.population().to_f64() < DYING_DOWN * self.first_population;
         }
-        let remaining = Count(&remaining.0 - &step.0);
+        let (remaining, squares) = (Count(&remaining.0 - &step.0), backend.occupied_squares());
+        self.dying_down &= squares < 2.0 * self.first_squares + SQUARES_AROUND;
         if let Some(generations) = &mut self.until_trial {
             *generations -= step.saturating_u64();
-        } else if self.budget.after_tiles(batch, backend.occupied_squares(), self.dying_down, horizon(&remaining)) {
+        } else if self.budget.after_tiles(batch, squares, self.dying_down, horizon(&remaining)) {
             let exponent = step.saturating_u64().saturating_mul(2).checked_ilog2().unwrap_or(0);
             self.exponent = self.exponent.max(exponent.into());
             self.until_trial = Some(Count(remaining.0 % (1u64 << exponent)).saturating_u64());
