@@ -78,6 +78,11 @@ pub(crate) trait Stepper: Send + Sync {
         None
     }
 
+    /// Goes on as StreamLife with all that it has learnt, and returns whether it can.
+    fn turn_to_streams(&mut self) -> bool {
+        false
+    }
+
     /// Itself as a reusable cache, if it is one.
     fn as_cache(&mut self) -> Option<&mut dyn Cache> {
         None

@@ -159,6 +159,12 @@ impl Backend {
         if self.algorithm() == Some(algorithm) {
             return Ok(());
         }
+        if let (Algorithm::StreamLife, Cells::Running(started, _)) = (algorithm, &mut self.cells)
+            && started.stepper.turn_to_streams()
+        {
+            started.algorithm = algorithm;
+            return Ok(());
+        }
         let states = self.states()?;
         self.stop_with(states.clone());
         let mut idle = self.idle_cache.take_if(|idle| idle.algorithm == algorithm);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::motion::FindShips;
+use super::step::PushResults;
 use super::table::{Value, fold};
 use crate::bits::{self, Block};
 use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, Window, Workspace};
@@ -13,6 +14,8 @@ use crate::rule::Parity;
 pub(super) trait Leaf: Value<Key = Self> + Copy {
     /// It is 2^LEVEL cells on a side.
     const LEVEL: u32;
+    /// StreamLife's recursion, if it serves such leaves.
+    const STREAMS: Option<PushResults<Self>> = None;
     /// Room for computing.
     type Scratch: Default;
 
@@ -164,6 +167,7 @@ impl Job for Middle<'_> {
 
 impl Leaf for BitLeaf {
     const LEVEL: u32 = 5;
+    const STREAMS: Option<PushResults<Self>> = Some(|this, count, level| this.push_results_of_pairs(count, level));
     type Scratch = [Window; 2];
 
     fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {

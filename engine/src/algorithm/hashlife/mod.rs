@@ -42,25 +42,21 @@ use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States
 pub(super) const ENTRY_FOR_BITS: Entry = Entry {
     algorithm: Algorithm::HashLife,
     obstacle: |rule, axes| obstacle(rule, axes).or(unless_binary(rule)),
-    start: |states, setup| {
-        Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?))
-    },
+    start: |states, setup| Ok(Box::new(HashLife::<BitLeaf>::new(states, setup)?)),
 };
 
 pub(super) const ENTRY_FOR_STATES: Entry = Entry {
     algorithm: Algorithm::HashLife,
     obstacle,
-    start: |states, setup| {
-        Ok(Box::new(HashLife::<StateLeaf>::new(states, setup, |this, count, level| this.push_results(count, level))?))
-    },
+    start: |states, setup| Ok(Box::new(HashLife::<StateLeaf>::new(states, setup)?)),
 };
 
 pub(super) const ENTRY_FOR_STREAMS: Entry = Entry {
     algorithm: Algorithm::StreamLife,
     start: |states, setup| {
-        Ok(Box::new(HashLife::<BitLeaf>::new(states, setup, |this, count, level| {
-            this.push_results_of_pairs(count, level)
-        })?))
+        let mut hashlife = HashLife::<BitLeaf>::new(states, setup)?;
+        hashlife.turn_to_streams();
+        Ok(Box::new(hashlife))
     },
     ..ENTRY_FOR_BITS
 };
@@ -102,12 +98,12 @@ fn half_diagonal(level: u32) -> Point {
 }
 
 impl<L: Leaf> HashLife<L> {
-    fn new(states: &States, setup: &Setup, push_results: PushResults<L>) -> Result<Self, Error> {
+    fn new(states: &States, setup: &Setup) -> Result<Self, Error> {
         let arena = Arena::new(setup.memory)?;
         let mut hashlife = Self {
             arena,
             roots: [EMPTY; 2],
-            push_results,
+            push_results: |this, count, level| this.push_results(count, level),
             level: LOWEST_ROOT,
             surveyed: 0,
             centre: Point::default(),
@@ -293,6 +289,10 @@ impl<L: Leaf> Stepper for HashLife<L> {
 
     fn share_in_streams(&mut self, parity: Parity) -> Option<f64> {
         self.arena.share_in_streams(&mut self.surveyed, &self.kernel, parity)
+    }
+
+    fn turn_to_streams(&mut self) -> bool {
+        L::STREAMS.map(|push_results| self.push_results = push_results).is_some()
     }
 
     fn as_cache(&mut self) -> Option<&mut dyn Cache> {

@@ -7,11 +7,11 @@ use crate::kernel::Kernel;
 use crate::rule::Parity;
 
 /// Branches are sampled up to the most only while more than one in so few is found.
-const FEWEST_SAMPLED: usize = 16;
+const FEWEST_SAMPLED: usize = 32;
 const MOST_SAMPLED: usize = 128;
 const FEW: usize = 4;
 const PARTS_SAMPLED: usize = 12;
-/// With fewer new branches than this, the run may be over before a change of algorithm has paid.
+/// With fewer branches than this, the run may be over before a change of algorithm has paid.
 const FEWEST_BRANCHES: usize = 100_000;
 
 impl<L: Leaf> Arena<L> {
@@ -44,7 +44,7 @@ impl<L: Leaf> Arena<L> {
     /// The share of such branches among those made since `surveyed` had been, which it moves up.
     pub(super) fn share_in_streams(&self, surveyed: &mut usize, kernel: &Kernel, parity: Parity) -> Option<f64> {
         let new = *surveyed..self.branches_in_order()?;
-        if new.len() < FEWEST_BRANCHES.max(new.start / 2) {
+        if new.end < FEWEST_BRANCHES || new.len() < new.start / 3 {
             return None;
         }
         *surveyed = new.end;
