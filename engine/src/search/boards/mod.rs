@@ -9,7 +9,7 @@ mod step;
 
 use std::ops::Range;
 
-use step::{List, Step};
+use step::{Borders, List, Step};
 
 use crate::Error;
 use crate::analysis::Bitmap;
@@ -88,12 +88,21 @@ pub(super) struct Boards {
     used: Strips,
     changes: [u64; BOARDS],
     list: List,
+    borders: Borders,
 }
 
 impl Boards {
     pub(super) fn new(kernel: Kernel) -> Result<Self, Error> {
         let phases = Buffer::zeroed(2 * ROWS)?;
-        Ok(Self { kernel, phases, awake: [0; _], used: [0; _], changes: [0; _], list: [Default::default(); _] })
+        Ok(Self {
+            kernel,
+            phases,
+            awake: [0; _],
+            used: [0; _],
+            changes: [0; _],
+            list: [Default::default(); _],
+            borders: [0; _],
+        })
     }
 
     pub(super) fn clear(&mut self, board: usize) {
@@ -122,9 +131,10 @@ impl Boards {
     /// Advances every board by a multiple of four generations, from 4 to 24.
     pub(super) fn advance(&mut self, generations: u64) {
         debug_assert!(generations.is_multiple_of(HALO as u64) && (1..=SAFE_GENERATIONS as u64).contains(&generations));
-        let Self { kernel, phases, awake, used, changes, list } = self;
+        let Self { kernel, phases, awake, used, changes, list, borders } = self;
         let [even, odd] = phases.as_chunks_mut().0 else { unreachable!("there are two phases") };
-        *changes = kernel.run(Parity::Even, Step { even, odd, awake, used, list, steps: generations as usize / HALO });
+        let steps = generations as usize / HALO;
+        *changes = kernel.run(Parity::Even, Step { even, odd, awake, used, list, borders, steps });
     }
 
     /// The number of cells that are not as they were two generations ago.

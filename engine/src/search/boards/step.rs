@@ -57,12 +57,17 @@ impl Place {
 /// Room for every band.
 pub(super) type List = [Place; STRIPS * BANDS_PER_STRIP];
 
+/// Room for the rows above and below every run of bands, counted from [`FIRST_BORDER`].
+pub(super) type Borders = [u16; STRIPS * BANDS_PER_STRIP + 2];
+const FIRST_BORDER: usize = STRIDE;
+
 pub(super) struct Step<'a> {
     pub(super) even: &'a mut Rows,
     pub(super) odd: &'a mut Rows,
     pub(super) awake: &'a mut Strips,
     pub(super) used: &'a mut Strips,
     pub(super) list: &'a mut List,
+    pub(super) borders: &'a mut Borders,
     pub(super) steps: usize,
 }
 
@@ -115,21 +120,32 @@ fn fetch_halos<const COUNT: usize>(rows: &mut Rows, at: usize) {
     rows[at..][..COUNT].copy_from_slice(&own);
 }
 
+/// Fetches the halos of some bands, and returns the rows above and below each run of them.
+#[inline(always)]
+fn fetch_halos_of_bands<'a>(rows: &mut Rows, list: &[Place], borders: &'a mut Borders) -> &'a [u16] {
+    let (mut count, mut end) = (0, FIRST_BORDER);
+    for place in list {
+        fetch_halos::<BAND_HEIGHT>(rows, place.address());
+        // Where a run ends cannot be foreseen, so this has no branch.
+        borders[count..][..2].copy_from_slice(&[end, place.address() - 1].map(|row| (row - FIRST_BORDER) as u16));
+        count += 2 * usize::from(place.address() != end);
+        end = place.address() + BAND_HEIGHT;
+    }
+    borders[count] = (end - FIRST_BORDER) as u16;
+    // No run ends before the first.
+    &borders[1..=count]
+}
+
 impl Step<'_> {
     /// Tells `note` of the cells of each band that are not as they were two generations ago.
     #[inline(always)]
     fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, mut note: impl FnMut(Place, [u64; BAND_HEIGHT])) {
         let (even, odd) = (&mut *self.even, &mut *self.odd);
         let list = list::<L>(self.awake, self.list);
-        for place in list {
-            fetch_halos::<BAND_HEIGHT>(even, place.address());
-        }
-        // The rows next to a band may be asleep, and are then read in both phases.
-        for place in list {
-            for row in [place.address() - 1, place.address() + BAND_HEIGHT] {
-                fetch_halos::<1>(even, row);
-                fetch_halos::<1>(odd, row);
-            }
+        // The rows above and below a run of bands are asleep, and are read in both phases.
+        for &row in fetch_halos_of_bands(even, list, self.borders) {
+            fetch_halos::<1>(even, usize::from(row) + FIRST_BORDER);
+            fetch_halos::<1>(odd, usize::from(row) + FIRST_BORDER);
         }
         for generation in 0..HALO - 1 {
             let (from, to) = if generation % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
