@@ -108,8 +108,8 @@ impl<'a> Run<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn rows(&self) -> &[u64] {
-        self.window.rows()
+    pub(super) fn rows(&self) -> &Block {
+        self.window.rows().try_into().expect("a window has 64 rows")
     }
 
     /// Computes the next generation of some rows, which must be fewer each time.

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::leaf::{BitLeaf, Run};
-use crate::bits;
+use crate::bits::{self, Block};
 use crate::kernel::{Circuit, Job, Lanes};
 
 const PERIOD: usize = 4;
@@ -36,18 +36,8 @@ fn across(axis: usize, x: i32, y: i32) -> i32 {
     x * down.signum() - y * right.signum()
 }
 
-/// Rows of cells, with empty ones above and below, so that any shift finds rows.
-type Rows = [u64; 64 + 2 * SPARE_ROWS];
-const SPARE_ROWS: usize = 8;
 /// A cell is taken for part of a spaceship if all that is this near moves as one.
 const NEAR: usize = 3;
-
-/// The 64 rows after a shift.
-#[inline(always)]
-fn shifted(rows: &Rows, (right, down): (i32, i32)) -> impl Iterator<Item = u64> {
-    let rows = &rows[(SPARE_ROWS as i32 - down) as usize..][..64];
-    rows.iter().map(move |row| row << right.max(0) >> (-right).max(0))
-}
 
 #[inline(always)]
 fn columns(margin: usize) -> u64 {
@@ -56,31 +46,30 @@ fn columns(margin: usize) -> u64 {
 
 /// The first generations of a square of four leaves. Each is wrong in as many cells along the edges as its number.
 struct Phases {
-    first: Rows,
-    last: Rows,
+    first: Block,
+    last: Block,
     /// The cells that are rightly alive in any phase before the last.
-    ever_alive: [u64; 64],
+    ever_alive: Block,
 }
 
 impl Phases {
     /// Takes a window from generation 0 to the last phase.
     #[inline(always)]
     fn of<L: Lanes>(run: &mut Run, circuit: &mut impl Circuit) -> Self {
-        let mut phases = Self { first: [0; _], last: [0; _], ever_alive: [0; _] };
-        phases.first[SPARE_ROWS..][..64].copy_from_slice(run.rows());
+        let (first, mut ever_alive) = (*run.rows(), [0; 64]);
         for phase in 0..PERIOD {
-            let rows = phases.ever_alive[phase..64 - phase].iter_mut().zip(&run.rows()[phase..]);
+            let rows = ever_alive[phase..64 - phase].iter_mut().zip(&run.rows()[phase..]);
             rows.for_each(|(ever_alive, row)| *ever_alive |= row & columns(phase));
             run.step::<L>(circuit, phase + 1..63 - phase);
         }
-        phases.last[SPARE_ROWS..][..64].copy_from_slice(run.rows());
-        phases
+        Self { first, last: *run.rows(), ever_alive }
     }
 
-    /// The cells in which the last phase is not the first, shifted.
+    /// The cells of some rows in which the last phase is not the first, shifted.
     #[inline(always)]
-    fn differences(&self, shift: (i32, i32)) -> impl Iterator<Item = u64> {
-        shifted(&self.first, shift).zip(&self.last[SPARE_ROWS..]).map(|(moved, row)| moved ^ row)
+    fn differences(&self, (right, down): (i32, i32), top: usize, count: usize) -> impl Iterator<Item = u64> {
+        let (first, last) = (&self.first[(top as i32 - down) as usize..][..count], &self.last[top..][..count]);
+        first.iter().zip(last).map(move |(first, last)| (first << right.max(0) >> (-right).max(0)) ^ last)
     }
 
     #[inline(always)]
@@ -88,7 +77,7 @@ impl Phases {
         let mut motion = Motion::default();
         for (axis, (right, down)) in AXES.into_iter().enumerate() {
             let moves = |shift| {
-                let rows = self.differences(shift).take(64 - PERIOD).skip(PERIOD);
+                let rows = self.differences(shift, PERIOD, 64 - 2 * PERIOD);
                 rows.fold(0, |all, row| all | row) & columns(PERIOD) == 0
             };
             let directions = u128::from(moves((right, down))) | u128::from(moves((-right, -down))) << AXES.len();
@@ -103,17 +92,17 @@ impl Phases {
         motion
     }
 
-    /// The cells of the last phase that seem to be spaceships with this shift. It is only a guess, which may cost time
-    /// but cannot change a result.
+    /// The cells of so many rows of the last phase, from `top` on, that seem to be spaceships with this shift. It is only
+    /// a guess, which may cost time but cannot change a result.
     #[inline(always)]
-    fn ships(&self, shift: (i32, i32)) -> Rows {
-        let (mut beside, mut ships): (Rows, Rows) = ([0; _], [0; _]);
-        for (beside, row) in beside[SPARE_ROWS..].iter_mut().zip(self.differences(shift)) {
-            let three = row << 1 | row | row >> 1;
-            *beside = three << (NEAR - 1) | three | three >> (NEAR - 1);
-        }
-        for y in SPARE_ROWS..SPARE_ROWS + 64 {
-            ships[y] = self.last[y] & !(0..2 * NEAR + 1).fold(0, |all, row| all | beside[y - NEAR + row]);
+    fn ships<const ROWS: usize>(&self, shift: (i32, i32), top: usize) -> [u64; ROWS] {
+        let (mut differing, mut ships) = ([0; 64], [0; ROWS]);
+        let rows = self.differences(shift, top - NEAR, ROWS + 2 * NEAR);
+        differing.iter_mut().zip(rows).for_each(|(differing, row)| *differing = row);
+        for (y, (ships, row)) in ships.iter_mut().zip(&self.last[top..][..ROWS]).enumerate() {
+            let column = differing[y..=y + 2 * NEAR].iter().fold(0, |all, row| all | row);
+            let three = column << 1 | column | column >> 1;
+            *ships = row & !(three << (NEAR - 1) | three | three >> (NEAR - 1));
         }
         ships
     }
@@ -145,9 +134,12 @@ impl Job for Part<'_> {
         if let Some(periods) = (generations / PERIOD).checked_sub(1).map(|periods| periods as i32) {
             let phases = Phases::of::<L>(&mut run, circuit);
             for (right, down) in AXES {
-                let ships = phases.ships((-right, -down));
-                let later = shifted(&ships, (-right * periods, -down * periods));
-                backward.iter_mut().zip(later.skip(16)).for_each(|(cells, row)| *cells |= (row >> 16) as u32);
+                // Those that will be in the middle are this far from it now.
+                let ships = phases.ships::<32>((-right, -down), (16 + down * periods) as usize);
+                backward
+                    .iter_mut()
+                    .zip(ships)
+                    .for_each(|(cells, row)| *cells |= (row >> (16 + right * periods)) as u32);
             }
         }
         let all = run.middle::<L>(circuit, generations);
@@ -165,11 +157,11 @@ impl Job for FindShips<'_> {
     fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) -> [bool; 3] {
         const MARGIN: usize = 2 * PERIOD + NEAR;
         let phases = Phases::of::<L>(&mut self.0, circuit);
-        let is_occupied =
-            |rows: &Rows| rows[SPARE_ROWS..][MARGIN..64 - MARGIN].iter().any(|row| row & columns(MARGIN) != 0);
-        let mut rest = phases.last;
+        const ROWS: usize = 64 - 2 * MARGIN;
+        let is_occupied = |rows: &[u64; ROWS]| rows.iter().any(|row| row & columns(MARGIN) != 0);
+        let mut rest = std::array::from_fn(|y| phases.last[MARGIN + y]);
         let [forward, backward] = [1, -1].map(|way| {
-            let ships = AXES.map(|(right, down)| phases.ships((way * right, way * down)));
+            let ships = AXES.map(|(right, down)| phases.ships::<ROWS>((way * right, way * down), MARGIN));
             ships.iter().for_each(|ships| rest.iter_mut().zip(ships).for_each(|(rest, ships)| *rest &= !ships));
             ships.iter().any(is_occupied)
         });

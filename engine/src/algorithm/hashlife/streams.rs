@@ -113,10 +113,10 @@ impl Recursion<'_, '_, BitLeaf> {
         self.push_parted(&apart[..count]);
         self.push_results(2 * count, level)?;
         let results = self.stack.len() - 2 * count;
+        self.push_parted(&mixed[..length]);
         if level == LOWEST {
-            self.of_mixed_leaves(&mixed[..length])?;
+            self.of_mixed_leaves(length)?;
         } else if length > 0 {
-            self.push_parted(&mixed[..length]);
             let mut parted = [EMPTY; 2 * LARGEST_BATCH];
             parted[..2 * length].copy_from_slice(&self.stack[self.stack.len() - 2 * length..]);
             self.of_branches(&parted[..2 * length], level, Self::push_results_of_pairs)?;
@@ -136,21 +136,23 @@ impl Recursion<'_, '_, BitLeaf> {
         Ok(self.push_quartets()?)
     }
 
-    /// Runs each pair of the lowest level as one. It pushes the first leaf of each result, and then the second of each.
-    fn of_mixed_leaves(&mut self, pairs: &[Id]) -> Result<(), Error> {
+    /// Runs each of so many parted pairs of the lowest level as one, and pushes their results, parted too.
+    fn of_mixed_leaves(&mut self, count: usize) -> Result<(), Error> {
         let (arena, Step { kernel, exponent, parity }) = (&**self.member.arena, self.step);
         let generations = 1 << exponent.min(BitLeaf::LEVEL - 1);
-        self.leaves.resize(2 * pairs.len(), BitLeaf::default());
-        for (at, &id) in pairs.iter().enumerate() {
-            let [first, second] = [0, 1].map(|side| arena.branch(arena.branch(id).children()[side]).children());
+        let squares = &self.stack[self.stack.len() - 2 * count..];
+        arena.prefetch_children(squares, LOWEST);
+        self.leaves.resize(2 * count, BitLeaf::default());
+        for at in 0..count {
+            let [first, second] = [at, count + at].map(|at| arena.branch(squares[at]).children());
             let leaves: [BitLeaf; 4] = std::array::from_fn(|quarter| {
                 let (first, second) = (arena.leaf(first[quarter]), arena.leaf(second[quarter]));
                 std::array::from_fn(|y| first[y] | second[y])
             });
             let part = Part(Run::new(leaves.each_ref(), &mut self.scratch), generations);
-            [self.leaves[at], self.leaves[pairs.len() + at]] = kernel.run(parity, part);
+            [self.leaves[at], self.leaves[count + at]] = kernel.run(parity, part);
         }
-        self.since_poll += pairs.len() as u32 * (COST_OF_PARTING + BitLeaf::cost(kernel));
+        self.since_poll += count as u32 * (COST_OF_PARTING + BitLeaf::cost(kernel));
         self.push_leaves()
     }
 
@@ -181,6 +183,7 @@ impl Recursion<'_, '_, BitLeaf> {
         self.poll()?;
         if level == LOWEST {
             let (arena, Step { kernel, parity, .. }) = (&**self.member.arena, self.step);
+            arena.prefetch_children(batch, level);
             for &id in batch {
                 let leaves = arena.branch(id).children().map(|id| arena.leaf(id));
                 self.leaves.push(bytemuck::cast(kernel.run(parity, FindMotion(Run::new(leaves, &mut self.scratch)))));
