@@ -88,12 +88,7 @@ impl Haul {
         tuning: &Tuning,
         keep_going: impl FnMut(&Haul) -> bool,
     ) -> Result<(), Error> {
-        let world = World::default().with_rule(self.search.rule.clone());
-        let unmarked = |cells: &States| {
-            let world = world.clone().with_states(cells.clone());
-            world.without_markers().unwrap_or(world).states().clone()
-        };
-        let soups: &Vec<_> = &soups.iter().map(|(number, cells)| (*number, unmarked(cells))).collect();
+        let world = &World::default().with_rule(self.search.rule.clone());
         let before = self.soups();
         self.search = Search {
             soups: before + soups.len() as u64,
@@ -101,7 +96,7 @@ impl Haul {
             symmetry: None,
             ..self.search.clone()
         };
-        let result = self.run_from(Source::Supplied { first: before, soups }, 1, tuning, keep_going);
+        let result = self.run_from(Source::Supplied { first: before, soups, world }, 1, tuning, keep_going);
         self.search.soups = self.soups();
         result
     }

@@ -6,7 +6,7 @@ use super::{Search, SoupSymmetry};
 use crate::analysis::cells_of;
 use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
-use crate::{Count, Error, Point, Rect, States};
+use crate::{Count, Error, Point, Rect, States, World};
 
 /// Where the soups of a search come from. Each has a place, which counts from 0, and a number that it goes by.
 #[derive(Clone, Copy)]
@@ -16,6 +16,8 @@ pub(super) enum Source<'a> {
     Supplied {
         first: u64,
         soups: &'a [(u64, States)],
+        /// Has the search's rule, which says what their states mean.
+        world: &'a World,
     },
 }
 
@@ -23,7 +25,7 @@ impl Source<'_> {
     pub(super) fn number(self, place: u64) -> u64 {
         match self {
             Self::Ids(..) => place,
-            Self::Supplied { first, soups } => soups[(place - first) as usize].0,
+            Self::Supplied { first, soups, .. } => soups[(place - first) as usize].0,
         }
     }
 
@@ -36,8 +38,10 @@ impl Source<'_> {
                 cells.iter_mut().for_each(|cell| *cell = *cell + (ROOM.middle() - area.middle()));
                 Soup::Made(cells)
             }
-            Self::Supplied { first, soups } => {
-                let (_, cells) = &soups[(place - first) as usize];
+            Self::Supplied { first, soups, world } => {
+                let world = world.clone().with_states(soups[(place - first) as usize].1.clone());
+                let world = world.without_markers().unwrap_or(world);
+                let cells = world.states();
                 let Rect { corner, width, height } = cells.pattern().bounds().unwrap_or_default();
                 let [x, y] = [width, height].map(|length| Count(length.0 / 2u8));
                 Soup::Supplied(cells.shift(&(&ROOM.middle().point() - &(&corner + &Point::new(x, y)))))
