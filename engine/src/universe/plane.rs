@@ -242,7 +242,7 @@ mod tests {
 
     use super::*;
     use crate::events::{Event, happened};
-    use crate::{Pattern, Tuning, World};
+    use crate::{Pattern, Tuning, Universe, World};
 
     thread_local! {
         static NOW: Cell<f64> = const { Cell::new(0.0) };
@@ -274,5 +274,22 @@ mod tests {
     fn the_clock_decides_between_tiles_and_hashlife() {
         assert!(generations_on_hashlife(1e-6) > 25_000);
         assert!(generations_on_hashlife(100.0) < 100);
+    }
+
+    #[test]
+    fn a_replicator_seems_to_die_down_only_until_it_has_spread() {
+        let replicator: Pattern = "..OOO/.O..O/O...O/O..O/OOO".parse().unwrap();
+        let mut universe = Universe::new(World::new(replicator).with_rule("HighLife".parse().unwrap())).unwrap();
+        // There are 64 copies after 63 periods, and two after 64.
+        universe.advance(63 * 12).unwrap();
+        let mut backend = Backend::new(&universe.world().unwrap(), Tuning::default()).unwrap();
+        // On a clock that stands still, HashLife gets no trial.
+        let mut selector = PlaneSelector::new(|| 0.0);
+        selector.advance(&mut backend, &12u8.into(), &mut || true).unwrap();
+        assert!(selector.dying_down);
+        for _ in 0..1000 {
+            selector.advance(&mut backend, &12u8.into(), &mut || true).unwrap();
+        }
+        assert!(!selector.dying_down);
     }
 }
