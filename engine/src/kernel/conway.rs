@@ -130,7 +130,7 @@ impl Circuit for Conway {
 
     /// Each lane takes a strip of the rows, so that the row below is the next vector and the square stays in registers.
     #[inline(always)]
-    fn advance_square<L: Lanes>(&mut self, rows: &[u64], generations: usize) -> Option<Block> {
+    fn advance_block<L: Lanes>(&mut self, rows: &[u64], generations: usize) -> Option<Block> {
         const COUNT: usize = 64 / MAX_LANES;
         // Narrower vectors would not fit the registers, and a few generations do not repay arranging the rows.
         if L::WORDS < MAX_LANES || generations < 8 {
@@ -168,7 +168,8 @@ impl Circuit for Conway {
         for start in (0..words).step_by(L::WORDS) {
             // SAFETY: as asserted, each row has room for a line from here, and `from` has two rows more than are written.
             unsafe {
-                let mut column = Column { from: from.as_ptr().add(start), to: to.as_mut_ptr().add(start + 1), stride };
+                let (from, to) = (from.as_ptr().add(start), to.as_mut_ptr().wrapping_add(start + 1));
+                let mut column = Column { from, to, stride };
                 let mut above = [column.read::<L>(), column.read()];
                 // Two pairs at a time, so that the lines take turns in their registers and none is copied.
                 for _ in 0..rows / 4 {

@@ -49,7 +49,7 @@ pub(crate) trait Circuit {
     /// A square of 64 such rows after some generations, if the circuit has a quicker way than one at a time. Each spoils
     /// one more cell along every edge.
     #[inline(always)]
-    fn advance_square<L: Lanes>(&mut self, _rows: &[u64], _generations: usize) -> Option<Block> {
+    fn advance_block<L: Lanes>(&mut self, _rows: &[u64], _generations: usize) -> Option<Block> {
         None
     }
 

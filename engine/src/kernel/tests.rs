@@ -62,6 +62,7 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
         for (algorithm, topology) in [
             (Algorithm::Tiles, Topology::Plane),
             (Algorithm::HashLife, Topology::Plane),
+            (Algorithm::StreamLife, Topology::Plane),
             (Algorithm::Dense, Topology::Bounded(size)),
             (Algorithm::Dense, Topology::Torus(size)),
             (Algorithm::Dense, format!("C{width},{height}").parse().unwrap()),

@@ -24,9 +24,10 @@ const MUCH_IN_STREAMS: f64 = 0.45;
 const REPETITIVE: f64 = 200.0;
 /// A pattern is dying down if its population falls below this share of the first.
 const DYING_DOWN: f64 = 0.7;
-/// It is not, once it has spread over twice its first squares and this many more: a replicator's population falls too.
+/// The population of a replicator falls too. So a pattern no longer counts as dying down once it has spread over twice
+/// its first squares, and this many more.
 const SQUARES_AROUND: f64 = 64.0;
-/// A pattern of fewer cells than this has a short period, if any.
+/// A pattern of fewer cells than this is taken to have a short period, if any.
 const SMALLEST_MACHINE: f64 = 200.0;
 /// More generations than this count as this many, which keeps the budget finite.
 const HORIZON: f64 = 1e30;

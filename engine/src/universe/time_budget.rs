@@ -6,16 +6,18 @@
 //! time adds to the budget for another trial. So a HashLife that is faster keeps the run, and one that is slower wastes
 //! no more than that share. All times are seconds.
 
-use std::ops::{AddAssign, Range};
+use std::ops::AddAssign;
 
 /// The share of the time on tiles that HashLife may waste.
 const SHARE: f64 = 0.18;
 /// The same before tiles have been timed, and for a pattern that is dying down. That is a soup, on which tiles will
 /// soon be quicker than they are now, and HashLife has little to learn. Single generations give it little to skip, too.
 const SMALL_SHARE: f64 = 0.02;
-/// HashLife pays for a machine only once it has seen a whole period. So it may waste as long as tiles take for the last
-/// of these generations, in a run of at least the first, but no more than [`LARGE_SHARE`].
-const TO_LEARN_A_MACHINE: Range<f64> = 1500.0..12_000.0;
+/// HashLife pays for a machine only once it has seen a whole period. So it may waste as long as tiles take for so many
+/// generations, but no more than [`LARGE_SHARE`].
+const TO_LEARN_A_MACHINE: f64 = 12_000.0;
+/// A run of fewer generations is too short for that.
+const SHORTEST_LEARNING: f64 = 1500.0;
 const LARGE_SHARE: f64 = 0.6;
 /// A soup is mostly settled after this many generations. Before that, HashLife would learn little that lasts.
 const SETTLING: f64 = 2000.0;
@@ -103,11 +105,10 @@ impl TimeBudget {
     /// What HashLife may still spend without completing a generation, when `remaining` are to go.
     pub(super) fn left(&self, remaining: f64) -> f64 {
         let whole_run = self.on_tiles.seconds + self.generation_on_tiles * remaining;
-        let Range { start: fewest, end: most } = TO_LEARN_A_MACHINE;
         let allowed = if !self.full_share {
             SMALL_SHARE * whole_run
-        } else if self.may_be_machine && whole_run >= fewest * self.generation_on_tiles {
-            (most * self.generation_on_tiles).clamp(SHARE * whole_run, LARGE_SHARE * whole_run)
+        } else if self.may_be_machine && whole_run >= SHORTEST_LEARNING * self.generation_on_tiles {
+            (TO_LEARN_A_MACHINE * self.generation_on_tiles).clamp(SHARE * whole_run, LARGE_SHARE * whole_run)
         } else {
             SHARE * whole_run
         };

@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
     /// The middle in a generation up to 16. Only the rows that can still reach it are computed.
     #[inline(always)]
     pub(super) fn middle<L: Lanes>(mut self, circuit: &mut impl Circuit, generation: usize) -> BitLeaf {
-        if let Some(square) = circuit.advance_square::<L>(self.rows(), generation - self.generation) {
+        if let Some(square) = circuit.advance_block::<L>(self.rows(), generation - self.generation) {
             return middle_of(&square);
         }
         for reach in (0..generation - self.generation).rev() {

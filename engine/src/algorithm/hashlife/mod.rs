@@ -207,7 +207,7 @@ impl<L: Leaf> HashLife<L> {
             threads.beside(size - 1, |helper| work(helper + 1, &mut |_| true), || work(0, keep_going));
             outcome.into_inner()
         };
-        // It begins alone, and calls in the others once the work has shown to be broad.
+        // The calling thread begins alone, and calls in the others once the work has shown to be broad.
         let mut size = 1;
         let alone = run(1, &mut |is_broad| {
             keep_going() && {

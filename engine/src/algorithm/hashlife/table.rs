@@ -125,7 +125,7 @@ impl<T: Value> Table<T> {
         Ok(Self { values: Slab::zeroed(FIRST_CAPACITY)?, groups: Slab::zeroed(FIRST_CAPACITY / GROUP)? })
     }
 
-    /// A number must have come from this table, and its value must not have been collected as garbage.
+    /// Only those may be read whose numbers came from this table, and have not been collected as garbage.
     #[inline(always)]
     pub(super) fn values(&self) -> Items<'_, T> {
         self.values.items()

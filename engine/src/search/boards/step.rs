@@ -59,6 +59,7 @@ pub(super) type List = [Place; STRIPS * BANDS_PER_STRIP];
 
 /// Room for the rows above and below every run of bands, counted from [`FIRST_BORDER`].
 pub(super) type Borders = [u16; STRIPS * BANDS_PER_STRIP + 2];
+/// The first row of the second strip. [`ROOM`](super::ROOM) keeps every band that is awake beyond it.
 const FIRST_BORDER: usize = STRIDE;
 
 pub(super) struct Step<'a> {
