@@ -4,27 +4,30 @@
 //! seen before, and one comparison shows whether such a shape is there with nothing near it. Any other cluster is
 //! gathered cell by cell.
 
+use wide::u16x16;
+
 use super::classifier::Classifier;
 use super::cycle::Group;
 use super::groups::Parts;
 use crate::area::{Area, Cell};
 use crate::bits;
 use crate::kernel::RANGE;
+use crate::kernel::squares::{SIDE, Square, occupied_rows};
 use crate::state_cell::StateCell;
 
 /// Cells further apart than this are in different clusters.
 const CONTACT: i64 = 2 * RANGE;
-/// The cells of a [`Window`], as seen from the first cell of a cluster. There is nothing above that cell.
-const WINDOW: Area = Area { first: Cell { x: -7, y: 0 }, last: Cell { x: 8, y: 7 } };
+/// The square in which a shape is sought, as seen from its first cell. There is nothing above that cell.
+const WINDOW: Area = Area { first: Cell { x: -7, y: 0 }, last: Cell { x: 8, y: 15 } };
 /// A key has a bit for each cell that is in contact with the first and comes after it.
 const KEY_BITS: u32 = 12;
 /// The common shapes are met first, so little is lost by keeping no more.
-const MOST_SHAPES_PER_KEY: usize = 8;
+const MOST_SHAPES_PER_KEY: usize = 16;
+const MOST_STRIPS: usize = u64::BITS as usize;
+/// The cells in contact with one, in the top-left corner of a square.
+const NEAR: Square = [31, 31, 31, 31, 31, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
-/// Eight rows of 16 cells.
-type Window = [u16; 8];
-
-fn key(window: &Window) -> usize {
+fn key(window: &Square) -> usize {
     let near = |y: usize| usize::from(window[y] >> (-CONTACT - WINDOW.first.x)) & 0b11111;
     near(0) >> 3 | near(1) << 2 | near(2) << 7
 }
@@ -32,15 +35,15 @@ fn key(window: &Window) -> usize {
 /// A cluster that repeats, and that fits a window with all that is in contact with it.
 #[derive(Clone)]
 struct Shape {
-    cells: Window,
-    surroundings: Window,
+    cells: u16x16,
+    surroundings: u16x16,
     /// Its first cell is at (0, 0).
     group: Group,
 }
 
 impl Shape {
     fn of(group: &Group, first: Cell) -> Option<Self> {
-        let (mut cells, mut surroundings) = (Window::default(), Window::default());
+        let (mut cells, mut surroundings) = (Square::default(), Square::default());
         for cell in group.cells(0).map(|cell| cell.cell() - first) {
             let near = Area::of(cell).widened(CONTACT);
             if near.first.x < WINDOW.first.x || near.last.x > WINDOW.last.x || near.last.y > WINDOW.last.y {
@@ -51,73 +54,87 @@ impl Shape {
                 surroundings[y as usize] |= 0b11111 << (near.first.x - WINDOW.first.x);
             }
         }
-        Some(Self { cells, surroundings, group: group.shifted(first * -1) })
+        Some(Self { cells: cells.into(), surroundings: surroundings.into(), group: group.shifted(first * -1) })
     }
 
-    fn is_in(&self, window: &Window) -> bool {
-        std::array::from_fn(|y| window[y] & self.surroundings[y]) == self.cells
+    fn is_in(&self, window: u16x16) -> bool {
+        window & self.surroundings == self.cells
     }
 }
 
-/// Rows of bits, which are filled for each look and emptied by it. It serves one rule.
+/// Cells in upright strips as wide as a square, which are added for each look and taken away by it. It serves one rule.
 pub(crate) struct Bitmap {
-    bytes: Vec<u8>,
-    bytes_per_row: usize,
-    /// Where each word that was added begins.
-    word_starts: Vec<Cell>,
+    rows: Vec<u16>,
+    rows_per_strip: usize,
+    /// For each band of squares, the strips in which one was added.
+    bands: Vec<u64>,
     /// By their key.
     shapes: Vec<Vec<Shape>>,
 }
 
 impl Bitmap {
-    /// For cells within an area that lies at least eight cells from either axis, on the positive side.
+    /// For cells within an area that lies at least a square from either axis.
     pub(crate) fn new(area: Area) -> Self {
-        debug_assert!(area.first.x >= 8 && area.first.y >= 8);
-        let bytes_per_row = (area.last.x as usize).div_ceil(8) + size_of::<u64>();
-        let bytes = vec![0; bytes_per_row * (area.last.y + WINDOW.last.y + 1) as usize];
-        Self { bytes, bytes_per_row, word_starts: Vec::new(), shapes: vec![Vec::new(); 1 << KEY_BITS] }
-    }
-
-    /// Adds up to 56 cells of a row, from `left` on. Words must come in reading order.
-    #[inline]
-    pub(crate) fn add(&mut self, left: Cell, word: u64) {
-        self.toggle(left, word);
-        self.word_starts.push(left);
+        debug_assert!(area.first.x.min(area.first.y) >= SIDE as i64 && area.last.x < (MOST_STRIPS * SIDE) as i64);
+        let [strips, bands] = area.last.axes().map(|last| last as usize / SIDE + 3);
+        let (rows, shapes) = (vec![0; strips * bands * SIDE], vec![Vec::new(); 1 << KEY_BITS]);
+        Self { rows, rows_per_strip: bands * SIDE, bands: vec![0; bands], shapes }
     }
 
     #[inline]
-    fn index(&self, cell: Cell) -> usize {
-        cell.y as usize * self.bytes_per_row + cell.x as usize / 8
-    }
-
-    /// At least 56 cells from `left` on.
-    #[inline]
-    fn word(&self, left: Cell) -> u64 {
-        u64::from_le_bytes(*self.bytes[self.index(left)..].first_chunk().expect("rows have room")) >> (left.x & 7)
+    pub(crate) fn add(&mut self, strip: usize, band: usize, square: &Square) {
+        *self.rows_from(strip, band * SIDE) = *square;
+        self.bands[band] |= 1 << strip;
     }
 
     #[inline]
-    fn toggle(&mut self, left: Cell, word: u64) {
-        let index = self.index(left);
-        let bytes = self.bytes[index..].first_chunk_mut().expect("rows have room");
-        *bytes = (u64::from_le_bytes(*bytes) ^ word << (left.x & 7)).to_le_bytes();
+    fn rows_from(&mut self, strip: usize, y: usize) -> &mut Square {
+        self.rows[strip * self.rows_per_strip + y..].first_chunk_mut().expect("there is a margin")
+    }
+
+    /// The square that has any cell for its top-left one.
+    #[inline]
+    fn window(&mut self, corner: Cell) -> u16x16 {
+        let [x, y] = corner.axes().map(|position| position as usize);
+        let (west, east) = (u16x16::from(*self.rows_from(x / SIDE, y)), u16x16::from(*self.rows_from(x / SIDE + 1, y)));
+        west >> (x % SIDE) as u32 | east << 1u32 << (SIDE - 1 - x % SIDE) as u32
+    }
+
+    /// Takes away some cells of such a square.
+    #[inline]
+    fn remove(&mut self, corner: Cell, cells: u16x16) {
+        let [x, y] = corner.axes().map(|position| position as usize);
+        let parts = [cells << (x % SIDE) as u32, cells >> 1u32 >> (SIDE - 1 - x % SIDE) as u32];
+        for (strip, part) in (x / SIDE..).zip(parts) {
+            let rows = self.rows_from(strip, y);
+            *rows = (u16x16::from(*rows) ^ part).into();
+        }
+    }
+
+    /// The first cell of a band, in reading order.
+    #[inline]
+    fn first_in(&mut self, band: usize) -> Option<Cell> {
+        let strips = bits::ones(self.bands[band]).map(|strip| strip as usize);
+        // The first row of each square and its strip, as one number, so that no branch picks the least.
+        let top =
+            |strip| occupied_rows(self.rows_from(strip, band * SIDE)).trailing_zeros() as usize * MOST_STRIPS + strip;
+        let top = strips.map(top).min().filter(|&top| top / MOST_STRIPS < SIDE)?;
+        let (strip, y) = (top % MOST_STRIPS, band * SIDE + top / MOST_STRIPS);
+        Some(Cell { x: (strip * SIDE) as i64 + i64::from(self.rows_from(strip, y)[0].trailing_zeros()), y: y as i64 })
     }
 
     /// Takes away the cluster of a cell.
     fn take_cluster(&mut self, first: Cell) -> Vec<StateCell> {
-        let (mut cells, mut done) = (Vec::with_capacity(16), 0);
-        cells.push(StateCell::new(first, 1));
-        self.toggle(first, 1);
-        while let Some(corner) = cells.get(done).map(|cell| Area::of(cell.cell()).widened(CONTACT).first) {
-            let near = (0..5).fold(0, |near, y| {
-                let left = corner + Cell { x: 0, y };
-                let row = self.word(left) & 0b11111;
-                self.toggle(left, row);
-                near | row << (8 * y)
-            });
-            let offsets = bits::ones(near).map(|at| Cell { x: (at % 8).into(), y: (at / 8).into() });
+        // The first cell is found again as the first of its own surroundings.
+        let (mut cells, mut done, mut around) = (Vec::with_capacity(32), 0, Some(first));
+        while let Some(corner) = around.map(|cell| Area::of(cell).widened(CONTACT).first) {
+            let near = self.window(corner) & u16x16::from(NEAR);
+            self.remove(corner, near);
+            let packed = near.as_array()[..5].iter().rev().fold(0, |all, &row| all << 8 | u64::from(row));
+            let offsets = bits::ones(packed).map(|at| Cell { x: (at % 8).into(), y: (at / 8).into() });
             cells.extend(offsets.map(|offset| StateCell::new(corner + offset, 1)));
             done += 1;
+            around = cells.get(done).map(|cell| cell.cell());
         }
         cells.sort_unstable();
         cells
@@ -125,15 +142,13 @@ impl Bitmap {
 
     /// Takes away all cells, and adds their clusters to `parts`.
     pub(super) fn take_clusters(&mut self, classifier: &mut Classifier, parts: &mut Parts) {
-        for index in 0..self.word_starts.len() {
-            let left = self.word_starts[index];
-            while let Some(x) = bits::ones(self.word(left)).next() {
-                let first = left + Cell { x: x.into(), y: 0 };
-                let row = |y: usize| first + WINDOW.first + Cell { x: 0, y: y as i64 };
-                let window = std::array::from_fn(|y| self.word(row(y)) as u16);
-                if let Some(shape) = self.shapes[key(&window)].iter().find(|shape| shape.is_in(&window)) {
+        for band in 0..self.bands.len() {
+            while let Some(first) = self.first_in(band) {
+                let window = self.window(first + WINDOW.first);
+                let key = key(window.as_array());
+                if let Some(shape) = self.shapes[key].iter().find(|shape| shape.is_in(window)) {
                     parts.add_group(shape.group.shifted(first));
-                    shape.cells.into_iter().enumerate().for_each(|(y, cells)| self.toggle(row(y), cells.into()));
+                    self.remove(first + WINDOW.first, shape.cells);
                     continue;
                 }
                 let cells = self.take_cluster(first);
@@ -141,14 +156,13 @@ impl Bitmap {
                     parts.add_cluster(cells);
                     continue;
                 };
-                let shapes = &mut self.shapes[key(&window)];
-                if shapes.len() < MOST_SHAPES_PER_KEY {
-                    shapes.extend(Shape::of(&group, first));
+                if self.shapes[key].len() < MOST_SHAPES_PER_KEY {
+                    self.shapes[key].extend(Shape::of(&group, first));
                 }
                 parts.add_group(group);
             }
         }
-        self.word_starts.clear();
+        self.bands.fill(0);
     }
 }
 
@@ -162,17 +176,21 @@ mod tests {
     #[test]
     fn clusters_are_those_of_a_list_whatever_shapes_have_been_learnt() -> Result<(), Error> {
         let mut classifier = Classifier::new(&World::default(), &Tuning::default(), &|| true)?;
-        let mut bitmap = Bitmap::new(Area { first: Cell { x: 8, y: 8 }, last: Cell { x: 400, y: 400 } });
+        let mut bitmap = Bitmap::new(Area { first: Cell { x: 16, y: 16 }, last: Cell { x: 400, y: 400 } });
         for seed in 0..200 {
             let mut universe = Universe::new(World::new(soup(&seed.to_string()).shift(&Point::new(200, 200))))?;
             universe.advance(seed + 100u32)?;
             let cells = cells_of(universe.world()?.states())?;
-            cells.iter().for_each(|cell| bitmap.add(cell.cell(), 1));
+            for [x, y] in cells.iter().map(|cell| cell.cell().axes().map(|position| position as usize)) {
+                let mut square = *bitmap.rows_from(x / SIDE, y / SIDE * SIDE);
+                square[y % SIDE] |= 1 << (x % SIDE);
+                bitmap.add(x / SIDE, y / SIDE, &square);
+            }
             let mut parts = Parts::default();
             bitmap.take_clusters(&mut classifier, &mut parts);
             let expected = clusters(&cells, CONTACT);
             assert_eq!(Vec::from_iter((0..expected.len()).map(|part| parts.cells(part).clone())), expected, "{seed}");
-            assert!(bitmap.bytes.iter().all(|&byte| byte == 0));
+            assert!(bitmap.rows.iter().all(|&row| row == 0));
         }
         assert!(bitmap.shapes.iter().flatten().count() > 20, "few shapes were known by a mask");
         Ok(())

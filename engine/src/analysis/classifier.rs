@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::Object;
 use super::cells::{MOST_LISTED, states_of};
 use super::cycle::{Cycle, Group};
 use super::rule_on_surface::RuleOnSurface;
@@ -22,16 +23,26 @@ const MOST_CELLS_REMEMBERED: usize = 256;
 /// Each takes a few kilobytes. Past this many all are forgotten, and the common ones are soon learnt again.
 const MOST_SHAPES_REMEMBERED: usize = 1 << 13;
 
-fn short_cycle(rule_on_surface: &RuleOnSurface, cells: &[StateCell]) -> Option<Cycle> {
+/// The phases of some cells and their displacement, if they are few and soon repeat.
+fn short_phases(rule_on_surface: &RuleOnSurface, cells: &[StateCell]) -> Option<(Vec<Vec<StateCell>>, Cell)> {
     let mut phases = vec![cells.to_vec()];
     while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
         let next = rule_on_surface.step(phases.len() as i64 - 1, phases.last()?);
         if let Some(shift) = rule_on_surface.displacement(cells, &next, phases.len() as u64) {
-            return Some(Cycle::new(rule_on_surface, phases, shift));
+            return Some((phases, shift));
         }
         phases.push(next);
     }
     None
+}
+
+fn new_cycle(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<StateCell>>, shift: Cell) -> Rc<Cycle> {
+    Cycle::new(rule_on_surface, phases, shift, |phases| Object::new(rule_on_surface, phases, shift).into()).into()
+}
+
+/// Some sorted cells, moved so that the first is at (0, 0).
+fn shape_of(cells: &[StateCell]) -> impl Iterator<Item = StateCell> {
+    cells.iter().map(|&cell| cell - cells[0].cell())
 }
 
 /// Tells what cells do when they are left alone, under one rule on one surface.
@@ -41,6 +52,8 @@ pub(super) struct Classifier<'a> {
     pub(super) runner: Runner<'a>,
     /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
     known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
+    /// The objects in those cycles, by their own shapes. Most new clusters are old objects in a new arrangement.
+    objects: HashMap<Vec<StateCell>, Rc<Object>>,
     /// A scratch buffer for the key of `known`.
     shape: Vec<StateCell>,
 }
@@ -57,6 +70,7 @@ impl<'a> Classifier<'a> {
             rule_on_surface,
             runner: Runner::new(World::default().with_rule(world.rule().clone()), tuning, poll)?,
             known: HashMap::default(),
+            objects: HashMap::default(),
             shape: Vec::new(),
         })
     }
@@ -82,20 +96,25 @@ impl<'a> Classifier<'a> {
         let Ok((period, shift)) = self.runner.recurrence(&world, rule_on_surface, longest, |_| ())? else {
             return Ok(None);
         };
-        Ok(rule_on_surface
-            .phases(cells.to_vec(), period)
-            .map(|phases| Cycle::new(rule_on_surface, phases, shift).into()))
+        Ok(rule_on_surface.phases(cells.to_vec(), period).map(|phases| new_cycle(rule_on_surface, phases, shift)))
     }
 
     /// Some sorted cells as a group on the plane, if they are few and repeat within [`SHORT_PERIOD`].
     pub(super) fn with_short_period(&mut self, cells: &[StateCell]) -> Option<Group> {
         let origin = cells[0].cell();
         self.shape.clear();
-        self.shape.extend(cells.iter().map(|&cell| cell - origin));
+        self.shape.extend(shape_of(cells));
         let cycle = self.known.get(&self.shape).cloned().unwrap_or_else(|| {
-            let cycle = short_cycle(&self.plane, &self.shape).map(Rc::new);
+            let cycle = short_phases(&self.plane, &self.shape).map(|(phases, shift)| {
+                let object = |phases: &[Vec<StateCell>]| {
+                    let new = || Object::new(&self.plane, phases, shift).into();
+                    self.objects.entry(shape_of(&phases[0]).collect()).or_insert_with(new).clone()
+                };
+                Rc::new(Cycle::new(&self.plane, phases, shift, object))
+            });
             if self.known.len() >= MOST_SHAPES_REMEMBERED {
                 self.known.clear();
+                self.objects.clear();
             }
             if cells.len() <= MOST_CELLS_REMEMBERED {
                 self.known.insert(self.shape.clone(), cycle.clone());
@@ -110,7 +129,7 @@ impl<'a> Classifier<'a> {
             return Ok(Some(group));
         }
         let origin = cells[0].cell();
-        let shape: Vec<_> = cells.iter().map(|&cell| cell - origin).collect();
+        let shape: Vec<_> = shape_of(cells).collect();
         Ok(self.long_cycle(&self.plane.clone(), &shape, longest)?.map(|cycle| Group::new(cycle, origin)))
     }
 
@@ -127,8 +146,8 @@ impl<'a> Classifier<'a> {
     pub(super) fn classify_on_board(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
         let (rule_on_surface, cells) =
             (self.rule_on_surface.clone(), self.rule_on_surface.axes.locate_all(cells.iter().copied()));
-        let cycle = match short_cycle(&rule_on_surface, &cells) {
-            Some(cycle) => Some(cycle.into()),
+        let cycle = match short_phases(&rule_on_surface, &cells) {
+            Some((phases, shift)) => Some(new_cycle(&rule_on_surface, phases, shift)),
             None => self.long_cycle(&rule_on_surface, &cells, longest)?,
         };
         Ok(cycle.map(|cycle| Group::new(cycle, Cell::default())))

@@ -15,11 +15,16 @@ pub(super) struct Cycle {
     /// Holds every phase, if it moves along at a steady speed.
     envelope: Area,
     /// Each with its bounds in every phase.
-    objects: Vec<(Object, Vec<Area>)>,
+    objects: Vec<(Rc<Object>, Vec<Area>)>,
 }
 
 impl Cycle {
-    pub(super) fn new(rule_on_surface: &RuleOnSurface, phases: Vec<Vec<StateCell>>, shift: Cell) -> Self {
+    pub(super) fn new(
+        rule_on_surface: &RuleOnSurface,
+        phases: Vec<Vec<StateCell>>,
+        shift: Cell,
+        mut object: impl FnMut(&[Vec<StateCell>]) -> Rc<Object>,
+    ) -> Self {
         let period = phases.len() as i64;
         let areas = (0..).zip(&phases).map(|(time, cells)| {
             let (area, travelled) = (Area::around(cells), shift * time);
@@ -27,9 +32,9 @@ impl Cycle {
                 |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
             Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
         });
-        let objects = split(rule_on_surface, &phases, shift).into_iter().map(|phases| {
-            (Object::new(rule_on_surface, &phases, shift), phases.iter().map(|cells| Area::around(cells)).collect())
-        });
+        let objects = split(rule_on_surface, &phases, shift)
+            .into_iter()
+            .map(|phases| (object(&phases), phases.iter().map(|cells| Area::around(cells)).collect()));
         Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
     }
 }
@@ -92,6 +97,6 @@ impl Group {
 
     pub(super) fn objects(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
         let (phase, origin) = self.phase_and_origin(time);
-        self.cycle.objects.iter().map(move |(object, areas)| (object, areas[phase].shifted(origin)))
+        self.cycle.objects.iter().map(move |(object, areas)| (&**object, areas[phase].shifted(origin)))
     }
 }

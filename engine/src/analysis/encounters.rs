@@ -60,7 +60,7 @@ impl<'a> ByVelocity<'a> {
             [None, Some(_)] => &[0],
             _ => &[0, 1],
         };
-        let mut classes = vec![([0.0; 2], Vec::new())];
+        let mut classes = vec![([0.0; 2], Vec::with_capacity(groups.len()))];
         for (index, group) in groups.iter().enumerate() {
             let keeps_pace = |class: &usize| group.keeps_pace_with(&groups[classes[*class].1[0]]);
             let class = if group.moves() { (1..classes.len()).find(keeps_pace) } else { Some(0) };
@@ -117,12 +117,13 @@ fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
 pub(super) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
     let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
     let mut pairs = Vec::new();
+    let (axes, contact, wraps) = (rule_on_surface.axes, rule_on_surface.contact, rule_on_surface.axes.wraps());
     // Still lifes are clusters that were found to be apart, though not across joined edges.
-    let may_come_near = |group: &Group| group.period() > 1 || group.moves() || rule_on_surface.axes.wraps();
+    let may_come_near = |group: &Group| group.period() > 1 || group.moves() || wraps;
     for (a, group) in groups.iter().enumerate().filter(|(_, group)| may_come_near(group)) {
         let envelope = group.envelope();
         envelopes.search(
-            |other| rule_on_surface.axes.distance(envelope, other) <= rule_on_surface.contact,
+            move |other| (if wraps { axes.distance(envelope, other) } else { envelope.distance(other) }) <= contact,
             |b| {
                 let is_new = a < b || !may_come_near(&groups[b]);
                 if is_new && group.keeps_pace_with(&groups[b]) && may_touch(rule_on_surface, group, &groups[b]) {

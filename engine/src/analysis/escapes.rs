@@ -36,17 +36,18 @@ impl Escaped {
         }
     }
 
-    /// Adds some sorted cells, if they are all spaceships that have left an area, and that meet neither each other
+    /// Adds some cells, if they are all spaceships that have left an area, and that meet neither each other
     /// nor one that has escaped. Returns whether they are.
     pub(crate) fn take(
         &mut self,
         counter: &mut AshCounter,
-        cells: &[StateCell],
+        cells: &mut [StateCell],
         age: u64,
         area: Area,
     ) -> Result<bool, Error> {
         let (classifier, time) = (&mut counter.classifier, age as i64);
         let (contact, before) = (classifier.rule_on_surface.contact, self.0.len());
+        cells.sort_unstable();
         for cluster in clusters(cells, contact) {
             let ship =
                 classifier.classify(&cluster, SHORT_PERIOD)?.filter(Group::moves).and_then(|ship| ship.found_at(time));

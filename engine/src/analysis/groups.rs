@@ -170,8 +170,8 @@ impl Classifier<'_> {
                     return Ok(None);
                 }
             }
-            let found = parts.groups.iter().enumerate().filter_map(|(part, group)| Some((part, group.clone()?)));
-            let (owners, groups): (Vec<_>, Vec<_>) = found.unzip();
+            let mut groups = Vec::with_capacity(parts.groups.len());
+            groups.extend(parts.groups.iter().flatten().cloned());
             let mut pairs = touching_pairs(&self.rule_on_surface, &groups);
             if pairs.is_empty() && !self.rule_on_surface.axes.is_closed() {
                 // A spaceship that is bound to hit something may be part of a loop, but no loop is short.
@@ -190,6 +190,7 @@ impl Classifier<'_> {
             }
             let mut sets = Sets::new(groups.len());
             pairs.into_iter().for_each(|(a, b)| sets.join(a, b));
+            let owners = (0..parts.groups.len()).filter(|&part| parts.groups[part].is_some());
             for set in sets.gather(owners).into_iter().filter(|set| set.len() > 1) {
                 parts.join(&self.rule_on_surface, &set);
             }

@@ -22,12 +22,20 @@ const CHECKS_PER_ORBIT: u64 = 16;
 /// The first age that the search for a lifespan tries, unless a kept one serves.
 const FIRST_GUESS: u64 = 1024;
 
+/// The number from `first` to `last` that ends in the most binary zeros. Runs between such ages need no short steps.
+fn roundest(first: u64, last: u64) -> u64 {
+    let low_digits = (first.saturating_sub(1) ^ last).checked_ilog2().unwrap_or(0);
+    last >> low_digits << low_digits
+}
+
 /// The run of a pattern. Ages count from its start.
 pub(super) struct History<'a> {
     /// Gives the rule, the surface and the generation at age 0. The cells are in `kept`.
     start: World,
     kept: BTreeMap<u64, States>,
     runner: Runner<'a>,
+    /// The age at which the runner stands.
+    reached: Option<u64>,
 }
 
 /// The groups that were found at some age, and so a forecast for every other.
@@ -95,12 +103,20 @@ impl Forecast {
 impl<'a> History<'a> {
     /// `kept` has the cells at age 0, and at any others.
     pub(super) fn new(start: World, kept: BTreeMap<u64, States>, runner: Runner<'a>) -> Self {
-        Self { start, kept, runner }
+        Self { start, kept, runner, reached: None }
     }
 
     pub(super) fn at(&mut self, age: u64) -> Result<States, Error> {
         let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
-        let cells = self.runner.after(&later(&self.start, from, cells), age - from)?;
+        if from == age {
+            return Ok(cells.clone());
+        }
+        // Setting up a run takes as long as some hundred generations.
+        let cells = match self.reached.take() {
+            Some(reached) if reached == from => self.runner.advance(age - from)?,
+            _ => self.runner.after(&later(&self.start, from, cells), age - from)?,
+        };
+        self.reached = Some(age);
         self.kept.insert(age, cells.clone());
         Ok(cells)
     }
@@ -121,7 +137,8 @@ impl<'a> History<'a> {
                 // A kept age needs no run, so the latest in the upper half is tried first.
                 let kept = self.kept.range(earliest.midpoint(latest)..latest).next_back();
                 // Otherwise the ages double, so that no run goes far past a short lifespan.
-                let middle = kept.map_or(earliest.midpoint(latest).min(2 * earliest + FIRST_GUESS), |(&age, _)| age);
+                let middle =
+                    kept.map_or(roundest(earliest, (latest - 1).min(2 * earliest + FIRST_GUESS)), |(&age, _)| age);
                 if self.agrees(forecast, middle)? { latest = middle } else { earliest = middle + 1 }
             }
             // A passing spaceship can raise a spark that leaves no trace, which bisection may have stepped over.
@@ -169,5 +186,18 @@ impl<'a> History<'a> {
             }
         }
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::roundest;
+
+    #[test]
+    fn the_roundest_number_has_the_most_zeros_at_its_end() {
+        for (first, last) in (1..70).flat_map(|first| (first..70).map(move |last| (first, last))) {
+            assert_eq!(Some(roundest(first, last)), (first..=last).max_by_key(|number| number.trailing_zeros()));
+        }
+        assert_eq!([0, 1, 6].map(|last| roundest(0, last)), [0, 1, 4]);
     }
 }

@@ -1,10 +1,13 @@
 //! Any rule but Life: its circuit as machine code where we can write that, and else interpreted.
 
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+
 use super::compiler::{Gates, Shape};
 use super::program::{Interpreter, Program, Registers};
 use super::simd::Processor;
 use super::simd::native::Native;
-use super::{Circuit, Lanes, RowLayout};
+use super::squares::{Phase, Place, Square};
+use super::{Circuit, Lanes, MAX_LANES, RowLayout, SquareVector};
 use crate::Rule;
 use crate::rule::Parity;
 
@@ -16,6 +19,18 @@ const COST_OF_INTERPRETING: usize = 3;
 const MOST_ROWS: usize = 8;
 /// The rows that are done together take at most so many operations, which the processor can keep decoded.
 const MOST_OPERATIONS: usize = 600;
+/// The squares whose neighbourhoods are gathered for one run of a routine, and the words of those.
+const GATHERED_SQUARES: usize = 16;
+const WORDS_PER_SQUARE: usize = size_of::<Square>() / size_of::<u64>();
+const GATHERED_WORDS: usize = GATHERED_SQUARES * WORDS_PER_SQUARE;
+
+/// What a rule is compiled for. Words are always served.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Words,
+    Rows(RowLayout),
+    Squares,
+}
 
 enum Routine {
     Native(Native),
@@ -52,21 +67,30 @@ struct ForRows {
 struct Routines {
     words: Routine,
     rows: Option<ForRows>,
+    squares: Option<Routine>,
     cost: usize,
 }
 
 impl Routines {
-    fn new(rule: &Rule, layout: Option<RowLayout>, processor: Processor) -> Self {
+    fn new(rule: &Rule, layout: Layout, processor: Processor) -> Self {
         // The circuit's rows are a word's bits, which are columns.
         let gates = Gates::of(&rule.transposed());
         let (words, operations) = (Routine::new(&gates.program(Shape::Bits), processor), gates.operations().max(1));
-        let rows = layout.map(|RowLayout { stride, words: width }| {
-            let for_rows = |count| Routine::new(&Gates::of(rule).program(Shape::Rows { count, stride }), processor);
-            let count = (MOST_OPERATIONS / operations).min(MOST_ROWS);
-            let is_worthwhile = count > 1 && (!words.is_interpreted() || width >= Interpreter::BLOCK);
-            ForRows { stride, single: for_rows(1), several: is_worthwhile.then(|| (for_rows(count), count)) }
-        });
-        Self { cost: operations * if words.is_interpreted() { COST_OF_INTERPRETING } else { 1 }, words, rows }
+        let (mut rows, mut squares) = (None, None);
+        let routine = |shape| Routine::new(&Gates::of(rule).program(shape), processor);
+        match layout {
+            Layout::Words => {}
+            Layout::Rows(RowLayout { stride, words: width }) => {
+                let for_rows = |count| routine(Shape::Rows { count, stride });
+                let count = (MOST_OPERATIONS / operations).min(MOST_ROWS);
+                let is_worthwhile = count > 1 && (!words.is_interpreted() || width >= Interpreter::BLOCK);
+                let several = is_worthwhile.then(|| (for_rows(count), count));
+                rows = Some(ForRows { stride, single: for_rows(1), several });
+            }
+            Layout::Squares => squares = Some(routine(Shape::Planes { stride: GATHERED_WORDS })),
+        }
+        let cost = operations * if words.is_interpreted() { COST_OF_INTERPRETING } else { 1 };
+        Self { words, rows, squares, cost }
     }
 }
 
@@ -74,7 +98,7 @@ impl Routines {
 pub(super) struct Compiled(Vec<Routines>);
 
 impl Compiled {
-    pub(super) fn new(rule: &Rule, layout: Option<RowLayout>, processor: Processor) -> Self {
+    pub(super) fn new(rule: &Rule, layout: Layout, processor: Processor) -> Self {
         let parities = [Parity::Even, Parity::Odd].into_iter().take(1 + usize::from(rule.alternates()));
         Self(parities.map(|parity| Routines::new(&rule.against_background(parity), layout, processor)).collect())
     }
@@ -87,7 +111,11 @@ impl Compiled {
     #[inline(always)]
     pub(super) fn circuit(&self, first: Parity) -> impl Circuit {
         let routines = |parity| &self.0[parity as usize & (self.0.len() - 1)];
-        CompiledCircuit { routines: [first, first.after(1)].map(routines), registers: Registers::default() }
+        CompiledCircuit {
+            routines: [first, first.after(1)].map(routines),
+            registers: Registers::default(),
+            gathered: None,
+        }
     }
 }
 
@@ -95,6 +123,15 @@ struct CompiledCircuit<'a> {
     /// For the job's first generation, and for its second.
     routines: [&'a Routines; 2],
     registers: Registers,
+    gathered: Option<Box<Gathered>>,
+}
+
+/// The nine cells around each of those in some squares, and their next states.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+struct Gathered {
+    planes: [[Square; GATHERED_SQUARES]; 9],
+    next: [Square; GATHERED_SQUARES],
 }
 
 impl Circuit for CompiledCircuit<'_> {
@@ -102,6 +139,32 @@ impl Circuit for CompiledCircuit<'_> {
     fn step_words<L: Lanes>(&mut self, generation: usize, from: &[u64], to: &mut [u64]) {
         let words = to.len();
         self.routines[generation & 1].words.run(from, to, words, &mut self.registers);
+    }
+
+    #[inline(always)]
+    fn step_squares<S: SquareVector>(
+        &mut self,
+        generation: usize,
+        list: &[Place],
+        from: &mut Phase,
+        mut write: impl FnMut(usize, S),
+    ) {
+        let routine = self.routines[generation & 1].squares.as_ref().expect("the kernel was made for squares");
+        let Gathered { planes, next } = &mut **self.gathered.get_or_insert_with(|| Gathered::zeroed().into());
+        for (first, list) in (0..).step_by(GATHERED_SQUARES).zip(list.chunks(GATHERED_SQUARES)) {
+            for (at, &place) in list.iter().enumerate() {
+                for y in 0..3 {
+                    let [west, own, east] = from.cells.line::<S>(place, y);
+                    (planes[3 * y][at], planes[3 * y + 1][at], planes[3 * y + 2][at]) =
+                        (west.rows(), own.rows(), east.rows());
+                }
+            }
+            let words = (list.len() * WORDS_PER_SQUARE).next_multiple_of(MAX_LANES);
+            routine.run(cast_slice(planes), cast_slice_mut(next), words, &mut self.registers);
+            for (index, square) in (first..first + list.len()).zip(&*next) {
+                write(index, S::from_rows(square));
+            }
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,8 @@
 //! line are added once, and the sum serves all three neighbourhoods that hold that line. That makes 19 operations of two
 //! inputs, or 8 of three. Two neighbourhoods that share two lines can share more, which makes 17, or 7.5.
 
-use super::{Circuit, Lanes, MAX_LANES, RowLayout};
+use super::squares::{Phase, Place};
+use super::{Circuit, Lanes, Logic, MAX_LANES, RowLayout, SquareVector};
 use crate::bits::Block;
 
 /// Three cells side by side, with their sums. The compiler drops whichever of these a circuit does not use.
@@ -19,7 +20,7 @@ struct Line<L> {
 
 /// The ones and twos of a + b + c.
 #[inline(always)]
-fn add<L: Lanes>(a: L, b: L, c: L) -> [L; 2] {
+fn add<L: Logic>(a: L, b: L, c: L) -> [L; 2] {
     if L::TERNARY {
         [L::ternary::<0x96>(a, b, c), L::ternary::<0xe8>(a, b, c)]
     } else {
@@ -87,24 +88,28 @@ fn next<L: Lanes>(first: &Line<L>, middle: &Line<L>, last: &Line<L>) -> L {
     one_two & (ones | alive)
 }
 
-/// The next states of the middle cells of two lines, between two others. Simulated annealing gave the gates, and
-/// `shared` are those that both cells need.
+/// The next states of the middle cells of two lines, between two others.
 #[inline(always)]
 fn next_pair<L: Lanes>(first: &Line<L>, upper: &Line<L>, lower: &Line<L>, last: &Line<L>) -> [L; 2] {
-    let ([a0, a1], [b0, b1]) = (upper.sum, lower.sum);
-    let shared = if L::TERNARY {
+    let pair = [upper.sum, lower.sum];
+    let shared = begin(pair);
+    [finish(shared, pair, first.sum, upper.cells[1]), finish(shared, pair, last.sum, lower.cells[1])]
+}
+
+/// The gates that need only the sums of two lines. Simulated annealing gave these and the rest.
+#[inline(always)]
+fn begin<L: Logic>([[a0, a1], [b0, b1]]: [[L; 2]; 2]) -> [L; 3] {
+    if L::TERNARY {
         let x = L::ternary::<0xb2>(b1, b0, a1);
         [x, L::ternary::<0xe7>(x, b0, a0), L::ternary::<0x8e>(x, b1, a1)]
     } else {
         [a1 ^ b1, a1 & b1, a1 ^ b1 ^ a0]
-    };
-    [finish(shared, [a0, b0], first, upper.cells[1]), finish(shared, [a0, b0], last, lower.cells[1])]
+    }
 }
 
-/// Takes in the third line of one of a pair of cells.
+/// Takes in the sum of a cell's third line.
 #[inline(always)]
-fn finish<L: Lanes>([x, y, z]: [L; 3], [a0, b0]: [L; 2], outer: &Line<L>, alive: L) -> L {
-    let [c0, c1] = outer.sum;
+fn finish<L: Logic>([x, y, z]: [L; 3], [[a0, _], [b0, _]]: [[L; 2]; 2], [c0, c1]: [L; 2], alive: L) -> L {
     if L::TERNARY {
         let is_wrong = L::ternary::<0xe9>(L::ternary::<0xca>(y, x, c0), z, c1);
         return L::ternary::<0x0e>(is_wrong, L::ternary::<0x96>(c0, b0, a0), alive);
@@ -112,6 +117,22 @@ fn finish<L: Lanes>([x, y, z]: [L; 3], [a0, b0]: [L; 2], outer: &Line<L>, alive:
     let (ones_differ, is_odd) = ((a0 ^ b0) | (a0 ^ c0), a0 ^ c0 ^ b0);
     let is_wrong = ones_differ ^ x ^ c1;
     (is_wrong ^ L::splat(!0)) & (is_odd | alive) & (y ^ (z | ones_differ))
+}
+
+/// Keeps the sums of the lines of a square.
+#[inline(always)]
+fn add_lines<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &mut Phase, place: Place) {
+    let [west, own, east] = cells.line::<S>(place, 1);
+    let sum = add(west, east, own);
+    (*ones.square_mut(place), *twos.square_mut(place)) = (sum[0].rows(), sum[1].rows());
+}
+
+/// The next generation of a square, from those sums and the ones above and below.
+#[inline(always)]
+fn next_square<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &Phase, place: Place) -> S {
+    let (ones, twos) = (ones.column(place), twos.column(place));
+    let pair = [[ones[0], twos[0]], [ones[1], twos[1]]];
+    finish(begin(pair), pair, [ones[2], twos[2]], S::from_rows(cells.square(place)))
 }
 
 pub(super) struct Conway;
@@ -156,6 +177,29 @@ impl Circuit for Conway {
             (0..MAX_LANES).for_each(|lane| square[lane * COUNT + at] = words[lane]);
         }
         Some(square)
+    }
+
+    #[inline(always)]
+    fn step_squares<S: SquareVector>(
+        &mut self,
+        _: usize,
+        list: &[Place],
+        from: &mut Phase,
+        mut write: impl FnMut(usize, S),
+    ) {
+        /// A square needs the sums of the next, and reads them quickly only once their writing is some way back.
+        const LEAD: usize = 12;
+        let (first, rest) = list.split_at(LEAD.min(list.len()));
+        for &place in first {
+            add_lines::<S>(from, place);
+        }
+        for (index, (&place, &ahead)) in list.iter().zip(rest).enumerate() {
+            write(index, next_square(from, place));
+            add_lines::<S>(from, ahead);
+        }
+        for (index, &place) in list.iter().enumerate().skip(rest.len()) {
+            write(index, next_square(from, place));
+        }
     }
 
     /// Walks down each column of vectors, so that the sums of the two rows above stay in registers.

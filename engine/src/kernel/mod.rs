@@ -11,16 +11,18 @@ mod conway;
 mod count;
 mod program;
 mod simd;
+pub(crate) mod squares;
 mod states;
 mod window;
 
 use std::sync::Arc;
 
-use compiled::Compiled;
+use compiled::{Compiled, Layout};
 use conway::Conway;
 pub(crate) use count::{CountCells, CountChanging};
 pub use simd::Simd;
-pub(crate) use simd::{Lanes, MAX_LANES, prefetch};
+pub(crate) use simd::{Lanes, Logic, MAX_LANES, SquareVector, prefetch};
+use squares::{Phase, Place};
 use states::Method;
 pub(crate) use states::{Planes, Workspace};
 pub(crate) use window::{Rows, Window};
@@ -55,6 +57,16 @@ pub(crate) trait Circuit {
 
     /// For the rows of [`Kernel::for_rows`]. `from` has a row more at each end. Border words and padding are spoiled.
     fn step_rows<L: Lanes>(&mut self, generation: usize, layout: RowLayout, from: &[u64], to: &mut [u64]);
+
+    /// For [`Kernel::for_squares`]. Tells `write` the index and the next generation of each square of a list, which is
+    /// in order. Any other square, with the columns beside it, must be as it was when last listed in this phase.
+    fn step_squares<S: SquareVector>(
+        &mut self,
+        generation: usize,
+        list: &[Place],
+        from: &mut Phase,
+        write: impl FnMut(usize, S),
+    );
 }
 
 /// An inner loop. Its `run` must be `#[inline(always)]`, as must all it calls with vectors, or the instruction set is
@@ -84,7 +96,7 @@ impl Kernel {
         let processor = simd::Processor::detect(simd)?;
         let method = Method::of(rule);
         let is_life = rule.is_life() || (!rule.alternates() && rule.against_background(Parity::Even).is_life());
-        let compiled = (!is_life && method.uses_circuit()).then(|| Compiled::new(rule, None, processor));
+        let compiled = (!is_life && method.uses_circuit()).then(|| Compiled::new(rule, Layout::Words, processor));
         Ok(Self {
             processor,
             rule: rule.clone(),
@@ -99,7 +111,16 @@ impl Kernel {
     /// The kernel for a board in this layout, which may be stored with rows and columns exchanged.
     pub(crate) fn for_rows(&self, layout: RowLayout, transposed: bool) -> Self {
         let rule = if transposed { self.rule.transposed() } else { self.rule.clone() };
-        let compiled = self.compiled.as_ref().map(|_| Compiled::new(&rule, Some(layout), self.processor).into());
+        self.for_layout(rule, Layout::Rows(layout))
+    }
+
+    /// The kernel for [`squares`].
+    pub(crate) fn for_squares(&self) -> Self {
+        self.for_layout(self.rule.clone(), Layout::Squares)
+    }
+
+    fn for_layout(&self, rule: Rule, layout: Layout) -> Self {
+        let compiled = self.compiled.as_ref().map(|_| Compiled::new(&rule, layout, self.processor).into());
         Self { rule, compiled, ..self.clone() }
     }
 

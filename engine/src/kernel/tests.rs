@@ -20,13 +20,18 @@ macro_rules! operator {
 }
 operator!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl Lanes for Emulated {
-    const WORDS: usize = 8;
+impl Logic for Emulated {
     const TERNARY: bool = true;
 
     fn splat(word: u64) -> Self {
         Self([word; 8])
     }
+}
+
+impl Lanes for Emulated {
+    const WORDS: usize = 8;
+    type Square = wide::u16x16;
+
     fn load(words: &[u64]) -> Self {
         Self(words[..8].try_into().unwrap())
     }

@@ -85,7 +85,9 @@ impl Tally {
     pub(super) fn add(&mut self, count: u64, samples: &[u64]) {
         self.count = self.count.saturating_add(count);
         for &soup in samples {
-            if let Err(at @ ..MOST_SAMPLES) = self.samples.binary_search(&soup) {
+            if self.samples.get(MOST_SAMPLES - 1).is_none_or(|&last| soup < last)
+                && let Err(at) = self.samples.binary_search(&soup)
+            {
                 self.samples.insert(at, soup);
                 self.samples.truncate(MOST_SAMPLES);
             }

@@ -37,8 +37,10 @@ pub(super) struct Settled {
 pub(super) struct Recent(Vec<(u64, Vec<StateCell>)>);
 
 impl Recent {
-    pub(super) fn wants(&self, age: u64) -> bool {
-        age >= self.0.last().map_or(FIRST_KEPT, |(last, _)| last + KEEPING_INTERVAL)
+    /// Whether to keep the cells of this age, if only a lifespan of `least` or more is of interest.
+    pub(super) fn wants(&self, age: u64, least: u64) -> bool {
+        let first = FIRST_KEPT.max(least.saturating_sub(KEEPING_INTERVAL * GENERATIONS_KEPT as u64));
+        age >= self.0.last().map_or(first, |(last, _)| last + KEEPING_INTERVAL)
     }
 
     pub(super) fn keep(&mut self, age: u64, cells: &[StateCell]) {

@@ -35,6 +35,8 @@ pub(super) struct SoupRunner<'a> {
     tuning: Tuning,
     pub(super) counter: AshCounter<'a>,
     limit: u64,
+    /// A soup that settles younger is not among the longest-lived.
+    pub(super) least_lifespan: u64,
     poll: Poll<'a>,
     /// A scratch buffer.
     list: Vec<StateCell>,
@@ -44,12 +46,13 @@ pub(super) struct SoupRunner<'a> {
 impl<'a> SoupRunner<'a> {
     pub(super) fn new(rule: &Rule, limit: u64, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
         Ok(Self {
-            boards: rule.is_binary().then(|| Boards::new(Kernel::new(rule, tuning.simd)?)).transpose()?,
+            boards: rule.is_binary().then(|| Boards::new(&Kernel::new(rule, tuning.simd)?)).transpose()?,
             world: World::default().with_rule(rule.clone()),
             tuning: tuning.clone(),
             counter: AshCounter::new(rule, tuning, poll)?,
             // Under a rule that alternates, objects are looked for in even generations.
             limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
+            least_lifespan: 0,
             poll,
             list: Vec::new(),
             bitmap: Bitmap::new(ROOM),
@@ -89,7 +92,7 @@ impl<'a> SoupRunner<'a> {
                 {
                     match soup.cells_within(ROOM)?.filter(|_| self.stays_on_board(0)) {
                         Some(cells) => {
-                            boards.toggle(board, cells.into_iter());
+                            boards.toggle(board, cells.iter().copied());
                             *run = SoupOnBoard { place: Some(place), ..SoupOnBoard::default() };
                         }
                         None => report(place, self.run_alone(soup.states(), 0)?),
@@ -136,11 +139,10 @@ impl<'a> SoupRunner<'a> {
         run: &mut SoupOnBoard,
     ) -> Result<Option<Outcome>, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
-        let is_kept = run.recent.wants(run.age);
+        let is_kept = run.recent.wants(run.age, self.least_lifespan);
         if must_move || is_kept {
             boards.list(board, &mut self.list);
             self.list.extend(run.escaped.cells(run.age));
-            self.list.sort();
         }
         if is_kept {
             run.recent.keep(run.age, &self.list);
@@ -168,12 +170,13 @@ impl<'a> SoupRunner<'a> {
             let Some(ship) = run.escaped.recall(index, run.age, ROOM) else { return Ok(false) };
             boards.toggle(board, ship.into_iter().map(StateCell::cell));
         }
-        for outliers in boards.outliers(board).into_iter().flatten() {
-            let Some(rest) = boards.list_apart(board, outliers, &mut self.list) else { continue };
+        for [outliers, rest] in boards.outliers(board) {
+            let Some(rest) = rest.area() else { continue };
+            boards.list_within(board, outliers, &mut self.list);
             // Spaceships keep their number of cells, so only a number that comes again is worth classifying.
             let count = 1u64.unbounded_shl(self.list.len() as u32);
             if run.outlying_counts & count != 0
-                && run.escaped.take(&mut self.counter, &self.list, run.age, rest.widened(REACH))?
+                && run.escaped.take(&mut self.counter, &mut self.list, run.age, rest.widened(REACH))?
             {
                 boards.toggle(board, self.list.iter().map(|cell| cell.cell()));
             }
@@ -199,7 +202,7 @@ impl<'a> SoupRunner<'a> {
                 break true;
             }
             let look = looks.after_count(age, population, self.limit);
-            let is_kept = age < FIRST_PATIENT_LOOK && recent.wants(age);
+            let is_kept = age < FIRST_PATIENT_LOOK && recent.wants(age, self.least_lifespan);
             if look.is_some() || is_kept {
                 self.list = cells_of(universe.world()?.states())?;
             }

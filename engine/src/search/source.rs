@@ -1,5 +1,7 @@
 //! The soups of a search, made from their ids or supplied by the caller, and laid in the middle of a board.
 
+use std::borrow::Cow;
+
 use super::boards::ROOM;
 use super::soup::pattern_of;
 use super::{Search, SoupSymmetry};
@@ -66,9 +68,9 @@ impl Soup {
     }
 
     /// The live cells, if they all lie within an area.
-    pub(super) fn cells_within(&self, room: Area) -> Result<Option<Vec<Cell>>, Error> {
+    pub(super) fn cells_within(&self, room: Area) -> Result<Option<Cow<'_, [Cell]>>, Error> {
         Ok(match self {
-            Self::Made(cells) => Some(cells.clone()),
+            Self::Made(cells) => Some(cells.into()),
             Self::Supplied(cells) if cells.crop(&room.rect()) != *cells => None,
             Self::Supplied(cells) => Some(cells_of(cells)?.into_iter().map(StateCell::cell).collect()),
         })

@@ -72,6 +72,7 @@ impl<'a> Worker<'a> {
     pub(super) fn batch(&mut self, places: Range<u64>, least: impl Fn() -> u64) -> Result<Batch, Error> {
         let (mut batch, source) = (Batch { places: places.clone(), ..Batch::default() }, self.source);
         let (mut long_lived, mut linear) = (Vec::new(), Vec::new());
+        self.runner.least_lifespan = least();
         self.runner.run(places.map(|place| (place, source.soup(place))), |place, outcome| match outcome {
             Outcome::Settled(settled) => {
                 batch.count(&settled.ash, source.number(place));

@@ -42,8 +42,8 @@ const SIDE: usize = 64 - 2 * HALO;
 const TILE_BYTES: u64 = 1024;
 /// The free memory is looked at whenever this many tiles have been added.
 const TILES_PER_CHECK: usize = 1 << 15;
-/// The buffers begin with room for this many tiles.
-const FIRST_TILES: usize = 32;
+/// The buffers begin with room for this many tiles, which costs nothing until it is used.
+const FIRST_TILES: usize = 1024;
 /// A thread must be given this many tiles, or waking it costs more than it saves.
 const FEWEST_TILES_PER_THREAD: usize = 192;
 

@@ -10,13 +10,15 @@ use crate::area::Cell;
 use crate::kernel::program::{Gate, Operation, Program, Value};
 use crate::rule::OFFSETS;
 
-/// Where a program finds the neighbours. In both shapes, those within a row are the same bit of the words on either side.
+/// Where a program finds the neighbours.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) enum Shape {
-    /// The rows above and below are the bits on either side. Word 0 is written from words 0 to 2.
+    /// Those within a row are in the words on either side, and the other rows in the bits on either side. Word 0 is written from words 0 to 2.
     Bits,
     /// Rows lie `stride` words apart, and `count` of them are written. Word 0 is written from words 0 to 2 of rows 0 to 2.
     Rows { count: usize, stride: usize },
+    /// The nine cells are in nine planes, in reading order, which lie `stride` words apart.
+    Planes { stride: usize },
 }
 
 struct Unroller<'a> {
@@ -65,9 +67,12 @@ impl Unroller<'_> {
         let operation = match gate {
             Node::Given if node == Signal::ZERO.node() => Operation::Gate(Gate::Xor, [input(Signal::input(0)); 2]),
             Node::Given => {
-                let Cell { x, y } = offset_of(node);
-                let stride = if let Shape::Rows { stride, .. } = self.shape { stride } else { 0 };
-                Operation::Load((row + (1 + y) as usize) * stride + (1 + x) as usize)
+                let [x, y] = offset_of(node).axes().map(|offset| (1 + offset) as usize);
+                Operation::Load(match self.shape {
+                    Shape::Bits => x,
+                    Shape::Rows { stride, .. } => (row + y) * stride + x,
+                    Shape::Planes { stride } => (3 * y + x) * stride,
+                })
             }
             Node::Xor(signals) => Operation::gate(Gate::Xor, signals.map(input)),
             Node::And(signals) => {

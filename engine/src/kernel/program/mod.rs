@@ -48,7 +48,7 @@ pub(super) enum Operation {
     /// Shifts each word one bit up, or down.
     Up([Value; 1]),
     Down([Value; 1]),
-    /// As [`Lanes::ternary`](super::Lanes::ternary).
+    /// As [`Logic::ternary`](super::Logic::ternary).
     Ternary(u8, [Value; 3]),
     /// Writes the new cells, so many words on.
     Store([Value; 1], usize),

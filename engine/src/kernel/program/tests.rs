@@ -13,6 +13,7 @@ use crate::{Rule, Simd};
 const WORDS: usize = 16;
 const STRIDE: usize = 24;
 const ROWS: usize = 3;
+const WORDS_READ: usize = 9 * STRIDE;
 
 #[cfg(target_arch = "x86_64")]
 fn emulate(program: &super::Program, (simd, lanes): (Simd, usize), from: &[u64]) -> Vec<u64> {
@@ -74,6 +75,7 @@ fn expected(rule: &Rule, shape: Shape, from: &[u64]) -> Vec<u64> {
         let (word, bit) = match shape {
             Shape::Bits => (word as i64 + 1 + x, bit + y),
             Shape::Rows { .. } => (word as i64 + (1 + y) * STRIDE as i64 + 1 + x, bit),
+            Shape::Planes { .. } => (word as i64 + (4 + 3 * y + x) * STRIDE as i64, bit),
         };
         (0..64).contains(&bit) && (from[word as usize] >> bit) & 1 != 0
     };
@@ -87,7 +89,7 @@ fn expected(rule: &Rule, shape: Shape, from: &[u64]) -> Vec<u64> {
 }
 
 fn check(rule: &Rule, from: &[u64]) {
-    for shape in [Shape::Bits, Shape::Rows { count: ROWS, stride: STRIDE }] {
+    for shape in [Shape::Bits, Shape::Rows { count: ROWS, stride: STRIDE }, Shape::Planes { stride: STRIDE }] {
         let (program, expected) = (Gates::of(rule).program(shape), expected(rule, shape, from));
         let mut interpreted = vec![0; ROWS * STRIDE];
         Interpreter::new(&program).run(from, &mut interpreted, WORDS, &mut Registers::default());
@@ -103,7 +105,7 @@ proptest! {
     #![proptest_config(plain::seeded(100))]
 
     #[test]
-    fn every_form_of_a_program_follows_its_rule(rule in plain::rules(), from in prop::collection::vec(any::<u64>(), (ROWS + 2) * STRIDE)) {
+    fn every_form_of_a_program_follows_its_rule(rule in plain::rules(), from in prop::collection::vec(any::<u64>(), WORDS_READ)) {
         check(&rule.against_background(Parity::Odd), &from);
     }
 }
@@ -121,7 +123,7 @@ fn a_large_circuit_spills_and_still_follows_its_rule() {
     let is_spill =
         |instruction: &Instruction| matches!(instruction, Instruction::Store(Address(Pointer::Spills, _), _));
     assert!(body.unwrap().iter().any(is_spill));
-    check(&rule, &Vec::from_iter((0..(ROWS + 2) * STRIDE).map(crate::bits::hash)));
+    check(&rule, &Vec::from_iter((0..WORDS_READ).map(crate::bits::hash)));
 }
 
 #[test]

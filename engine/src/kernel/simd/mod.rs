@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 pub(super) mod native;
+mod square;
 
 #[cfg(target_arch = "aarch64")]
 use std::arch::aarch64::*;
@@ -12,6 +13,8 @@ use std::arch::aarch64::*;
 use std::arch::x86_64::*;
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor};
+
+pub(crate) use square::SquareVector;
 
 use super::{Circuit, Job};
 use crate::Error;
@@ -69,23 +72,13 @@ impl fmt::Display for Simd {
     }
 }
 
-/// A vector of 64-bit words.
-pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
-    const WORDS: usize;
-    /// Whether [`Lanes::ternary`] is one instruction.
+/// Bits that each go through the same gates.
+pub(crate) trait Logic: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    /// Whether [`Logic::ternary`] is one instruction.
     const TERNARY: bool = false;
 
+    /// The same word all over.
     fn splat(word: u64) -> Self;
-    /// Reads the first words of the slice.
-    fn load(words: &[u64]) -> Self;
-    /// Writes the first words of the slice.
-    fn store(self, words: &mut [u64]);
-    /// Shifts each word one bit up.
-    fn up(self) -> Self;
-    /// Shifts each word one bit down.
-    fn down(self) -> Self;
-    /// A bit for each word that is not zero.
-    fn occupied(self) -> u64;
 
     /// The bits that `other` lacks.
     #[inline(always)]
@@ -103,13 +96,35 @@ pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     }
 }
 
-impl Lanes for u64 {
-    const WORDS: usize = 1;
+/// A vector of 64-bit words.
+pub(crate) trait Lanes: Logic {
+    const WORDS: usize;
+    /// What the same instruction set has for 256 bits.
+    type Square: SquareVector;
 
+    /// Reads the first words of the slice.
+    fn load(words: &[u64]) -> Self;
+    /// Writes the first words of the slice.
+    fn store(self, words: &mut [u64]);
+    /// Shifts each word one bit up.
+    fn up(self) -> Self;
+    /// Shifts each word one bit down.
+    fn down(self) -> Self;
+    /// A bit for each word that is not zero.
+    fn occupied(self) -> u64;
+}
+
+impl Logic for u64 {
     #[inline(always)]
     fn splat(word: u64) -> Self {
         word
     }
+}
+
+impl Lanes for u64 {
+    const WORDS: usize = 1;
+    type Square = wide::u16x16;
+
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
         words[0]
@@ -136,7 +151,7 @@ impl Lanes for u64 {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector {
     (
-        $name:ident($register:ty), $words:literal, $feature:literal, $enter:ident,
+        $name:ident($register:ty), $words:literal, $square:ty, $feature:literal, $enter:ident,
         $splat:ident, $load:ident, $store:ident, $up:ident, $down:ident, |$value:ident| $occupied:expr,
         [$($operator:ident $method:ident $intrinsic:ident),*] $(, $ternary:ident)?
     ) => {
@@ -157,14 +172,27 @@ macro_rules! vector {
             }
         })*
 
-        impl Lanes for $name {
-            const WORDS: usize = $words;
-
+        impl Logic for $name {
             #[inline(always)]
             fn splat(word: u64) -> Self {
                 // SAFETY: the instruction set was detected.
                 Self(unsafe { $splat(word as _) })
             }
+            $(
+                const TERNARY: bool = true;
+
+                #[inline(always)]
+                fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+                    // SAFETY: the instruction set was detected.
+                    Self(unsafe { $ternary::<TABLE>(a.0, b.0, c.0) })
+                }
+            )?
+        }
+
+        impl Lanes for $name {
+            const WORDS: usize = $words;
+            type Square = $square;
+
             #[inline(always)]
             fn load(words: &[u64]) -> Self {
                 // SAFETY: the instruction set was detected, slicing checks the length, and the load may be unaligned.
@@ -191,22 +219,13 @@ macro_rules! vector {
                 // SAFETY: the instruction set was detected.
                 unsafe { $occupied }
             }
-            $(
-                const TERNARY: bool = true;
-
-                #[inline(always)]
-                fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-                    // SAFETY: the instruction set was detected.
-                    Self(unsafe { $ternary::<TABLE>(a.0, b.0, c.0) })
-                }
-            )?
         }
     };
 }
 
 #[cfg(target_arch = "aarch64")]
 vector!(
-    Neon(uint64x2_t), 2, "neon", enter_neon,
+    Neon(uint64x2_t), 2, wide::u16x16, "neon", enter_neon,
     vdupq_n_u64, vld1q_u64, vst1q_u64, vshlq_n_u64, vshrq_n_u64,
     |words| u64::from(vgetq_lane_u64::<0>(words) != 0) | (u64::from(vgetq_lane_u64::<1>(words) != 0) << 1),
     [BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64]
@@ -214,7 +233,7 @@ vector!(
 
 #[cfg(target_arch = "x86_64")]
 vector!(
-    Avx2(__m256i), 4, "avx2,bmi1,bmi2,lzcnt,popcnt", enter_avx2,
+    Avx2(__m256i), 4, Avx2, "avx2,bmi1,bmi2,lzcnt,popcnt", enter_avx2,
     _mm256_set1_epi64x, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_slli_epi64, _mm256_srli_epi64,
     |words| _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(words, _mm256_setzero_si256()))) as u64 ^ 0xf,
     [BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256]
@@ -222,7 +241,7 @@ vector!(
 
 #[cfg(target_arch = "x86_64")]
 vector!(
-    Avx512(__m512i), 8, "avx512f,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
+    Avx512(__m512i), 8, Avx2, "avx512f,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
     _mm512_set1_epi64, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_slli_epi64, _mm512_srli_epi64,
     |words| _mm512_test_epi64_mask(words, words).into(),
     [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],
