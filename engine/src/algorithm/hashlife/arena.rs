@@ -9,7 +9,6 @@ use super::leaf::Leaf;
 use super::slab::Items;
 use super::table::{Numbers, Supply, Table, Value, fold};
 use crate::events::{self, Event};
-use crate::kernel::prefetch;
 use crate::quadtree::Quadtree;
 use crate::{Error, memory};
 
@@ -116,7 +115,7 @@ pub(super) struct Arena<L> {
     collect_at: [usize; 2],
     collections: u64,
     /// Saves allocating for each single node.
-    spare: (Supplies, Vec<Id>),
+    spare: Supplies,
     pub(super) budget: u64,
     /// The budget that the user wants.
     wanted: Option<u64>,
@@ -158,32 +157,36 @@ impl<L: Leaf> Arena<L> {
     /// Starts to load the children of some branches of this level.
     #[inline(always)]
     pub(super) fn prefetch_children(&self, branches: &[Id], level: u32) {
-        for id in branches.iter().flat_map(|&id| self.branch(id).children) {
-            if level > L::LEVEL + 1 { prefetch(self.branch(id)) } else { prefetch(self.leaf(id)) }
+        let (all, leaves) = (self.branches(), self.leaves.values());
+        for children in branches.iter().map(|&id| all.get(id).children) {
+            if level > L::LEVEL + 1 {
+                children.into_iter().for_each(|id| all.prefetch(id));
+            } else {
+                children.into_iter().for_each(|id| leaves.prefetch(id & !LEAF));
+            }
         }
     }
 
-    /// Pushes the branch of each quartet on `ids`. The supplies must be enough for all.
-    pub(super) fn join_all(&self, quartets: &[Quartet], supplies: &mut Supplies, ids: &mut Vec<Id>) {
+    /// Finds the branch of each quartet. The supplies must be enough for all.
+    #[inline(always)]
+    pub(super) fn join_all(&self, quartets: &[Quartet], supplies: &mut Supplies, ids: &mut [Id]) {
         self.branches.intern_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids);
     }
 
     /// The same for leaves.
-    pub(super) fn add_leaves(&self, leaves: &[L], supplies: &mut Supplies, ids: &mut Vec<Id>) {
-        let first = ids.len();
+    pub(super) fn add_leaves(&self, leaves: &[L], supplies: &mut Supplies, ids: &mut [Id]) {
         self.leaves.intern_all(leaves, &mut supplies.ids[Kind::Leaves as usize], supplies.is_shared, ids);
-        ids[first..].iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
+        ids.iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
     }
 
     /// Adds one node outside a step, whatever the budget.
-    fn add(&mut self, kind: Kind, add: impl FnOnce(&Self, &mut Supplies, &mut Vec<Id>)) -> Result<Id, Error> {
-        let (mut supplies, mut ids) = std::mem::take(&mut self.spare);
+    fn add(&mut self, kind: Kind, add: impl FnOnce(&Self, &mut Supplies, &mut [Id])) -> Result<Id, Error> {
+        let (mut supplies, mut ids) = (std::mem::take(&mut self.spare), [EMPTY]);
         self.grow_and_take(kind, 1, &mut supplies)?;
         add(self, &mut supplies, &mut ids);
         self.give_back(&mut supplies);
-        let id = ids.pop().expect("one was pushed");
-        self.spare = (supplies, ids);
-        Ok(id)
+        self.spare = supplies;
+        Ok(ids[0])
     }
 
     /// The branch with these children.

@@ -6,6 +6,7 @@
 //! A thread claims the squares of its batch. Another that needs one of them does its other squares first, and then
 //! follows into the claimed one, where it finds smaller squares that are not claimed yet.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
@@ -21,12 +22,11 @@ const LEVELS_TO_SHARE: u32 = 4;
 /// Added to a question while a thread is at work on it.
 const CLAIMED: u32 = 1 << 31;
 
-/// Some squares, and where on the stack their answers belong.
+/// Some squares, and where on the stack they lie.
 #[derive(Default)]
 struct Batch {
     squares: [Id; LARGEST_BATCH],
     places: [u32; LARGEST_BATCH],
-    length: usize,
 }
 
 /// One walk through the pending squares of a question.
@@ -35,8 +35,10 @@ struct Pass {
     /// How far above a square its answer lies on the stack.
     count: usize,
     left: Range<usize>,
-    /// Where the next square goes that another thread has claimed. There is none if those are followed.
-    deferred: Option<usize>,
+    /// Whether squares that are claimed already are taken too. Otherwise they stay pending.
+    follows: bool,
+    /// Where the next one goes that stays pending.
+    deferred: usize,
 }
 
 impl<L: Leaf> Recursion<'_, '_, L> {
@@ -52,30 +54,34 @@ impl<L: Leaf> Recursion<'_, '_, L> {
     ) -> Result<(), Unfinished> {
         let (start, is_shared) = (self.pending.len(), level >= L::LEVEL + LEVELS_TO_SHARE);
         self.push_known(count, question);
-        for deferred in [Some(start), None] {
-            let mut pass = Pass { question, count, left: start..self.pending.len(), deferred };
+        let mut follows = false;
+        while self.pending.len() > start {
+            let mut pass = Pass { question, count, left: start..self.pending.len(), follows, deferred: start };
             let total = pass.left.len();
             while !pass.left.is_empty() {
                 // Some are left for the threads that have no work of their own.
-                let takers = if is_shared && deferred.is_some() { 1 + self.other_followers() } else { 1 };
+                let takers = if is_shared && !follows { 1 + self.other_followers() } else { 1 };
                 let share = if takers > 1 { total.div_ceil(takers) } else { total };
                 let mut batch = Batch::default();
-                self.claim(&mut pass, share.min(self.batch_size), &mut batch);
-                if batch.length == 0 {
+                let length = self.claim(&mut pass, share.min(self.batch_size), &mut batch);
+                if length == 0 {
                     break;
                 }
-                (self.batches, self.squares) = (self.batches + 1, self.squares + batch.length as u64);
+                (self.batches, self.squares) = (self.batches + 1, self.squares + length as u64);
                 let (height, was_following) = (self.stack.len(), self.is_following);
-                self.set_following(if is_shared { deferred.is_none() } else { was_following });
-                recurse(level, || compute(self, &batch.squares[..batch.length]))?;
+                self.set_following(if is_shared { follows } else { was_following });
+                recurse(level, || compute(self, &batch.squares[..length]))?;
                 self.set_following(was_following);
-                for (at, top) in (self.stack.len() - batch.length..self.stack.len()).enumerate() {
-                    self.member.arena.branch(batch.squares[at]).remember(question, self.stack[top]);
-                    self.stack[batch.places[at] as usize] = self.stack[top];
+                let (branches, top) = (self.member.arena.branches(), self.stack.len() - length);
+                let (below, answers) = self.stack.split_at_mut(top);
+                for ((&id, &place), &mut answer) in batch.squares.iter().zip(&batch.places).zip(answers) {
+                    branches.get(id).remember(question, answer);
+                    below[place as usize + count] = answer;
                 }
                 self.stack.truncate(height);
             }
-            self.pending.truncate(pass.deferred.unwrap_or(start));
+            self.pending.truncate(pass.deferred);
+            follows = true;
         }
         Ok(())
     }
@@ -84,12 +90,10 @@ impl<L: Leaf> Recursion<'_, '_, L> {
     #[inline(always)]
     fn push_known(&mut self, count: usize, question: u32) {
         let (first, start) = (self.stack.len() - count, self.pending.len());
-        self.stack.resize(first + 2 * count, EMPTY);
-        self.pending.resize(start + count, 0);
-        let (branches, pending, mut unknown) = (self.member.arena.branches(), &mut self.pending[start..], 0);
-        let (squares, answers) = self.stack[first..].split_at_mut(count);
+        let (branches, pending, mut unknown) = (self.member.arena.branches(), self.pending.grow(count).1, 0);
+        let (below, answers) = self.stack.grow(count);
         // Whether an answer is known cannot be foreseen, so this has no branch.
-        for (place, (&id, slot)) in (first as u32..).zip(squares.iter().zip(answers)) {
+        for (place, (&id, slot)) in (first as u32..).zip(below[first..].iter().zip(answers)) {
             let (asked, answer) = branches.get(id).memo();
             *slot = answer;
             pending[unknown] = place;
@@ -98,28 +102,29 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         self.pending.truncate(start + unknown);
     }
 
-    /// Fills a batch with so many pending squares. A square that occurs twice is deferred the second time.
+    /// Fills a batch with at most so many pending squares, and tells how many. A square that occurs twice is deferred the
+    /// second time.
     #[inline(always)]
-    fn claim(&mut self, pass: &mut Pass, wanted: usize, batch: &mut Batch) {
-        while batch.length < wanted
+    fn claim(&mut self, pass: &mut Pass, wanted: usize, batch: &mut Batch) -> usize {
+        let (branches, stack, pending) = (self.member.arena.branches(), &mut *self.stack, &mut *self.pending);
+        let (claimed, mut length) = (pass.question | CLAIMED, 0);
+        // This too has no branch: each square is written to every list, and counted in the one where it belongs.
+        while length < wanted.min(LARGEST_BATCH)
             && let Some(next) = pass.left.next()
         {
-            let place = self.pending[next] as usize;
-            let branch = self.member.arena.branch(self.stack[place]);
-            let (asked, answer) = branch.memo();
-            if asked == pass.question {
-                self.stack[place + pass.count] = answer;
-            } else if let Some(deferred) = pass.deferred.as_mut().filter(|_| asked == pass.question | CLAIMED) {
-                self.pending[*deferred] = place as u32;
-                *deferred += 1;
-            } else {
-                // If two threads claim it at once, both compute it, and come to the same.
-                branch.remember(pass.question | CLAIMED, EMPTY);
-                batch.squares[batch.length] = self.stack[place];
-                batch.places[batch.length] = (place + pass.count) as u32;
-                batch.length += 1;
-            }
+            let place = pending[next];
+            let id = stack[place as usize];
+            let (asked, answer) = branches.get(id).memo();
+            let (is_known, is_deferred) = (asked == pass.question, (asked == claimed) & !pass.follows);
+            // If another thread writes in between, the square is computed twice, and comes to the same.
+            branches.get(id).remember(select_unpredictable(is_known, pass.question, claimed), answer);
+            stack[place as usize + pass.count] = answer;
+            pending[pass.deferred] = place;
+            (batch.squares[length], batch.places[length]) = (id, place);
+            pass.deferred += usize::from(is_deferred);
+            length += usize::from(!is_known & !is_deferred);
         }
+        length
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod arena;
 mod batches;
 mod exchange;
 mod leaf;
+mod list;
 mod motion;
 mod slab;
 mod step;
@@ -25,7 +26,7 @@ use arena::{Arena, EMPTY, Id, Quartet};
 use foldhash::HashMap;
 use leaf::{BitLeaf, Leaf, StateLeaf};
 use parking_lot::Mutex;
-use step::{PushResults, Recursion, Step, Unfinished};
+use step::{PushResults, Recursion, Step, Unfinished, Work};
 use team::Team;
 
 use super::stepper::{Cache, Entry, Setup, Stepper, unless_binary};
@@ -73,6 +74,12 @@ fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
 
 /// Each thread keeps some squares from garbage collection.
 const BUDGET_PER_THREAD: u64 = 64 << 10;
+/// A step of fewer squares than this is over before other threads would be of use.
+const SQUARES_ALONE: u64 = 2048;
+/// A small batch takes nearly as long as half of it, and threads that share one get in each other's way. So others are
+/// called in at the first of these breadths, and sent away when all of them together no longer reach the second.
+const BREADTH_TO_SHARE: f64 = 0.25;
+const BREADTH_TO_PART: f64 = 0.375;
 /// New cells keep the old centre unless that makes the root this many levels higher.
 const MOST_LEVELS_FOR_CENTRE: u32 = 32;
 /// The root has grandchildren, so that it can be told whether its border is empty, and is never smaller than a
@@ -190,14 +197,14 @@ impl<L: Leaf> HashLife<L> {
         threads: &Threads,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<[Id; 2], Unfinished> {
-        let most_threads = usize::try_from(self.arena.budget / BUDGET_PER_THREAD).unwrap_or(usize::MAX);
+        let mut most_threads = usize::try_from(self.arena.budget / BUDGET_PER_THREAD).unwrap_or(usize::MAX);
         let (roots, level, step) = (self.roots, self.level, Step { kernel: &self.kernel, exponent, parity });
-        let mut run = |size: usize, keep_going: &mut dyn FnMut(bool) -> bool| {
+        let mut run = |size: usize, keep_going: &mut dyn FnMut(Work) -> bool| {
             let (team, outcome) = (
                 Team::new(&mut self.arena, size, [roots, kept].as_flattened()),
                 Mutex::new(Err(Unfinished::Cancelled)),
             );
-            let work = |number: usize, keep_going: &mut dyn FnMut(bool) -> bool| {
+            let work = |number: usize, keep_going: &mut dyn FnMut(Work) -> bool| {
                 let result = Recursion::new(team.join(number), step, keep_going).run(roots, level, self.push_results);
                 let mut outcome = outcome.lock();
                 if outcome.is_err() && !matches!(result, Err(Unfinished::Cancelled)) {
@@ -207,21 +214,23 @@ impl<L: Leaf> HashLife<L> {
             threads.beside(size - 1, |helper| work(helper + 1, &mut |_| true), || work(0, keep_going));
             outcome.into_inner()
         };
-        // The calling thread begins alone, and calls in the others once the work has shown to be broad.
-        let mut size = 1;
-        let alone = run(1, &mut |is_broad| {
-            keep_going() && {
-                size = threads.count_for(if is_broad { most_threads } else { 1 });
-                size == 1
+        // The calling thread begins alone. The step starts again for each change, so those are made ever more seldom.
+        let (mut size, mut trial) = (1, SQUARES_ALONE);
+        loop {
+            let (mut wanted, least) = (size, if size == 1 { BREADTH_TO_SHARE } else { BREADTH_TO_PART / size as f64 });
+            let outcome = run(size, &mut |work| {
+                let goes_on = keep_going();
+                if goes_on && work.squares >= trial {
+                    wanted = threads.count_for(if work.breadth >= least { most_threads } else { 1 });
+                }
+                goes_on && wanted == size
+            });
+            match outcome {
+                Err(Unfinished::Cancelled) if wanted != size => (size, trial) = (wanted, 2 * trial),
+                // One thread keeps fewer squares from being collected.
+                Err(Unfinished::Failed(_)) if size > 1 => (size, most_threads) = (1, 1),
+                other => return other,
             }
-        });
-        if size == 1 {
-            return alone;
-        }
-        match run(size, &mut |_| keep_going()) {
-            // One thread keeps fewer squares from being collected.
-            Err(Unfinished::Failed(_)) => run(1, &mut |_| keep_going()),
-            other => other,
         }
     }
 }

@@ -7,6 +7,7 @@ use std::ptr::NonNull;
 use bytemuck::Zeroable;
 
 use crate::Error;
+use crate::kernel::prefetch;
 use crate::memory::{Buffer, with_room_to_grow};
 
 /// It begins as zeros, and its pages cost nothing until they are touched.
@@ -39,6 +40,12 @@ impl<T: Zeroable> Slab<T> {
         Items { items: self.items, slab: PhantomData }
     }
 
+    #[inline(always)]
+    pub(super) fn clear(&mut self, index: u32) {
+        // SAFETY: nobody else has the slab.
+        unsafe { self.items().set(index, T::zeroed()) }
+    }
+
     /// Makes room for at least `wanted` items, and keeps the first `used`.
     pub(super) fn reserve(&mut self, used: usize, wanted: usize) -> Result<(), Error> {
         if wanted > self.len() {
@@ -69,6 +76,12 @@ impl<'a, T> Items<'a, T> {
     pub(super) fn get(&self, index: u32) -> &'a T {
         // SAFETY: zeros are a valid item, and callers of `set` see to it that none is written while it is read.
         unsafe { self.place(index as usize).as_ref() }
+    }
+
+    /// Starts to load an item.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, index: u32) {
+        prefetch(self.items.cast::<T>().as_ptr().wrapping_add(index as usize));
     }
 
     /// # Safety

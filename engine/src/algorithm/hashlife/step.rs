@@ -3,6 +3,7 @@
 use super::arena::{Id, Kind, Quartet};
 use super::batches::LARGEST_BATCH;
 use super::leaf::Leaf;
+use super::list::List;
 use super::team::Member;
 use crate::Error;
 use crate::kernel::Kernel;
@@ -10,8 +11,6 @@ use crate::rule::Parity;
 
 /// The results that are computed between two questions whether to go on. They take under a millisecond.
 const RESULTS_PER_POLL: u32 = 512;
-/// A step of fewer squares than this is over before other threads would be of use.
-const SQUARES_ALONE: u64 = 2048;
 
 /// All that a batch needs is kept from garbage collection, so each of its squares takes this much of the budget.
 const BUDGET_PER_SQUARE: u64 = 1 << 20;
@@ -46,14 +45,20 @@ impl Step<'_> {
     }
 }
 
+/// What a thread has done in a step so far.
+pub(super) struct Work {
+    pub(super) squares: u64,
+    /// How full its batches were on average, from 0 to 1.
+    pub(super) breadth: f64,
+}
+
 /// Pushes the results of the last so many squares on the stack, which are of this level.
 pub(super) type PushResults<L> = fn(&mut Recursion<L>, usize, u32) -> Result<(), Unfinished>;
 
 pub(super) struct Recursion<'t, 'a, L: Leaf> {
     pub(super) member: Member<'t, 'a, L>,
     pub(super) step: Step<'t>,
-    /// It is told whether the work so far could have kept other threads busy.
-    keep_going: &'t mut dyn FnMut(bool) -> bool,
+    keep_going: &'t mut dyn FnMut(Work) -> bool,
     /// The batches so far, and their squares.
     pub(super) batches: u64,
     pub(super) squares: u64,
@@ -62,17 +67,17 @@ pub(super) struct Recursion<'t, 'a, L: Leaf> {
     /// Whether its innermost batch is one that another thread has claimed.
     pub(super) is_following: bool,
     /// Every square that the recursion still needs. Garbage collection starts from these.
-    pub(super) stack: Vec<Id>,
+    pub(super) stack: List<Id>,
     /// The places on the stack of the squares whose results were not known.
-    pub(super) pending: Vec<u32>,
+    pub(super) pending: List<u32>,
     /// Branches and leaves on their way into the arena.
-    pub(super) quartets: Vec<Quartet>,
+    pub(super) quartets: List<Quartet>,
     pub(super) leaves: Vec<L>,
     pub(super) scratch: L::Scratch,
 }
 
 impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
-    pub(super) fn new(member: Member<'t, 'a, L>, step: Step<'t>, keep_going: &'t mut dyn FnMut(bool) -> bool) -> Self {
+    pub(super) fn new(member: Member<'t, 'a, L>, step: Step<'t>, keep_going: &'t mut dyn FnMut(Work) -> bool) -> Self {
         let budget = member.arena.budget / member.team.size as u64;
         Self {
             batch_size: (budget / BUDGET_PER_SQUARE).clamp(1, LARGEST_BATCH as u64) as usize,
@@ -83,9 +88,9 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
             squares: 0,
             since_poll: 0,
             is_following: false,
-            stack: Vec::new(),
-            pending: Vec::new(),
-            quartets: Vec::new(),
+            stack: List::default(),
+            pending: List::default(),
+            quartets: List::default(),
             leaves: Vec::new(),
             scratch: L::Scratch::default(),
         }
@@ -98,7 +103,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         level: u32,
         push_results: PushResults<L>,
     ) -> Result<[Id; 2], Unfinished> {
-        self.stack.extend(squares);
+        self.stack.extend(squares.into_iter());
         let result = push_results(&mut self, 2, level).map(|()| *self.stack.last_chunk().expect("two were pushed"));
         self.member.leave(self.stack);
         result
@@ -107,28 +112,32 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     /// Empties `quartets`, and pushes their branches.
     pub(super) fn push_quartets(&mut self) -> Result<(), Error> {
         self.member.ensure(Kind::Branches, self.quartets.len(), SPARE_IDS * self.batch_size, &mut self.stack)?;
-        self.member.arena.join_all(&self.quartets, &mut self.member.supplies, &mut self.stack);
-        self.quartets.clear();
+        let ids = self.stack.grow(self.quartets.len()).1;
+        self.member.arena.join_all(&self.quartets, &mut self.member.supplies, ids);
+        self.quartets.truncate(0);
         Ok(())
     }
 
     /// Empties `leaves`, and pushes them.
     pub(super) fn push_leaves(&mut self) -> Result<(), Error> {
         self.member.ensure(Kind::Leaves, self.leaves.len(), SPARE_IDS * self.batch_size, &mut self.stack)?;
-        self.member.arena.add_leaves(&self.leaves, &mut self.member.supplies, &mut self.stack);
+        let ids = self.stack.grow(self.leaves.len()).1;
+        self.member.arena.add_leaves(&self.leaves, &mut self.member.supplies, ids);
         self.leaves.clear();
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn poll(&mut self) -> Result<(), Unfinished> {
-        let is_time_to_ask = self.since_poll >= RESULTS_PER_POLL;
-        if is_time_to_ask {
-            self.since_poll = 0;
-        }
-        // A small batch takes nearly as long as half of it, so only those of a quarter of the most are worth sharing.
-        let is_broad = self.squares >= SQUARES_ALONE && 4 * self.squares >= self.batch_size as u64 * self.batches;
-        let stops = self.member.team.is_over() || (is_time_to_ask && !(self.keep_going)(is_broad));
+        let stops = self.member.team.is_over() || (self.since_poll >= RESULTS_PER_POLL && !self.ask());
         if stops { Err(Unfinished::Cancelled) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn ask(&mut self) -> bool {
+        self.since_poll = 0;
+        let breadth = self.squares as f64 / (self.batch_size as u64 * self.batches) as f64;
+        (self.keep_going)(Work { squares: self.squares, breadth })
     }
 
     /// For each of the last `count` squares on the stack, pushes its central half after the step, or after a quarter of
@@ -156,25 +165,28 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     }
 
     /// Pushes nine overlapping squares of half the side for each square: its children, and five that straddle them.
+    #[inline(always)]
     pub(super) fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
         let branches = self.member.arena.branches();
         self.member.arena.prefetch_children(batch, level);
-        for &id in batch {
+        self.quartets.extend_flat(batch.iter().map(|&id| {
             let [a, b, c, d] = branches.get(id).children().map(|child| branches.get(child).children());
-            self.quartets.extend([
+            [
                 [a[1], b[0], a[3], b[2]],
                 [a[2], a[3], c[0], c[1]],
                 [a[3], b[2], c[1], d[0]],
                 [b[2], b[3], d[0], d[1]],
                 [c[1], d[0], c[3], d[2]],
-            ]);
-        }
+            ]
+        }));
         let start = self.stack.len();
         self.push_quartets()?;
-        for (index, &id) in batch.iter().enumerate() {
-            let [nw, ne, sw, se] = self.member.arena.branch(id).children();
-            let [north, west, middle, east, south] = self.stack[start..].as_chunks().0[index];
-            self.stack.extend([nw, north, ne, west, middle, east, sw, south, se]);
+        let (branches, (below, grids)) = (self.member.arena.branches(), self.stack.grow(9 * batch.len()));
+        for ((grid, &id), &straddling) in
+            grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0)
+        {
+            let ([nw, ne, sw, se], [north, west, middle, east, south]) = (branches.get(id).children(), straddling);
+            *grid = [nw, north, ne, west, middle, east, sw, south, se];
         }
         Ok(())
     }
@@ -183,7 +195,8 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     fn push_centres(&mut self, level: u32) -> Result<(), Error> {
         let arena = &**self.member.arena;
         if level == L::LEVEL {
-            self.leaves.extend(self.quartets.drain(..).map(|ids| L::centre(ids.map(|id| arena.leaf(id)))));
+            self.leaves.extend(self.quartets.iter().map(|ids| L::centre(ids.map(|id| arena.leaf(id)))));
+            self.quartets.truncate(0);
             return self.push_leaves();
         }
         self.quartets.iter_mut().for_each(|quartet| *quartet = arena.innermost(*quartet));
@@ -203,16 +216,16 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         self.poll()?;
         self.push_ninths(batch, level)?;
         push_results(self, 9 * batch.len(), level - 1)?;
-        for grid in self.stack[self.stack.len() - 9 * batch.len()..].as_chunks::<9>().0 {
-            self.quartets.extend([0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]));
-        }
+        let grids = self.stack.top(9 * batch.len()).as_chunks::<9>().0.iter();
+        let quartets = |grid: &[Id; 9]| [0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]);
+        self.quartets.extend_flat(grids.map(quartets));
         if self.step.exponent >= level - 2 {
             self.push_quartets()?;
             push_results(self, 4 * batch.len(), level - 1)?;
         } else {
             self.push_centres(level - 2)?;
         }
-        self.quartets.extend(self.stack[self.stack.len() - 4 * batch.len()..].as_chunks::<4>().0);
+        self.quartets.extend(self.stack.top(4 * batch.len()).as_chunks::<4>().0.iter().copied());
         // Only finished work counts, so that a step which is taken up again gets further than before.
         self.since_poll += batch.len() as u32;
         Ok(self.push_quartets()?)

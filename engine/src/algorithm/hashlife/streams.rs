@@ -49,7 +49,7 @@ impl Recursion<'_, '_, BitLeaf> {
 
     /// Pushes the pairs that the first and the second half of the last `count` squares make.
     fn push_paired(&mut self, count: usize) -> Result<(), Error> {
-        let (firsts, seconds) = self.stack[self.stack.len() - count..].split_at(count / 2);
+        let (firsts, seconds) = self.stack.top(count).split_at(count / 2);
         self.quartets.extend(firsts.iter().zip(seconds).map(|(&first, &second)| pair(first, second)));
         self.push_quartets()
     }
@@ -72,7 +72,8 @@ impl Recursion<'_, '_, BitLeaf> {
         let count = batch.len();
         self.push_parted(batch);
         let squares = self.stack.len() - 2 * count;
-        self.stack.extend_from_within(squares..squares + count);
+        let (below, copies) = self.stack.grow(count);
+        copies.copy_from_slice(&below[squares..squares + count]);
         self.push_motions(count, level)?;
         let firsts = self.stack.len() - count;
         for at in 0..count {
@@ -118,7 +119,7 @@ impl Recursion<'_, '_, BitLeaf> {
             self.of_mixed_leaves(length)?;
         } else if length > 0 {
             let mut parted = [EMPTY; 2 * LARGEST_BATCH];
-            parted[..2 * length].copy_from_slice(&self.stack[self.stack.len() - 2 * length..]);
+            parted[..2 * length].copy_from_slice(self.stack.top(2 * length));
             self.of_branches(&parted[..2 * length], level, Self::push_results_of_pairs)?;
         }
         let mut next_mixed = self.stack.len() - 2 * length;
@@ -140,7 +141,7 @@ impl Recursion<'_, '_, BitLeaf> {
     fn of_mixed_leaves(&mut self, count: usize) -> Result<(), Error> {
         let (arena, Step { kernel, exponent, parity }) = (&**self.member.arena, self.step);
         let generations = 1 << exponent.min(BitLeaf::LEVEL - 1);
-        let squares = &self.stack[self.stack.len() - 2 * count..];
+        let squares = self.stack.top(2 * count);
         arena.prefetch_children(squares, LOWEST);
         self.leaves.resize(2 * count, BitLeaf::default());
         for at in 0..count {
@@ -167,7 +168,7 @@ impl Recursion<'_, '_, BitLeaf> {
 
     /// Pushes the motion of each of the last `count` squares.
     fn push_motions(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
-        self.quartets.extend(self.stack[self.stack.len() - count..].iter().map(|&square| for_motion(square)));
+        self.quartets.extend(self.stack.top(count).iter().map(|&square| for_motion(square)));
         self.push_quartets()?;
         self.push_answers(count, level, 1 + self.step.parity as u32, |this, batch| {
             let mut squares = [EMPTY; LARGEST_BATCH];
@@ -190,7 +191,7 @@ impl Recursion<'_, '_, BitLeaf> {
             }
         } else {
             // The children are mostly known, and mostly show that the square has no direction.
-            self.stack.extend(batch.iter().flat_map(|&id| self.member.arena.branch(id).children()));
+            self.stack.extend_flat(batch.iter().map(|&id| self.member.arena.branch(id).children()));
             let children = self.stack.len() - 4 * batch.len();
             self.push_motions(4 * batch.len(), level - 1)?;
             let (motions, mut moving) = (self.stack.len() - 4 * batch.len(), [EMPTY; LARGEST_BATCH]);

@@ -12,16 +12,16 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use bytemuck::Zeroable;
 
+use super::list::List;
 use super::slab::{Items, Slab};
 use crate::Error;
-use crate::kernel::prefetch;
 
 /// Numbers stay below this, which leaves the top bit to the table's user.
 const MOST_VALUES: usize = 1 << 30;
 const FIRST_CAPACITY: usize = 1024;
 /// An index with fewer slots grows fourfold, and a larger one twofold.
 const LARGE_INDEX: usize = 1 << 22;
-/// The searches that wait for memory together.
+/// While the index is built, the slots of so many values wait for memory together.
 const BATCH: usize = 64;
 /// A search begins at a group of this many slots, and nearly always ends there. So it needs no branch.
 const GROUP: usize = 4;
@@ -33,16 +33,35 @@ const TAKEN: u32 = 1 << 31;
 #[repr(align(16))]
 struct Group([AtomicU32; GROUP]);
 
+impl Group {
+    /// The slots, less a tag. Only those that had this tag come out as low as a number.
+    #[inline(always)]
+    fn without(&self, tag: u32) -> [u32; GROUP] {
+        self.0.each_ref().map(|slot| slot.load(Ordering::Acquire) ^ tag)
+    }
+}
+
+#[inline(always)]
+fn lowest(slots: [u32; GROUP]) -> u32 {
+    slots.into_iter().fold(u32::MAX, u32::min)
+}
+
+/// How many of such slots are taken. A group fills from its first slot.
+#[inline(always)]
+fn taken(slots: [u32; GROUP], tag: u32) -> usize {
+    slots.into_iter().filter(|&slot| slot != tag).count()
+}
+
 /// The group where the search for a hash begins, and the bits of the hash that its slot holds. `mask` has the bits of a
 /// slot that hold a number.
 #[inline(always)]
-fn place(hash: u64, mask: u32) -> (u32, u32) {
-    (hash as u32 & (mask / GROUP as u32), (hash >> 32) as u32 & !mask | TAKEN)
+fn place(hash: u64, mask: u32) -> [u32; 2] {
+    [hash as u32 & (mask / GROUP as u32), (hash >> 32) as u32 & !mask | TAKEN]
 }
 
-/// Searches grow long once two thirds of the slots are taken.
+/// Searches grow long once half of the slots are taken.
 fn is_too_full(values: usize, slots: usize) -> bool {
-    3 * values > 2 * slots
+    2 * values > slots
 }
 
 /// Mixes two words by the halves of their product.
@@ -66,8 +85,9 @@ pub(super) trait Value: Zeroable + Send + Sync {
 #[derive(Default)]
 pub(super) struct Supply {
     numbers: Vec<u32>,
-    /// Room for a batch of searches, which would take long to clear for each: a key's hash, and its place in the batch.
-    searches: Vec<(u64, usize)>,
+    /// Room for a batch of searches: the [`place`] of each key, and which keys were not found at once.
+    places: List<[u32; 2]>,
+    missing: List<u32>,
 }
 
 impl Supply {
@@ -112,14 +132,14 @@ impl Numbers {
 }
 
 pub(super) struct Table<T> {
-    /// Value 0 is all zeros, and is not in the index.
+    /// Value 0 and the vacant ones are all zeros, and are not in the index.
     values: Slab<T>,
     groups: Slab<Group>,
 }
 
 impl<T: Value> Table<T> {
     /// What a value takes, with its share of the index and of the free list.
-    pub(super) const BYTES: u64 = size_of::<T>() as u64 + 16;
+    pub(super) const BYTES: u64 = size_of::<T>() as u64 + 20;
 
     pub(super) fn new() -> Result<Self, Error> {
         Ok(Self { values: Slab::zeroed(FIRST_CAPACITY)?, groups: Slab::zeroed(FIRST_CAPACITY / GROUP)? })
@@ -141,70 +161,63 @@ impl<T: Value> Table<T> {
         (0..self.groups.len() as u32).flat_map(|group| &self.groups.items().get(group).0)
     }
 
-    /// Pushes the number of each key on `numbers`, and adds those that are new. The supply must be enough for all.
+    /// Finds the number of each key, and adds those that are new. The supply must be enough for all.
     ///
-    /// The slots of many keys are asked for together, and then the values that those point to. Which keys go on to the
-    /// next stage cannot be foreseen, so no branch picks them.
+    /// The slots of all the keys are asked for together, and then the values that those point to. What a search finds
+    /// cannot be foreseen, so no branch depends on it. One that finds no slot tries value 0, which the empty key has.
     #[inline(always)]
-    pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut Vec<u32>) {
+    pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut [u32]) {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
-        supply.searches.resize(BATCH, (0, 0));
-        let searches = &mut supply.searches[..BATCH];
-        for keys in keys.chunks(BATCH) {
-            let (mut found, mut occupied, mut missing) = ([0; BATCH], 0, 0);
-            for (at, key) in keys.iter().enumerate() {
-                let hash = T::hash(key);
-                prefetch(groups.get(place(hash, mask).0));
-                searches[occupied % BATCH] = (hash, at);
-                occupied += usize::from(!T::zeroed().has_key(key));
-            }
-            for &(hash, at) in &searches[..occupied] {
-                let (group, tag) = place(hash, mask);
-                // Only a slot with the right tag comes out as low as a number.
-                let slots = groups.get(group).0.iter().map(|slot| slot.load(Ordering::Acquire) ^ tag);
-                let lowest = slots.fold(u32::MAX, u32::min);
-                found[at % BATCH] = select_unpredictable(lowest <= mask, lowest, 0);
-                prefetch(values.get(found[at % BATCH]));
-            }
-            for index in 0..occupied {
-                let (hash, at) = searches[index];
-                searches[missing % BATCH] = (hash, at);
-                missing += usize::from(!values.get(found[at % BATCH]).has_key(&keys[at]));
-            }
-            for &(hash, at) in &searches[..missing] {
-                found[at] = self.intern(&keys[at], hash, &mut supply.numbers, is_shared);
-            }
-            numbers.extend_from_slice(&found[..keys.len()]);
+        let (places, missing) = (supply.places.replace(keys.len()), supply.missing.replace(keys.len()));
+        let numbers = &mut numbers[..keys.len()];
+        for (key, slot) in keys.iter().zip(&mut *places) {
+            *slot = place(T::hash(key), mask);
+            groups.prefetch(slot[0]);
+        }
+        for (&[group, tag], number) in places.iter().zip(&mut *numbers) {
+            let lowest = lowest(groups.get(group).without(tag));
+            *number = select_unpredictable(lowest <= mask, lowest, 0);
+            values.prefetch(*number);
+        }
+        let mut count = 0;
+        for (at, (key, &number)) in keys.iter().zip(&*numbers).enumerate() {
+            missing[count] = at as u32;
+            count += usize::from(!values.get(number).has_key(key));
+        }
+        for at in missing[..count].iter().map(|&at| at as usize) {
+            let is_empty = T::zeroed().has_key(&keys[at]);
+            numbers[at] = if is_empty { 0 } else { self.intern(&keys[at], places[at], &mut supply.numbers, is_shared) };
         }
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn intern(&self, key: &T::Key, hash: u64, vacant: &mut Vec<u32>, is_shared: bool) -> u32 {
+    fn intern(&self, key: &T::Key, [mut group, tag]: [u32; 2], vacant: &mut Vec<u32>, is_shared: bool) -> u32 {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
-        let (mut group, tag) = place(hash, mask);
         loop {
-            for slot in &groups.get(group).0 {
-                let mut taken = slot.load(Ordering::Acquire);
-                if taken == 0 {
-                    let number = vacant.pop().expect("the supply is enough");
-                    // SAFETY: the number was in this thread's supply, so others can learn it only from the slot.
-                    unsafe { values.set(number, T::new(key)) };
-                    if !is_shared {
-                        slot.store(tag | number, Ordering::Release);
-                        return number;
-                    }
-                    match slot.compare_exchange(0, tag | number, Ordering::AcqRel, Ordering::Acquire) {
-                        Ok(_) => return number,
-                        Err(other) => taken = other,
-                    }
-                    vacant.push(number);
-                }
-                if taken ^ tag <= mask && values.get(taken ^ tag).has_key(key) {
-                    return taken ^ tag;
-                }
+            let slots = groups.get(group).without(tag);
+            if lowest(slots) <= mask
+                && let Some(number) = slots.into_iter().find(|&slot| slot <= mask && values.get(slot).has_key(key))
+            {
+                return number;
             }
-            group = (group + 1) & (mask / GROUP as u32);
+            let Some(free) = groups.get(group).0.get(taken(slots, tag)) else {
+                group = (group + 1) & (mask / GROUP as u32);
+                continue;
+            };
+            let number = vacant.pop().expect("the supply is enough");
+            // SAFETY: the number was in this thread's supply, so others can learn it only from the slot.
+            unsafe { values.set(number, T::new(key)) };
+            if !is_shared {
+                free.store(tag | number, Ordering::Release);
+                return number;
+            }
+            if free.compare_exchange(0, tag | number, Ordering::AcqRel, Ordering::Acquire).is_ok() {
+                return number;
+            }
+            // SAFETY: it has not been published.
+            unsafe { values.set(number, T::zeroed()) };
+            vacant.push(number);
         }
     }
 
@@ -226,33 +239,32 @@ impl<T: Value> Table<T> {
             slots *= if slots < LARGE_INDEX { 4 } else { 2 };
         }
         if slots > self.groups.len() * GROUP {
-            // Some numbers are vacant in the threads' supplies.
-            let mut is_taken = vec![false; length];
-            for slot in self.slots() {
-                is_taken[(slot.load(Ordering::Relaxed) & self.mask()) as usize] = true;
-            }
             self.groups = Slab::zeroed(slots / GROUP)?;
-            self.index(&is_taken);
+            self.index(length);
         }
         Ok(())
     }
 
-    /// Enters the chosen values in an empty index.
-    fn index(&mut self, chosen: &[bool]) {
+    /// Enters the first so many values in an empty index.
+    fn index(&mut self, length: usize) {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
-        // A batch of slots is asked for before any is needed.
         let mut batch = Vec::with_capacity(BATCH);
-        for first in (1..chosen.len()).step_by(BATCH) {
-            let numbers = (first..chosen.len().min(first + BATCH)).filter(|&number| chosen[number]).map(|at| at as u32);
-            batch.extend(numbers.map(|number| (number, place(T::hash(values.get(number).key()), mask))));
-            batch.iter().for_each(|&(_, (group, _))| prefetch(groups.get(group)));
-            for (number, (mut group, tag)) in batch.drain(..) {
-                // A group fills from its first slot.
-                let taken = |group| groups.get(group).0.iter().filter(|slot| slot.load(Ordering::Relaxed) != 0).count();
-                while taken(group) == GROUP {
-                    group = (group + 1) & (mask / GROUP as u32);
+        for first in (1..length).step_by(BATCH) {
+            for number in first as u32..length.min(first + BATCH) as u32 {
+                let key = values.get(number).key();
+                if !T::zeroed().has_key(key) {
+                    let [group, tag] = place(T::hash(key), mask);
+                    groups.prefetch(group);
+                    batch.push((group, tag | number));
                 }
-                groups.get(group).0[taken(group)].store(tag | number, Ordering::Relaxed);
+            }
+            for (mut group, slot) in batch.drain(..) {
+                loop {
+                    match groups.get(group).0.get(taken(groups.get(group).without(0), 0)) {
+                        Some(free) => break free.store(slot, Ordering::Relaxed),
+                        None => group = (group + 1) & (mask / GROUP as u32),
+                    }
+                }
             }
         }
     }
@@ -260,8 +272,9 @@ impl<T: Value> Table<T> {
     /// Forgets every value that is not marked. The others keep their numbers.
     pub(super) fn keep(&mut self, marked: &[bool], numbers: &mut Numbers) {
         self.slots().for_each(|slot| slot.store(0, Ordering::Relaxed));
-        self.index(marked);
         numbers.free.clear();
         numbers.free.extend((1..numbers.length as u32).rev().filter(|&number| !marked[number as usize]));
+        numbers.free.iter().for_each(|&number| self.values.clear(number));
+        self.index(numbers.length);
     }
 }

@@ -9,13 +9,16 @@ use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use super::arena::{Arena, Id, Kind, Supplies};
 use super::leaf::Leaf;
+use super::list::List;
 use crate::Error;
 
 pub(super) struct Team<'a, L> {
     arena: RwLock<&'a mut Arena<L>>,
     pub(super) size: usize,
-    /// The squares that each thread needs while it stands aside, and last those that outlive the step.
-    roots: Vec<Mutex<Vec<Id>>>,
+    /// The squares that each thread needs while it stands aside.
+    stacks: Vec<Mutex<List<Id>>>,
+    /// The squares that outlive the step.
+    kept: Vec<Id>,
     /// Held by the thread that makes room.
     turn: Mutex<()>,
     is_making_room: AtomicBool,
@@ -37,7 +40,8 @@ impl<'a, L: Leaf> Team<'a, L> {
         Self {
             arena: arena.into(),
             size,
-            roots: (0..size).map(|_| Vec::new()).chain([kept.to_vec()]).map(Mutex::new).collect(),
+            stacks: (0..size).map(|_| Mutex::default()).collect(),
+            kept: kept.to_vec(),
             turn: Mutex::default(),
             is_making_room: false.into(),
             is_over: false.into(),
@@ -52,6 +56,10 @@ impl<'a, L: Leaf> Team<'a, L> {
         Member { team: self, arena, supplies, number }
     }
 
+    fn roots(&self) -> Vec<Id> {
+        self.stacks.iter().flat_map(|stack| stack.lock().to_vec()).chain(self.kept.iter().copied()).collect()
+    }
+
     pub(super) fn is_over(&self) -> bool {
         self.is_over.load(Ordering::Relaxed)
     }
@@ -61,7 +69,7 @@ impl<L: Leaf> Member<'_, '_, L> {
     /// Sees that the supplies have so many ids, and takes `spare` more if it must take any. Garbage may be collected
     /// meanwhile, so the stack must lead to every square that the thread still needs.
     #[inline(always)]
-    pub(super) fn ensure(&mut self, kind: Kind, count: usize, spare: usize, stack: &mut Vec<Id>) -> Result<(), Error> {
+    pub(super) fn ensure(&mut self, kind: Kind, count: usize, spare: usize, stack: &mut List<Id>) -> Result<(), Error> {
         if self.supplies.has(kind, count) && !self.team.is_making_room.load(Ordering::Relaxed) {
             return Ok(());
         }
@@ -69,7 +77,7 @@ impl<L: Leaf> Member<'_, '_, L> {
     }
 
     #[cold]
-    fn resupply(&mut self, kind: Kind, count: usize, spare: usize, stack: &mut Vec<Id>) -> Result<(), Error> {
+    fn resupply(&mut self, kind: Kind, count: usize, spare: usize, stack: &mut List<Id>) -> Result<(), Error> {
         let team = self.team;
         loop {
             let must_wait = team.is_making_room.load(Ordering::Relaxed);
@@ -78,20 +86,20 @@ impl<L: Leaf> Member<'_, '_, L> {
             {
                 return Ok(());
             }
-            std::mem::swap(stack, &mut team.roots[self.number].lock());
+            std::mem::swap(stack, &mut team.stacks[self.number].lock());
             // The turn is kept until it has its hold again, or the next collection could void its ids before it used any.
             let (_turn, outcome) = RwLockReadGuard::unlocked(&mut self.arena, || {
                 let turn = team.turn.lock();
                 let outcome = (!must_wait).then(|| {
                     team.is_making_room.store(true, Ordering::Relaxed);
-                    let roots = || team.roots.iter().flat_map(|roots| roots.lock().clone()).collect();
+                    let roots = || team.roots();
                     let outcome = team.arena.write().make_room(kind, count + spare, &mut self.supplies, roots);
                     team.is_making_room.store(false, Ordering::Relaxed);
                     outcome
                 });
                 (turn, outcome)
             });
-            std::mem::swap(stack, &mut team.roots[self.number].lock());
+            std::mem::swap(stack, &mut team.stacks[self.number].lock());
             self.arena.renew(&mut self.supplies);
             if let Some(outcome) = outcome {
                 return outcome;
@@ -100,8 +108,8 @@ impl<L: Leaf> Member<'_, '_, L> {
     }
 
     /// Ends the step for all. The stack is kept from garbage collection until they have stopped.
-    pub(super) fn leave(mut self, stack: Vec<Id>) {
-        *self.team.roots[self.number].lock() = stack;
+    pub(super) fn leave(mut self, stack: List<Id>) {
+        *self.team.stacks[self.number].lock() = stack;
         self.arena.give_back(&mut self.supplies);
         self.team.is_over.store(true, Ordering::Relaxed);
     }

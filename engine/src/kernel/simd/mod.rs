@@ -250,11 +250,11 @@ vector!(
 
 /// Asks for a value to be brought into the cache, without waiting for it.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
     unsafe {
-        let first = std::ptr::from_ref(value).cast::<i8>();
+        let first = value.cast::<i8>();
         _mm_prefetch::<_MM_HINT_T0>(first);
         // A value may end in the next cache line.
         if size_of::<T>() > align_of::<T>() {
