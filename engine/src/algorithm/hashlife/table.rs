@@ -20,7 +20,7 @@ use crate::Error;
 const MOST_VALUES: usize = 1 << 30;
 const FIRST_CAPACITY: usize = 1024;
 /// An index with fewer slots grows fourfold, and a larger one twofold.
-const LARGE_INDEX: usize = 1 << 22;
+const LARGE_INDEX: usize = 1 << 20;
 /// While the index is built, the slots of so many values wait for memory together.
 const BATCH: usize = 64;
 /// A search begins at a group of this many slots, and nearly always ends there. So it needs no branch.
