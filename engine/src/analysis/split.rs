@@ -5,7 +5,7 @@
 //! too many, at a site that other islands used to crowd. Islands are joined until no such site is left.
 
 use super::disjoint_sets::Sets;
-use super::rule_on_surface::{ITSELF, RuleOnSurface};
+use super::rule_on_surface::{ITSELF, Influence, RuleOnSurface};
 use crate::area::Cell;
 use crate::state_cell::StateCell;
 
@@ -72,27 +72,30 @@ pub(super) fn split(
             Some(next) => (next, first + cells.len(), Cell::default()),
             None => (&phases[0], 0, shift),
         };
-        for site in rule_on_surface.influences(cells).chunk_by(|a, b| a.site == b.site) {
-            let sources = site.iter().map(|influence| (first + influence.source as usize, influence.bit));
+        let (influences, mut dead) = (rule_on_surface.influences(cells), Vec::new());
+        let source = |influence: &Influence| first + influence.source as usize;
+        for site in influences.chunk_by(|a, b| a.site == b.site) {
             let successor = rule_on_surface
                 .axes
                 .locate(site[0].site - moved)
                 .and_then(|cell| next.binary_search_by_key(&cell, |next| next.cell()).ok());
-            let alive = sources.clone().find(|source| source.1 & ITSELF != 0);
-            match successor.map(|index| next_first + index).or(alive.map(|source| source.0)) {
-                Some(cell) => sources.for_each(|source| islands.join(cell, source.0)),
-                None if site.len() > 1 => sites.push(Site { time: time as i64, shares: sources.collect() }),
+            let alive = site.iter().find(|influence| influence.bit & ITSELF != 0);
+            match successor.map(|index| next_first + index).or(alive.map(source)) {
+                Some(cell) => site.iter().for_each(|influence| islands.join(cell, source(influence))),
+                None if site.len() > 1 => dead.push(site),
                 None => {}
             }
         }
-        sites.retain(|Site { shares, .. }| {
-            shares.iter().any(|share| islands.find(share.0) != islands.find(shares[0].0))
-        });
+        // Nearly all of these border one island only, and cannot go wrong.
+        dead.retain(|site| site.iter().any(|other| islands.find(source(other)) != islands.find(source(&site[0]))));
+        let shares = |site: &[Influence]| site.iter().map(|influence| (source(influence), influence.bit)).collect();
+        sites.extend(dead.into_iter().map(|site| Site { time: time as i64, shares: shares(site) }));
         first += cells.len();
     }
 
     let (island_of, count) = islands.labels();
     sites.iter_mut().flat_map(|site| &mut site.shares).for_each(|source| source.0 = island_of[source.0] as usize);
+    sites.retain(|Site { shares, .. }| shares.iter().any(|share| share.0 != shares[0].0));
     let (object_of, count) =
         join_islands(rule_on_surface, &sites, Sets::new(count), count <= MOST_ISLANDS_TO_COMPARE).labels();
     let mut objects = vec![vec![Vec::new(); phases.len()]; count];

@@ -6,7 +6,7 @@ use super::compiler::{Gates, Shape};
 use super::program::{Interpreter, Program, Registers};
 use super::simd::Processor;
 use super::simd::native::Native;
-use super::squares::{Phase, Place, Square};
+use super::squares::{Phase, Place, SIDE, Square};
 use super::{Circuit, Lanes, MAX_LANES, RowLayout, SquareVector};
 use crate::Rule;
 use crate::rule::Parity;
@@ -147,22 +147,23 @@ impl Circuit for CompiledCircuit<'_> {
         generation: usize,
         list: &[Place],
         from: &mut Phase,
-        mut write: impl FnMut(usize, S),
+        mut write: impl FnMut(usize, Place, S),
     ) {
         let routine = self.routines[generation & 1].squares.as_ref().expect("the kernel was made for squares");
         let Gathered { planes, next } = &mut **self.gathered.get_or_insert_with(|| Gathered::zeroed().into());
-        for (first, list) in (0..).step_by(GATHERED_SQUARES).zip(list.chunks(GATHERED_SQUARES)) {
-            for (at, &place) in list.iter().enumerate() {
+        let (vectors, rows) = (GATHERED_SQUARES / S::SQUARES, S::SQUARES * SIDE);
+        for (first, list) in (0..).step_by(vectors).zip(list.chunks(vectors)) {
+            for (at, &place) in (0..vectors).zip(list) {
                 for y in 0..3 {
-                    let [west, own, east] = from.cells.line::<S>(place, y);
-                    (planes[3 * y][at], planes[3 * y + 1][at], planes[3 * y + 2][at]) =
-                        (west.rows(), own.rows(), east.rows());
+                    for (x, cells) in from.cells.line::<S>(place, y).into_iter().enumerate() {
+                        cells.write_rows(&mut planes[3 * y + x].as_flattened_mut()[at * rows..]);
+                    }
                 }
             }
-            let words = (list.len() * WORDS_PER_SQUARE).next_multiple_of(MAX_LANES);
+            let words = (list.len() * S::SQUARES * WORDS_PER_SQUARE).next_multiple_of(MAX_LANES);
             routine.run(cast_slice(planes), cast_slice_mut(next), words, &mut self.registers);
-            for (index, square) in (first..first + list.len()).zip(&*next) {
-                write(index, S::from_rows(square));
+            for (at, &place) in (0..vectors).zip(list) {
+                write(first + at, place, S::from_rows(&next.as_flattened()[at * rows..]));
             }
         }
     }

@@ -124,7 +124,8 @@ fn finish<L: Logic>([x, y, z]: [L; 3], [[a0, _], [b0, _]]: [[L; 2]; 2], [c0, c1]
 fn add_lines<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &mut Phase, place: Place) {
     let [west, own, east] = cells.line::<S>(place, 1);
     let sum = add(west, east, own);
-    (*ones.square_mut(place), *twos.square_mut(place)) = (sum[0].rows(), sum[1].rows());
+    ones.set(place, sum[0]);
+    twos.set(place, sum[1]);
 }
 
 /// The next generation of a square, from those sums and the ones above and below.
@@ -132,7 +133,7 @@ fn add_lines<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &mut Phase, p
 fn next_square<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &Phase, place: Place) -> S {
     let (ones, twos) = (ones.column(place), twos.column(place));
     let pair = [[ones[0], twos[0]], [ones[1], twos[1]]];
-    finish(begin(pair), pair, [ones[2], twos[2]], S::from_rows(cells.square(place)))
+    finish(begin(pair), pair, [ones[2], twos[2]], cells.get(place))
 }
 
 pub(super) struct Conway;
@@ -185,20 +186,20 @@ impl Circuit for Conway {
         _: usize,
         list: &[Place],
         from: &mut Phase,
-        mut write: impl FnMut(usize, S),
+        mut write: impl FnMut(usize, Place, S),
     ) {
         /// A square needs the sums of the next, and reads them quickly only once their writing is some way back.
         const LEAD: usize = 12;
-        let (first, rest) = list.split_at(LEAD.min(list.len()));
+        let (first, rest) = list.split_at((LEAD / S::SQUARES).min(list.len()));
         for &place in first {
             add_lines::<S>(from, place);
         }
         for (index, (&place, &ahead)) in list.iter().zip(rest).enumerate() {
-            write(index, next_square(from, place));
+            write(index, place, next_square(from, place));
             add_lines::<S>(from, ahead);
         }
-        for (index, &place) in list.iter().enumerate().skip(rest.len()) {
-            write(index, next_square(from, place));
+        for (index, &place) in (rest.len()..).zip(&list[rest.len()..]) {
+            write(index, place, next_square(from, place));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Squares of 16x16 cells, for patterns whose active parts are far narrower than a word.
 //!
-//! A square is one vector of 256 bits. Squares lie in upright strips, so that the rows above and below are the same
+//! A square is a vector of 256 bits, or half of a wider one. Squares lie in upright strips, so that the rows above and below are the same
 //! vector read a row earlier or later. The cells to either side take shifts, and a column from the next strip.
 
 use bytemuck::{Pod, Zeroable};
@@ -9,6 +9,8 @@ use wide::u16x16;
 use super::SquareVector;
 
 pub(crate) const SIDE: usize = 16;
+/// The squares in the widest vector.
+pub(crate) const MOST_PER_VECTOR: usize = 2;
 pub(crate) const STRIPS: usize = 128;
 /// With a power of two, the middles of all strips would compete for one part of the cache.
 pub(crate) const SQUARES_PER_STRIP: usize = 61;
@@ -61,7 +63,18 @@ pub(crate) struct Plane([u16; ROWS]);
 impl Plane {
     #[inline(always)]
     fn rows_from<S: SquareVector>(&self, row: usize) -> S {
-        S::from_rows(self.0[row..].first_chunk().expect("it lies within"))
+        S::from_rows(&self.0[row..])
+    }
+
+    /// The square at a place, and the one below if the vector has room.
+    #[inline(always)]
+    pub(crate) fn get<S: SquareVector>(&self, place: Place) -> S {
+        self.rows_from(place.first_row())
+    }
+
+    #[inline(always)]
+    pub(crate) fn set<S: SquareVector>(&mut self, place: Place, squares: S) {
+        squares.write_rows(&mut self.0[place.first_row()..]);
     }
 
     #[inline(always)]

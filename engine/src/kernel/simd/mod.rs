@@ -99,7 +99,7 @@ pub(crate) trait Logic: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
 /// A vector of 64-bit words.
 pub(crate) trait Lanes: Logic {
     const WORDS: usize;
-    /// What the same instruction set has for 256 bits.
+    /// What the same instruction set has for whole squares.
     type Square: SquareVector;
 
     /// Reads the first words of the slice.
@@ -241,7 +241,7 @@ vector!(
 
 #[cfg(target_arch = "x86_64")]
 vector!(
-    Avx512(__m512i), 8, Avx2, "avx512f,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
+    Avx512(__m512i), 8, Avx512, "avx512f,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
     _mm512_set1_epi64, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_slli_epi64, _mm512_srli_epi64,
     |words| _mm512_test_epi64_mask(words, words).into(),
     [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],

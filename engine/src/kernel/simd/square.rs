@@ -1,4 +1,4 @@
-//! The vectors that hold one of the [`squares`](crate::kernel::squares).
+//! The vectors that hold one or two of the [`squares`](crate::kernel::squares).
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
@@ -7,19 +7,30 @@ use wide::u16x16;
 
 use super::Logic;
 #[cfg(target_arch = "x86_64")]
-use super::{Avx2, Lanes};
-use crate::kernel::squares::Square;
+use super::{Avx2, Avx512, Lanes};
+use crate::kernel::squares::{MOST_PER_VECTOR, SIDE};
 
-/// Sixteen rows of sixteen cells.
+/// Rows of sixteen cells: a square, or two that lie one above the other.
 pub(crate) trait SquareVector: Logic {
-    fn from_rows(rows: &Square) -> Self;
-    fn rows(self) -> Square;
+    const SQUARES: usize = 1;
+
+    /// Reads the first rows of the slice.
+    fn from_rows(rows: &[u16]) -> Self;
+    /// Writes the first rows of the slice.
+    fn write_rows(self, rows: &mut [u16]);
     /// Moves every cell one to the east, and takes in the last column of the square to the west.
     fn moved_east(self, west: Self) -> Self;
     /// Moves every cell one to the west, and takes in the first column of the square to the east.
     fn moved_west(self, east: Self) -> Self;
     /// A bit for each four rows that have no live cell.
     fn empty_quarters(self) -> usize;
+
+    #[inline(always)]
+    fn population(self) -> u64 {
+        let mut words = [0u64; MOST_PER_VECTOR * SIDE / 4];
+        self.write_rows(bytemuck::cast_slice_mut(&mut words));
+        words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
 }
 
 impl Logic for u16x16 {
@@ -31,12 +42,12 @@ impl Logic for u16x16 {
 
 impl SquareVector for u16x16 {
     #[inline(always)]
-    fn from_rows(rows: &Square) -> Self {
-        Self::from_array(*rows)
+    fn from_rows(rows: &[u16]) -> Self {
+        Self::from_array(*rows.first_chunk().expect("they fill a square"))
     }
     #[inline(always)]
-    fn rows(self) -> Square {
-        self.to_array()
+    fn write_rows(self, rows: &mut [u16]) {
+        rows[..SIDE].copy_from_slice(self.as_array());
     }
     #[inline(always)]
     fn moved_east(self, west: Self) -> Self {
@@ -55,13 +66,14 @@ impl SquareVector for u16x16 {
 #[cfg(target_arch = "x86_64")]
 impl SquareVector for Avx2 {
     #[inline(always)]
-    fn from_rows(rows: &Square) -> Self {
-        // SAFETY: the instruction set was detected, the rows fill a vector, and the load may be unaligned.
-        Self(unsafe { _mm256_loadu_si256(rows.as_ptr().cast()) })
+    fn from_rows(rows: &[u16]) -> Self {
+        // SAFETY: the instruction set was detected, slicing checks the length, and the load may be unaligned.
+        Self(unsafe { _mm256_loadu_si256(rows[..SIDE].as_ptr().cast()) })
     }
     #[inline(always)]
-    fn rows(self) -> Square {
-        bytemuck::cast(self.0)
+    fn write_rows(self, rows: &mut [u16]) {
+        // SAFETY: as for `from_rows`.
+        unsafe { _mm256_storeu_si256(rows[..SIDE].as_mut_ptr().cast(), self.0) }
     }
     #[inline(always)]
     fn moved_east(self, west: Self) -> Self {
@@ -76,5 +88,38 @@ impl SquareVector for Avx2 {
     #[inline(always)]
     fn empty_quarters(self) -> usize {
         self.occupied() as usize ^ 0xf
+    }
+}
+
+/// Not every AVX-512 can shift 16 bits, so these shift words, and pick the column at the edge by a mask.
+#[cfg(target_arch = "x86_64")]
+impl SquareVector for Avx512 {
+    const SQUARES: usize = 2;
+
+    #[inline(always)]
+    fn from_rows(rows: &[u16]) -> Self {
+        // SAFETY: the instruction set was detected, slicing checks the length, and the load may be unaligned.
+        Self(unsafe { _mm512_loadu_si512(rows[..2 * SIDE].as_ptr().cast()) })
+    }
+    #[inline(always)]
+    fn write_rows(self, rows: &mut [u16]) {
+        // SAFETY: as for `from_rows`.
+        unsafe { _mm512_storeu_si512(rows[..2 * SIDE].as_mut_ptr().cast(), self.0) }
+    }
+    #[inline(always)]
+    fn moved_east(self, west: Self) -> Self {
+        // SAFETY: the instruction set was detected.
+        let edge = Self(unsafe { _mm512_srli_epi64::<15>(west.0) });
+        Self::ternary::<0xca>(Self::splat(0x0001_0001_0001_0001), edge, self.up())
+    }
+    #[inline(always)]
+    fn moved_west(self, east: Self) -> Self {
+        // SAFETY: the instruction set was detected.
+        let edge = Self(unsafe { _mm512_slli_epi64::<15>(east.0) });
+        Self::ternary::<0xca>(Self::splat(0x8000_8000_8000_8000), edge, self.down())
+    }
+    #[inline(always)]
+    fn empty_quarters(self) -> usize {
+        self.occupied() as usize ^ 0xff
     }
 }

@@ -1,8 +1,8 @@
 //! Turns the bit sets of all boards into one list of squares.
 
 use super::{BOARDS, Bands, STRIPS_PER_BOARD, Strips, each};
-use crate::kernel::Lanes;
 use crate::kernel::squares::{Place, SQUARES_PER_STRIP, STRIPS};
+use crate::kernel::{Lanes, SquareVector};
 
 /// Squares are listed a byte of a strip at a time, however many that has, which saves a branch.
 const TOGETHER: usize = u8::BITS as usize;
@@ -28,7 +28,7 @@ pub(super) struct Position(u16);
 impl Position {
     #[inline(always)]
     pub(super) fn strip(self) -> usize {
-        usize::from(self.0 >> u8::BITS) % STRIPS
+        usize::from(self.0 >> u8::BITS)
     }
 
     #[inline(always)]
@@ -53,12 +53,22 @@ pub(super) fn occupied<L: Lanes>(strips: &Strips) -> u64 {
     occupied
 }
 
+/// The upper bands of as few pairs as cover some bands.
+#[inline(always)]
+fn pairs(bands: Bands) -> Bands {
+    const EVEN: Bands = Bands::MAX / 3;
+    // A carry clears the runs that begin at an even band.
+    let in_odd_runs = bands & bands.wrapping_add(bands & !(bands << 1) & EVEN);
+    bands & (EVEN ^ in_odd_runs)
+}
+
 impl List {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self { places: [Place::default(); _], positions: [Position::default(); _] })
     }
 
-    /// Empties some sets, and returns their squares in order. `note` is told of the board, the strip and its bands.
+    /// Empties some sets, and returns in order the first squares of some vectors that cover them. `note` is told of the
+    /// board, the strip and the bands that are covered.
     #[inline(always)]
     pub(super) fn take<L: Lanes>(
         &mut self,
@@ -69,7 +79,10 @@ impl List {
         for (board, strips) in boards.iter_mut().enumerate() {
             for strip in each(occupied::<L>(strips)) {
                 let mut bands = std::mem::take(&mut strips[strip]);
-                note(board, strip, bands);
+                if L::Square::SQUARES == 2 {
+                    bands = pairs(bands);
+                }
+                note(board, strip, bands | bands << (L::Square::SQUARES - 1));
                 let strip = board * STRIPS_PER_BOARD + strip;
                 while bands != 0 {
                     let first = bands.trailing_zeros() as usize;
@@ -84,5 +97,16 @@ impl List {
             }
         }
         (&self.places[..count], &self.positions[..count])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::pairs;
+
+    #[test]
+    fn each_run_is_paired_from_its_first_band() {
+        assert_eq!([0, 0b1, 0b10, 0b110, 0b111, 0b101].map(pairs), [0, 0b1, 0b10, 0b10, 0b101, 0b101]);
+        assert_eq!(pairs(0b11_1101_1110_1110), 0b01_0100_1010_1010);
     }
 }

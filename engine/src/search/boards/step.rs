@@ -7,25 +7,36 @@
 use super::list::{List, Position, occupied};
 use super::outline::Outline;
 use super::{BOARDS, Bands, Board, STEP, STRIPS_PER_BOARD, Strips};
-use crate::kernel::squares::{Phase, SIDE, STRIPS, Square};
+use crate::kernel::squares::{MOST_PER_VECTOR, Phase, SIDE, STRIPS};
 use crate::kernel::{Circuit, Job, Lanes, Logic, SquareVector};
 
 /// The cells of four rows from which a change can reach the strip to the west in a step, and the strip to the east.
 const WEST: u64 = 0x0001_0001_0001_0001 * ((1 << STEP) - 1);
 const EAST: u64 = WEST << (SIDE - STEP);
-const ALL_QUARTERS: usize = 0b1111;
+const QUARTERS: usize = 4;
+const ALL_QUARTERS: usize = (1 << QUARTERS) - 1;
 
-/// For each set of a square's quarters that have not changed, a bit for the square above, for itself and for the one
-/// below, if a change can reach it in a step.
-const REACHED: [u8; ALL_QUARTERS + 1] = {
-    assert!(STEP == SIDE / 4);
-    let (mut table, mut unchanged) = ([0; _], 0);
-    while unchanged < ALL_QUARTERS {
-        table[unchanged] = (unchanged & 0b0001 == 0) as u8 | 0b010 | ((unchanged & 0b1000 == 0) as u8) << 2;
-        unchanged += 1;
+/// For each set of the quarters of a vector that have not changed, the squares that a change can reach in a step. The
+/// lowest bit is for the square above.
+static REACHED: [u8; 1 << (QUARTERS * MOST_PER_VECTOR)] = {
+    assert!(STEP == SIDE / QUARTERS);
+    let (mut table, mut at) = ([0; _], 0);
+    while at < table.len() * QUARTERS * MOST_PER_VECTOR {
+        let (unchanged, quarter) = (at % table.len(), at / table.len());
+        if unchanged >> quarter & 1 == 0 {
+            table[unchanged] |= 1 << ((quarter + QUARTERS - 1) / QUARTERS) | 1 << ((quarter + QUARTERS + 1) / QUARTERS);
+        }
+        at += 1;
     }
     table
 };
+
+/// Those for the quarters in which some cells are.
+#[inline(always)]
+fn reached<S: SquareVector>(changed: S) -> Bands {
+    // The quarters that a narrow vector lacks have not changed.
+    REACHED[REACHED.len() - (1 << (QUARTERS * S::SQUARES)) + changed.empty_quarters()].into()
+}
 
 pub(super) struct Step<'a> {
     pub(super) phases: &'a mut [Phase; 2],
@@ -48,7 +59,7 @@ impl Step<'_> {
         &mut self,
         circuit: &mut impl Circuit,
         stepped: &mut [Strips; BOARDS],
-        mut note: impl FnMut(Position, Square),
+        mut note: impl FnMut(Position, L::Square),
     ) {
         let (places, positions) = self.list.take::<L>(self.awake, |board, strip, bands| stepped[board][strip] |= bands);
         let ([even, odd], awake) = (&mut *self.phases, &mut self.awake.as_flattened_mut()[..STRIPS]);
@@ -59,7 +70,7 @@ impl Step<'_> {
                 places,
                 from,
                 #[inline(always)]
-                |index, next: L::Square| *to.cells.square_mut(places[index]) = next.rows(),
+                |_, place, next: L::Square| to.cells.set(place, next),
             );
         }
         circuit.step_squares(
@@ -67,15 +78,14 @@ impl Step<'_> {
             places,
             odd,
             #[inline(always)]
-            |index, next: L::Square| {
-                let (square, position) = (even.cells.square_mut(places[index]), positions[index]);
-                let changed = next ^ L::Square::from_rows(square);
-                *square = next.rows();
-                for (beside, columns) in [(STRIPS - 1, WEST), (0, u64::MAX), (1, EAST)] {
-                    let reached = REACHED[(changed & L::Square::splat(columns)).empty_quarters()];
-                    awake[(position.strip() + beside) % STRIPS] |= Bands::from(reached) << (position.band() - 1);
+            |index, place, next: L::Square| {
+                let (changed, position) = (next ^ even.cells.get(place), positions[index]);
+                even.cells.set(place, next);
+                let strips: &mut [_; 3] = awake[position.strip() - 1..].first_chunk_mut().expect("it lies within");
+                for (bands, columns) in strips.iter_mut().zip([WEST, u64::MAX, EAST]) {
+                    *bands |= reached(changed & L::Square::splat(columns)) << (position.band() - 1);
                 }
-                note(position, changed.rows());
+                note(position, changed);
             },
         );
     }
@@ -87,9 +97,12 @@ impl Step<'_> {
         let (places, positions) =
             self.list.take::<L>(stepped, |board, strip, bands| boards[board].used[strip] &= !bands);
         for (&place, position) in places.iter().zip(positions) {
-            let cells = L::Square::from_rows(even.cells.square(place)) | L::Square::from_rows(odd.cells.square(place));
+            let empty = (even.cells.get::<L::Square>(place) | odd.cells.get(place)).empty_quarters();
             let used = &mut boards[position.strip() / STRIPS_PER_BOARD].used[position.strip() % STRIPS_PER_BOARD];
-            *used |= Bands::from(cells.empty_quarters() != ALL_QUARTERS) << position.band();
+            for below in 0..L::Square::SQUARES {
+                let is_used = empty >> (QUARTERS * below) & ALL_QUARTERS != ALL_QUARTERS;
+                *used |= Bands::from(is_used) << below << position.band();
+            }
         }
         for (board, awake) in boards.iter_mut().zip(&*self.awake) {
             board.outline = outline::<L>(&board.used);
@@ -112,11 +125,7 @@ impl Job for Step<'_> {
             circuit,
             &mut stepped,
             #[inline(always)]
-            |position, changed| {
-                let words: [u64; 4] = bytemuck::cast(changed);
-                changes[position.strip() / STRIPS_PER_BOARD] +=
-                    words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
-            },
+            |position, changed| changes[position.strip() / STRIPS_PER_BOARD] += changed.population(),
         );
         self.review::<L>(&mut stepped);
         changes
