@@ -12,16 +12,18 @@ pub(crate) const SIDE: usize = 16;
 /// The squares in the widest vector.
 pub(crate) const MOST_PER_VECTOR: usize = 2;
 pub(crate) const STRIPS: usize = 128;
-/// With a power of two, the middles of all strips would compete for one part of the cache.
-pub(crate) const SQUARES_PER_STRIP: usize = 61;
+/// With a power of two, the middles of all strips would compete for one part of the cache. It is even, so that
+/// two squares lie in a cache line in the same way in every strip.
+pub(crate) const SQUARES_PER_STRIP: usize = 62;
 /// The rows from one strip to the next.
 const STRIDE: usize = SQUARES_PER_STRIP * SIDE;
 /// A place counts rows in fours, which an instruction can scale to bytes.
 const ROWS_PER_PLACE: usize = 4;
 /// The rows before the first square.
-const MARGIN: usize = STRIDE + SIDE;
+const MARGIN: usize = STRIDE + MOST_PER_VECTOR * SIDE;
 /// So many that no place, nor its neighbours, needs a check of bounds.
-const ROWS: usize = (ROWS_PER_PLACE << u16::BITS) + 2 * MARGIN + 25 * SIDE;
+const ROWS: usize = (ROWS_PER_PLACE << u16::BITS) + 2 * MARGIN + 26 * SIDE;
+const _: () = assert!((STRIDE | MARGIN | ROWS).is_multiple_of(MOST_PER_VECTOR * SIDE));
 const _: () = assert!(STRIPS * STRIDE / ROWS_PER_PLACE <= u16::MAX as usize);
 
 /// The leftmost cell of a row is its lowest bit.

@@ -7,6 +7,8 @@ use crate::kernel::{Lanes, SquareVector};
 /// Squares are listed a byte of a strip at a time, however many that has, which saves a branch.
 const TOGETHER: usize = u8::BITS as usize;
 const LENGTH: usize = STRIPS * SQUARES_PER_STRIP + TOGETHER;
+/// A vector of two squares begins at one of these, and so fills a cache line.
+const EVEN_BANDS: Bands = Bands::MAX / 3;
 
 /// The numbers of the bits that are set in each byte.
 static ONES: [[u16; TOGETHER]; 256] = {
@@ -53,15 +55,6 @@ pub(super) fn occupied<L: Lanes>(strips: &Strips) -> u64 {
     occupied
 }
 
-/// The upper bands of as few pairs as cover some bands.
-#[inline(always)]
-fn pairs(bands: Bands) -> Bands {
-    const EVEN: Bands = Bands::MAX / 3;
-    // A carry clears the runs that begin at an even band.
-    let in_odd_runs = bands & bands.wrapping_add(bands & !(bands << 1) & EVEN);
-    bands & (EVEN ^ in_odd_runs)
-}
-
 impl List {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self { places: [Place::default(); _], positions: [Position::default(); _] })
@@ -80,7 +73,7 @@ impl List {
             for strip in each(occupied::<L>(strips)) {
                 let mut bands = std::mem::take(&mut strips[strip]);
                 if L::Square::SQUARES == 2 {
-                    bands = pairs(bands);
+                    bands = (bands | bands >> 1) & EVEN_BANDS;
                 }
                 note(board, strip, bands | bands << (L::Square::SQUARES - 1));
                 let strip = board * STRIPS_PER_BOARD + strip;
@@ -97,16 +90,5 @@ impl List {
             }
         }
         (&self.places[..count], &self.positions[..count])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::pairs;
-
-    #[test]
-    fn each_run_is_paired_from_its_first_band() {
-        assert_eq!([0, 0b1, 0b10, 0b110, 0b111, 0b101].map(pairs), [0, 0b1, 0b10, 0b10, 0b101, 0b101]);
-        assert_eq!(pairs(0b11_1101_1110_1110), 0b01_0100_1010_1010);
     }
 }

@@ -35,7 +35,7 @@ const SAFE_GENERATIONS: usize = 24;
 pub(super) const ROOM: Area = {
     let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + SIDE) as i64;
     // With an even number of bands the middle is a corner, where a young soup wakes the fewest squares.
-    let (width, height) = ((STRIPS_PER_BOARD * SIDE) as i64, (SQUARES_PER_STRIP / 2 * 2 * SIDE) as i64);
+    let (width, height) = ((STRIPS_PER_BOARD * SIDE) as i64, (SQUARES_PER_STRIP * SIDE) as i64);
     Area { first: Cell { x: margin, y: margin }, last: Cell { x: width - 1 - margin, y: height - 1 - margin } }
 };
 

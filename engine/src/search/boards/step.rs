@@ -83,7 +83,7 @@ impl Step<'_> {
                 even.cells.set(place, next);
                 let strips: &mut [_; 3] = awake[position.strip() - 1..].first_chunk_mut().expect("it lies within");
                 for (bands, columns) in strips.iter_mut().zip([WEST, u64::MAX, EAST]) {
-                    *bands |= reached(changed & L::Square::splat(columns)) << (position.band() - 1);
+                    *bands |= reached(changed & L::Square::splat(columns)) << position.band() >> 1;
                 }
                 note(position, changed);
             },
