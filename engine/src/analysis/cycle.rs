@@ -90,7 +90,7 @@ impl Group {
         (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
     }
 
-    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> {
+    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> + Clone {
         let (phase, origin) = self.phase_and_origin(time);
         self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
     }

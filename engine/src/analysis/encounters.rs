@@ -101,16 +101,17 @@ impl<'a> ByVelocity<'a> {
 /// Whether two groups that keep pace come into contact. For large ones, it is quicker to say so and try them as one.
 fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
     let lap = rule_on_surface.axes.lap_towards(a.envelope(), b.envelope());
-    let touch = |a: Cell, b: Cell| (a - lap.cell(b)).axes().iter().all(|apart| apart.abs() <= rule_on_surface.contact);
+    let touch = |a: Cell, b: Cell| (a - b).axes().iter().all(|apart| apart.abs() <= rule_on_surface.contact);
+    let touch_at = |time| {
+        let own = a.cells(time);
+        b.cells(time).map(|b| lap.cell(b.cell())).any(|b| own.clone().any(|a| touch(a.cell(), b)))
+    };
     let is_small = |group: &Group| group.period() <= SMALL_PERIOD && group.cells(0).len() <= SMALL_POPULATION;
     // On a small torus they could touch on their far sides too.
     let is_cramped =
         !rule_on_surface.axes.has_room(a.envelope().union(lap.area(b.envelope())), rule_on_surface.contact);
     let times = 0..a.period().lcm(&b.period());
-    !is_small(a)
-        || !is_small(b)
-        || is_cramped
-        || times.into_iter().any(|time| a.cells(time).any(|a| b.cells(time).any(|b| touch(a.cell(), b.cell()))))
+    !is_small(a) || !is_small(b) || is_cramped || times.into_iter().any(touch_at)
 }
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.

@@ -186,18 +186,21 @@ impl RuleOnSurface {
 
     /// Every influence of some cells on the surface, sorted by site.
     pub(super) fn influences(&self, cells: &[StateCell]) -> Vec<Influence> {
-        let copies = self.copies(cells);
-        let bits = self
-            .rule
-            .neighbours()
-            .map(|(bit, offset)| (bit.into(), offset))
-            .chain([(ALIVE, Cell::default()), (DYING, Cell::default())]);
-        let mut influences = Vec::with_capacity((ALIVE.ilog2() as usize + 1) * cells.len());
-        for (bit, offset) in bits {
-            let sources = (0..).zip(cells.iter().copied()).chain(copies.iter().copied());
-            let sources = sources.filter(|(_, cell)| (cell.state() > 1) == (bit == DYING));
-            let all = sources.map(|(source, cell)| Influence { site: cell.cell() - offset, bit, source });
-            influences.extend(all.filter(|influence| self.axes.contains(influence.site)));
+        let neighbours: Vec<_> = self.rule.neighbours().collect();
+        let mut influences = Vec::with_capacity((neighbours.len() + 1) * cells.len());
+        for (source, cell) in (0..).zip(cells.iter().copied()).chain(self.copies(cells)) {
+            let own = Influence { site: cell.cell(), bit: if cell.state() == 1 { ALIVE } else { DYING }, source };
+            if own.bit == ALIVE {
+                influences.extend(neighbours.iter().map(|&(bit, offset)| Influence {
+                    site: own.site - offset,
+                    bit: bit.into(),
+                    source,
+                }));
+            }
+            influences.push(own);
+        }
+        if self.axes != Axes::PLANE {
+            influences.retain(|influence| self.axes.contains(influence.site));
         }
         by_site(influences)
     }
@@ -217,8 +220,10 @@ impl RuleOnSurface {
             if self.lives(time, site.iter().map(|influence| influence.bit)) {
                 return Some(StateCell::new(site[0].site, 1));
             }
-            // The cell's own influence comes last.
-            let own = site.last().filter(|own| own.bit & ITSELF != 0).map(|own| cells[own.source as usize])?;
+            if states == 2 {
+                return None;
+            }
+            let own = site.iter().find(|own| own.bit & ITSELF != 0).map(|own| cells[own.source as usize])?;
             (usize::from(own.state()) + 1 < states).then(|| StateCell::new(own.cell(), own.state() + 1))
         };
         sites.filter_map(next).collect()

@@ -72,22 +72,25 @@ pub(super) fn split(
             Some(next) => (next, first + cells.len(), Cell::default()),
             None => (&phases[0], 0, shift),
         };
-        let (influences, mut dead) = (rule_on_surface.influences(cells), Vec::new());
+        let influences = rule_on_surface.influences(cells);
+        let mut dead = Vec::with_capacity(influences.len());
         let source = |influence: &Influence| first + influence.source as usize;
         for site in influences.chunk_by(|a, b| a.site == b.site) {
+            let alive = site.iter().find(|influence| influence.bit & ITSELF != 0);
+            if alive.is_none() && !rule_on_surface.lives(time as i64, site.iter().map(|influence| influence.bit)) {
+                dead.push(site);
+                continue;
+            }
             let successor = rule_on_surface
                 .axes
                 .locate(site[0].site - moved)
                 .and_then(|cell| next.binary_search_by_key(&cell, |next| next.cell()).ok());
-            let alive = site.iter().find(|influence| influence.bit & ITSELF != 0);
-            match successor.map(|index| next_first + index).or(alive.map(source)) {
-                Some(cell) => site.iter().for_each(|influence| islands.join(cell, source(influence))),
-                None if site.len() > 1 => dead.push(site),
-                None => {}
+            if let Some(cell) = successor.map(|index| next_first + index).or(alive.map(source)) {
+                site.iter().for_each(|influence| islands.join(cell, source(influence)));
             }
         }
         // Nearly all of these border one island only, and cannot go wrong.
-        dead.retain(|site| site.iter().any(|other| islands.find(source(other)) != islands.find(source(&site[0]))));
+        dead.retain(|site| site[1..].iter().any(|other| islands.find(source(other)) != islands.find(source(&site[0]))));
         let shares = |site: &[Influence]| site.iter().map(|influence| (source(influence), influence.bit)).collect();
         sites.extend(dead.into_iter().map(|site| Site { time: time as i64, shares: shares(site) }));
         first += cells.len();

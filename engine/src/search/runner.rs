@@ -22,8 +22,9 @@ struct SoupOnBoard {
     age: u64,
     looks: Looks,
     escaped: Escaped,
-    /// Bit n is set once n cells have been seen to lie apart from the rest.
+    /// Bit n is set if n cells lay apart from the rest at the last count, and if so many have escaped together.
     outlying_counts: u64,
+    escaped_counts: u64,
     recent: Recent,
 }
 
@@ -170,15 +171,17 @@ impl<'a> SoupRunner<'a> {
             let Some(ship) = run.escaped.recall(index, run.age, ROOM) else { return Ok(false) };
             boards.toggle(board, ship.into_iter().map(StateCell::cell));
         }
+        let likely_counts = std::mem::take(&mut run.outlying_counts) | run.escaped_counts;
         for [outliers, rest] in boards.outliers(board) {
             let Some(rest) = rest.area() else { continue };
-            boards.list_within(board, outliers, &mut self.list);
             // Spaceships keep their number of cells, so only a number that comes again is worth classifying.
-            let count = 1u64.unbounded_shl(self.list.len() as u32);
-            if run.outlying_counts & count != 0
-                && run.escaped.take(&mut self.counter, &mut self.list, run.age, rest.widened(REACH))?
-            {
-                boards.toggle(board, self.list.iter().map(|cell| cell.cell()));
+            let count = 1u64.unbounded_shl(boards.population_within(board, outliers));
+            if likely_counts & count != 0 {
+                boards.list_within(board, outliers, &mut self.list);
+                if run.escaped.take(&mut self.counter, &mut self.list, run.age, rest.widened(REACH))? {
+                    boards.toggle(board, self.list.iter().map(|cell| cell.cell()));
+                    run.escaped_counts |= count;
+                }
             }
             run.outlying_counts |= count;
         }

@@ -36,8 +36,9 @@ impl Source<'_> {
         match self {
             Self::Ids(search, symmetry) => {
                 let mut cells = symmetry.cells(&search.id(place));
-                let area = cells.iter().copied().map(Area::of).reduce(Area::union).unwrap_or_default();
-                cells.iter_mut().for_each(|cell| *cell = *cell + (ROOM.middle() - area.middle()));
+                let sum = cells.iter().fold(Cell::default(), |sum, &cell| sum + cell);
+                let [x, y] = sum.axes().map(|sum| sum.checked_div_euclid(cells.len() as i64).unwrap_or(0));
+                cells.iter_mut().for_each(|cell| *cell = *cell + (ROOM.middle() - Cell { x, y }));
                 Soup::Made(cells)
             }
             Self::Supplied { first, soups, world } => {

@@ -160,6 +160,14 @@ impl Boards {
         });
     }
 
+    pub(super) fn population_within(&self, board: usize, wanted: Outline) -> u32 {
+        let mut count = 0;
+        self.for_each_square(board, wanted, |_, _, square| {
+            count += bytemuck::cast::<_, [u64; 4]>(*square).into_iter().map(u64::count_ones).sum::<u32>();
+        });
+        count
+    }
+
     /// Adds the cells of a board to a bitmap.
     pub(super) fn draw(&self, board: usize, bitmap: &mut Bitmap) {
         self.for_each_square(board, self.boards[board].outline, |strip, band, square| bitmap.add(strip, band, square));
