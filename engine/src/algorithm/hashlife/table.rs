@@ -132,7 +132,7 @@ impl Numbers {
 }
 
 pub(super) struct Table<T> {
-    /// Value 0 and the vacant ones are all zeros, and are not in the index.
+    /// Value 0 and the vacant ones are all zeros. The vacant ones are not in the index.
     values: Slab<T>,
     groups: Slab<Group>,
 }
@@ -142,7 +142,9 @@ impl<T: Value> Table<T> {
     pub(super) const BYTES: u64 = size_of::<T>() as u64 + 20;
 
     pub(super) fn new() -> Result<Self, Error> {
-        Ok(Self { values: Slab::zeroed(FIRST_CAPACITY)?, groups: Slab::zeroed(FIRST_CAPACITY / GROUP)? })
+        let mut table = Self { values: Slab::zeroed(FIRST_CAPACITY)?, groups: Slab::zeroed(FIRST_CAPACITY / GROUP)? };
+        table.index(1);
+        Ok(table)
     }
 
     /// Only those may be read whose numbers came from this table, and have not been collected as garbage.
@@ -174,20 +176,28 @@ impl<T: Value> Table<T> {
             *slot = place(T::hash(key), mask);
             groups.prefetch(slot[0]);
         }
-        for (&[group, tag], number) in places.iter().zip(&mut *numbers) {
+        let mut count = 0;
+        for (at, (&[group, tag], number)) in (0..).zip(places.iter().zip(&mut *numbers)) {
             let lowest = lowest(groups.get(group).without(tag));
             *number = select_unpredictable(lowest <= mask, lowest, 0);
             values.prefetch(*number);
-        }
-        let mut count = 0;
-        for (at, (key, &number)) in keys.iter().zip(&*numbers).enumerate() {
-            missing[count] = at as u32;
-            count += usize::from(!values.get(number).has_key(key));
+            missing[count] = at;
+            count += usize::from(lowest > mask);
         }
         for at in missing[..count].iter().map(|&at| at as usize) {
-            let is_empty = T::zeroed().has_key(&keys[at]);
-            numbers[at] = if is_empty { 0 } else { self.intern(&keys[at], places[at], &mut supply.numbers, is_shared) };
+            numbers[at] = self.intern(&keys[at], places[at], &mut supply.numbers, is_shared);
         }
+        for (key, number) in keys.iter().zip(numbers) {
+            if !values.get(*number).has_key(key) {
+                *number = self.intern_again(key, &mut supply.numbers, is_shared);
+            }
+        }
+    }
+
+    /// For a key whose tag another value has too.
+    #[cold]
+    fn intern_again(&self, key: &T::Key, vacant: &mut Vec<u32>, is_shared: bool) -> u32 {
+        self.intern(key, place(T::hash(key), self.mask()), vacant, is_shared)
     }
 
     #[inline(always)]
@@ -249,10 +259,10 @@ impl<T: Value> Table<T> {
     fn index(&mut self, length: usize) {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
         let mut batch = Vec::with_capacity(BATCH);
-        for first in (1..length).step_by(BATCH) {
+        for first in (0..length).step_by(BATCH) {
             for number in first as u32..length.min(first + BATCH) as u32 {
                 let key = values.get(number).key();
-                if !T::zeroed().has_key(key) {
+                if number == 0 || !T::zeroed().has_key(key) {
                     let [group, tag] = place(T::hash(key), mask);
                     groups.prefetch(group);
                     batch.push((group, tag | number));
