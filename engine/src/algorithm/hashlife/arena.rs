@@ -173,7 +173,18 @@ impl<L: Leaf> Arena<L> {
         self.branches.intern_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids);
     }
 
-    /// The same for leaves.
+    /// The same, by [`Table::guess_all`].
+    #[inline(always)]
+    pub(super) fn guess_all<'s>(&self, quartets: &[Quartet], supplies: &'s mut Supplies, ids: &mut [Id]) -> &'s [u32] {
+        self.branches.guess_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids)
+    }
+
+    /// Finds the branch of a quartet for which the guess was wrong.
+    pub(super) fn join_one(&self, quartet: &Quartet, supplies: &mut Supplies) -> Id {
+        self.branches.intern_one(quartet, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared)
+    }
+
+    /// As [`Arena::join_all`], for leaves.
     pub(super) fn add_leaves(&self, leaves: &[L], supplies: &mut Supplies, ids: &mut [Id]) {
         self.leaves.intern_all(leaves, &mut supplies.ids[Kind::Leaves as usize], supplies.is_shared, ids);
         ids.iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });

@@ -10,7 +10,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use super::arena::{EMPTY, Id};
+use super::arena::{EMPTY, Id, Kind};
+use super::table::Value;
 use super::leaf::Leaf;
 use super::step::{Recursion, Unfinished};
 use crate::memory::recurse;
@@ -52,8 +53,64 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         question: u32,
         compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
     ) -> Result<(), Unfinished> {
-        let (start, is_shared) = (self.pending.len(), level >= L::LEVEL + LEVELS_TO_SHARE);
-        self.push_known(count, question);
+        let (first, start) = (self.stack.len() - count, self.pending.len());
+        self.stack.grow(count);
+        self.read_answers(first..first + count, count, question);
+        self.compute_pending(start, count, level, question, compute)
+    }
+
+    /// Pushes the branches of the last `count` of the `wanted` quartets, which it drops. Then it pushes the answers for
+    /// the `given` branches below them, and for them.
+    ///
+    /// Most squares without an answer are new, and the index alone tells those. So they are computed first, and by the
+    /// time that the others are looked at they have come from memory.
+    #[inline(always)]
+    pub(super) fn push_answers_for_wanted(
+        &mut self,
+        [given, count]: [usize; 2],
+        level: u32,
+        question: u32,
+        compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
+    ) -> Result<(), Unfinished> {
+        let (first, start, all) = (self.stack.len(), self.pending.len(), given + count);
+        self.ensure(Kind::Branches, count)?;
+        let (ids, answers) = self.stack.grow(count + all).1.split_at_mut(count);
+        answers.fill(EMPTY);
+        let new = self.member.arena.guess_all(self.wanted.top(count), &mut self.member.supplies, ids);
+        self.pending.extend(new.iter().map(|&at| first as u32 + at));
+        self.read_answers(first - given..first, all, question);
+        self.compute_pending(start, all, level, question, &compute)?;
+
+        self.ensure(Kind::Branches, count)?;
+        let (arena, (ids, answers)) = (&**self.member.arena, self.stack[first..].split_at_mut(all));
+        let branches = arena.branches();
+        for (place, ((quartet, id), slot)) in (first as u32..).zip(self.wanted.top(count).iter().zip(ids).zip(answers)) {
+            let mut branch = branches.get(*id);
+            if !branch.has_key(quartet) {
+                *id = arena.join_one(quartet, &mut self.member.supplies);
+                branch = branches.get(*id);
+            }
+            let (asked, answer) = branch.memo();
+            *slot = answer;
+            if u64::from(asked ^ question) * u64::from(*id) != 0 {
+                self.pending.push(place);
+            }
+        }
+        self.wanted.truncate(self.wanted.len() - count);
+        self.compute_pending(start, all, level, question, &compute)
+    }
+
+    /// Computes the answers of the squares that are pending from `start` on, and puts each `count` above its square.
+    #[inline(always)]
+    fn compute_pending(
+        &mut self,
+        start: usize,
+        count: usize,
+        level: u32,
+        question: u32,
+        compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
+    ) -> Result<(), Unfinished> {
+        let is_shared = level >= L::LEVEL + LEVELS_TO_SHARE;
         let mut follows = false;
         while self.pending.len() > start {
             let mut pass = Pass { question, count, left: start..self.pending.len(), follows, deferred: start };
@@ -86,14 +143,14 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         Ok(())
     }
 
-    /// Pushes the answers that are known, and any square for the others, which become pending.
+    /// Puts the answers that are known `count` above some squares, and any square for the others, which become pending.
     #[inline(always)]
-    fn push_known(&mut self, count: usize, question: u32) {
-        let (first, start) = (self.stack.len() - count, self.pending.len());
-        let (branches, pending, mut unknown) = (self.member.arena.branches(), self.pending.grow(count).1, 0);
-        let (below, answers) = self.stack.grow(count);
+    fn read_answers(&mut self, places: Range<usize>, count: usize, question: u32) {
+        let (start, branches) = (self.pending.len(), self.member.arena.branches());
+        let (pending, mut unknown) = (self.pending.grow(places.len()).1, 0);
+        let (squares, answers) = self.stack[places.start..].split_at_mut(count);
         // Whether an answer is known cannot be foreseen, so this has no branch.
-        for (place, (&id, slot)) in (first as u32..).zip(below[first..].iter().zip(answers)) {
+        for (place, (&id, slot)) in (places.start as u32..).zip(squares[..places.len()].iter().zip(answers)) {
             let (asked, answer) = branches.get(id).memo();
             *slot = answer;
             pending[unknown] = place;

@@ -1,6 +1,7 @@
 //! The recursion that finds the future of a square.
 
-use super::arena::{Id, Kind, Quartet};
+use super::slab::Items;
+use super::arena::{Branch, Id, Kind, Quartet};
 use super::batches::LARGEST_BATCH;
 use super::leaf::Leaf;
 use super::list::List;
@@ -70,6 +71,8 @@ pub(super) struct Recursion<'t, 'a, L: Leaf> {
     pub(super) stack: List<Id>,
     /// The places on the stack of the squares whose results were not known.
     pub(super) pending: List<u32>,
+    /// The quartets whose results are being found.
+    pub(super) wanted: List<Quartet>,
     /// Branches and leaves on their way into the arena.
     pub(super) quartets: List<Quartet>,
     pub(super) leaves: Vec<L>,
@@ -90,6 +93,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
             is_following: false,
             stack: List::default(),
             pending: List::default(),
+            wanted: List::default(),
             quartets: List::default(),
             leaves: Vec::new(),
             scratch: L::Scratch::default(),
@@ -109,9 +113,15 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         result
     }
 
+    /// Sees that so many nodes can be added. Garbage may be collected meanwhile.
+    #[inline(always)]
+    pub(super) fn ensure(&mut self, kind: Kind, count: usize) -> Result<(), Error> {
+        self.member.ensure(kind, count, SPARE_IDS * self.batch_size, &mut self.stack)
+    }
+
     /// Empties `quartets`, and pushes their branches.
     pub(super) fn push_quartets(&mut self) -> Result<(), Error> {
-        self.member.ensure(Kind::Branches, self.quartets.len(), SPARE_IDS * self.batch_size, &mut self.stack)?;
+        self.ensure(Kind::Branches, self.quartets.len())?;
         let ids = self.stack.grow(self.quartets.len()).1;
         self.member.arena.join_all(&self.quartets, &mut self.member.supplies, ids);
         self.quartets.truncate(0);
@@ -120,7 +130,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
 
     /// Empties `leaves`, and pushes them.
     pub(super) fn push_leaves(&mut self) -> Result<(), Error> {
-        self.member.ensure(Kind::Leaves, self.leaves.len(), SPARE_IDS * self.batch_size, &mut self.stack)?;
+        self.ensure(Kind::Leaves, self.leaves.len())?;
         let ids = self.stack.grow(self.leaves.len()).1;
         self.member.arena.add_leaves(&self.leaves, &mut self.member.supplies, ids);
         self.leaves.clear();
@@ -143,13 +153,18 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     /// For each of the last `count` squares on the stack, pushes its central half after the step, or after a quarter of
     /// its side in generations if that is less.
     pub(super) fn push_results(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
-        self.push_answers(count, level, self.step.question(level), |this, batch| {
-            if level == L::LEVEL + 1 {
-                Ok(this.of_leaves(batch)?)
-            } else {
-                this.of_branches(batch, level, Self::push_results)
-            }
-        })
+        self.push_answers(count, level, self.step.question(level), |this, batch| this.of_squares(batch, level))
+    }
+
+    /// The same for so many squares on the stack, and then so many of the `wanted` quartets.
+    fn push_results_of_wanted(&mut self, counts: [usize; 2], level: u32) -> Result<(), Unfinished> {
+        let question = self.step.question(level);
+        self.push_answers_for_wanted(counts, level, question, |this, batch| this.of_squares(batch, level))
+    }
+
+    #[inline(always)]
+    fn of_squares(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+        if level == L::LEVEL + 1 { Ok(self.of_leaves(batch)?) } else { self.of_branches(batch, level) }
     }
 
     /// Leaves the results of some squares of four leaves on top of the stack.
@@ -169,30 +184,18 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     pub(super) fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
         let branches = self.member.arena.branches();
         self.member.arena.prefetch_children(batch, level);
-        self.quartets.extend_flat(batch.iter().map(|&id| {
-            let [a, b, c, d] = branches.get(id).children().map(|child| branches.get(child).children());
-            [
-                [a[1], b[0], a[3], b[2]],
-                [a[2], a[3], c[0], c[1]],
-                [a[3], b[2], c[1], d[0]],
-                [b[2], b[3], d[0], d[1]],
-                [c[1], d[0], c[3], d[2]],
-            ]
-        }));
+        self.quartets.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
         let start = self.stack.len();
         self.push_quartets()?;
         let (branches, (below, grids)) = (self.member.arena.branches(), self.stack.grow(9 * batch.len()));
-        for ((grid, &id), &straddling) in
-            grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0)
-        {
-            let ([nw, ne, sw, se], [north, west, middle, east, south]) = (branches.get(id).children(), straddling);
-            *grid = [nw, north, ne, west, middle, east, sw, south, se];
+        for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0) {
+            *place = grid(branches.get(id).children(), between);
         }
         Ok(())
     }
 
     /// Pushes the middle of each of the quartets, whose squares are of this level.
-    fn push_centres(&mut self, level: u32) -> Result<(), Error> {
+    pub(super) fn push_centres(&mut self, level: u32) -> Result<(), Error> {
         let arena = &**self.member.arena;
         if level == L::LEVEL {
             self.leaves.extend(self.quartets.iter().map(|ids| L::centre(ids.map(|id| arena.leaf(id)))));
@@ -207,27 +210,57 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     ///
     /// The ninths of a square give a 3x3 grid of results. Its four 2x2 quartets are advanced in turn, or only trimmed
     /// if the step is already complete.
-    pub(super) fn of_branches(
-        &mut self,
-        batch: &[Id],
-        level: u32,
-        push_results: impl Fn(&mut Self, usize, u32) -> Result<(), Unfinished>,
-    ) -> Result<(), Unfinished> {
+    fn of_branches(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
         self.poll()?;
-        self.push_ninths(batch, level)?;
-        push_results(self, 9 * batch.len(), level - 1)?;
-        let grids = self.stack.top(9 * batch.len()).as_chunks::<9>().0.iter();
-        let quartets = |grid: &[Id; 9]| [0, 1, 3, 4].map(|at| [grid[at], grid[at + 1], grid[at + 3], grid[at + 4]]);
-        self.quartets.extend_flat(grids.map(quartets));
+        let (branches, count) = (self.member.arena.branches(), batch.len());
+        self.member.arena.prefetch_children(batch, level);
+        self.stack.extend_flat(batch.iter().map(|&id| branches.get(id).children()));
+        self.wanted.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
+        self.push_results_of_wanted([4 * count, 5 * count], level - 1)?;
+        let (corners, between) = self.stack.top(9 * count).split_at(4 * count);
+        let grids = corners.as_chunks().0.iter().zip(between.as_chunks().0);
+        let quartets = grids.map(|(&corners, &between)| quartets_of(grid(corners, between)));
         if self.step.exponent >= level - 2 {
-            self.push_quartets()?;
-            push_results(self, 4 * batch.len(), level - 1)?;
+            self.wanted.extend_flat(quartets);
+            self.push_results_of_wanted([0, 4 * count], level - 1)?;
         } else {
+            self.quartets.extend_flat(quartets);
             self.push_centres(level - 2)?;
         }
-        self.quartets.extend(self.stack.top(4 * batch.len()).as_chunks::<4>().0.iter().copied());
-        // Only finished work counts, so that a step which is taken up again gets further than before.
-        self.since_poll += batch.len() as u32;
-        Ok(self.push_quartets()?)
+        Ok(self.push_joined(count)?)
     }
+
+    /// Pushes the results of a batch of so many squares, whose quarters are on top of the stack.
+    #[inline(always)]
+    pub(super) fn push_joined(&mut self, count: usize) -> Result<(), Error> {
+        self.quartets.extend(self.stack.top(4 * count).as_chunks::<4>().0.iter().copied());
+        // Only finished work counts, so that a step which is taken up again gets further than before.
+        self.since_poll += count as u32;
+        self.push_quartets()
+    }
+}
+
+/// The five squares of half the side that straddle the children of a square.
+#[inline(always)]
+fn straddling(branches: &Items<Branch>, id: Id) -> [Quartet; 5] {
+    let [a, b, c, d] = branches.get(id).children();
+    let [a, b, c, d] = [branches.get(a).children(), branches.get(b).children(), branches.get(c).children(), branches.get(d).children()];
+    [
+        [a[1], b[0], a[3], b[2]],
+        [a[2], a[3], c[0], c[1]],
+        [a[3], b[2], c[1], d[0]],
+        [b[2], b[3], d[0], d[1]],
+        [c[1], d[0], c[3], d[2]],
+    ]
+}
+
+/// The children of a square and those that straddle them, row by row.
+#[inline(always)]
+fn grid([nw, ne, sw, se]: Quartet, [north, west, middle, east, south]: [Id; 5]) -> [Id; 9] {
+    [nw, north, ne, west, middle, east, sw, south, se]
+}
+
+#[inline(always)]
+pub(super) fn quartets_of([nw, north, ne, west, middle, east, sw, south, se]: [Id; 9]) -> [Quartet; 4] {
+    [[nw, north, west, middle], [north, ne, middle, east], [west, middle, sw, south], [middle, east, south, se]]
 }

@@ -12,7 +12,7 @@ use super::arena::{EMPTY, Id, NO_SQUARE, Quartet};
 use super::batches::LARGEST_BATCH;
 use super::leaf::{BitLeaf, Leaf, Run};
 use super::motion::{FindMotion, Motion, Part};
-use super::step::{Recursion, Step, Unfinished};
+use super::step::{Recursion, Step, Unfinished, quartets_of};
 use crate::Error;
 use crate::events::{self, Event};
 
@@ -120,7 +120,7 @@ impl Recursion<'_, '_, BitLeaf> {
         } else if length > 0 {
             let mut parted = [EMPTY; 2 * LARGEST_BATCH];
             parted[..2 * length].copy_from_slice(self.stack.top(2 * length));
-            self.of_branches(&parted[..2 * length], level, Self::push_results_of_pairs)?;
+            self.of_mixed_branches(&parted[..2 * length], level)?;
         }
         let mut next_mixed = self.stack.len() - 2 * length;
         for (at, treatment) in treatments[..count].iter().enumerate() {
@@ -135,6 +135,21 @@ impl Recursion<'_, '_, BitLeaf> {
             self.quartets.push(pair(self.stack[first], self.stack[second]));
         }
         Ok(self.push_quartets()?)
+    }
+
+    /// HashLife's recursion for some parted pairs, whose ninths are paired in turn.
+    fn of_mixed_branches(&mut self, parted: &[Id], level: u32) -> Result<(), Unfinished> {
+        self.poll()?;
+        self.push_ninths(parted, level)?;
+        self.push_results_of_pairs(9 * parted.len(), level - 1)?;
+        self.quartets.extend_flat(self.stack.top(9 * parted.len()).as_chunks().0.iter().copied().map(quartets_of));
+        if self.step.exponent >= level - 2 {
+            self.push_quartets()?;
+            self.push_results_of_pairs(4 * parted.len(), level - 1)?;
+        } else {
+            self.push_centres(level - 2)?;
+        }
+        Ok(self.push_joined(parted.len())?)
     }
 
     /// Runs each of so many parted pairs of the lowest level as one, and pushes their results, parted too.

@@ -164,11 +164,30 @@ impl<T: Value> Table<T> {
     }
 
     /// Finds the number of each key, and adds those that are new. The supply must be enough for all.
-    ///
-    /// The slots of all the keys are asked for together, and then the values that those point to. What a search finds
-    /// cannot be foreseen, so no branch depends on it. One that finds no slot tries value 0, which the empty key has.
     #[inline(always)]
     pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut [u32]) {
+        self.guess_all(keys, supply, is_shared, numbers);
+        let values = self.values();
+        for (key, number) in keys.iter().zip(numbers) {
+            if !values.get(*number).has_key(key) {
+                *number = self.intern_one(key, supply, is_shared);
+            }
+        }
+    }
+
+    /// The same, but where a slot has the tag of a key it is taken for the key's, which it nearly always is. Its value
+    /// only starts to load. Returns the places of the other keys, whose numbers are certain and mostly new.
+    ///
+    /// The slots of all the keys wait for memory together. What a search finds cannot be foreseen, so no branch depends
+    /// on it.
+    #[inline(always)]
+    pub(super) fn guess_all<'s>(
+        &self,
+        keys: &[T::Key],
+        supply: &'s mut Supply,
+        is_shared: bool,
+        numbers: &mut [u32],
+    ) -> &'s [u32] {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
         let (places, missing) = (supply.places.replace(keys.len()), supply.missing.replace(keys.len()));
         let numbers = &mut numbers[..keys.len()];
@@ -187,17 +206,13 @@ impl<T: Value> Table<T> {
         for at in missing[..count].iter().map(|&at| at as usize) {
             numbers[at] = self.intern(&keys[at], places[at], &mut supply.numbers, is_shared);
         }
-        for (key, number) in keys.iter().zip(numbers) {
-            if !values.get(*number).has_key(key) {
-                *number = self.intern_again(key, &mut supply.numbers, is_shared);
-            }
-        }
+        &missing[..count]
     }
 
-    /// For a key whose tag another value has too.
+    /// For a key whose number was guessed wrong.
     #[cold]
-    fn intern_again(&self, key: &T::Key, vacant: &mut Vec<u32>, is_shared: bool) -> u32 {
-        self.intern(key, place(T::hash(key), self.mask()), vacant, is_shared)
+    pub(super) fn intern_one(&self, key: &T::Key, supply: &mut Supply, is_shared: bool) -> u32 {
+        self.intern(key, place(T::hash(key), self.mask()), &mut supply.numbers, is_shared)
     }
 
     #[inline(always)]
