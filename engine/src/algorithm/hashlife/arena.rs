@@ -173,7 +173,13 @@ impl<L: Leaf> Arena<L> {
         self.branches.intern_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids);
     }
 
-    /// The same, by [`Table::guess_all`].
+    /// The first half of that, as [`Table::locate_all`].
+    #[inline(always)]
+    pub(super) fn locate_all(&self, quartets: &[Quartet], supplies: &mut Supplies) {
+        self.branches.locate_all(quartets, &mut supplies.ids[Kind::Branches as usize]);
+    }
+
+    /// The second, as [`Table::guess_all`].
     #[inline(always)]
     pub(super) fn guess_all<'s>(&self, quartets: &[Quartet], supplies: &'s mut Supplies, ids: &mut [Id]) -> &'s [u32] {
         self.branches.guess_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids)

@@ -74,11 +74,12 @@ impl<L: Leaf> Recursion<'_, '_, L> {
     ) -> Result<(), Unfinished> {
         let (first, start, all) = (self.stack.len(), self.pending.len(), given + count);
         self.ensure(Kind::Branches, count)?;
-        let (ids, answers) = self.stack.grow(count + all).1.split_at_mut(count);
-        answers.fill(EMPTY);
+        self.member.arena.locate_all(self.wanted.top(count), &mut self.member.supplies);
+        self.stack.grow(count + all).1.fill(EMPTY);
+        self.read_answers(first - given..first, all, question);
+        let ids = &mut self.stack[first..];
         let new = self.member.arena.guess_all(self.wanted.top(count), &mut self.member.supplies, ids);
         self.pending.extend(new.iter().map(|&at| first as u32 + at));
-        self.read_answers(first - given..first, all, question);
         self.compute_pending(start, all, level, question, &compute)?;
 
         self.ensure(Kind::Branches, count)?;

@@ -166,6 +166,7 @@ impl<T: Value> Table<T> {
     /// Finds the number of each key, and adds those that are new. The supply must be enough for all.
     #[inline(always)]
     pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut [u32]) {
+        self.locate_all(keys, supply);
         self.guess_all(keys, supply, is_shared, numbers);
         let values = self.values();
         for (key, number) in keys.iter().zip(numbers) {
@@ -175,11 +176,20 @@ impl<T: Value> Table<T> {
         }
     }
 
-    /// The same, but where a slot has the tag of a key it is taken for the key's, which it nearly always is. Its value
-    /// only starts to load. Returns the places of the other keys, whose numbers are certain and mostly new.
+    /// Begins the searches for some keys. The slots of all wait for memory together.
+    #[inline(always)]
+    pub(super) fn locate_all(&self, keys: &[T::Key], supply: &mut Supply) {
+        let (groups, mask) = (self.groups.items(), self.mask());
+        for (key, slot) in keys.iter().zip(supply.places.replace(keys.len())) {
+            *slot = place(T::hash(key), mask);
+            groups.prefetch(slot[0]);
+        }
+    }
+
+    /// Goes on with the searches that were begun last. A slot with the tag of a key is taken for that key's, which it
+    /// nearly always is, and its value starts to load. The other keys are interned, and their places returned.
     ///
-    /// The slots of all the keys wait for memory together. What a search finds cannot be foreseen, so no branch depends
-    /// on it.
+    /// What a search finds cannot be foreseen, so no branch depends on it.
     #[inline(always)]
     pub(super) fn guess_all<'s>(
         &self,
@@ -189,12 +199,8 @@ impl<T: Value> Table<T> {
         numbers: &mut [u32],
     ) -> &'s [u32] {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
-        let (places, missing) = (supply.places.replace(keys.len()), supply.missing.replace(keys.len()));
+        let (places, missing) = (&supply.places[..keys.len()], supply.missing.replace(keys.len()));
         let numbers = &mut numbers[..keys.len()];
-        for (key, slot) in keys.iter().zip(&mut *places) {
-            *slot = place(T::hash(key), mask);
-            groups.prefetch(slot[0]);
-        }
         let mut count = 0;
         for (at, (&[group, tag], number)) in (0..).zip(places.iter().zip(&mut *numbers)) {
             let lowest = lowest(groups.get(group).without(tag));
