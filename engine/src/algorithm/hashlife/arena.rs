@@ -157,13 +157,17 @@ impl<L: Leaf> Arena<L> {
     /// Starts to load the children of some branches of this level.
     #[inline(always)]
     pub(super) fn prefetch_children(&self, branches: &[Id], level: u32) {
-        let (all, leaves) = (self.branches(), self.leaves.values());
-        for children in branches.iter().map(|&id| all.get(id).children) {
-            if level > L::LEVEL + 1 {
-                children.into_iter().for_each(|id| all.prefetch(id));
-            } else {
-                children.into_iter().for_each(|id| leaves.prefetch(id & !LEAF));
-            }
+        branches.iter().for_each(|&id| self.prefetch(self.branch(id).children, level - 1));
+    }
+
+    /// Starts to load four squares of this level.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, squares: Quartet, level: u32) {
+        let (branches, leaves) = (self.branches(), self.leaves.values());
+        if level > L::LEVEL {
+            squares.into_iter().for_each(|id| branches.prefetch(id));
+        } else {
+            squares.into_iter().for_each(|id| leaves.prefetch(id & !LEAF));
         }
     }
 
@@ -181,8 +185,8 @@ impl<L: Leaf> Arena<L> {
 
     /// The second, as [`Table::guess_all`].
     #[inline(always)]
-    pub(super) fn guess_all<'s>(&self, quartets: &[Quartet], supplies: &'s mut Supplies, ids: &mut [Id]) -> &'s [u32] {
-        self.branches.guess_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids)
+    pub(super) fn guess_all(&self, quartets: &[Quartet], supplies: &mut Supplies, ids: &mut [Id], if_missing: impl FnMut(usize)) {
+        self.branches.guess_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids, if_missing);
     }
 
     /// Finds the branch of a quartet for which the guess was wrong.

@@ -77,9 +77,11 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         self.member.arena.locate_all(self.wanted.top(count), &mut self.member.supplies);
         self.stack.grow(count + all).1.fill(EMPTY);
         self.read_answers(first - given..first, all, question);
-        let ids = &mut self.stack[first..];
-        let new = self.member.arena.guess_all(self.wanted.top(count), &mut self.member.supplies, ids);
-        self.pending.extend(new.iter().map(|&at| first as u32 + at));
+        let (arena, quartets) = (&**self.member.arena, self.wanted.top(count));
+        arena.guess_all(quartets, &mut self.member.supplies, &mut self.stack[first..], |at| {
+            arena.prefetch(quartets[at], level - 1);
+            self.pending.push((first + at) as u32);
+        });
         self.compute_pending(start, all, level, question, &compute)?;
 
         self.ensure(Kind::Branches, count)?;

@@ -167,7 +167,7 @@ impl<T: Value> Table<T> {
     #[inline(always)]
     pub(super) fn intern_all(&self, keys: &[T::Key], supply: &mut Supply, is_shared: bool, numbers: &mut [u32]) {
         self.locate_all(keys, supply);
-        self.guess_all(keys, supply, is_shared, numbers);
+        self.guess_all(keys, supply, is_shared, numbers, |_| {});
         let values = self.values();
         for (key, number) in keys.iter().zip(numbers) {
             if !values.get(*number).has_key(key) {
@@ -187,17 +187,18 @@ impl<T: Value> Table<T> {
     }
 
     /// Goes on with the searches that were begun last. A slot with the tag of a key is taken for that key's, which it
-    /// nearly always is, and its value starts to load. The other keys are interned, and their places returned.
+    /// nearly always is, and its value starts to load. The other keys are interned, after `if_missing` is told their places.
     ///
     /// What a search finds cannot be foreseen, so no branch depends on it.
     #[inline(always)]
-    pub(super) fn guess_all<'s>(
+    pub(super) fn guess_all(
         &self,
         keys: &[T::Key],
-        supply: &'s mut Supply,
+        supply: &mut Supply,
         is_shared: bool,
         numbers: &mut [u32],
-    ) -> &'s [u32] {
+        mut if_missing: impl FnMut(usize),
+    ) {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
         let (places, missing) = (&supply.places[..keys.len()], supply.missing.replace(keys.len()));
         let numbers = &mut numbers[..keys.len()];
@@ -210,9 +211,9 @@ impl<T: Value> Table<T> {
             count += usize::from(lowest > mask);
         }
         for at in missing[..count].iter().map(|&at| at as usize) {
+            if_missing(at);
             numbers[at] = self.intern(&keys[at], places[at], &mut supply.numbers, is_shared);
         }
-        &missing[..count]
     }
 
     /// For a key whose number was guessed wrong.
