@@ -185,8 +185,20 @@ impl<L: Leaf> Arena<L> {
 
     /// The second, as [`Table::guess_all`].
     #[inline(always)]
-    pub(super) fn guess_all(&self, quartets: &[Quartet], supplies: &mut Supplies, ids: &mut [Id], if_missing: impl FnMut(usize)) {
-        self.branches.guess_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids, if_missing);
+    pub(super) fn guess_all(
+        &self,
+        quartets: &[Quartet],
+        supplies: &mut Supplies,
+        ids: &mut [Id],
+        if_missing: impl FnMut(usize),
+    ) {
+        self.branches.guess_all(
+            quartets,
+            &mut supplies.ids[Kind::Branches as usize],
+            supplies.is_shared,
+            ids,
+            if_missing,
+        );
     }
 
     /// Finds the branch of a quartet for which the guess was wrong.

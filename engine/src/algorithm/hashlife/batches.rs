@@ -11,9 +11,9 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::arena::{EMPTY, Id, Kind};
-use super::table::Value;
 use super::leaf::Leaf;
 use super::step::{Recursion, Unfinished};
+use super::table::Value;
 use crate::memory::recurse;
 
 /// The most squares in a batch.
@@ -87,7 +87,8 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         self.ensure(Kind::Branches, count)?;
         let (arena, (ids, answers)) = (&**self.member.arena, self.stack[first..].split_at_mut(all));
         let branches = arena.branches();
-        for (place, ((quartet, id), slot)) in (first as u32..).zip(self.wanted.top(count).iter().zip(ids).zip(answers)) {
+        for (place, ((quartet, id), slot)) in (first as u32..).zip(self.wanted.top(count).iter().zip(ids).zip(answers))
+        {
             let mut branch = branches.get(*id);
             if !branch.has_key(quartet) {
                 *id = arena.join_one(quartet, &mut self.member.supplies);

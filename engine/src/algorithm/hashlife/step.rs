@@ -1,10 +1,10 @@
 //! The recursion that finds the future of a square.
 
-use super::slab::Items;
 use super::arena::{Branch, Id, Kind, Quartet};
 use super::batches::LARGEST_BATCH;
 use super::leaf::Leaf;
 use super::list::List;
+use super::slab::Items;
 use super::team::Member;
 use crate::Error;
 use crate::kernel::Kernel;
@@ -188,7 +188,8 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         let start = self.stack.len();
         self.push_quartets()?;
         let (branches, (below, grids)) = (self.member.arena.branches(), self.stack.grow(9 * batch.len()));
-        for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0) {
+        for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0)
+        {
             *place = grid(branches.get(id).children(), between);
         }
         Ok(())
@@ -213,7 +214,6 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     fn of_branches(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
         self.poll()?;
         let (branches, count) = (self.member.arena.branches(), batch.len());
-        self.member.arena.prefetch_children(batch, level);
         self.stack.extend_flat(batch.iter().map(|&id| branches.get(id).children()));
         self.wanted.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
         self.push_results_of_wanted([4 * count, 5 * count], level - 1)?;
@@ -244,7 +244,12 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
 #[inline(always)]
 fn straddling(branches: &Items<Branch>, id: Id) -> [Quartet; 5] {
     let [a, b, c, d] = branches.get(id).children();
-    let [a, b, c, d] = [branches.get(a).children(), branches.get(b).children(), branches.get(c).children(), branches.get(d).children()];
+    let [a, b, c, d] = [
+        branches.get(a).children(),
+        branches.get(b).children(),
+        branches.get(c).children(),
+        branches.get(d).children(),
+    ];
     [
         [a[1], b[0], a[3], b[2]],
         [a[2], a[3], c[0], c[1]],
