@@ -5,6 +5,7 @@ pub(crate) enum Event {
     SpaceshipLifted,
     SpaceshipLanded,
     GarbageCollected,
+    SquareMisguessed,
     WorkShared,
     HashLifeRan,
     StreamsPassed,

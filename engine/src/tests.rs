@@ -69,6 +69,15 @@ fn a_tiny_budget_collects_garbage_and_changes_nothing() {
 }
 
 #[test]
+fn squares_with_the_same_tag_are_told_apart() {
+    // Tags are shorter in a larger index, so this takes some hundred thousand squares.
+    let world = World::new(Pattern::random(Size::new(800, 800).unwrap(), 0.4, 2).unwrap());
+    let tuning = Tuning { threads: NonZeroUsize::new(1), ..forcing(Algorithm::HashLife) };
+    assert_eq!(run(&world, 1024, tuning), run(&world, 1024, forcing(Algorithm::Tiles)));
+    assert!(happened(Event::SquareMisguessed));
+}
+
+#[test]
 fn many_threads_in_a_tiny_budget_change_nothing() {
     for (seed, algorithm) in (0..6).zip([Algorithm::HashLife, Algorithm::StreamLife].into_iter().cycle()) {
         let world = World::new(Pattern::random(Size::new(150, 150).unwrap(), 0.4, seed).unwrap());

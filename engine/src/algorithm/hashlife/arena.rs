@@ -177,13 +177,13 @@ impl<L: Leaf> Arena<L> {
         self.branches.intern_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids);
     }
 
-    /// The first half of that, as [`Table::locate_all`].
+    /// Begins that, as [`Table::locate_all`].
     #[inline(always)]
     pub(super) fn locate_all(&self, quartets: &[Quartet], supplies: &mut Supplies) {
         self.branches.locate_all(quartets, &mut supplies.ids[Kind::Branches as usize]);
     }
 
-    /// The second, as [`Table::guess_all`].
+    /// Goes on with it, as [`Table::guess_all`].
     #[inline(always)]
     pub(super) fn guess_all(
         &self,
@@ -203,6 +203,7 @@ impl<L: Leaf> Arena<L> {
 
     /// Finds the branch of a quartet for which the guess was wrong.
     pub(super) fn join_one(&self, quartet: &Quartet, supplies: &mut Supplies) -> Id {
+        events::record(Event::SquareMisguessed);
         self.branches.intern_one(quartet, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared)
     }
 

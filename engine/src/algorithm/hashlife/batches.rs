@@ -59,11 +59,11 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         self.compute_pending(start, count, level, question, compute)
     }
 
-    /// Pushes the branches of the last `count` of the `wanted` quartets, which it drops. Then it pushes the answers for
-    /// the `given` branches below them, and for them.
+    /// The same for the last `given` branches on the stack and the last `count` of the `wanted` quartets, whose branches
+    /// are pushed first. Those quartets are dropped.
     ///
-    /// Most squares without an answer are new, and the index alone tells those. So they are computed first, and by the
-    /// time that the others are looked at they have come from memory.
+    /// Most squares without an answer are new, and the index alone tells which are. So those are computed first, and
+    /// the others arrive from memory meanwhile.
     #[inline(always)]
     pub(super) fn push_answers_for_wanted(
         &mut self,
@@ -75,6 +75,7 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         let (first, start, all) = (self.stack.len(), self.pending.len(), given + count);
         self.ensure(Kind::Branches, count)?;
         self.member.arena.locate_all(self.wanted.top(count), &mut self.member.supplies);
+        // This is done while the index loads. Garbage may be collected before every answer is in.
         self.stack.grow(count + all).1.fill(EMPTY);
         self.read_answers(first - given..first, all, question);
         let (arena, quartets) = (&**self.member.arena, self.wanted.top(count));
@@ -85,21 +86,7 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         self.compute_pending(start, all, level, question, &compute)?;
 
         self.ensure(Kind::Branches, count)?;
-        let (arena, (ids, answers)) = (&**self.member.arena, self.stack[first..].split_at_mut(all));
-        let branches = arena.branches();
-        for (place, ((quartet, id), slot)) in (first as u32..).zip(self.wanted.top(count).iter().zip(ids).zip(answers))
-        {
-            let mut branch = branches.get(*id);
-            if !branch.has_key(quartet) {
-                *id = arena.join_one(quartet, &mut self.member.supplies);
-                branch = branches.get(*id);
-            }
-            let (asked, answer) = branch.memo();
-            *slot = answer;
-            if u64::from(asked ^ question) * u64::from(*id) != 0 {
-                self.pending.push(place);
-            }
-        }
+        self.confirm_guesses(first..first + count, all, question);
         self.wanted.truncate(self.wanted.len() - count);
         self.compute_pending(start, all, level, question, &compute)
     }
@@ -163,8 +150,28 @@ impl<L: Leaf> Recursion<'_, '_, L> {
         self.pending.truncate(start + unknown);
     }
 
-    /// Fills a batch with at most so many pending squares, and tells how many. A square that occurs twice is deferred the
-    /// second time.
+    /// The same for the guesses at the last of the `wanted` quartets, which are put right first.
+    #[inline(always)]
+    fn confirm_guesses(&mut self, places: Range<usize>, count: usize, question: u32) {
+        let (arena, quartets) = (&**self.member.arena, self.wanted.top(places.len()));
+        let (branches, (squares, answers)) = (arena.branches(), self.stack[places.start..].split_at_mut(count));
+        for (place, ((quartet, id), slot)) in (places.start as u32..).zip(quartets.iter().zip(squares).zip(answers)) {
+            let mut branch = branches.get(*id);
+            if !branch.has_key(quartet) {
+                *id = arena.join_one(quartet, &mut self.member.supplies);
+                branch = branches.get(*id);
+            }
+            let (asked, answer) = branch.memo();
+            *slot = answer;
+            // Few squares are both unanswered and occupied. Two tests would be two branches that cannot be foreseen.
+            if u64::from(asked ^ question) * u64::from(*id) != 0 {
+                self.pending.push(place);
+            }
+        }
+    }
+
+    /// Fills a batch with at most so many pending squares, and tells how many. A square that occurs twice is deferred
+    /// the second time.
     #[inline(always)]
     fn claim(&mut self, pass: &mut Pass, wanted: usize, batch: &mut Batch) -> usize {
         let (branches, stack, pending) = (self.member.arena.branches(), &mut *self.stack, &mut *self.pending);

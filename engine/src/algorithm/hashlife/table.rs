@@ -310,3 +310,59 @@ impl<T: Value> Table<T> {
         self.index(numbers.length);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A number whose hash is so poor that most tags are shared and most groups overflow.
+    #[derive(Zeroable)]
+    struct Crowded(u32);
+
+    impl Value for Crowded {
+        type Key = u32;
+
+        fn new(key: &u32) -> Self {
+            Self(*key)
+        }
+
+        fn key(&self) -> &u32 {
+            &self.0
+        }
+
+        fn hash(key: &u32) -> u64 {
+            u64::from(key % 3) << 60 | u64::from(key % 7)
+        }
+
+        fn has_key(&self, key: &u32) -> bool {
+            self.0 == *key
+        }
+    }
+
+    #[test]
+    fn threads_agree_on_the_number_of_each_key_however_poor_the_hash() {
+        let keys: Vec<u32> = (0..600).map(|at| (crate::bits::hash(at) % 250) as u32).chain([0]).collect();
+        let (mut table, mut numbers) = (Table::<Crowded>::new().unwrap(), Numbers::new());
+        let supplies = [(); 4].map(|()| {
+            let mut supply = Supply::default();
+            numbers.take(keys.len(), &mut supply);
+            supply
+        });
+        table.grow(1, numbers.length).unwrap();
+        let intern = |mut supply: Supply| {
+            let mut found = vec![0; keys.len()];
+            for (keys, found) in keys.chunks(20).zip(found.chunks_mut(20)) {
+                table.intern_all(keys, &mut supply, true, found);
+            }
+            found
+        };
+        let found = std::thread::scope(|scope| {
+            supplies.map(|supply| scope.spawn(|| intern(supply))).map(|thread| thread.join().unwrap())
+        });
+        assert!(found.iter().all(|other| *other == found[0]));
+        assert_eq!(found[0].iter().map(|&number| table.values().get(number).0).collect::<Vec<_>>(), keys);
+        assert_eq!(found[0].last(), Some(&0));
+        let distinct: std::collections::HashSet<_> = keys.iter().collect();
+        assert_eq!(table.slots().filter(|slot| slot.load(Ordering::Relaxed) != 0).count(), distinct.len());
+    }
+}
