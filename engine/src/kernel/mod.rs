@@ -58,8 +58,9 @@ pub(crate) trait Circuit {
     /// For the rows of [`Kernel::for_rows`]. `from` has a row more at each end. Border words and padding are spoiled.
     fn step_rows<L: Lanes>(&mut self, generation: usize, layout: RowLayout, from: &[u64], to: &mut [u64]);
 
-    /// For [`Kernel::for_squares`]. Tells `write` the index, the place and the next generation of each vector of a list,
-    /// which is in order and has no square twice. Any other square, with the columns beside it, must be as it was when last listed in this phase.
+    /// For [`Kernel::for_squares`]. Tells `write` the index, the place and the next generation of each vector of a
+    /// list, which is in order and has no square twice. Any other square, with the columns beside it, must be as it was
+    /// when last listed in this phase.
     fn step_squares<S: SquareVector>(
         &mut self,
         generation: usize,

@@ -1,7 +1,8 @@
 //! Squares of 16x16 cells, for patterns whose active parts are far narrower than a word.
 //!
-//! A square is a vector of 256 bits, or half of a wider one. Squares lie in upright strips, so that the rows above and below are the same
-//! vector read a row earlier or later. The cells to either side take shifts, and a column from the next strip.
+//! A square is a vector of 256 bits, or half of a wider one. Squares lie in upright strips, so that the rows above and
+//! below are the same vector read a row earlier or later. The cells to either side take shifts, and a column from the
+//! next strip.
 
 use bytemuck::{Pod, Zeroable};
 use wide::u16x16;
@@ -21,7 +22,8 @@ const STRIDE: usize = SQUARES_PER_STRIP * SIDE;
 const ROWS_PER_PLACE: usize = 4;
 /// The rows before the first square.
 const MARGIN: usize = STRIDE + MOST_PER_VECTOR * SIDE;
-/// So many that no place, nor its neighbours, needs a check of bounds.
+/// So many that no place, nor its neighbours, needs a check of bounds. The last few set one array off from
+/// the next, so that the same place in each does not fall in the same part of the cache.
 const ROWS: usize = (ROWS_PER_PLACE << u16::BITS) + 2 * MARGIN + 26 * SIDE;
 const _: () = assert!((STRIDE | MARGIN | ROWS).is_multiple_of(MOST_PER_VECTOR * SIDE));
 const _: () = assert!(STRIPS * STRIDE / ROWS_PER_PLACE <= u16::MAX as usize);
@@ -96,7 +98,7 @@ impl Plane {
         [self.rows_from(row - 1), self.rows_from(row), self.rows_from(row + 1)]
     }
 
-    /// For each cell of a square, the three in the row above it, in its own or in the one below, as `line` is 0, 1 or 2.
+    /// For each cell of a square, the three in the row above (`line` 0), in its own (1) or in the one below (2).
     #[inline(always)]
     pub(super) fn line<S: SquareVector>(&self, place: Place, line: usize) -> [S; 3] {
         let row = place.first_row() + line - 1;

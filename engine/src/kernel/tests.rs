@@ -30,7 +30,7 @@ impl Logic for Emulated {
 
 impl Lanes for Emulated {
     const WORDS: usize = 8;
-    type Square = wide::u16x16;
+    type Square = Self;
 
     fn load(words: &[u64]) -> Self {
         Self(words[..8].try_into().unwrap())
@@ -49,6 +49,40 @@ impl Lanes for Emulated {
     }
 }
 
+impl Emulated {
+    fn with_rows(self, other: Self, combine: impl Fn(u16, u16) -> u16) -> Self {
+        let [own, other]: [[u16; 32]; 2] = bytemuck::cast([self.0, other.0]);
+        Self::from_rows(&std::array::from_fn::<_, 32, _>(|row| combine(own[row], other[row])))
+    }
+}
+
+impl SquareVector for Emulated {
+    const SQUARES: usize = 2;
+
+    fn from_rows(rows: &[u16]) -> Self {
+        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..32])))
+    }
+    fn write_rows(self, rows: &mut [u16]) {
+        rows[..32].copy_from_slice(bytemuck::cast_slice(&self.0));
+    }
+    fn moved_east(self, west: Self) -> Self {
+        self.with_rows(west, |own, west| own << 1 | west >> 15)
+    }
+    fn moved_west(self, east: Self) -> Self {
+        self.with_rows(east, |own, east| own >> 1 | east << 15)
+    }
+    fn empty_quarters(self) -> usize {
+        self.occupied() as usize ^ 0xff
+    }
+}
+
+impl Kernel {
+    /// A kernel that runs on [`Emulated`].
+    pub(crate) fn emulated(rule: &Rule) -> Result<Self, Error> {
+        Ok(Self { emulated: true, ..Self::new(rule, Some(Simd::Portable))? })
+    }
+}
+
 #[test]
 fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
     use crate::algorithm::{self, Setup};
@@ -59,7 +93,7 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
     let rules = ["Life", "B02a/S1c24-k", "345/2/4", "LifeSuper", "R2,C3,S2-6,B4-7,NN"];
     for (rule, (width, height)) in rules.into_iter().flat_map(|rule| sizes.map(|size| (rule, size))) {
         let portable = Kernel::new(&rule.parse().unwrap(), Some(Simd::Portable))?;
-        let emulated = Kernel { emulated: true, ..portable.clone() };
+        let emulated = Kernel::emulated(portable.rule())?;
         let size = Size::new(width, height)?;
         let planes =
             (0..portable.rule().states().ilog2()).map(|plane| Pattern::random(size, 0.4, width + u64::from(plane)));

@@ -22,8 +22,9 @@ struct SoupOnBoard {
     age: u64,
     looks: Looks,
     escaped: Escaped,
-    /// Bit n is set if n cells lay apart from the rest at the last count, and if so many have escaped together.
+    /// Bit n is set if n cells lay apart from the rest at the last count.
     outlying_counts: u64,
+    /// Bit n is set once n cells have escaped together.
     escaped_counts: u64,
     recent: Recent,
 }

@@ -77,7 +77,7 @@ const BUDGET_PER_THREAD: u64 = 64 << 10;
 /// A step of fewer squares than this is over before other threads would be of use.
 const SQUARES_ALONE: u64 = 2048;
 /// A small batch takes nearly as long as half of it, and threads that share one get in each other's way. So others are
-/// called in at the first of these breadths, and sent away when all of them together no longer reach the second.
+/// called in at the first of these breadths, and sent away when the caller's, times their number, is below the second.
 const BREADTH_TO_SHARE: f64 = 0.25;
 const BREADTH_TO_PART: f64 = 0.375;
 /// New cells keep the old centre unless that makes the root this many levels higher.

@@ -71,7 +71,7 @@ pub(super) struct Recursion<'t, 'a, L: Leaf> {
     pub(super) stack: List<Id>,
     /// The places on the stack of the squares whose results were not known.
     pub(super) pending: List<u32>,
-    /// The quartets whose results are being found.
+    /// The quartets whose results are being found. Each of their squares must be on the stack, or part of one that is.
     pub(super) wanted: List<Quartet>,
     /// Branches and leaves on their way into the arena.
     pub(super) quartets: List<Quartet>,
@@ -179,22 +179,6 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         self.push_leaves()
     }
 
-    /// Pushes nine overlapping squares of half the side for each square: its children, and five that straddle them.
-    #[inline(always)]
-    pub(super) fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
-        let branches = self.member.arena.branches();
-        self.member.arena.prefetch_children(batch, level);
-        self.quartets.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
-        let start = self.stack.len();
-        self.push_quartets()?;
-        let (branches, (below, grids)) = (self.member.arena.branches(), self.stack.grow(9 * batch.len()));
-        for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0)
-        {
-            *place = grid(branches.get(id).children(), between);
-        }
-        Ok(())
-    }
-
     /// Pushes the middle of each of the quartets, whose squares are of this level.
     pub(super) fn push_centres(&mut self, level: u32) -> Result<(), Error> {
         let arena = &**self.member.arena;
@@ -242,7 +226,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
 
 /// The five squares of half the side that straddle the children of a square.
 #[inline(always)]
-fn straddling(branches: &Items<Branch>, id: Id) -> [Quartet; 5] {
+pub(super) fn straddling(branches: &Items<Branch>, id: Id) -> [Quartet; 5] {
     let [a, b, c, d] = branches.get(id).children();
     let [a, b, c, d] = [
         branches.get(a).children(),
@@ -261,7 +245,7 @@ fn straddling(branches: &Items<Branch>, id: Id) -> [Quartet; 5] {
 
 /// The children of a square and those that straddle them, row by row.
 #[inline(always)]
-fn grid([nw, ne, sw, se]: Quartet, [north, west, middle, east, south]: [Id; 5]) -> [Id; 9] {
+pub(super) fn grid([nw, ne, sw, se]: Quartet, [north, west, middle, east, south]: [Id; 5]) -> [Id; 9] {
     [nw, north, ne, west, middle, east, sw, south, se]
 }
 

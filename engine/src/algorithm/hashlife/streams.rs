@@ -12,7 +12,7 @@ use super::arena::{EMPTY, Id, NO_SQUARE, Quartet};
 use super::batches::LARGEST_BATCH;
 use super::leaf::{BitLeaf, Leaf, Run};
 use super::motion::{FindMotion, Motion, Part};
-use super::step::{Recursion, Step, Unfinished, quartets_of};
+use super::step::{Recursion, Step, Unfinished, grid, quartets_of, straddling};
 use crate::Error;
 use crate::events::{self, Event};
 
@@ -135,6 +135,21 @@ impl Recursion<'_, '_, BitLeaf> {
             self.quartets.push(pair(self.stack[first], self.stack[second]));
         }
         Ok(self.push_quartets()?)
+    }
+
+    /// Pushes nine overlapping squares of half the side for each square: its children, and five that straddle them.
+    fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
+        let branches = self.member.arena.branches();
+        self.member.arena.prefetch_children(batch, level);
+        self.quartets.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
+        let start = self.stack.len();
+        self.push_quartets()?;
+        let (branches, (below, grids)) = (self.member.arena.branches(), self.stack.grow(9 * batch.len()));
+        for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0)
+        {
+            *place = grid(branches.get(id).children(), between);
+        }
+        Ok(())
     }
 
     /// HashLife's recursion for some parted pairs, whose ninths are paired in turn.

@@ -187,7 +187,8 @@ impl<T: Value> Table<T> {
     }
 
     /// Goes on with the searches that were begun last. A slot with the tag of a key is taken for that key's, which it
-    /// nearly always is, and its value starts to load. The other keys are interned, after `if_missing` is told their places.
+    /// nearly always is, and its value starts to load. Each other key is interned, after `if_missing` is told
+    /// its index.
     ///
     /// What a search finds cannot be foreseen, so no branch depends on it.
     #[inline(always)]
@@ -277,7 +278,7 @@ impl<T: Value> Table<T> {
         Ok(())
     }
 
-    /// Enters the first so many values in an empty index.
+    /// Enters the first so many values in an empty index. The vacant ones are known by being all zeros.
     fn index(&mut self, length: usize) {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
         let mut batch = Vec::with_capacity(BATCH);

@@ -13,7 +13,8 @@ use crate::rule::OFFSETS;
 /// Where a program finds the neighbours.
 #[derive(Clone, Copy)]
 pub(in crate::kernel) enum Shape {
-    /// Those within a row are in the words on either side, and the other rows in the bits on either side. Word 0 is written from words 0 to 2.
+    /// Those within a row are in the words on either side, and the other rows in the bits on either side. Word 0 is
+    /// written from words 0 to 2.
     Bits,
     /// Rows lie `stride` words apart, and `count` of them are written. Word 0 is written from words 0 to 2 of rows 0 to 2.
     Rows { count: usize, stride: usize },

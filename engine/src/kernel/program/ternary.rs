@@ -5,7 +5,7 @@
 
 use super::{Operation, Program, Value};
 
-/// The truth tables of three inputs, in the order of [`Lanes::ternary`](crate::kernel::Lanes::ternary).
+/// The truth tables of three inputs, in the order of [`Logic::ternary`](crate::kernel::Logic::ternary).
 pub(super) const INPUTS: [u8; 3] = [0xf0, 0xcc, 0xaa];
 
 impl Program {

@@ -31,7 +31,7 @@ const STRIPS_PER_BOARD: usize = STRIPS / BOARDS;
 
 /// The generations for which what lies in [`ROOM`] is sure to stay clear of the edges.
 const SAFE_GENERATIONS: usize = 24;
-/// The cells that may be alive when the boards advance. The outermost squares are never stepped.
+/// The cells that may be alive when the boards advance. No change may wake the outermost squares.
 pub(super) const ROOM: Area = {
     let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + SIDE) as i64;
     // With an even number of bands the middle is a corner, where a young soup wakes the fewest squares.

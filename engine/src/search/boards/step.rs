@@ -24,14 +24,14 @@ static REACHED: [u8; 1 << (QUARTERS * MOST_PER_VECTOR)] = {
     while at < table.len() * QUARTERS * MOST_PER_VECTOR {
         let (unchanged, quarter) = (at % table.len(), at / table.len());
         if unchanged >> quarter & 1 == 0 {
-            table[unchanged] |= 1 << ((quarter + QUARTERS - 1) / QUARTERS) | 1 << ((quarter + QUARTERS + 1) / QUARTERS);
+            table[unchanged] |= 1 << quarter.div_ceil(QUARTERS) | 1 << ((quarter + QUARTERS + 1) / QUARTERS);
         }
         at += 1;
     }
     table
 };
 
-/// Those for the quarters in which some cells are.
+/// Looks up [`REACHED`] for the cells that have changed.
 #[inline(always)]
 fn reached<S: SquareVector>(changed: S) -> Bands {
     // The quarters that a narrow vector lacks have not changed.

@@ -20,9 +20,11 @@ fn assert_same(boards: &Boards, board: usize, universe: &mut Universe, what: &st
 
 #[test]
 fn boards_go_as_universes_do_between_edits_and_after_being_cleared() -> Result<(), Error> {
-    for (simd, rule) in Simd::available().flat_map(|simd| RULES.map(|rule| (simd, rule))) {
+    let sets = Simd::available().map(Some).chain([None]);
+    for (simd, rule) in sets.flat_map(|simd| RULES.map(|rule| (simd, rule))) {
         let world = World::default().with_rule(rule.parse().unwrap());
-        let mut boards = Boards::new(&Kernel::new(world.rule(), Some(simd))?)?;
+        let kernel = if simd.is_some() { Kernel::new(world.rule(), simd)? } else { Kernel::emulated(world.rule())? };
+        let mut boards = Boards::new(&kernel)?;
         let mut universes = (0..BOARDS).map(|_| Universe::new(world.clone())).collect::<Result<Vec<_>, _>>()?;
         for round in 0..40 {
             for (board, universe) in universes.iter_mut().enumerate() {
@@ -41,7 +43,7 @@ fn boards_go_as_universes_do_between_edits_and_after_being_cleared() -> Result<(
             }
             boards.advance(SAFE_GENERATIONS as u64);
             for (board, universe) in universes.iter_mut().enumerate() {
-                assert_same(&boards, board, universe, &format!("{rule} on {simd}, round {round}"))?;
+                assert_same(&boards, board, universe, &format!("{rule} on {simd:?}, round {round}"))?;
             }
         }
     }
