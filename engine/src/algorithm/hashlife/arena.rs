@@ -190,15 +190,9 @@ impl<L: Leaf> Arena<L> {
         quartets: &[Quartet],
         supplies: &mut Supplies,
         ids: &mut [Id],
-        if_missing: impl FnMut(usize),
+        if_new: impl FnMut(usize),
     ) {
-        self.branches.guess_all(
-            quartets,
-            &mut supplies.ids[Kind::Branches as usize],
-            supplies.is_shared,
-            ids,
-            if_missing,
-        );
+        self.branches.guess_all(quartets, &mut supplies.ids[Kind::Branches as usize], supplies.is_shared, ids, if_new);
     }
 
     /// Finds the branch of a quartet for which the guess was wrong.

@@ -217,10 +217,12 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     /// Pushes the results of a batch of so many squares, whose quarters are on top of the stack.
     #[inline(always)]
     pub(super) fn push_joined(&mut self, count: usize) -> Result<(), Error> {
-        self.quartets.extend(self.stack.top(4 * count).as_chunks::<4>().0.iter().copied());
+        self.ensure(Kind::Branches, count)?;
+        let (below, ids) = self.stack.grow(count);
+        self.member.arena.join_all(below[below.len() - 4 * count..].as_chunks().0, &mut self.member.supplies, ids);
         // Only finished work counts, so that a step which is taken up again gets further than before.
         self.since_poll += count as u32;
-        self.push_quartets()
+        Ok(())
     }
 }
 

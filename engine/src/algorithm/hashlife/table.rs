@@ -187,8 +187,8 @@ impl<T: Value> Table<T> {
     }
 
     /// Goes on with the searches that were begun last. A slot with the tag of a key is taken for that key's, which it
-    /// nearly always is, and its value starts to load. Each other key is interned, after `if_missing` is told
-    /// its index.
+    /// nearly always is, and its value starts to load. The other keys are interned, and `if_new` is told the
+    /// index of each that is added.
     ///
     /// What a search finds cannot be foreseen, so no branch depends on it.
     #[inline(always)]
@@ -198,7 +198,7 @@ impl<T: Value> Table<T> {
         supply: &mut Supply,
         is_shared: bool,
         numbers: &mut [u32],
-        mut if_missing: impl FnMut(usize),
+        mut if_new: impl FnMut(usize),
     ) {
         let (values, groups, mask) = (self.values(), self.groups.items(), self.mask());
         let (places, missing) = (&supply.places[..keys.len()], supply.missing.replace(keys.len()));
@@ -212,8 +212,11 @@ impl<T: Value> Table<T> {
             count += usize::from(lowest > mask);
         }
         for at in missing[..count].iter().map(|&at| at as usize) {
-            if_missing(at);
+            let vacant = supply.numbers.len();
             numbers[at] = self.intern(&keys[at], places[at], &mut supply.numbers, is_shared);
+            if supply.numbers.len() < vacant {
+                if_new(at);
+            }
         }
     }
 
