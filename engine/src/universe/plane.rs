@@ -18,8 +18,9 @@ const LONGEST_LEAP: f64 = 2.0;
 const SHORTEST_SLICE: f64 = 0.015;
 /// StreamLife needs no such look, and tries for this share of the budget. The rest is left for shorter steps.
 const UNBROKEN_SHARE: f64 = 0.7;
-/// StreamLife takes over from a HashLife that spends this share of its work on opposite streams. That share grows fast.
-const MUCH_IN_STREAMS: f64 = 0.45;
+/// StreamLife takes over from a HashLife that spends this share of its work on opposite streams. It takes twice as
+/// long over the rest, so this is safely above a half, even if the sample is somewhat off.
+const MUCH_IN_STREAMS: f64 = 0.58;
 /// A pattern repeats itself if HashLife holds it in fewer bytes than this for each square. A soup takes about 600.
 const REPETITIVE: f64 = 200.0;
 /// A pattern is dying down if its population falls below this share of the first.
