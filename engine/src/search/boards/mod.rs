@@ -12,13 +12,14 @@ mod step;
 use list::List;
 use outline::Outline;
 use step::Step;
+use wide::u16x16;
 
 use crate::Error;
 use crate::analysis::Bitmap;
 use crate::area::{Area, Cell};
 use crate::bits;
-use crate::kernel::Kernel;
 use crate::kernel::squares::{Phase, Place, SIDE, SQUARES_PER_STRIP, STRIPS, Square};
+use crate::kernel::{Kernel, SquareVector};
 use crate::memory::Buffer;
 use crate::rule::Parity;
 use crate::state_cell::StateCell;
@@ -162,10 +163,8 @@ impl Boards {
 
     pub(super) fn population_within(&self, board: usize, wanted: Outline) -> u32 {
         let mut count = 0;
-        self.for_each_square(board, wanted, |_, _, square| {
-            count += bytemuck::cast::<_, [u64; 4]>(*square).into_iter().map(u64::count_ones).sum::<u32>();
-        });
-        count
+        self.for_each_square(board, wanted, |_, _, square| count += u16x16::from_rows(square).population());
+        count as u32
     }
 
     /// Adds the cells of a board to a bitmap.
