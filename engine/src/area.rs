@@ -122,6 +122,13 @@ impl Area {
         (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
     }
 
+    /// Whether they share a cell. It has no branch to mispredict.
+    #[inline]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        let (before, after) = (other.last - self.first, self.last - other.first);
+        before.x | before.y | after.x | after.y >= 0
+    }
+
     /// The width and the height.
     #[inline]
     pub(crate) fn size(self) -> [usize; 2] {

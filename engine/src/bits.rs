@@ -63,9 +63,9 @@ pub(crate) fn transpose(block: &mut Block) {
 /// The positions of the set bits, lowest first.
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros());
-        word &= word.wrapping_sub(1);
-        position
+        let position = std::num::NonZeroU64::new(word)?.trailing_zeros();
+        word &= word - 1;
+        Some(position)
     })
 }
 

@@ -1,13 +1,14 @@
 //! Finds the objects in a generation of a soup that may have settled, and the lifespan of one that has.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::classifier::{Classifier, SHORT_PERIOD};
 use super::cycle::Group;
 use super::groups::{Effort, Parts};
 use super::history::{Forecast, History};
 use super::runner::Poll;
-use super::{Apgcode, Bitmap, Escaped};
+use super::{Bitmap, Escaped, Object};
 use crate::state_cell::StateCell;
 use crate::{Error, Rule, States, Tuning, World};
 
@@ -28,8 +29,8 @@ pub(crate) enum Look {
 pub(crate) struct Ash(Vec<Group>);
 
 impl Ash {
-    pub(crate) fn objects(&self) -> impl Iterator<Item = &Apgcode> {
-        self.0.iter().flat_map(|group| group.objects(0)).map(|(object, _)| object.apgcode())
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Rc<Object>> {
+        self.0.iter().flat_map(Group::objects)
     }
 }
 

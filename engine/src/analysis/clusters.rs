@@ -1,12 +1,16 @@
 //! Cells that are near enough to affect each other.
 
 use super::disjoint_sets::Sets;
-use crate::area::Cell;
+use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
 
 /// Parts sorted cells into clusters that are more than `contact` apart.
 pub(super) fn clusters(cells: &[StateCell], contact: i64) -> Vec<Vec<StateCell>> {
     debug_assert!(cells.is_sorted());
+    // A glider, which a search asks about for nearly every soup, is within its own reach.
+    if !cells.is_empty() && Area::around(cells).size().iter().all(|&length| length <= contact as usize + 1) {
+        return vec![cells.to_vec()];
+    }
     let mut sets = Sets::new(cells.len());
     // For this row and each one above within reach, the first cell that is not too far to the left.
     let mut starts = vec![0; contact as usize + 1];

@@ -95,7 +95,12 @@ impl Group {
         self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
     }
 
-    pub(super) fn objects(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
+    pub(super) fn objects(&self) -> impl Iterator<Item = &Rc<Object>> {
+        self.cycle.objects.iter().map(|(object, _)| object)
+    }
+
+    /// The same, each with its bounds at some time.
+    pub(super) fn objects_at(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
         let (phase, origin) = self.phase_and_origin(time);
         self.cycle.objects.iter().map(move |(object, areas)| (&**object, areas[phase].shifted(origin)))
     }

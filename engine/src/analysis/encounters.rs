@@ -1,5 +1,6 @@
 //! Finds the groups that may come into contact: those that run into each other, and those that travel side by side.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use num_integer::Integer;
@@ -41,16 +42,24 @@ pub(super) fn may_meet(a: &Group, b: &Group, contact: i64, time: i64) -> bool {
     meeting(a.envelope(), velocity, b.envelope(), contact, &[0, 1], &(time as f64..=f64::INFINITY)).is_some()
 }
 
+/// Groups that keep pace with each other.
+struct Class {
+    velocity: [f64; 2],
+    members: Vec<usize>,
+    /// Holds all their envelopes.
+    bounds: Area,
+    /// Few classes need it, since most spaceships have left the others behind.
+    envelopes: OnceCell<AreaIndex>,
+}
+
 /// Groups sorted by velocity, since those that keep pace can never run into each other.
 pub(super) struct ByVelocity<'a> {
     groups: &'a [Group],
     contact: i64,
     /// The axes along which groups can stay apart. Round a tube they cannot.
     axes: &'static [usize],
-    /// The velocity of each class and its members. The class that stands still comes first.
-    classes: Vec<([f64; 2], Vec<usize>)>,
-    /// The envelopes of each class but the last, which is never searched.
-    envelopes: Vec<AreaIndex>,
+    /// Any that stands still comes first.
+    classes: Vec<Class>,
 }
 
 impl<'a> ByVelocity<'a> {
@@ -60,19 +69,23 @@ impl<'a> ByVelocity<'a> {
             [None, Some(_)] => &[0],
             _ => &[0, 1],
         };
-        let mut classes = vec![([0.0; 2], Vec::with_capacity(groups.len()))];
+        let mut classes = Vec::<Class>::new();
         for (index, group) in groups.iter().enumerate() {
-            let keeps_pace = |class: &usize| group.keeps_pace_with(&groups[classes[*class].1[0]]);
-            let class = if group.moves() { (1..classes.len()).find(keeps_pace) } else { Some(0) };
-            match class {
-                Some(class) => classes[class].1.push(index),
-                None => classes.push((group.velocity(), vec![index])),
+            match classes.iter_mut().find(|class| group.keeps_pace_with(&groups[class.members[0]])) {
+                Some(class) => {
+                    class.members.push(index);
+                    class.bounds = class.bounds.union(group.envelope());
+                }
+                None => {
+                    let mut members = Vec::with_capacity(if group.moves() { 1 } else { groups.len() });
+                    members.push(index);
+                    let (velocity, bounds) = (group.velocity(), group.envelope());
+                    classes.push(Class { velocity, members, bounds, envelopes: OnceCell::new() });
+                }
             }
         }
-        let index =
-            |members: &[usize]| AreaIndex::new(members.iter().map(|&member| (groups[member].envelope(), member)));
-        let envelopes = classes[..classes.len() - 1].iter().map(|(_, members)| index(members)).collect();
-        Self { groups, contact: rule_on_surface.contact, axes, classes, envelopes }
+        classes.sort_by_key(|class| groups[class.members[0]].moves());
+        Self { groups, contact: rule_on_surface.contact, axes, classes }
     }
 
     /// The pairs of groups with different velocities that may be in contact within `times`, and when.
@@ -81,14 +94,18 @@ impl<'a> ByVelocity<'a> {
         times: RangeInclusive<f64>,
     ) -> impl Iterator<Item = (usize, usize, RangeInclusive<f64>)> {
         let ships = self.classes.iter().enumerate().skip(1);
-        let ships = ships.flat_map(|(class, (_, members))| members.iter().map(move |&ship| (class, ship)));
+        let ships = ships.flat_map(|(class, Class { members, .. })| members.iter().map(move |&ship| (class, ship)));
         ships.flat_map(move |(class, ship)| {
-            let (area, [x, y]) = (self.groups[ship].envelope(), self.classes[class].0);
+            let (area, [x, y]) = (self.groups[ship].envelope(), self.classes[class].velocity);
             let mut found = Vec::new();
-            for (([other_x, other_y], _), envelopes) in self.classes[..class].iter().zip(&self.envelopes) {
+            for Class { velocity: [other_x, other_y], members, bounds, envelopes } in &self.classes[..class] {
                 let when_near =
                     |other: Area| meeting(area, [x - other_x, y - other_y], other, self.contact, self.axes, &times);
-                envelopes.search(
+                if when_near(*bounds).is_none() {
+                    continue;
+                }
+                let index = || AreaIndex::new(members.iter().map(|&member| (self.groups[member].envelope(), member)));
+                envelopes.get_or_init(index).search(
                     |other| when_near(other).is_some(),
                     |other| found.extend(when_near(self.groups[other].envelope()).map(|when| (ship, other, when))),
                 );
@@ -122,16 +139,18 @@ pub(super) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) 
     // Still lifes are clusters that were found to be apart, though not across joined edges.
     let may_come_near = |group: &Group| group.period() > 1 || group.moves() || wraps;
     for (a, group) in groups.iter().enumerate().filter(|(_, group)| may_come_near(group)) {
-        let envelope = group.envelope();
-        envelopes.search(
-            move |other| (if wraps { axes.distance(envelope, other) } else { envelope.distance(other) }) <= contact,
-            |b| {
-                let is_new = a < b || !may_come_near(&groups[b]);
-                if is_new && group.keeps_pace_with(&groups[b]) && may_touch(rule_on_surface, group, &groups[b]) {
-                    pairs.push((a, b));
-                }
-            },
-        );
+        let mut visit = |b: usize| {
+            let is_new = a < b || !may_come_near(&groups[b]);
+            if is_new && group.keeps_pace_with(&groups[b]) && may_touch(rule_on_surface, group, &groups[b]) {
+                pairs.push((a, b));
+            }
+        };
+        if wraps {
+            envelopes.search(|other| axes.distance(group.envelope(), other) <= contact, &mut visit);
+        } else {
+            let near = group.envelope().widened(contact);
+            envelopes.search(move |other| near.overlaps(other), &mut visit);
+        }
     }
     pairs
 }

@@ -12,7 +12,11 @@ use crate::state_cell::StateCell;
 
 /// Times are the ages of the soup.
 #[derive(Default)]
-pub(crate) struct Escaped(Vec<Group>);
+pub(crate) struct Escaped {
+    ships: Vec<Group>,
+    /// An area that all of them are known to have left.
+    left: Option<Area>,
+}
 
 /// Whether a group is beyond one side of an area at this time, and never comes nearer to that side.
 fn has_left(group: &Group, time: i64, area: Area) -> bool {
@@ -24,11 +28,11 @@ fn has_left(group: &Group, time: i64, area: Area) -> bool {
 
 impl Escaped {
     pub(crate) fn cells(&self, age: u64) -> impl Iterator<Item = StateCell> {
-        self.0.iter().flat_map(move |ship| ship.cells(age as i64))
+        self.ships.iter().flat_map(move |ship| ship.cells(age as i64))
     }
 
     pub(super) fn add_to(&self, parts: &mut Parts, age: u64) {
-        for ship in &self.0 {
+        for ship in &self.ships {
             match ship.clone().found_at(-(age as i64)) {
                 Some(ship) => parts.add_group(ship),
                 None => parts.add_cluster(ship.cells(age as i64).collect()),
@@ -46,33 +50,39 @@ impl Escaped {
         area: Area,
     ) -> Result<bool, Error> {
         let (classifier, time) = (&mut counter.classifier, age as i64);
-        let (contact, before) = (classifier.rule_on_surface.contact, self.0.len());
+        let (contact, before) = (classifier.rule_on_surface.contact, self.ships.len());
         cells.sort_unstable();
         for cluster in clusters(cells, contact) {
             let ship =
                 classifier.classify(&cluster, SHORT_PERIOD)?.filter(Group::moves).and_then(|ship| ship.found_at(time));
             let is_free = |ship: &Group| {
-                has_left(ship, time, area) && !self.0.iter().any(|other| may_meet(ship, other, contact, time))
+                has_left(ship, time, area) && !self.ships.iter().any(|other| may_meet(ship, other, contact, time))
             };
             let Some(ship) = ship.filter(is_free) else {
-                self.0.truncate(before);
+                self.ships.truncate(before);
                 return Ok(false);
             };
-            self.0.push(ship);
+            self.ships.push(ship);
+            self.left = None;
         }
         Ok(true)
     }
 
     /// The index of a spaceship that has not left an area, if there is one.
-    pub(crate) fn find_near(&self, age: u64, area: Area) -> Option<usize> {
-        self.0.iter().position(|ship| !has_left(ship, age as i64, area))
+    pub(crate) fn find_near(&mut self, age: u64, area: Area) -> Option<usize> {
+        if self.left.is_some_and(|left| left.encloses(area)) {
+            return None;
+        }
+        let near = self.ships.iter().position(|ship| !has_left(ship, age as i64, area));
+        self.left = near.is_none().then_some(area);
+        near
     }
 
     /// Removes a spaceship and gives back its cells, unless they lie outside `room`.
     pub(crate) fn recall(&mut self, index: usize, age: u64, room: Area) -> Option<Vec<StateCell>> {
-        let cells: Vec<_> = self.0[index].cells(age as i64).collect();
+        let cells: Vec<_> = self.ships[index].cells(age as i64).collect();
         room.encloses(Area::around(&cells)).then(|| {
-            self.0.swap_remove(index);
+            self.ships.swap_remove(index);
             cells
         })
     }

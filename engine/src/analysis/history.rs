@@ -85,7 +85,7 @@ impl Forecast {
 
     pub(super) fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
         let mut kinds = BTreeMap::new();
-        for (object, area) in self.groups.iter().flat_map(|group| group.objects(self.time(age))) {
+        for (object, area) in self.groups.iter().flat_map(|group| group.objects_at(self.time(age))) {
             let axes = self.rule_on_surface.axes;
             let area = axes.lap_home(if axes.is_twisted() { area.middle() } else { area.first }).area(area);
             let new = || Occurrences { object: object.clone(), places: Vec::new() };

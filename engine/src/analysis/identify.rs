@@ -199,7 +199,7 @@ impl Analysis {
         let group = classifier.grow(&mut Parts::new(others), index, effort)?;
         let Some(group) = group else { return Ok(None) };
         let now = -(rule_on_surface.wait_for_even(world) as i64);
-        let nearest = group.objects(now).min_by_key(|(_, area)| axes.distance(spot, *area));
+        let nearest = group.objects_at(now).min_by_key(|(_, area)| axes.distance(spot, *area));
         Ok(nearest.map(|(object, area)| (object.clone(), axes.lap_towards(spot, area).area(area).rect_from(&origin))))
     }
 }

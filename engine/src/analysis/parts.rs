@@ -23,7 +23,7 @@ impl Analysis {
         let effort = Effort::quick(&classifier.rule_on_surface);
         let (groups, rest) = classifier.groups_and_rest(&cells, effort)?;
         let objects =
-            groups.iter().flat_map(|group| group.objects(0)).map(|(object, area)| (Some(object.clone()), area));
+            groups.iter().flat_map(|group| group.objects_at(0)).map(|(object, area)| (Some(object.clone()), area));
         let parts = objects.chain(rest.iter().map(|cells| (None, Area::around(cells))));
         Ok(parts.map(|(object, area)| (object, area.rect_from(&origin))).collect())
     }

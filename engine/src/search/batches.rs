@@ -8,12 +8,12 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use super::haul::least_lifespan;
 use super::source::Source;
 use super::worker::{Batch, Worker};
-use super::{Haul, Search};
+use super::{Haul, LongLived, Search};
 use crate::threads::Threads;
 use crate::{Error, States, Tuning, World};
 
@@ -28,8 +28,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// The soups that are still to be handed out.
 struct Queue<'a> {
     source: Source<'a>,
-    /// The lifespan of the last of the longest-lived so far, once their list is full.
-    least_lifespan: AtomicU64,
+    /// Those of the haul.
+    longest: RwLock<Vec<LongLived>>,
     soups: Range<u64>,
     first_free: AtomicU64,
     threads: u64,
@@ -57,7 +57,7 @@ impl Queue<'_> {
                 worker.check_rule()?;
             }
             let (count, start) = (soups.end - soups.start, Instant::now());
-            let batch = worker.batch(soups, || self.least_lifespan.load(Ordering::Relaxed))?;
+            let batch = worker.batch(soups, &self.longest)?;
             size = (count as f64 * TIME_PER_BATCH.div_duration_f64(start.elapsed()).min(MOST_GROWTH)) as u64;
             // Nobody listens once the search has stopped.
             let _ = results.send(Ok(batch));
@@ -112,7 +112,7 @@ impl Haul {
         let search = self.search.clone();
         let queue = Queue {
             source,
-            least_lifespan: least_lifespan(&self.longest).into(),
+            longest: self.longest.clone().into(),
             soups: self.remaining(shard),
             first_free: self.remaining(shard).start.into(),
             threads: Threads::wanted(tuning.threads) as u64,
@@ -165,7 +165,7 @@ impl Haul {
             while let Some(batch) = waiting.remove(&self.remaining(shard).start) {
                 self.add(batch.objects, batch.unsettled, batch.growing, batch.longest);
                 *self.progress.entry(shard).or_default() += batch.places.end - batch.places.start;
-                queue.least_lifespan.store(least_lifespan(&self.longest), Ordering::Relaxed);
+                queue.longest.write().unwrap_or_else(PoisonError::into_inner).clone_from(&self.longest);
             }
             if !keep_going(self) {
                 return Ok(());

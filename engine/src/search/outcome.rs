@@ -9,6 +9,8 @@ use crate::state_cell::StateCell;
 
 /// A soup that is younger is not among the longest-lived of any but a short search.
 const FIRST_KEPT: u64 = 2048;
+/// A soup that is older most likely grows for ever.
+const LAST_KEPT: u64 = 32_768;
 const KEEPING_INTERVAL: u64 = 256;
 const GENERATIONS_KEPT: usize = 4;
 /// The population of a gun or a puffer does not swing by both this many cells and this share of itself.
@@ -34,23 +36,35 @@ pub(super) struct Settled {
 
 /// Some of the last generations of an old soup, from which its lifespan is found without running it again.
 #[derive(Default)]
-pub(super) struct Recent(Vec<(u64, Vec<StateCell>)>);
+pub(super) struct Recent {
+    /// The age from which the next is kept.
+    next: u64,
+    kept: Vec<(u64, Vec<StateCell>)>,
+}
 
 impl Recent {
-    /// Whether to keep the cells of this age, if only a lifespan of `least` or more is of interest.
-    pub(super) fn wants(&self, age: u64, least: u64) -> bool {
-        let first = FIRST_KEPT.max(least.saturating_sub(KEEPING_INTERVAL * GENERATIONS_KEPT as u64));
-        age >= self.0.last().map_or(first, |(last, _)| last + KEEPING_INTERVAL)
+    /// For a soup whose lifespan is of interest only if it is `least` or more.
+    pub(super) fn new(least: u64) -> Self {
+        Self {
+            next: FIRST_KEPT.max(least.saturating_sub(KEEPING_INTERVAL * GENERATIONS_KEPT as u64)),
+            kept: Vec::new(),
+        }
+    }
+
+    /// Whether to keep the cells of this age.
+    pub(super) fn wants(&self, age: u64) -> bool {
+        (self.next..LAST_KEPT).contains(&age)
     }
 
     pub(super) fn keep(&mut self, age: u64, cells: &[StateCell]) {
-        self.0.drain(..self.0.len().saturating_sub(GENERATIONS_KEPT - 1));
-        self.0.push((age, cells.to_vec()));
+        self.kept.drain(..self.kept.len().saturating_sub(GENERATIONS_KEPT - 1));
+        self.kept.push((age, cells.to_vec()));
+        self.next = age + KEEPING_INTERVAL;
     }
 
     /// The cells by age.
     pub(super) fn with_start(&self, soup: &Soup) -> BTreeMap<u64, States> {
-        self.0.iter().map(|(age, cells)| (*age, states_of(cells))).chain([(0, soup.states())]).collect()
+        self.kept.iter().map(|(age, cells)| (*age, states_of(cells))).chain([(0, soup.states())]).collect()
     }
 }
 

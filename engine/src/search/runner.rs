@@ -37,8 +37,6 @@ pub(super) struct SoupRunner<'a> {
     tuning: Tuning,
     pub(super) counter: AshCounter<'a>,
     limit: u64,
-    /// A soup that settles younger is not among the longest-lived.
-    pub(super) least_lifespan: u64,
     poll: Poll<'a>,
     /// A scratch buffer.
     list: Vec<StateCell>,
@@ -54,7 +52,6 @@ impl<'a> SoupRunner<'a> {
             counter: AshCounter::new(rule, tuning, poll)?,
             // Under a rule that alternates, objects are looked for in even generations.
             limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
-            least_lifespan: 0,
             poll,
             list: Vec::new(),
             bitmap: Bitmap::new(ROOM),
@@ -62,19 +59,21 @@ impl<'a> SoupRunner<'a> {
     }
 
     /// Runs soups, each given with its place in the search, and tells `report` what becomes of each, in any order.
+    /// `least` tells the lifespan below which no soup is among the longest-lived.
     pub(super) fn run(
         &mut self,
         soups: impl Iterator<Item = (u64, Soup)>,
+        least: impl Fn() -> u64,
         mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
         self.counter.free_memory()?;
         let Some(mut boards) = self.boards.take() else {
             for (place, soup) in soups {
-                report(place, self.run_alone(soup.states(), 0)?);
+                report(place, self.run_alone(soup.states(), 0, Recent::new(least()))?);
             }
             return Ok(());
         };
-        let result = self.run_on_boards(&mut boards, soups.fuse(), report);
+        let result = self.run_on_boards(&mut boards, soups.fuse(), least, report);
         self.boards = Some(boards);
         result
     }
@@ -83,6 +82,7 @@ impl<'a> SoupRunner<'a> {
         &mut self,
         boards: &mut Boards,
         mut soups: impl Iterator<Item = (u64, Soup)>,
+        least: impl Fn() -> u64,
         mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
         let mut runs: [SoupOnBoard; BOARDS] = Default::default();
@@ -95,9 +95,13 @@ impl<'a> SoupRunner<'a> {
                     match soup.cells_within(ROOM)?.filter(|_| self.stays_on_board(0)) {
                         Some(cells) => {
                             boards.toggle(board, cells.iter().copied());
-                            *run = SoupOnBoard { place: Some(place), ..SoupOnBoard::default() };
+                            *run = SoupOnBoard {
+                                place: Some(place),
+                                recent: Recent::new(least()),
+                                ..SoupOnBoard::default()
+                            };
                         }
-                        None => report(place, self.run_alone(soup.states(), 0)?),
+                        None => report(place, self.run_alone(soup.states(), 0, Recent::new(least()))?),
                     }
                 }
             }
@@ -141,7 +145,7 @@ impl<'a> SoupRunner<'a> {
         run: &mut SoupOnBoard,
     ) -> Result<Option<Outcome>, Error> {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
-        let is_kept = run.recent.wants(run.age, self.least_lifespan);
+        let is_kept = run.recent.wants(run.age);
         if must_move || is_kept {
             boards.list(board, &mut self.list);
             self.list.extend(run.escaped.cells(run.age));
@@ -150,7 +154,7 @@ impl<'a> SoupRunner<'a> {
             run.recent.keep(run.age, &self.list);
         }
         if must_move {
-            return self.run_alone(states_of(&self.list), run.age).map(Some);
+            return self.run_alone(states_of(&self.list), run.age, std::mem::take(&mut run.recent)).map(Some);
         }
         let changes = boards.changes(board);
         if !run.looks.wants_quick_look(run.age, changes, changes == 0) {
@@ -190,10 +194,10 @@ impl<'a> SoupRunner<'a> {
     }
 
     /// Runs a soup to its end in a universe, from an even age.
-    fn run_alone(&mut self, cells: States, mut age: u64) -> Result<Outcome, Error> {
+    fn run_alone(&mut self, cells: States, mut age: u64, mut recent: Recent) -> Result<Outcome, Error> {
         // A universe that was shared among soups would keep HashLife's nodes for all of them.
         let mut universe = Universe::with_tuning(self.world.clone().with_states(cells), self.tuning.clone())?;
-        let (mut looks, mut recent, mut populations) = (Looks::default(), Recent::default(), Vec::new());
+        let (mut looks, mut populations) = (Looks::default(), Vec::new());
         let has_exploded = loop {
             let generations = Looks::generations_to_count(age).min(self.limit - age);
             if universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
@@ -206,7 +210,7 @@ impl<'a> SoupRunner<'a> {
                 break true;
             }
             let look = looks.after_count(age, population, self.limit);
-            let is_kept = age < FIRST_PATIENT_LOOK && recent.wants(age, self.least_lifespan);
+            let is_kept = recent.wants(age);
             if look.is_some() || is_kept {
                 self.list = cells_of(universe.world()?.states())?;
             }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::ops::Range;
+use std::rc::Rc;
+use std::sync::{PoisonError, RwLock};
 
 use foldhash::HashMap;
 
@@ -12,7 +14,7 @@ use super::runner::SoupRunner;
 use super::source::Source;
 use super::{LongLived, Search, Tally};
 use crate::analysis::{Ash, Poll};
-use crate::{Apgcode, Error, Tuning};
+use crate::{Apgcode, Error, Object, Tuning};
 
 /// The rule explodes if most of the first this many soups do.
 const TRIAL_SOUPS: u64 = 7;
@@ -21,21 +23,28 @@ const TRIAL_SOUPS: u64 = 7;
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) places: Range<u64>,
-    pub(super) objects: HashMap<Apgcode, Tally>,
+    pub(super) objects: Vec<(Apgcode, Tally)>,
     pub(super) unsettled: Vec<u64>,
     pub(super) growing: Vec<(String, Tally)>,
     pub(super) longest: Vec<LongLived>,
 }
 
-impl Batch {
-    /// Adds the objects that a soup has left.
+/// Counts objects by their address, which is quicker than by their code. Each is held, so that no other takes its address.
+#[derive(Default)]
+struct Objects(HashMap<*const Object, (Rc<Object>, Tally)>);
+
+impl Objects {
+    /// Adds those that a soup has left.
     fn count(&mut self, ash: &Ash, soup: u64) {
-        for apgcode in ash.objects() {
-            match self.objects.get_mut(apgcode) {
-                Some(tally) => tally.add(1, &[soup]),
-                None => self.objects.entry(apgcode.clone()).or_default().add(1, &[soup]),
-            }
+        for object in ash.objects() {
+            let (_, tally) = self.0.entry(Rc::as_ptr(object)).or_insert_with(|| (object.clone(), Tally::default()));
+            tally.add(1, &[soup]);
         }
+    }
+
+    /// A code may come several times.
+    fn by_apgcode(self) -> Vec<(Apgcode, Tally)> {
+        self.0.into_values().map(|(object, tally)| (object.apgcode().clone(), tally)).collect()
     }
 }
 
@@ -52,30 +61,33 @@ impl<'a> Worker<'a> {
         Ok(Self { source, runner: SoupRunner::new(&rule, search.limit, &tuning, poll)? })
     }
 
-    /// The longest-lived of some soups, each given with its place. An exact lifespan costs more than the run did, so
-    /// it is found only where it could be `least` or more.
-    fn longest(&mut self, mut settled: Vec<(u64, Settled)>, least: u64) -> Result<Vec<LongLived>, Error> {
-        let mut longest = Vec::<LongLived>::new();
+    /// Those of some soups that may join a list of the longest-lived. Each is given with its place. An exact lifespan
+    /// costs more than the run did, so it is found only where the soup is old enough.
+    fn longest(&mut self, mut settled: Vec<(u64, Settled)>, mut list: Vec<LongLived>) -> Result<Vec<LongLived>, Error> {
+        let mut found = Vec::new();
         settled.sort_by_key(|(_, settled)| Reverse(settled.age));
         for (place, Settled { age, ash, recent }) in settled {
-            if age < least_lifespan(&longest).max(least) {
+            if age < least_lifespan(&list) {
                 break;
             }
             let known = recent.with_start(&self.source.soup(place));
             let (lifespan, population) = self.runner.counter.lifespan(known, age, ash)?;
-            add_longest(&mut longest, [LongLived { soup: self.source.number(place), lifespan, population }]);
+            let find = LongLived { soup: self.source.number(place), lifespan, population };
+            add_longest(&mut list, [find]);
+            found.push(find);
         }
-        Ok(longest)
+        Ok(found)
     }
 
-    /// `least` is a lifespan below which no soup is among the longest-lived.
-    pub(super) fn batch(&mut self, places: Range<u64>, least: impl Fn() -> u64) -> Result<Batch, Error> {
+    /// `longest` has the longest-lived of some earlier soups.
+    pub(super) fn batch(&mut self, places: Range<u64>, longest: &RwLock<Vec<LongLived>>) -> Result<Batch, Error> {
         let (mut batch, source) = (Batch { places: places.clone(), ..Batch::default() }, self.source);
-        let (mut long_lived, mut linear) = (Vec::new(), Vec::new());
-        self.runner.least_lifespan = least();
-        self.runner.run(places.map(|place| (place, source.soup(place))), |place, outcome| match outcome {
+        let (mut objects, mut long_lived, mut linear) = (Objects::default(), Vec::new(), Vec::new());
+        let longest = || longest.read().unwrap_or_else(PoisonError::into_inner);
+        let least = || least_lifespan(&longest());
+        self.runner.run(places.map(|place| (place, source.soup(place))), least, |place, outcome| match outcome {
             Outcome::Settled(settled) => {
-                batch.count(&settled.ash, source.number(place));
+                objects.count(&settled.ash, source.number(place));
                 long_lived.extend((settled.age >= least()).then_some((place, settled)));
             }
             Outcome::Unsettled { age, may_be_linear, .. } => {
@@ -87,16 +99,21 @@ impl<'a> Worker<'a> {
             let code = self.runner.growth_code(&source.soup(place), age)?;
             batch.growing.extend(code.map(|code| (code, Tally { count: 1, samples: vec![source.number(place)] })));
         }
-        Ok(Batch { longest: self.longest(long_lived, least())?, ..batch })
+        let earlier = longest().clone();
+        Ok(Batch { objects: objects.by_apgcode(), longest: self.longest(long_lived, earlier)?, ..batch })
     }
 
     /// Every shard tries the same soups, so that all of them come to the same verdict.
     pub(super) fn check_rule(&mut self) -> Result<(), Error> {
         let mut exploded = 0;
         for place in 0..TRIAL_SOUPS {
-            self.runner.run([(place, self.source.soup(place))].into_iter(), |_, outcome| {
-                exploded += u64::from(matches!(outcome, Outcome::Unsettled { has_exploded: true, .. }));
-            })?;
+            self.runner.run(
+                [(place, self.source.soup(place))].into_iter(),
+                || u64::MAX,
+                |_, outcome| {
+                    exploded += u64::from(matches!(outcome, Outcome::Unsettled { has_exploded: true, .. }));
+                },
+            )?;
             if 2 * exploded > TRIAL_SOUPS {
                 return Err(Error::Explodes);
             }

@@ -79,7 +79,7 @@ impl Survey {
     fn gains(&self, earlier: &Survey) -> Vec<(Object, u64)> {
         let mut counts = BTreeMap::new();
         for (survey, sign) in [(self, 1), (earlier, -1)] {
-            for (object, _) in survey.groups.iter().flat_map(|group| group.objects(0)) {
+            for (object, _) in survey.groups.iter().flat_map(|group| group.objects_at(0)) {
                 counts.entry(object.apgcode()).or_insert((object, 0i64)).1 += sign;
             }
         }

@@ -1,6 +1,7 @@
-//! Turns the bit sets of all boards into one list of squares.
+//! Turns a set of squares into one list for all boards.
 
-use super::{BOARDS, Bands, STRIPS_PER_BOARD, Strips, each};
+use super::set::Set;
+use super::{Bands, STRIPS_PER_BOARD, each};
 use crate::kernel::squares::{Place, SQUARES_PER_STRIP, STRIPS};
 use crate::kernel::{Lanes, SquareVector};
 
@@ -23,19 +24,35 @@ static ONES: [[u16; TOGETHER]; 256] = {
     table
 };
 
-/// A square's strip among those of all boards, and its band. Its [`Place`] would give them only by a division.
+/// Where a square is in a [`Set`], which its [`Place`] would tell only by a division. It is given by the square to the
+/// north-west, which is the first that a change can wake. Strips count through all boards.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Position(u16);
 
 impl Position {
     #[inline(always)]
-    pub(super) fn strip(self) -> usize {
+    fn new(strip: usize, band: usize) -> Self {
+        Self((((strip - 1) << u8::BITS) + band - 1) as u16)
+    }
+
+    #[inline(always)]
+    fn below(self, bands: u16) -> Self {
+        Self(self.0 + bands)
+    }
+
+    #[inline(always)]
+    pub(super) fn band_above(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn strip_before(self) -> usize {
         usize::from(self.0 >> u8::BITS)
     }
 
     #[inline(always)]
-    pub(super) fn band(self) -> u8 {
-        self.0 as u8
+    pub(super) fn strip(self) -> usize {
+        self.strip_before() + 1
     }
 }
 
@@ -45,32 +62,22 @@ pub(super) struct List {
     positions: [Position; LENGTH],
 }
 
-/// A bit for each strip that has a square.
-#[inline(always)]
-pub(super) fn occupied<L: Lanes>(strips: &Strips) -> u64 {
-    let mut occupied = 0;
-    for at in (0..STRIPS_PER_BOARD).step_by(L::WORDS) {
-        occupied |= L::load(&strips[at..]).occupied() << at;
-    }
-    occupied
-}
-
 impl List {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self { places: [Place::default(); _], positions: [Position::default(); _] })
     }
 
-    /// Empties some sets, and returns in order the first squares of some vectors that cover them. `note` is told of the
-    /// board, the strip and the bands that are covered.
+    /// Empties the bands of a set, and returns in order the first squares of some vectors that cover them. `note` is
+    /// told of the board, the strip and the bands that are covered.
     #[inline(always)]
     pub(super) fn take<L: Lanes>(
         &mut self,
-        boards: &mut [Strips; BOARDS],
+        set: &mut Set,
         mut note: impl FnMut(usize, usize, Bands),
     ) -> (&[Place], &[Position]) {
         let mut count = 0;
-        for (board, strips) in boards.iter_mut().enumerate() {
-            for strip in each(occupied::<L>(strips)) {
+        for (board, strips) in set.bands.iter_mut().enumerate() {
+            for strip in each(set.strips[board]) {
                 let mut bands = std::mem::take(&mut strips[strip]);
                 if L::Square::SQUARES == 2 {
                     bands = (bands | bands >> 1) & EVEN_BANDS;
@@ -80,10 +87,11 @@ impl List {
                 while bands != 0 {
                     let first = bands.trailing_zeros() as usize;
                     let byte = (bands >> first) as u8;
-                    let (place, position) = (Place::new(strip, first), (strip << u8::BITS | first) as u16);
+                    let (place, position) = (Place::new(strip, first), Position::new(strip, first));
                     let ones = ONES[usize::from(byte)];
-                    self.places[count..][..TOGETHER].copy_from_slice(&ones.map(|bands| place.below(bands)));
-                    self.positions[count..][..TOGETHER].copy_from_slice(&ones.map(|bands| Position(position + bands)));
+                    let positions = ones.map(|bands| position.below(bands));
+                    self.places[count..count + TOGETHER].copy_from_slice(&ones.map(|bands| place.below(bands)));
+                    self.positions[count..count + TOGETHER].copy_from_slice(&positions);
                     count += byte.count_ones() as usize;
                     bands ^= Bands::from(byte) << first;
                 }

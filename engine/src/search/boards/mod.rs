@@ -7,10 +7,12 @@
 
 mod list;
 mod outline;
+mod set;
 mod step;
 
 use list::List;
 use outline::Outline;
+use set::{Set, with_neighbours};
 use step::Step;
 use wide::u16x16;
 
@@ -18,7 +20,7 @@ use crate::Error;
 use crate::analysis::Bitmap;
 use crate::area::{Area, Cell};
 use crate::bits;
-use crate::kernel::squares::{Phase, Place, SIDE, SQUARES_PER_STRIP, STRIPS, Square};
+use crate::kernel::squares::{MOST_PER_VECTOR, Phase, Place, SIDE, SQUARES_PER_STRIP, STRIPS, Square};
 use crate::kernel::{Kernel, SquareVector};
 use crate::memory::Buffer;
 use crate::rule::Parity;
@@ -32,9 +34,9 @@ const STRIPS_PER_BOARD: usize = STRIPS / BOARDS;
 
 /// The generations for which what lies in [`ROOM`] is sure to stay clear of the edges.
 const SAFE_GENERATIONS: usize = 24;
-/// The cells that may be alive when the boards advance. No change may wake the outermost squares.
+/// The cells that may be alive when the boards advance. No change may wake the outermost vectors.
 pub(super) const ROOM: Area = {
-    let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + SIDE) as i64;
+    let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + MOST_PER_VECTOR * SIDE) as i64;
     // With an even number of bands the middle is a corner, where a young soup wakes the fewest squares.
     let (width, height) = ((STRIPS_PER_BOARD * SIDE) as i64, (SQUARES_PER_STRIP * SIDE) as i64);
     Area { first: Cell { x: margin, y: margin }, last: Cell { x: width - 1 - margin, y: height - 1 - margin } }
@@ -42,8 +44,6 @@ pub(super) const ROOM: Area = {
 
 /// Some bands, a bit for each.
 type Bands = u64;
-/// Some squares of a board: the bands of each strip.
-type Strips = [Bands; STRIPS_PER_BOARD];
 
 /// The numbers of some bands or strips.
 #[inline(always)]
@@ -55,29 +55,31 @@ fn place(board: usize, strip: usize, band: usize) -> Place {
     Place::new(board * STRIPS_PER_BOARD + strip, band)
 }
 
-#[derive(Clone, Copy)]
-struct Board {
+struct Sets {
     /// The squares that have a live cell in either phase, or lie where cells were edited since the last step.
-    used: Strips,
-    /// The outline of those, and of those among them that the last step left asleep.
-    outline: Outline,
-    asleep: Outline,
+    used: Set,
+    /// Those that a change can reach in the next step.
+    awake: Set,
+    /// Those that have been stepped since `used` was brought up to date.
+    stepped: Set,
 }
 
-impl Default for Board {
-    fn default() -> Self {
-        Self { used: [0; _], outline: Outline::default(), asleep: Outline::default() }
-    }
+/// How the last step has left a board.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    /// The outline of the used squares, and of those among them that are asleep.
+    used: Outline,
+    asleep: Outline,
+    /// The number of cells that are not as they were two generations ago.
+    changes: u64,
 }
 
 pub(super) struct Boards {
     kernel: Kernel,
     /// The last even generation, which is the present one, and the last odd one.
     phases: Buffer<Phase>,
-    /// The squares that a change can reach in the next step.
-    awake: [Strips; BOARDS],
-    boards: [Board; BOARDS],
-    changes: [u64; BOARDS],
+    sets: Sets,
+    summaries: [Summary; BOARDS],
     list: Box<List>,
 }
 
@@ -86,21 +88,24 @@ impl Boards {
         Ok(Self {
             kernel: kernel.for_squares(),
             phases: Buffer::zeroed(2)?,
-            awake: [[0; _]; _],
-            boards: Default::default(),
-            changes: [0; _],
+            sets: Sets { used: Set::EMPTY, awake: Set::EMPTY, stepped: Set::EMPTY },
+            summaries: Default::default(),
             list: List::new(),
         })
     }
 
     pub(super) fn clear(&mut self, board: usize) {
-        let (used, phases) = (std::mem::take(&mut self.boards[board]).used, &mut *self.phases);
+        let Sets { used, awake, .. } = &mut self.sets;
         // A circuit's sums reach into the next strip.
-        for (strip, [west, own, east]) in (1..).zip(used.array_windows()) {
-            for band in each(west | own | east | std::mem::take(&mut self.awake[board][strip])) {
-                phases.iter_mut().for_each(|phase| phase.clear(place(board, strip, band)));
+        for strip in each(with_neighbours(used.strips[board]) | awake.strips[board]) {
+            let [west, own, east] = [strip - 1, strip, strip + 1].map(|strip| used.bands[board][strip]);
+            for band in each(west | own | east | awake.bands[board][strip]) {
+                self.phases.iter_mut().for_each(|phase| phase.clear(place(board, strip, band)));
             }
         }
+        used.clear(board);
+        awake.clear(board);
+        self.summaries[board] = Summary::default();
     }
 
     /// Brings dead cells to life and kills live ones, as an edit would.
@@ -113,40 +118,39 @@ impl Boards {
         }
         let Some(edited) = edited else { return };
         let [edited, reached] = [edited, edited.widened(STEP as i64)].map(Outline::around);
-        let Board { used, outline, .. } = &mut self.boards[board];
-        each(edited.strips).for_each(|strip| used[strip] |= edited.bands);
-        each(reached.strips).for_each(|strip| self.awake[board][strip] |= reached.bands);
-        *outline = outline.union(edited);
+        self.sets.used.add(board, edited);
+        self.sets.awake.add(board, reached);
+        self.summaries[board].used = self.summaries[board].used.union(edited);
     }
 
     /// Advances every board by a multiple of four generations, from 4 to 24.
     pub(super) fn advance(&mut self, generations: u64) {
         debug_assert!(generations.is_multiple_of(STEP as u64) && (1..=SAFE_GENERATIONS as u64).contains(&generations));
-        let Self { kernel, phases, awake, boards, changes, list } = self;
+        let Self { kernel, phases, sets, summaries, list } = self;
         let phases = phases.first_chunk_mut().expect("there are two phases");
-        *changes = kernel.run(Parity::Even, Step { phases, awake, boards, list, steps: generations as usize / STEP });
+        *summaries = kernel.run(Parity::Even, Step { phases, sets, list, steps: generations as usize / STEP });
     }
 
     /// The number of cells that are not as they were two generations ago.
     pub(super) fn changes(&self, board: usize) -> u64 {
-        self.changes[board]
+        self.summaries[board].changes
     }
 
     /// The whole squares that hold all the cells of a board.
     pub(super) fn extent(&self, board: usize) -> Option<Area> {
-        self.boards[board].outline.area()
+        self.summaries[board].used.area()
     }
 
     /// The outermost bands or strips of a board, where they lie apart from the rest and all change, as spaceships do.
     /// Each comes with the outline of the rest.
     pub(super) fn outliers(&self, board: usize) -> impl Iterator<Item = [Outline; 2]> + use<> {
-        let Board { outline, asleep, .. } = self.boards[board];
-        outline.ends_without(asleep)
+        let Summary { used, asleep, .. } = self.summaries[board];
+        used.ends_without(asleep)
     }
 
     /// Replaces a list by the cells of a board, in no order.
     pub(super) fn list(&self, board: usize, list: &mut Vec<StateCell>) {
-        self.list_within(board, self.boards[board].outline, list);
+        self.list_within(board, self.summaries[board].used, list);
     }
 
     pub(super) fn list_within(&self, board: usize, wanted: Outline, list: &mut Vec<StateCell>) {
@@ -169,14 +173,14 @@ impl Boards {
 
     /// Adds the cells of a board to a bitmap.
     pub(super) fn draw(&self, board: usize, bitmap: &mut Bitmap) {
-        self.for_each_square(board, self.boards[board].outline, |strip, band, square| bitmap.add(strip, band, square));
+        self.for_each_square(board, self.summaries[board].used, |strip, band, square| bitmap.add(strip, band, square));
     }
 
     /// Visits the used squares within an outline, each with its strip and its band.
     fn for_each_square(&self, board: usize, wanted: Outline, mut visit: impl FnMut(usize, usize, &Square)) {
         let even = &self.phases[0].cells;
         for strip in each(wanted.strips) {
-            for band in each(self.boards[board].used[strip] & wanted.bands) {
+            for band in each(self.sets.used.bands[board][strip] & wanted.bands) {
                 visit(strip, band, even.square(place(board, strip, band)));
             }
         }

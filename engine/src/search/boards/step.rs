@@ -4,9 +4,9 @@
 //! has for them. Each loop here runs over one list of the squares of all boards: loops over the few squares of one
 //! board would end where the processor cannot foresee it, and that costs more than the rule does.
 
-use super::list::{List, Position, occupied};
-use super::outline::Outline;
-use super::{BOARDS, Bands, Board, STEP, STRIPS_PER_BOARD, Strips};
+use super::list::{List, Position};
+use super::set::with_neighbours;
+use super::{BOARDS, Bands, STEP, STRIPS_PER_BOARD, Sets, Summary};
 use crate::kernel::squares::{MOST_PER_VECTOR, Phase, SIDE, STRIPS};
 use crate::kernel::{Circuit, Job, Lanes, Logic, SquareVector};
 
@@ -18,7 +18,7 @@ const ALL_QUARTERS: usize = (1 << QUARTERS) - 1;
 
 /// For each set of the quarters of a vector that have not changed, the squares that a change can reach in a step. The
 /// lowest bit is for the square above.
-static REACHED: [u8; 1 << (QUARTERS * MOST_PER_VECTOR)] = {
+const REACHED: [u8; 1 << (QUARTERS * MOST_PER_VECTOR)] = {
     assert!(STEP == SIDE / QUARTERS);
     let (mut table, mut at) = ([0; _], 0);
     while at < table.len() * QUARTERS * MOST_PER_VECTOR {
@@ -40,29 +40,23 @@ fn reached<S: SquareVector>(changed: S) -> Bands {
 
 pub(super) struct Step<'a> {
     pub(super) phases: &'a mut [Phase; 2],
-    pub(super) awake: &'a mut [Strips; BOARDS],
-    pub(super) boards: &'a mut [Board; BOARDS],
+    pub(super) sets: &'a mut Sets,
     pub(super) list: &'a mut List,
     pub(super) steps: usize,
 }
 
-#[inline(always)]
-fn outline<L: Lanes>(strips: &Strips) -> Outline {
-    Outline { strips: occupied::<L>(strips), bands: strips.iter().fold(0, |all, bands| all | bands) }
-}
-
 impl Step<'_> {
-    /// Adds the squares that it steps to a set, and tells `note` of the cells of each that are not as they were two
-    /// generations ago.
+    /// Tells `note` of the cells of each square that are not as they were two generations ago.
     #[inline(always)]
-    fn step<L: Lanes>(
-        &mut self,
-        circuit: &mut impl Circuit,
-        stepped: &mut [Strips; BOARDS],
-        mut note: impl FnMut(Position, L::Square),
-    ) {
-        let (places, positions) = self.list.take::<L>(self.awake, |board, strip, bands| stepped[board][strip] |= bands);
-        let ([even, odd], awake) = (&mut *self.phases, &mut self.awake.as_flattened_mut()[..STRIPS]);
+    fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, mut note: impl FnMut(Position, L::Square)) {
+        let Sets { awake, stepped, .. } = self.sets;
+        for board in 0..BOARDS {
+            stepped.strips[board] |= awake.trim::<L>(board).strips;
+        }
+        let (places, positions) =
+            self.list.take::<L>(awake, |board, strip, bands| stepped.bands[board][strip] |= bands);
+        awake.strips = awake.strips.map(with_neighbours);
+        let ([even, odd], awake) = (&mut *self.phases, &mut awake.bands.as_flattened_mut()[..STRIPS]);
         for generation in 0..STEP - 1 {
             let (from, to) = if generation % 2 == 0 { (&mut *even, &mut *odd) } else { (&mut *odd, &mut *even) };
             circuit.step_squares(
@@ -81,53 +75,55 @@ impl Step<'_> {
             |index, place, next: L::Square| {
                 let (changed, position) = (next ^ even.cells.get(place), positions[index]);
                 even.cells.set(place, next);
-                let strips: &mut [_; 3] = awake[position.strip() - 1..].first_chunk_mut().expect("it lies within");
-                for (bands, columns) in strips.iter_mut().zip([WEST, u64::MAX, EAST]) {
-                    *bands |= reached(changed & L::Square::splat(columns)) << position.band() >> 1;
+                // The remainder spares a check of bounds, and keeps the compiler from joining two of these writes into
+                // one, which the next strip would have to wait for.
+                for (strip, columns) in (position.strip_before()..).zip([WEST, u64::MAX, EAST]) {
+                    awake[strip % STRIPS] |= reached(changed & L::Square::splat(columns)) << position.band_above();
                 }
                 note(position, changed);
             },
         );
     }
 
-    /// Finds out which of the squares that were stepped are used now, and where those of each board lie.
+    /// Finds out which of the squares that were stepped are used now.
     #[inline(always)]
-    fn review<L: Lanes>(&mut self, stepped: &mut [Strips; BOARDS]) {
-        let (boards, [even, odd]) = (&mut *self.boards, &*self.phases);
+    fn review<L: Lanes>(&mut self) {
+        let (Sets { used, stepped, .. }, [even, odd]) = (&mut *self.sets, &*self.phases);
         let (places, positions) =
-            self.list.take::<L>(stepped, |board, strip, bands| boards[board].used[strip] &= !bands);
+            self.list.take::<L>(stepped, |board, strip, bands| used.bands[board][strip] &= !bands);
         for (&place, position) in places.iter().zip(positions) {
             let empty = (even.cells.get::<L::Square>(place) | odd.cells.get(place)).empty_quarters();
-            let used = &mut boards[position.strip() / STRIPS_PER_BOARD].used[position.strip() % STRIPS_PER_BOARD];
+            let used = &mut used.bands.as_flattened_mut()[position.strip() % STRIPS];
             for below in 0..L::Square::SQUARES {
                 let is_used = empty >> (QUARTERS * below) & ALL_QUARTERS != ALL_QUARTERS;
-                *used |= Bands::from(is_used) << below << position.band();
+                *used |= Bands::from(is_used) << (below + 1) << position.band_above();
             }
         }
-        for (board, awake) in boards.iter_mut().zip(&*self.awake) {
-            board.outline = outline::<L>(&board.used);
-            board.asleep = outline::<L>(&std::array::from_fn(|strip| board.used[strip] & !awake[strip]));
+        for board in 0..BOARDS {
+            used.strips[board] |= std::mem::take(&mut stepped.strips[board]);
         }
     }
 }
 
 impl Job for Step<'_> {
-    /// For each board, the number of cells that are not as they were two generations ago.
-    type Output = [u64; BOARDS];
+    type Output = [Summary; BOARDS];
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, circuit: &mut impl Circuit) -> Self::Output {
-        let (mut stepped, mut changes) = ([[0; _]; _], [0; BOARDS]);
+        let mut summaries = [Summary::default(); BOARDS];
         for _ in 1..self.steps {
-            self.step::<L>(circuit, &mut stepped, |_, _| ());
+            self.step::<L>(circuit, |_, _| ());
         }
         self.step::<L>(
             circuit,
-            &mut stepped,
             #[inline(always)]
-            |position, changed| changes[position.strip() / STRIPS_PER_BOARD] += changed.population(),
+            |position, changed| summaries[position.strip() % STRIPS / STRIPS_PER_BOARD].changes += changed.population(),
         );
-        self.review::<L>(&mut stepped);
-        changes
+        self.review::<L>();
+        for (board, summary) in summaries.iter_mut().enumerate() {
+            summary.used = self.sets.used.trim::<L>(board);
+            summary.asleep = self.sets.used.outline_without::<L>(&self.sets.awake, board);
+        }
+        summaries
     }
 }

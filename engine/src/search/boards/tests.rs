@@ -59,5 +59,8 @@ fn cells_in_the_corners_of_the_room_can_spread_at_the_speed_of_light() -> Result
     boards.advance(SAFE_GENERATIONS as u64);
     let mut universe = Universe::new(world)?;
     universe.advance(SAFE_GENERATIONS)?;
-    (0..BOARDS).try_for_each(|board| assert_same(&boards, board, &mut universe, "B1/S1"))
+    (0..BOARDS).try_for_each(|board| assert_same(&boards, board, &mut universe, "B1/S1"))?;
+    (0..BOARDS).for_each(|board| boards.clear(board));
+    assert!(bytemuck::cast_slice::<_, u16>(&boards.phases).iter().all(|&row| row == 0));
+    Ok(())
 }
