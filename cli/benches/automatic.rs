@@ -14,7 +14,7 @@ const PATTERNS: usize = 56;
 /// The generations are the first power of four at which the better algorithm takes so many seconds, or else the most.
 const SHORTEST_RUN: f64 = 0.05;
 const MOST_GENERATIONS: u64 = 1 << 40;
-/// The two are run in turn so often, and the least time of each counts.
+/// The two are run in turn so often, and the median time of each counts.
 const ROUNDS: usize = 9;
 /// The start of a process takes about as long, so no user could tell a smaller difference.
 const UNNOTICED: f64 = 0.003;
@@ -51,6 +51,11 @@ fn better(world: &World, generations: u64) -> Result<(Algorithm, f64)> {
     }
 }
 
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
 fn main() -> Result<()> {
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let collection = PathBuf::from(std::env::var_os("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into()));
@@ -77,11 +82,12 @@ fn main() -> Result<()> {
             }
             generations *= 4;
         };
-        let (mut best, mut automatic) = (f64::INFINITY, f64::INFINITY);
+        let (mut bests, mut automatics) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
-            best = best.min(seconds(world, generations, Some(algorithm), f64::INFINITY)?);
-            automatic = automatic.min(seconds(world, generations, None, 20.0 * first + 1.0)?);
+            bests.push(seconds(world, generations, Some(algorithm), f64::INFINITY)?);
+            automatics.push(seconds(world, generations, None, 20.0 * first + 1.0)?);
         }
+        let [best, automatic] = [bests, automatics].map(median);
         let ratio = (automatic + UNNOTICED) / (best + UNNOTICED);
         println!("| {name} | 2^{} | {algorithm} | {best:.3} | {ratio:.2} |", generations.ilog2());
         ratios.push(ratio);

@@ -36,6 +36,8 @@ const LONGEST_TRIAL: f64 = 1e6;
 const MOST_SAVED: f64 = 2.0;
 /// One slow batch may be the system's doing, so the estimate for a generation rises by at most this factor at a time.
 const FASTEST_RISE: f64 = 1.5;
+/// While HashLife runs, the cost of tiles is taken to grow with the pattern by at most this factor.
+const MOST_GROWTH: f64 = 2.0;
 /// A trial is extended only if the cost of switching to tiles has grown by this factor. Otherwise it could go on for ever.
 const NOTABLE_RISE: f64 = 1.5;
 /// HashLife is promising if its last step took at most the first of these times as long as on tiles, or at most the
@@ -67,6 +69,9 @@ impl AddAssign for Timing {
 pub(super) struct TimeBudget {
     /// What a generation on tiles took when last timed.
     generation_on_tiles: f64,
+    /// The squares that this holds for, and how high it may be put as they grow while HashLife runs.
+    squares: f64,
+    highest_forecast: f64,
     on_tiles: Timing,
     total_on_hashlife: f64,
     /// The batches on tiles since HashLife last ran.
@@ -163,6 +168,9 @@ impl TimeBudget {
         self.generation_on_tiles =
             if self.batches == 0 { timed } else { timed.min(FASTEST_RISE * self.generation_on_tiles) };
         self.on_tiles += batch;
+        // The squares of ash and spaceships cost nothing, so the cost is taken to rise only if it has done so far.
+        let over_average = self.generation_on_tiles * self.on_tiles.generations / self.on_tiles.seconds;
+        (self.squares, self.highest_forecast) = (squares, self.generation_on_tiles * over_average.min(MOST_GROWTH));
         self.batches = self.batches.saturating_add(1);
         self.cost_of_leaving = 0.0;
         (self.unfinished, self.generation_on_hashlife, self.is_promising) = (0.0, None, false);
@@ -200,7 +208,12 @@ impl TimeBudget {
         let cost_of_leaving = squares * CHANGE_PER_SQUARE;
         let has_risen = cost_of_leaving > NOTABLE_RISE * self.cost_of_leaving;
         self.cost_of_leaving = cost_of_leaving;
-        !has_risen || self.left(remaining) <= 0.0
+        let forecast = (self.generation_on_tiles * squares / self.squares).min(self.highest_forecast);
+        let has_grown = forecast > self.generation_on_tiles;
+        if has_grown {
+            (self.generation_on_tiles, self.squares) = (forecast, squares);
+        }
+        !(has_risen || has_grown) || self.left(remaining) <= 0.0
     }
 }
 
@@ -225,6 +238,24 @@ mod tests {
             }
         }
         total
+    }
+
+    /// Whether a trial that has just run out goes on because the squares have doubled, where the batches on tiles before
+    /// it took so long.
+    fn goes_on_after_growing(batches: [f64; 3]) -> bool {
+        let mut budget = TimeBudget::default();
+        for seconds in batches {
+            budget.after_tiles(Timing { seconds, generations: 1000.0 }, 100.0, false, 1e6);
+        }
+        budget.after_hashlife(Timing { seconds: 1.1 * budget.left(1e6), generations: 0.0 });
+        assert!(budget.is_spent(1e6));
+        !budget.ends_trial(200.0, 1e6)
+    }
+
+    #[test]
+    fn tiles_are_taken_to_cost_more_as_a_pattern_grows_only_if_they_have_so_far() {
+        assert!(goes_on_after_growing([0.010, 0.015, 0.022]));
+        assert!(!goes_on_after_growing([0.022; 3]));
     }
 
     #[test]
