@@ -13,6 +13,8 @@ use crate::Error;
 const SMALL: u64 = 32 << 20;
 /// Requests below this are not checked at all.
 pub(crate) const TINY: u64 = 1 << 20;
+/// The size of a huge page.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 /// What is taken to be free on a system that does not tell.
 const UNKNOWN: u64 = 4 << 30;
 
@@ -62,7 +64,10 @@ pub(crate) fn ensure(bytes: u64) -> Result<(), Error> {
 }
 
 /// Allocates more than `wanted` items. Untouched pages are free and copying is not, so it takes a lot if the system allows.
-pub(crate) fn with_room_to_grow<T>(wanted: usize, allocate: impl Fn(usize) -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn with_room_to_grow<T>(
+    wanted: usize,
+    mut allocate: impl FnMut(usize) -> Result<T, Error>,
+) -> Result<T, Error> {
     allocate(16 * wanted).or_else(|_| allocate(wanted * 3 / 2))
 }
 
@@ -77,7 +82,7 @@ impl<T: Pod> Buffer<T> {
         let bytes = length.saturating_mul(size_of::<T>());
         let map = MmapMut::map_anon(bytes).map_err(|_| Error::OutOfMemory { bytes: bytes as u64 })?;
         #[cfg(target_os = "linux")]
-        if bytes >= 2 << 20 {
+        if bytes >= HUGE_PAGE {
             // Only a hint: huge pages save page faults, and TLB misses in hash tables.
             let _ = map.advise(memmap2::Advice::HugePage);
         }
@@ -87,10 +92,24 @@ impl<T: Pod> Buffer<T> {
     /// Makes room for `more` items after the first `used`, which are kept.
     pub(crate) fn reserve(&mut self, used: usize, more: usize) -> Result<(), Error> {
         if used + more > self.len() {
-            let mut grown = with_room_to_grow(used + more, Self::zeroed)?;
-            grown[..used].copy_from_slice(&self[..used]);
-            *self = grown;
+            with_room_to_grow(used + more, |length| self.grow(used, length))?;
         }
+        Ok(())
+    }
+
+    /// Lengthens it, and keeps at least the first `used` items.
+    pub(crate) fn grow(&mut self, used: usize, length: usize) -> Result<(), Error> {
+        // Linux can move whole huge pages, so that a large array is neither copied nor held twice.
+        #[cfg(target_os = "linux")]
+        #[allow(unsafe_code)]
+        if !self.map.is_empty() && self.map.len().is_multiple_of(HUGE_PAGE) {
+            let (bytes, options) = (length.saturating_mul(size_of::<T>()), memmap2::RemapOptions::new().may_move(true));
+            // SAFETY: the map has no file whose end it could pass, and nothing borrows it.
+            return unsafe { self.map.remap(bytes, options) }.map_err(|_| Error::OutOfMemory { bytes: bytes as u64 });
+        }
+        let mut grown = Self::zeroed(length)?;
+        grown[..used].copy_from_slice(&self[..used]);
+        *self = grown;
         Ok(())
     }
 }
@@ -119,4 +138,21 @@ pub(crate) fn recurse<R>(level: u32, body: impl FnOnce() -> R) -> R {
     const RESERVE: usize = 256 << 10;
     const NEW_STACK: usize = 4 << 20;
     if level.is_multiple_of(LEVELS_PER_CHECK) { stacker::maybe_grow(RESERVE, NEW_STACK, body) } else { body() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_buffer_keeps_its_items_as_it_grows_and_when_it_cannot() -> Result<(), Error> {
+        for length in [100, HUGE_PAGE / 4] {
+            let mut buffer = Buffer::<u32>::zeroed(length)?;
+            buffer.iter_mut().zip(1..).for_each(|(item, number)| *item = number);
+            assert!(buffer.grow(length, usize::MAX / 16).is_err());
+            buffer.grow(length, 3 * length)?;
+            assert!(buffer.iter().copied().eq((1..=length as u32).chain(std::iter::repeat_n(0, 2 * length))));
+        }
+        Ok(())
+    }
 }

@@ -8,12 +8,12 @@ use bytemuck::Zeroable;
 
 use crate::Error;
 use crate::kernel::prefetch;
-use crate::memory::{Buffer, with_room_to_grow};
+use crate::memory::{Buffer, HUGE_PAGE, with_room_to_grow};
 
 /// It begins as zeros, and its pages cost nothing until they are touched.
 pub(super) struct Slab<T> {
-    /// Only kept, so that `items` stays valid.
-    _bytes: Buffer<u8>,
+    /// It is reached through `items`, except to grow.
+    bytes: Buffer<u8>,
     items: NonNull<[T]>,
     owned: PhantomData<T>,
 }
@@ -25,10 +25,19 @@ unsafe impl<T: Send + Sync> Sync for Slab<T> {}
 
 impl<T: Zeroable> Slab<T> {
     pub(super) fn zeroed(length: usize) -> Result<Self, Error> {
-        let mut bytes = Buffer::<u8>::zeroed(length.saturating_mul(size_of::<T>()))?;
-        // A buffer is aligned to a page, and does not move with its owner.
-        let items = NonNull::slice_from_raw_parts(NonNull::from(&mut *bytes).cast(), length);
-        Ok(Self { _bytes: bytes, items, owned: PhantomData })
+        let mut bytes = Buffer::zeroed(Self::bytes_for(length))?;
+        Ok(Self { items: Self::items_in(&mut bytes, length), bytes, owned: PhantomData })
+    }
+
+    /// A large slab is whole huge pages, which can grow without being copied.
+    fn bytes_for(length: usize) -> usize {
+        let bytes = length.saturating_mul(size_of::<T>());
+        if bytes < HUGE_PAGE { bytes } else { bytes.checked_next_multiple_of(HUGE_PAGE).unwrap_or(bytes) }
+    }
+
+    /// A buffer is aligned to a page, and does not move with its owner.
+    fn items_in(bytes: &mut Buffer<u8>, length: usize) -> NonNull<[T]> {
+        NonNull::slice_from_raw_parts(NonNull::from(&mut **bytes).cast(), length)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -49,10 +58,10 @@ impl<T: Zeroable> Slab<T> {
     /// Makes room for at least `wanted` items, and keeps the first `used`.
     pub(super) fn reserve(&mut self, used: usize, wanted: usize) -> Result<(), Error> {
         if wanted > self.len() {
-            let grown = with_room_to_grow(wanted, Self::zeroed)?;
-            // SAFETY: both have this many items, nobody else has either, and the old ones are not used again.
-            unsafe { grown.items.cast::<T>().copy_from_nonoverlapping(self.items.cast(), used.min(self.len())) };
-            *self = grown;
+            let used = used.min(self.len()) * size_of::<T>();
+            let grow = |length| self.bytes.grow(used, Self::bytes_for(length)).map(|()| length);
+            let length = with_room_to_grow(wanted, grow)?;
+            self.items = Self::items_in(&mut self.bytes, length);
         }
         Ok(())
     }
