@@ -38,7 +38,7 @@ const MOST_SAVED: f64 = 2.0;
 const FASTEST_RISE: f64 = 1.5;
 /// While HashLife runs, the cost of tiles is taken to grow with the pattern by at most this factor.
 const MOST_GROWTH: f64 = 2.0;
-/// A trial is extended only if the cost of switching to tiles has grown by this factor. Otherwise it could go on for ever.
+/// The cost of switching to tiles extends a trial only if it has grown by this factor. Otherwise that could go on for ever.
 const NOTABLE_RISE: f64 = 1.5;
 /// HashLife is promising if its last step took at most the first of these times as long as on tiles, or at most the
 /// second while the time of a generation fell to the third.
@@ -67,7 +67,7 @@ impl AddAssign for Timing {
 
 #[derive(Default)]
 pub(super) struct TimeBudget {
-    /// What a generation on tiles took when last timed.
+    /// What a generation on tiles took when last timed, or the forecast for a pattern that has grown since.
     generation_on_tiles: f64,
     /// The squares that this holds for, and how high it may be put as they grow while HashLife runs.
     squares: f64,

@@ -10,7 +10,8 @@ use crate::Error;
 use crate::kernel::prefetch;
 use crate::memory::{Buffer, HUGE_PAGE, with_room_to_grow};
 
-/// It begins as zeros, and its pages cost nothing until they are touched.
+/// It begins as zeros, and its pages cost nothing until they are touched. Items are copied as bytes, so they must have no
+/// padding.
 pub(super) struct Slab<T> {
     /// It is reached through `items`, except to grow.
     bytes: Buffer<u8>,
