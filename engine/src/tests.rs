@@ -131,10 +131,11 @@ fn opposite_streams_pass_or_collide_as_they_should() {
 
 #[test]
 fn streamlife_takes_over_where_long_streams_pass() {
-    let gaps: Vec<_> = (0..300).map(|number| 20 + (crate::bits::hash(number) % 40) as i64).collect();
-    let world = World::new(opposite_streams(0, &gaps, 40));
+    let gaps: Vec<_> = (0..900).map(|number| 20 + (crate::bits::hash(number) % 40) as i64).collect();
+    let world = World::new(opposite_streams(0, &gaps, 80));
     let mut universe = Universe::new(world.clone()).unwrap();
-    // Such a run is beyond tiles, so the clock has no say.
+    // Such a run is beyond tiles. The clock decides only when the work is sampled, and several samples are well over the
+    // share that StreamLife needs.
     let generations = 1u64 << 50;
     universe.advance(generations).unwrap();
     assert_eq!(universe.algorithm(), Some(Algorithm::StreamLife));
