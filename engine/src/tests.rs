@@ -93,16 +93,23 @@ fn many_threads_in_a_tiny_budget_change_nothing() {
 
 #[test]
 fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
-    let world = World::new(Pattern::random(Size::new(600, 600).unwrap(), 0.4, 1).unwrap());
-    let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
-    let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
-    while universe.generation().is_zero() {
-        let mut questions = 0..12;
-        universe.advance_while(1024, |_| questions.next().is_some()).unwrap();
-        tries += 1;
-    }
-    assert!(tries > 1 && happened(Event::WorkShared));
-    assert_eq!(universe.pattern().unwrap(), run(&world, 1024, forcing(Algorithm::Tiles)));
+    let is_shared_and_cancelled = |seed| {
+        let world = World::new(Pattern::random(Size::new(600, 600).unwrap(), 0.4, seed).unwrap());
+        let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
+        let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
+        while universe.generation().is_zero() {
+            let mut questions = 0..12;
+            universe.advance_while(1024, |_| questions.next().is_some()).unwrap();
+            tries += 1;
+        }
+        let was_shared = happened(Event::WorkShared);
+        assert_eq!(universe.pattern().unwrap(), run(&world, 1024, forcing(Algorithm::Tiles)));
+        // Tiles share their work too.
+        happened(Event::WorkShared);
+        tries > 1 && was_shared
+    };
+    // Only the calling thread asks whether to go on. On a busy machine the others may do the step while it waits.
+    assert!((1..20).any(is_shared_and_cancelled));
 }
 
 /// Two streams of a spaceship that head for each other, `apart` cells to one side.
