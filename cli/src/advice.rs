@@ -32,6 +32,13 @@ pub(crate) fn suggest(error: lifeboard_formats::Error) -> anyhow::Error {
             anyhow!("{error}; --rules adds a folder, and `life list rules` has the built-in names")
         }
         Some(Remedy::ChooseRule) => anyhow!("{error}; --rule gives it another rule"),
+        Some(Remedy::GiveMarks) => {
+            anyhow!(
+                "{error}; for a picture, --marks gives the character of each state from 0, as in --marks '.*' or ' *'"
+            )
+        }
+        Some(Remedy::GiveBackground) => anyhow!("{error}; --background gives the dead colour"),
+        Some(Remedy::Force) => anyhow!("{error}; write another file, or --force replaces it all the same"),
         _ => error.into(),
     }
 }

@@ -1,5 +1,6 @@
 //! The standard streams, and how a result becomes a message and an exit status.
 
+use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::io::{self, BufRead, Write};
 use std::path::Path;
@@ -57,14 +58,37 @@ pub(crate) fn input_name(file: Option<&Path>) -> &Path {
     file.filter(|&file| file != "-").unwrap_or(Path::new("stdin"))
 }
 
-/// A path as one word of a command that the user can paste into a shell, and that is not taken for an option.
+/// Text as one word of a command that the user can paste into a shell.
+pub(crate) fn shell_quoted(text: impl AsRef<OsStr>) -> String {
+    let bytes = text.as_ref().as_encoded_bytes();
+    let plain = str::from_utf8(bytes).ok().filter(|text| printable(text) == *text);
+    // What a terminal would not show as it is needs the escapes of $'...'.
+    plain
+        .and_then(|text| shlex::try_quote(text).ok())
+        .map_or_else(|| format!("$'{}'", bytes.escape_ascii()), String::from)
+}
+
+/// As [`shell_quoted`], for a path, which is then not taken for an option.
 pub(crate) fn shell_word(path: &Path) -> String {
-    let name = if path.starts_with("-") || !path.to_string_lossy().starts_with('-') {
-        path.into()
-    } else {
-        Path::new(".").join(path)
-    };
-    shlex::try_quote(&name.to_string_lossy()).map_or("FILE".into(), String::from)
+    let is_like_option = path != "-" && path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    shell_quoted(if is_like_option { Path::new(".").join(path) } else { path.into() })
+}
+
+/// A stream whose reader may leave, after which what is written is dropped.
+struct Optional<'a>(&'a mut dyn Write);
+
+fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
+    result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(instead) } else { Err(error) })
+}
+
+impl Write for Optional<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
+    }
 }
 
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -82,6 +106,12 @@ impl Console<'_> {
 
     pub(crate) fn warn(&mut self, message: impl Display) {
         self.remark(format_args!("life: warning: {message}"));
+    }
+
+    /// Does work whose results are files. What it prints is only about them, so a closed stdout does not end it.
+    pub(crate) fn working_on_files<T>(&mut self, work: impl FnOnce(&mut Console) -> T) -> T {
+        let (stdin, stdout, stderr) = (&mut *self.stdin, &mut Optional(self.stdout), &mut *self.stderr);
+        work(&mut Console { stdin, stdout, stderr, ..*self })
     }
 
     pub(crate) fn finish(&mut self, program: &str, result: Result<()>) -> u8 {

@@ -84,7 +84,7 @@ fn print_generations(universe: &mut Universe, size: Size, count: &Count, out: &m
     let (mut generation, mut text) = (Count::default(), Vec::new());
     loop {
         writeln!(out, "\nGeneration:  {generation}")?;
-        universe.world()?.flattened().pattern().for_each_row(&Point::default(), size, |words| {
+        Format::Grid.view(&universe.world()?).flattened().pattern().for_each_row(&Point::default(), size, |words| {
             text.clear();
             text.extend(
                 (0..size.width() as usize).flat_map(|x| [b".*"[(words[x / 64] >> (x % 64)) as usize & 1], b' ']),

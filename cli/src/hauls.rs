@@ -1,19 +1,20 @@
 //! The result of `search` or `merge`: the sum of a haul for each seed, as JSON and as text.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 use anyhow::Result;
 use lifeboard_engine::{Haul, Search, Tally};
 use serde::Serialize;
 
-use crate::console::printable;
+use crate::console::{printable, shell_quoted};
 use crate::objects::{Row, write_table};
-use crate::report::{field, write_json};
+use crate::report::{field, fields, write_json};
 
 const MOST_SAMPLES: usize = 5;
 const MOST_LONGEST: usize = 10;
+const MAX_MISSING: usize = 100_000;
 
 #[derive(Serialize)]
 struct Longest {
@@ -34,6 +35,9 @@ struct Sum<'a> {
     longest: Vec<Longest>,
     growing: Vec<Row<'a>>,
     uncovered: u64,
+    /// The soups that were asked for.
+    total: u64,
+    missing: Vec<u64>,
 }
 
 pub(crate) fn symmetry_of(search: &Search) -> String {
@@ -57,6 +61,24 @@ fn ranked<Code: Ord>(hauls: &[Haul], tallies: fn(&Haul) -> &BTreeMap<Code, Tally
     let mut sums = Vec::from_iter(sums);
     sums.sort_by_key(|(_, (count, _))| Reverse(*count));
     sums
+}
+
+/// The first shards that are absent or unfinished in any of the hauls.
+fn missing(hauls: &[Haul]) -> Vec<u64> {
+    let lacking = hauls.iter().flat_map(|haul| {
+        let lacks = |shard: &u64| !haul.progress.contains_key(shard) || !haul.remaining(*shard).is_empty();
+        (1..=haul.search.shards.get()).filter(lacks).take(MAX_MISSING)
+    });
+    BTreeSet::from_iter(lacking).into_iter().take(MAX_MISSING).collect()
+}
+
+/// How to get a sample of a search back.
+fn way_back(search: &Search, id: &str) -> String {
+    let Some(symmetry) = search.symmetry else {
+        return "each id ends in the line of the input at which its soup begins".into();
+    };
+    let [id, rule] = [id, &search.rule.to_string()].map(shell_quoted);
+    format!("life soup --id={id} --symmetry {symmetry} --rule {rule}")
 }
 
 impl<'a> Sum<'a> {
@@ -87,6 +109,8 @@ impl<'a> Sum<'a> {
             longest,
             growing: growing.map(|(code, (count, ids))| Row::sampled(code, None, count, ids)).collect(),
             uncovered: total(hauls, |haul| haul.uncovered),
+            total: total(hauls, |haul| haul.search.soups.max(haul.soups())),
+            missing: missing(hauls),
         }
     }
 
@@ -116,8 +140,7 @@ pub(crate) fn write_hauls(out: &mut dyn Write, hauls: &[Haul], json: bool) -> Re
     }
     field(out, "Rule:", &sum.rule)?;
     field(out, "Seed:", &sum.seed)?;
-    let wanted = total(hauls, |haul| haul.search.soups);
-    let of = if sum.soups < wanted { format!(" of {wanted}") } else { String::new() };
+    let of = if sum.soups < sum.total { format!(" of {}", sum.total) } else { String::new() };
     field(out, "Soups:", format_args!("{}{of}", sum.soups))?;
     field(
         out,
@@ -129,5 +152,7 @@ pub(crate) fn write_hauls(out: &mut dyn Write, hauls: &[Haul], json: bool) -> Re
     writeln!(out)?;
     field(out, "Symmetry:", symmetry_of(&hauls[0].search))?;
     field(out, "Limit:", sum.limit)?;
+    let rarest = sum.objects.last().and_then(Row::sample).or(sum.unsettled.first().map(String::as_str));
+    fields(out, "Sample:", rarest.map(|id| way_back(&hauls[0].search, id)))?;
     sum.write_finds(out)
 }

@@ -1,6 +1,4 @@
-//! SIGINT and SIGTERM. They end the program at once, except while it has work to keep or a file to clear away.
-//!
-//! SIGHUP is left alone, or `nohup` would no longer keep a program running.
+//! SIGINT, SIGTERM and SIGHUP. They end the program at once, except while it has work to keep or a file to clear away.
 
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -15,9 +13,27 @@ struct Signals {
     pending: Arc<AtomicUsize>,
 }
 
+/// SIGHUP, unless `nohup` has had it ignored. A handler would undo that.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn hang_up() -> Option<i32> {
+    // SAFETY: `sigaction` is plain data, and with no new action the call only writes the current one into it.
+    let current = unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current);
+        current
+    };
+    (current.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<i32> {
+    None
+}
+
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { fatal: Arc::new(true.into()), pending: Arc::default() };
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         // Without a handler, a signal ends the program as it would any other.
         let _ = signal_hook::flag::register_conditional_default(signal, signals.fatal.clone())
             .and_then(|_| signal_hook::flag::register_usize(signal, signals.pending.clone(), signal as usize));

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use lifeboard_engine::{Apgcode, Object, Rect};
+use lifeboard_engine::{Apgcode, Object, Occurrences, Rect};
 use serde::Serialize;
 
 use crate::console::printable;
@@ -28,8 +28,16 @@ impl<'a> Row<'a> {
         Self { apgcode: apgcode.as_str(), name, count, samples: None, places: None }
     }
 
+    pub(crate) fn of(Occurrences { object, places, .. }: &'a Occurrences) -> Self {
+        Self::new(object.apgcode(), object.name(), places.len() as u64)
+    }
+
     pub(crate) fn sampled(apgcode: &'a str, name: Option<&'a str>, count: u64, samples: Vec<String>) -> Self {
         Self { apgcode, name, count, samples: Some(samples), places: None }
+    }
+
+    pub(crate) fn sample(&self) -> Option<&str> {
+        self.samples.iter().flatten().next().map(String::as_str)
     }
 
     pub(crate) fn with_places(self, places: Option<&'a [Rect]>) -> Self {
@@ -47,7 +55,7 @@ pub(crate) fn write_table(out: &mut dyn Write, rows: &[Row]) -> Result<()> {
     let Some(first) = rows.first() else { return Ok(()) };
     let heading = ["Count", "Apgcode", "Name", if first.samples.is_some() { "Sample" } else { "" }].map(String::from);
     let cells = |row: &Row| {
-        let sample = row.samples.iter().flatten().next().map_or("", String::as_str);
+        let sample = row.sample().unwrap_or_default();
         [row.count.to_string(), row.apgcode.into(), row.name.unwrap_or_default().into(), printable(sample)]
     };
     let lines: Vec<_> = std::iter::once(heading).chain(rows.iter().map(cells)).collect();

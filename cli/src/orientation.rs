@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::Display;
 
 use anyhow::{Result, ensure};
-use lifeboard_engine::{Combine, Pattern, Point, Rect, States, Topology, Transform, World};
+use lifeboard_engine::{Combine, Coord, Pattern, Point, Rect, States, Topology, Transform, World};
 
 use crate::Console;
 use crate::advice::explain;
@@ -37,17 +37,29 @@ pub(crate) fn moved_to(states: &States, corner: &Point) -> States {
     states.shift(&(corner - &states.pattern().bounds().unwrap_or_default().corner))
 }
 
+/// Whether a shift by a whole length changes nothing, as on a torus or a tube.
+pub(crate) fn is_periodic(topology: Topology) -> bool {
+    ["wrap", "tube"].contains(&topology.edges())
+}
+
 /// The cells as they come to lie on a surface: across its joined edges, and not at all beyond its dead ones.
-pub(crate) fn placed(states: &States, topology: Topology, name: impl Display, console: &mut Console) -> Result<States> {
-    let placed = states.map(|cells| topology.place(cells));
-    let (all, kept) = (states.pattern().population(), placed.pattern().population());
+pub(crate) fn wrapped(states: &States, topology: Topology) -> States {
+    let Point { x, y } = states.pattern().bounds().unwrap_or_default().corner;
+    let [width, height] = topology.lengths().map(|length| length.filter(|_| is_periodic(topology)).map(Coord::from));
+    let laps =
+        |at: Coord, length: Option<Coord>| length.map_or_else(Coord::default, |length| at / length.clone() * length);
+    states.shift(&-&Point::new(laps(x, width), laps(y, height))).map(|cells| topology.place(cells))
+}
+
+/// As [`wrapped`], unless a cell would be lost.
+pub(crate) fn placed(states: &States, topology: Topology, name: impl Display) -> Result<States> {
+    let placed = wrapped(states, topology);
+    let lost = states.pattern().population().checked_sub(&placed.pattern().population()).unwrap_or_default();
     ensure!(
-        !kept.is_zero() || all.is_zero(),
-        "{name}: every cell would lie outside the {topology}; --edges none takes the edges away"
+        lost.is_zero(),
+        "{name}: the {topology} has no room there for {lost} of the live cells; `convert --crop` cuts cells off, and \
+         --edges none takes the edges away"
     );
-    if let Some(lost) = all.checked_sub(&kept).filter(|lost| !lost.is_zero()) {
-        console.warn(format_args!("{name}: live cells outside the {topology} were dropped: {lost}"));
-    }
     Ok(placed)
 }
 

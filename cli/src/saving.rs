@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use lifeboard_engine::Count;
-use lifeboard_formats::{Destination, Document, Error, Format, Warning};
+use lifeboard_formats::{Destination, Document, Error, Output, Warning};
+use same_file::Handle;
 
 use crate::Console;
 use crate::interrupt::Abandonable;
@@ -25,21 +26,23 @@ pub(crate) fn save<T>(
 pub(crate) fn write_pattern(
     destination: Option<&Destination>,
     document: &Document,
-    format: Format,
+    output: Output,
     is_frame: bool,
     console: &mut Console,
 ) -> Result<Vec<Warning>, Error> {
-    let write = |out: &mut dyn Write| {
-        if is_frame {
-            lifeboard_formats::write_frame(document, format, out)
-        } else {
-            lifeboard_formats::write(document, format, out)
-        }
-    };
+    let write = |out: &mut dyn Write| output.write(document, is_frame, out);
     match destination {
         Some(destination) => save(destination, write),
         None => write(console.stdout),
     }
+}
+
+/// Whether writing `file` would replace the `input`, which is stdin if it is missing or `-`.
+pub(crate) fn is_input(file: &Path, input: Option<&Path>) -> bool {
+    // To open a pipe would be to wait for its other end.
+    let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = input.filter(|&input| input != "-").map_or_else(|| Handle::stdin().ok(), regular);
+    input.is_some() && input == regular(file)
 }
 
 /// Whether the name holds `{gen}`, and so stands for a file for each frame.
@@ -50,6 +53,12 @@ pub(crate) fn is_numbered(file: &Path) -> bool {
 /// The name with a generation in place of `{gen}`.
 pub(crate) fn frame_file(file: &Path, generation: &Count) -> PathBuf {
     file.to_str().map_or(file.into(), |name| name.replace("{gen}", &generation.to_string()).into())
+}
+
+/// The generation whose frame would have the name of `other`, if there is one.
+pub(crate) fn generation_in(file: &Path, other: &Path) -> Option<Count> {
+    let (before, after) = file.file_name()?.to_str()?.split_once("{gen}")?;
+    other.file_name()?.to_str()?.strip_prefix(before)?.strip_suffix(after)?.parse().ok()
 }
 
 /// The name of a file without its final `.gz`, if it has one.

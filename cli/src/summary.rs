@@ -11,7 +11,7 @@ use crate::report::{Bounds, Integer, Record, Report, describe, field, fields};
 
 /// What `info` and `run` tell of a pattern. It holds no cells, so that a run need not copy its own out.
 pub(crate) struct Summary<'a> {
-    format: Format,
+    pub(crate) format: Format,
     /// The source of the name, author and comments.
     notes: &'a Document,
     rule: &'a Rule,
@@ -40,8 +40,11 @@ struct Json<'a> {
 }
 
 impl<'a> Summary<'a> {
+    /// Its population and bounds are those of the cells as `format` holds them.
     pub(crate) fn of(document: &'a Document, format: Format) -> Self {
-        let world = &document.world;
+        let (world, held) = (&document.world, format.view(&document.world));
+        // A table of a pattern on the plane begins at its bounds.
+        let corner = world.extent().filter(|_| held.topology() != world.topology()).unwrap_or_default().corner;
         Self {
             format,
             notes: document,
@@ -49,8 +52,8 @@ impl<'a> Summary<'a> {
             notation: world.rule().to_string(),
             topology: world.topology(),
             generation: world.generation().clone(),
-            population: world.pattern().population(),
-            bounds: world.pattern().bounds(),
+            population: held.pattern().population(),
+            bounds: held.pattern().shift(&corner).bounds(),
         }
     }
 }

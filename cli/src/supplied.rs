@@ -74,7 +74,7 @@ pub(crate) fn search(
     mut keep_going: impl FnMut(&Haul) -> bool,
 ) -> Result<Result<()>> {
     let (name, rule) = (input_name(Some(input)), haul.search.rule.clone());
-    let mut options = ReadOptions::default().with_keep_states(true);
+    let mut options = ReadOptions::default();
     options.rule = sets_rule.then(|| rule.clone());
     let source: Box<dyn Read> = match input == "-" {
         true => Box::new(&mut *console.stdin),

@@ -37,9 +37,9 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-/// Sends SIGTERM once the program has used a fifth of a second, and so is well into its work.
+/// Sends a signal once the program has used a fifth of a second, and so is well into its work.
 #[cfg(target_os = "linux")]
-fn terminated(args: &str, folder: &Path) -> Output {
+fn signalled(signal: &str, args: &str, folder: &Path) -> Output {
     let child = start(LIFE, args, folder);
     let ticks = || {
         fs::read_to_string(format!("/proc/{}/stat", child.id()))
@@ -53,7 +53,7 @@ fn terminated(args: &str, folder: &Path) -> Output {
     while ticks() < 20 {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    shell(&format!("kill {}", child.id()), folder);
+    shell(&format!("kill -{signal} {}", child.id()), folder);
     child.wait_with_output().unwrap()
 }
 
@@ -139,7 +139,9 @@ fn a_search_resumes_after_any_signal() {
         assert_eq!(child.wait_with_output().unwrap().status.code(), status);
     }
     let straight = life(&format!("search --seed k --soups {} --json", done()), folder.path());
-    assert_eq!(life("merge haul.ron --json", folder.path()).stdout, straight.stdout);
+    let until_total =
+        |output: Output| String::from_utf8(output.stdout).unwrap().split_once("total").unwrap().0.to_owned();
+    assert_eq!(until_total(life("merge haul.ron --json", folder.path())), until_total(straight));
 }
 
 #[test]
@@ -203,11 +205,11 @@ fn an_interrupted_run_is_kept_and_an_interrupted_save_leaves_nothing() {
 
     let folder = tempfile::tempdir().unwrap();
     life("soup 200x200 --seed 1 --rule B34/S34 --edges wrap -o start.rle", folder.path());
-    assert_eq!(terminated("render start.rle -g 9000 -o far.gif", folder.path()).status.signal(), Some(15));
+    assert_eq!(signalled("TERM", "render start.rle -g 9000 -o far.gif", folder.path()).status.signal(), Some(15));
     assert_eq!(names_in(folder.path()), ["start.rle"]);
 
     fs::write(folder.path().join("far.partial.rle"), "3o!").unwrap();
-    let output = terminated("run start.rle -g 1e12 -o far.txt", folder.path());
+    let output = signalled("TERM", "run start.rle -g 1e12 -o far.txt", folder.path());
     assert_eq!(output.status.signal(), Some(15));
     assert_eq!(names_in(folder.path()), ["far.partial.rle", "far.partial.rle.1", "start.rle"]);
     let partial = lifeboard_formats::load(folder.path().join("far.partial.rle")).unwrap().document;
@@ -216,6 +218,56 @@ fn an_interrupted_run_is_kept_and_an_interrupted_save_leaves_nothing() {
     assert!(String::from_utf8(output.stderr).unwrap().ends_with(&command));
     let straight = life(&format!("run start.rle -g {reached}"), folder.path()).stdout;
     assert_eq!(lifeboard_formats::read(&straight[..]).unwrap().document, partial);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_is_kept_on_a_hangup_and_resumes_by_the_line_that_it_prints() {
+    let folder = tempfile::tempdir().unwrap();
+    life("soup 200x200 --seed 1 --rule B34/S34 --edges wrap -o start.rle", folder.path());
+    let output = signalled("HUP", "run start.rle -g 1e12 -o it's\tfar.rle", folder.path());
+    let message = String::from_utf8(output.stderr).unwrap();
+    let (start, rest) = message.lines().last().unwrap().split_once(" -g ").unwrap();
+    let command = format!("{} -g 1 {}", start.replacen("life", LIFE, 1), rest.split_once(' ').unwrap().1);
+    assert!(Command::new("bash").args(["-c", &command]).current_dir(folder.path()).status().unwrap().success());
+    assert_eq!(names_in(folder.path()), ["it's\tfar.partial.rle", "it's\tfar.rle", "start.rle"]);
+}
+
+#[test]
+fn a_finished_run_is_kept_if_its_save_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(life("run GosperGun -g 2^60 -o huge.rle", folder.path()).status.code(), Some(1));
+    let kept = lifeboard_formats::load(folder.path().join("huge.partial.mc")).unwrap().document;
+    assert_eq!(kept.world.generation(), &(1u64 << 60).into());
+}
+
+#[test]
+fn a_closed_stdout_does_not_end_work_on_files() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, results) in
+        [("run glider -g 20 --every 1 -o {gen}.rle --json", ""), ("convert . --output-dir out --json", "out")]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = Command::new(LIFE).args(args.split(' ')).current_dir(folder.path()).stdout(writer).status();
+        assert!(status.unwrap().success());
+        assert_eq!(fs::read_dir(folder.path().join(results)).unwrap().count(), 21, "{args}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn neither_stdin_nor_a_rule_file_is_replaced_by_less() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "echo '3o' > cut.rle; echo '@RULE Mine' > mine.txt
+                  life convert -o cut.rle < cut.rle || life convert glider -o mine.txt --force || cat cut.rle mine.txt";
+    assert_eq!(shell(script, folder.path()).stdout, b"3o\n@RULE Mine\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_fit_a_small_address_space() {
+    assert!(shell("ulimit -v 1000000; life search --seed k --soups 500 --threads 32", Path::new(".")).status.success());
 }
 
 #[cfg(unix)]

@@ -50,7 +50,7 @@ extern crate self as lifeboard_engine;
 
 pub use algorithm::Algorithm;
 pub use analysis::{
-    Analysis, Apgcode, ApgcodeError, Census, Fate, Growth, GrowthKind, Measures, Object, ObjectKind, Occurrences,
+    Analysis, Apgcode, ApgcodeError, Behaviour, Census, Fate, Growth, Identity, Kind, Measures, Object, Occurrences,
     Unknown,
 };
 pub use error::Error;

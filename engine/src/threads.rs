@@ -11,6 +11,17 @@ use crate::events::{self, Event};
 const MOST_THREADS: usize = 1024;
 const TASKS_PER_THREAD: usize = 6;
 
+/// Under `ulimit -v`, the threads that leave half of the address space for the work.
+fn most_threads() -> usize {
+    /// glibc reserves 64 MiB for each thread's heap, and twice that while it aligns it.
+    const ADDRESS_SPACE_PER_THREAD: u64 = 128 << 20;
+    #[cfg(unix)]
+    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(unix))]
+    let limit = None::<u64>;
+    limit.map_or(MOST_THREADS, |bytes| (bytes / 2 / ADDRESS_SPACE_PER_THREAD).clamp(1, MOST_THREADS as u64) as usize)
+}
+
 pub(crate) struct Threads {
     wanted: Option<NonZeroUsize>,
     /// `None` within if the work stays on the calling thread, as when the system gives no more.
@@ -25,7 +36,8 @@ impl Threads {
 
     /// The number of threads that `wanted` stands for.
     pub(crate) fn wanted(wanted: Option<NonZeroUsize>) -> usize {
-        wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+        let wanted = wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        wanted.min(most_threads())
     }
 
     fn pool(&self) -> Option<&ThreadPool> {
@@ -66,4 +78,16 @@ impl Threads {
 /// The tasks to cut work into for `count` threads, so that a thread that starts late or runs slowly holds up no other.
 pub(crate) fn tasks_for(count: usize) -> usize {
     if count > 1 { TASKS_PER_THREAD * count } else { 1 }
+}
+
+/// Calls its function if a panic unwinds past it. Threads that work together use it to stop each other, so that the panic
+/// reaches the caller and is no hang.
+pub(crate) struct OnPanic<F: Fn()>(pub(crate) F);
+
+impl<F: Fn()> Drop for OnPanic<F> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0();
+        }
+    }
 }

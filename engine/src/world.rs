@@ -1,5 +1,7 @@
 //! A pattern together with the rule, the space and the time in which it lives.
 
+use std::hash::{Hash, Hasher};
+
 use crate::rule::{Family, Markers};
 use crate::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, States, Topology, Transform};
 
@@ -16,15 +18,36 @@ use crate::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, States, Top
 /// assert_eq!(world.pattern().population(), 2u8.into());
 /// # Ok::<(), lifeboard_engine::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct World {
     states: States,
     rule: Rule,
     topology: Topology,
     generation: Count,
+    /// Whether the cells of a board are the live ones under any rule, and all beyond its dead edges is dead. It makes
+    /// a difference only under B0.
+    has_true_states: bool,
+}
+
+impl PartialEq for World {
+    fn eq(&self, other: &Self) -> bool {
+        self.facts() == other.facts()
+    }
+}
+
+impl Eq for World {}
+
+impl Hash for World {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.facts().hash(state);
+    }
 }
 
 impl World {
+    fn facts(&self) -> (&Rule, Topology, &Count, bool, &States) {
+        (&self.rule, self.topology, &self.generation, self.departs_from_golly(), &self.states)
+    }
+
     /// Generation 0 of `pattern`, under Conway's rule on the plane.
     pub fn new(pattern: Pattern) -> Self {
         Self { states: pattern.into(), ..Self::default() }
@@ -84,8 +107,69 @@ impl World {
         (states.planes().len() == 1).then(|| Self { states, rule, ..self.clone() })
     }
 
+    /// Whether empty space is alive in this generation, so that the cells are the dead ones.
+    pub fn background(&self) -> bool {
+        !self.departs_from_golly() && self.rule.background(&self.generation)
+    }
+
+    /// Whether it has B0 and [true states](World::with_true_states), which Golly cannot hold.
+    pub fn departs_from_golly(&self) -> bool {
+        self.has_true_states && self.rule.has_background()
+    }
+
+    /// Dead for alive and alive for dead, if this is a board on which the rule's background is alive.
+    fn inverted_on_background(self) -> Self {
+        let inverts = self.rule.has_background() && self.rule.background(&self.generation);
+        let Some(size) = self.topology.size().filter(|_| inverts) else { return self };
+        Self { states: Pattern::filled(&size.rect()).combine(Combine::AndNot, self.pattern()).into(), ..self }
+    }
+
+    /// A board whose cells are the live ones even under B0, as those of a table are, and beyond whose dead edges all is
+    /// dead. Only a board can be so; any other world stays as it is.
+    ///
+    /// ```
+    /// use lifeboard_engine::{Size, Topology, World};
+    ///
+    /// let board = World::default().with_topology(Topology::Torus(Size::new(3, 3)?));
+    /// let table = board.with_rule("AntiLife".parse()?).with_true_states();
+    /// assert_eq!(table.pattern().population(), 9u8.into());
+    /// assert!(table.against_background().pattern().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_true_states(self) -> Self {
+        if self.has_true_states || self.topology.size().is_none() {
+            return self;
+        }
+        Self { has_true_states: true, ..self.inverted_on_background() }
+    }
+
+    /// The world as Golly holds it: under B0, the cells that differ from the background, which lies beyond dead edges too.
+    pub fn against_background(self) -> Self {
+        if self.has_true_states { Self { has_true_states: false, ..self.inverted_on_background() } } else { self }
+    }
+
+    /// The rule as it acts on these cells: with no background for true states, and Wolfram's along a single row.
+    pub(crate) fn acting_rule(&self) -> Rule {
+        if self.departs_from_golly() {
+            return self.rule.without_background();
+        }
+        self.one_dimensional_rule().unwrap_or_else(|| self.rule.clone())
+    }
+
+    fn one_dimensional_rule(&self) -> Option<Rule> {
+        (self.topology.lengths()[1] == Some(1)).then(|| self.rule.along_one_row())?
+    }
+
+    /// Whether it has one of Wolfram's rules and a single row, along which that rule then runs.
+    pub fn is_one_dimensional(&self) -> bool {
+        self.one_dimensional_rule().is_some()
+    }
+
     /// This world in another space. The cells keep their positions.
     pub fn with_topology(mut self, topology: Topology) -> Self {
+        if topology.size().is_none() {
+            self = self.against_background();
+        }
         self.topology = topology;
         let states = std::mem::take(&mut self.states);
         self.with_states(states)
@@ -94,6 +178,9 @@ impl World {
     /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
     /// it; `None` if it does not fit.
     pub fn centred_in(self, topology: Topology) -> Option<Self> {
+        if self.has_true_states && topology.size().is_none() {
+            return self.against_background().centred_in(topology);
+        }
         let Some(bounds) = self.pattern().bounds() else { return Some(self.with_topology(topology)) };
         let offset = |board: Option<u64>, start: &Coord, length: &Count| {
             let Some(board) = board else { return Some(Coord::default()) };

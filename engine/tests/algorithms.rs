@@ -2,6 +2,8 @@
 
 mod plain;
 
+use std::num::NonZeroUsize;
+
 use lifeboard_engine::{
     Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe,
     Viewport, World, next_gen,
@@ -325,4 +327,15 @@ fn next_gen_takes_any_rectangle() {
         next_gen::<u8, _>(&[vec![1, 1], vec![1]]).unwrap_err().to_string(),
         "row 2 has 1 cells, but the first row has 2"
     );
+}
+
+#[test]
+#[should_panic = "a fault"]
+fn a_panic_in_one_thread_of_hashlife_stops_the_others() {
+    let soup = World::new(Pattern::random(Size::new(2048, 2048).unwrap(), 0.4, 1).unwrap());
+    let mut tuning = Tuning::default().with_threads(NonZeroUsize::new(2).unwrap());
+    tuning.algorithm = Some(Algorithm::HashLife);
+    let (mut universe, mut polls) =
+        (Universe::with_tuning(soup.with_rule("B34/S34".parse().unwrap()), tuning).unwrap(), 0..100);
+    universe.advance_while(1u64 << 40, |_| polls.next().expect("a fault") >= 0).unwrap();
 }

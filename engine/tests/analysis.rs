@@ -3,8 +3,8 @@
 mod plain;
 
 use lifeboard_engine::{
-    Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Size, Topology,
-    Transform, Tuning, Unknown, World, soup,
+    Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Size, States,
+    Topology, Transform, Tuning, Unknown, World, soup,
 };
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -32,7 +32,7 @@ fn up_to(limit: u64) -> Analysis {
 }
 
 fn identify(world: &World) -> Option<Object> {
-    up_to(2000).identify(world, |_| true).unwrap()
+    up_to(2000).identity_of(world).unwrap()
 }
 
 fn census(world: &World) -> Census {
@@ -102,14 +102,14 @@ proptest! {
 
     #[test]
     fn identify_agrees_with_brute_force(world in small_worlds(plain::dead_edges_or_torus())) {
-        let object = up_to(300).identify(&world, |_| true).unwrap();
+        let object = up_to(300).identity_of(&world).unwrap();
         let found = object.map(|object| (object.period(), object.displacement().0.abs() + object.displacement().1.abs()));
         prop_assert_eq!(found, plain_recurrence(&world, 300));
     }
 
     #[test]
     fn on_any_board_an_oscillator_has_the_period_of_its_cycle(world in small_worlds(plain::boards())) {
-        let object = up_to(300).identify(&world, |_| true).unwrap();
+        let object = up_to(300).identity_of(&world).unwrap();
         let period = plain::cycle(&world, 300).filter(|(first, _)| *first == 0).map(|(_, period)| period);
         match object {
             Some(ship) if ship.displacement() != (0, 0) => {
@@ -225,11 +225,14 @@ fn a_code_takes_only_the_orientations_that_the_rule_allows() {
     let code = |cells, rule: &str| {
         identify(&World::new(picture(cells)).with_rule(rule.parse().unwrap())).unwrap().apgcode().to_string()
     };
-    // Under W2, only a lone cell to the north-east gives birth, so that anything on a strip of one row is still.
+    // Under W2, only a lone cell to the north-east gives birth, so that anything in the last row of a strip is still.
     let on_strip = |cells| {
-        identify(&World::new(picture(cells)).with_rule("W2".parse().unwrap()).with_topology("P0,1".parse().unwrap()))
+        identify(&World::new(picture(cells)).with_rule("W2".parse().unwrap()).with_topology("P0,2".parse().unwrap()))
     };
-    assert_eq!(["OO.O", "O.OO"].map(|cells| on_strip(cells).unwrap().apgcode().to_string()), ["xs3_1101", "xs3_1011"]);
+    assert_eq!(
+        ["./OO.O", "./O.OO"].map(|cells| on_strip(cells).unwrap().apgcode().to_string()),
+        ["xs3_1101", "xs3_1011"]
+    );
     // Among hexagons these are one straight line in three directions, and the other diagonal is no line.
     let still = "B/S0123456H";
     assert_eq!(["OOO", "O/O/O", "O/.O/..O"].map(|cells| code(cells, still)), ["xs3_7"; 3]);
@@ -262,8 +265,7 @@ fn only_what_comes_back_within_the_limit_is_identified() {
         assert_eq!(identify(&World::new(picture(cells))), None, "{cells}");
     }
     let shuttle = World::new(decoded(CODES[5]));
-    let periods =
-        [0, 29, 30].map(|limit| up_to(limit).identify(&shuttle, |_| true).unwrap().map(|object| object.period()));
+    let periods = [0, 29, 30].map(|limit| up_to(limit).identity_of(&shuttle).unwrap().map(|object| object.period()));
     assert_eq!(periods, [None, None, Some(30)]);
 }
 
@@ -326,15 +328,24 @@ fn an_oscillator_may_swell_to_fill_its_board_and_no_board_is_growing() {
 #[test]
 fn the_reason_for_giving_up_is_the_true_one() {
     let reason = |cells, rule: &str| {
-        up_to(2000)
-            .classify(&World::new(picture(cells)).with_rule(rule.parse().unwrap()), |_| true)
-            .unwrap()
-            .unwrap_err()
+        up_to(2000).object(&World::new(picture(cells)).with_rule(rule.parse().unwrap()), |_| true).unwrap().unwrap_err()
     };
-    assert_eq!(reason("OO/O.", "Life"), Unknown::Transient);
-    assert_eq!(reason("......O/OO/.O...OOO", "Life"), Unknown::Transient);
+    assert!(matches!(reason("OO/O.", "Life"), Unknown::Transient(1..=2000)));
+    assert!(matches!(reason("......O/OO/.O...OOO", "Life"), Unknown::Transient(130..=2000)));
     assert_eq!(reason(GUN, "Life"), Unknown::Limit(2000));
     assert!(matches!(reason("OO./..O/O.O", "B2/S"), Unknown::Outgrew(100..2000)));
+}
+
+#[test]
+fn what_flies_into_a_boundary_does_not_get_away() {
+    let glider = World::new(picture(".O./..O/OOO")).with_rule("LifeHistory".parse().unwrap());
+    let census_with_boundary_at = |x, y| {
+        let boundary = States::uniform(&Pattern::from_cells([(x, y)]), 6);
+        let world = glider.clone().with_states(glider.states().combine(Combine::Or, &boundary));
+        up_to(6000).census(&world, |_| true).map(|census| summary(&census))
+    };
+    assert_eq!(census_with_boundary_at(-30, 30).unwrap(), "Settled 0, 1 glider");
+    assert!(matches!(census_with_boundary_at(30, 30), Err(Error::NoObjects(_))));
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod plain;
 
 use std::collections::BTreeSet;
 
-use lifeboard_engine::{Analysis, Combine, Growth, NamedPattern, Pattern, Point, Transform, Universe, World};
+use lifeboard_engine::{Analysis, Combine, Growth, Kind, NamedPattern, Pattern, Point, Transform, Universe, World};
 
 fn named(name: &str) -> Pattern {
     NamedPattern::find(name).unwrap().pattern()
@@ -26,15 +26,14 @@ fn codes_are_those_of_catagolue() {
         ("block-laying switch engine", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"),
         ("glider-producing switch engine", "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"),
     ] {
-        assert_eq!(growth(&World::new(named(name))).unwrap().apgcode.unwrap(), code);
+        assert_eq!(growth(&World::new(named(name))).unwrap().codes, [code]);
     }
 }
 
 #[test]
 fn place_phase_and_orientation_do_not_matter() {
     for name in ["Gosper gun", "space rake", "pufferfish"] {
-        let facts =
-            |world: &World| growth(world).map(|growth| (growth.to_string(), growth.apgcode, growth.output.len()));
+        let facts = |world: &World| growth(world).map(|growth| (growth.to_string(), growth.codes, growth.output.len()));
         let expected = facts(&World::new(named(name)));
         for (turn, age) in Transform::ALL.into_iter().zip((0u32..).step_by(37)) {
             let mut universe =
@@ -58,10 +57,36 @@ fn the_part_that_repeats_is_told_from_the_rest() {
     }
 }
 
+fn beside(name: &str, other: &Pattern, x: i64, y: i64) -> World {
+    World::new(named(name).combine(Combine::Or, &other.shift(&Point::new(x, y))))
+}
+
+#[test]
+fn a_code_is_that_of_one_growing_object() {
+    const NAME: &str = "block-laying switch engine";
+    let code = || growth(&World::new(named(NAME))).unwrap().codes.remove(0);
+    let among_ash = growth(&beside(NAME, &named("beacon"), -900, 900)).unwrap();
+    assert_eq!((among_ash.codes, among_ash.name), (vec![code()], None));
+    let pair = beside(NAME, &named(NAME).transform(Transform::Rotate180), 3000, -3000);
+    assert_eq!(growth(&pair).unwrap().codes, [code(), code()]);
+}
+
+#[test]
+fn a_gun_that_is_aimed_at_something_is_no_gun() {
+    let identify = |x, y| Analysis::default().identify(&beside("Gosper gun", &named("eater"), x, y), |_| true).unwrap();
+    // The stream passes the first eater by. It reaches the next within the limit, and the others beyond it.
+    let answers = [(20_014, 0), (1014, 1000), (30_014, 30_000), (3_000_014, 3_000_000)].map(|(x, y)| identify(x, y));
+    assert_eq!(
+        answers.each_ref().map(|answer| answer.kind()),
+        [Kind::Gun, Kind::Settles, Kind::Growing, Kind::Growing]
+    );
+    assert!(answers.iter().all(|answer| answer.name.is_none()));
+}
+
 #[test]
 fn figures_are_those_of_the_plain_life() {
     let analysis = Analysis::default();
-    for known in NamedPattern::famous().filter(|known| known.kind == "oscillator").step_by(5) {
+    for known in NamedPattern::famous().filter(|known| known.kind == Kind::Oscillator).step_by(5) {
         let world = World::new(known.pattern());
         let object = analysis.identity_of(&world).unwrap().unwrap();
         let measures = analysis.measure(&world, &object, |_| true).unwrap();

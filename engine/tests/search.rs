@@ -37,6 +37,13 @@ fn a_soup_has_the_symmetries_that_a_rule_must_keep() {
 }
 
 #[test]
+#[should_panic = "a fault"]
+fn a_panic_ends_a_search_and_is_no_hang() {
+    let tuning = Tuning::default().with_threads(NonZeroUsize::new(2).unwrap());
+    Haul::new(Search::new("k", u64::MAX)).run(1, &tuning, |_| panic!("a fault")).unwrap();
+}
+
+#[test]
 fn the_longest_are_those_of_a_census_of_each_soup() {
     for name in ["C1", "D4_x1", "2x128"] {
         let (symmetry, mut search) = (SoupSymmetry::named(name).unwrap(), Search::new("k_long", 70).with_limit(3000));

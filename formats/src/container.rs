@@ -1,6 +1,7 @@
 //! Takes off gzip and zip. Both are known by their content, and nothing is unpacked to disk.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
 use flate2::bufread::GzDecoder;
 use zip::ZipArchive;
@@ -77,15 +78,32 @@ pub(crate) fn gunzipped<'a>(source: impl Read + 'a) -> Result<Box<dyn BufRead + 
     Ok(peekable(metered(Gunzip(Some(GzDecoder::new(source)))))?)
 }
 
+pub(crate) fn is_zip(start: &[u8]) -> bool {
+    start.starts_with(b"PK\x03\x04")
+}
+
+fn zip_too_large() -> Error {
+    Error::too_large("the zip is over the limit of 1 GiB")
+}
+
+/// Refuses a zip whose size is known to be over the limit, before any memory is spent on it.
+pub(crate) fn check_size(file: &mut File) -> Result<(), Error> {
+    if file.metadata()?.len() <= limits::ZIP {
+        return Ok(());
+    }
+    let mut start = [0; 4];
+    file.read_exact(&mut start)?;
+    if is_zip(&start) { Err(zip_too_large()) } else { Ok(file.rewind()?) }
+}
+
 pub(crate) fn open<'a>(source: impl Read + 'a) -> Result<Container<'a>, Error> {
     let mut source = gunzipped(source)?;
-    if !source.fill_buf()?.starts_with(b"PK\x03\x04") {
+    if !is_zip(source.fill_buf()?) {
         return Ok(Container::Single(source));
     }
     // A zip's directory is at its end, and a pipe cannot go back.
     let mut bytes = Vec::new();
-    let refusal = || Error::too_large("the zip is over the limit of 1 GiB");
-    Metered { inner: source, left: limits::ZIP, refusal }.read_to_end(&mut bytes)?;
+    Metered { inner: source, left: limits::ZIP, refusal: zip_too_large }.read_to_end(&mut bytes)?;
     Ok(Container::Zip(bytes))
 }
 
@@ -101,7 +119,7 @@ impl<'a> Zip<'a> {
         ZipArchive::new(Cursor::new(bytes)).map(Self).map_err(unreadable)
     }
 
-    fn name(&self, index: usize) -> String {
+    pub(crate) fn name(&self, index: usize) -> String {
         self.0.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned()
     }
 

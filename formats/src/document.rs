@@ -1,14 +1,15 @@
 //! What a pattern file holds.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use lifeboard_engine::World;
 
+use crate::pattern::Form;
 use crate::{Format, Warning};
 
 /// A world, with what people have written about it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub struct Document {
     /// The cells, rule, topology and generation.
     pub world: World,
@@ -21,7 +22,18 @@ pub struct Document {
     /// Whether RLE and macrocell get the [definition](lifeboard_engine::Rule::definition) of its rule too. It is set
     /// if that was in the pattern's own file or zip.
     pub embeds_rule: bool,
+    /// How the table that it came from was laid out. [`Output`](crate::Output) writes it in the same way.
+    pub(crate) form: Option<Arc<Form>>,
 }
+
+/// The form of a table is no part of what it says.
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.world, self.notes(), self.embeds_rule) == (&other.world, other.notes(), other.embeds_rule)
+    }
+}
+
+impl Eq for Document {}
 
 impl Document {
     /// A document with no name, author or comments.
@@ -29,9 +41,32 @@ impl Document {
         Self { world, ..Self::default() }
     }
 
-    /// A document with the same name, author and comments, and another world.
+    /// A document with the same name, author, comments and form, and another world.
     pub fn with_world(&self, world: World) -> Self {
         Self { world, ..self.clone() }
+    }
+
+    /// The same with the marks, separators and heading of the table that `other` came from, or with none if it is no table.
+    pub fn with_form_of(self, other: &Document) -> Self {
+        Self { form: other.form.clone(), ..self }
+    }
+
+    /// The same without the form of any table.
+    pub(crate) fn plain(&self) -> Self {
+        Self { form: None, ..self.clone() }
+    }
+
+    pub(crate) fn notes(&self) -> (&Option<String>, &Option<String>, &[String]) {
+        (&self.name, &self.author, &self.comments)
+    }
+
+    pub(crate) fn has_notes(&self) -> bool {
+        self.notes() != Self::default().notes()
+    }
+
+    /// The form in which this format writes it, unless that is the plain one.
+    pub(crate) fn form_in(&self, format: Format) -> Option<&Form> {
+        self.form.as_deref().filter(|form| form.format == format)
     }
 }
 
@@ -41,21 +76,12 @@ impl Document {
 pub struct Loaded {
     /// What it holds.
     pub document: Document,
-    /// The format it was in.
+    /// The format it was in, or the nearest one that we write.
     pub format: Format,
-    /// Whether it was in a form that we read and do not write, such as a zip or MCell. `format` is then the nearest one,
-    /// and saving in it under the same name would leave a file that is not what its name says.
-    pub foreign: bool,
+    /// Where it was, if it came from a file.
+    pub path: Option<PathBuf>,
+    /// What else the file has that is no part of a pattern, such as "the rest of the zip".
+    pub omitted: Vec<&'static str>,
     /// What was lost or guessed.
     pub warnings: Vec<Warning>,
-}
-
-impl Loaded {
-    /// The format in which to save it under a name: its own, except that a grid is CSV, JSON or PBM if the name says so.
-    pub fn format_for(&self, path: impl AsRef<Path>) -> Format {
-        match (self.format, Format::from_path(path)) {
-            (Format::Grid, Some(named @ (Format::Csv | Format::Json | Format::Pbm))) => named,
-            _ => self.format,
-        }
-    }
 }

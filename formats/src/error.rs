@@ -41,6 +41,12 @@ pub enum Remedy {
     SupplyRule,
     /// It has more states than its rule, which [`ReadOptions::rule`](crate::ReadOptions::rule) replaces.
     ChooseRule,
+    /// Its marks are unknown or in doubt, and [`ReadOptions::marks`](crate::ReadOptions::marks) gives them.
+    GiveMarks,
+    /// It is a picture, whose dead colour [`ReadOptions::background`](crate::ReadOptions::background) gives.
+    GiveBackground,
+    /// Saving would lose a part of the file that it replaces, which the user may accept.
+    Force,
 }
 
 /// Why a file could not be read or written. Its message names the file, line and column where they are known, and holds
@@ -207,6 +213,12 @@ pub enum WarningKind {
     Truncated,
     /// Some text was passed over.
     TextSkipped,
+    /// Some text was taken for a table's heading or surroundings, which only its own form keeps.
+    Heading,
+    /// Some bytes of the notes are not text.
+    Undecodable,
+    /// A rule file has a fault that Golly passes over too.
+    RuleSlip,
     /// States, such as the marks of LifeHistory, were reduced to dead and alive.
     StatesLost,
     /// Live cells lay outside the board, or in a script.
@@ -223,8 +235,6 @@ pub enum WarningKind {
     Ambiguous,
     /// Golly would misread the file.
     BeyondGolly,
-    /// The format cannot hold the generation, which is odd under a rule whose background alternates.
-    GenerationLost,
 }
 
 /// Something that was lost or guessed while the work still succeeded.

@@ -27,11 +27,11 @@ pub enum Format {
     Macrocell,
     /// Catagolue's code for a still life, oscillator or spaceship.
     Apgcode,
-    /// Rows of states between commas: a board with dead edges. It reads back as a [`Format::Grid`].
+    /// Rows of states between commas: a board with dead edges.
     Csv,
-    /// A list of rows, each a list of states. It reads back as a [`Format::Grid`].
+    /// A list of rows, each a list of states.
     Json,
-    /// Netpbm's plain bitmap. It reads back as a [`Format::Grid`].
+    /// Netpbm's plain bitmap.
     Pbm,
     /// NumPy's array of `uint8`, by rows and columns: a board with dead edges.
     Npy,
@@ -85,6 +85,11 @@ impl Format {
     /// Whether it lists every cell of a rectangle, the dead ones too, and says nothing of where that lies.
     pub fn is_rectangle(self) -> bool {
         !matches!(self, Self::Rle | Self::Life105 | Self::Life106 | Self::Macrocell | Self::Apgcode)
+    }
+
+    /// Whether it is a board with dead edges, and holds the cells that are really alive even under B0.
+    pub fn is_table(self) -> bool {
+        self.is_rectangle() && self != Self::Cells
     }
 
     /// The format that a file name asks for. A final `.gz` is passed over. Reading goes by content and not by this.

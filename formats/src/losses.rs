@@ -1,6 +1,6 @@
 //! The one list of what each format can hold, and the warnings that follow from it.
 
-use lifeboard_engine::{Topology, World};
+use lifeboard_engine::{Rect, Size, Topology, World};
 
 use crate::{Document, Format, Warning, WarningKind};
 
@@ -19,8 +19,8 @@ struct Holds {
     /// The definition of a rule that has one.
     rule_file: bool,
     surfaces: Surfaces,
-    /// What it writes reads back at a generation of the same parity, or means the same at generation 0.
-    parity: bool,
+    /// Where a pattern of the plane lies.
+    position: bool,
     /// The cells as they are, and not only the object that they are a phase of.
     cells: bool,
     /// States above 1.
@@ -34,7 +34,7 @@ impl Format {
             rule: true,
             rule_file: true,
             surfaces: Surfaces::Any,
-            parity: true,
+            position: true,
             cells: true,
             states: true,
         };
@@ -43,73 +43,79 @@ impl Format {
             rule: false,
             rule_file: false,
             surfaces: Surfaces::Plane,
-            parity: false,
+            position: false,
             cells: true,
             states: false,
         };
         match self {
             Self::Rle | Self::Macrocell => all,
             Self::Life105 => Holds { rule_file: false, surfaces: Surfaces::Plane, states: false, ..all },
-            Self::Cells => Holds { rule: false, rule_file: false, surfaces: Surfaces::Plane, states: false, ..all },
-            Self::Life106 => only_cells,
+            Self::Cells => Holds { notes: true, ..only_cells },
+            Self::Life106 => Holds { position: true, ..only_cells },
             Self::Grid | Self::Csv | Self::Json | Self::Npy => {
                 Holds { surfaces: Surfaces::DeadEdges, states: true, ..only_cells }
             }
             Self::Board | Self::Pbm => Holds { surfaces: Surfaces::DeadEdges, ..only_cells },
-            Self::Apgcode => Holds { parity: true, cells: false, states: true, ..only_cells },
+            Self::Apgcode => Holds { cells: false, states: true, ..only_cells },
         }
     }
 
-    pub(crate) fn loses_states(self, world: &World) -> bool {
-        !self.holds().states && world.states().planes().len() > 1
+    pub(crate) fn holds_states(self) -> bool {
+        self.holds().states
     }
 
-    /// What writing this world would lose that changes how it evolves.
-    pub fn losses(self, world: &World) -> Vec<Warning> {
-        let (holds, topology) = (self.holds(), world.topology());
+    pub(crate) fn holds_position(self) -> bool {
+        self.holds().position
+    }
+
+    /// The world as this format holds it. Under B0 a table has the cells that are really alive, within the bounds if there
+    /// is no board, and any other format those that differ from the background.
+    pub fn view(self, world: &World) -> World {
+        if !self.is_table() {
+            return world.clone().against_background();
+        }
+        let bounds = world.extent().filter(|_| world.background() && world.topology().size().is_none());
+        let board = bounds.and_then(|bounds| Some((Size::of(&bounds).ok()?, bounds)));
+        let Some((size, Rect { corner, .. })) = board else { return world.clone().with_true_states() };
+        let cells = world.states().shift(&-&corner);
+        world.clone().with_topology(Topology::Bounded(size)).with_states(cells).with_true_states()
+    }
+
+    /// What of a document this format would lose.
+    pub fn losses(self, document: &Document) -> Vec<Warning> {
+        self.losses_in_form(&document.plain())
+    }
+
+    /// The same if a table keeps its form, which may hold its comments.
+    pub(crate) fn losses_in_form(self, document: &Document) -> Vec<Warning> {
+        let (holds, world) = (self.holds(), &document.world);
+        let (rule, topology, has_states) = (world.rule(), world.topology(), world.states().planes().len() > 1);
         let mut warnings = Vec::new();
-        if !holds.rule && !world.rule().is_life() {
-            let has_states = holds.states && world.states().planes().len() > 1;
+        let mut warn = |kind, loss: String| warnings.push(Warning::new(kind, format!("the {self} format {loss}")));
+        if !holds.rule && !rule.is_life() {
+            let is_unreadable = holds.states && has_states;
             let result =
-                if has_states { "without which its states cannot be read back" } else { "and reads back as B3/S23" };
-            let message = format!("the {self} format cannot hold the rule {}, {result}", world.rule());
-            warnings.push(Warning::new(WarningKind::RuleLost, message));
-        } else if !holds.rule_file && world.rule().definition().is_some() {
-            let message = format!("the {self} format holds only the name of {}, and needs its rule file", world.rule());
-            warnings.push(Warning::new(WarningKind::RuleLost, message));
+                if is_unreadable { "without which its states cannot be read back" } else { "and reads back as B3/S23" };
+            warn(WarningKind::RuleLost, format!("cannot hold the rule {rule}, {result}"));
+        } else if !holds.rule_file && rule.definition().is_some() {
+            warn(WarningKind::RuleLost, format!("holds only the name of {rule}, and needs its rule file"));
         }
-        if self.loses_states(world) {
-            let message = format!("the {self} format holds two states, so the others of {} are lost", world.rule());
-            warnings.push(Warning::new(WarningKind::StatesLost, message));
-        }
-        if !holds.parity && world.rule().background(world.generation()) != world.rule().background(&0u8.into()) {
-            let message = format!(
-                "the {self} format cannot hold the generation, and under {} these cells mean something else in an even one",
-                world.rule()
-            );
-            warnings.push(Warning::new(WarningKind::GenerationLost, message));
+        if !holds.states && has_states {
+            warn(WarningKind::StatesLost, format!("holds two states, so the others of {rule} are lost"));
         }
         let becomes = match holds.surfaces {
-            Surfaces::Plane if topology != Topology::Plane => "a pattern of the unbounded plane",
-            Surfaces::DeadEdges if !matches!(topology, Topology::Bounded(_)) => "a board with dead edges",
-            _ => return warnings,
+            Surfaces::Plane if topology != Topology::Plane => Some("a pattern of the unbounded plane"),
+            Surfaces::DeadEdges if !matches!(topology, Topology::Bounded(_)) => Some("a board with dead edges"),
+            _ => None,
         };
-        let message = format!("the {self} format cannot hold the {topology}, and reads back as {becomes}");
-        warnings.push(Warning::new(WarningKind::TopologyLost, message));
-        warnings
-    }
-
-    /// As [`Format::losses`], and what else of a document would be lost that the user may have meant to keep.
-    pub fn all_losses(self, document: &Document) -> Vec<Warning> {
-        let holds = self.holds();
-        let mut warnings = self.losses(&document.world);
-        if !holds.notes && (document.name.is_some() || document.author.is_some() || !document.comments.is_empty()) {
-            let message = format!("the {self} format cannot hold the name, author and comments");
-            warnings.push(Warning::new(WarningKind::NotesLost, message));
+        if let Some(becomes) = becomes {
+            warn(WarningKind::TopologyLost, format!("cannot hold the {topology}, and reads back as {becomes}"));
+        }
+        if document.has_notes() && !holds.notes && !document.form_in(self).is_some_and(|form| form.holds_notes()) {
+            warn(WarningKind::NotesLost, "cannot hold the name, author and comments".into());
         }
         if !holds.cells {
-            let message = format!("the {self} format holds the object, and not its place, phase or orientation");
-            warnings.push(Warning::new(WarningKind::PhaseLost, message));
+            warn(WarningKind::PhaseLost, "holds the object, and not its place, phase or orientation".into());
         }
         warnings
     }

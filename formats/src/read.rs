@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::rule_file::RuleFinder;
-use crate::{Error, Loaded, ReadOptions, RuleSpec, pattern, store};
+use crate::{Error, Loaded, ReadOptions, RuleSpec, container, pattern, store};
 
 /// Reads a pattern in any format, packed with gzip or zip or not.
 pub fn read(source: impl Read) -> Result<Loaded, Error> {
@@ -26,13 +26,17 @@ impl ReadOptions {
     /// As [`load`], with these options.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Error> {
         let path = path.as_ref();
-        let loaded = File::open(path).map_err(Error::from).and_then(|file| self.read_beside(file, path.parent()));
-        loaded.map_err(|error| error.in_file(path))
+        let load = || {
+            let mut file = File::open(path)?;
+            container::check_size(&mut file)?;
+            self.read_beside(file, path.parent())
+        };
+        Ok(Loaded { path: Some(path.into()), ..load().map_err(|error| error.in_file(path))? })
     }
 
     /// The rule of a name or a notation, with any suffix for a board, as for a pattern that has no file.
     pub fn find_rule(&self, text: &str) -> Result<RuleSpec, Error> {
-        RuleSpec::parse_with(text, |name| Ok(RuleFinder::new(None, &self.rule_folders).find(name)?.0))
+        RuleSpec::parse_with(text, |name| Ok(RuleFinder::new(None, &self.rule_folders).find(name)?.rule))
     }
 
     fn read_beside(&self, source: impl Read, folder: Option<&Path>) -> Result<Loaded, Error> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lifeboard_engine::Rule;
 
-use crate::Format;
+use crate::{Color, Format};
 
 /// Ways to overrule what a file says.
 ///
@@ -30,8 +30,11 @@ pub struct ReadOptions {
     /// After these come the folders in `LIFEBOARD_RULES`, `Rules` in the user's data folder, the names that are built
     /// in, and the `Rules` of an installed Golly.
     pub rule_folders: Vec<PathBuf>,
-    /// Keeps the states of History, Super and Investigator, even where the live cells evolve alike without them.
-    pub keep_states: bool,
+    /// The character of each state from 0, for a picture or a table whose marks we do not know. With a space for state
+    /// 0 it lies on the plane.
+    pub marks: Option<String>,
+    /// The colour of the dead cells in a PNG, GIF, BMP or Netpbm picture. All others are alive.
+    pub background: Option<Color>,
     /// Reads the entry of a zip that has this path, or this file name.
     pub entry: Option<String>,
 }
@@ -50,10 +53,5 @@ impl ReadOptions {
     /// Sets [`ReadOptions::slot`].
     pub fn with_slot(self, slot: char) -> Self {
         Self { slot: Some(slot), ..self }
-    }
-
-    /// Sets [`ReadOptions::keep_states`].
-    pub fn with_keep_states(self, keep_states: bool) -> Self {
-        Self { keep_states, ..self }
     }
 }

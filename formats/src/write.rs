@@ -2,29 +2,23 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Rect, Size, States};
+use lifeboard_engine::{Rect, Size, World};
 
 use crate::{Document, Error, Format, Warning, pattern};
 
-/// Writes a pattern, and returns what the format could not hold.
+/// Writes a pattern in a format's plain form, and returns what the format could not hold.
 ///
 /// A pattern of the plane that is written as a grid or a board becomes a board the size of its bounds.
 pub fn write(document: &Document, format: Format, out: impl Write) -> Result<Vec<Warning>, Error> {
-    pattern::write(document, format, false, out)
+    pattern::write(&document.plain(), format, false, out)
 }
 
-/// As [`write()`], under a comment that gives the generation. One such frame reads back as a pattern; several in one
-/// file are refused. JSON and NumPy have no comments, and a frame of JSON takes one line.
-pub fn write_frame(document: &Document, format: Format, out: impl Write) -> Result<Vec<Warning>, Error> {
-    pattern::write(document, format, true, out)
-}
-
-/// Writes one NumPy array of frames, rows and columns. `next` is asked for each frame's cells, of which those in `window`
-/// are written.
+/// Writes one NumPy array of frames, rows and columns. `next` is asked for each frame, whose cells in `window` are
+/// written.
 pub fn write_array(
     frames: u64,
     window: &Rect,
-    next: impl FnMut() -> Result<States, Error>,
+    next: impl FnMut() -> Result<World, Error>,
     out: impl Write,
 ) -> Result<(), Error> {
     pattern::write_array(frames, window, next, out)

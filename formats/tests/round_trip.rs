@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use lifeboard_engine::{Combine, Count, Pattern, Point, Rule, Size, States, Topology, Universe, World};
-use lifeboard_formats::{Document, Format, ReadOptions, read, write, write_frame};
+use lifeboard_formats::{Document, Format, Output, ReadOptions, WarningKind, Wishes, read, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -12,13 +12,8 @@ use proptest::test_runner::RngSeed;
 const FORMATS: [Format; 7] =
     [Format::Grid, Format::Board, Format::Rle, Format::Cells, Format::Life105, Format::Life106, Format::Macrocell];
 
-/// Those that hold only a board, and how each counts when it is read.
-const ARRAYS: [(Format, Format); 4] = [
-    (Format::Csv, Format::Grid),
-    (Format::Json, Format::Grid),
-    (Format::Pbm, Format::Grid),
-    (Format::Npy, Format::Npy),
-];
+/// Those that hold only a board.
+const ARRAYS: [Format; 4] = [Format::Csv, Format::Json, Format::Pbm, Format::Npy];
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
 fn seeded() -> ProptestConfig {
@@ -127,7 +122,7 @@ fn written(document: &Document, format: Format) -> Vec<u8> {
 
 /// What is left of a document in a format.
 fn remains(document: &Document, format: Format) -> Document {
-    let world = &document.world;
+    let world = &format.view(&document.world);
     let frame = world.topology().size().map(Size::rect).or(world.pattern().bounds());
     let framed = world.pattern().shift(&-&frame.clone().unwrap_or_default().corner);
     let size = frame.map_or(Size::new(1, 1), |frame| Size::of(&frame)).unwrap();
@@ -198,7 +193,7 @@ fn damage(text: &mut Vec<u8>, (place, kind, insert, byte): &Damage) {
 /// A damaged text is refused with a message that can be shown, or is a world that can be written.
 fn read_damaged(options: &ReadOptions, text: &[u8]) -> Option<World> {
     let loaded = options.read(text).inspect_err(|error| assert!(!error.to_string().contains(char::is_control))).ok()?;
-    let again = ReadOptions::default().with_keep_states(true).read(&written(&loaded.document, Format::Macrocell)[..]);
+    let again = read(&written(&loaded.document, Format::Macrocell)[..]);
     assert_eq!(summary(&again.unwrap().document.world), summary(&loaded.document.world));
     Some(loaded.document.world)
 }
@@ -254,18 +249,20 @@ proptest! {
     fn documents_survive(document in documents()) {
         for format in FORMATS {
             let loaded = read(&written(&document, format)[..]).unwrap();
-            prop_assert_eq!((loaded.format, loaded.warnings, loaded.foreign), (format, vec![], false));
+            prop_assert_eq!((loaded.format, loaded.warnings, loaded.omitted), (format, vec![], vec![]));
             let kept = (loaded.document.world.rule(), loaded.document.world.topology()) == (document.world.rule(), document.world.topology());
-            prop_assert_eq!(format.losses(&document.world).is_empty(), kept);
+            prop_assert_eq!(format.losses(&document).iter().all(|loss| loss.kind() == WarningKind::NotesLost), kept);
             prop_assert_eq!(loaded.document, remains(&document, format), "{}", format);
         }
     }
 
     #[test]
     fn arrays_survive(document in documents()) {
-        for (format, read_as) in ARRAYS {
+        for format in ARRAYS {
             let loaded = read(&written(&document, format)[..]).unwrap();
-            prop_assert_eq!((loaded.format, loaded.warnings), (read_as, vec![]), "{}", format);
+            // A table of one column has no comma.
+            let is_bare = format == Format::Csv && loaded.document.world.topology().lengths()[0] == Some(1);
+            prop_assert_eq!((loaded.format, loaded.warnings), (if is_bare { Format::Grid } else { format }, vec![]));
             prop_assert_eq!(loaded.document, remains(&document, Format::Grid), "{}", format);
         }
     }
@@ -282,10 +279,11 @@ proptest! {
     fn one_frame_reads_back_and_two_do_not(document in documents()) {
         for format in FORMATS {
             let mut text = Vec::new();
-            write_frame(&document, format, &mut text).unwrap();
+            let output = Output::new(format, Wishes::default());
+            output.write(&document, true, &mut text).unwrap();
             prop_assert_eq!(read(&text[..]).unwrap().document.world, remains(&document, format).world.with_generation(document.world.generation().clone()));
             let later = document.world.clone().with_generation(document.world.generation() + &Count::from(1u8));
-            write_frame(&document.with_world(later), format, &mut text).unwrap();
+            output.write(&document.with_world(later), true, &mut text).unwrap();
             prop_assert!(read(&text[..]).unwrap_err().to_string().contains("second pattern"), "{}", format);
         }
     }
@@ -301,7 +299,7 @@ proptest! {
 
     #[test]
     fn damage_is_an_error_or_another_pattern(document in documents(), damages in prop::collection::vec(any::<Damage>(), 8..40)) {
-        let texts = FORMATS.into_iter().chain(ARRAYS.map(|(format, _)| format)).map(|format| (format, written(&document, format)));
+        let texts = FORMATS.into_iter().chain(ARRAYS).map(|format| (format, written(&document, format)));
         for (format, mut text) in texts.chain(FOREIGN.iter().zip(Format::ALL.iter().rev().cycle()).map(|(text, &format)| (format, text.to_vec()))) {
             text.truncate(600);
             for next in &damages {
@@ -319,14 +317,14 @@ proptest! {
         let is_thin = document.world.topology().lengths().contains(&Some(1));
         prop_assume!(!(is_thin && document.world.rule().to_string().contains(',')));
         for format in [Format::Rle, Format::Macrocell] {
-            let loaded = ReadOptions::default().with_keep_states(true).read(&written(&document, format)[..]).unwrap();
+            let loaded = read(&written(&document, format)[..]).unwrap();
             prop_assert_eq!((&loaded.document, loaded.warnings), (&document, vec![]), "{}", format);
         }
     }
 
     #[test]
     fn damaged_rules_and_states_are_refused_or_run(rounds in prop::collection::vec(prop::collection::vec(any::<Damage>(), 1..4), 10)) {
-        let options = ReadOptions::default().with_keep_states(true);
+        let options = ReadOptions::default();
         for whole in files_with_states() {
             prop_assert!(read_damaged(&options, &whole).is_some());
             for damages in &rounds {

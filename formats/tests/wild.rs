@@ -13,6 +13,16 @@ fn load(text: impl AsRef<[u8]>) -> Loaded {
     read(text).unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(text)))
 }
 
+fn options(rule: &str) -> ReadOptions {
+    ReadOptions::default().with_rule(rule.parse().unwrap())
+}
+
+fn load_marked(text: &str, marks: &str, rule: &str) -> Loaded {
+    let mut options = options(rule);
+    options.marks = Some(marks.into());
+    options.read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
 fn written(document: &Document, format: Format) -> String {
     let mut text = Vec::new();
     write(document, format, &mut text).unwrap();
@@ -93,6 +103,16 @@ fn wrapping_comes_off_and_a_guess_is_named() {
         (format!("~~~\n{GRID}~~~\n"), 0),
         (format!("{}{GRID}", ",,\n".repeat(100_000)), 0),
         (format!("[glider]\n{GRID}"), 1),
+        (drawn("0", "255", " "), 0),
+        (format!("3 4\n{}", drawn("0.0e+00", "2.55e+02", ",")), 0),
+        (drawn("", "1", ","), 0),
+        (drawn("", "1", "\t"), 0),
+        (format!("My board,,,\n{}", drawn("", "x", ";")), 1),
+        ("\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",0,0,0,0\n\"2\",1,1,1,0\n\"c\",0,0,0,1\n".into(), 2),
+        ("\"a\" \"b\" \"c\" \"d\"\n\"1\" 0 0 0 0\n\"2\" 1 1 1 0\n\"3\" 0 0 0 1\n".into(), 2),
+        (format!("\"V1\",\"V2\",\"V3\",\"V4\"\n{}", drawn("0", "1", ",")), 1),
+        (",a,b,c,d\n0,0,0,0,0\n1,1,1,1,0\n2,0,0,0,1\n".into(), 2),
+        ("P2 4 3 9 0 0 0 0 9 9 5 0 0 0 0 1\n".into(), 0),
         ("P1\n# mine\n4 3\n00001\n110 0001\n".into(), 0),
     ] {
         check_board(text, warnings);
@@ -147,17 +167,96 @@ fn a_glider_is_a_glider() {
 }
 
 #[test]
-fn blanks_are_dead_cells_unless_they_could_be_the_dialogues() {
+fn blanks_are_dead_cells_unless_they_could_part_a_full_board() {
     let beehive = load(" ** \n*  *\n ** \n");
     assert_eq!(written(&beehive.document, Format::Cells), "!\n.OO.\nO..O\n.OO.\n");
     assert_eq!(written(&load("*  *\n\n*  *\n").document, Format::Cells), "!\nO..O\n....\nO..O\n");
-    let full = load("* *\n* *\n");
-    assert_eq!(
-        (written(&full.document, Format::Grid), full.warnings[0].kind()),
-        ("11\n11\n".into(), WarningKind::Ambiguous)
-    );
+    for text in ["* *\n* *\n", "# # #\n"] {
+        assert_eq!(read(text.as_bytes()).unwrap_err().remedy(), Some(Remedy::GiveMarks), "{text}");
+    }
+    assert_eq!(written(&load_marked("* *\n* *\n", ".*", "Life").document, Format::Grid), "11\n11\n");
+    assert_eq!(written(&load_marked("* *\n* *\n", " *", "Life").document, Format::Grid), "101\n101\n");
     assert_eq!(load("1 1\n1 1\n").warnings, []);
     assert_eq!(written(&load("##\n##\n").document, Format::Grid), "11\n11\n");
+}
+
+#[test]
+fn a_table_of_states_drops_no_row() {
+    let read = |text: &str| options("WireWorld").read(text.as_bytes());
+    for (text, cause) in [
+        ("0,3,3\n#N/A,0,3\n0,1,3\n", "line 2, column 1: \"#N/A\" is not a state from 0 to 3"),
+        ("#N/A 0 3\n0 1 3\n", "line 1, column 1: \"#N/A\""),
+        ("0,NaN,3,2\n0,3,3,0\n", "line 1, column 3: \"NaN\""),
+        ("nan nan nan 2\n0 3 3 0\n", "line 1, column 1: \"nan\""),
+        ("0,255\n0,3\n", "line 1, column 3: \"255\""),
+    ] {
+        let message = read(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text:?}: {message}");
+    }
+    let counting = read("0,1,2,3\n0,3,3,0\n").unwrap();
+    assert_eq!(written(&counting.document, Format::Grid), "0123\n0330\n");
+    assert_eq!(counting.warnings[0].kind(), WarningKind::Ambiguous);
+    assert_eq!(written(&read(",3,\n2,,1\n").unwrap().document, Format::Grid), "030\n201\n");
+}
+
+#[test]
+fn other_letters_need_their_marks() {
+    for text in [" ..\nt  .....\n H.\n", "tH\n....\n....\n", "ab\nba\n"] {
+        assert_eq!(options("WireWorld").read(text.as_bytes()).unwrap_err().remedy(), Some(Remedy::GiveMarks), "{text}");
+    }
+    for (text, marks) in [
+        (" ..\nt  .\n H.\n", " Ht."),
+        ("# mine\n3 4\n_ww_\nt__w\n_Hw_\n", "_Htw"),
+        ("#!!#\n?##!\n#@!#\n", "#@?!"),
+        ("[[e,w,w,e], [t,e,e,w], [e,h,w,e]]", "ehtw"),
+        ("3 0 0 3\n1 3 3 0\n3 2 0 3\n", "3210"),
+    ] {
+        assert_eq!(written(&load_marked(text, marks, "WireWorld").document, Format::Grid), "0330\n2003\n0130\n");
+    }
+    for (marks, cause) in [("abc", "for 3 states"), ("aa", "twice"), ("a", "each state"), ("a,", "parts cells")] {
+        let mut options = ReadOptions::default();
+        options.marks = Some(marks.into());
+        let message = options.read(&b"aa\n"[..]).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+fn encoded(pixel: impl Fn(bool) -> [u8; 4], format: image::ImageFormat) -> Vec<u8> {
+    let picture = image::RgbaImage::from_fn(4, 3, |x, y| pixel(GRID.as_bytes()[(5 * y + x) as usize] == b'1').into());
+    let mut file = Cursor::new(Vec::new());
+    picture.write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_picture_is_a_board_if_its_background_is_clear() {
+    use image::ImageFormat::{Bmp, Gif, Png};
+    let (black, white, clear) = ([0, 0, 0, 255], [255; 4], [0; 4]);
+    for format in [Png, Gif, Bmp] {
+        for colors in [[black, white], [white, black], [clear, black]] {
+            check_board(encoded(|alive| colors[usize::from(alive)], format), 0);
+        }
+    }
+    let shade = std::cell::Cell::new(0);
+    let shaded = encoded(|alive| if alive { [shade.replace(shade.get() + 9), 0, 0, 255] } else { white }, Png);
+    assert_eq!(read(&shaded[..]).unwrap_err().remedy(), Some(Remedy::GiveBackground));
+    let mut options = ReadOptions::default();
+    options.background = Some("white".parse().unwrap());
+    assert_eq!(written(&options.read(&shaded[..]).unwrap().document, Format::Grid), GRID);
+    assert!(read(&shaded[..shaded.len() - 20]).unwrap_err().to_string().contains("cut off"));
+}
+
+#[test]
+fn comments_past_the_limit_are_refused_as_that() {
+    let text = format!("#C {}\n", "a".repeat(1000)).repeat(66_000) + RLE;
+    assert!(read(text.as_bytes()).unwrap_err().to_string().contains("the comments are over the limit"));
+}
+
+#[test]
+fn bytes_that_are_no_text_change_no_cell() {
+    let loaded = load([b"#O Ren\xe9e\n", RLE.as_bytes()].concat());
+    assert_eq!((loaded.document.world, loaded.warnings[0].kind()), (glider(), WarningKind::Undecodable));
+    assert!(read(&b"01\xe90\n0110\n"[..]).unwrap_err().to_string().contains("not UTF-8"));
 }
 
 #[test]
@@ -193,7 +292,7 @@ fn a_refusal_gives_the_true_cause() {
     for (text, cause) in [
         ("0,0,0\n#N/A,1,1\n0,0,0\n", "line 2, column 1: \"#N/A\" is not 0 or 1"),
         ("#DIV/0!\t1\n0\t0\n", "line 1, column 1: \"#DIV/0!\" is not 0 or 1"),
-        ("0 1 0\n#N/A 1 1\n", "line 2, column 1: found \"#\""),
+        ("0 1 0\n#N/A 1 1\n", "line 2, column 1: \"#N/A\" is not 0 or 1"),
         ("TRUE,TRUX,FALSE\nTRUE,TRUE,FALSE\n", "line 1, column 6"),
         ("0100\n#100\n", "line 2, column 1: found \"#\""),
         (".O..\n###.\n", "line 2, column 1: found \"#\""),
@@ -203,7 +302,14 @@ fn a_refusal_gives_the_true_cause() {
         ("#####\n#.O.#\n#..O#\n#####\n", "line 2, column 3"),
         ("#####\n# * #\n#  *#\n#####\n", "line 2, column 3"),
         ("-----\n #\n  #\n###\n-----\n", "line 2: this row has 1 cells"),
-        ("\t1\n\t\t1\n1\t1\t1\n", "write 0 for a dead cell"),
+        ("0\t1\n\t\t1\n1\t1\t1\n", "write 0 for a dead cell"),
+        ("\t1\n\n1\t1\t1\n", "a blank line may be a row or not"),
+        ("0,1\n255,0\n", "line 2, column 1: \"255\" is not 0 or 1"),
+        ("id,delta,start_0,start_1,start_2,start_3\n50000,1,0,1,0,0\n", "flattened"),
+        ("local g = golly()\ng.new('')\n", "a script"),
+        ("3D version=1 size=30\nx=1 y=1 z=1 rule=3D5..7/6\no!\n", "three dimensions"),
+        ("@RULE Mine\n@TABLE\n", "a rule file"),
+        ("xs5_33", "says 5 cells"),
         ("#N Glider x = 3, y = 3 bo$2bo$3o!", "part of a comment"),
         (".#..\n###\n", "line 2: this row has 3 cells"),
         ("xo\nox\n", "not a pattern in any format"),
@@ -213,7 +319,7 @@ fn a_refusal_gives_the_true_cause() {
         ("[[[0,1],[1,0]],[[0,1],[1,0]]]", "a second pattern"),
         ("[[0 0 ... 0 1]\n [0 0 ... 0 1]]", "leaves cells out"),
         (" *\n\t*\n", "a tab could stand for"),
-        ("P1 2 2 0 1 1", "ends in row 2"),
+        ("P1 2 2 0 1 1", "cut off"),
         ("#B bar\n#P\n***\n#E\n#I :bar 0 0\n", "line 1: XLife's blocks"),
         ("#P 0 0\n***\n#I other.l 10 0\n", "line 3: XLife's blocks"),
         ("[M2]\n#R345/2/4\n1 0 0 0 4\n", "line 3: this is state 4"),

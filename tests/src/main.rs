@@ -4,6 +4,7 @@ mod analysis;
 mod batches;
 mod building;
 mod data;
+mod defaults;
 mod dialogue;
 mod files;
 mod generations;

@@ -14,7 +14,7 @@ fn conversions() {
          life convert samples/good/star-wars.mcl --to cells
          echo '0000\\n2133\\n0000' | life run -g 1 --rule WireWorld
          echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1
-         echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1 --keep-states
+         echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1 --rule Life
          life convert samples/good/rule-embedded.rle --to mc | life run -g 2 --to rle
          life soup 8x3 --seed 1 --rule WireWorld --to rle
          life info samples/good/star-wars.mcl
@@ -27,7 +27,7 @@ fn analysis() {
     assert_snapshot!(transcript(
         "echo 'x = 2, y = 2, rule = /2/3\\nBA$BA!' | life identify
          echo 'x = 3, y = 3, rule = WireWorld\\n.A$B.C$.C!' | life identify
-         echo 'x = 3, y = 3, rule = LifeHistory\\nBA$2.C$3A!' | life identify --keep-states
+         echo 'x = 3, y = 3, rule = LifeHistory\\nBA$2.C$3A!' | life identify
          echo 'x = 2, y = 9, rule = /2/3\\nBA$BA6$BA$BA!' | life census
          echo 'x = 9, y = 3, rule = LifeHistory\\n.A6.F$2.A$3A!' | life identify
          echo 'x = 4, y = 3, rule = LifeHistory\\n.A$2.A$3AF!' | life identify
@@ -77,7 +77,7 @@ fn an_unfinished_run_resumes_under_its_own_rule() {
     let table = "@RULE Spread\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,1\n";
     fs::create_dir(shell.path("rules")).unwrap();
     fs::write(shell.path("rules/Spread.rule"), table).unwrap();
-    for (rule, options) in [("B2/SHistory", "--keep-states"), ("Spread", "--rules ~/rules")] {
+    for (rule, options) in [("B2/SHistory", ""), ("Spread", "--rules ~/rules")] {
         let rle = format!("x = 4, y = 4, rule = {rule}\n2A$.A$3.A$A!");
         let run = format!("life run {options} -g 1e5 --engine tiles --memory 64K -o ~/far.rle");
         let message = shell.execute(&run, rle.as_bytes()).stderr;

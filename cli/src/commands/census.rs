@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Count, Fate, Growth, Occurrences, Rect, World};
-use lifeboard_formats::{Format, Loaded};
+use lifeboard_engine::{Count, Fate, Growth, Kind, Occurrences, Rect, World};
+use lifeboard_formats::{Format, Loaded, Wishes};
 use serde::Serialize;
 
 use crate::console::usage;
 use crate::objects::{Row, name_and_code, write_table};
-use crate::options::{AnalysisOptions, Output, board_help, format_parser, take_rule_along};
+use crate::options::{AnalysisOptions, OutputOptions, board_help, format_parser, take_rule_along};
 use crate::report::{Formatted, Integer, Record, Report, describe, field};
 use crate::{Console, growth};
 
@@ -35,6 +35,9 @@ pub(crate) struct Census {
     /// The format to write [default: by the output's extension, else as the input]
     #[arg(long, value_name = "FORMAT", value_parser = format_parser(), requires = "output")]
     to: Option<Format>,
+    /// Replace the input even if a part of it would be lost
+    #[arg(long, requires = "output")]
+    force: bool,
     #[command(flatten)]
     options: AnalysisOptions,
 }
@@ -42,7 +45,6 @@ pub(crate) struct Census {
 struct Outcome {
     census: lifeboard_engine::Census,
     growth: Option<Growth>,
-    population: Count,
     /// The generation at the limit.
     end: Count,
     has_places: bool,
@@ -71,7 +73,10 @@ impl Outcome {
         let generation = self.census.world.generation();
         match self.census.fate {
             Fate::Settled => generation.to_string(),
-            Fate::Growing => format!("none: at generation {generation} it keeps growing, as a gun or a puffer does"),
+            Fate::Growing => match self.growth.as_ref().filter(|growth| growth.kind != Kind::Growing) {
+                Some(growth) => format!("none: it is a {}, and was run to generation {generation}", growth.kind),
+                None => format!("unknown: at generation {generation} it was still growing"),
+            },
             _ if *generation < self.end => {
                 format!("unknown: at generation {generation} it has over 2^24 cells, which are too many to follow")
             }
@@ -80,10 +85,8 @@ impl Outcome {
     }
 
     fn rows(&self) -> Vec<Row<'_>> {
-        let rows = self.census.objects.iter().map(|Occurrences { object, places, .. }| {
-            Row::new(object.apgcode(), object.name(), places.len() as u64)
-                .with_places(self.has_places.then_some(places))
-        });
+        let rows =
+            self.census.objects.iter().map(|kind| Row::of(kind).with_places(self.has_places.then_some(&kind.places)));
         rows.collect()
     }
 
@@ -92,7 +95,7 @@ impl Outcome {
         let record = Record::default()
             .text("fate", Some(self.fate()))
             .number("lifespan", self.census.lifespan())
-            .number("population", Some(&self.population))
+            .number("population", Some(&self.census.population))
             .text("apgcode", kind.map(|kind| kind.object.apgcode()))
             .text("name", kind.and_then(|kind| kind.object.name()));
         let record = if self.has_places {
@@ -107,8 +110,9 @@ impl Outcome {
 impl Report for Outcome {
     fn write_text(&self, out: &mut dyn Write) -> Result<()> {
         field(out, "Lifespan:", self.lifespan())?;
-        field(out, "Population:", &self.population)?;
+        field(out, "Population:", &self.census.population)?;
         if let Some(growth) = &self.growth {
+            field(out, "Growth:", growth)?;
             growth::write_text(out, growth)?;
         }
         write_table(out, &self.rows())?;
@@ -124,7 +128,7 @@ impl Report for Outcome {
             fate: self.fate(),
             lifespan: self.census.lifespan().map(Integer),
             generation: Integer(self.census.world.generation()),
-            population: Integer(&self.population),
+            population: Integer(&self.census.population),
             objects: self.rows(),
             growth: self.growth.as_ref().map(growth::json),
         }
@@ -146,7 +150,6 @@ impl Census {
             let census = analysis.census(world, &mut *watch)?;
             Ok(Outcome {
                 growth: if census.fate == Fate::Settled { None } else { growth::find(analysis, world, watch)? },
-                population: census.world.pattern().population(),
                 end: world.generation() + &self.options.limit.into(),
                 has_places: self.places,
                 census,
@@ -158,19 +161,24 @@ impl Census {
         if self.output.is_none() {
             return self.options.style.format(path, &self.outcome(&loaded.document.world, console)?);
         }
-        let output = Output::new(self.output.clone(), self.to);
-        let (destination, format) = (output.open()?, output.format_of_result(loaded.format, console)?);
+        let options = OutputOptions { output: self.output.clone(), to: self.to, force: self.force, json: false };
+        let (input, wishes) =
+            (self.options.inputs.first(), options.wishes(&self.options.inputs.reading.space, console)?);
+        // The result has no apgcode, even if the start has one.
+        let wishes = Wishes { sets_position: loaded.format == Format::Apgcode, ..wishes };
+        let (destination, output) = (options.open()?, options.choose(&loaded, &loaded.document.world, wishes, console));
+        options.protect(options.file(), (input, &loaded), &loaded.document, output)?;
         let outcome = self.outcome(&loaded.document.world, console)?;
         ensure!(
             outcome.census.fate == Fate::Settled,
             "there is no settled pattern to write; the lifespan is {}",
             outcome.lifespan()
         );
-        take_rule_along(&mut loaded.document, self.options.inputs.first(), output.file());
-        output.deliver(
+        take_rule_along(&mut loaded.document, input, options.file());
+        options.deliver(
             destination.as_ref(),
             &loaded.document.with_world(outcome.census.world.clone()),
-            format,
+            output,
             console,
         )?;
         if destination.is_some() { self.options.style.format(path, &outcome) } else { Ok(Formatted::default()) }

@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Combine, Count, States, Topology, Universe, World};
-use lifeboard_formats::{Document, Format};
+use lifeboard_formats::{Document, Format, Output};
 
 use crate::advice::explain;
-use crate::options::{Output, Reading, TuningOptions, board_help, take_rule_along};
+use crate::options::{OutputOptions, Reading, TuningOptions, board_help, take_rule_along};
 use crate::part::{Part, Step};
 use crate::progress::Progress;
 use crate::{Console, orientation};
@@ -47,7 +47,7 @@ pub(crate) struct Compose {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
     #[command(flatten)]
     tuning: TuningOptions,
 }
@@ -80,7 +80,7 @@ impl Compose {
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let destination = self.output.open()?;
+        let (wishes, destination) = (self.output.wishes(&self.reading.space, console)?, self.output.open()?);
         let mut files = HashMap::new();
         for part in &self.parts {
             if let Entry::Vacant(entry) = files.entry(&part.file) {
@@ -88,49 +88,65 @@ impl Compose {
             }
         }
         let first = &files[&self.parts[0].file];
+        // Under B0, parts are joined as what differs from the background.
         let setting = self.prepare(&self.parts[0], first.document.world.clone(), console)?;
+        let (is_table, setting) = (setting.departs_from_golly(), setting.against_background());
         let (rule, background) = (setting.rule(), setting.rule().background(setting.generation()));
-        let place = |part: &Part, world: &World, console: &mut Console| {
+        let place = |part: &Part, world: &World| {
             let cells = part
                 .corner
                 .as_ref()
                 .map_or(world.states().clone(), |corner| orientation::moved_to(world.states(), corner));
             cells.ensure_memory_for_copy().map_err(explain)?;
-            orientation::placed(&cells, setting.topology(), part, console)
+            orientation::placed(&cells, setting.topology(), part)
         };
         let how = match self.mode {
             Mode::Or => Combine::Or,
             Mode::Xor => Combine::Xor,
             Mode::And => Combine::And,
         };
-        let mut cells: States = place(&self.parts[0], &setting, console)?;
+        let mut cells: States = place(&self.parts[0], &setting)?;
         for part in &self.parts[1..] {
             let own = &files[&part.file].document.world;
             if own.rule() != rule && !own.rule().is_life() {
                 console.warn(format_args!("{}: its rule {} gives way to {rule}", part.file.display(), own.rule()));
             }
-            let world =
-                self.prepare(part, own.clone().with_topology(Topology::Plane).with_rule(rule.clone()), console)?;
+            let own = own.clone().with_topology(Topology::Plane);
+            let world = own.clone().with_rule(rule.clone());
+            ensure!(
+                world.states() == own.states() || own.rule().has_marks(),
+                "{part}: it has states of {} that {rule} lacks; put first the part whose rule the result should have",
+                own.rule()
+            );
+            let world = self.prepare(part, world, console)?;
             ensure!(
                 rule.background(world.generation()) == background,
                 "{part}: under {rule} its generation has another background than that of the first part; add ,gen1"
             );
-            cells = cells.combine(how, &place(part, &world, console)?);
+            cells = cells.combine(how, &place(part, &world)?);
         }
 
         // The result is at generation 0, or at 1 if its background is that of an odd generation under B0.
         let generation = u8::from(background != rule.background(&Count::default()));
-        let world = self.reading.space.apply(setting.with_states(cells).with_generation(generation))?;
-        let mut document = Document::new(self.reading.space.with_margin(world)?);
-        document.embeds_rule = first.document.embeds_rule;
-        take_rule_along(&mut document, Some(&self.parts[0].file), self.output.file());
-        let fallback = match first.format {
-            _ if files.values().any(|file| file.format == Format::Macrocell) => Format::Macrocell,
-            format if format.is_rectangle() && format != Format::Cells && format.losses(&document.world).is_empty() => {
-                format
-            }
-            _ => Format::Rle,
+        let world = setting.with_states(cells).with_generation(generation);
+        let world = self.reading.space.apply(if is_table { world.with_true_states() } else { world })?;
+        let world = self.reading.space.with_margin(world)?;
+        // The notes of a built-in pattern are about that pattern alone.
+        let mut document = if first.path.is_some() {
+            first.document.clone()
+        } else {
+            Document::default().with_form_of(&first.document)
         };
-        self.output.deliver(destination.as_ref(), &document, self.output.format(fallback, console)?, console)
+        (document.world, document.embeds_rule) = (world, first.document.embeds_rule);
+        take_rule_along(&mut document, Some(&self.parts[0].file), self.output.file());
+        let output = match first.format {
+            _ if files.values().any(|file| file.format == Format::Macrocell) => Output::new(Format::Macrocell, wishes),
+            format if format.is_table() => self.output.choose(first, &document.world, wishes, console),
+            _ => Output::new(Format::Rle, wishes),
+        };
+        for (file, source) in &files {
+            self.output.protect(self.output.file(), (Some(file), source), &document, output)?;
+        }
+        self.output.deliver(destination.as_ref(), &document, output, console)
     }
 }

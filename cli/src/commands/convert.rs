@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Point, Rect, Transform, World};
-use lifeboard_formats::{Content, Format, Loaded};
+use lifeboard_formats::{Content, Document, Format, Loaded, Output, Wishes};
 
 use crate::batch::Outputs;
 use crate::folders::Listed;
-use crate::options::{Inputs, Output, board_help, parse_point, parse_rect, take_rule_along};
+use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect, take_rule_along};
 use crate::report::Style;
 use crate::saving::{unpacked_name, write_pattern};
 use crate::summary::Summary;
@@ -68,7 +68,7 @@ pub(crate) struct Convert {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
 }
 
 impl Convert {
@@ -78,21 +78,25 @@ impl Convert {
             let mut outputs = batch.outputs_in(folder, Content::Pattern)?;
             // Nothing is read ahead: the disk sets the pace, and large patterns would pile up.
             let convert = |input, (), console: &mut Console| self.convert_one(input, folder, &mut outputs, console);
-            return batch.run("converted", None, console, |_, _| Ok(()), convert);
+            return console.working_on_files(|console| batch.run("converted", None, console, |_, _| Ok(()), convert));
         }
-        let destination = self.output.open()?;
-        let mut loaded = self.load(self.inputs.first(), console)?;
-        take_rule_along(&mut loaded.document, self.inputs.first(), self.output.file());
-        let format = self.output.format(loaded.format, console)?;
-        self.output.deliver(destination.as_ref(), &loaded.document, format, console)
+        let (input, destination) = (self.inputs.first(), self.output.open()?);
+        let (source, mut result, output) = self.convert(input, console)?;
+        take_rule_along(&mut result, input, self.output.file());
+        self.output.protect(self.output.file(), (input, &source), &result, output)?;
+        self.output.deliver(destination.as_ref(), &result, output, console)
     }
 
-    fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
-        let mut loaded = self.inputs.reading.load(file, console)?;
+    /// A file as it was read, what comes of it, and the way to write that.
+    fn convert(&self, file: Option<&Path>, console: &mut Console) -> Result<(Loaded, Document, Output)> {
+        let reading = &self.inputs.reading;
+        let wishes = Wishes { sets_position: self.shift.is_some(), ..self.output.wishes(&reading.space, console)? };
+        let source = reading.load(file, console)?;
         let name = file.unwrap_or(Path::new("stdin")).display().to_string();
-        let world = self.rearrange(loaded.document.world, &name, console)?;
-        loaded.document.world = self.inputs.reading.space.with_margin(world)?;
-        Ok(loaded)
+        let world = reading.space.with_margin(self.rearrange(source.document.world.clone(), &name, console)?)?;
+        let output = self.output.choose(&source, &world, wishes, console);
+        let result = source.document.with_world(world);
+        Ok((source, result, output))
     }
 
     fn rearrange(&self, mut world: World, name: &str, console: &mut Console) -> Result<World> {
@@ -112,15 +116,16 @@ impl Convert {
             orientation::turned(world, &Vec::from_iter(self.rotate.into_iter().chain(flip)), name, console)?
         };
         let Some(offset) = &self.shift else { return Ok(world) };
-        let moved = orientation::placed(&world.states().shift(offset), world.topology(), name, console)?;
+        let moved = orientation::placed(&world.states().shift(offset), world.topology(), name)?;
         Ok(world.with_states(moved))
     }
 
-    /// The name of an input's output: the same, with the extension of `--to` if that is given, or of the format that
-    /// stands in for one that we do not write.
-    fn output_name(&self, name: &Path, loaded: &Loaded) -> PathBuf {
-        let misnamed = loaded.foreign && Format::from_path(name) != Some(loaded.format_for(name));
-        let Some(format) = self.output.to.or(misnamed.then_some(loaded.format)) else { return name.into() };
+    /// The name of an input's output: the same, unless that would now be the name of another format.
+    fn output_name(&self, name: &Path, source: &Loaded, format: Format) -> PathBuf {
+        let is_unwrapped = !source.omitted.is_empty() && Format::from_path(name) != Some(format);
+        if self.output.to.is_none() && format == source.format && !is_unwrapped {
+            return name.into();
+        }
         unpacked_name(name).as_deref().unwrap_or(name).with_extension(format.extension())
     }
 
@@ -131,17 +136,17 @@ impl Convert {
         outputs: &mut Outputs<'a>,
         console: &mut Console,
     ) -> Result<()> {
-        let mut loaded = self.load(Some(&input.path), console)?;
-        let format = self.output.to.unwrap_or(loaded.format_for(&input.name));
-        let output = folder.join(self.output_name(&input.name, &loaded));
-        take_rule_along(&mut loaded.document, Some(&input.path), Some(&output));
-        let destination = outputs.open(&output, &input.path)?;
-        for warning in write_pattern(Some(&destination), &loaded.document, format, false, console)? {
-            console.warn(format_args!("{}: {warning}", output.display()));
+        let (source, mut result, output) = self.convert(Some(&input.path), console)?;
+        let file = folder.join(self.output_name(&input.name, &source, output.format()));
+        take_rule_along(&mut result, Some(&input.path), Some(&file));
+        let destination = outputs.open(&file, &input.path)?;
+        self.output.protect(Some(&file), (Some(&input.path), &source), &result, output)?;
+        for warning in write_pattern(Some(&destination), &result, output, false, console)? {
+            console.warn(format_args!("{}: {warning}", file.display()));
         }
         if self.output.json {
             Style::JSON
-                .format(Some(&input.path), &Summary::of(&loaded.document, format))?
+                .format(Some(&input.path), &Summary::of(&result, output.format()))?
                 .print(false, console.stdout)?;
         }
         Ok(())

@@ -5,17 +5,16 @@ use std::io::Write;
 use anyhow::Result;
 use clap::Args;
 use lifeboard_engine::{
-    Analysis, Census, Count, Error, Fate, Growth, Measures, NamedPattern, Object, ObjectKind, Rule, Topology, Unknown,
-    World,
+    Analysis, Behaviour, Census, Count, Error, Growth, Identity, Kind, Measures, Object, Rule, Topology, Unknown, World,
 };
 use serde::Serialize;
 
-use crate::objects::name_and_code;
+use crate::objects::{Row, name_and_code};
 use crate::options::{AnalysisOptions, board_help};
 use crate::report::{Bounds, Integer, Record, Report, describe, field, fields};
 use crate::{Console, growth};
 
-/// Say what patterns are: a still life, an oscillator, a spaceship, a gun or a puffer, with name and apgcode
+/// Say what patterns are: a still life, an oscillator, a spaceship, a gun or a puffer, or one that settles
 #[derive(Args)]
 #[command(after_help = "Examples:
   life identify gun.rle
@@ -34,20 +33,18 @@ pub(crate) struct Identify {
     options: AnalysisOptions,
 }
 
-struct Identity {
+struct Answer {
     world: World,
-    object: Result<Object, Unknown>,
-    name: Option<&'static str>,
-    growth: Option<Growth>,
-    /// What it settles into, if it is no object itself but becomes one or several.
-    census: Option<Census>,
+    identity: Identity,
+    /// Where the run ended, if it gave no certain answer.
+    generation: Option<Count>,
     is_full: bool,
     measures: Option<Measures>,
 }
 
 #[derive(Serialize)]
 struct Json<'a> {
-    kind: String,
+    kind: &'a str,
     name: Option<&'a str>,
     apgcode: Option<&'a str>,
     period: Option<u64>,
@@ -56,6 +53,10 @@ struct Json<'a> {
     speed: Option<String>,
     growth: Option<growth::Json<'a>>,
     becomes: Option<Becomes<'a>>,
+    lifespan: Option<Integer<&'a Count>>,
+    objects: Option<Vec<Row<'a>>>,
+    generation: Option<Integer<&'a Count>>,
+    reason: Option<&'a str>,
     #[serde(flatten)]
     figures: Option<Figures<'a>>,
 }
@@ -111,94 +112,107 @@ fn write_measures(out: &mut dyn Write, measures: &Measures) -> Result<()> {
     fields(out, "Rules:", measures.rules.as_ref().map(|[least, most]| format!("{least} to {most}")))
 }
 
-impl Identity {
+fn count_of_objects(census: &Census) -> usize {
+    census.objects.iter().map(|kind| kind.places.len()).sum()
+}
+
+impl Answer {
     fn of(world: World, is_full: bool, analysis: &Analysis, watch: &mut dyn FnMut(f64) -> bool) -> Result<Self, Error> {
-        let object = analysis.classify(&world, &mut *watch)?;
-        let (mut growth, mut census, mut measures) = (None, None, None);
-        match &object {
-            Ok(object) if is_full => measures = Some(analysis.measure(&world, object, watch)?),
-            Ok(_) => {}
-            Err(Unknown::Transient) => census = growth::if_possible(analysis.census(&world, watch))?,
-            Err(_) => growth = growth::find(analysis, &world, watch)?,
+        let identity = analysis.identify(&world, &mut *watch)?;
+        let (mut measures, mut generation) = (None, None);
+        match &identity.behaviour {
+            Behaviour::Repeats(object) if is_full => measures = Some(analysis.measure(&world, object, watch)?),
+            Behaviour::Grows(growth) if growth.kind == Kind::Growing => generation = Some(growth.generation.clone()),
+            Behaviour::Unknown(reason) => generation = Some(world.generation() + &reason.generations().into()),
+            _ => {}
         }
-        let name = match &object {
-            Ok(object) => object.name(),
-            Err(_) => {
-                NamedPattern::of(&world).map(|known| known.name).or(growth.as_ref().and_then(|growth| growth.name))
-            }
-        };
-        let census = census.filter(|census| census.fate == Fate::Settled);
-        Ok(Self { world, object, name, growth, census, is_full, measures })
+        Ok(Self { world, identity, generation, is_full, measures })
     }
 
-    /// The one object that it settles into.
-    fn successor(&self) -> Option<&Object> {
-        let [kind] = &self.census.as_ref()?.objects[..] else { return None };
-        (kind.places.len() == 1).then_some(&kind.object)
+    fn object(&self) -> Option<&Object> {
+        if let Behaviour::Repeats(object) = &self.identity.behaviour { Some(object) } else { None }
+    }
+
+    fn growth(&self) -> Option<&Growth> {
+        if let Behaviour::Grows(growth) = &self.identity.behaviour { Some(growth) } else { None }
+    }
+
+    fn census(&self) -> Option<&Census> {
+        if let Behaviour::Settles(census) = &self.identity.behaviour { Some(census) } else { None }
     }
 
     fn to_json(&self) -> Json<'_> {
-        let object = self.object.as_ref().ok();
-        let (dx, dy) = object.map(Object::displacement).unzip();
+        let (identity, (dx, dy)) = (&self.identity, self.identity.displacement().unzip());
         Json {
-            kind: object.map_or("unknown".into(), |object| object.kind().to_string().replace(' ', "-")),
-            name: self.name,
-            apgcode: object.map(|object| object.apgcode().as_str()),
-            period: object.map(Object::period),
+            kind: identity.kind().word(),
+            name: identity.name,
+            apgcode: self.object().map(|object| object.apgcode().as_str()),
+            period: identity.period(),
             dx,
             dy,
-            speed: object.and_then(Object::speed),
-            growth: self.growth.as_ref().map(growth::json),
-            becomes: self.census.as_ref().zip(self.successor()).map(|(census, object)| Becomes {
-                generation: Integer(census.world.generation()),
-                apgcode: object.apgcode().as_str(),
-                name: object.name(),
+            speed: identity.speed(),
+            growth: self.growth().map(growth::json),
+            becomes: self.census().and_then(|census| {
+                let (object, generation) = (census.single_object()?, Integer(census.world.generation()));
+                Some(Becomes { generation, apgcode: object.apgcode().as_str(), name: object.name() })
             }),
+            lifespan: self.census().and_then(Census::lifespan).map(Integer),
+            objects: self.census().map(|census| census.objects.iter().map(Row::of).collect()),
+            generation: self.generation.as_ref().map(Integer),
+            reason: match identity.behaviour {
+                Behaviour::Unknown(Unknown::Transient(_)) => Some("transient"),
+                Behaviour::Unknown(Unknown::Limit(_)) => Some("limit"),
+                Behaviour::Unknown(Unknown::Outgrew(_)) => Some("too-large"),
+                _ => None,
+            },
             figures: self.is_full.then(|| self.measures.as_ref().map(Figures::of).unwrap_or_default()),
         }
     }
 
-    fn write_unknown(&self, reason: Unknown, out: &mut dyn Write) -> Result<()> {
-        field(out, "Kind:", "unknown")?;
-        if self.growth.is_some() {
-            field(out, "", "It keeps growing, so it is no object.")?;
-        } else {
-            field(out, "", format_args!("It {reason}."))?;
-            if self.world.topology() != Topology::Plane {
-                field(out, "", "It is on a board; --edges none tries it on the plane.")?;
+    /// What is to be said of a kind that is not certain.
+    fn caveats(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        match (&self.identity.behaviour, &self.generation) {
+            (Behaviour::Grows(_), Some(generation)) => {
+                lines.push(format!(
+                    "It was still growing at generation {generation}, which is no proof that it always will."
+                ));
             }
-            if (self.world.rule().states(), self.world.rule().range()) == (2, 1) && self.census.is_none() {
-                field(out, "", "`life census` tells what it becomes.")?;
+            (Behaviour::Unknown(reason), _) => {
+                lines.push(format!("It {reason}."));
+                lines.extend(matches!(reason, Unknown::Limit(_)).then(|| "--limit allows more.".into()));
+                if self.world.topology() != Topology::Plane {
+                    lines.push("It is on a board; --edges none tries it on the plane.".into());
+                }
             }
+            _ => {}
         }
-        fields(out, "Name:", self.name)?;
-        if let Some(census) = &self.census {
-            let result = match (self.successor(), census.objects.iter().map(|kind| kind.places.len()).sum::<usize>()) {
-                (Some(object), _) => name_and_code(object),
-                (None, 0) => "nothing".into(),
-                (None, count) => format!("{count} objects"),
-            };
-            field(out, "Becomes:", format_args!("{result}, at generation {}", census.world.generation()))?;
-        }
-        self.growth.as_ref().map_or(Ok(()), |growth| growth::write_text(out, growth))
+        lines
     }
 }
 
-impl Report for Identity {
+impl Report for Answer {
     fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        let object = match &self.object {
-            Ok(object) => object,
-            Err(reason) => return self.write_unknown(*reason, out),
-        };
-        field(out, "Kind:", object.kind())?;
-        fields(out, "Name:", self.name)?;
-        field(out, "Apgcode:", object.apgcode())?;
-        if matches!(object.kind(), ObjectKind::Oscillator | ObjectKind::Spaceship) {
-            field(out, "Period:", object.period())?;
+        let (identity, kind) = (&self.identity, self.identity.kind());
+        field(out, "Kind:", kind)?;
+        fields(out, "", self.caveats())?;
+        fields(out, "Name:", identity.name)?;
+        fields(out, "Apgcode:", self.object().map(Object::apgcode))?;
+        fields(out, "Period:", identity.period().filter(|_| !matches!(kind, Kind::Empty | Kind::StillLife)))?;
+        fields(out, "Speed:", identity.speed())?;
+        let displacement = identity.displacement().filter(|&displacement| displacement != (0, 0));
+        fields(out, "Moves:", displacement.map(|(dx, dy)| format!("({dx}, {dy}) in each period")))?;
+        if let Some(census) = self.census() {
+            field(out, "Lifespan:", census.world.generation())?;
+            match (census.single_object(), count_of_objects(census)) {
+                (Some(object), _) => field(out, "Becomes:", name_and_code(object)),
+                (None, 0) => field(out, "Becomes:", "nothing"),
+                (None, count) => field(out, "Becomes:", format_args!("{count} objects, which `life census` lists")),
+            }?;
         }
-        if let (Some(speed), (dx, dy)) = (object.speed(), object.displacement()) {
-            field(out, "Speed:", speed)?;
-            field(out, "Moves:", format_args!("({dx}, {dy}) in each period"))?;
+        if let Some(growth) = self.growth() {
+            fields(out, "Growth:", (kind == Kind::Growing).then_some(growth))?;
+            growth::write_text(out, growth)?;
         }
         self.measures.as_ref().map_or(Ok(()), |measures| write_measures(out, measures))
     }
@@ -219,7 +233,11 @@ impl Report for Identity {
             .text("speed", json.speed)
             .text("becomes", json.becomes.as_ref().map(|becomes| becomes.apgcode))
             .number("becomes_generation", json.becomes.map(|becomes| becomes.generation.0));
-        let record = growth::add_columns(record, self.growth.as_ref());
+        let record = growth::add_columns(record, self.growth())
+            .number("lifespan", json.lifespan.map(|lifespan| lifespan.0))
+            .number("objects", self.census().map(count_of_objects))
+            .number("generation", self.generation.as_ref())
+            .text("reason", json.reason);
         let Some(figures) = json.figures else { return vec![record] };
         let record = record
             .number("min_population", figures.min_population)
@@ -238,7 +256,7 @@ impl Identify {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         self.options.report_on_each(console, |loaded, path, console| {
             let identify = |analysis: &Analysis, watch: &mut dyn FnMut(f64) -> bool| {
-                Identity::of(loaded.document.world, self.full, analysis, watch)
+                Answer::of(loaded.document.world, self.full, analysis, watch)
             };
             self.options.style.format(path, &self.options.analyse(console, identify)?)
         })

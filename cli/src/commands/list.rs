@@ -57,7 +57,7 @@ impl Report for RuleEntry {
 #[derive(Serialize)]
 struct PatternEntry {
     name: &'static str,
-    kind: String,
+    kind: &'static str,
     period: Option<u64>,
     speed: Option<&'static str>,
     lifespan: Option<u64>,
@@ -70,7 +70,7 @@ struct PatternEntry {
 impl PatternEntry {
     fn of(known: &NamedPattern) -> Self {
         let &NamedPattern { name, kind, period, speed, lifespan, apgcode, discoverer, year, description, .. } = known;
-        Self { name, kind: kind.replace(' ', "-"), period, speed, lifespan, apgcode, discoverer, year, description }
+        Self { name, kind: kind.word(), period, speed, lifespan, apgcode, discoverer, year, description }
     }
 }
 
@@ -91,7 +91,7 @@ impl Report for PatternEntry {
     fn records(&self) -> Vec<Record> {
         let record = Record::default()
             .text("name", Some(self.name))
-            .text("kind", Some(&self.kind))
+            .text("kind", Some(self.kind))
             .number("period", self.period)
             .text("speed", self.speed)
             .number("lifespan", self.lifespan)

@@ -24,7 +24,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use crate::Console;
-use crate::console::usage;
+use crate::console::{shell_word, usage};
 
 const EXIT_STATUS: &str = "0 done, 1 the input or the work failed, 2 wrong usage.";
 
@@ -68,7 +68,7 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
             if error.kind() != ErrorKind::InvalidSubcommand || !(file.is_file() || file.extension().is_some()) {
                 return Err(error.into());
             }
-            let file = file.display();
+            let file = shell_word(file);
             return Err(usage(format_args!(
                 "a command must come first: try `life run {file} -g 100`, or `life-gui {file}` to edit it"
             )));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::Count;
 use lifeboard_formats::{Color, Content, Destination, Document, Error, ImageFormat, RenderOptions};
@@ -13,7 +13,7 @@ use crate::batch::Batch;
 use crate::console::usage;
 use crate::options::{Inputs, TuningOptions, View, board_help, parse_count, parse_positive, parse_size};
 use crate::progress::Progress;
-use crate::saving::{frame_file, is_numbered, save, unpacked_name};
+use crate::saving::{frame_file, is_input, is_numbered, save, unpacked_name};
 use crate::{Console, interrupt};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -35,6 +35,12 @@ fn parse_background(text: &str) -> Result<Background, Error> {
     } else {
         text.parse().map(Background::Of)
     }
+}
+
+/// Refuses a picture that would replace the one that it was drawn from.
+fn spare_input(file: &Path, input: Option<&Path>) -> Result<()> {
+    ensure!(!is_input(file, input), "{}: this is the input, and was not replaced", file.display());
+    Ok(())
 }
 
 /// Draw patterns as PNG or SVG pictures, or as animated GIFs
@@ -160,7 +166,9 @@ impl Render {
             |input, picture, _| {
                 let extension = format!("{format:?}").to_lowercase();
                 let name = unpacked_name(&input.name).unwrap_or(input.name.clone()).with_extension(extension);
-                Ok(save(&outputs.open(&folder.join(name), &input.path)?, |out| Ok(out.write_all(&picture)?))?)
+                let file = folder.join(name);
+                spare_input(&file, Some(&input.path))?;
+                Ok(save(&outputs.open(&file, &input.path)?, |out| Ok(out.write_all(&picture)?))?)
             },
         )
     }
@@ -171,6 +179,7 @@ impl Render {
             return self.render_all(&batch, folder, format, console);
         }
         let file = self.output.as_deref().filter(|&file| file != "-");
+        file.map_or(Ok(()), |file| spare_input(file, self.inputs.first()))?;
         let frames = file.filter(|file| is_numbered(file));
         let destination =
             file.filter(|_| frames.is_none()).map(|file| Destination::open(file, Content::Picture)).transpose()?;
@@ -182,9 +191,9 @@ impl Render {
         };
         if let Some(file) = frames {
             return Ok(options.render_frames(&document, format, keep_going, |generation, picture| {
-                save(&Destination::open(frame_file(file, generation), Content::Picture)?, |out| {
-                    Ok(out.write_all(picture)?)
-                })
+                let file = frame_file(file, generation);
+                spare_input(&file, self.inputs.first()).map_err(std::io::Error::other)?;
+                save(&Destination::open(file, Content::Picture)?, |out| Ok(out.write_all(picture)?))
             })?);
         }
         let mut render = |out: &mut dyn Write| options.render_while(&document, format, out, &mut keep_going);

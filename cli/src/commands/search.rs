@@ -10,7 +10,7 @@ use lifeboard_engine::{Analysis, Haul, Topology};
 use lifeboard_formats::{Content, Destination};
 
 use crate::advice::explain;
-use crate::console::input_name;
+use crate::console::{input_name, shell_quoted};
 use crate::hauls::write_hauls;
 use crate::options::{ProcessorOptions, Symmetry, parse_u64, split_rule};
 use crate::progress::Progress;
@@ -76,7 +76,10 @@ fn options_of(haul: &Haul) -> String {
         Some(symmetry) => format!(" --symmetry {symmetry}"),
     };
     let parts = haul.progress.keys().map(u64::to_string).collect::<Vec<_>>().join(",");
-    format!("--seed {seed:?} --soups {soups} --rule {rule} --limit {limit} --shard {parts}/{shards}{symmetry}")
+    format!(
+        "--seed {} --soups {soups} --rule {rule} --limit {limit} --shard {parts}/{shards}{symmetry}",
+        shell_quoted(seed)
+    )
 }
 
 /// The haul that was saved in a file, if it is of this search or of its first soups.

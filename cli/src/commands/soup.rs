@@ -2,14 +2,16 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use lifeboard_engine::{Size, States, Topology};
-use lifeboard_formats::{Document, Format, WarningKind};
+use lifeboard_engine::{Size, States, Topology, World};
+use lifeboard_formats::{Document, Format, Output, WarningKind};
 
 use crate::Console;
 use crate::advice::explain;
-use crate::options::{Output, Space, Symmetry, board_help, parse_size, parse_u64};
+use crate::options::{OutputOptions, Space, Symmetry, board_help, parse_size, parse_u64};
+use crate::report::{Report, write_json};
+use crate::summary::Summary;
 
 /// Make a random board, or give back a soup of a search
 ///
@@ -20,6 +22,7 @@ use crate::options::{Output, Space, Symmetry, board_help, parse_size, parse_u64}
   life soup 80x50 --seed 7 --density 0.3
   life soup 4096x4096 --edges wrap | life run -g 1000 --json
   life soup --id k_demo7 | life census")]
+#[command(mut_arg("force", |force| force.hide(true)))]
 #[command(mut_args = board_help(
     "Centre the soup on a board of this size",
     "For a soup of the plane, as with --id: make it a board with N dead cells on each side",
@@ -42,7 +45,7 @@ pub(crate) struct Soup {
     #[command(flatten)]
     space: Space,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
 }
 
 fn parse_density(text: &str) -> Result<f64, String> {
@@ -52,42 +55,51 @@ fn parse_density(text: &str) -> Result<f64, String> {
 }
 
 impl Soup {
+    /// The soup of a search.
+    fn with_id(&self, id: &str, empty: World, console: &mut Console) -> Result<Document> {
+        let is_supplied = id.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u64>().is_ok());
+        ensure!(
+            !is_supplied || self.symmetry.is_given(),
+            "{id} is the id of a supplied soup, which lies at that line of the search's --input; if the seed itself ends in \
+             a colon, give its --symmetry"
+        );
+        let cells = self.symmetry.under(empty.rule(), console).soup(id);
+        let mut document = Document::new(self.space.with_margin(self.space.apply(empty.with_pattern(cells))?)?);
+        document.name = Some(id.into());
+        Ok(document)
+    }
+
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let destination = self.output.open()?;
+        let (wishes, destination) = (self.output.wishes(&self.space, console)?, self.output.open()?);
         let empty = self.space.empty_world()?;
         let Some((width, height)) = self.dimensions else {
-            let cells = self.symmetry.under(empty.rule(), console).soup(self.id.as_deref().unwrap_or_default());
-            let world = empty.with_pattern(cells);
-            let mut document = Document::new(self.space.with_margin(self.space.apply(world)?)?);
-            document.name = self.id;
-            return self.output.deliver(
-                destination.as_ref(),
-                &document,
-                self.output.format(Format::Rle, console)?,
-                console,
-            );
+            let document = self.with_id(self.id.as_deref().unwrap_or_default(), empty, console)?;
+            return self.output.deliver(destination.as_ref(), &document, Output::new(Format::Rle, wishes), console);
         };
         let size = Size::new(width, height)?;
         let board = empty.with_topology(Topology::Bounded(size));
-        let fits_grid = Format::Grid.losses(&self.space.apply(board.clone())?).is_empty();
+        let fits_grid = Format::Grid.losses(&Document::new(self.space.apply(board.clone())?)).is_empty();
         if self.space.ignores_margin(&board)? {
             console.warn("--margin does nothing to a board; --size centres it on a larger one");
         }
-        let format = self.output.format(if fits_grid { Format::Grid } else { Format::Rle }, console)?;
+        let output = Output::new(if fits_grid { Format::Grid } else { Format::Rle }, wishes);
         if self.output.takes_pattern() {
-            format.check_board(size)?;
+            output.format().check_board(size)?;
         }
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let cells = States::random(size, self.density, seed, board.rule()).map_err(explain)?;
-        let world = self.space.apply(board.with_states(cells))?;
-        let mut document = Document::new(self.space.with_margin(world)?);
-        document.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));
-        if self.seed.is_none()
-            && !self.output.json
-            && format.all_losses(&document).iter().any(|loss| loss.kind() == WarningKind::NotesLost)
-        {
+        let world = self.space.apply(output.format().view(&board).with_states(cells))?;
+        let plain = Document::new(self.space.with_margin(world)?);
+        let mut noted = plain.clone();
+        noted.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));
+        let loses_note = output.losses(&noted).iter().any(|loss| loss.kind() == WarningKind::NotesLost);
+        if loses_note && self.seed.is_none() && !self.output.json {
             console.remark(format_args!("life: --seed {seed} gives this soup again"));
         }
-        self.output.deliver(destination.as_ref(), &document, format, console)
+        if self.output.takes_pattern() {
+            let pattern_only = OutputOptions { json: false, output: self.output.output.clone(), ..self.output };
+            pattern_only.deliver(destination.as_ref(), if loses_note { &plain } else { &noted }, output, console)?;
+        }
+        if self.output.json { write_json(console.stdout, &Summary::of(&noted, output.format()).json()) } else { Ok(()) }
     }
 }

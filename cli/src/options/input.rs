@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Apgcode, NamedPattern, World};
-use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, WarningKind};
+use lifeboard_formats::{Color, Document, Error, Format, Loaded, ReadOptions};
 
 use super::{Space, format_parser};
 use crate::Console;
@@ -107,9 +107,12 @@ pub(crate) struct Reading {
     /// Read this pattern of a zip that holds several
     #[arg(long, value_name = "NAME", conflicts_with = "slot", help_heading = "Input")]
     entry: Option<String>,
-    /// Keep the marked states of a History, Super or Investigator rule, and not only its live cells
-    #[arg(long, help_heading = "Input")]
-    keep_states: bool,
+    /// Read a picture in which these characters are the states from 0; with a space first, it lies on the plane
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, conflicts_with = "slot", help_heading = "Input")]
+    marks: Option<String>,
+    /// The colour of the dead cells, when a PNG, GIF, BMP or Netpbm picture is read as a board
+    #[arg(long, value_name = "COLOR", help_heading = "Input")]
+    background: Option<Color>,
     #[command(flatten)]
     pub(crate) space: Space,
 }
@@ -121,7 +124,7 @@ fn parse_slot(text: &str) -> Result<char, &'static str> {
 /// The text of a file that would hold the pattern of this name or apgcode.
 fn built_in(word: &str) -> Option<Vec<u8>> {
     let Some(known) = NamedPattern::find(word) else {
-        return word.parse::<Apgcode>().is_ok().then(|| word.into());
+        return Apgcode::is_meant_by(word).then(|| word.into());
     };
     let (mut document, mut text) = (Document::new(World::new(known.pattern())), Vec::new());
     document.name = Some(known.name.into());
@@ -137,7 +140,7 @@ fn load_file_or_name(options: &mut ReadOptions, file: &Path) -> Result<Loaded, E
     else {
         return options.load(file);
     };
-    options.format = None;
+    (options.format, options.marks) = (None, None);
     options.rule_folders.insert(0, ".".into());
     let mut loaded = options.read(&text[..])?;
     loaded.format = Format::Rle;
@@ -165,7 +168,8 @@ impl Reading {
         options.format = self.from;
         options.slot = self.slot;
         options.entry = self.entry.clone();
-        options.keep_states = self.keep_states;
+        options.marks = self.marks.clone();
+        options.background = self.background;
         options.rule_name = self.space.rule_name()?.map(String::from);
         if file.is_none() && console.typing {
             console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");
@@ -183,9 +187,7 @@ impl Reading {
             error => suggest(error),
         })?;
         for warning in &loaded.warnings {
-            let is_avoidable = warning.kind() == WarningKind::StatesLost && options.rule_name.is_none();
-            let advice = if is_avoidable { "; --keep-states keeps them all" } else { "" };
-            console.warn(format_args!("{}: {warning}{advice}", name.display()));
+            console.warn(format_args!("{}: {warning}", name.display()));
         }
         Ok(loaded)
     }

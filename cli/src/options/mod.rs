@@ -15,7 +15,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Input, Inputs, Reading};
 use lifeboard_engine::{Count, NumberError};
 use lifeboard_formats::Format;
-pub(crate) use output::Output;
+pub(crate) use output::OutputOptions;
 pub(crate) use place::{View, parse_point, parse_rect, parse_size};
 pub(crate) use rule::{split_rule, take_rule_along};
 pub(crate) use space::{Space, board_help};

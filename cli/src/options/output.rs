@@ -4,35 +4,35 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, ValueHint};
-use lifeboard_formats::{Content, Destination, Document, Format, ImageFormat};
+use lifeboard_engine::World;
+use lifeboard_formats::{Content, Destination, Document, Format, ImageFormat, Loaded, Output, Wishes};
 
-use super::format_parser;
+use super::{Space, format_parser};
 use crate::Console;
+use crate::advice::suggest;
 use crate::console::usage;
 use crate::report::{Report, write_json};
-use crate::saving::write_pattern;
+use crate::saving::{is_input, write_pattern};
 use crate::summary::Summary;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub(crate) struct Output {
+pub(crate) struct OutputOptions {
     /// Write this file, whole or not at all, in place of stdout; a final .gz compresses it
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
-    /// The format to write [default: by the output's extension, else as the input]
+    pub(crate) output: Option<PathBuf>,
+    /// The format to write, in its plain form [default: by the output's extension, else as the input]
     #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
     pub(crate) to: Option<Format>,
+    /// Replace the input even if a part of it would be lost
+    #[arg(long)]
+    pub(crate) force: bool,
     /// Describe the result in JSON on stdout; only --output then gets the pattern
     #[arg(long)]
     pub(crate) json: bool,
 }
 
-impl Output {
-    /// For a command whose JSON tells something else.
-    pub(crate) fn new(output: Option<PathBuf>, to: Option<Format>) -> Self {
-        Self { output, to, json: false }
-    }
-
+impl OutputOptions {
     pub(crate) fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&file| file != "-")
     }
@@ -42,23 +42,42 @@ impl Output {
         self.file().is_some() || !self.json
     }
 
-    pub(crate) fn format(&self, fallback: Format, console: &Console) -> Result<Format> {
+    /// What these options and those of the rule and the board say about the result.
+    pub(crate) fn wishes(&self, space: &Space, console: &Console) -> Result<Wishes<'_>> {
         if self.to.is_none() && self.file().and_then(ImageFormat::from_path).is_some() {
             return Err(usage("pictures are made by `life render`"));
         }
-        let format = self.to.or_else(|| self.file().and_then(Format::from_path)).unwrap_or(fallback);
-        // An array is binary, and would garble a terminal.
-        let is_shown = self.file().is_none() && console.columns.is_some();
-        match format {
-            Format::Npy if is_shown && self.to.is_some() => Err(usage("npy is binary; write it to a file or a pipe")),
-            Format::Npy if is_shown => Ok(Format::Grid),
-            _ => Ok(format),
+        if self.to == Some(Format::Npy) && self.is_shown(console) {
+            return Err(usage("npy is binary; write it to a file or a pipe"));
+        }
+        let (sets_rule, sets_surface) = (space.sets_rule(), space.sets_surface());
+        Ok(Wishes { format: self.to, path: self.file(), sets_rule, sets_surface, sets_position: false })
+    }
+
+    fn is_shown(&self, console: &Console) -> bool {
+        self.output.as_deref().is_none_or(|file| file == "-") && console.columns.is_some()
+    }
+
+    /// The way to write what comes of a `source`. It is as [`Output::of`], but no array garbles a terminal.
+    pub(crate) fn choose(&self, source: &Loaded, result: &World, wishes: Wishes, console: &Console) -> Output {
+        let output = Output::of(source, result, wishes);
+        if output.format() == Format::Npy && self.is_shown(console) {
+            Output::new(Format::Grid, wishes)
+        } else {
+            output
         }
     }
 
-    /// As [`Output::format`], for what has come of a pattern in the format `source`. It may have no apgcode.
-    pub(crate) fn format_of_result(&self, source: Format, console: &Console) -> Result<Format> {
-        self.format(if source == Format::Apgcode { Format::Rle } else { source }, console)
+    /// Refuses to write to `file` if that is the `input`, and not all of it would survive in a result like this one.
+    pub(crate) fn protect(
+        &self,
+        file: Option<&Path>,
+        (input, source): (Option<&Path>, &Loaded),
+        result: &Document,
+        output: Output,
+    ) -> Result<()> {
+        let Some(file) = file.filter(|file| !self.force && is_input(file, input)) else { return Ok(()) };
+        output.check_replacing(source, result).map_err(|error| suggest(error.in_file(file)))
     }
 
     /// Checks the output before the work, and not after it.
@@ -71,14 +90,14 @@ impl Output {
         &self,
         destination: Option<&Destination>,
         document: &Document,
-        format: Format,
+        output: Output,
         console: &mut Console,
     ) -> Result<()> {
         if self.takes_pattern() {
-            write_pattern(destination, document, format, false, console)?
+            write_pattern(destination, document, output, false, console)?
                 .iter()
                 .for_each(|warning| console.warn(warning));
         }
-        if self.json { write_json(console.stdout, &Summary::of(document, format).json()) } else { Ok(()) }
+        if self.json { write_json(console.stdout, &Summary::of(document, output.format()).json()) } else { Ok(()) }
     }
 }

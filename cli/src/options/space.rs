@@ -45,6 +45,15 @@ impl Space {
         Ok(self.rule.as_deref().map(split_rule).transpose()?.map(|(name, _)| name))
     }
 
+    pub(super) fn sets_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    pub(super) fn sets_surface(&self) -> bool {
+        let has_suffix = self.rule.as_ref().is_some_and(|rule| rule.contains(':'));
+        self.edges.is_some() || self.size.is_some() || self.margin.is_some() || has_suffix
+    }
+
     /// An empty world under the rule that was asked for, for cells that come from no file.
     pub(crate) fn empty_world(&self) -> Result<World> {
         let rule = self.rule_name()?.map(|name| self.rules.find(name)).transpose()?;
@@ -53,11 +62,21 @@ impl Space {
 
     /// The surface that `--edges` or else `--rule` spells out, or else the world's own.
     fn given_topology(&self, world: &World) -> Result<Topology> {
-        if let Some(Edges::Exactly(given)) = self.edges {
-            return Ok(given);
-        }
         let suffix = self.rule.as_deref().map(split_rule).transpose()?.map(|(_, topology)| topology);
-        Ok(suffix.filter(|&topology| topology != Topology::Plane).unwrap_or(world.topology()))
+        let given = match (self.edges, suffix.filter(|&topology| topology != Topology::Plane)) {
+            (Some(Edges::Exactly(given)), Some(suffix)) if given != suffix => {
+                return Err(usage(format!("--edges gives the {given}, and --rule the {suffix}; give one of them")));
+            }
+            (Some(Edges::Exactly(given)), _) | (_, Some(given)) => given,
+            _ => return Ok(world.topology()),
+        };
+        let differs = |(width, height)| {
+            given.lengths().into_iter().zip([width, height]).any(|(own, size)| own.is_some_and(|own| own != size))
+        };
+        if self.size.is_some_and(differs) {
+            return Err(usage(format!("the {given} has its size, and --size gives another; give one of them")));
+        }
+        Ok(given)
     }
 
     /// Gives a world the topology that was asked for.

@@ -18,6 +18,10 @@ fn parse(name: &str) -> Result<SoupSymmetry, String> {
 }
 
 impl Symmetry {
+    pub(crate) fn is_given(&self) -> bool {
+        self.symmetry.is_some()
+    }
+
     /// Warns if the rule does not keep it.
     pub(crate) fn under(&self, rule: &Rule, console: &mut Console) -> SoupSymmetry {
         let symmetry = self.symmetry.unwrap_or_default();

@@ -30,7 +30,11 @@ pub(crate) struct Setup<'a> {
 
 /// The obstacle of every algorithm that keeps one bit for a cell, and sees only the nearest neighbours.
 pub(super) fn unless_binary(rule: &Rule) -> Option<&'static str> {
-    (!rule.is_binary()).then_some("it needs a rule of two states and range 1")
+    let obstacle = match rule.fills_empty_space() {
+        true => "it needs empty space to stay empty",
+        false => "it needs a rule of two states and range 1",
+    };
+    (!rule.is_binary()).then_some(obstacle)
 }
 
 /// An algorithm at work, with the cells in its own form.

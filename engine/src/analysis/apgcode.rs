@@ -8,8 +8,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::names;
 use super::rule_on_surface::RuleOnSurface;
+use super::{Kind, names};
 use crate::area::{Area, Cell};
 use crate::rule::Family;
 use crate::state_cell::StateCell;
@@ -174,6 +174,24 @@ impl Apgcode {
     /// evolves alike under that rule.
     pub fn name(&self, rule: &Rule) -> Option<&'static str> {
         names::of(self, rule)
+    }
+
+    /// The kind and the period that its prefix says the object has.
+    pub fn claim(&self) -> (Kind, u64) {
+        let prefix = self.0.trim_start_matches("ov_").trim_start_matches('x').split('_').next().unwrap_or_default();
+        let number = prefix[1..].parse().unwrap_or(u64::MAX);
+        match &prefix[..1] {
+            "s" if number == 0 => (Kind::Empty, 1),
+            "s" => (Kind::StillLife, 1),
+            "p" => (Kind::Oscillator, number),
+            _ => (Kind::Spaceship, number),
+        }
+    }
+
+    /// Whether a word begins as a code does, be it a right one or not.
+    pub fn is_meant_by(word: &str) -> bool {
+        let prefix = word.split_once('_').map_or("", |(prefix, _)| prefix);
+        matches!(prefix.as_bytes(), [b'x', b's' | b'p' | b'q', number @ ..] if number.iter().all(u8::is_ascii_digit))
     }
 
     /// The code as text.

@@ -3,17 +3,15 @@
 use super::cells::{MOST_LISTED, cells_of};
 use super::classifier::Classifier;
 use super::groups::Effort;
-use super::growth::outgrown;
+use super::growth::{Trend, late_age, outgrown};
 use super::history::History;
 use super::marks::KeepGoing;
 use super::runner::{Progress, Runner};
 use super::{Analysis, Object};
-use crate::{Count, Error, Rect, States, World};
+use crate::{Count, Error, Rect, States, Universe, World};
 
 /// The first look comes at no later age than this.
 const FIRST_LOOK: u64 = 32;
-/// A population is rising steadily if it has gained more at each of the last so many looks.
-const RISING_LOOKS: usize = 4;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +43,8 @@ pub struct Census {
     pub fate: Fate,
     /// The first generation that is settled, or else the last that was run.
     pub world: World,
+    /// Its live cells then. Marks do not count, and under B0 it is those that differ from the background.
+    pub population: Count,
     /// Its objects, by falling count and then by apgcode; none unless it settled.
     pub objects: Vec<Occurrences>,
 }
@@ -53,6 +53,12 @@ impl Census {
     /// The first generation from which every object only repeats or flies away.
     pub fn lifespan(&self) -> Option<&Count> {
         (self.fate == Fate::Settled).then(|| self.world.generation())
+    }
+
+    /// The object that it has settled into, if there is just one.
+    pub fn single_object(&self) -> Option<&Object> {
+        let [kind] = &self.objects[..] else { return None };
+        (kind.places.len() == 1).then_some(&kind.object)
     }
 }
 
@@ -72,7 +78,18 @@ impl Analysis {
             let age = census.world.generation().checked_sub(world.generation())?.saturating_u64();
             Some(age + if census.fate == Fate::Settled { self.capped_limit() } else { 0 })
         };
-        self.without_marks(world, &mut keep_going, |world, keep_going| self.census_of_states(world, keep_going), span)
+        let census = |world: &World, keep_going: KeepGoing| self.census_of_states(world, keep_going);
+        let census = self.without_marks(world, &mut keep_going, census, span)?;
+        if census.world.rule() == world.rule() && !world.departs_from_golly() {
+            return Ok(census);
+        }
+        // It was taken of the live cells alone, or against a background, and the result must keep what those lack.
+        let mut universe = Universe::with_tuning(world.clone(), self.tuning.clone())?;
+        let age = census.world.generation().checked_sub(world.generation()).unwrap_or_default();
+        if universe.advance_while(age.clone(), |_| keep_going(1.0))? < age {
+            return Err(Error::Cancelled);
+        }
+        Ok(Census { world: universe.world()?, ..census })
     }
 
     fn census_of_states(&self, world: &World, keep_going: KeepGoing) -> Result<Census, Error> {
@@ -95,20 +112,24 @@ impl Analysis {
         let mut history = History::new(start.clone(), [(0, start.states().clone())].into(), runner);
         let census = |fate, age: u64, cells: States, objects| {
             let generation = world.generation() + &age.into();
-            Census { fate, world: world.clone().with_states(cells.shift(&origin)).with_generation(generation), objects }
+            let world = world.clone().with_states(cells.shift(&origin)).with_generation(generation);
+            Census { fate, world, population: cells.pattern().population(), objects }
         };
 
         // Each look comes half as late again as the last, so that all of them cost little more than the last.
         let mut ages: Vec<_> =
             std::iter::successors(Some(limit), |&age| (age > FIRST_LOOK).then_some(age / 3 * 2)).collect();
-        let mut populations = Vec::new();
+        let mut trend = Trend::default();
         let (wait, rule_period) =
             (classifier.rule_on_surface.wait_for_even(world), classifier.rule_on_surface.rule_period());
         while let Some(age) = ages.pop() {
             let age = wait + age.saturating_sub(wait) / rule_period * rule_period;
+            if ages.is_empty() && rising == Fate::Growing {
+                trend.late = Some(population(&history.at(late_age(age))?) as i64);
+            }
             let cells = history.at(age)?;
             progress.set(age, limit);
-            populations.push(i128::from(population(&cells)));
+            trend.samples.push((age, population(&cells) as i64));
             if population(&cells) > most_cells {
                 return Ok(census(rising, age, cells, Vec::new()));
             }
@@ -117,10 +138,11 @@ impl Analysis {
                 return Ok(census(Fate::Settled, age, history.at(age)?, forecast.objects(age, &origin)));
             }
         }
-        let gains: Vec<_> = populations.windows(2).rev().take(RISING_LOOKS).map(|pair| pair[1] - pair[0]).collect();
-        let growing = gains.len() == RISING_LOOKS
-            && gains[RISING_LOOKS - 1] > 0
-            && gains.is_sorted_by(|later, earlier| later > earlier);
-        Ok(census(if growing { rising } else { Fate::Active }, limit, history.at(limit)?, Vec::new()))
+        Ok(census(
+            if trend.exponent().is_some() { rising } else { Fate::Active },
+            limit,
+            history.at(limit)?,
+            Vec::new(),
+        ))
     }
 }

@@ -30,7 +30,9 @@ fn recurrence_between_edges(
     watch: impl Fn(u64),
 ) -> Result<Recurrence, Error> {
     let anywhere = runner.recurrence(world, &board.unbounded(), limit, &watch)?;
-    if anywhere.map_or_else(|unknown| unknown != Unknown::Transient, |(_, shift)| board.axes.allows_shift(shift)) {
+    if anywhere
+        .map_or_else(|unknown| !matches!(unknown, Unknown::Transient(_)), |(_, shift)| board.axes.allows_shift(shift))
+    {
         return Ok(anywhere);
     }
     let in_place = runner.recurrence(world, board, limit, &watch)?;
@@ -84,7 +86,7 @@ fn phases_of(
 }
 
 impl Analysis {
-    /// What the pattern is as a whole, or `None` if it does not come back within the limit.
+    /// The object that the pattern is as a whole, or else why it is none.
     ///
     /// A pattern that only turns into an object is not one. The search also ends once the population is over 64 times
     /// that of the start and 10,000 more; on a board, not below 2^24. It serves every rule. Under History and Super it
@@ -94,16 +96,11 @@ impl Analysis {
     /// use lifeboard_engine::{Analysis, Pattern, World};
     ///
     /// let cells = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
-    /// let glider = Analysis::default().identify(&World::new(cells), |_| true)?.expect("a glider comes back");
+    /// let glider = Analysis::default().object(&World::new(cells), |_| true)?.expect("a glider comes back");
     /// assert_eq!((glider.apgcode().as_str(), glider.speed().as_deref()), ("xq4_153", Some("c/4 diagonal")));
     /// # Ok::<(), lifeboard_engine::Error>(())
     /// ```
-    pub fn identify(&self, world: &World, keep_going: impl FnMut(f64) -> bool) -> Result<Option<Object>, Error> {
-        self.classify(world, keep_going).map(Result::ok)
-    }
-
-    /// As [`Analysis::identify`], and says why if the pattern is no object.
-    pub fn classify(
+    pub fn object(
         &self,
         world: &World,
         mut keep_going: impl FnMut(f64) -> bool,

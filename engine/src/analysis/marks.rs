@@ -7,13 +7,21 @@ use crate::{Combine, Error, Point, World};
 
 pub(super) type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> bool;
 
+/// The world under the rule that acts on it. Under B0, objects are what differs from the background wherever that
+/// evolves alike, which it does if no edge is dead.
+pub(super) fn as_analysed(world: &World) -> World {
+    let world = if world.topology().axes().is_closed() { world.clone().against_background() } else { world.clone() };
+    let rule = world.acting_rule();
+    if rule == *world.rule() { world } else { world.with_rule(rule) }
+}
+
 impl Analysis {
     /// Whether the live cells stay clear of every boundary cell for so many generations.
     fn avoids_boundary(&self, world: &World, generations: u64, keep_going: KeepGoing) -> Result<bool, Error> {
         let progress = Progress::new(keep_going);
         let poll = || progress.poll();
         // A cell that has been alive is never 0 again.
-        let envelope = Runner::new(world.flattened(), self.tuning.clone(), &poll)?.advance(generations)?;
+        let envelope = Runner::new(world.flattened(), self.tuning.clone(), &poll)?.world_after(generations)?;
         let boundary = world.states().cells_in(Markers::BOUNDARY);
         let beside = |x, y| world.topology().place(&boundary.shift(&Point::new(x, y)));
         Ok((-1..=1).all(|x| (-1..=1).all(|y| envelope.pattern().combine(Combine::And, &beside(x, y)).is_empty())))
@@ -28,6 +36,7 @@ impl Analysis {
         analyse: impl Fn(&World, KeepGoing) -> Result<T, Error>,
         span: impl Fn(&T) -> Option<u64>,
     ) -> Result<T, Error> {
+        let world = &as_analysed(world);
         if let Some(plain) = world.without_markers() {
             return analyse(&plain, keep_going);
         }

@@ -4,7 +4,7 @@ use super::cells::{MOST_LISTED, cells_of};
 use super::marks::KeepGoing;
 use super::rule_on_surface::{ALIVE, RuleOnSurface};
 use super::runner::{Progress, Runner};
-use super::{Analysis, Object, ObjectKind};
+use super::{Analysis, Kind, Object};
 use crate::{Combine, Error, Pattern, Rect, Rule, States, Transform, World};
 
 /// The figures of an object, over one period.
@@ -97,7 +97,7 @@ impl Occurred {
 }
 
 impl Analysis {
-    /// Measures a world that [`Analysis::identify`] has found to be this object. One of over 2^24 cells is refused.
+    /// Measures a world that [`Analysis::object`] has found to be this object. One of over 2^24 cells is refused.
     pub fn measure(
         &self,
         world: &World,
@@ -134,7 +134,7 @@ impl Analysis {
             rotor = rotor.combine(Combine::Or, &changes);
             cells = next;
         }
-        let stays = object.kind() != ObjectKind::Spaceship;
+        let stays = object.kind() != Kind::Spaceship;
         Ok(Measures {
             min_population,
             max_population,

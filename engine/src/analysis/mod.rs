@@ -1,6 +1,6 @@
 //! What a pattern is, and what it becomes.
 //!
-//! `recurrence` finds when a pattern comes back, which is all that `identify` needs. A `census` runs a pattern until
+//! `identity` puts the answer together. `recurrence` finds when a pattern comes back, which is all that an object needs. A `census` runs a pattern until
 //! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
 //! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects.
 //! What never settles is left to `growth`.
@@ -23,6 +23,8 @@ mod groups;
 mod growth;
 mod history;
 mod identify;
+mod identity;
+mod kind;
 mod marks;
 mod measures;
 mod names;
@@ -39,9 +41,11 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use cells::{cells_of, states_of};
 pub use census::{Census, Fate, Occurrences};
 pub(crate) use escapes::Escaped;
-pub use growth::{Growth, GrowthKind};
+pub use growth::Growth;
+pub use identity::{Behaviour, Identity};
+pub use kind::Kind;
 pub use measures::Measures;
-pub use object::{Object, ObjectKind};
+pub use object::Object;
 pub use recurrence::Unknown;
 pub(crate) use runner::Poll;
 
@@ -87,9 +91,9 @@ impl Analysis {
         Self { tuning, ..self }
     }
 
-    /// As [`Analysis::identify`], with no way to watch or cancel it.
+    /// As [`Analysis::object`], with no way to watch or cancel it, and no reason if there is none.
     pub fn identity_of(&self, world: &World) -> Result<Option<Object>, Error> {
-        self.identify(world, |_| true)
+        Ok(self.object(world, |_| true)?.ok())
     }
 
     /// As [`Analysis::census`], with no way to watch or cancel it.

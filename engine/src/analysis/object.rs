@@ -4,40 +4,15 @@ use std::fmt;
 
 use num_integer::Integer;
 
-use super::Apgcode;
 use super::rule_on_surface::RuleOnSurface;
+use super::{Apgcode, Kind};
 use crate::area::Cell;
 use crate::state_cell::StateCell;
-
-/// The kinds of pattern that come back as they were.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ObjectKind {
-    /// No cell is alive.
-    Empty,
-    /// It never changes.
-    StillLife,
-    /// It comes back in the same place.
-    Oscillator,
-    /// It comes back in another place.
-    Spaceship,
-}
-
-impl fmt::Display for ObjectKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-        })
-    }
-}
 
 /// A pattern that comes back as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Object {
-    kind: ObjectKind,
+    kind: Kind,
     period: u64,
     shift: Cell,
     hexagonal: bool,
@@ -64,10 +39,10 @@ impl Object {
         shift: Cell,
     ) -> Self {
         let (kind, letter, number) = match (population, period) {
-            (0, _) if period == 1 || !rule_on_surface.rule.fills_empty_space() => (ObjectKind::Empty, 's', 0),
-            _ if shift != Cell::default() => (ObjectKind::Spaceship, 'q', period),
-            (_, 1) => (ObjectKind::StillLife, 's', population),
-            _ => (ObjectKind::Oscillator, 'p', period),
+            (0, _) if period == 1 || !rule_on_surface.rule.fills_empty_space() => (Kind::Empty, 's', 0),
+            _ if shift != Cell::default() => (Kind::Spaceship, 'q', period),
+            (_, 1) => (Kind::StillLife, 's', population),
+            _ => (Kind::Oscillator, 'p', period),
         };
         let apgcode = Apgcode::canonical(letter, number, phases, rule_on_surface);
         let rule = &rule_on_surface.rule;
@@ -75,7 +50,7 @@ impl Object {
     }
 
     /// What kind it is.
-    pub fn kind(&self) -> ObjectKind {
+    pub fn kind(&self) -> Kind {
         self.kind
     }
 
@@ -127,7 +102,7 @@ pub(super) fn speed(Cell { x, y }: Cell, period: u64, hexagonal: bool) -> Option
 /// Says what it is in a few words, without its name: `period 4 spaceship, c/4 diagonal`.
 impl fmt::Display for Object {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if matches!(self.kind, ObjectKind::Oscillator | ObjectKind::Spaceship) {
+        if matches!(self.kind, Kind::Oscillator | Kind::Spaceship) {
             write!(formatter, "period {} ", self.period)?;
         }
         write!(formatter, "{}", self.kind)?;

@@ -3,6 +3,7 @@
 use super::cells::{MOST_LISTED, cells_of};
 use super::classifier::Classifier;
 use super::groups::Effort;
+use super::marks::as_analysed;
 use super::{Analysis, Object};
 use crate::area::Area;
 use crate::{Error, Rect, World};
@@ -13,7 +14,7 @@ impl Analysis {
     ///
     /// It serves the rules that [`Analysis::census`] does. Under B0 the bounds may be those of the next generation.
     pub fn parts_of(&self, world: &World) -> Result<Vec<(Option<Object>, Rect)>, Error> {
-        let world = world.without_markers().unwrap_or_else(|| world.clone());
+        let world = world.without_markers().unwrap_or_else(|| as_analysed(world));
         if world.pattern().population() > MOST_LISTED.into() {
             return Err(Error::TooLargeToAnalyse);
         }

@@ -28,21 +28,28 @@ const SLOWEST_SPREAD: u64 = 8;
 
 /// Why a pattern is not known as an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Unknown {
-    /// It turns into something else that repeats, so it never comes back.
-    Transient,
+    /// Within this many generations it had turned into something else that repeats, so it never comes back.
+    Transient(u64),
     /// It had not come back after this many generations, which was the limit.
     Limit(u64),
     /// After this many generations it had too many cells to be followed further.
     Outgrew(u64),
 }
 
+impl Unknown {
+    /// The generations that the pattern was run for.
+    pub fn generations(self) -> u64 {
+        let (Self::Transient(age) | Self::Limit(age) | Self::Outgrew(age)) = self;
+        age
+    }
+}
+
 /// Says it in a few words, to follow "it".
 impl fmt::Display for Unknown {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Transient => write!(formatter, "turns into something else, and never comes back"),
+            Self::Transient(_) => write!(formatter, "turns into something else, and never comes back"),
             Self::Limit(limit) => write!(formatter, "does not come back within {limit} generations"),
             Self::Outgrew(age) => write!(formatter, "had grown too large to follow after {age} generations"),
         }
@@ -183,7 +190,7 @@ impl Runner<'_> {
                     return Ok(match displacement(rule_on_surface, start, &self.after(world, period)?, period)? {
                         Some(shift) if period <= limit => Ok((period, shift)),
                         Some(_) => Err(Unknown::Limit(limit)),
-                        None => Err(Unknown::Transient),
+                        None => Err(Unknown::Transient(age)),
                     });
                 }
                 self.after(&later(world, age, &cells), 0)?;
@@ -196,7 +203,7 @@ impl Runner<'_> {
                 Some((then, old_print, old))
                     if *old_print == print && displacement(rule_on_surface, old, &cells, age - then)?.is_some() =>
                 {
-                    return Ok(Err(Unknown::Transient));
+                    return Ok(Err(Unknown::Transient(age)));
                 }
                 Some((then, ..)) if age < 2 * then => {}
                 _ => anchor = Some((age, print, cells.clone())),

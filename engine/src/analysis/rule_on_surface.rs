@@ -79,6 +79,9 @@ impl RuleOnSurface {
     /// What kind of rule it is, if it is one that lists cannot be stepped under.
     pub(super) fn unlisted_family(&self) -> Option<&'static str> {
         match self.rule.family() {
+            Family::TwoState if self.rule.fills_empty_space() => {
+                Some("a rule that fills empty space, as B0 does between the dead edges of a table")
+            }
             Family::TwoState | Family::Generations(_) => None,
             _ if self.rule.is_binary() => None,
             Family::Marked(_) => Some("History, Super or Investigator where marked cells act on live ones"),

@@ -60,11 +60,16 @@ impl<'a> Runner<'a> {
 
     /// The cells after so many more generations, without any states that only mark them.
     pub(super) fn advance(&mut self, generations: u64) -> Result<States, Error> {
-        self.run(generations)?;
-        Ok(self.universe.world()?.essential_states())
+        Ok(self.world_after(generations)?.essential_states())
     }
 
-    /// The number of those cells, which is far quicker to get.
+    /// The world after so many more generations, marks and all.
+    pub(super) fn world_after(&mut self, generations: u64) -> Result<World, Error> {
+        self.run(generations)?;
+        self.universe.world()
+    }
+
+    /// The number of the cells that [`Runner::advance`] gives, which is far quicker to get.
     pub(super) fn population_after(&mut self, generations: u64) -> Result<u64, Error> {
         if let Family::Marked(_) = self.universe.rule().family() {
             return Ok(self.advance(generations)?.pattern().population().saturating_u64());

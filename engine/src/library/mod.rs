@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::{Apgcode, Pattern, States, Topology, Transform, World};
+use crate::{Apgcode, Kind, Pattern, States, Topology, Transform, World};
 
 /// A pattern of Life that is known by name.
 ///
@@ -20,8 +20,8 @@ use crate::{Apgcode, Pattern, States, Topology, Transform, World};
 pub struct NamedPattern {
     /// What it is called.
     pub name: &'static str,
-    /// `still life`, `oscillator`, `spaceship`, `gun`, `rake`, `puffer`, `quadratic growth` or `methuselah`.
-    pub kind: &'static str,
+    /// What [`Analysis::identify`](crate::Analysis::identify) finds it to be.
+    pub kind: Kind,
     /// Who found it, if that is known.
     pub discoverer: Option<&'static str>,
     /// When it was found, if that is known.
@@ -69,6 +69,7 @@ impl NamedPattern {
         let mut fields = line.split('\t');
         let [names, kind, period, speed, lifespan, apgcode, discoverer, year, description, runs] =
             std::array::from_fn(|_| fields.next().filter(|field| !field.is_empty()));
+        let kind = Kind::ALL.into_iter().find(|known| Some(known.word()) == kind);
         let (names, kind) = names.zip(kind).expect("the library is tested");
         let number = |field: &str| field.parse::<u64>().expect("the library is tested");
         let (period, lifespan, year) = (period.map(number), lifespan.map(number), year.map(|year| number(year) as u16));

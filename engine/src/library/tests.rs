@@ -3,37 +3,22 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::{Analysis, Point};
-
-/// The kind, period, speed, lifespan and code that a pattern is seen to have.
-type Facts = (String, Option<u64>, Option<String>, Option<u64>, Option<String>);
-
-fn facts(entry: &NamedPattern) -> Facts {
-    let (world, analysis) = (World::new(entry.pattern()), Analysis::default());
-    match entry.kind {
-        "methuselah" => {
-            let lifespan = analysis.census_of(&world).unwrap().lifespan().map(|age| age.saturating_u64());
-            (if lifespan > Some(100) { "methuselah" } else { "short-lived" }.into(), None, None, lifespan, None)
-        }
-        "still life" | "oscillator" | "spaceship" => {
-            let object = analysis.identity_of(&world).unwrap().unwrap();
-            assert_eq!(object.name(), Some(entry.name));
-            (object.kind().to_string(), Some(object.period()), object.speed(), None, Some(object.apgcode().to_string()))
-        }
-        _ => {
-            let growth = analysis.growth(&world, |_| true).unwrap().unwrap();
-            let kind =
-                if (growth.exponent - 2.0).abs() < 0.2 { "quadratic growth".into() } else { growth.kind.to_string() };
-            (kind, growth.period, growth.speed, None, growth.apgcode)
-        }
-    }
-}
+use crate::{Analysis, Behaviour, Count, Point};
 
 #[test]
 fn each_entry_does_what_it_claims() {
     PATTERNS.par_iter().for_each(|entry| {
-        let [speed, apgcode] = [entry.speed, entry.apgcode].map(|text| text.map(String::from));
-        assert_eq!(facts(entry), (entry.kind.into(), entry.period, speed, entry.lifespan, apgcode), "{}", entry.name);
+        let identity = Analysis::default().identify(&World::new(entry.pattern()), |_| true).unwrap();
+        let (lifespan, apgcode) = match &identity.behaviour {
+            Behaviour::Repeats(object) => (None, Some(object.apgcode().as_str())),
+            Behaviour::Grows(growth) => (None, growth.apgcode()),
+            Behaviour::Settles(census) => (census.lifespan().map(Count::saturating_u64), None),
+            Behaviour::Unknown(_) => (None, None),
+        };
+        assert_eq!(
+            (identity.name, identity.kind(), identity.period(), identity.speed().as_deref(), lifespan, apgcode),
+            (Some(entry.name), entry.kind, entry.period, entry.speed, entry.lifespan, entry.apgcode)
+        );
     });
 }
 

@@ -1,6 +1,7 @@
 //! B0: empty space comes alive, so a pattern holds the cells that differ from that background.
 //!
-//! The algorithms never see B0. They run a rule for those cells, which may differ between even and odd generations.
+//! The algorithms run a rule for those cells, which may differ between even and odd generations. A board can hold the
+//! live cells instead: see [`World::with_true_states`](crate::World::with_true_states).
 
 use super::{Rule, Spelling};
 use crate::Count;
@@ -53,15 +54,26 @@ impl Rule {
         self.background == Background::Alive || (self.alternates() && parity == Parity::Odd)
     }
 
+    /// Whether it has two states and B0, so that a pattern's cells need not be the live ones.
+    pub fn has_background(&self) -> bool {
+        self.background != Background::Dead && self.states() == 2
+    }
+
+    /// The same rule for cells that are the live ones. With B0 it fills empty space, and so runs only on a board.
+    pub(crate) fn without_background(&self) -> Self {
+        Self { background: Background::Dead, ..self.clone() }
+    }
+
     /// Whether empty space is alive in odd generations, so that the same cells evolve differently in odd and even ones.
     pub(crate) fn alternates(&self) -> bool {
         self.background == Background::Alternating
     }
 
     /// Its table as a two-state rule for the cells that differ from the background, in a generation of this
-    /// parity. It has no B0.
+    /// parity. It has no B0: a rule that [fills empty space](Rule::fills_empty_space) gets its results inverted.
     pub(crate) fn against_background(&self, parity: Parity) -> Self {
-        let (now, next) = (self.background_at(parity), self.background_at(parity.after(1)));
+        let now = self.background_at(parity);
+        let next = self.background_at(parity.after(1)) || self.fills_empty_space();
         Self::new(self.neighbourhood, Spelling::Map, |differs, neighbours| {
             self.next(differs != now, if now { !neighbours } else { neighbours }) != next
         })

@@ -99,8 +99,8 @@ impl World {
             let near = self.clone().with_topology(Topology::Plane).with_states(States::from_planes((0..8).map(plane)));
             return near.without_markers()?.explain(&Point::default());
         }
-        let background = self.rule().background(self.generation());
-        let text = self.rule().explain(&|offset| self.state_beside(cell, offset), background);
+        let background = self.background();
+        let text = self.acting_rule().explain(&|offset| self.state_beside(cell, offset), background);
         Some(if background { text + " (the dead cells are those shown)" } else { text })
     }
 }

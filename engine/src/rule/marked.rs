@@ -111,8 +111,13 @@ pub(super) fn with_markers(base: Rule, markers: Markers) -> Result<Rule, String>
 }
 
 impl Rule {
+    /// Whether it is a History, Super or Investigator rule, whose states above 1 mark cells.
+    pub fn has_marks(&self) -> bool {
+        matches!(self.family, Family::Marked(_))
+    }
+
     /// The two-state rule that a marked one adds its states to.
     pub(crate) fn without_markers(&self) -> Option<Self> {
-        matches!(self.family, Family::Marked(_)).then(|| Self { family: Family::TwoState, ..self.clone() })
+        self.has_marks().then(|| Self { family: Family::TwoState, ..self.clone() })
     }
 }

@@ -18,6 +18,7 @@ mod table;
 mod wolfram;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 use background::Background;
@@ -27,6 +28,7 @@ use names::NAMED;
 use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::OFFSETS;
 pub(crate) use range::{RangeRule, Weights, cells_within};
+use table::Legend;
 pub(crate) use table::{Diagram, TableRule};
 
 use crate::area::Cell;
@@ -55,7 +57,7 @@ const LONGEST_QUOTE: usize = 200;
 /// assert_eq!("Brian's Brain".parse::<Rule>()?.states(), 3);
 /// # Ok::<(), lifeboard_engine::RuleError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rule {
     /// Births, then survivals.
     table: Arc<[[bool; 256]; 2]>,
@@ -64,6 +66,22 @@ pub struct Rule {
     spelling: Spelling,
     family: Family,
     background: Background,
+    /// The colours and names that a rule file gives to the states.
+    legend: Option<Arc<Legend>>,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.facts() == other.facts()
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.facts().hash(state);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -109,7 +127,12 @@ impl Rule {
         let outcomes = |alive| std::array::from_fn(|neighbours| lives(alive, neighbours as u8 & neighbourhood.mask()));
         let table: [[bool; 256]; 2] = [false, true].map(outcomes);
         let background = Background::of(table[0][0], table[1][255]);
-        Self { table: table.into(), neighbourhood, spelling, family: Family::TwoState, background }
+        Self { table: table.into(), neighbourhood, spelling, family: Family::TwoState, background, legend: None }
+    }
+
+    /// All but the legend, which does not change what a rule does.
+    fn facts(&self) -> (&[[bool; 256]; 2], Neighbourhood, Spelling, &Family, Background) {
+        (&self.table, self.neighbourhood, self.spelling, &self.family, self.background)
     }
 
     /// The rules that are known by name, Life first.
@@ -140,8 +163,8 @@ impl Rule {
     pub fn state_name(&self, state: u8) -> Option<&str> {
         match &self.family {
             _ if usize::from(state) >= self.states() => None,
+            _ if let Some(legend) = &self.legend => legend.name(state),
             Family::Marked(markers) => Some(markers.legend(state).0),
-            Family::Table(rule) => rule.legend.name(state),
             _ => Some(["dead", "alive", "dying"][usize::from(state).min(2)]),
         }
     }
@@ -150,8 +173,8 @@ impl Rule {
     pub fn state_color(&self, state: u8) -> Option<[u8; 3]> {
         match &self.family {
             _ if usize::from(state) >= self.states() => None,
+            _ if let Some(legend) = &self.legend => legend.color(state),
             Family::Marked(markers) => Some(markers.legend(state).1),
-            Family::Table(rule) => rule.legend.color(state),
             _ => None,
         }
     }
@@ -177,7 +200,10 @@ impl Rule {
 
     /// Whether a cell changes when it and its neighbours are all in state 0. Such a rule runs only on a board.
     pub(crate) fn fills_empty_space(&self) -> bool {
-        matches!(&self.family, Family::Table(rule) if rule.diagram.next(|_| 0) != 0)
+        match &self.family {
+            Family::Table(rule) => rule.diagram.next(|_| 0) != 0,
+            _ => self.background == Background::Dead && self.next(false, 0),
+        }
     }
 
     /// Whether the cells are hexagons. Those to the north-east and the south-west are then no neighbours.

@@ -1,4 +1,4 @@
-//! The rules that are known by name, as LifeWiki and LifeViewer name them.
+//! The rules that are known by name, as Golly, LifeWiki, LifeViewer and MCell name them.
 
 pub(super) const NAMED: &[(&str, &str)] = &[
     // The best known.
@@ -77,6 +77,7 @@ pub(super) const NAMED: &[(&str, &str)] = &[
     ("Butterfly", "B2i34e6i7c/S2-i36n"),
     ("CB2", "B2ae4i/S1e2in"),
     ("Conway++", "B3/S234c"),
+    ("Conway--", "B3/S2-ei3"),
     ("Dominoplex", "B2cen3ek4ejkwz5-ein6an7e8/S12an3-eijq4enrty5e6k"),
     ("FishLife", "B3-ekqr4nt5r6i/S02-c3"),
     ("GlideLife", "B34ek5ak/S2-c34z"),
@@ -116,15 +117,46 @@ pub(super) const NAMED: &[(&str, &str)] = &[
     ("Brian's Brain", "/2/3"),
     ("Star Wars", "345/2/4"),
     ("Banners", "2367/3457/5"),
+    ("BelZhab", "23/23/8"),
+    ("BelZhab Sediment", "145678/23/8"),
     ("Bloomerang", "234/34678/24"),
+    ("Bombers", "345/24/25"),
+    ("Brain 6", "6/246/3"),
+    ("Burst", "0235678/3468/9"),
+    ("Burst II", "235678/3468/9"),
     ("Caterpillars", "124567/378/4"),
+    ("Chenille", "05678/24567/6"),
+    ("Circuit Genesis", "2345/1234/8"),
     ("Cooties", "23/2/8"),
+    ("Ebb and Flow", "012478/36/18"),
+    ("Ebb and Flow II", "012468/37/18"),
+    ("Faders", "2/2/25"),
     ("Fireworks", "2/13/21"),
+    ("Flaming Starbows", "347/23/8"),
     ("Frogs", "12/34/3"),
+    ("Frozen Spirals", "356/23/6"),
+    ("Glisserati", "035678/245678/7"),
+    ("Glissergy", "035678/245678/5"),
     ("Lava", "12345/45678/8"),
     ("Lines", "012345/458/3"),
+    ("Living on the Edge", "345/3/6"),
+    ("Meteor Guns", "01245678/3/8"),
+    ("Nova", "45678/2478/25"),
+    ("OrthoGo", "3/2/4"),
+    ("Prairie on Fire", "345/34/6"),
+    ("RainZha", "2/23/8"),
+    ("Rake", "3467/2678/6"),
+    ("SediMental", "45678/25678/4"),
+    ("Snake", "03467/25/6"),
+    ("SoftFreeze", "13458/38/6"),
+    ("Spirals", "2/234/5"),
     ("Sticks", "3456/2/6"),
+    ("Swirl", "23/34/8"),
+    ("ThrillGrill", "1234/34/48"),
     ("Transers", "345/26/5"),
+    ("Transers II", "0345/26/6"),
+    ("Wanderers", "345/34678/5"),
+    ("Worms", "3467/25/6"),
     ("Xtasy", "1456/2356/16"),
     // With marked states.
     ("LifeHistory", "B3/S23History"),
@@ -134,6 +166,7 @@ pub(super) const NAMED: &[(&str, &str)] = &[
     ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
     ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
     ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
     ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
     ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
@@ -149,6 +182,7 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("Conway", "Life"),
     ("Conway Life", "Life"),
     ("Conway's Life", "Life"),
+    ("Conways Life", "Life"),
     ("Conway's Game of Life", "Life"),
     ("Game of Life", "Life"),
     ("Flakes", "Life without Death"),
@@ -156,12 +190,20 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("Persian Rug", "Serviettes"),
     ("Vote 4/5", "Anneal"),
     ("Bosco", "Bosco's Rule"),
+    ("Brians Brain", "Brian's Brain"),
+    ("Day & Night", "Day and Night"),
+    ("Ebb & Flow", "Ebb and Flow"),
+    ("Ebb & Flow II", "Ebb and Flow II"),
+    ("3-4 Life", "34 Life"),
+    ("Langtons Ant", "Langton's Ant"),
+    ("Langtons-Ant", "Langton's Ant"),
+    ("JvN-29", "JvN29"),
     ("JvN-32", "Nobili32"),
 ];
 
-/// The notation behind a name, whatever its case, spaces and punctuation.
+/// The notation behind a name, whatever its case and spaces. Punctuation counts: Conway-- is not Life.
 pub(super) fn notation_for(name: &str) -> Option<&'static str> {
-    let key = |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '_', '-', '\'', '’'], "");
+    let key = |name: &str| name.to_lowercase().replace('’', "'").replace([' ', '_'], "");
     let find = |list: &[(&str, &'static str)], name: &str| {
         let name = key(name);
         list.iter().find(|(known, _)| key(known) == name).map(|(_, value)| *value)

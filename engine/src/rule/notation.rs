@@ -11,6 +11,34 @@ fn has_digit_after(rule: &str, prefix: &str) -> bool {
     rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
 }
 
+/// Why a lower-case rule cannot be run, if it is of a family that other programs have and we lack.
+fn foreign_family(rule: &str) -> Option<&'static str> {
+    let fields = || rule.split(['/', ',', '_']).skip(1);
+    let has_field = |letter| fields().any(|field| has_digit_after(field, letter));
+    let is_lists = has_digit_after(rule, "b") || has_digit_after(rule, "") || rule.starts_with(['/', 's']);
+    let is_notation = (is_lists && (rule.contains('/') || rule.contains('s'))) || has_digit_after(rule, "r");
+    // Extended Generations gives the lengths of its stretches of states, as in 23/3/0-1-1 or b3s23d0-1-1.
+    let ending = rule.rsplit(['/', 'd', 'g', 'f']).next().unwrap_or_default();
+    let has_stretches = ending.split('-').count() > 1
+        && ending.split('-').all(|length| length.parse::<u8>().is_ok())
+        && rule[..rule.len() - ending.len()].contains(['d', 'g', 'f']) | (rule.matches('/').count() > 1);
+    if rule.starts_with("3d") {
+        Some("rules in three dimensions are not supported")
+    } else if !is_notation {
+        None
+    } else if has_stretches {
+        Some("extended Generations rules are not supported")
+    } else if has_field("i") {
+        Some("integer rules are not supported")
+    } else if has_field("d") || (is_lists && (rule.ends_with('d') || rule.ends_with("deficient"))) {
+        Some("deficient rules are not supported")
+    } else if is_lists && (rule.contains('x') || fields().any(|field| ["nv2", "nc2", "nfc", "nk"].contains(&field))) {
+        Some("isotropic rules of range 2 are not supported")
+    } else {
+        None
+    }
+}
+
 /// Why a lower-case rule cannot be B/S lists, where that says more than an error in reading them would.
 fn refusal(rule: &str) -> Option<&'static str> {
     let lists = ["b", "s", ""].iter().any(|prefix| has_digit_after(rule, prefix)) || rule.contains('/');
@@ -56,7 +84,7 @@ fn parse_notation(text: &str, usage: Use) -> Result<Rule, String> {
 fn parse_notation_or_name(text: &str, usage: Use) -> Result<Rule, String> {
     // Names are slower to look up, and come last since a pipeline reads a rule for every pattern.
     parse_notation(text, usage).or_else(|reason| {
-        let notation = notation_for(text).ok_or(reason)?;
+        let notation = notation_for(text).ok_or(foreign_family(&text.to_lowercase()).map_or(reason, String::from))?;
         table::built_in(notation).map_or_else(|| parse(notation), Ok)
     })
 }
@@ -126,7 +154,7 @@ mod tests {
             ("W30", &["w030", "Rule 30"]),
             ("W60", &["rule60"]),
             ("345/2/4", &["B2/S345/C4", "B2/S345/G4", "S345/B2/4", "g4b2s345", "b2s345g4", "B2_S345_4", "Star Wars"]),
-            ("/2/3", &["Brian's Brain", "B2/S/3", "g3b2s"]),
+            ("/2/3", &["Brian's Brain", "BriansBrain", "B2/S/3", "g3b2s"]),
             ("345/2/4H", &["345/2H/4", "g4b2s345h"]),
             ("12/2-a/256", &["B2-a/S12/C256"]),
             ("B3/S23", &["23/3/2", "B3/S23/C2"]),
@@ -146,6 +174,8 @@ mod tests {
             ("WireWorld", &["wireworld"]),
             ("Langtons-Ant", &["Langton's ant"]),
             ("JvN29", &["JvN-29"]),
+            ("B3/S2-ei3", &["Conway--"]),
+            ("2/2/25", &["Faders"]),
         ] {
             for spelling in spellings {
                 assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), canonical);
@@ -186,8 +216,15 @@ mod tests {
             ("B03/S23History", "alternates"),
             ("345/2/4Super", "two states"),
             ("Hutton32", "rule file"),
-            ("W31", "odd"),
-            ("W256", "at most 254"),
+            ("W256", "at most 255"),
+            ("3D5..7/6", "three dimensions"),
+            ("R1,I10,S2-3,B3,NM", "integer"),
+            ("B3/S23/D0", "deficient"),
+            ("b2s3d", "deficient"),
+            ("23/3/0-1-1", "extended Generations"),
+            ("b3s23d0-1-1", "extended Generations"),
+            ("B3x/S2x/NV2", "range 2"),
+            ("Life--", "not a name that we know"),
             ("Codd", "not a name that we know"),
             ("B9/S23", "0 to 8"),
             ("B2z/S", "no 2z"),

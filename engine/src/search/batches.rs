@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::source::Source;
 use super::worker::{Batch, Worker};
 use super::{Haul, LongLived, Search};
-use crate::threads::Threads;
+use crate::threads::{OnPanic, Threads};
 use crate::{Error, States, Tuning, World};
 
 /// What a batch should take. The last soups of one leave boards idle, and all of it is lost when the search stops.
@@ -37,6 +37,10 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
+    fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
     /// Towards the end batches shrink, so that the threads finish together.
     fn take(&self, wanted: u64) -> Option<Range<u64>> {
         let end = |start: u64| {
@@ -120,10 +124,12 @@ impl Haul {
         };
         let (sender, results) = mpsc::channel();
         std::thread::scope(|scope| {
+            let _alarm = OnPanic(|| queue.stop());
             let mut started = 0;
             while started < Threads::wanted(tuning.threads) {
                 let (queue, search, sender) = (&queue, &search, sender.clone());
                 let work = move || {
+                    let _alarm = OnPanic(|| queue.stop());
                     if let Err(error) = queue.work(search, tuning, &sender) {
                         let _ = sender.send(Err(error));
                     }
@@ -139,7 +145,7 @@ impl Haul {
             } else {
                 self.add_batches(shard, &queue, &results, keep_going)
             };
-            queue.stopped.store(true, Ordering::Relaxed);
+            queue.stop();
             result
         })
     }

@@ -140,7 +140,7 @@ pub struct Haul {
     pub objects: BTreeMap<Apgcode, Tally>,
     /// The numbers of the soups that did not settle, in order.
     pub unsettled: Vec<u64>,
-    /// Those of them that grow linearly, by their [code](crate::Growth::apgcode).
+    /// The objects in those that grow linearly, by their [codes](crate::Growth::codes).
     pub growing: BTreeMap<String, Tally>,
     /// The ten longest-lived of the soups that settled, the longest first. A tie goes to the earlier soup.
     pub longest: Vec<LongLived>,

@@ -125,11 +125,11 @@ impl<'a> SoupRunner<'a> {
         }
     }
 
-    /// Catagolue's code for a soup's growth, as far as it shows by this age.
-    pub(super) fn growth_code(&self, soup: &Soup, age: u64) -> Result<Option<String>, Error> {
+    /// Catagolue's code for each growing object of a soup, as far as they show by this age.
+    pub(super) fn growth_codes(&self, soup: &Soup, age: u64) -> Result<Vec<String>, Error> {
         let analysis = Analysis { limit: age, tuning: self.tuning.clone() };
         let growth = analysis.growth(&self.world.clone().with_states(soup.states()), |_| (self.poll)())?;
-        Ok(growth.and_then(|growth| growth.apgcode))
+        Ok(growth.map(|growth| growth.codes).unwrap_or_default())
     }
 
     fn stays_on_board(&self, age: u64) -> bool {

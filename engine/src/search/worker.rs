@@ -96,8 +96,9 @@ impl<'a> Worker<'a> {
             }
         })?;
         for (place, age) in linear {
-            let code = self.runner.growth_code(&source.soup(place), age)?;
-            batch.growing.extend(code.map(|code| (code, Tally { count: 1, samples: vec![source.number(place)] })));
+            for code in self.runner.growth_codes(&source.soup(place), age)? {
+                batch.growing.push((code, Tally { count: 1, samples: vec![source.number(place)] }));
+            }
         }
         let earlier = longest().clone();
         Ok(Batch { objects: objects.by_apgcode(), longest: self.longest(long_lived, earlier)?, ..batch })

@@ -22,8 +22,9 @@ enum Cells {
 }
 
 pub(super) struct Backend {
+    /// The world without its cells, and its rule as it acts there.
+    setting: World,
     rule: Rule,
-    topology: Topology,
     tuning: Tuning,
     kernel: Kernel,
     threads: Threads,
@@ -36,7 +37,8 @@ pub(super) struct Backend {
 
 /// Checks that the algorithm that is forced can serve a world, or else that any can.
 fn check_served(world: &World, forced: Option<Algorithm>) -> Result<(), Error> {
-    let entry = |algorithm| algorithm::entry(algorithm, world.rule(), world.topology().axes());
+    let rule = world.acting_rule();
+    let entry = |algorithm| algorithm::entry(algorithm, &rule, world.topology().axes());
     entry(None).map_err(Error::Unrunnable)?;
     match forced {
         Some(algorithm) => entry(forced).map(drop).map_err(|reason| Error::Unsuitable { algorithm, reason }),
@@ -47,10 +49,11 @@ fn check_served(world: &World, forced: Option<Algorithm>) -> Result<(), Error> {
 impl Backend {
     pub(super) fn new(world: &World, tuning: Tuning) -> Result<Self, Error> {
         check_served(world, tuning.algorithm)?;
+        let rule = world.acting_rule();
         Ok(Self {
-            rule: world.rule().clone(),
-            topology: world.topology(),
-            kernel: Kernel::new(world.rule(), tuning.simd)?,
+            setting: world.clone().with_states(States::default()),
+            kernel: Kernel::new(&rule, tuning.simd)?,
+            rule,
             threads: Threads::new(tuning.threads),
             tuning,
             cells: Cells::Stopped(world.states().clone()),
@@ -62,12 +65,13 @@ impl Backend {
     pub(super) fn set_world(&mut self, world: &World) -> Result<(), Error> {
         check_served(world, self.tuning.algorithm)?;
         self.stop_with(world.states().clone());
-        if *world.rule() != self.rule {
-            self.kernel = Kernel::new(world.rule(), self.tuning.simd)?;
-            self.rule = world.rule().clone();
+        let rule = world.acting_rule();
+        if rule != self.rule {
+            self.kernel = Kernel::new(&rule, self.tuning.simd)?;
+            self.rule = rule;
             self.idle_cache = None;
         }
-        self.topology = world.topology();
+        self.setting = world.clone().with_states(States::default());
         self.parity = Parity::of(world.generation());
         Ok(())
     }
@@ -77,7 +81,7 @@ impl Backend {
     }
 
     pub(super) fn topology(&self) -> Topology {
-        self.topology
+        self.setting.topology()
     }
 
     pub(super) fn tuning(&self) -> &Tuning {
@@ -99,7 +103,7 @@ impl Backend {
     }
 
     fn entry(&self, algorithm: Algorithm) -> Option<&'static Entry> {
-        algorithm::entry(Some(algorithm), &self.rule, self.topology.axes()).ok()
+        algorithm::entry(Some(algorithm), &self.rule, self.topology().axes()).ok()
     }
 
     /// This algorithm if it may be used, and else one that may.
@@ -175,7 +179,7 @@ impl Backend {
             Some(started) => started,
             None => {
                 let setup =
-                    Setup { memory: self.budget_beside_cache(), axes: self.topology.axes(), kernel: &self.kernel };
+                    Setup { memory: self.budget_beside_cache(), axes: self.topology().axes(), kernel: &self.kernel };
                 let entry = self.entry(algorithm).expect("the algorithm is allowed");
                 Started { algorithm, stepper: (entry.start)(&states, &setup)? }
             }
@@ -210,7 +214,7 @@ impl Backend {
     }
 
     pub(super) fn world(&mut self) -> Result<World, Error> {
-        Ok(World::default().with_rule(self.rule.clone()).with_topology(self.topology).with_states(self.states()?))
+        Ok(self.setting.clone().with_states(self.states()?))
     }
 
     /// Asks the pattern if there is one at hand, and else the algorithm.

@@ -37,7 +37,9 @@ fn step(cells: &Cells, background: bool, table: &rule::Table, surface: &Surface)
 
 /// The cells of each generation, from that of the world on.
 pub(crate) fn generations(world: &World) -> impl Iterator<Item = Cells> + use<> {
-    let table = rule::table(&world.rule().to_string());
+    let name = world.rule().to_string();
+    let on_one_row = name.strip_prefix('W').filter(|_| world.topology().lengths()[1] == Some(1));
+    let table = on_one_row.map_or_else(|| rule::table(&name), rule::one_dimensional);
     let surface = Surface::new(&world.topology().notation().unwrap_or("P0,0".into()));
     let is_odd = world.generation().to_string().ends_with(['1', '3', '5', '7', '9']);
     let start = (cells_of(world.pattern()), table[0][0] && (table[1][255] || is_odd));

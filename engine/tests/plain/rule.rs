@@ -118,3 +118,9 @@ pub(crate) fn table_with(name: &str, hexagon: &str) -> Table {
     };
     [false, true].map(|alive| std::array::from_fn(|neighbours| lives(alive, neighbours)))
 }
+
+/// One of Wolfram's rules, along a single row.
+pub(crate) fn one_dimensional(code: &str) -> Table {
+    let lives = |alive, neighbours| (code.parse::<u8>().unwrap() >> number("W C E", alive, neighbours)) & 1 != 0;
+    [false, true].map(|alive| std::array::from_fn(|neighbours| lives(alive, neighbours)))
+}

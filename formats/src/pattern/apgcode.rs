@@ -2,16 +2,31 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, States};
+use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, States, World};
 
 use super::found::Found;
 use crate::text::lines::Lines;
 use crate::text::notes;
 use crate::{Document, Error, ErrorKind, Remedy};
 
-pub(crate) fn could_be(text: &str) -> bool {
-    let prefix = text.split_once('_').map_or("", |(prefix, _)| prefix);
-    matches!(prefix.as_bytes(), [b'x', b's' | b'p' | b'q', number @ ..] if number.iter().all(u8::is_ascii_digit))
+/// No code that we write has a longer period, and checking one could take too long.
+const LONGEST_PERIOD: u64 = 1 << 22;
+
+/// Refuses cells that are not the object that their code says. A code does not name its rule, so it may be of another.
+fn check(code: &Apgcode, world: &World) -> Result<(), Error> {
+    let (kind, period) = code.claim();
+    if period > LONGEST_PERIOD {
+        return Err(Error::too_large("the apgcode's period is over the limit of 2^22"));
+    }
+    // An alternating B0 rule takes two generations to show even a still life.
+    let truth = match Analysis::default().with_limit(period.max(2)).object(world, |_| true)? {
+        Ok(object) if (object.kind(), object.period()) == (kind, period) => return Ok(()),
+        Ok(object) => format!("is a {object}"),
+        Err(reason) => reason.to_string(),
+    };
+    let claim = if period > 1 { format!("a period {period} {kind}") } else { format!("a {kind}") };
+    let cause = format!("this apgcode is that of {claim}, but under {} it {truth}", world.rule());
+    Err(Error::malformed(cause).with_remedy(Remedy::ChooseRule))
 }
 
 pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
@@ -21,7 +36,10 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
         None if line.text.is_empty() => Ok(()),
         None if pattern.is_some() => Err(notes::several_patterns()),
         None => {
-            let code: Apgcode = line.text.parse().map_err(|error: ApgcodeError| Error::malformed(error.to_string()))?;
+            let code: Apgcode = line
+                .text
+                .parse()
+                .map_err(|error: ApgcodeError| Error::malformed(error.to_string()).with_remedy(Remedy::ChooseRule))?;
             if code.as_str().starts_with("ov_") {
                 return Err(Error::malformed("an oversized apgcode holds no cells"));
             }
@@ -29,15 +47,15 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
             let refuse = || {
                 Error::malformed(format!("its layers hold states that {rule} lacks")).with_remedy(Remedy::ChooseRule)
             };
-            pattern = Some(code.states(&rule).ok_or_else(refuse)?);
-            Ok(())
+            let cells = pattern.insert(code.states(&rule).ok_or_else(refuse)?);
+            check(&code, &World::default().with_rule(rule).with_states(cells.clone()))
         }
     })?;
     pattern.ok_or_else(|| Error::malformed("there is no apgcode in the input"))
 }
 
 pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
-    let object = Analysis::default().classify(&document.world, |_| true)?.map_err(|reason| {
+    let object = Analysis::default().object(&document.world, |_| true)?.map_err(|reason| {
         let cause = format!("only a still life, an oscillator or a spaceship has an apgcode, and this {reason}");
         Error::new(ErrorKind::Unsupported, cause)
     })?;

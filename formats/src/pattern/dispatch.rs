@@ -4,7 +4,8 @@ use std::io::{BufRead, BufWriter, Read, Write};
 
 use super::detect::{Syntax, detect};
 use super::found::Found;
-use super::{apgcode, life105, life106, macrocell, mcell, npy, pbm, picture, rle, size};
+use super::golly::{beyond_golly, is_dead_beyond};
+use super::{apgcode, image, life105, life106, macrocell, mcell, npy, picture, rle};
 use crate::container::{self, Container, Zip};
 use crate::rule_file::RuleFinder;
 use crate::text::limits::{self, Metered};
@@ -18,17 +19,13 @@ const WRITE_BUFFER_BYTES: usize = 128 << 10;
 
 fn begins_as_pattern(source: &mut dyn BufRead) -> bool {
     let mut start = source.take(DETECTION_BYTES);
-    start.fill_buf().is_ok_and(|start| pbm::is_bitmap(start) || npy::is_array(start))
-        || detect(&mut Lines::new(start), None, &mut || Ok(2)).is_ok()
+    start.fill_buf().is_ok_and(|start| image::is_netpbm(start) || npy::is_array(start))
+        || detect(&mut Lines::new(start), None, None, &mut || Ok(2)).is_ok()
 }
 
-/// Whether a file begins as a pattern does, or is a zip that holds one. It may be damaged further on.
+/// Whether a file begins as a pattern does. It may be damaged further on. A PNG, a GIF or a BMP does not count.
 pub(crate) fn is_pattern(source: impl Read) -> bool {
-    match container::open(source) {
-        Ok(Container::Single(mut source)) => begins_as_pattern(&mut source),
-        Ok(Container::Zip(bytes)) => Zip::new(&bytes).is_ok_and(|mut zip| !zip.entries(begins_as_pattern).is_empty()),
-        Err(_) => false,
-    }
+    container::gunzipped(source).is_ok_and(|mut source| begins_as_pattern(&mut source))
 }
 
 /// Reads a pattern.
@@ -37,14 +34,14 @@ pub(crate) fn read(source: impl Read, options: &ReadOptions, finder: RuleFinder)
         Container::Single(_) if options.entry.is_some() => {
             Err(Error::new(ErrorKind::Unsupported, "this is no zip, so it has no entries"))
         }
-        Container::Single(source) => read_unpacked(source, options.format, Found::new(options, finder)?),
+        Container::Single(source) => read_unpacked(source, options, Found::new(options, finder)?),
         Container::Zip(bytes) => {
             let (mut zip, mut finder) = (Zip::new(&bytes)?, finder);
             let index = zip.choose(options.entry.as_deref(), begins_as_pattern)?;
             finder.zip = Some((zip.clone(), index));
             let mut found = Found::new(options, finder)?;
-            found.foreign = true;
-            zip.read_entry(index, |source| read_unpacked(source, options.format, found))
+            found.omit("the zip");
+            zip.read_entry(index, |source| read_unpacked(source, options, found))
         }
     }
 }
@@ -62,20 +59,20 @@ pub(crate) fn replace_rule(loaded: Loaded, options: &ReadOptions, finder: RuleFi
     Ok(Loaded { document: loaded.document.with_world(world), warnings, ..loaded })
 }
 
-fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Found) -> Result<Loaded, Error> {
+fn read_unpacked(mut source: impl BufRead, options: &ReadOptions, mut found: Found) -> Result<Loaded, Error> {
     if npy::is_array(source.fill_buf()?) {
         let states = npy::read(source, &mut found)?;
         return found.finish(states, Format::Npy);
     }
-    if pbm::is_bitmap(source.fill_buf()?) {
-        let pattern = pbm::read(source, &mut found)?;
-        return found.finish(pattern.into(), Format::Grid);
+    if image::is_image(source.fill_buf()?) {
+        let (pattern, format) = image::read(source, options.background, &mut found)?;
+        return found.finish(pattern.into(), format);
     }
     let lines = &mut Lines::new(source);
-    let syntax = detect(lines, format, &mut || Ok(found.rule()?.states()))?;
+    let syntax = detect(lines, options.format, options.marks.as_deref(), &mut || Ok(found.rule()?.states()))?;
     lines.rewind_for_good();
-    let (states, detected) = match syntax {
-        Syntax::Picture(style) => (picture::read(lines, &mut found, style)?, style.format()),
+    let (states, format) = match syntax {
+        Syntax::Picture(style) => picture::read(lines, &mut found, style)?,
         Syntax::Rle => (rle::read(lines, &mut found)?, Format::Rle),
         Syntax::MCell => (mcell::read(lines, &mut found)?, Format::Rle),
         Syntax::Life105 => (life105::read(lines, &mut found)?.into(), Format::Life105),
@@ -83,11 +80,17 @@ fn read_unpacked(mut source: impl BufRead, format: Option<Format>, mut found: Fo
         Syntax::Macrocell => (macrocell::read(lines, &mut found)?, Format::Macrocell),
         Syntax::Apgcode => (apgcode::read(lines, &mut found)?, Format::Apgcode),
     };
-    found.foreign |= lines.wrapping.has_block();
+    if lines.wrapping.has_block() {
+        found.omit("the text around its block of code");
+    }
+    if let Some(line) = lines.undecodable {
+        found
+            .warn(WarningKind::Undecodable, format!("line {line} has bytes that are not UTF-8, which became \u{fffd}"));
+    }
     if lines.wrapping.has_second_block() {
         found.warn(WarningKind::TextSkipped, "only the first block of code was read, and another follows it");
     }
-    found.finish(states, format.unwrap_or(detected))
+    found.finish(states, format)
 }
 
 /// Writes a pattern, and returns what it loses. If `numbered`, it goes under a comment that gives its generation.
@@ -101,22 +104,23 @@ pub(crate) fn write(
     let refusal = || limits::output_too_large(format);
     let metered = Metered { inner: &mut out as &mut dyn Write, left: limits::UNPACKED, refusal };
     let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, metered);
-    let mut warnings = format.losses(&document.world);
-    let flat = format.loses_states(&document.world).then(|| document.with_world(document.world.flattened()));
-    let document = flat.as_ref().unwrap_or(document);
+    let mut warnings = format.losses_in_form(document);
+    warnings.extend(beyond_golly(format, &document.world));
+    let is_dead_beyond = is_dead_beyond(&document.world);
+    let world = format.view(&document.world);
+    let document = &document.with_world(if format.holds_states() { world } else { world.flattened() });
     match format {
         Format::Grid | Format::Board | Format::Cells | Format::Csv | Format::Json => {
             picture::write(document, format, numbered, &mut out)
         }
-        Format::Pbm => pbm::write(document, numbered, &mut out),
+        Format::Pbm => image::write_pbm(document, numbered, &mut out),
         Format::Npy => npy::write(&document.world, &mut out),
-        Format::Rle => rle::write(document, numbered, &mut out),
+        Format::Rle => rle::write(document, numbered, is_dead_beyond, &mut out),
         Format::Life105 => life105::write(document, numbered, &mut out),
         Format::Life106 => life106::write(document, numbered, &mut out),
-        Format::Macrocell => macrocell::write(document, numbered, &mut out),
+        Format::Macrocell => macrocell::write(document, numbered, is_dead_beyond, &mut out),
         Format::Apgcode => apgcode::write(document, numbered, &mut out),
     }?;
     out.flush()?;
-    warnings.extend(size::beyond_golly(format, &document.world));
     Ok(warnings)
 }

@@ -1,9 +1,11 @@
 //! What a reader finds besides the cells, and how it all becomes a document.
 
+use std::sync::Arc;
+
 use lifeboard_engine::{Count, Rule, Size, States, Topology, World};
 
-use crate::error::quoted;
-use crate::rule_file::{RuleFinder, parse_without_files};
+use super::Form;
+use crate::rule_file::{FoundRule, RuleFinder, parse_without_files};
 use crate::rule_spec::{has_range_notation, parse_rule, parse_suffix};
 use crate::text::lines::is_blank;
 use crate::text::notes::Notes;
@@ -23,16 +25,15 @@ pub(crate) struct Found<'a> {
     pub(crate) notes: Notes,
     pub(crate) topology: Topology,
     pub(crate) generation: Option<Count>,
-    pub(crate) foreign: bool,
+    pub(crate) form: Option<Form>,
+    /// As [`Loaded::omitted`].
+    omitted: Vec<&'static str>,
     finder: RuleFinder<'a>,
     rule: Wanted,
     rule_is_forced: bool,
-    keeps_states: bool,
     /// The rule that the file names, as far as that can be told without a rule file.
     own_rule: Rule,
     own_rule_has_states: bool,
-    /// The file's own rule, if it is a History or Super rule, whose odd states are alive.
-    marked: Option<String>,
     warnings: Vec<Warning>,
 }
 
@@ -42,14 +43,13 @@ impl<'a> Found<'a> {
             notes: Notes::default(),
             topology: Topology::Plane,
             generation: None,
-            foreign: false,
+            form: None,
+            omitted: Vec::new(),
             finder,
             rule: Wanted::Rule(options.rule.clone().unwrap_or_default(), false),
             rule_is_forced: options.rule.is_some() || options.rule_name.is_some(),
-            keeps_states: options.keep_states,
             own_rule: Rule::default(),
             own_rule_has_states: false,
-            marked: None,
             warnings: Vec::new(),
         };
         if let Some(name) = &options.rule_name {
@@ -67,6 +67,13 @@ impl<'a> Found<'a> {
         }
     }
 
+    /// Takes note of a part of the file that no document holds.
+    pub(crate) fn omit(&mut self, what: &'static str) {
+        if !self.omitted.contains(&what) {
+            self.omitted.push(what);
+        }
+    }
+
     fn want(&mut self, name: &str, line: Option<u64>) -> Result<(), Error> {
         self.rule = match parse_without_files(name) {
             Some(rule) => Wanted::Rule(rule?, false),
@@ -81,8 +88,6 @@ impl<'a> Found<'a> {
         self.notes.count(text)?;
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
         let name = name.trim_matches(is_blank);
-        let is_marked = ["history", "super"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
-        self.marked = is_marked.then(|| name.into());
         if !self.rule_is_forced {
             self.want(name, Some(line))?;
         }
@@ -120,50 +125,48 @@ impl<'a> Found<'a> {
 
     /// The rule. A name is looked for now, so any definition in the file must have been read.
     pub(crate) fn rule(&mut self) -> Result<Rule, Error> {
-        let (rule, is_embedded) = match &self.rule {
+        let FoundRule { rule, is_embedded, slips } = match &self.rule {
             Wanted::Rule(rule, _) => return Ok(rule.clone()),
             Wanted::Name(name, Some(line)) => self.finder.find(name).map_err(|error| error.on_line(*line))?,
             Wanted::Name(name, None) => self.finder.find(name)?,
         };
+        slips.into_iter().for_each(|slip| self.warn(WarningKind::RuleSlip, slip));
         self.rule = Wanted::Rule(rule.clone(), is_embedded);
         Ok(rule)
     }
 
-    /// Whether the file's marks are dropped for a two-state rule that replaces its own.
-    fn replaces_marks(&mut self) -> Result<bool, Error> {
-        Ok(self.rule_is_forced && self.marked.is_some() && self.rule()?.states() == 2)
+    /// The rule whose states the file's cells are in. That is the file's own if it has marks, whatever replaces it,
+    /// since another rule would take those for cells that act.
+    fn rule_of_states(&mut self) -> Result<Rule, Error> {
+        let rule = self.rule()?;
+        Ok(if self.own_rule.has_marks() { self.own_rule.clone() } else { rule })
     }
 
     /// The error for a file whose highest state is one that the rule lacks, if it is.
     pub(crate) fn refusal_of(&mut self, highest: u8) -> Result<Option<Error>, Error> {
-        let rule = self.rule()?;
+        let rule = self.rule_of_states()?;
         let cause = format!("this is state {highest}, but {rule} has only the states 0 to {}", rule.states() - 1);
-        let is_lacking = usize::from(highest) >= rule.states() && !self.replaces_marks()?;
-        Ok(is_lacking.then(|| Error::malformed(cause).with_remedy(Remedy::ChooseRule)))
+        Ok((usize::from(highest) >= rule.states()).then(|| Error::malformed(cause).with_remedy(Remedy::ChooseRule)))
     }
 
-    /// The world of some cells on the plane, without any marks that were not asked for and make no difference.
+    /// The world of some cells on the plane.
     fn world_of(&mut self, states: States) -> Result<World, Error> {
-        let world = World::default().with_rule(self.rule()?);
-        let (name, plain) = if self.replaces_marks()? {
-            (self.marked.clone().unwrap_or_default(), world.with_pattern(states.planes()[0].clone()))
-        } else {
-            let world = world.with_states(states);
-            match world.without_markers().filter(|_| !self.keeps_states && !self.rule_is_forced) {
-                Some(plain) => (self.marked.clone().unwrap_or_else(|| world.rule().to_string()), plain),
-                None => return Ok(world),
-            }
-        };
-        self.warn(
-            WarningKind::StatesLost,
-            format!("{} was read with two states: its odd states are alive", quoted(&name)),
-        );
-        Ok(plain)
+        let own = World::default().with_rule(self.rule_of_states()?).with_states(states);
+        let world = own.clone().with_rule(self.rule()?);
+        if world.states() != own.states() {
+            let message =
+                format!("{} lacks the marks of {}, so only the live cells were kept", world.rule(), own.rule());
+            self.warn(WarningKind::StatesLost, message);
+        }
+        Ok(world)
     }
 
     pub(crate) fn finish(mut self, states: States, format: Format) -> Result<Loaded, Error> {
         let unclipped = self.world_of(states)?;
-        let world = unclipped.clone().with_topology(self.topology);
+        let generation = self.generation.take().or(self.notes.generation.take()).unwrap_or_default();
+        let board = World::default().with_topology(self.topology).with_generation(generation);
+        let board = if format.is_table() { board.with_true_states() } else { board };
+        let world = board.with_rule(unclipped.rule().clone()).with_states(unclipped.states().clone());
         let dropped = match self.topology {
             Topology::Plane => None,
             _ => unclipped.pattern().population().checked_sub(&world.pattern().population()),
@@ -179,14 +182,12 @@ impl<'a> Found<'a> {
                 "a LifeViewer script in the comments pastes more cells, which were not added",
             );
         }
-        let Notes { name, author, comments, generation, .. } = self.notes;
-        let world = world.with_generation(self.generation.or(generation).unwrap_or_default());
+        let world = if self.notes.is_dead_beyond { world.with_true_states() } else { world };
+        let Notes { name, author, mut comments, .. } = self.notes;
+        comments.extend(self.finder.embedded.lines_of_legends().map(String::from));
         let embeds_rule = matches!(self.rule, Wanted::Rule(_, true));
-        Ok(Loaded {
-            document: Document { world, name, author, comments, embeds_rule },
-            format,
-            foreign: self.foreign,
-            warnings: self.warnings,
-        })
+        let mut document = Document { world, name, author, comments, embeds_rule, form: None };
+        document.form = self.form.map(|form| Arc::new(form.finished(&document)));
+        Ok(Loaded { document, format, path: None, omitted: self.omitted, warnings: self.warnings })
     }
 }

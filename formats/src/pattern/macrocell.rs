@@ -111,7 +111,12 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     Ok(States::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
 }
 
-pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(
+    document: &Document,
+    numbered: bool,
+    is_dead_beyond: bool,
+    out: &mut impl Write,
+) -> Result<(), Error> {
     let world = &document.world;
     // A pattern that is far past the limit is refused before its tree is built.
     let reach = world.pattern().bounds().map(|bounds| [bounds.corner.clone(), bounds.last()]);
@@ -132,7 +137,7 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     if !world.generation().is_zero() {
         writeln!(out, "#G {}", world.generation())?;
     }
-    notes::write_lettered(out, document, numbered)?;
+    notes::write_lettered(out, document, numbered, is_dead_beyond)?;
     embedded::write(document, "#C ", out)?;
     let mut text = Vec::new();
     for node in nodes {

@@ -59,7 +59,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     if let Some((game, line)) = game.filter(|(game, _)| !has_rule && !game.eq_ignore_ascii_case("Life")) {
         found.set_rule(&game, line).map_err(|error| error.on_line(line))?;
     }
-    found.foreign = true;
+    found.omit("MCell's settings");
     let mut states = body.finish()?;
     // A state that the rule lacks is only the colour of a live cell.
     for state in found.rule()?.states()..1 << states.planes().len() {

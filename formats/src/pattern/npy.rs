@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 
-use lifeboard_engine::{Count, Rect, Size, States, Topology, Transform, World};
+use lifeboard_engine::{Combine, Count, Pattern, Rect, Size, States, Topology, Transform, World};
 
 use super::found::Found;
 use super::rows::{Row, StatesBuilder, for_each_row_of_states};
@@ -102,22 +102,29 @@ pub(crate) fn read(mut source: impl BufRead, found: &mut Found) -> Result<States
     let Header { data_type, is_by_columns, size } = Header::read(&mut source)?;
     let (rule, stored) = (found.rule()?, if is_by_columns { size.transposed() } else { size });
     let (mut builder, mut row, mut bytes) = (StatesBuilder::default(), Row::default(), vec![0; data_type.bytes]);
+    let mut alive = None;
     for line in 0..stored.height() {
         row.clear();
         for place in 0..stored.width() {
             fill(&mut source, &mut bytes)?;
             let value = data_type.value(&bytes);
             let state = value as u8;
-            if f64::from(state) != value || usize::from(state) >= rule.states() {
+            // Pictures have 255 where boards have 1, but no array has both.
+            let is_bright = rule.states() == 2 && state > 0 && *alive.get_or_insert(state) == state && state == u8::MAX;
+            let is_state = usize::from(state) < rule.states() && (state == 0 || alive != Some(u8::MAX));
+            if f64::from(state) != value || !(is_state || is_bright) {
                 let index = if is_by_columns { [place, line] } else { [line, place] };
-                let cause = format!(
-                    "the array has {value} at {index:?}, but {rule} has only the states 0 to {}",
-                    rule.states() - 1
-                );
+                let cause = match alive {
+                    Some(u8::MAX) => format!("the array has {value} at {index:?}, where 0 or 255 should be"),
+                    _ => format!(
+                        "the array has {value} at {index:?}, but {rule} has only the states 0 to {}",
+                        rule.states() - 1
+                    ),
+                };
                 let error = Error::malformed(cause);
                 return Err(if f64::from(state) == value { error.with_remedy(Remedy::ChooseRule) } else { error });
             }
-            row.push(state);
+            row.push(if is_bright { 1 } else { state });
         }
         row.add_to(&mut builder, 0, line as i64)?;
     }
@@ -146,7 +153,7 @@ pub(crate) fn write(world: &World, out: &mut impl Write) -> Result<(), Error> {
 pub(crate) fn write_array(
     frames: u64,
     window: &Rect,
-    mut next: impl FnMut() -> Result<States, Error>,
+    mut next: impl FnMut() -> Result<World, Error>,
     out: impl Write,
 ) -> Result<(), Error> {
     if &(&window.width * &window.height) * &Count::from(frames) > limits::OUTPUT.into() {
@@ -159,7 +166,12 @@ pub(crate) fn write_array(
     let mut out = BufWriter::new(out);
     write_header(&format!("{frames}, {}, {}", window.height, window.width), &mut out)?;
     for _ in 0..frames {
-        for_each_row_of_states(&next()?, window, |row| Ok(out.write_all(row)?))?;
+        let frame = next()?;
+        let cells = match frame.background() && frame.rule().states() == 2 {
+            true => Pattern::filled(window).combine(Combine::AndNot, frame.pattern()).into(),
+            false => frame.states().clone(),
+        };
+        for_each_row_of_states(&cells, window, |row| Ok(out.write_all(row)?))?;
     }
     Ok(out.flush()?)
 }

@@ -111,6 +111,12 @@ impl Row {
         marks.pack(text.as_bytes(), &mut self.words)
     }
 
+    pub(crate) fn state(&self, x: u64) -> u8 {
+        let bit = |words: &Vec<u64>| words.get((x / 64) as usize).map_or(0, |word| (word >> (x % 64)) as u8 & 1);
+        self.higher.iter().rfold(0, |state, words| state << 1 | bit(words)) << 1 | bit(&self.words)
+    }
+
+    /// The cells whose state is odd, which with two states are the live ones.
     pub(crate) fn population(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }

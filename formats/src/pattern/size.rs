@@ -2,9 +2,8 @@
 
 use lifeboard_engine::{Count, Point, Rect, World};
 
-use crate::rule_spec::golly_origin;
 use crate::text::limits;
-use crate::{Error, Format, Warning, WarningKind};
+use crate::{Error, Format};
 
 /// Refuses, before a byte is written, an output that is known to need at least `bytes`.
 pub(crate) fn check_size(format: Format, bytes: &Count) -> Result<(), Error> {
@@ -30,7 +29,15 @@ pub(crate) fn checked_extent(world: &World, format: Format) -> Result<Rect, Erro
 }
 
 pub(crate) fn check_rect(rect: &Rect, format: Format) -> Result<(), Error> {
-    let bytes_for_cell = if matches!(format, Format::Csv | Format::Json) { 2u8 } else { 1 };
+    if format == Format::Pbm && &rect.width * &rect.height > limits::PIXELS.into() {
+        return Err(Error::too_large(
+            "as pbm the pattern would be over the limit of 2^30 pixels; write it as rle instead",
+        ));
+    }
+    check_rows(rect, format, if matches!(format, Format::Csv | Format::Json) { 2 } else { 1 })
+}
+
+pub(crate) fn check_rows(rect: &Rect, format: Format, bytes_for_cell: usize) -> Result<(), Error> {
     let row = &rect.width * &bytes_for_cell.into();
     check_size(format, &(&(&row + &Count::from(1u8)) * &rect.height))?;
     if row > limits::LINE.into() {
@@ -50,16 +57,4 @@ pub(crate) fn check_squares(
     bytes: impl Fn(&[u64; 64], u64) -> u64,
 ) -> Result<(), Error> {
     if most <= limits::OUTPUT.into() { Ok(()) } else { check_size(format, &world.pattern().sum_over_squares(bytes)?) }
-}
-
-/// Golly reads the positions and counts of these formats into 32 bits, and says nothing when they overflow.
-pub(crate) fn beyond_golly(format: Format, world: &World) -> Option<Warning> {
-    let lists_positions = matches!(format, Format::Rle | Format::Life105 | Format::Life106);
-    let bounds = lists_positions.then(|| world.pattern().bounds())??;
-    let origin = golly_origin(world.topology());
-    let (first, last) = (&bounds.corner - &origin, &bounds.last() - &origin);
-    let numbers = [first.x, first.y, last.x, last.y, bounds.width.into(), bounds.height.into()];
-    let message =
-        format!("Golly misreads {format} with a position or a size past 2^31; it reads macrocell (mc) of any size");
-    numbers.iter().any(|number| i32::try_from(number).is_err()).then(|| Warning::new(WarningKind::BeyondGolly, message))
 }

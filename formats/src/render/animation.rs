@@ -132,7 +132,7 @@ impl Animation {
     }
 
     fn repetition(&self, keep_going: KeepGoing) -> Result<Option<Repetition>, Error> {
-        if let Some(object) = self.analysis().identify(&self.start, |_| keep_going(0.0))? {
+        if let Ok(object) = self.analysis().object(&self.start, |_| keep_going(0.0))? {
             return Ok(Some(Repetition { motion: Motion::of(object.displacement(), object.period()), grows: false }));
         }
         let growth = self.analysis().growth(&self.start, |_| keep_going(0.0))?;

@@ -33,12 +33,18 @@ impl Embedded {
                 self.wanted.iter().position(|(wanted, found)| wanted.eq_ignore_ascii_case(name) && found.is_none());
         }
         let Some(index) = self.open else { return Ok(false) };
-        let begun = || Definition { text: String::new(), offset: line as i64 - 1 };
+        let begun = || Definition { text: String::new(), offset: line as i64 - 1, ..Definition::default() };
         self.wanted[index].1.get_or_insert_with(begun).push(text).map(|()| true)
     }
 
-    pub(super) fn compile(&self, name: &str) -> Option<Result<Rule, Error>> {
-        Some(self.wanted.iter().find(|(wanted, _)| wanted == name)?.1.as_ref()?.compile(name))
+    pub(super) fn definition(&self, name: &str) -> Option<&Definition> {
+        self.wanted.iter().find(|(wanted, _)| wanted == name)?.1.as_ref()
+    }
+
+    /// The lines that were taken and define no transitions. Only comments can keep them.
+    pub(crate) fn lines_of_legends(&self) -> impl Iterator<Item = &str> {
+        let texts = self.wanted.iter().filter_map(|(_, found)| Some(found.as_ref()?.text.as_str()));
+        texts.filter(|text| !Rule::is_defined_by(text)).flat_map(str::lines)
     }
 }
 

@@ -20,11 +20,14 @@ use crate::{Error, ErrorKind, Remedy};
 const KINDS: [(&str, &str); 3] = [("rule", ""), ("table", "@TABLE\n"), ("tree", "@TREE\n")];
 
 /// The text of a rule file, as it is read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Definition {
     text: String,
     /// What to add to a line's number in the text to get that in its file.
     offset: i64,
+    /// Its file, or its entry of a zip. With neither, it is in the pattern's own text.
+    path: Option<PathBuf>,
+    entry: Option<String>,
 }
 
 impl Definition {
@@ -37,18 +40,44 @@ impl Definition {
     }
 
     fn read(source: impl Read, heading: &str) -> Result<Self, Error> {
-        let mut definition = Self { text: heading.into(), offset: -(heading.lines().count() as i64) };
+        let mut definition =
+            Self { text: heading.into(), offset: -(heading.lines().count() as i64), ..Self::default() };
         let mut lines = Lines::new(source);
         lines.rewind_for_good();
         lines.for_each(|line| definition.push(&[line.indent, line.text].concat()))?;
         Ok(definition)
     }
 
-    fn compile(&self, name: &str) -> Result<Rule, Error> {
-        Rule::from_definition(name, &self.text).map_err(|fault| {
-            let line = fault.line().unwrap_or(1).saturating_add_signed(self.offset).max(1);
-            Error::malformed(fault.to_string()).on_line(line)
-        })
+    /// Something that is wrong on a line of the text, with its place.
+    fn fault(&self, line: u64, cause: String) -> Error {
+        let error = Error::malformed(cause).on_line(line.saturating_add_signed(self.offset).max(1));
+        match (&self.path, &self.entry) {
+            (Some(path), _) => error.in_file(path),
+            (_, Some(entry)) => error.in_entry(entry),
+            _ => error,
+        }
+    }
+
+    fn compile(&self, name: &str) -> Result<FoundRule, Error> {
+        let rule = Rule::from_definition(name, &self.text)
+            .map_err(|fault| self.fault(fault.line().unwrap_or(1), fault.to_string()))?;
+        let slip = |(line, slip): &(u64, String)| self.fault(*line, format!("in the rule {name}, {slip}")).to_string();
+        Ok(FoundRule { slips: rule.slips().iter().map(slip).collect(), is_embedded: self.path.is_none(), rule })
+    }
+}
+
+/// The rule that a name stands for.
+pub(crate) struct FoundRule {
+    pub(crate) rule: Rule,
+    /// Whether its definition came with the pattern.
+    pub(crate) is_embedded: bool,
+    /// The faults of its file that were passed over.
+    pub(crate) slips: Vec<String>,
+}
+
+impl From<Rule> for FoundRule {
+    fn from(rule: Rule) -> Self {
+        Self { rule, is_embedded: false, slips: Vec::new() }
     }
 }
 
@@ -72,12 +101,33 @@ fn golly_folders() -> Vec<PathBuf> {
         .collect()
 }
 
-fn in_folders(name: &str, folders: &[PathBuf]) -> Option<Result<Rule, Error>> {
-    let files =
-        folders.iter().flat_map(|folder| KINDS.map(|(kind, heading)| (folder.join(format!("{name}.{kind}")), heading)));
-    let (path, heading) = files.into_iter().find(|(path, _)| path.is_file())?;
-    let definition = File::open(&path).map_err(Error::from).and_then(|file| Definition::read(file, heading));
-    Some(definition.and_then(|definition| definition.compile(name)).map_err(|error| error.in_file(path)))
+/// The files of this name in some folders, each read when it is asked for.
+fn in_folders(name: &str, folders: &[PathBuf]) -> impl Iterator<Item = Result<Definition, Error>> {
+    let files = folders
+        .iter()
+        .flat_map(move |folder| KINDS.map(|(kind, heading)| (folder.join(format!("{name}.{kind}")), heading)));
+    files.filter(|(path, _)| path.is_file()).map(|(path, heading)| {
+        match File::open(&path).map_err(Error::from).and_then(|file| Definition::read(file, heading)) {
+            Ok(definition) => Ok(Definition { path: Some(path), ..definition }),
+            Err(error) => Err(error.in_file(path)),
+        }
+    })
+}
+
+/// The first of some files that has transitions. Those before it have only colours or names, and are added to `legends`.
+fn first_defined(
+    name: &str,
+    files: impl Iterator<Item = Result<Definition, Error>>,
+    legends: &mut Vec<Definition>,
+) -> Result<Option<FoundRule>, Error> {
+    for file in files {
+        let file = file?;
+        if Rule::is_defined_by(&file.text) {
+            return file.compile(name).map(Some);
+        }
+        legends.push(file);
+    }
+    Ok(None)
 }
 
 /// The rule of a text, or why it has none; `None` if a rule file must be looked for. As in Golly, no file overrules a
@@ -110,33 +160,43 @@ impl RuleFinder<'_> {
         Self { embedded: Embedded::default(), zip: None, folders: beside.into_iter().chain(folders.to_vec()).collect() }
     }
 
-    fn in_zip(&mut self, name: &str) -> Option<Result<Rule, Error>> {
-        let (zip, pattern) = self.zip.as_mut()?;
-        let (index, heading) = KINDS
-            .iter()
-            .find_map(|(kind, heading)| Some((zip.nearest(&format!("{name}.{kind}"), *pattern)?, heading)))?;
-        Some(zip.read_entry(index, |content| Definition::read(content, heading)?.compile(name)))
+    /// The files of this name that came with the pattern, and then those in some folders.
+    fn files(&self, name: &str, folders: &[PathBuf]) -> impl Iterator<Item = Result<Definition, Error>> {
+        let in_zip = KINDS.into_iter().filter_map(move |(kind, heading)| {
+            let (mut zip, pattern) = self.zip.clone()?;
+            let index = zip.nearest(&format!("{name}.{kind}"), pattern)?;
+            let definition = zip.read_entry(index, |content| Definition::read(content, heading));
+            Some(definition.map(|definition| Definition { entry: Some(zip.name(index)), ..definition }))
+        });
+        self.embedded.definition(name).cloned().map(Ok).into_iter().chain(in_zip).chain(in_folders(name, folders))
     }
 
-    /// The rule, and whether it came with the pattern.
-    pub(crate) fn find(&mut self, name: &str) -> Result<(Rule, bool), Error> {
+    pub(crate) fn find(&self, name: &str) -> Result<FoundRule, Error> {
         if let Some(rule) = parse_without_files(name) {
-            return Ok((rule?, false));
+            return Ok(rule?.into());
         }
-        if let Some(rule) = self.embedded.compile(name).or_else(|| self.in_zip(name)) {
-            return Ok((rule?, true));
-        }
-        let mut folders = [self.folders.clone(), own_folders()].concat();
-        let rule = in_folders(name, &folders).unwrap_or_else(|| {
-            parse_rule(name).or_else(|refusal| {
+        let (mut folders, mut legends) = ([self.folders.clone(), own_folders()].concat(), Vec::new());
+        let found = match (first_defined(name, self.files(name, &folders), &mut legends)?, parse_rule(name)) {
+            (Some(found), _) => found,
+            (None, Ok(built_in)) => built_in.into(),
+            (None, Err(refusal)) => {
                 let golly = golly_folders();
-                in_folders(name, &golly).unwrap_or_else(|| {
-                    folders.extend(golly);
-                    Err(not_found(&refusal, name, &folders))
-                })
-            })
-        });
-        Ok((rule?, false))
+                let found = first_defined(name, in_folders(name, &golly), &mut legends)?;
+                folders.extend(golly);
+                // A file that was found tells best what it lacks.
+                let lacking = || legends.first().and_then(|legend| legend.compile(name).err());
+                found.ok_or_else(|| lacking().unwrap_or_else(|| not_found(&refusal, name, &folders)))?
+            }
+        };
+        let mut rule = legends.iter().rfold(found.rule, |rule, legend| rule.with_legend(&legend.text));
+        if rule.definition().is_some() && rule.state_color(0).is_none() {
+            // As in Golly, Worm-1040512 gets its colours from Worm-shared.
+            let shared = format!("{}-shared", name.rsplit_once('-').map_or(name, |(family, _)| family));
+            if let Some(legend) = self.files(&shared, &folders).next().transpose()? {
+                rule = rule.with_legend(&legend.text);
+            }
+        }
+        Ok(FoundRule { rule, ..found })
     }
 }
 

@@ -4,6 +4,7 @@ mod links;
 mod lock;
 mod replace;
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -20,10 +21,10 @@ const DETECTION_BYTES: u64 = 1 << 16;
 
 /// Saves a pattern as [`save_with`] does, and returns what the format could not hold.
 pub fn save(path: impl AsRef<Path>, document: &Document, format: Format) -> Result<Vec<Warning>, Error> {
-    save_with(path, |out| pattern::write(document, format, false, out))
+    save_with(path, |out| crate::write(document, format, out))
 }
 
-/// Saves what `write` writes, as [`Destination::save`] does. A workspace or a search result is never replaced.
+/// Saves what `write` writes, as [`Destination::save`] does. It replaces only what a pattern may.
 pub fn save_with<T>(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
@@ -31,7 +32,7 @@ pub fn save_with<T>(
     Destination::unchecked(path.as_ref(), Content::Pattern)?.save(write)
 }
 
-/// What is to be saved, which decides what it may replace. Nothing replaces a workspace.
+/// What is to be saved, which decides what it may replace. Nothing replaces a workspace, a zip or a rule file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Content {
@@ -61,6 +62,24 @@ fn regular_file(path: &Path) -> Option<File> {
 /// The kind of the file at `path`, if it is one of our own.
 pub(crate) fn stored_kind(path: &Path) -> Option<StoredKind> {
     StoredKind::of_lines(&mut Lines::new(container::gunzipped(regular_file(path)?).ok()?.take(DETECTION_BYTES)))
+}
+
+fn is_zip(path: &Path) -> bool {
+    let mut start = [0; 4];
+    regular_file(path).is_some_and(|mut file| file.read_exact(&mut start).is_ok()) && container::is_zip(&start)
+}
+
+/// Whether the file has a rule file's heading first, or its extension.
+fn is_rule_file(path: &Path) -> bool {
+    let Some(file) = regular_file(path) else { return false };
+    let mut is_headed = false;
+    // A file that is not text is no rule file.
+    let _ = Lines::new(file.take(DETECTION_BYTES)).for_each_while(|line| {
+        is_headed = line.text.starts_with("@RULE");
+        Ok(line.text.is_empty() || line.text.starts_with('#'))
+    });
+    is_headed
+        || path.extension().is_some_and(|extension| ["rule", "table", "tree"].map(OsStr::new).contains(&extension))
 }
 
 impl Destination {
@@ -101,6 +120,8 @@ impl Destination {
         let held = match stored_kind(&self.path) {
             Some(StoredKind::SearchResult) if self.content == Content::SearchResult => return Ok(()),
             Some(kind) => kind.description(),
+            None if is_zip(&self.path) => "a zip",
+            None if is_rule_file(&self.path) => "a rule file",
             None if self.content != Content::Pattern && regular_file(&self.path).is_some_and(pattern::is_pattern) => {
                 "a pattern"
             }

@@ -1,6 +1,6 @@
 //! Writes a new file beside the old one, and renames it into place.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,23 @@ const LONGEST_NAME: usize = 247;
 struct NewFile {
     target: PathBuf,
     file: Option<AtomicWriteFile>,
+}
+
+/// Gives a new file the owner, the group and the permissions of an old one, as far as we may.
+#[cfg(unix)]
+fn keep_access(file: &File, old: &Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    // Only root may give a file away, but anyone may keep a group that they are in.
+    let _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+    // Another group gets no more than everyone had.
+    let withheld = if file.metadata()?.gid() == old.gid() { 0 } else { 0o070 & !(old.mode() << 3) };
+    file.set_permissions(fs::Permissions::from_mode(old.mode() & !withheld))
+}
+
+#[cfg(not(unix))]
+fn keep_access(file: &File, old: &Metadata) -> io::Result<()> {
+    file.set_permissions(old.permissions())
 }
 
 impl NewFile {
@@ -39,18 +56,20 @@ impl NewFile {
     fn begun(&mut self) -> io::Result<&mut AtomicWriteFile> {
         let file = match self.file.take() {
             Some(file) => file,
-            None => AtomicWriteFile::open(self.stand_in().as_ref().unwrap_or(&self.target))?,
+            None => {
+                let mut options = AtomicWriteFile::options();
+                // It would fail for an owner that a user namespace does not map.
+                #[cfg(unix)]
+                atomic_write_file::unix::OpenOptionsExt::preserve_owner(&mut options, false);
+                options.open(self.stand_in().as_ref().unwrap_or(&self.target))?
+            }
         };
         Ok(self.file.insert(file))
     }
 
     fn commit(mut self) -> io::Result<()> {
         if let Ok(old) = self.target.metadata() {
-            let file = self.begun()?;
-            // Only root may give a file away, but anyone may keep a group that they are in.
-            #[cfg(unix)]
-            let _ = std::os::unix::fs::fchown(file.as_file(), None, Some(std::os::unix::fs::MetadataExt::gid(&old)));
-            file.set_permissions(old.permissions())?;
+            keep_access(self.begun()?.as_file(), &old)?;
         }
         self.begun()?;
         self.file.take().map_or(Ok(()), AtomicWriteFile::commit)?;

@@ -88,7 +88,7 @@ impl Workspace {
     /// Reads a workspace.
     pub fn read(source: impl Read) -> Result<Self, Error> {
         let stored: Stored = versioned::read(source, StoredKind::Workspace)?;
-        let options = ReadOptions::default().with_keep_states(true);
+        let options = ReadOptions::default();
         let slots = stored.slots.into_iter().map(|(letter, lines)| {
             if !letter.is_ascii_lowercase() {
                 return Err(Error::malformed(format!("there is no slot {letter:?}; they go from 'a' to 'z'")));
@@ -148,5 +148,11 @@ impl Workspace {
 /// Reads one slot as if it were a file of its own. An empty slot is an empty pattern.
 pub(crate) fn read_slot(source: impl Read, letter: char) -> Result<Loaded, Error> {
     let document = Workspace::read(source)?.slot(letter).cloned().unwrap_or_default();
-    Ok(Loaded { format: format_for(&document), document, foreign: true, warnings: Vec::new() })
+    Ok(Loaded {
+        format: format_for(&document),
+        document,
+        path: None,
+        omitted: vec!["the other slots"],
+        warnings: Vec::new(),
+    })
 }

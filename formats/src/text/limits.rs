@@ -12,6 +12,9 @@ pub(crate) const COMMENTS: usize = 64 << 20;
 pub(crate) const FILLER: usize = 64 << 20;
 /// The bytes in a zip, which is read whole.
 pub(crate) const ZIP: u64 = 1 << 30;
+/// The pixels in a picture that is read as a board, and the bytes in its file.
+pub(crate) const PIXELS: u64 = 1 << 30;
+pub(crate) const PICTURE: u64 = 2 << 30;
 /// The bytes that a packed file may unpack to, and so the most that are ever written.
 pub(crate) const UNPACKED: u64 = 16 << 30;
 /// The bytes in an output other than macrocell, as they are reckoned before it is written. The reckoning errs low.

@@ -9,6 +9,8 @@ pub(crate) struct Line<'a> {
     pub(crate) text: &'a str,
     /// The blanks that were cut from its start.
     pub(crate) indent: &'a str,
+    /// The text with the blanks on both sides.
+    pub(crate) whole: &'a str,
     /// Counted from 1, or 0 if it is not known.
     pub(crate) number: u64,
     /// The characters before the indentation, such as quoting marks.
@@ -22,6 +24,7 @@ impl<'a> Line<'a> {
         Self {
             text: rest.trim_end_matches(is_blank),
             indent: &whole[..whole.len() - rest.len()],
+            whole,
             number: 0,
             skipped: 0,
         }
@@ -34,7 +37,13 @@ impl<'a> Line<'a> {
 
     /// What follows a byte offset of the text, as a line of its own.
     pub(crate) fn after(self, offset: usize) -> Self {
-        Self { number: self.number, skipped: self.characters_before(offset), ..Self::new(&self.text[offset..]) }
+        let rest = &self.whole[self.indent.len() + offset..];
+        Self { number: self.number, skipped: self.characters_before(offset), ..Self::new(rest) }
+    }
+
+    /// What comes before a byte offset of the text.
+    pub(crate) fn before(self, offset: usize) -> Self {
+        Self { number: self.number, skipped: self.skipped, ..Self::new(&self.whole[..self.indent.len() + offset]) }
     }
 
     /// Places an error at a byte offset of the text.
@@ -50,7 +59,11 @@ impl<'a> Line<'a> {
     /// The error for a character that does not belong at this byte offset.
     pub(crate) fn unexpected(&self, offset: usize, expected: &str) -> Error {
         let found: String = self.text[self.text.floor_char_boundary(offset)..].chars().take(1).collect();
-        self.locate(offset, Error::malformed(format!("found {} where {expected} should be", quoted(&found))))
+        let cause = match found.parse() {
+            Ok(char::REPLACEMENT_CHARACTER) => format!("found a byte that is not UTF-8 where {expected} should be"),
+            _ => format!("found {} where {expected} should be", quoted(&found)),
+        };
+        self.locate(offset, Error::malformed(cause))
     }
 }
 

@@ -1,7 +1,7 @@
 //! From bytes to trimmed lines of text.
 //!
-//! It takes off a byte-order mark and UTF-16, ends a line at LF, CRLF or CR, and reads a line that is not UTF-8 as
-//! Windows-1252. It streams, so a file may be far larger than memory.
+//! The bytes are UTF-8, or what a byte-order mark says, and any others become U+FFFD. A line ends at LF, CRLF or CR. It
+//! streams, so a file may be far larger than memory.
 
 use std::io::{self, Read};
 
@@ -26,21 +26,27 @@ pub(crate) struct Lines<'a> {
     /// Whether the buffer must keep the input from its first byte, for [`Lines::rewind`].
     keeping: bool,
     number: u64,
-    decoded: String,
+    /// That of the first line.
+    pub(crate) line_end: &'static str,
+    /// The first line with bytes that are not text.
+    pub(crate) undecodable: Option<u64>,
     pub(crate) wrapping: Wrapping,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(source: impl Read + 'a) -> Self {
         Self {
-            source: Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)),
+            source: Box::new(
+                DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(source),
+            ),
             buffer: Vec::new(),
             start: 0,
             end: 0,
             ended: false,
             keeping: true,
             number: 0,
-            decoded: String::new(),
+            line_end: "\n",
+            undecodable: None,
             wrapping: Wrapping::default(),
         }
     }
@@ -121,16 +127,16 @@ impl<'a> Lines<'a> {
         let Some((length, ending)) = self.measure().map_err(|error| place(error, self.number + 1))? else {
             return Ok(None);
         };
-        let bytes = &self.buffer[self.start..][..length];
+        let text = str::from_utf8(&self.buffer[self.start..][..length + ending]).expect("the decoder gives UTF-8");
+        let (whole, line_end) = text.split_at(length);
         self.start += length + ending;
         self.number += 1;
-        let whole = match str::from_utf8(bytes) {
-            Ok(text) => text,
-            Err(_) => {
-                self.decoded = encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
-                &self.decoded
-            }
-        };
+        if self.number == 1 {
+            self.line_end = ["\r\n", "\r"].into_iter().find(|&known| known == line_end).unwrap_or("\n");
+        }
+        if self.undecodable.is_none() && whole.contains(char::REPLACEMENT_CHARACTER) {
+            self.undecodable = Some(self.number);
+        }
         let mut line = Line::new(whole);
         line.number = self.number;
         Ok(Some((line, length)))
@@ -188,6 +194,7 @@ mod tests {
         while let Some((line, _)) = lines.next().unwrap() {
             found.push(line.text.to_owned());
         }
-        assert_eq!(found, ["a", "", "b", "Renée", "c"]);
+        assert_eq!(found, ["a", "", "b", "Ren\u{fffd}e", "c"]);
+        assert_eq!((lines.line_end, lines.undecodable), ("\r\n", Some(4)));
     }
 }

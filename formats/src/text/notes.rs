@@ -13,6 +13,9 @@ use crate::{Document, Error};
 pub(crate) const LINE_OVERHEAD: usize = 32;
 /// Golly cuts a line at 10,000 bytes and reads the rest as cells, so a note is wrapped well before that.
 const LONGEST_NOTE: usize = 9900;
+/// Our own tag in RLE and macrocell, for a board that came from a table and runs under B0: beyond its edges all is dead,
+/// where Golly has the background.
+const DEAD_BEYOND: &str = "Beyond-edges: dead";
 const LABELS: [&str; 3] = ["Name:", "Author:", "Generation:"];
 
 /// Splits the text after a `#` into its tag and the rest. The rest keeps any indentation after the first blank.
@@ -32,6 +35,8 @@ pub(crate) struct Notes {
     pub(crate) comments: Vec<String>,
     /// From a `Generation:` label, which heads each frame of a run.
     pub(crate) generation: Option<Count>,
+    /// Whether the file has the tag [`DEAD_BEYOND`].
+    pub(crate) is_dead_beyond: bool,
     bytes: usize,
 }
 
@@ -61,6 +66,10 @@ impl Notes {
     /// Takes the text after the `#` of RLE or macrocell.
     pub(crate) fn lettered(&mut self, text: &str) -> Result<(), Error> {
         match split_tag(text) {
+            _ if text == DEAD_BEYOND => {
+                self.is_dead_beyond = true;
+                Ok(())
+            }
             ("N", name) => self.set(|notes| &mut notes.name, name),
             ("O", author) => self.set(|notes| &mut notes.author, author),
             ("C" | "c" | "D" | "", comment) => self.comment(comment),
@@ -142,9 +151,17 @@ pub(crate) fn write_generation(out: &mut impl Write, mark: &str, document: &Docu
     write_line(out, format_args!("{mark}Generation: {}", document.world.generation()))
 }
 
-pub(crate) fn write_lettered(out: &mut impl Write, document: &Document, numbered: bool) -> Result<(), Error> {
+pub(crate) fn write_lettered(
+    out: &mut impl Write,
+    document: &Document,
+    numbered: bool,
+    is_dead_beyond: bool,
+) -> Result<(), Error> {
     if numbered {
         write_generation(out, "#", document)?;
+    }
+    if is_dead_beyond {
+        writeln!(out, "#{DEAD_BEYOND}")?;
     }
     let notes = Written::of(document);
     if let Some(name) = &notes.name {

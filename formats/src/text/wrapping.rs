@@ -90,7 +90,7 @@ impl Wrapping {
         if let Some(end) =
             [FENCES[0], FENCES[1], "[/code]", "[/CODE]"].iter().find_map(|closing| line.text.find(closing))
         {
-            line.text = line.text[..end].trim_end_matches(is_blank);
+            line = line.before(end);
             self.block = Block::Behind;
             is_edge = true;
         }

@@ -49,7 +49,8 @@ impl<'a> Bindings<'a> {
         let bound = TABLE.iter().map(|entry| entry.command).find(|&command| self.keys(command).contains(&key.as_str()));
         bound.or(key.letter().map(|letter| match letter {
             'A'..='Z' => Command::SaveSlot(letter.to_ascii_lowercase()),
-            _ => Command::FetchSlot(letter),
+            _ if self.keymap == Keymap::Classic => Command::FetchSlot(letter),
+            _ => Command::FloatSlot(letter),
         }))
     }
 }

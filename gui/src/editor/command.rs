@@ -57,6 +57,8 @@ macro_rules! commands {
             SaveSlot(char),
             /// Typed as a small letter.
             FetchSlot(char),
+            /// Floats a slot as a ghost, where [`Command::FetchSlot`] would put it.
+            FloatSlot(char),
             /// Floats a slot's pattern as a ghost.
             PlaceSlot(char),
         }

@@ -92,7 +92,8 @@ impl Editor {
             Answer::SaveFirst(intent) => self.storage.save(context, Some(intent)),
             Answer::Discard(intent) => self.storage.carry_out(context, intent),
             Answer::SaveAnyway(request) => self.storage.queue_save(context, *request),
-            Answer::ChooseFile(then) => self.storage.ask_for_name(context, then),
+            Answer::Save(plan) => self.storage.save_as_planned(context, plan),
+            Answer::ChooseFile(plan) => self.storage.ask_for_name(context, plan),
             Answer::ChooseWorkspace => self.command(Command::SaveWorkspaceAs),
             Answer::SetTopology(topology) => {
                 board::set_topology(context, topology);
@@ -177,7 +178,7 @@ impl Editor {
             Library => self.show_page(Page::Library),
             AddFolder => self.show(Dialog::AddFolder),
             Save => self.storage.save(context, None),
-            SaveAs => self.storage.ask_for_name(context, None),
+            SaveAs => self.storage.save_under_new_name(context),
             Export => self.show(Dialog::Export),
             SaveWorkspace => {
                 let written = self.storage.write_slots(context);
@@ -290,6 +291,11 @@ impl Editor {
             RestoreSamples => slots::offer_samples(context),
             SaveSlot(letter) => slots::save(context, letter),
             FetchSlot(letter) => slots::fetch(context, letter),
+            FloatSlot(letter) => {
+                if let Some(world) = slots::look_up(context, letter) {
+                    self.floating.float_at_cursor(context, &world);
+                }
+            }
             PlaceSlot(letter) => {
                 match slots::look_up(context, letter) {
                     // Slots serve every rule, so only one with more than two states asks which rule to run.

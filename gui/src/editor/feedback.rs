@@ -1,9 +1,12 @@
 //! What the editor has to tell the window: messages, questions and effects.
 
 use std::path::PathBuf;
+use std::sync::Weak;
 
 use lifeboard_engine::{Rule, Topology, World};
 use lifeboard_formats::{Document, Format};
+
+use super::tab::Snapshot;
 
 /// Something that only the window can do.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +60,15 @@ pub(crate) enum Intent {
     CloseWindow,
 }
 
+/// What a save is of, and what follows it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SavePlan {
+    /// Whether the file gets the start, and not the generation shown.
+    pub(super) of_start: bool,
+    /// What to do once it has succeeded.
+    pub(super) then: Option<Intent>,
+}
+
 /// A save that has been asked for, with the pattern as it was then.
 #[derive(Clone)]
 pub(crate) struct SaveRequest {
@@ -66,12 +78,13 @@ pub(crate) struct SaveRequest {
     /// Which of the files that have been open it is of, and at which revision.
     pub(super) file: usize,
     pub(super) revision: u64,
-    /// Whether it holds every edit, which it does not if some are in later generations.
+    /// The start, if that is what it holds.
+    pub(super) start: Option<Weak<Snapshot>>,
+    /// Whether every edit is then in a file, which those of later generations may not be.
     pub(super) complete: bool,
     /// Whether the user has agreed to replace whatever is there.
     pub(super) replace: bool,
-    /// What to do once it has succeeded.
-    pub(super) then: Option<Intent>,
+    pub(super) plan: SavePlan,
 }
 
 #[derive(Clone)]
@@ -81,7 +94,9 @@ pub(crate) enum Answer {
     Discard(Intent),
     /// Saves, though something will be lost.
     SaveAnyway(Box<SaveRequest>),
-    ChooseFile(Option<Intent>),
+    /// Saves to the pattern's own file if that is safe, and else asks for a name.
+    Save(SavePlan),
+    ChooseFile(SavePlan),
     ChooseWorkspace,
     SetTopology(Topology),
     /// Floats a pattern, once the board runs this rule.

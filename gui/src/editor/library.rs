@@ -68,8 +68,8 @@ type Entry = (Item, String);
 
 fn built_in() -> Vec<Entry> {
     let entry = |known: &'static NamedPattern| {
-        let period = known.period.map(|period| format!("p{period}"));
-        let facts = [Some(known.name), Some(known.kind), known.discoverer, known.speed, period.as_deref()];
+        let (kind, period) = (known.kind.to_string(), known.period.map(|period| format!("p{period}")));
+        let facts = [Some(known.name), Some(kind.as_str()), known.discoverer, known.speed, period.as_deref()];
         (Item::BuiltIn(known), facts.into_iter().flatten().collect::<Vec<_>>().join(" ").to_lowercase())
     };
     NamedPattern::famous().map(entry).collect()

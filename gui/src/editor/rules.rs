@@ -1,12 +1,12 @@
-//! How the editor reads states and finds rule files, and what it must write so that they are found again.
+//! How the editor finds rule files, and what it must write so that they are found again.
 
 use std::path::Path;
 
 use lifeboard_formats::{Document, ReadOptions};
 
-/// The editor always keeps the states. Rule files are looked for in the folder of `file` too.
+/// Rule files are looked for in the folder of `file` too.
 pub(crate) fn read_options(file: Option<&Path>) -> ReadOptions {
-    let mut options = ReadOptions::default().with_keep_states(true);
+    let mut options = ReadOptions::default();
     options.rule_folders.extend(file.and_then(Path::parent).map(Path::to_owned));
     options
 }

@@ -65,6 +65,7 @@ impl FileDialog {
             Dialog::Open | Dialog::AddFolder => PathBuf::new(),
             Dialog::Export => name.with_extension("png"),
             Dialog::SaveWorkspace => "LIFE.DAT".into(),
+            _ if ImageFormat::from_path(&name).is_some() => name.with_extension(Format::Grid.extension()),
             _ => name,
         };
         let (name, format) = (name.to_string_lossy().into(), editor.storage().format(editor.tab()));

@@ -11,7 +11,7 @@ its 8 neighbours are alive, and a dead cell is born if exactly 3 are. You draw t
 
 /// What to try, each with the command that it ends with.
 const FIRST_STEPS: [(&str, Command); 4] = [
-    ("Draw a few cells, or type i for a glider gun. Then run it", Command::RunOrPause),
+    ("Draw a few cells, or type i and Return for a glider gun. Then run it", Command::RunOrPause),
     ("Pause, and point at a cell: the status bar says why it lives or dies. Ask what an object is", Command::Identify),
     (
         "Float a pattern over yours, and see what it will do before you place it. They are in the library",
@@ -22,7 +22,7 @@ const FIRST_STEPS: [(&str, Command); 4] = [
 
 /// What the table does not hold: the slots and the mouse.
 const OTHER_KEYS: [(&str, &str); 7] = [
-    ("XOR a slot onto the board, at the cursor", "a to z"),
+    ("Float a slot at the cursor; the classic keys XOR it", "a to z"),
     ("Save the board or the selection in a slot", "A to Z"),
     ("Zoom at the pointer", "Wheel"),
     ("Pan", "Right or middle drag"),

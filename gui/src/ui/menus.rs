@@ -4,7 +4,7 @@ use eframe::egui::{Atom, Button, IdSalt, MenuBar, Response, ScrollArea, Ui, vec2
 
 use super::icons;
 use super::keyboard::key_of;
-use crate::editor::{Action, Command, Editor, Entry, Menu, TABLE};
+use crate::editor::{Action, Command, Editor, Entry, Keymap, Menu, TABLE};
 
 /// The room for a check mark.
 const MARK: [f32; 2] = [14.0, 14.0];
@@ -76,7 +76,8 @@ fn menu(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
     }
     if menu == Menu::Workbench {
         ui.separator();
-        slot_menu(ui, editor, "Fetch a slot at the cursor", Command::FetchSlot, char::to_ascii_lowercase);
+        let fetch = if editor.keymap() == Keymap::Classic { Command::FetchSlot } else { Command::FloatSlot };
+        slot_menu(ui, editor, "Fetch a slot at the cursor", fetch, char::to_ascii_lowercase);
         slot_menu(ui, editor, "Save in a slot", Command::SaveSlot, char::to_ascii_uppercase);
     }
 }

@@ -27,7 +27,7 @@ fn card(ui: &mut Ui, editor: &mut Editor, letter: char, width: f32) {
     let menu = Popup::context_menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     menu.show(|ui| {
         for (label, command) in
-            [("Fetch at the cursor", Command::FetchSlot(letter)), ("Save here", Command::SaveSlot(letter))]
+            [("XOR at the cursor", Command::FetchSlot(letter)), ("Save here", Command::SaveSlot(letter))]
         {
             if ui.button(label).clicked() {
                 editor.send(command);

@@ -84,7 +84,7 @@ fn key(modifiers: Modifiers, key: Key) -> Event {
 #[test]
 fn keys_reach_the_board_and_tab_does_not_leave_it() {
     let mut window = Window::new();
-    window.text("v").press(Modifiers::NONE, Key::Tab).press(Modifiers::NONE, Key::Space).text("/");
+    window.enter("v").press(Modifiers::NONE, Key::Tab).press(Modifiers::NONE, Key::Space).text("/");
     assert_eq!(window.status(), "10 3");
     assert!(window.harness.get_by_label("Board").is_focused());
 }
@@ -92,7 +92,7 @@ fn keys_reach_the_board_and_tab_does_not_leave_it() {
 #[test]
 fn the_toolbar_and_the_timeline_move_in_time() {
     let mut window = Window::new();
-    window.text("r").press(Modifiers::NONE, Key::Tab).click("Step back");
+    window.enter("r").press(Modifiers::NONE, Key::Tab).click("Step back");
     assert_eq!(window.status(), "7 11");
     assert_eq!(window.click("Timeline").status(), "4 8");
     assert_eq!(window.click("Back to the start").status(), "0 5");
@@ -135,7 +135,7 @@ fn a_preset_brings_its_states_to_draw_in() {
 #[test]
 fn the_palette_runs_a_command() {
     let mut window = Window::new();
-    window.text("g").press(Modifiers::COMMAND, Key::P).enter("go to").enter("1e6");
+    window.enter("g").press(Modifiers::COMMAND, Key::P).enter("go to").enter("1e6");
     assert_eq!(window.status(), "1000000 5");
 }
 
@@ -151,7 +151,7 @@ fn typing_in_a_field_fetches_no_slot() {
 fn the_file_dialog_saves_and_opens() {
     let mut window = Window::new();
     let file = window.folder.path().join("gun.rle").display().to_string();
-    window.text("i").press(Modifiers::COMMAND, Key::S).enter(&file);
+    window.enter("i").press(Modifiers::COMMAND, Key::S).enter(&file);
     window.press(Modifiers::COMMAND, Key::N).click("Create").click("Close gun.rle");
     assert_eq!(window.status(), "0 0");
     assert_eq!(window.press(Modifiers::COMMAND, Key::O).enter(&file).status(), "0 36");
@@ -161,7 +161,7 @@ fn the_file_dialog_saves_and_opens() {
 #[test]
 fn a_row_of_the_census_marks_its_objects_and_finds_their_birth() {
     let mut window = Window::new();
-    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).text("r").click("Census").click("Run until settled");
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).enter("r").click("Census").click("Run until settled");
     assert_eq!(window.status(), "1103 116");
     assert_eq!(window.click("Mark 4: beehive").harness.state().editor.marks().len(), 4);
     assert!(window.click("loaf").shows("The loaf is there from generation"));
@@ -185,7 +185,7 @@ fn closing_a_hidden_window_asks_first() {
 fn with_classic_keys_only_the_letter_c_quits() {
     let mut window = Window::new();
     window.harness.state_mut().editor.send(Command::ClassicKeys);
-    window.text("g");
+    window.enter("g");
     for (event, message) in [(Event::Copy, "Copied 5 cells"), (Event::Cut, "Cut 5 cells")] {
         window.harness.state().keyboard.named_clipboard_key.set(true);
         window.event(event).harness.get_by_label(message);
@@ -199,6 +199,7 @@ fn what_is_typed_at_once_after_a_shortcut_reaches_its_dialog() {
     let typed = |text: &str| Event::Text(text.into());
     let keys = [
         typed("g"),
+        key(Modifiers::NONE, Key::Enter),
         key(Modifiers::COMMAND, Key::G),
         key(Modifiers::NONE, Key::Num1),
         typed("1"),
@@ -255,14 +256,14 @@ fn the_library_lists_the_source_that_is_chosen() {
 fn the_cell_under_the_pointer_is_explained_and_has_a_menu() {
     let mut window = Window::new();
     assert!(window.click("Board").shows("Alive with 0 neighbours: there is no S0, so it dies"));
-    window.click("Undo").text("v").harness.get_by_label("Board").click_secondary();
+    window.click("Undo").enter("v").harness.get_by_label("Board").click_secondary();
     assert!(window.catch_up().click("Identify the object").shows("Volatility"));
 }
 
 #[test]
 fn a_key_is_changed_in_its_dialog() {
     let mut window = Window::new();
-    window.text("g").press(Modifiers::COMMAND, Key::P).enter("change keys").text("big").click("Big step");
+    window.enter("g").press(Modifiers::COMMAND, Key::P).enter("change keys").text("big").click("Big step");
     window
         .press(Modifiers::NONE, Key::F12)
         .click("Done")
@@ -293,7 +294,7 @@ fn the_file_dialog_filters_previews_and_takes_arrows() {
 #[test]
 fn tabs_are_shown_and_the_clipboard_opens_in_one() {
     let mut window = Window::new();
-    window.text("g").burst([key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O)]);
+    window.enter("g").burst([key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O)]);
     assert!(window.shows("The clipboard holds no text"));
     window.harness.input_mut().events.push(key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O));
     window.harness.step();

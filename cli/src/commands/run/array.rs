@@ -11,7 +11,6 @@ use crate::Console;
 use crate::advice::explain;
 use crate::progress::Progress;
 use crate::saving::save;
-use crate::summary::Summary;
 
 impl Run {
     fn frame_count(&self) -> Option<u64> {
@@ -50,10 +49,13 @@ impl Run {
             let target = targets.next().unwrap_or_default();
             ensure!(self.advance(&mut universe, world.generation(), &target, &mut progress, console)?, "interrupted");
             let frame = universe.world().map_err(explain)?;
-            if self.output.json || self.csv {
-                self.describe(&Summary::of(&document.with_world(self.framed(frame.clone())?), source), console)?;
-            }
-            Ok(frame.states().clone())
+            self.describe_result(
+                &document.with_world(self.framed(frame.clone(), Format::Npy)?),
+                source,
+                Format::Npy,
+                console,
+            )?;
+            Ok(frame)
         };
         let mut write = |out: &mut dyn Write, console: &mut Console| {
             let next = || next(console).map_err(|error| io::Error::other(error).into());

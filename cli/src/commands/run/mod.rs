@@ -9,15 +9,17 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::Args;
 use lifeboard_engine::{Count, Pattern, Rect, Size, Topology, Universe, World};
-use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Warning, WarningKind};
+use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Output, Warning, WarningKind, Wishes};
 use paced::Paced;
 
 use crate::advice::explain;
 use crate::console::usage;
-use crate::options::{Input, Output, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along};
+use crate::options::{
+    Input, OutputOptions, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along,
+};
 use crate::progress::Progress;
 use crate::report::{Report, write_json};
-use crate::saving::{frame_file, is_numbered, write_pattern};
+use crate::saving::{frame_file, generation_in, is_numbered, write_pattern};
 use crate::summary::Summary;
 use crate::{Console, interrupt};
 
@@ -25,7 +27,7 @@ const CSV_HEADER: &str = "generation,population,x,y,width,height";
 
 /// Advance a pattern by exactly N generations, and write the result
 ///
-/// A run with -o far.rle that is interrupted, or runs out of memory, keeps the generation it reached in far.partial.rle.
+/// A run with -o far.rle that is interrupted, runs out of memory or cannot be saved keeps the generation it reached in far.partial.rle.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life run gun.rle -g 1e9 --json
@@ -53,7 +55,7 @@ pub(crate) struct Run {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
     #[command(flatten)]
     tuning: TuningOptions,
 }
@@ -65,7 +67,7 @@ struct Results<'a> {
     source: Format,
     /// Kept from one result to the next, since only the generation, the population and the bounds change.
     summary: Summary<'a>,
-    format: Format,
+    output: Output,
     /// Where the next result goes, if not to stdout.
     destination: Option<Destination>,
     /// The warnings of the last result, which the next does not repeat.
@@ -109,23 +111,25 @@ impl Run {
     }
 
     /// The world as it is written: within the view, or with its margin.
-    fn framed(&self, world: World) -> Result<World> {
+    fn framed(&self, world: World, format: Format) -> Result<World> {
         let Some(window) = &self.view.window else { return self.input.reading.space.with_margin(world) };
+        // Under B0, what is cut away must be what the format leaves blank.
+        let world = if world.topology().size().is_some() { format.view(&world) } else { world };
         let inside = world.states().crop(window);
         Ok(world.with_states(inside))
     }
 
     fn write(&self, document: &Document, results: &mut Results, console: &mut Console) -> Result<()> {
         // A format that has no positions shows the window as a board.
-        let board = self.view.window.as_ref().filter(|_| results.format.is_rectangle()).map(|window| {
+        let board = self.view.window.as_ref().filter(|_| results.output.format().is_rectangle()).map(|window| {
             let world = document.world.clone().with_topology(Topology::Bounded(Size::of(window)?));
             anyhow::Ok(document.with_world(world.with_states(document.world.states().shift(&-&window.corner))))
         });
         let board = board.transpose()?;
         // Programs that read CSV expect no comment, and the name of its file has the generation.
-        let is_frame = self.every.is_some() && !(results.format == Format::Csv && results.go_to_file());
+        let is_frame = self.every.is_some() && !(results.output.format() == Format::Csv && results.go_to_file());
         let written = board.as_ref().unwrap_or(document);
-        let mut warnings = write_pattern(results.destination.as_ref(), written, results.format, is_frame, console)?;
+        let mut warnings = write_pattern(results.destination.as_ref(), written, results.output, is_frame, console)?;
         warnings.retain(|warning| board.is_none() || warning.kind() != WarningKind::TopologyLost);
         warnings.iter().filter(|warning| !results.warnings.contains(warning)).for_each(|warning| console.warn(warning));
         results.warnings = warnings;
@@ -133,21 +137,30 @@ impl Run {
     }
 
     fn deliver(&self, universe: &mut Universe, results: &mut Results, console: &mut Console) -> Result<()> {
-        if !self.takes_pattern() && self.input.reading.space.margin.is_none() && self.view.window.is_none() {
+        let is_as_run = self.input.reading.space.margin.is_none() && self.view.window.is_none();
+        if !self.takes_pattern() && is_as_run && !results.notes.world.rule().has_background() {
             // The cells need not be copied out of the algorithm to be counted.
             results.summary.generation.clone_from(universe.generation());
             results.summary.population = universe.population().map_err(explain)?;
             results.summary.bounds = universe.bounds().map_err(explain)?;
             return self.describe(&results.summary, console);
         }
-        let document = results.notes.with_world(self.framed(universe.world().map_err(explain)?)?);
+        let document =
+            results.notes.with_world(self.framed(universe.world().map_err(explain)?, results.output.format())?);
         if self.takes_pattern() {
             self.write(&document, results, console)?;
         }
-        if self.output.json || self.csv {
-            self.describe(&Summary::of(&document, results.source), console)?;
+        self.describe_result(&document, results.source, results.output.format(), console)
+    }
+
+    /// Describes a result that comes of a file in the format `source`, as the format `written` holds it.
+    fn describe_result(&self, result: &Document, source: Format, written: Format, console: &mut Console) -> Result<()> {
+        if !(self.output.json || self.csv) {
+            return Ok(());
         }
-        Ok(())
+        let mut summary = Summary::of(result, written);
+        summary.format = source;
+        self.describe(&summary, console)
     }
 
     /// The generations of the results, from a start.
@@ -192,25 +205,53 @@ impl Run {
             };
             match is_done.then(|| progress.suspend(|| self.deliver(&mut universe, &mut results, console))) {
                 Some(Ok(())) => {}
-                Some(Err(error)) if !interrupt::is_pending() => return Err(error),
+                Some(Err(error)) if !interrupt::is_pending() => {
+                    return Err(self.keep_unfinished(&mut universe, &results, &end, error));
+                }
                 _ => return Err(self.keep_unfinished(&mut universe, &results, &end, anyhow!("interrupted"))),
             }
         }
         Ok(())
     }
 
+    /// The way to write the results, once it is clear that none of them loses a part of the input by replacing it.
+    fn choose_output(&self, source: &Loaded, wishes: Wishes, console: &Console) -> Result<Output> {
+        let start = &source.document;
+        // A later generation may have no apgcode.
+        let wishes = Wishes { sets_position: source.format == Format::Apgcode, ..wishes };
+        let like_result = match self.input.reading.space.margin.is_some() && start.world.topology() == Topology::Plane {
+            true => start.with_world(start.world.clone().with_topology(Topology::Bounded(Size::new(1, 1)?))),
+            false => start.clone(),
+        };
+        let output = self.output.choose(source, &like_result.world, wishes, console);
+        // Of numbered frames, the input may be any that lies in the same folder, so its own name tells the generation.
+        let input = self.input.file.as_deref();
+        let frame = self.output.file().zip(input).and_then(|(file, input)| generation_in(file, input));
+        let is_written = |generation: &Count| {
+            let (first, last) = (start.world.generation(), start.world.generation() + &self.generations);
+            let is_frame = |(age, every): (Count, Count)| age.clone() / every.clone() * every == age;
+            *generation == last
+                || (*generation < last && generation.checked_sub(first).zip(self.every.clone()).is_some_and(is_frame))
+        };
+        let file =
+            self.file_for(&frame.filter(is_written).unwrap_or_else(|| start.world.generation() + &self.generations));
+        self.output.protect(file.as_deref(), (input, source), &like_result, output)?;
+        Ok(output)
+    }
+
     fn run_on(&self, console: &mut Console) -> Result<()> {
         let is_one_file = self.every.is_some() && !self.output.file().is_some_and(is_numbered);
-        let is_npy = |source| self.output.format_of_result(source, console).map(|format| format == Format::Npy);
-        if is_one_file && self.output.file().is_some() && !is_npy(Format::Rle)? {
+        let wishes = self.output.wishes(&self.input.reading.space, console)?;
+        if is_one_file && self.output.file().is_some() && Output::new(Format::Rle, wishes).format() != Format::Npy {
             let hint = if self.csv { "; the table of --csv goes to stdout, so keep it with >" } else { "" };
             return Err(usage(format!(
                 "with --every, the name of the output must hold {{gen}}, as in frame-{{gen}}.rle{hint}"
             )));
         }
-        let Loaded { document: mut notes, format: source, .. } = self.input.load(console)?;
+        let loaded = self.input.load(console)?;
+        let output = self.choose_output(&loaded, wishes, console)?;
+        let (format, Loaded { document: mut notes, format: source, .. }) = (output.format(), loaded);
         take_rule_along(&mut notes, self.input.file.as_deref(), self.output.file());
-        let format = self.output.format_of_result(source, console)?;
         let window = self.view.window.as_ref().filter(|_| format.is_rectangle()).map(Size::of).transpose()?;
         if let Some(size) = window.or(notes.world.topology().size()).filter(|_| self.takes_pattern()) {
             format.check_board(size)?;
@@ -226,11 +267,18 @@ impl Run {
         let world = std::mem::replace(&mut notes.world, setting);
         let universe = Universe::with_tuning(world, self.tuning.tuning()).map_err(explain)?;
         let summary = Summary::of(&notes, source);
-        let results = Results { notes: &notes, source, summary, format, destination: None, warnings: Vec::new() };
+        let results = Results { notes: &notes, source, summary, output, destination: None, warnings: Vec::new() };
         self.deliver_all(universe, results, console)
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
+        match self.output.file().is_some() {
+            true => console.working_on_files(|console| self.run_paced(console)),
+            false => self.run_paced(console),
+        }
+    }
+
+    fn run_paced(&self, console: &mut Console) -> Result<()> {
         if self.every.is_none() || console.columns.is_some() {
             return self.run_on(console);
         }

@@ -8,6 +8,7 @@ use lifeboard_formats::{Document, ErrorKind, Format};
 
 use super::{Results, Run};
 use crate::console::shell_word;
+use crate::interrupt;
 use crate::saving::unpacked_name;
 
 fn name(output: &Path, format: Format) -> PathBuf {
@@ -52,10 +53,6 @@ impl Run {
         if let Some(every) = &self.every {
             command += &format!(" --every {every}");
         }
-        // Reading would otherwise drop the marks of a History, Super or Investigator rule.
-        if world.without_markers().is_some() {
-            command += " --keep-states";
-        }
         for folder in space.rules.folders.iter().filter(|_| world.rule().definition().is_some()) {
             command += &format!(" --rules {}", shell_word(folder));
         }
@@ -69,8 +66,8 @@ impl Run {
             command += " --csv";
         }
         let output = self.output.file().unwrap_or(Path::new("-"));
-        if Format::from_path(output) != Some(results.format) {
-            command += &format!(" --to {}", results.format);
+        if Format::from_path(output) != Some(results.output.format()) {
+            command += &format!(" --to {}", results.output.format());
         }
         format!("{command} -o {}", shell_word(output))
     }
@@ -89,7 +86,12 @@ impl Run {
             return cause;
         };
         let document = universe.world().map(|world| results.notes.with_world(world)).map_err(anyhow::Error::from);
-        match document.and_then(|document| save(&file, self.input.file.as_deref(), &document, results.format)) {
+        match document.and_then(|document| save(&file, self.input.file.as_deref(), &document, results.output.format()))
+        {
+            // The command would only fail to save it again.
+            Ok(partial) if generation == *end && !interrupt::is_pending() => {
+                anyhow!("{cause}\nGeneration {generation} is kept in {}.", partial.display())
+            }
             Ok(partial) => {
                 let command = self.resume_command(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
                 let partial = partial.display();

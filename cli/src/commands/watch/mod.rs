@@ -5,9 +5,13 @@ mod screen;
 #[cfg(test)]
 mod tests;
 
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use lifeboard_engine::Count;
 use player::{Command, Player};
@@ -76,29 +80,51 @@ fn command_of(key: KeyEvent) -> Option<Command> {
     })
 }
 
+/// The keys, which a thread of their own waits for. That wait never ends if the terminal goes away.
+struct Keys {
+    events: Receiver<Event>,
+    /// One that has come and is yet to be obeyed.
+    next: Option<Event>,
+}
+
+impl Keys {
+    fn new() -> io::Result<Self> {
+        let (sender, events) = mpsc::channel();
+        thread::Builder::new().spawn(move || while event::read().is_ok_and(|event| sender.send(event).is_ok()) {})?;
+        Ok(Self { events, next: None })
+    }
+
+    /// Whether an event comes within this time.
+    fn wait(&mut self, time: Duration) -> bool {
+        self.next = self.next.take().or_else(|| self.events.recv_timeout(time).ok());
+        self.next.is_some()
+    }
+}
+
 fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) -> Result<()> {
-    let mut next_frame = Instant::now() + player.interval();
+    let (mut keys, mut next_frame) = (Keys::new()?, Instant::now() + player.interval());
     while !player.has_quit && !interrupt::is_pending() {
         // A long step gives way to a key, and shows now and then how far it has come.
         let (started, first) = (Instant::now(), player.generation().clone());
         player.work(|generation| {
             let is_shown = *generation > first && started.elapsed() > LONGEST_WAIT;
-            !is_shown && !interrupt::is_pending() && matches!(event::poll(Duration::ZERO), Ok(false))
+            !is_shown && !interrupt::is_pending() && !keys.wait(Duration::ZERO)
         });
         terminal.draw(|frame| screen::draw(frame, player, colors))?;
         let is_idle = |player: &Player| player.is_paused && !player.is_busy();
         loop {
+            ensure!(io::stdout().is_terminal(), "the terminal has gone");
             let until_frame =
                 if player.is_busy() { Duration::ZERO } else { next_frame.saturating_duration_since(Instant::now()) };
-            if event::poll(if is_idle(player) { LONGEST_WAIT } else { until_frame.min(LONGEST_WAIT) })? {
+            if keys.wait(if is_idle(player) { LONGEST_WAIT } else { until_frame.min(LONGEST_WAIT) }) {
                 // Keys that came while a frame was drawn are all taken before the next.
-                while event::poll(Duration::ZERO)? {
-                    if let Event::Key(key) = event::read()?
-                        && !key.is_release()
-                        && let Some(command) = command_of(key)
-                    {
-                        player.apply(command);
-                    }
+                for event in keys.next.take().into_iter().chain(keys.events.try_iter()) {
+                    event
+                        .as_key_event()
+                        .filter(|key| !key.is_release())
+                        .and_then(command_of)
+                        .into_iter()
+                        .for_each(|command| player.apply(command));
                 }
                 break;
             }
@@ -125,8 +151,11 @@ impl Watch {
         let mut player = Player::new(world, self.every, self.tuning.tuning()).map_err(explain)?;
         // A signal must wait until the terminal is as it was.
         let _deferral = interrupt::Deferral::new();
-        let played =
-            ratatui::try_init().map_err(Into::into).and_then(|mut terminal| play(&mut terminal, &mut player, &colors));
+        let played = ratatui::try_init().map_err(Into::into).and_then(|terminal| {
+            // Dropping it shows the cursor, and panics if the terminal has gone.
+            let mut terminal = ManuallyDrop::new(terminal);
+            play(&mut terminal, &mut player, &colors).and(terminal.show_cursor().map_err(Into::into))
+        });
         played.and(ratatui::try_restore().map_err(Into::into))
     }
 }

@@ -36,7 +36,7 @@ use crate::pattern::node::{self, Store};
 use crate::pattern::states::stack::Stack;
 use crate::quadtree::Quadtree;
 use crate::rule::Parity;
-use crate::threads::Threads;
+use crate::threads::{OnPanic, Threads};
 use crate::topology::Axes;
 use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits};
 
@@ -205,6 +205,7 @@ impl<L: Leaf> HashLife<L> {
                 Mutex::new(Err(Unfinished::Cancelled)),
             );
             let work = |number: usize, keep_going: &mut dyn FnMut(Work) -> bool| {
+                let _alarm = OnPanic(|| team.abandon());
                 let result = Recursion::new(team.join(number), step, keep_going).run(roots, level, self.push_results);
                 let mut outcome = outcome.lock();
                 if outcome.is_err() && !matches!(result, Err(Unfinished::Cancelled)) {

@@ -11,6 +11,7 @@ use super::arena::{Arena, Id, Kind, Supplies};
 use super::leaf::Leaf;
 use super::list::List;
 use crate::Error;
+use crate::threads::OnPanic;
 
 pub(super) struct Team<'a, L> {
     arena: RwLock<&'a mut Arena<L>>,
@@ -23,6 +24,8 @@ pub(super) struct Team<'a, L> {
     turn: Mutex<()>,
     is_making_room: AtomicBool,
     is_over: AtomicBool,
+    /// A thread that panics may leave the arena half changed, so the others must stop without touching it.
+    has_panicked: AtomicBool,
     /// The threads that have nothing to do but what another has claimed.
     pub(super) followers: AtomicUsize,
 }
@@ -45,6 +48,7 @@ impl<'a, L: Leaf> Team<'a, L> {
             turn: Mutex::default(),
             is_making_room: false.into(),
             is_over: false.into(),
+            has_panicked: false.into(),
             followers: 0.into(),
         }
     }
@@ -58,6 +62,12 @@ impl<'a, L: Leaf> Team<'a, L> {
 
     fn roots(&self) -> Vec<Id> {
         self.stacks.iter().flat_map(|stack| stack.lock().to_vec()).chain(self.kept.iter().copied()).collect()
+    }
+
+    /// Ends the step for all, after a panic.
+    pub(super) fn abandon(&self) {
+        self.has_panicked.store(true, Ordering::Relaxed);
+        self.is_over.store(true, Ordering::Relaxed);
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -90,6 +100,8 @@ impl<L: Leaf> Member<'_, '_, L> {
             // The turn is kept until it has its hold again, or the next collection could void its ids before it used any.
             let (_turn, outcome) = RwLockReadGuard::unlocked(&mut self.arena, || {
                 let turn = team.turn.lock();
+                let _alarm = OnPanic(|| team.abandon());
+                let must_wait = must_wait || team.has_panicked.load(Ordering::Relaxed);
                 let outcome = (!must_wait).then(|| {
                     team.is_making_room.store(true, Ordering::Relaxed);
                     let roots = || team.roots();
@@ -99,6 +111,9 @@ impl<L: Leaf> Member<'_, '_, L> {
                 });
                 (turn, outcome)
             });
+            if team.has_panicked.load(Ordering::Relaxed) {
+                return Err(Error::Cancelled);
+            }
             std::mem::swap(stack, &mut team.stacks[self.number].lock());
             self.arena.renew(&mut self.supplies);
             if let Some(outcome) = outcome {

@@ -7,14 +7,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Growth, GrowthKind};
+use super::Growth;
 use crate::analysis::cells::{MOST_LISTED, cells_of};
 use crate::analysis::classifier::Classifier;
 use crate::analysis::cycle::Group;
 use crate::analysis::groups::Effort;
 use crate::analysis::object::speed;
 use crate::analysis::runner::later;
-use crate::analysis::{Object, ObjectKind};
+use crate::analysis::{Kind, Object};
 use crate::area::Cell;
 use crate::state_cell::StateCell;
 use crate::{Error, World};
@@ -50,7 +50,24 @@ impl Snapshots {
         })
     }
 
-    /// The shifts, within `reach`, of the engine's cells that do not stay; `None` if some are not seen again.
+    /// How far each part of an engine moves in a period; `None` if some of its cells are not seen again within `reach`.
+    /// A part has several shifts if it stretches.
+    fn shifts_of_parts(&self, parts: &[Vec<StateCell>], reach: i64) -> Option<Vec<Vec<Cell>>> {
+        let cells: Vec<_> = parts.iter().flatten().map(|cell| cell.cell()).collect();
+        let shifts = self.shifts(&cells, reach)?;
+        let of_part = |part: &Vec<StateCell>| {
+            let moves_so = |&shift: &Cell| part.iter().any(|cell| self.moves(cell.cell(), shift));
+            let stays = Some(Cell::default()).filter(moves_so);
+            // The cells of a wick fit shifts that are not their own, so only those that do not stay tell.
+            let needs = |&shift: &Cell| {
+                part.iter().any(|cell| !self.moves(cell.cell(), Cell::default()) && self.moves(cell.cell(), shift))
+            };
+            stays.into_iter().chain(shifts.iter().copied().filter(needs)).collect()
+        };
+        Some(parts.iter().map(of_part).collect())
+    }
+
+    /// The shifts of the cells that do not stay.
     fn shifts(&self, engine: &[Cell], reach: i64) -> Option<Vec<Cell>> {
         let mut moving: Vec<_> = engine.iter().copied().filter(|&cell| !self.moves(cell, Cell::default())).collect();
         let mut shifts = Vec::new();
@@ -68,10 +85,51 @@ impl Snapshots {
 }
 
 /// A generation, parted into objects and the engine.
-struct Survey {
-    world: World,
-    groups: Vec<Group>,
-    engine: Vec<Cell>,
+pub(super) struct Survey {
+    pub(super) world: World,
+    pub(super) groups: Vec<Group>,
+    /// The parts of the engine.
+    pub(super) parts: Vec<Vec<StateCell>>,
+}
+
+/// What repeats in a pattern that grows linearly.
+pub(super) struct Engine {
+    pub(super) period: u64,
+    /// Two generations that are a period apart.
+    pub(super) survey: Survey,
+    pub(super) next: Survey,
+    /// For each part of the first, how far its cells move in a period.
+    pub(super) shifts: Vec<Vec<Cell>>,
+}
+
+impl Engine {
+    /// Whether objects account for all of the growth. They do not for a wick.
+    fn is_accounted(&self) -> bool {
+        let cells = |survey: &Survey| survey.parts.iter().map(Vec::len).sum::<usize>();
+        cells(&self.next) == cells(&self.survey)
+    }
+
+    /// Fills in the kind and the figures of a growth.
+    pub(super) fn describe(&self, growth: Growth) -> Growth {
+        let mut shifts: Vec<_> = self.shifts.concat();
+        shifts.retain(|&shift| shift != Cell::default());
+        shifts.sort_unstable();
+        shifts.dedup();
+        let output = self.next.gains(&self.survey);
+        let leaves_spaceships =
+            self.is_accounted() && output.iter().all(|(object, _)| object.kind() == Kind::Spaceship);
+        let (kind, displacement) = match shifts[..] {
+            [] => (Kind::Gun, Some((0, 0))),
+            [shift, ..] => {
+                let kind = if leaves_spaceships { Kind::Rake } else { Kind::Puffer };
+                (kind, (shifts.len() == 1).then_some((shift.x, shift.y)))
+            }
+        };
+        let is_hexagonal = self.survey.world.rule().is_hexagonal();
+        let mut speeds = shifts.iter().map(|&shift| speed(shift, self.period, is_hexagonal));
+        let speed = speeds.next().filter(|first| speeds.all(|other| other == *first)).flatten();
+        Growth { kind, period: Some(self.period), displacement, speed, output, ..growth }
+    }
 }
 
 impl Survey {
@@ -93,18 +151,18 @@ impl Survey {
 impl Classifier<'_> {
     fn survey(&mut self, world: &World, age: u64, effort: Effort) -> Result<Survey, Error> {
         let world = later(world, age, &self.runner.after(world, age)?);
-        let (groups, rest) = self.groups_and_rest(&cells_of(world.states())?, effort)?;
-        Ok(Survey { world, groups, engine: rest.iter().flatten().map(|cell| cell.cell()).collect() })
+        let (groups, parts) = self.groups_and_rest(&cells_of(world.states())?, effort)?;
+        Ok(Survey { world, groups, parts })
     }
 
     /// The shifts of an engine, if this is a period of it.
-    fn shifts(&mut self, survey: &Survey, period: u64) -> Result<Option<Vec<Cell>>, Error> {
+    fn shifts(&mut self, survey: &Survey, period: u64) -> Result<Option<Vec<Vec<Cell>>>, Error> {
         if !period.is_multiple_of(self.rule_on_surface.rule_period()) {
             return Ok(None);
         }
         let states = [survey.world.states(), &self.runner.after(&survey.world, period)?, &self.runner.advance(period)?];
         let [now, next, last] = states.map(cells_of);
-        Ok(Snapshots([now?, next?, last?]).shifts(&survey.engine, period as i64))
+        Ok(Snapshots([now?, next?, last?]).shifts_of_parts(&survey.parts, period as i64))
     }
 
     /// The first of some candidates that is a period of the engine, with its shifts.
@@ -112,17 +170,16 @@ impl Classifier<'_> {
         &mut self,
         survey: &Survey,
         mut periods: impl Iterator<Item = u64>,
-    ) -> Result<Option<(u64, Vec<Cell>)>, Error> {
+    ) -> Result<Option<(u64, Vec<Vec<Cell>>)>, Error> {
         let try_one = |period| Some(self.shifts(survey, period).transpose()?.map(|shifts| (period, shifts)));
         periods.find_map(try_one).transpose()
     }
 
-    /// The growth, and whether objects account for all of it.
-    fn engine_with(&mut self, world: &World, period: u64, effort: Effort) -> Result<Option<(Growth, bool)>, Error> {
+    fn engine_with(&mut self, world: &World, period: u64, effort: Effort) -> Result<Option<Engine>, Error> {
         let step = period.div_ceil(PHASES_TRIED).next_multiple_of(self.rule_on_surface.rule_period());
         let mut surveys = (0..period).step_by(step as usize).map(|age| self.survey(world, age, effort));
         let has_engine =
-            |survey: &Result<Survey, Error>| survey.as_ref().map_or(true, |survey| !survey.engine.is_empty());
+            |survey: &Result<Survey, Error>| survey.as_ref().map_or(true, |survey| !survey.parts.is_empty());
         let Some(survey) = surveys.find(has_engine).transpose()? else { return Ok(None) };
         let Some(found) = self.first_period(&survey, (1..=MOST_MULTIPLES).map(|times| times * period))? else {
             return Ok(None);
@@ -132,33 +189,19 @@ impl Classifier<'_> {
         let (period, shifts) = self.first_period(&survey, divisors)?.unwrap_or(found);
 
         let next = self.survey(&survey.world, period, effort)?;
-        let (output, is_accounted) = (next.gains(&survey), next.engine.len() == survey.engine.len());
-        let leaves_spaceships = is_accounted && output.iter().all(|(object, _)| object.kind() == ObjectKind::Spaceship);
-        let (kind, displacement) = match shifts[..] {
-            [] => (GrowthKind::Gun, Some((0, 0))),
-            [shift, ..] => {
-                let kind = if leaves_spaceships { GrowthKind::Rake } else { GrowthKind::Puffer };
-                (kind, (shifts.len() == 1).then_some((shift.x, shift.y)))
-            }
-        };
-        let mut speeds = shifts.iter().map(|&shift| speed(shift, period, world.rule().is_hexagonal()));
-        let speed = speeds.next().filter(|first| speeds.all(|other| other == *first)).flatten();
-        Ok(Some((
-            Growth { kind, period: Some(period), displacement, speed, output, ..Growth::default() },
-            is_accounted,
-        )))
+        Ok(Some(Engine { period, survey, next, shifts }))
     }
 
     /// The engine of a world whose start-up is over, and whose population is linear with this period.
-    pub(super) fn engine_of(&mut self, world: &World, period: u64) -> Result<Option<Growth>, Error> {
+    pub(super) fn engine_of(&mut self, world: &World, period: u64) -> Result<Option<Engine>, Error> {
         let mut first = None;
         for effort in EFFORTS.into_iter().filter(|_| world.pattern().population() <= MOST_LISTED.into()) {
             match self.engine_with(world, period, effort)? {
-                Some((growth, true)) => return Ok(Some(growth)),
+                Some(engine) if engine.is_accounted() => return Ok(Some(engine)),
                 // A wick is never made of objects, whatever the effort, so the first result is kept.
                 found => first = first.or(found),
             }
         }
-        Ok(first.map(|(growth, _)| growth))
+        Ok(first)
     }
 }

@@ -1,58 +1,44 @@
 //! Patterns that never stop growing.
 //!
 //! `population` tells from the numbers of cells alone whether the growth is linear, and when its start-up is over.
-//! `engine` then looks at the cells for the part that repeats, and for what it leaves.
+//! `engine` then looks at the cells for the part that repeats, and for what it leaves. `meetings` looks beyond the
+//! limit for anything that would disturb that, and `codes` takes each growing object by itself.
 
+mod codes;
 mod engine;
+mod meetings;
 mod population;
 
 use std::fmt;
+
+pub(super) use population::{Trend, late_age};
 
 use super::cells::MOST_LISTED;
 use super::classifier::Classifier;
 use super::marks::KeepGoing;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Progress, Runner, later};
-use super::{Analysis, Object};
-use crate::{Error, NamedPattern, World};
+use super::{Analysis, Kind, Object};
+use crate::{Count, Error, NamedPattern, Topology, Transform, World};
+
+/// No famous gun or puffer loses more than half of its population and this many cells.
+const SWING: u64 = 500;
 
 /// The population at which a pattern that began with `first` cells is taken to grow for good, and is run no further.
 pub(super) fn outgrown(first: u64) -> u64 {
     first.saturating_mul(16).saturating_add(1_000_000).min(MOST_LISTED)
 }
 
-/// The ways to grow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum GrowthKind {
-    /// It stays, and sends things out.
-    Gun,
-    /// It moves, and leaves only spaceships.
-    Rake,
-    /// It moves, and leaves anything else.
-    Puffer,
-    /// No part was found that repeats.
-    #[default]
-    Other,
-}
-
-impl fmt::Display for GrowthKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Gun => "gun",
-            Self::Rake => "rake",
-            Self::Puffer => "puffer",
-            Self::Other => "other",
-        })
-    }
-}
-
 /// How a pattern grows, once any start-up is over.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Growth {
-    /// What kind of growth it is.
-    pub kind: GrowthKind,
+    /// A gun, a rake or a puffer, or else [`Kind::Growing`].
+    pub kind: Kind,
+    /// The generation to which it was run.
+    pub generation: Count,
+    /// About the later generation in which a part of it may meet another, and so change the growth.
+    pub meeting: Option<Count>,
     /// That of the part that repeats.
     pub period: Option<u64>,
     /// How far that part moves right and down in a period, unless there are several that go different ways.
@@ -61,12 +47,22 @@ pub struct Growth {
     pub speed: Option<String>,
     /// The objects that each period adds, and how many of each, by falling count and then by apgcode.
     pub output: Vec<(Object, u64)>,
-    /// Catagolue's code, such as `yl144_1_16_afb5f3db909e60548f086e22ee3353ac`, if the growth is linear.
-    pub apgcode: Option<String>,
-    /// The name of the famous pattern of Life that has this code.
+    /// Catagolue's code for each object that grows linearly, such as `yl144_1_16_afb5f3db909e60548f086e22ee3353ac`.
+    /// The ash around it plays no part.
+    pub codes: Vec<String>,
+    /// The name of the famous pattern of Life of which it is a generation.
     pub name: Option<&'static str>,
     /// The population goes as the generation to this power. It is an estimate, unless there is a code.
     pub exponent: f64,
+    /// Whether the run was given up for its size.
+    pub(super) has_outgrown: bool,
+}
+
+impl Growth {
+    /// The code that all its growing objects have, if there is such a one.
+    pub fn apgcode(&self) -> Option<&str> {
+        self.codes.first().filter(|&first| self.codes.iter().all(|code| code == first)).map(String::as_str)
+    }
 }
 
 /// Says what it is in a few words, without its name: `period 20 rake, c/2 orthogonal`.
@@ -74,7 +70,7 @@ impl fmt::Display for Growth {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.period {
             Some(period) => write!(formatter, "period {period} {}", self.kind)?,
-            None if self.apgcode.is_some() => write!(formatter, "linear growth")?,
+            None if !self.codes.is_empty() => write!(formatter, "linear growth")?,
             None => write!(formatter, "growth with an exponent of about {:.1}", self.exponent)?,
         }
         self.speed.iter().try_for_each(|speed| write!(formatter, ", {speed}"))
@@ -114,17 +110,70 @@ impl Analysis {
         let wait = rule_on_surface.wait_for_even(&world);
         let world = later(&world, wait, &runner.advance(wait)?);
 
-        let samples = population::Samples::take(&mut runner, limit, |age| progress.set(age, limit))?;
-        let Some(linear) = samples.linear_growth(&mut runner, &world)? else {
-            return Ok(samples.exponent().map(|exponent| Growth { exponent, ..Growth::default() }));
+        let trend = Trend::take(&mut runner, limit, |age| progress.set(age, limit))?;
+        let growth = Growth {
+            kind: Kind::Growing,
+            generation: world.generation() + &trend.last_age().into(),
+            meeting: None,
+            period: None,
+            displacement: None,
+            speed: None,
+            output: Vec::new(),
+            codes: Vec::new(),
+            name: None,
+            exponent: 1.0,
+            has_outgrown: trend.late.is_none(),
         };
-        let Some(apgcode) = linear.apgcode() else { return Ok(None) };
-        let name = NamedPattern::with_code(&apgcode).filter(|_| world.rule().is_life()).map(|known| known.name);
-        let mut growth = Growth::default();
-        if rule_on_surface.unlisted_family().is_none() {
-            let late = later(&world, linear.age, &runner.advance(0)?);
-            growth = Classifier::new(&world, &self.tuning, &poll)?.engine_of(&late, linear.period)?.unwrap_or(growth);
+        let Some(linear) = trend.linear_growth(&mut runner, &world)? else {
+            return Ok(trend.exponent().map(|exponent| Growth { exponent, ..growth }));
+        };
+        let Some(code) = linear.apgcode() else { return Ok(None) };
+        let growth = Growth { codes: vec![code], ..growth };
+        if rule_on_surface.unlisted_family().is_some() {
+            return Ok(Some(growth));
         }
-        Ok(Some(Growth { apgcode: Some(apgcode), name, exponent: 1.0, ..growth }))
+        let late = later(&world, linear.age, &runner.advance(0)?);
+        let mut classifier = Classifier::new(&world, &self.tuning, &poll)?;
+        let Some(engine) = classifier.engine_of(&late, linear.period)? else { return Ok(Some(growth)) };
+
+        let surveyed = engine.survey.world.generation();
+        let checked = growth.generation.checked_sub(surveyed).unwrap_or_default().saturating_u64();
+        if let Some(time) = meetings::first_after(&engine, &rule_on_surface, checked) {
+            return Ok(Some(Growth { meeting: Some(surveyed + &time.into()), codes: Vec::new(), ..growth }));
+        }
+        let codes = classifier.codes(&engine.survey, linear.age, checked)?.unwrap_or(growth.codes.clone());
+        let growth = engine.describe(Growth { codes, ..growth });
+        Ok(Some(Growth { name: famous_ancestor(&mut runner, &world, &growth, limit)?, ..growth }))
     }
+}
+
+/// The name of the famous gun or puffer that a world of Life is, in any phase and with all that it has made so far.
+/// The code only says which one to try, since many patterns share a code.
+fn famous_ancestor(
+    runner: &mut Runner,
+    world: &World,
+    growth: &Growth,
+    limit: u64,
+) -> Result<Option<&'static str>, Error> {
+    let is_life = world.rule().is_life() && world.topology() == Topology::Plane;
+    let known = growth.apgcode().filter(|_| is_life).and_then(NamedPattern::with_code);
+    let Some((known, period)) = known.zip(growth.period) else { return Ok(None) };
+    // After a period, even an earlier phase than the famous one has come to that.
+    let cells = runner.after(world, period)?;
+    let population = cells.pattern().population().saturating_u64();
+    let turned = Transform::ALL.map(|turn| cells.transform(turn));
+    runner.after(&World::new(known.pattern()), 0)?;
+    for age in 0..limit {
+        let own = runner.population_after(age.min(1))?;
+        if own > 2 * population + SWING {
+            break;
+        }
+        if own == population {
+            let descendant = runner.advance(0)?;
+            if turned.iter().any(|cells| descendant.displacement_to(cells).is_some()) {
+                return Ok(Some(known.name));
+            }
+        }
+    }
+    Ok(None)
 }

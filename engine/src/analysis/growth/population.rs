@@ -20,10 +20,21 @@ const ABOVE_LINEAR: f64 = 1.5;
 /// Growth with a lower exponent cannot be told from noise.
 const LOWEST_EXPONENT: f64 = 0.25;
 
-/// The populations at ages that double.
-pub(super) struct Samples {
-    populations: Vec<i64>,
-    last_age: u64,
+/// The last eighth of a run must bring at least this share of what its second half does. At a steady rate it is 1/4.
+const LEAST_LATE_SHARE: f64 = 1.0 / 16.0;
+
+/// The age near the end of a run at which a [`Trend`] wants the population too. It has the parity of the end.
+pub(in crate::analysis) fn late_age(end: u64) -> u64 {
+    end - end / 16 * 2
+}
+
+/// The populations of a run, which tell whether it is still growing.
+#[derive(Default)]
+pub(in crate::analysis) struct Trend {
+    /// Ages that rise by a steady factor, each with its population.
+    pub(in crate::analysis) samples: Vec<(u64, i64)>,
+    /// That at the [`late_age`]. There is none if the run was given up for its size.
+    pub(in crate::analysis) late: Option<i64>,
 }
 
 /// Populations that are linear, which includes those that only repeat.
@@ -34,41 +45,53 @@ pub(super) struct Linear {
     pub(super) period: u64,
 }
 
-impl Samples {
-    /// Runs on from an even generation.
+impl Trend {
+    /// Samples a run at ages that double. It goes on from an even generation.
     pub(super) fn take(runner: &mut Runner, limit: u64, watch: impl Fn(u64)) -> Result<Self, Error> {
-        let first = runner.population_after(0)?;
-        let mut samples = Self { populations: Vec::new(), last_age: 0 };
-        for age in (0..u64::BITS).rev().map(|halvings| (limit >> halvings) & !1).filter(|&age| age > 0) {
-            let population = runner.population_after(age - samples.last_age)?;
+        let (first, end) = (runner.population_after(0)?, limit & !1);
+        let (mut trend, mut reached) = (Self::default(), 0);
+        let mut population_at = |age: u64| {
+            let population = runner.population_after(age - std::mem::replace(&mut reached, age))?;
             watch(age);
-            samples.populations.push(i64::try_from(population).map_err(|_| Error::TooLargeToAnalyse)?);
-            samples.last_age = age;
-            if population > outgrown(first).max(first.saturating_mul(2)) {
+            i64::try_from(population).map_err(|_| Error::TooLargeToAnalyse)
+        };
+        for age in (0..u64::BITS).rev().map(|halvings| (limit >> halvings) & !1).filter(|&age| age > 0) {
+            if age == end {
+                trend.late = Some(population_at(late_age(end))?);
+            }
+            let population = population_at(age)?;
+            trend.samples.push((age, population));
+            if population as u64 > outgrown(first).max(first.saturating_mul(2)) {
                 break;
             }
         }
-        Ok(samples)
+        Ok(trend)
     }
 
-    /// The exponent, if the population has risen steadily. Its gains tell it, whatever it began with.
-    pub(super) fn exponent(&self) -> Option<f64> {
-        let last = self.populations.last_chunk::<5>()?;
-        let gains: [f64; 4] = std::array::from_fn(|index| (last[index + 1] - last[index]) as f64);
-        let exponent = (gains[3] / gains[1]).log2() / 2.0;
-        (gains.iter().all(|&gain| gain > 0.0) && exponent >= LOWEST_EXPONENT).then_some(exponent)
+    pub(super) fn last_age(&self) -> u64 {
+        self.samples.last().map_or(0, |&(age, _)| age)
+    }
+
+    /// The power of the generation that the population goes as, if it has risen steadily to the end. Its gains tell
+    /// that, whatever it began with.
+    pub(in crate::analysis) fn exponent(&self) -> Option<f64> {
+        let last = self.samples.last_chunk::<5>()?;
+        let gains: [f64; 4] = std::array::from_fn(|index| (last[index + 1].1 - last[index].1) as f64);
+        let exponent = (gains[3] / gains[1]).log(last[4].0 as f64 / last[2].0 as f64);
+        let goes_on = self.late.is_none_or(|late| (last[4].1 - late) as f64 > LEAST_LATE_SHARE * gains[3]);
+        (gains.iter().all(|&gain| gain > 0.0) && goes_on && exponent >= LOWEST_EXPONENT).then_some(exponent)
     }
 
     /// Runs the world anew until it is seen to be linear, and leaves the runner there.
     pub(super) fn linear_growth(&self, runner: &mut Runner, world: &World) -> Result<Option<Linear>, Error> {
-        let Some(&[.., quarter, half, last]) = Some(&self.populations[..]) else { return Ok(None) };
+        let [.., (_, quarter), (_, half), (last_age, last)] = self.samples[..] else { return Ok(None) };
         if last <= quarter.min(half) || self.exponent().is_some_and(|exponent| exponent > ABOVE_LINEAR) {
             return Ok(None);
         }
         let first = runner.after(world, 0)?.pattern().population().saturating_u64();
         let (mut populations, mut counted) = (vec![first as i64], first);
-        let mut search_at = FIRST_SEARCH.min(self.last_age);
-        for age in 1..=self.last_age {
+        let mut search_at = FIRST_SEARCH.min(last_age);
+        for age in 1..=last_age {
             let population = runner.population_after(1)?;
             populations.push(population as i64);
             // A generation takes some time, however few its cells.
@@ -76,10 +99,10 @@ impl Samples {
             let is_last = counted > MOST_CELLS_COUNTED && age % 2 == 0;
             if age == search_at || is_last {
                 let linear = Linear::find(&populations[age as usize / 2..], age);
-                if is_last || linear.as_ref().is_some_and(|linear| linear.predicts(self.last_age, last)) {
-                    return Ok(linear.filter(|linear| linear.predicts(self.last_age, last)));
+                if is_last || linear.as_ref().is_some_and(|linear| linear.predicts(last_age, last)) {
+                    return Ok(linear.filter(|linear| linear.predicts(last_age, last)));
                 }
-                search_at = (age + age / 4 * 2).min(self.last_age);
+                search_at = (age + age / 4 * 2).min(last_age);
             }
         }
         Ok(None)

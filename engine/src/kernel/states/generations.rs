@@ -72,6 +72,10 @@ pub(super) fn advance<L: Lanes>(
     lives.reset(1, [cells.width, cells.height]);
     for generation in 0..generations {
         run_circuit::<L>(circuit, generation, alive, lives);
+        // A circuit cannot have B0, so it computes the opposite of such a rule.
+        if rule.fills_empty_space() {
+            lives.words.iter_mut().for_each(|word| *word = !*word);
+        }
         age::<L>(rule.states(), cells, alive, lives);
     }
 }

@@ -15,19 +15,21 @@ pub(in crate::rule) struct Legend {
 
 impl Legend {
     /// As in Golly, a line that does not begin with enough numbers is prose, and a state that the rule lacks is ignored.
-    pub(super) fn parse(text: &str, states: usize) -> Result<Self, Fault> {
+    pub(super) fn parse(text: &str, states: usize, slips: &mut Vec<Fault>) -> Self {
         let mut legend = Self { colors: vec![None; states], names: vec![None; states] };
         for (number, line) in section(text, &["@COLORS"]).into_iter().flat_map(|(_, lines)| lines) {
             let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
             let numbers: Vec<u32> = words.map_while(|word| word.parse().ok()).take(6).collect();
-            let color = |channels: [u32; 3]| match channels.map(u8::try_from) {
-                [Ok(red), Ok(green), Ok(blue)] => Ok([red, green, blue]),
-                _ => Err((number, "red, green and blue are each at most 255".into())),
+            let mut color = |channels: [u32; 3]| {
+                if channels.iter().any(|&channel| channel > 255) {
+                    slips.push((number, "a red, green or blue above 255 was taken as 255".into()));
+                }
+                channels.map(|channel| channel.min(255) as u8)
             };
             match numbers[..] {
-                [a, b, c, d, e, f] => legend.set_gradient(color([a, b, c])?, color([d, e, f])?),
+                [a, b, c, d, e, f] => legend.set_gradient(color([a, b, c]), color([d, e, f])),
                 [state, a, b, c, ..] if (state as usize) < states => {
-                    legend.colors[state as usize] = Some(color([a, b, c])?)
+                    legend.colors[state as usize] = Some(color([a, b, c]))
                 }
                 _ => {}
             }
@@ -42,7 +44,7 @@ impl Legend {
                 *name = Some(text.trim().chars().filter(|mark| !mark.is_control()).take(LONGEST_NAME).collect());
             }
         }
-        Ok(legend)
+        legend
     }
 
     /// Colours every state but 0.

@@ -13,7 +13,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 pub(crate) use diagram::Diagram;
-use legend::Legend;
+pub(super) use legend::Legend;
 
 use super::neighbourhood::{Neighbourhood, OFFSETS};
 use super::{Background, Family, Rule, RuleError, Spelling};
@@ -25,6 +25,9 @@ type Line<'a> = (u64, &'a str);
 
 /// What is wrong with a definition, and on which line.
 type Fault = (u64, String);
+
+/// The sections that define what a rule does.
+const TRANSITIONS: [&str; 2] = ["@TABLE", "@TREE"];
 
 /// The permutations of the neighbours that are known to make no difference.
 enum Permutations {
@@ -39,7 +42,8 @@ pub(crate) struct TableRule {
     definition: Option<String>,
     pub(crate) diagram: Diagram,
     permutations: Permutations,
-    pub(super) legend: Legend,
+    /// What is wrong with the definition, and was passed over as Golly does.
+    slips: Vec<Fault>,
 }
 
 impl PartialEq for TableRule {
@@ -64,14 +68,15 @@ fn section<'a>(text: &'a str, names: &[&str]) -> Option<(Line<'a>, impl Iterator
 }
 
 impl TableRule {
-    fn parse(name: &str, text: &str) -> Result<Self, Fault> {
-        let (diagram, permutations) = match section(text, &["@TABLE", "@TREE"]) {
-            Some(((heading, "@TABLE"), lines)) => transitions::parse(heading, lines)?,
+    fn parse(name: &str, text: &str) -> Result<(Self, Legend), Fault> {
+        let mut slips = Vec::new();
+        let (diagram, permutations) = match section(text, &TRANSITIONS) {
+            Some(((heading, "@TABLE"), lines)) => transitions::parse(heading, lines, &mut slips)?,
             Some(((heading, _), lines)) => (tree::parse(heading, lines)?, Permutations::These(Vec::new())),
             None => return Err((1, "it has no line that reads @TABLE or @TREE".into())),
         };
-        let legend = Legend::parse(text, diagram.states)?;
-        Ok(Self { name: name.into(), definition: None, diagram, permutations, legend })
+        let legend = Legend::parse(text, diagram.states, &mut slips);
+        Ok((Self { name: name.into(), definition: None, diagram, permutations, slips }, legend))
     }
 
     pub(super) fn is_kept_by(&self, symmetry: Symmetry) -> bool {
@@ -83,14 +88,19 @@ impl TableRule {
         })
     }
 
-    fn into_rule(self) -> Rule {
+    fn into_rule(self, legend: Legend) -> Rule {
         let neighbourhood =
             if self.diagram.inputs.len() == 7 { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
         let nearest = Rule::new(neighbourhood, Spelling::Map, |alive, neighbours| {
             let bit = |cell| OFFSETS.iter().position(|&offset| offset == cell);
             self.diagram.next(|cell| bit(cell).map_or(alive.into(), |bit| (neighbours >> bit) & 1)) == 1
         });
-        Rule { family: Family::Table(self.into()), background: Background::Dead, ..nearest }
+        Rule {
+            family: Family::Table(self.into()),
+            background: Background::Dead,
+            legend: Some(legend.into()),
+            ..nearest
+        }
     }
 }
 
@@ -105,7 +115,11 @@ pub(super) fn built_in(name: &str) -> Option<Rule> {
         "JvN29" => von_neumann::rule(name, 29),
         _ => von_neumann::rule(name, 32),
     };
-    Some(RULES[NAMES.iter().position(|&known| known == name)?].get_or_init(|| make().into_rule()).clone())
+    let rule = RULES[NAMES.iter().position(|&known| known == name)?].get_or_init(|| {
+        let (table, legend) = make();
+        table.into_rule(legend)
+    });
+    Some(rule.clone())
 }
 
 impl Rule {
@@ -134,8 +148,29 @@ impl Rule {
         if text.len() > Self::LONGEST_DEFINITION {
             return Err(RuleError::new(name, "its definition is over the limit of 32 MiB".into(), None));
         }
-        let rule = TableRule::parse(name, text).map_err(|(line, reason)| RuleError::new(name, reason, Some(line)))?;
-        Ok(TableRule { definition: Some(text.into()), ..rule }.into_rule())
+        let (table, legend) =
+            TableRule::parse(name, text).map_err(|(line, reason)| RuleError::new(name, reason, Some(line)))?;
+        Ok(TableRule { definition: Some(text.into()), ..table }.into_rule(legend))
+    }
+
+    /// Whether the text of a `.rule` file has a `@TABLE` or a `@TREE`, and not only colours, names or icons.
+    pub fn is_defined_by(text: &str) -> bool {
+        section(text, &TRANSITIONS).is_some()
+    }
+
+    /// The same rule with the `@COLORS` and `@NAMES` of a `.rule` file, for the states that have them there.
+    pub fn with_legend(self, text: &str) -> Self {
+        let mut legend = Legend::parse(text, self.states(), &mut Vec::new());
+        for (state, (color, name)) in (0..=u8::MAX).zip(legend.colors.iter_mut().zip(&mut legend.names)) {
+            *color = color.or(self.state_color(state));
+            *name = name.take().or(self.state_name(state).map(String::from));
+        }
+        Self { legend: Some(legend.into()), ..self }
+    }
+
+    /// The faults in its [definition](Rule::from_definition) that were passed over as in Golly, each with its line.
+    pub fn slips(&self) -> &[(u64, String)] {
+        if let Family::Table(rule) = &self.family { &rule.slips } else { &[] }
     }
 
     /// Whether a text can be the name of a rule file. Such a name is never a path.

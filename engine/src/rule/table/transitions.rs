@@ -16,7 +16,9 @@ const MOST_BINDINGS: usize = 1 << 20;
 /// The most values in a variable, counted with repeats.
 const MOST_VALUES: usize = 1 << 12;
 const MOST_TRANSITIONS: usize = 500_000;
-const TOO_MANY_BINDINGS: &str = "with its bound variables, the table is here over the limit of 2^20 transitions for a line, or 2^29 steps to compile";
+const TOO_MANY_BINDINGS: &str = "with its bound variables, this line stands for over the limit of 2^20 transitions";
+const TOO_MUCH_WORK: &str =
+    "the transitions up to here, with all their turns and bindings, take over the limit of 2^29 steps to compile";
 const TOO_LARGE: &str = "the table compiles to a tree that is over the limit of 2^24 entries, or 2^29 steps to build";
 
 struct Neighbourhood {
@@ -91,6 +93,8 @@ struct Table<'a> {
     variables: HashMap<&'a str, Rc<[u8]>>,
     /// Each with its line.
     transitions: Vec<(u64, Vec<Entry<'a>>)>,
+    /// What was passed over in the line that is being read.
+    slip: Option<String>,
 }
 
 fn words<'a>(text: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str> {
@@ -98,11 +102,40 @@ fn words<'a>(text: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str
 }
 
 impl<'a> Table<'a> {
+    /// The digits that a word begins with, if it does. Golly reads no further.
+    fn number<'w>(&mut self, word: &'w str) -> &'w str {
+        let rest = word.trim_start_matches(|mark: char| mark.is_ascii_digit());
+        if rest.is_empty() || rest == word || rest.contains(char::is_control) {
+            return word;
+        }
+        let digits = &word[..word.len() - rest.len()];
+        self.slip = Some(format!("{word:.40?} was read as {digits}"));
+        digits
+    }
+
+    /// Takes a setting that is given again. It must agree with the first if any line depends on that.
+    fn repeat(&mut self, key: &str, agrees: bool) -> Result<(), String> {
+        if !agrees && (self.variables.len() + self.transitions.len() > 0 || key != "n_states") {
+            return Err(format!("{key} is given twice, with different values"));
+        }
+        self.slip = Some(format!("{key} is given twice"));
+        Ok(())
+    }
+
     fn setting(&mut self, key: &str, value: &str) -> Result<(), String> {
         match key.to_ascii_lowercase().as_str() {
-            "n_states" if self.states.is_none() => self.states = Some(parse_states(value)?),
-            "neighborhood" if self.neighbourhood.is_none() => self.neighbourhood = Some(Neighbourhood::named(value)?),
-            "n_states" | "neighborhood" => return Err(format!("{key} is given twice")),
+            key @ "n_states" => {
+                let states = parse_states(self.number(value))?;
+                if let Some(first) = self.states.replace(states) {
+                    self.repeat(key, first == states)?;
+                }
+            }
+            key @ "neighborhood" => {
+                let neighbourhood = Neighbourhood::named(value)?;
+                if let Some(first) = self.neighbourhood.replace(neighbourhood) {
+                    self.repeat(key, first.name == neighbourhood.name)?;
+                }
+            }
             "symmetries" => {
                 let neighbourhood = self.neighbourhood.ok_or("neighborhood must come before symmetries")?;
                 self.permutations = Some(neighbourhood.permutations(value)?);
@@ -112,11 +145,13 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn values(&self, word: &str, states: usize) -> Result<Rc<[u8]>, String> {
-        match (self.variables.get(word), word.parse::<usize>()) {
-            (Some(values), _) => Ok(values.clone()),
-            (_, Ok(state)) if state < states => Ok([state as u8].into()),
-            (_, Ok(state)) => Err(format!("there is no state {state}, since n_states is {states}")),
+    fn values(&mut self, word: &str, states: usize) -> Result<Rc<[u8]>, String> {
+        if let Some(values) = self.variables.get(word) {
+            return Ok(values.clone());
+        }
+        match self.number(word).parse::<usize>() {
+            Ok(state) if state < states => Ok([state as u8].into()),
+            Ok(state) => Err(format!("there is no state {state}, since n_states is {states}")),
             _ if word.starts_with('{') => Err("a list of states must be given a name by var".into()),
             _ => Err(format!("{word:.40?} is neither a state nor a variable that is defined above")),
         }
@@ -141,8 +176,12 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn transition(&self, text: &'a str, states: usize, length: usize) -> Result<Vec<Entry<'a>>, String> {
-        let mut words: Vec<_> = words(text, ",").take(length).collect();
+    fn transition(&mut self, text: &'a str, states: usize, length: usize) -> Result<Vec<Entry<'a>>, String> {
+        let mut words: Vec<_> = words(text, ",").take(length + 1).collect();
+        if let Some(extra) = words.get(length) {
+            self.slip = Some(format!("what follows the transition, from {extra:.40?} on, was skipped"));
+            words.pop();
+        }
         let is_compact = |word: &&str| word.len() >= length && word.bytes().all(|byte| byte.is_ascii_digit());
         if let Some(digits) = words.first().copied().filter(is_compact).filter(|_| states <= 10 && !text.contains(','))
         {
@@ -161,7 +200,8 @@ impl<'a> Table<'a> {
     }
 
     fn line(&mut self, (number, text): Line<'a>) -> Result<(), String> {
-        if let Some((key, value)) = text.split_once(':') {
+        let is_key = |key: &str| key.trim().chars().all(|mark| mark.is_alphabetic() || mark == '_');
+        if let Some((key, value)) = text.split_once(':').filter(|(key, _)| is_key(key)) {
             return self.setting(key.trim(), value.trim());
         }
         let (Some(states), Some(neighbourhood), Some(_)) = (self.states, self.neighbourhood, &self.permutations) else {
@@ -172,21 +212,29 @@ impl<'a> Table<'a> {
             _ if self.transitions.len() == MOST_TRANSITIONS => {
                 return Err(format!("the table is over the limit of {MOST_TRANSITIONS} transitions"));
             }
-            _ => self.transitions.push((number, self.transition(text, states, neighbourhood.ring.len() + 2)?)),
+            _ => {
+                let entries = self.transition(text, states, neighbourhood.ring.len() + 2)?;
+                self.transitions.push((number, entries));
+            }
         }
         Ok(())
     }
 }
 
 /// Adds to `list` what a line stands for: each value of its bound variables, under each permutation.
-fn expand(entries: &[Entry], permutations: &[Vec<usize>], matcher: &mut Matcher, list: &mut Vec<u32>) -> Option<()> {
+fn expand(
+    entries: &[Entry],
+    permutations: &[Vec<usize>],
+    matcher: &mut Matcher,
+    list: &mut Vec<u32>,
+) -> Result<(), &'static str> {
     let is_bound = |(name, _): &&Entry| entries.iter().filter(|other| other.0 == *name).count() > 1;
     // As in Golly, the first in alphabetical order goes through its values fastest.
     let bound: BTreeMap<_, _> = entries.iter().filter(is_bound).map(|(name, values)| (*name, values)).collect();
-    let count = bound.values().try_fold(1usize, |count, values| count.checked_mul(values.len()))?;
+    let count = bound.values().try_fold(1usize, |count, values| count.checked_mul(values.len()));
     let mut slots: Vec<_> = entries.iter().map(|entry| matcher.slot(StateSet::of(entry.1.iter().copied()))).collect();
-    let (output, values) = entries.last()?;
-    for mut binding in 0..Some(count).filter(|&count| count <= MOST_BINDINGS)? {
+    let (output, values) = &entries[entries.len() - 1];
+    for mut binding in 0..count.filter(|&count| count <= MOST_BINDINGS).ok_or(TOO_MANY_BINDINGS)? {
         let mut outcome = values[0];
         for (name, values) in &bound {
             let state = values[binding % values.len()];
@@ -198,16 +246,22 @@ fn expand(entries: &[Entry], permutations: &[Vec<usize>], matcher: &mut Matcher,
             }
         }
         for permutation in permutations {
-            list.push(matcher.transition(permutation.iter().map(|&input| slots[input]).collect(), outcome)?);
+            let slots = permutation.iter().map(|&input| slots[input]).collect();
+            list.push(matcher.transition(slots, outcome).ok_or(TOO_MUCH_WORK)?);
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> Result<(Diagram, Permutations), Fault> {
+pub(super) fn parse<'a>(
+    heading: u64,
+    lines: impl Iterator<Item = Line<'a>>,
+    slips: &mut Vec<Fault>,
+) -> Result<(Diagram, Permutations), Fault> {
     let mut table = Table::default();
     for line in lines {
         table.line(line).map_err(|reason| (line.0, reason))?;
+        slips.extend(table.slip.take().map(|slip| (line.0, slip)));
     }
     let (Some(states), Some(neighbourhood), Some(permutations)) =
         (table.states, table.neighbourhood, table.permutations)
@@ -223,7 +277,7 @@ pub(super) fn parse<'a>(heading: u64, lines: impl Iterator<Item = Line<'a>>) -> 
     };
     let (mut matcher, mut list) = (Matcher::new(states, inputs.len(), permutes), Vec::new());
     for (number, entries) in &table.transitions {
-        expand(entries, spelt_out, &mut matcher, &mut list).ok_or_else(|| (*number, TOO_MANY_BINDINGS.into()))?;
+        expand(entries, spelt_out, &mut matcher, &mut list).map_err(|reason| (*number, reason.into()))?;
     }
     let diagram =
         matcher.staying().and_then(|last| Diagram::build(states, inputs, matcher, [list, vec![last]].concat()));

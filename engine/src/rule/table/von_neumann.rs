@@ -142,14 +142,15 @@ fn name_and_color(state: u8) -> (String, [u8; 3]) {
     }
 }
 
-pub(super) fn rule(name: &str, states: u8) -> TableRule {
+pub(super) fn rule(name: &str, states: u8) -> (TableRule, Legend) {
     let (inputs, reading) = (INPUTS.map(|(x, y)| Cell { x, y }).into(), VonNeumann { has_crossings: states > 29 });
     let (names, colors) = (0..states).map(name_and_color).map(|(name, color)| (Some(name), Some(color))).unzip();
-    TableRule {
+    let table = TableRule {
         name: name.into(),
         definition: None,
         diagram: Diagram::build(states.into(), inputs, reading, Default::default()).expect("it is within the limit"),
         permutations: Permutations::These(Vec::new()),
-        legend: Legend { colors, names },
-    }
+        slips: Vec::new(),
+    };
+    (table, Legend { colors, names })
 }

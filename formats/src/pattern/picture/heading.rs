@@ -1,13 +1,14 @@
-//! What may stand above the rows of a board: a title, its size, and the numbers of its columns.
+//! What may stand above the rows of a board: a title, its size, and the names or numbers of its columns.
 
 use lifeboard_engine::Size;
 
-use super::marks::{Marks, fields, is_padding};
+use super::form::Remark;
+use super::marks::{Marks, fields, is_padding, separator};
 use super::style::Style;
 use crate::error::quoted;
 use crate::pattern::found::Found;
-use crate::text::lines::Line;
-use crate::{Error, Remedy, WarningKind};
+use crate::text::lines::{Line, is_blank};
+use crate::{Error, ErrorKind, Remedy, WarningKind};
 
 #[derive(Default)]
 pub(super) struct Heading {
@@ -15,7 +16,7 @@ pub(super) struct Heading {
     /// One number for a square, or two in either order.
     size: Vec<u64>,
     size_line: u64,
-    numbered_columns: Option<usize>,
+    labelled_columns: Option<usize>,
     /// The number that the next row begins with, in a table that numbers its rows too.
     row_number: Option<u64>,
 }
@@ -40,32 +41,72 @@ fn counted_columns(text: &str, marks: Marks) -> Option<usize> {
     })
 }
 
+/// The number of columns, if a line names them: in quotes as R does, or after an empty corner as pandas does.
+fn named_columns(line: Line) -> Option<usize> {
+    let has_corner = fields(line.whole).next() == Some("");
+    let mut names = fields(line.whole).skip(has_corner.into());
+    let count = names.clone().count();
+    let is_quoted = line.text.matches('"').count() >= 2 * count;
+    (count > 1 && (has_corner || is_quoted) && names.all(|name| !name.is_empty())).then_some(count)
+}
+
 impl Heading {
-    /// Takes a line of numbers above the first row, and returns whether it could. `is_row` tells that it also reads as a
-    /// row, of another length than most.
-    pub(super) fn take_numbers(&mut self, line: Line, style: Style, is_row: bool, found: &mut Found) -> bool {
+    /// Takes a line above the first row that is no row of this board, if it can be a heading. `is_row` tells that it reads
+    /// as a row of another length than most.
+    pub(super) fn take(
+        &mut self,
+        line: Line,
+        style: Style,
+        is_row: bool,
+        found: &mut Found,
+    ) -> Result<Option<Remark>, Error> {
+        if fields(line.text).next().is_some_and(|first| first.eq_ignore_ascii_case("id"))
+            && fields(line.text).count() > 2
+        {
+            let cause =
+                "with an id on each row, this is a table of flattened boards; save one board in rows of its own";
+            return Err(Error::new(ErrorKind::Unsupported, cause));
+        }
+        let text = format!("{}\n", line.whole);
+        if self.take_labels(line, style, found) {
+            return Ok(Some(Remark::Labels(text)));
+        }
+        if self.take_size(line, style, is_row) {
+            return Ok(Some(Remark::Size(text)));
+        }
+        Ok((!is_row && self.take_title(line.text, style.marks, found)?).then_some(Remark::Text(text)))
+    }
+
+    fn take_labels(&mut self, line: Line, style: Style, found: &mut Found) -> bool {
         let (text, Style { marks, width, .. }) = (line.text, style);
         let has_corner = text.starts_with(is_padding);
         let is_wide_enough = |&count: &usize| count > 2 || width == Some(2 + u64::from(has_corner));
-        if let Some(columns) =
-            counted_columns(text, marks).filter(is_wide_enough).filter(|_| self.numbered_columns.is_none())
-        {
-            self.numbered_columns = Some(columns);
+        let (columns, labels) = match counted_columns(text, marks).filter(is_wide_enough) {
+            None => (named_columns(line).filter(|_| !marks.could_be_row(text)), "names"),
+            counted => (counted, "numbers"),
+        };
+        let are_labels = columns.is_some() && self.labelled_columns.is_none();
+        if are_labels {
+            self.labelled_columns = columns;
             found.warn(
-                WarningKind::TextSkipped,
-                format!("the line {} was taken as the numbers of the columns", quoted(text)),
+                WarningKind::Heading,
+                format!("the line {} was taken as the {labels} of the columns", quoted(text)),
             );
-            return true;
         }
+        are_labels
+    }
+
+    fn take_size(&mut self, line: Line, Style { marks, width, .. }: Style, is_row: bool) -> bool {
+        let text = line.text;
         let (Some(width), Some(size)) = (width, numbers(text)) else { return false };
         // In a grid, digits that are about as many as those of a row are a row with a fault.
         let is_one_word = !text.contains(is_padding);
-        let is_faulty_row = if is_row {
+        let is_faulty_row = if is_row && !size.contains(&255) {
             !is_one_word || text.starts_with('0') || 2 * text.len() as u64 >= width
         } else {
             marks.are_digits() && is_one_word && text.len() as u64 == width
         };
-        let is_size = !is_faulty_row && !size.is_empty() && self.size.len() + size.len() <= 2;
+        let is_size = !is_faulty_row && !size.is_empty() && !size.contains(&0) && self.size.len() + size.len() <= 2;
         if is_size {
             self.size.extend(size);
             self.size_line = line.number;
@@ -84,43 +125,65 @@ impl Heading {
         is_size
     }
 
-    pub(super) fn take_title(&mut self, text: &str, marks: Marks, found: &mut Found) -> bool {
-        let is_title = !self.titled && !marks.could_be_row(text);
+    pub(super) fn take_title(&mut self, text: &str, marks: Marks, found: &mut Found) -> Result<bool, Error> {
+        // Under a rule of more states, letters in a picture are more likely states.
+        let may_be_states = found.rule()?.states() > 2 && !marks.are_digits() && marks.key.is_none();
+        let is_title = !self.titled && !may_be_states && !marks.could_be_row(text);
         if is_title {
             self.titled = true;
-            found.warn(WarningKind::TextSkipped, format!("the line {} was taken as a title", quoted(text)));
+            found.warn(WarningKind::Heading, format!("the line {} was taken as a title", quoted(text)));
         }
-        is_title
+        Ok(is_title)
     }
 
-    /// The line without its own number, which it has under numbered columns if it has one field more than they do.
-    pub(super) fn without_row_number<'a>(&mut self, line: Line<'a>, found: &mut Found) -> Result<Line<'a>, Error> {
-        let Some(columns) = self.numbered_columns else { return Ok(line) };
-        let end = line.text.find(is_padding).unwrap_or(line.text.len());
-        let rest = line.after(line.text.len() - line.text[end..].trim_start_matches(is_padding).len());
-        let is_numbered = fields(rest.text).count() == columns
-            || (fields(rest.text).count() == 1 && rest.text.chars().count() == columns);
-        let Some(number) = line.text[..end].parse::<u64>().ok().filter(|_| is_numbered) else { return Ok(line) };
-        match self.row_number.replace(number.saturating_add(1)) {
-            None if number <= 1 => {
-                found.warn(WarningKind::TextSkipped, "the first column was taken as the numbers of the rows")
-            }
-            Some(due) if due == number => {}
-            due => {
-                return Err(Error::malformed(format!(
-                    "this row is numbered {number}, where {} is due",
-                    due.unwrap_or(0)
-                )));
-            }
+    /// Warns of a first row whose states count up, as the numbers of the columns would.
+    pub(super) fn doubt_first_row(&self, line: Line, marks: Marks, found: &mut Found) {
+        if self.labelled_columns.is_none() && marks.highest.is_some() && counted_columns(line.text, marks) > Some(2) {
+            let message =
+                format!("the first row, {}, was read as cells; delete it if it numbers the columns", quoted(line.text));
+            found.warn(WarningKind::Ambiguous, message);
         }
-        Ok(rest)
+    }
+
+    /// Parts a row from its name or number, which it has under labelled columns if it has one field more than they do.
+    pub(super) fn split_name<'a>(
+        &mut self,
+        line: Line<'a>,
+        found: &mut Found,
+    ) -> Result<Option<(&'a str, Line<'a>)>, Error> {
+        let Some(columns) = self.labelled_columns else { return Ok(None) };
+        let (label, rest) = match separator(line.text) {
+            Some(separator) => line.text.split_once(separator),
+            None => line.text.split_once(is_blank).map(|(label, rest)| (label, rest.trim_start_matches(is_blank))),
+        }
+        .unwrap_or_default();
+        if fields(rest).count() != columns && (fields(rest).count() != 1 || rest.chars().count() != columns) {
+            return Ok(None);
+        }
+        let is_quoted = label.len() > 2 && label.starts_with('"');
+        match label.trim_matches(is_blank).parse::<u64>().ok() {
+            _ if is_quoted => found.warn(WarningKind::Heading, "the first column was taken as the names of the rows"),
+            None => return Ok(None),
+            Some(number) => match self.row_number.replace(number.saturating_add(1)) {
+                None if number <= 1 => {
+                    found.warn(WarningKind::Heading, "the first column was taken as the numbers of the rows");
+                }
+                Some(due) if due == number => {}
+                due => {
+                    let due = due.unwrap_or(0);
+                    return Err(Error::malformed(format!("this row is numbered {number}, where {due} is due")));
+                }
+            },
+        }
+        let start = line.text.len() - rest.len();
+        Ok(Some((&line.whole[..line.indent.len() + start], line.after(start))))
     }
 
     /// Checks what the heading said against the rows.
     pub(super) fn check(&self, size: Size) -> Result<(), Error> {
-        if let Some(columns) = self.numbered_columns.filter(|&columns| columns as u64 != size.width()) {
+        if let Some(columns) = self.labelled_columns.filter(|&columns| columns as u64 != size.width()) {
             return Err(Error::malformed(format!(
-                "{columns} columns are numbered, but the rows have {}",
+                "{columns} columns are labelled, but the rows have {}",
                 size.width()
             )));
         }

@@ -11,8 +11,12 @@ const CLOSING: [char; 3] = [']', '}', ')'];
 pub(super) enum Piece<'a> {
     /// What lay within an innermost pair of brackets.
     Row(&'a str),
-    /// Any other text, such as `grid =`.
-    Other(&'a str),
+    /// The brackets, commas and blanks around the rows.
+    Punctuation(&'a str),
+    /// Text before the first row or after the list, such as `grid =`.
+    Around(&'a str),
+    /// Text between two rows.
+    Among(&'a str),
 }
 
 #[derive(Default)]
@@ -34,16 +38,18 @@ impl Lists {
     ) -> Result<(), Error> {
         // The brackets of a declaration, as in `int grid[3][3] =`, hold no cells.
         if let Some((declared, value)) = line.split_once('=').filter(|_| self.depth == 0 && self.row_depth.is_none())
-            && declared.starts_with(char::is_alphabetic)
+            && declared.trim_start().starts_with(char::is_alphabetic)
             && !declared.contains(['(', '{'])
         {
-            take(Piece::Other(&line[..=declared.len()]))?;
+            self.text += &line[..=declared.len()];
+            self.pass_on_other(&mut take)?;
             line = value;
         }
         for part in line.split_inclusive(|mark| OPENING.contains(&mark) || CLOSING.contains(&mark)) {
             if let Some(text) = part.strip_suffix(OPENING) {
                 self.text += text;
                 self.pass_on_other(&mut take)?;
+                take(Piece::Punctuation(&part[text.len()..]))?;
                 self.depth += 1;
                 self.just_opened = true;
             } else if let Some(text) = part.strip_suffix(CLOSING) {
@@ -53,6 +59,7 @@ impl Lists {
                 } else {
                     self.pass_on_other(&mut take)
                 }?;
+                take(Piece::Punctuation(&part[text.len()..]))?;
                 self.depth =
                     self.depth.checked_sub(1).ok_or_else(|| Error::malformed("this bracket closes no list"))?;
                 self.ended |= self.row_depth.is_some_and(|rows| self.depth + 1 < rows);
@@ -63,21 +70,26 @@ impl Lists {
         if self.text.len() > limits::LINE {
             return Err(Error::too_large("the row is over the limit of 256 MiB"));
         }
-        self.text.push(' ');
+        self.text.push('\n');
         if self.depth == 0 { self.pass_on_other(&mut take) } else { Ok(()) }
     }
 
     fn pass_on_other(&mut self, take: &mut impl FnMut(Piece) -> Result<(), Error>) -> Result<(), Error> {
         let text = std::mem::take(&mut self.text);
-        match text.trim_matches(is_padding) {
-            "" => Ok(()),
-            other => take(Piece::Other(other)),
-        }
+        let (before, rest) = text.split_at(text.len() - text.trim_start_matches(is_padding).len());
+        let (other, after) = rest.split_at(rest.trim_end_matches(is_padding).len());
+        take(Piece::Punctuation(before))?;
+        match other {
+            "" => return Ok(()),
+            _ if self.row_depth.is_some() && !self.ended => take(Piece::Among(other)),
+            _ => take(Piece::Around(other)),
+        }?;
+        take(Piece::Punctuation(after))
     }
 
     fn pass_on_row(&mut self, take: &mut impl FnMut(Piece) -> Result<(), Error>) -> Result<(), Error> {
-        let text = std::mem::take(&mut self.text).replace('\t', " ");
-        let text = text.trim_matches(is_blank);
+        let whole = std::mem::take(&mut self.text).replace('\t', " ");
+        let text = whole.trim_matches(is_blank);
         // The `[]` of a type, as in `new int[][]`.
         if text.is_empty() && self.row_depth.is_none() {
             return Ok(());
@@ -90,10 +102,17 @@ impl Lists {
         }
         let is_list_of_rows = text.starts_with(['"', '\'']) && fields(text).next().and_then(mark_of).is_none();
         if !is_list_of_rows {
-            return take(Piece::Row(text));
+            return take(Piece::Row(&whole));
         }
         self.ended = true;
-        fields(text).filter(|row| !row.is_empty()).try_for_each(|row| take(Piece::Row(row)))
+        let mut end = 0;
+        for row in fields(text).filter(|row| !row.is_empty()) {
+            let start = row.as_ptr().addr() - whole.as_ptr().addr();
+            take(Piece::Punctuation(&whole[end..start]))?;
+            take(Piece::Row(row))?;
+            end = start + row.len();
+        }
+        take(Piece::Punctuation(&whole[end..]))
     }
 
     pub(super) fn finish(&self) -> Result<(), Error> {

@@ -2,8 +2,10 @@
 //!
 //! We write grids of `0` and `1`, boards of `@` and `.`, plaintext (<https://conwaylife.com/wiki/Plaintext>), CSV and
 //! JSON. Courses, puzzles and notebooks have many more forms, so the reader knows none of them by name. `style` looks at
-//! the start of a file for its marks and its layout, and `reader` holds every line to those.
+//! the start of a file for its marks and its layout, and `reader` holds every line to those. It notes the `form` as it
+//! goes, in which `writer` gives the table back.
 
+mod form;
 mod heading;
 mod lists;
 mod marks;
@@ -11,7 +13,8 @@ mod reader;
 mod style;
 mod writer;
 
-pub(crate) use marks::is_padding;
+pub(crate) use form::Form;
+pub(crate) use marks::{Key, is_padding};
 pub(crate) use reader::read;
-pub(crate) use style::Style;
+pub(crate) use style::{Hints, Style};
 pub(crate) use writer::write;

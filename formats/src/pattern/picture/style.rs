@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::lists::{Lists, OPENING, Piece};
-use super::marks::{ALIVE, DEAD, Marks, fields, mark_of, separator};
+use super::marks::{ALIVE, DEAD, Key, Marks, fields, mark_of, separator};
 use crate::Format;
 use crate::pattern::rows::Row;
 use crate::text::lines::{Line, is_blank};
@@ -22,8 +22,8 @@ pub(super) enum Layout {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
-    pub(super) marks: Marks,
+pub(crate) struct Style<'k> {
+    pub(super) marks: Marks<'k>,
     pub(super) layout: Layout,
     /// The length of most rows, which tells a ruler or a size from a row before the first has been read.
     pub(super) width: Option<u64>,
@@ -35,7 +35,7 @@ pub(crate) struct Style {
 fn marks_in(text: &str) -> Option<Vec<char>> {
     // Nearly all rows of a large file are two marks alone, which is far quicker to tell.
     let first_of = |marks: &[char]| marks.iter().copied().find(|&mark| text.contains(mark));
-    let plain = Marks { dead: first_of(&DEAD), alive: first_of(&ALIVE), highest: None };
+    let plain = Marks { dead: first_of(&DEAD), alive: first_of(&ALIVE), ..Marks::default() };
     if mark_of(text).is_none() && plain.pack(text, &mut Row::default()) {
         return Some(plain.dead.into_iter().chain(plain.alive).collect());
     }
@@ -53,9 +53,12 @@ fn marks_in(text: &str) -> Option<Vec<char>> {
 
 /// The marks that most lines are drawn with. A line that begins with `#` may be a comment, so it counts only where
 /// nothing else does.
-fn vote(lines: &[Line]) -> Marks {
+fn vote<'k>(lines: &[Line]) -> Marks<'k> {
     let (mut plain, mut hashed) = (Vec::new(), Vec::new());
-    for line in lines {
+    // A size such as `1 10` has the digits of a grid, and is none of its rows.
+    let is_size =
+        |text: &str| fields(text).count() == 2 && fields(text).any(|field| matches!(field.parse(), Ok(10..255)));
+    for line in lines.iter().filter(|line| !is_size(line.text)) {
         if line.text.starts_with('#') { &mut hashed } else { &mut plain }.extend(marks_in(line.text));
     }
     let winner = |candidates: &[char], lines: &[Vec<char>]| {
@@ -67,7 +70,7 @@ fn vote(lines: &[Line]) -> Marks {
         winner(&DEAD, &plain).or_else(|| winner(&DEAD, &hashed).filter(|_| alive.is_none_or(|alive| alive == '#')));
     let is_row_of_hashes = |marks: &Vec<char>| marks.len() == 2 && dead.is_some_and(|dead| marks.contains(&dead));
     let uses_hashes = (plain.is_empty() && !hashed.is_empty()) || hashed.iter().any(is_row_of_hashes);
-    Marks { dead, alive: alive.or(uses_hashes.then_some('#')), highest: None }
+    Marks { dead, alive: alive.or(uses_hashes.then_some('#')), ..Marks::default() }
 }
 
 /// The rows of a list of lists, if that is what the lines hold.
@@ -79,7 +82,10 @@ fn listed_rows(lines: &[Line]) -> Option<Vec<String>> {
         let _ = lists.feed(line.text, |piece| {
             match piece {
                 Piece::Row(row) => rows.push(row.to_owned()),
-                Piece::Other(text) => has_bare_rows |= text == line.text && marks_in(text).is_some(),
+                Piece::Around(text) | Piece::Among(text) => {
+                    has_bare_rows |= text == line.text && marks_in(text).is_some();
+                }
+                Piece::Punctuation(_) => {}
             }
             Ok(())
         });
@@ -129,6 +135,24 @@ impl<'a> Sorted<'a> {
         meant_as_rows > 0 && meant_as_rows >= self.others.len() - faulty && !is_underline
     }
 
+    fn width(&self) -> Option<u64> {
+        self.lengths.iter().max_by_key(|&(length, count)| (count, length)).map(|(&length, _)| length)
+    }
+
+    /// Whether the rows, read with empty fields as dead cells, are a spreadsheet that has such fields and no 0.
+    fn is_sheet(&self, marks: Marks, has_empty_row: bool) -> bool {
+        let cells = || self.rows.iter().flat_map(|row| fields(row.whole));
+        let is_alive = |field: &str| marks.is_cell(field) && mark_of(field).is_none_or(|mark| !DEAD.contains(&mark));
+        // We write a comma after a number that is alone on its line.
+        let is_one_column = marks.highest > Some(9) && self.rows.iter().all(|row| fields(row.whole).skip(1).eq([""]));
+        // Tabs before ragged rows of stars are more likely a picture's indentation.
+        (self.is_table() || marks.are_digits() || !self.is_ragged())
+            && self.rows.iter().any(|row| separator(row.whole).is_some())
+            && (has_empty_row || cells().any(str::is_empty))
+            && cells().all(|field| field.is_empty() || is_alive(field))
+            && (has_empty_row || !is_one_column)
+    }
+
     fn is_ragged(&self) -> bool {
         self.lengths.len() > 1
     }
@@ -160,9 +184,7 @@ impl<'a> Sorted<'a> {
                 !self.is_unevenly_indented() && self.rows.windows(2).all(|pair| pair[0].text == pair[1].text);
             return (if self.is_spaced_out() || is_padded { Layout::Board } else { Layout::Spaces }, false);
         }
-        let could_be_full = self.is_spaced_out() && !self.is_ragged();
-        let could_be_dialogue = could_be_full && !plaintext && matches!(marks.alive, Some('*' | '@'));
-        (if could_be_dialogue { Layout::Board } else { Layout::Spaces }, could_be_full)
+        (Layout::Spaces, self.is_spaced_out() && !self.is_ragged() && !plaintext)
     }
 
     /// Whether bare rows, with no `!` comment, lie on the plane.
@@ -176,22 +198,31 @@ impl<'a> Sorted<'a> {
     }
 }
 
-impl Style {
+/// What is known of a file besides its lines.
+#[derive(Clone, Copy)]
+pub(crate) struct Hints<'k> {
+    /// Whether it has a `!` comment first.
+    pub(crate) plaintext: bool,
+    /// Whether it has a line of separators alone.
+    pub(crate) has_empty_row: bool,
+    /// The number of states of the rule.
+    pub(crate) states: usize,
+    pub(crate) key: Option<Key<'k>>,
+}
+
+impl<'k> Style<'k> {
     /// The style of a file that begins with these lines, if they are a picture. They are not blank, and the comments
-    /// among them may be rows. `plaintext` tells that the file has a `!` comment first. The rule has so many `states`.
-    pub(crate) fn of(lines: &[Line], plaintext: bool, states: usize) -> Option<Self> {
-        if let Some(rows) = listed_rows(lines).filter(|_| !plaintext) {
+    /// among them may be rows.
+    pub(crate) fn of(lines: &[Line], hints: Hints<'k>) -> Option<Self> {
+        let has_bracket_marks = hints.key.is_some_and(|Key(key)| key.contains(OPENING));
+        if let Some(rows) = listed_rows(lines).filter(|_| !hints.plaintext && !has_bracket_marks) {
             let rows: Vec<_> = rows.iter().map(|row| Line::new(row)).collect();
-            let listed = Self::of_rows(&rows, false, states).map(|style| Self {
-                layout: Layout::Lists,
-                ambiguous: false,
-                ..style
-            });
-            if listed.is_some() {
-                return listed;
+            if let Some(style) = Self::of_rows(&rows, hints) {
+                let marks = Marks { blank_is_dead: false, ..style.marks };
+                return Some(Self { marks, layout: Layout::Lists, ambiguous: false, ..style });
             }
         }
-        Self::of_rows(lines, plaintext, states)
+        Self::of_rows(lines, hints)
     }
 
     /// Whether a line holds nothing but marks of cells and what may part them.
@@ -199,22 +230,44 @@ impl Style {
         marks_in(text).is_some()
     }
 
-    fn of_rows(lines: &[Line], plaintext: bool, states: usize) -> Option<Self> {
+    fn of_rows(lines: &[Line], Hints { plaintext, has_empty_row, states, key }: Hints<'k>) -> Option<Self> {
+        if let Some(key) = key {
+            let (marks, layout) =
+                (Marks::keyed(key), if key.0.starts_with(' ') { Layout::Spaces } else { Layout::Board });
+            return Some(Self { marks, layout, width: Sorted::new(lines, marks).width(), ambiguous: false });
+        }
         let mut marks = vote(lines);
-        if states > 2 && !plaintext && (marks.are_digits() || marks.dead.or(marks.alive).is_none()) {
-            marks = Marks { highest: Some((states - 1) as u8), ..Marks::DIGITS };
+        if states > 2 && !plaintext {
+            // Rows with higher states have no vote, so a ruler of # or the point of `11.` could win it.
+            let numbers = Marks::digits(Some((states - 1) as u8));
+            let are_numbers = || {
+                let sorted = Sorted::new(lines, numbers);
+                sorted.rows.len() > sorted.others.len()
+            };
+            if marks.are_digits()
+                || marks.dead.or(marks.alive).is_none()
+                || ((marks.dead.is_none() || marks.alive == Some('1')) && are_numbers())
+            {
+                marks = numbers;
+            }
+        }
+        if !plaintext && (marks.dead.is_none() || marks.highest.is_some()) {
+            let marks = Marks { blank_is_dead: true, ..marks };
+            let sheet = Sorted::new(lines, marks);
+            if sheet.is_sheet(marks, has_empty_row) && sheet.is_picture(marks) {
+                return Some(Self { marks, layout: Layout::Board, width: None, ambiguous: false });
+            }
         }
         let sorted = Sorted::new(lines, marks);
         if sorted.rows.is_empty() && !plaintext {
             // Numbers that are not all 0 and 1 are a grid with a fault in it, which the reader can name.
-            marks = Marks { highest: marks.highest, ..Marks::DIGITS };
+            marks = Marks::digits(marks.highest);
         }
         let begins_as_grid = marks.are_digits() && lines.iter().take(2).any(|line| marks.could_be_row(line.text));
         if !(plaintext || begins_as_grid || sorted.is_picture(marks)) {
             return None;
         }
-        let width = sorted.lengths.iter().max_by_key(|&(length, count)| (count, length)).map(|(&length, _)| length);
-        let board = Self { marks, layout: Layout::Board, width, ambiguous: false };
+        let board = Self { marks, layout: Layout::Board, width: sorted.width(), ambiguous: false };
         if marks.dead.is_none() && (sorted.has_blanks() || sorted.is_unevenly_indented()) && !sorted.is_table() {
             let (layout, ambiguous) = sorted.layout_of_blanks(marks, plaintext);
             return Some(Self { layout, ambiguous, ..board });
@@ -228,7 +281,7 @@ impl Style {
     /// Digits in plaintext are counts, and no marks.
     fn into_plaintext(self) -> Self {
         let [dead, alive] = [self.marks.dead, self.marks.alive].map(|mark| mark.filter(|mark| !mark.is_ascii_digit()));
-        Self { marks: Marks { dead, alive, highest: None }, layout: Layout::Ragged, ..self }
+        Self { marks: Marks { dead, alive, ..Marks::default() }, layout: Layout::Ragged, ..self }
     }
 
     /// The style in which to read a file that is said to be of this format.
@@ -236,6 +289,7 @@ impl Style {
         let marks = Marks { dead: Some(if format == Format::Grid { '0' } else { '.' }), ..Marks::default() };
         let style = found.unwrap_or(Self { marks, layout: Layout::Board, width: None, ambiguous: false });
         match (format, style.layout) {
+            _ if style.marks.key.is_some() => style,
             (Format::Cells, Layout::Board | Layout::Lists) if style.marks.dead.is_some() => style.into_plaintext(),
             (Format::Cells, Layout::Board | Layout::Lists) => {
                 Self { layout: Layout::Spaces, ambiguous: false, ..style }
@@ -249,14 +303,5 @@ impl Style {
 
     pub(super) fn is_board(self) -> bool {
         matches!(self.layout, Layout::Board | Layout::Lists)
-    }
-
-    /// The format of ours that is most like it.
-    pub(crate) fn format(self) -> Format {
-        match (self.is_board(), self.marks.are_digits()) {
-            (false, _) => Format::Cells,
-            (true, true) => Format::Grid,
-            (true, false) => Format::Board,
-        }
     }
 }

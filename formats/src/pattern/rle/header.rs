@@ -75,6 +75,7 @@ pub(super) struct Header<'a> {
     pub(super) rule: Option<&'a str>,
     /// The key of an unknown field whose value is a rule.
     pub(super) skipped_rule: Option<&'a str>,
+    pub(super) has_unknown_fields: bool,
     /// The byte at which the runs begin, which is mostly the line's end.
     pub(super) length: usize,
 }
@@ -106,16 +107,22 @@ impl<'a> Header<'a> {
         let (width, rest) = length_of(text, "x").ok_or_else(refuse)?;
         let (height, rest) = length_of(rest, "y").ok_or_else(refuse)?;
         let (settings, runs) = rest.split_at(runs_start(rest));
-        let mut header =
-            Self { size: (width, height), rule: None, skipped_rule: None, length: text.len() - runs.len() };
+        let mut header = Self {
+            size: (width, height),
+            rule: None,
+            skipped_rule: None,
+            has_unknown_fields: false,
+            length: text.len() - runs.len(),
+        };
         // A rule's own equals signs, as of MAP, are for the rule to explain.
         let fields =
             fields(settings).or_else(|| Some(vec![("rule", value_of(settings, "rule")?)])).ok_or_else(refuse)?;
         for (key, value) in fields.into_iter().filter(|(_, value)| !value.is_empty()) {
             if key.eq_ignore_ascii_case("rule") {
                 header.rule = Some(value);
-            } else if is_rule(value) {
-                header.skipped_rule = Some(key);
+            } else {
+                header.has_unknown_fields = true;
+                header.skipped_rule = header.skipped_rule.or(is_rule(value).then_some(key));
             }
         }
         Ok(header)

@@ -12,6 +12,10 @@ use crate::text::lines::{Line, Lines, is_blank};
 use crate::text::notes;
 use crate::{Error, WarningKind};
 
+/// The most lines of prose above a header that are kept, and the most bytes in each.
+const LONGEST_PROSE: usize = 10_000;
+const UNKNOWN_FIELDS: &str = "the fields of its header that we do not know";
+
 #[derive(Default)]
 struct Reader {
     body: Body,
@@ -20,6 +24,8 @@ struct Reader {
     position: Option<Point>,
     /// The error for the first line that is not runs, which is forgiven if a header follows: it was prose.
     stray: Option<Error>,
+    /// The lines before any header, which become comments if one follows.
+    prose: Vec<String>,
 }
 
 fn letters(found: &Found) -> Letters {
@@ -35,12 +41,16 @@ impl Reader {
 
     fn header(&mut self, line: Line, found: &mut Found) -> Result<(), Error> {
         let header = Header::parse(line.text)?;
+        self.prose.iter().try_for_each(|prose| found.notes.comment(prose))?;
         *self = Self {
             size: Some(header.size),
             position: self.position.take(),
             body: Body::new(letters(found)),
-            stray: None,
+            ..Self::default()
         };
+        if header.has_unknown_fields {
+            found.omit(UNKNOWN_FIELDS);
+        }
         if let Some(rule) = header.rule {
             self.set_rule(rule, line, found)?;
         } else if let Some(key) = header.skipped_rule {
@@ -65,7 +75,7 @@ impl Reader {
                     self.position = Some(parse_point(value).ok_or_else(|| refuse(value, "a position such as -1,4"))?)
                 }
                 "Gen" => found.generation = Some(parse_generation(&value.replace(is_blank, ""))?),
-                _ => {}
+                _ => found.omit(UNKNOWN_FIELDS),
             }
         }
         Ok(())
@@ -96,6 +106,13 @@ impl Reader {
     }
 
     fn line(&mut self, line: Line, found: &mut Found) -> Result<(), Error> {
+        let is_above_header = self.size.is_none() && !self.body.ended && !is_header(line.text);
+        if is_above_header && !self.body.has_rows() && !line.text.is_empty() && !line.text.starts_with('#') {
+            // Runs without a header may be far longer than any prose.
+            self.prose.extend(
+                (line.text.len() < LONGEST_PROSE && self.prose.len() < LONGEST_PROSE).then(|| line.text.into()),
+            );
+        }
         match line.text.strip_prefix('#') {
             // Even prose such as "boo!" gives way to a header, unless it had rows.
             None if self.size.is_none() && !(self.body.ended && self.body.has_rows()) && is_header(line.text) => {

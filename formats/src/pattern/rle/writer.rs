@@ -71,7 +71,12 @@ fn bytes_for_square(rows: &[u64; 64], gap: u64) -> u64 {
     bytes
 }
 
-pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(
+    document: &Document,
+    numbered: bool,
+    is_dead_beyond: bool,
+    out: &mut impl Write,
+) -> Result<(), Error> {
     let (world, pattern) = (&document.world, document.world.pattern());
     let bounds = listed_bounds(Format::Rle, world)?;
     // A run takes two bytes with what parts it from the next. The counts are shortest if the cells fill whole rows.
@@ -94,7 +99,7 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
             if world.generation().is_zero() { String::new() } else { format!(" Gen={}", world.generation()) };
         writeln!(out, "#CXRLE Pos={},{}{generation}", position.x, position.y)?;
     }
-    notes::write_lettered(out, document, numbered)?;
+    notes::write_lettered(out, document, numbered, is_dead_beyond)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, RuleSpec::of(world))?;
 
     let mut items = Items { out: &mut *out, line: [0; 128], length: 0 };

@@ -1,6 +1,8 @@
-//! What an object or a growing pattern is, with its figures.
+//! What a pattern is, with its figures.
 
-use lifeboard_engine::{Analysis, Error, NamedPattern, Object, ObjectKind, Point, Rect, World};
+use lifeboard_engine::{
+    Analysis, Behaviour, Error, Identity, Kind, NamedPattern, Object, Point, Rect, Topology, World,
+};
 
 use crate::editor::cells::{taken_from, within};
 use crate::editor::jobs::Control;
@@ -55,25 +57,47 @@ impl Card {
         Self::new(world, [object.name(), Some(object.apgcode().as_str())], object.to_string(), figures)
     }
 
-    /// A world as a whole, if it repeats or grows. Growth is looked for on the plane, since a board would end it.
+    /// A world as a whole. Growth is looked for on the plane, since a board would end it.
     fn of_world(world: World, control: &Control) -> Result<Option<Self>, Error> {
-        let watch = |share| control.keep_going(share);
-        if let Some(object) = Analysis::default().identify(&world, watch)? {
-            return Ok((object.kind() != ObjectKind::Empty).then(|| Self::of_object(world, &object, control)));
+        let (analysis, watch) = (Analysis::default(), |share| control.keep_going(share));
+        if world.topology() != Topology::Plane && analysis.object(&world, watch)?.is_err() {
+            let alone = taken_from(&world, world.clone().against_background().states().clone());
+            let identity = analysis.identify(&alone, watch)?;
+            if let Behaviour::Grows(_) = identity.behaviour {
+                return Ok(Self::of_identity(alone, identity, control));
+            }
         }
-        let world = taken_from(&world, world.states().clone());
-        let Some(growth) = Analysis::default().growth(&world, watch)? else { return Ok(None) };
-        let output =
-            (!growth.output.is_empty()).then(|| list(growth.output.iter().map(|(object, count)| (object, *count))));
-        let figures = [
-            ("Kind", growth.period.map(|_| growth.kind.to_string())),
-            ("Period", growth.period.as_ref().map(number)),
-            ("Speed", growth.speed.clone()),
-            ("Each period", output),
-            ("Cells", Some(number(&world.pattern().population()))),
-        ];
-        let name = NamedPattern::of(&world).map(|known| known.name).or(growth.name);
-        Ok(Some(Self::new(world, [name, growth.apgcode.as_deref()], growth.to_string(), figures)))
+        Ok(Self::of_identity(world.clone(), analysis.identify(&world, watch)?, control))
+    }
+
+    fn of_identity(world: World, identity: Identity, control: &Control) -> Option<Self> {
+        let (kind, cells) = (("Kind", Some(identity.kind().to_string())), Some(number(&world.pattern().population())));
+        match identity.behaviour {
+            Behaviour::Repeats(object) => {
+                (object.kind() != Kind::Empty).then(|| Self::of_object(world, &object, control))
+            }
+            Behaviour::Grows(growth) => {
+                let output = growth.output.iter().map(|(object, count)| (object, *count));
+                let figures = [
+                    kind,
+                    ("Seen to grow until", (growth.kind == Kind::Growing).then(|| number(&growth.generation))),
+                    ("Period", growth.period.as_ref().map(number)),
+                    ("Speed", growth.speed.clone()),
+                    ("Each period", (!growth.output.is_empty()).then(|| list(output))),
+                    ("Cells", cells),
+                ];
+                Some(Self::new(world, [identity.name, growth.apgcode()], growth.to_string(), figures))
+            }
+            Behaviour::Settles(census) => {
+                let lifespan = number(census.world.generation());
+                let objects = census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64));
+                let result = if census.objects.is_empty() { "nothing".into() } else { list(objects) };
+                let description = format!("settles at generation {lifespan}");
+                let figures = [kind, ("Lifespan", Some(lifespan)), ("Becomes", Some(result)), ("Cells", cells)];
+                Some(Self::new(world, [identity.name, None], description, figures))
+            }
+            Behaviour::Unknown(_) => None,
+        }
     }
 }
 
@@ -86,12 +110,14 @@ pub(super) fn identify(
 ) -> Result<Result<Card, &'static str>, Error> {
     let part = |rect: &Rect| world.clone().with_states(world.states().map(|all| within(world.topology(), all, rect)));
     if let Some(rect) = selection {
-        return Ok(Card::of_world(part(&rect), control)?.ok_or("The selection neither comes back nor grows steadily"));
+        return Ok(
+            Card::of_world(part(&rect), control)?.ok_or("The selection is not seen to come back, to grow or to settle")
+        );
     }
     // Under a rule whose objects cannot be told apart, the whole may still be one.
     if let Ok(Some((object, rect))) = Analysis::default().identify_at(world, cell, |share| control.keep_going(share)) {
         return Ok(Ok(Card { bounds: rect.clone(), ..Card::of_object(part(&rect), &object, control) }));
     }
     Ok(Card::of_world(world.clone(), control)?
-        .ok_or("There is nothing here that repeats; point at an object, or select it"))
+        .ok_or("Nothing here is seen to repeat or to settle; point at an object, or select it"))
 }

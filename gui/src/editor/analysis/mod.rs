@@ -111,10 +111,7 @@ impl Findings {
                 return true;
             }
             Some(Ok(Settled { census, to, .. })) if census.fate == Fate::Growing => {
-                feedback.say(format!(
-                    "It keeps growing at generation {}, as a gun or a puffer does",
-                    number(to.generation())
-                ));
+                feedback.say(format!("It was still growing at generation {}", number(to.generation())));
             }
             Some(Ok(Settled { to, .. })) => {
                 feedback.say(format!("It has not settled by generation {}", number(to.generation())))

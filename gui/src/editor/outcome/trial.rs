@@ -1,6 +1,6 @@
 //! Runs a world with a piece in it, to see when the two first touch and how that ends.
 
-use lifeboard_engine::{Analysis, Census, Combine, Error, Fate, Object, ObjectKind, Pattern, States, Universe, World};
+use lifeboard_engine::{Analysis, Census, Combine, Error, Fate, Kind, Object, Pattern, States, Universe, World};
 
 use super::verdict::{Ending, Verdict};
 use crate::editor::cells::within;
@@ -21,7 +21,7 @@ const LONGEST_WATCH: u64 = 4096;
 pub(super) fn spaceships(world: &World) -> Vec<(Object, Pattern)> {
     let parts = Analysis::default().with_tuning(job_tuning()).parts_of(world).unwrap_or_default();
     let ships = parts.into_iter().filter_map(|(object, bounds)| {
-        let ship = object.filter(|object| object.kind() == ObjectKind::Spaceship)?;
+        let ship = object.filter(|object| object.kind() == Kind::Spaceship)?;
         Some((ship, within(world.topology(), world.pattern(), &bounds)))
     });
     ships.collect()
@@ -147,12 +147,12 @@ impl Trial {
         let (cells, alone) = (census.world.pattern(), after(&self.board, lifespan, control)?);
         let all = census.objects.iter().flat_map(|kind| kind.places.iter().map(|place| (&kind.object, place)));
         let mut new: Vec<_> = all.filter(|(_, place)| part(cells, place) != part(alone.pattern(), place)).collect();
-        let stationary = new.iter().filter(|(object, _)| object.kind() != ObjectKind::Spaceship);
+        let stationary = new.iter().filter(|(object, _)| object.kind() != Kind::Spaceship);
         let mut period = None;
         if let Some(common @ 2..) = stationary.map(|(object, _)| object.period()).try_fold(1, common_period)
             && let Some(lasting) = self.recurring_cells(&census.world, lifespan, common, control)?
         {
-            new.retain(|(object, place)| object.kind() == ObjectKind::Spaceship || part(&lasting, place).is_empty());
+            new.retain(|(object, place)| object.kind() == Kind::Spaceship || part(&lasting, place).is_empty());
             period = Some(common);
         }
         let size = if period.is_some() { cells.population().to_f64() as u64 } else { new.len() as u64 };

@@ -1,5 +1,6 @@
 //! The thread that computes generations.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -27,7 +28,8 @@ struct Request {
     coloring: Coloring,
 }
 
-pub(super) type StepResult = Result<Arc<Snapshot>, Error>;
+/// The generation, or why there is none.
+pub(super) type StepResult = Result<Arc<Snapshot>, String>;
 
 pub(super) struct Simulator {
     requests: Sender<Request>,
@@ -47,6 +49,15 @@ struct Worker {
 }
 
 impl Worker {
+    /// Does some work. A panic becomes its error, or the editor would wait for the result for ever.
+    fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, String> {
+        let result = catch_unwind(AssertUnwindSafe(|| work(self))).map_err(|_| {
+            *self = Self::default();
+            "a fault in Lifeboard ended the step"
+        })?;
+        result.map_err(|error| error.to_string())
+    }
+
     fn serve(
         &mut self,
         request: &Request,
@@ -97,7 +108,7 @@ impl Simulator {
                     );
                     request.number == wanted.load(Ordering::Relaxed)
                 };
-                if let Some(result) = worker.serve(&request, keep_going).transpose()
+                if let Some(result) = worker.guard(|worker| worker.serve(&request, keep_going)).transpose()
                     && outbox.send((request.number, result)).is_ok()
                 {
                     wake();
@@ -142,5 +153,25 @@ impl Simulator {
 impl Drop for Simulator {
     fn drop(&mut self) {
         self.cancel();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lifeboard_engine::{Pattern, World};
+
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_error_and_the_next_step_is_served() {
+        let from = Snapshot::new(World::new(Pattern::from_cells([(0, 0), (1, 0), (2, 0)])));
+        let request = Request { number: 0, from, generations: 1u8.into(), coloring: Coloring::Plain };
+        let mut worker = Worker::default();
+        let failed = worker.guard(|worker| worker.serve(&request, |_| true).map(|_| panic!("a fault")));
+        assert!(
+            failed.is_err_and(|message: String| message.contains("a fault in Lifeboard")) && worker.universe.is_none()
+        );
+        let next = worker.guard(|worker| worker.serve(&request, |_| true)).unwrap().unwrap();
+        assert_eq!(*next.world.pattern(), Pattern::from_cells([(1, -1), (1, 0), (1, 1)]));
     }
 }

@@ -7,7 +7,7 @@ use lifeboard_formats::Error;
 
 use super::Storage;
 use super::files::PatternFile;
-use super::opening::read_pattern;
+use super::opening::{PatternRead, read_pattern};
 use super::recovery::{Offer, Stamp};
 use super::unsaved::{Unsaved, UnsavedTab};
 use crate::editor::context::Context;
@@ -91,7 +91,10 @@ impl Storage {
     fn unsaved_tab(&self, context: &Context, tab: &Tab) -> UnsavedTab {
         let (edit, path) = (tab.timeline().latest_edit(), self.path(tab).map(PathBuf::from));
         let is_on_disk = !self.is_modified(tab) && self.files[tab.file()].on_disk.is_some();
+        let start = Some(tab.timeline().first_drawing()).filter(|start| start.generation() < edit.generation());
         UnsavedTab {
+            start: start.filter(|_| !is_on_disk).map(|start| start.world.clone()),
+            has_gap: tab.timeline().has_edits_between(),
             name: self.name(tab),
             pattern: (!is_on_disk).then(|| tab.notes().with_world(edit.world.clone())),
             path,
@@ -129,10 +132,21 @@ impl Storage {
 
     fn restore_tab(&mut self, context: &mut Context, tab: UnsavedTab) -> Result<(), Error> {
         match (tab.pattern, tab.path) {
-            (Some(document), path) => {
-                let start = Snapshot::new(document.world.clone());
-                self.begin(context, PatternFile { needs_save_as: true, ..PatternFile::named(path) }, &document, start);
-                self.files[context.tab.file()].revision = None;
+            (Some(mut document), path) => {
+                let mut file = PatternFile { needs_save_as: true, ..PatternFile::named(path) };
+                // The form of a table is in its file alone.
+                if let Some(Ok(PatternRead { loaded, .. })) = file.path.as_deref().map(|path| read_pattern(path, None))
+                {
+                    document = document.with_form_of(&loaded.document);
+                    file.format = Some(loaded.format);
+                }
+                let has_start = tab.start.is_some();
+                self.begin(context, file, &document, Snapshot::new(tab.start.unwrap_or(document.world.clone())));
+                if has_start {
+                    context.tab.resume(Snapshot::new(document.world), tab.has_gap);
+                }
+                let file = &mut self.files[context.tab.file()];
+                (file.revision, file.kept_start) = (None, None);
             }
             (None, Some(path)) => {
                 let pattern = read_pattern(&path, None)?;

@@ -26,7 +26,7 @@ use workspace::WorkspaceFile;
 pub(super) use workspace::samples;
 
 use super::context::Context;
-use super::feedback::{Answer, Feedback, Intent, SaveRequest};
+use super::feedback::{Answer, Feedback, Intent, SavePlan, SaveRequest};
 use super::jobs::{Job, Wait};
 use super::tab::Tab;
 
@@ -41,8 +41,8 @@ pub(crate) struct Storage {
     exports: export::Exports,
     /// The saves that wait for the one under way.
     waiting_saves: VecDeque<SaveRequest>,
-    /// What to do once the save that the user is naming a file for has succeeded.
-    after_save: Option<Intent>,
+    /// The save that the user is naming a file for.
+    being_named: SavePlan,
     /// While the window is being closed: the revisions that the user has agreed to lose.
     discarded: Vec<u64>,
 }
@@ -58,7 +58,7 @@ impl Storage {
             saving: Job::default(),
             exports: export::Exports::default(),
             waiting_saves: VecDeque::new(),
-            after_save: None,
+            being_named: SavePlan::default(),
             discarded: Vec::new(),
         }
     }
@@ -112,10 +112,10 @@ impl Storage {
         self.files[tab.file()].format.unwrap_or(Format::Rle)
     }
 
-    /// Whether there are edits that no file holds. Generations do not count, since running makes them again.
+    /// Whether no file holds the start, or some edit. Other generations do not count, since running makes them again.
     pub(crate) fn is_modified(&self, tab: &Tab) -> bool {
         let file = &self.files[tab.file()];
-        file.revision != Some(tab.revision()) && !(file.path.is_none() && tab.is_blank())
+        (file.revision != Some(tab.revision()) || !file.keeps_start(tab)) && !(file.path.is_none() && tab.is_blank())
     }
 
     pub(super) fn ask_to_close(&mut self, context: &mut Context) {
@@ -137,7 +137,11 @@ impl Storage {
         let Some(tab) = [&context.tab].into_iter().chain(context.tabs()).find(is_lost) else {
             return self.carry_out(context, intent);
         };
-        let (file, text) = (tab.file(), format!("{} has changes that are not saved.", self.name(tab)));
+        let (file, name) = (tab.file(), self.name(tab));
+        let text = match self.files[file].revision == Some(tab.revision()) {
+            true => format!("{name} holds a later generation, and the start is in no file."),
+            false => format!("{name} has changes that are not saved."),
+        };
         let choices =
             [("Save", Answer::SaveFirst(intent)), ("Don't save", Answer::Discard(intent)), ("Cancel", Answer::Nothing)];
         context.show_tab(file);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lifeboard_engine::{Topology, World};
-use lifeboard_formats::{Document, Error, Format, Loaded, Workspace};
+use lifeboard_formats::{Document, Error, Format, Loaded, Output, Wishes, Workspace};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
@@ -15,7 +15,7 @@ use crate::editor::rules::read_options;
 use crate::editor::tab::{Snapshot, Tab};
 
 pub(super) struct PatternRead {
-    loaded: Loaded,
+    pub(super) loaded: Loaded,
     start: Arc<Snapshot>,
     on_disk: DiskState,
 }
@@ -122,10 +122,11 @@ impl Storage {
 
     pub(super) fn begin_loaded(&mut self, context: &mut Context, path: PathBuf, pattern: PatternRead) {
         let PatternRead { loaded, start, on_disk } = pattern;
+        let output = Output::of(&loaded, &loaded.document.world, Wishes::default());
         let file = PatternFile {
-            format: Some(loaded.format_for(&path)),
+            format: Some(output.format()),
             path: Some(path),
-            needs_save_as: loaded.foreign || !loaded.warnings.is_empty(),
+            needs_save_as: output.check_replacing(&loaded, &loaded.document).is_err(),
             on_disk,
             ..PatternFile::default()
         };
@@ -153,10 +154,11 @@ impl Storage {
         let last = &context.tab;
         let is_unused = last.is_blank() && last.next_undo().or(last.next_redo()).is_none() && self.path(last).is_none();
         let unused = is_unused.then_some(last.file());
+        let kept_start = Some((Arc::downgrade(&start), file.path.clone()));
         let tab = Tab::new(self.files.len(), notes, start, last.slots().clone());
         let nameless = context.tabs().into_iter().filter(|tab| self.path(tab).is_none() && tab.notes().name.is_none());
         let numbers = nameless.filter(|tab| Some(tab.file()) != unused).map(|tab| self.files[tab.file()].untitled + 1);
-        let file = PatternFile { untitled: numbers.max().unwrap_or(0), ..file };
+        let file = PatternFile { untitled: numbers.max().unwrap_or(0), kept_start, ..file };
         self.files.push(PatternFile { revision: Some(tab.revision()), generation: tab.generation().clone(), ..file });
         context.add_tab(tab);
         if let Some(unused) = unused {

@@ -1,16 +1,18 @@
 //! Saving a pattern.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use lifeboard_formats::{Error, Format, Warning, WarningKind};
+use lifeboard_formats::{Error, Format, Output, Warning, WarningKind};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
-use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SaveRequest};
+use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SavePlan, SaveRequest};
 use crate::editor::jobs::{Kind, Wait};
 use crate::editor::rules::embed_unless_found;
-use crate::editor::tab::Tab;
+use crate::editor::tab::{Snapshot, Tab};
+use crate::editor::words::number;
 
 pub(super) struct Saved {
     request: SaveRequest,
@@ -18,18 +20,19 @@ pub(super) struct Saved {
     on_disk: DiskState,
 }
 
-fn request(tab: &Tab, path: PathBuf, format: Format, then: Option<Intent>) -> SaveRequest {
-    let complete = tab.timeline().latest_edit().generation() <= tab.generation();
-    SaveRequest {
-        path,
-        format,
-        document: tab.document(),
-        file: tab.file(),
-        revision: tab.revision(),
-        complete,
-        replace: false,
-        then,
-    }
+/// The generation that a save is of.
+fn subject(tab: &Tab, plan: SavePlan) -> &Arc<Snapshot> {
+    if plan.of_start { tab.timeline().first_drawing() } else { tab.shown() }
+}
+
+/// Whether the generation shown is another than the start, and the start has cells that could be lost.
+fn has_left_start(tab: &Tab) -> bool {
+    let start = tab.timeline().first_drawing();
+    start.bounds.is_some() && start.generation() != tab.generation()
+}
+
+fn is_same(known: Option<&Path>, path: &Path) -> bool {
+    known.is_some_and(|known| known == path || same_file::is_same_file(known, path).unwrap_or(false))
 }
 
 /// A warning as a sentence.
@@ -40,42 +43,100 @@ fn sentence(warning: &Warning) -> String {
 }
 
 impl Storage {
-    /// Saves to the pattern's own file if that is safe, and else asks for a name.
+    /// Saves, after asking which generation if that is in doubt.
     pub(in crate::editor) fn save(&mut self, context: &mut Context, then: Option<Intent>) {
-        match &self.files[context.tab.file()] {
-            PatternFile { path: Some(path), format: Some(format), needs_save_as: false, generation, .. }
-                if generation == context.tab.generation() =>
-            {
-                self.confirm_losses(context, request(&context.tab, path.clone(), *format, then));
-            }
-            _ => self.ask_for_name(context, then),
+        let (tab, file) = (&context.tab, &self.files[context.tab.file()]);
+        let is_chosen = file.path.is_some() && file.generation == *tab.generation() && file.keeps_start(tab);
+        if has_left_start(tab) && !is_chosen {
+            self.ask_for_generation(context, then, Answer::Save);
+        } else {
+            self.save_as_planned(context, SavePlan { of_start: false, then });
         }
     }
 
-    pub(in crate::editor) fn ask_for_name(&mut self, context: &mut Context, then: Option<Intent>) {
-        self.after_save = then;
+    /// Asks for a name, and first for the generation if the start is in no file.
+    pub(in crate::editor) fn save_under_new_name(&mut self, context: &mut Context) {
+        if has_left_start(&context.tab) && !self.files[context.tab.file()].keeps_start(&context.tab) {
+            self.ask_for_generation(context, None, Answer::ChooseFile);
+        } else {
+            self.ask_for_name(context, SavePlan::default());
+        }
+    }
+
+    fn ask_for_generation(&self, context: &mut Context, then: Option<Intent>, answer: fn(SavePlan) -> Answer) {
+        context.playback.pause();
+        let tab = &context.tab;
+        let [start, shown] =
+            [tab.timeline().first_drawing(), tab.shown()].map(|snapshot| number(snapshot.generation()));
+        let mut text = format!("The pattern starts at generation {start}, and this is generation {shown}.");
+        let mut choices = [("The start", true), ("This generation", false)];
+        if self.files[tab.file()].keeps_start(tab) {
+            choices.reverse();
+        } else {
+            text += " The start is in no file.";
+        }
+        let choices = choices.map(|(label, of_start)| (label, answer(SavePlan { of_start, then })));
+        context.feedback.ask("Save which generation?", text, choices.into_iter().chain([("Cancel", Answer::Nothing)]));
+    }
+
+    /// Saves to the pattern's own file if that is safe, and else asks for a name.
+    pub(in crate::editor) fn save_as_planned(&mut self, context: &mut Context, plan: SavePlan) {
+        match &self.files[context.tab.file()] {
+            PatternFile { path: Some(path), format: Some(format), needs_save_as: false, generation, .. }
+                if generation == subject(&context.tab, plan).generation() =>
+            {
+                self.confirm_losses(context, self.request(&context.tab, path.clone(), *format, plan));
+            }
+            _ => self.ask_for_name(context, plan),
+        }
+    }
+
+    pub(in crate::editor) fn ask_for_name(&mut self, context: &mut Context, plan: SavePlan) {
+        self.being_named = plan;
         context.feedback.push(Effect::Show(Dialog::SaveAs));
     }
 
     /// Takes the answer of the dialog for Save As, which has asked before replacing a file.
     pub(in crate::editor) fn save_as(&mut self, context: &mut Context, path: PathBuf, format: Format) {
-        let request = SaveRequest { replace: true, ..request(&context.tab, path, format, self.after_save.take()) };
-        self.confirm_losses(context, request);
+        let (plan, file) = (std::mem::take(&mut self.being_named), &self.files[context.tab.file()]);
+        // An extension such as .txt stands for many forms of table, so the file's own names no other format.
+        let is_own = file.path.as_ref().and_then(Format::from_path) == Some(format);
+        let format = file.format.filter(|own| is_own && own.is_table()).unwrap_or(format);
+        self.confirm_losses(context, SaveRequest { replace: true, ..self.request(&context.tab, path, format, plan) });
+    }
+
+    fn request(&self, tab: &Tab, path: PathBuf, format: Format, plan: SavePlan) -> SaveRequest {
+        let (file, subject, timeline) = (&self.files[tab.file()], subject(tab, plan), tab.timeline());
+        let is_elsewhere = file.revision == Some(tab.revision()) && !is_same(file.path.as_deref(), &path);
+        let is_start = subject.generation() == timeline.first_drawing().generation();
+        SaveRequest {
+            document: tab.notes().with_world(subject.world.clone()),
+            file: tab.file(),
+            revision: tab.revision(),
+            start: is_start.then(|| Arc::downgrade(timeline.first_drawing())),
+            complete: is_elsewhere || timeline.latest_edit().generation() <= subject.generation(),
+            replace: false,
+            path,
+            format,
+            plan,
+        }
     }
 
     fn confirm_losses(&mut self, context: &mut Context, request: SaveRequest) {
-        let mut losses: Vec<_> = request.format.all_losses(&request.document).iter().map(sentence).collect();
+        let mut losses: Vec<_> =
+            Output::keeping_form(request.format).losses(&request.document).iter().map(sentence).collect();
         if !request.complete {
-            let (shown, last) = (context.tab.generation(), context.tab.timeline().latest_edit().generation());
+            let (saved, last) =
+                (request.document.world.generation(), context.tab.timeline().latest_edit().generation());
             losses.push(format!(
-                "The file gets generation {shown}, without what was drawn later, up to generation {last}."
+                "The file gets generation {saved}, without what was drawn later, up to generation {last}."
             ));
         }
         if losses.is_empty() {
             return self.queue_save(context, request);
         }
         context.playback.pause();
-        let other_format = Answer::ChooseFile(request.then);
+        let other_format = Answer::ChooseFile(request.plan);
         let choices = [
             ("Save anyway", Answer::SaveAnyway(request.into())),
             ("Choose another format", other_format),
@@ -101,7 +162,7 @@ impl Storage {
             let request = std::mem::take(&mut self.waiting_saves).pop_back().unwrap_or(request);
             let text = format!("{} has changed since it was opened or saved here.", request.path.display());
             let choices = [
-                ("Save as…", Answer::ChooseFile(request.then)),
+                ("Save as…", Answer::ChooseFile(request.plan)),
                 ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request }.into())),
                 ("Cancel", Answer::Nothing),
             ];
@@ -109,7 +170,8 @@ impl Storage {
         }
         self.saving.start(&mut context.jobs, Kind::Saving, move |_| {
             embed_unless_found(&mut request.document, Some(&request.path));
-            let result = lifeboard_formats::save(&request.path, &request.document, request.format);
+            let output = Output::keeping_form(request.format);
+            let result = lifeboard_formats::save_with(&request.path, |out| output.write(&request.document, false, out));
             Saved { on_disk: disk_state(&request.path), result, request }
         });
     }
@@ -126,13 +188,16 @@ impl Storage {
     }
 
     fn note_saved(&mut self, context: &mut Context, request: SaveRequest, on_disk: DiskState, warnings: &[Warning]) {
-        let SaveRequest { path, format, document, file, revision, complete, then, .. } = request;
+        let SaveRequest { path, format, document, file, revision, start, complete, plan, .. } = request;
         self.settings.add_recent(&mut context.feedback, &path);
         match warnings.iter().find(|warning| warning.kind() == WarningKind::BeyondGolly) {
             Some(warning) => context.feedback.warn(format!("Saved {}, but {warning}", path.display())),
             None => context.feedback.say(format!("Saved {}", path.display())),
         }
+        // A later generation may have taken the place of the start.
+        let earlier = self.files[file].kept_start.take().filter(|(_, home)| !is_same(home.as_deref(), &path));
         self.files[file] = PatternFile {
+            kept_start: start.map(|start| (start, Some(path.clone()))).or(earlier),
             path: Some(path),
             format: Some(format),
             untitled: 0,
@@ -141,7 +206,7 @@ impl Storage {
             needs_save_as: false,
             on_disk,
         };
-        match then {
+        match plan.then {
             // The user has agreed to lose what the file lacks, unless there is more by now.
             Some(intent) if revision == context.tab.revision() => self.carry_out(context, intent),
             Some(intent) => self.confirm_then(context, intent),

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use lifeboard_engine::Count;
+use lifeboard_engine::{Count, World};
 use lifeboard_formats::{Document, Format, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::folders::write_ron;
 use crate::editor::rules::{embed_unless_found, read_options};
 
-const VERSION: u32 = 2;
+/// Version 2 lacks `start` and `has_gap`.
+const VERSION: u32 = 3;
 
 #[derive(Deserialize)]
 #[serde(rename = "Recovery")]
@@ -30,6 +31,12 @@ struct StoredTab {
     pattern: Option<String>,
     /// The generation that was shown.
     generation: String,
+    /// The start, as macrocell, if that is before `pattern`.
+    #[serde(default)]
+    start: Option<String>,
+    /// Whether edits between those two were left out, so that replay does not lead from one to the other.
+    #[serde(default)]
+    has_gap: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +63,8 @@ struct Version1 {
 impl From<Version1> for Stored {
     fn from(Version1 { path, pattern, generation, letters, slots }: Version1) -> Self {
         let name = path.as_ref().and_then(|path| Path::new(path).file_name()?.to_str()).unwrap_or("Untitled").into();
-        let tab = pattern.is_some().then_some(StoredTab { name, path, pattern, generation });
+        let tab =
+            pattern.is_some().then_some(StoredTab { name, path, pattern, generation, start: None, has_gap: false });
         Self { version: VERSION, tabs: Vec::from_iter(tab), letters, slots }
     }
 }
@@ -66,7 +74,7 @@ impl Stored {
         let text = fs::read_to_string(file)?;
         match ron::from_str::<Header>(&text)?.version {
             1 => Ok(ron::from_str::<Version1>(&text)?.into()),
-            VERSION => Ok(ron::from_str(&text)?),
+            2 | VERSION => Ok(ron::from_str(&text)?),
             version => bail!("it has version {version}, which needs a newer Lifeboard"),
         }
     }
@@ -77,6 +85,8 @@ pub(super) struct UnsavedTab {
     pub(super) path: Option<PathBuf>,
     pub(super) pattern: Option<Document>,
     pub(super) generation: Count,
+    pub(super) start: Option<World>,
+    pub(super) has_gap: bool,
 }
 
 impl UnsavedTab {
@@ -92,16 +102,20 @@ impl UnsavedTab {
             path: self.path.and_then(|path| std::path::absolute(path).ok()?.into_os_string().into_string().ok()),
             pattern: self.pattern.map(as_text).transpose()?,
             generation: self.generation.to_string(),
+            start: self.start.map(Document::new).map(as_text).transpose()?,
+            has_gap: self.has_gap,
         })
     }
 
     fn from_stored(tab: StoredTab) -> Result<Self> {
-        let loaded = tab.pattern.map(|text| read_options(None).read(text.as_bytes())).transpose()?;
+        let read = |text: String| read_options(None).read(text.as_bytes()).map(|loaded| loaded.document);
         Ok(Self {
             name: tab.name,
             path: tab.path.map(PathBuf::from),
-            pattern: loaded.map(|loaded| loaded.document),
+            pattern: tab.pattern.map(read).transpose()?,
             generation: tab.generation.parse()?,
+            start: tab.start.map(read).transpose()?.map(|start| start.world),
+            has_gap: tab.has_gap,
         })
     }
 }

@@ -167,6 +167,12 @@ impl Tab {
         self.history.record(change, before, &mut self.state);
     }
 
+    /// Shows a later edit that was restored, as [`Timeline::resume`] takes it. It is no step of the history.
+    pub(super) fn resume(&mut self, edit: Arc<Snapshot>, has_gap: bool) {
+        self.state.timeline.resume(&edit, has_gap);
+        self.state.shown = edit;
+    }
+
     /// As [`Timeline::add_samples`].
     pub(super) fn add_samples(&mut self, samples: &[(Count, f64)], last: Count) {
         self.state.timeline.add_samples(samples, last);

@@ -1,5 +1,7 @@
 //! The past and the future of the generation shown: snapshots, from which any generation is found by replay.
 
+use std::ops::Bound::Excluded;
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use lifeboard_engine::Count;
@@ -58,6 +60,23 @@ impl Timeline {
     /// The last edit up to a generation.
     pub(in crate::editor) fn last_edit(&self, generation: &Count) -> &Arc<Snapshot> {
         &self.edits[self.edits.partition_point(|snapshot| snapshot.generation() <= generation).saturating_sub(1)]
+    }
+
+    /// The start, or if that is empty, the first edit that is not. It is the drawing that all else comes from.
+    pub(in crate::editor) fn first_drawing(&self) -> &Arc<Snapshot> {
+        self.edits.iter().find(|edit| edit.bounds.is_some()).unwrap_or(&self.edits[0])
+    }
+
+    /// Whether replay from the first drawing is not all that leads to the latest edit.
+    pub(in crate::editor) fn has_edits_between(&self) -> bool {
+        let span = (Excluded(self.first_drawing().generation()), Excluded(self.latest_edit().generation()));
+        self.gap || self.edits.iter().any(|edit| span.contains(edit.generation()))
+    }
+
+    /// Takes an edit whose predecessors, but for the start, are forgotten if `has_gap`.
+    pub(super) fn resume(&mut self, snapshot: &Arc<Snapshot>, has_gap: bool) {
+        self.edit(snapshot);
+        self.gap = has_gap;
     }
 
     /// The last edit of all, which may lie ahead of the generation shown.

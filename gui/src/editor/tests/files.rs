@@ -35,7 +35,7 @@ fn save_asks_for_a_name_after_a_run_or_a_warning() {
     fs::write(fixture.path("cut.rle"), "x = 3, y = 1\n3o").unwrap();
     let asks = |file, keys| fixture.another(Some(file)).run(keys).transcript.contains("SaveAs");
     assert_eq!(
-        [asks("whole.rle", "5 Ctrl+S"), asks("whole.rle", "/ Ctrl+S"), asks("cut.rle", "Ctrl+S")],
+        [asks("whole.rle", "5 Ctrl+S"), asks("whole.rle", "/ Ctrl+S ?0"), asks("cut.rle", "Ctrl+S")],
         [false, true, true]
     );
     assert_eq!(fixture.another(Some("whole.rle")).population(), 2);
@@ -191,6 +191,88 @@ fn a_drawing_in_a_later_generation_is_not_lost_unasked() {
     fixture.run("?2 :Quit");
     let next = fixture.restored();
     assert_eq!((next.generation(), next.population()), (8, 4));
+}
+
+#[test]
+fn a_start_that_is_in_no_file_is_unsaved_work() {
+    let mut fixture = Fixture::new();
+    assert_eq!(fixture.run("5 Right 5 Space Ctrl+S").question(), Some("Save which generation?"));
+    save_as(fixture.run("?1"), "dead.rle");
+    assert_eq!(
+        (fixture.another(Some("dead.rle")).population(), fixture.editor.title().as_str()),
+        (0, "dead.rle* - Lifeboard")
+    );
+    assert!(fixture.run("Ctrl+W").editor.feedback().question().unwrap().text.contains("the start is in no file"));
+
+    save_as(fixture.run("?0 ?0"), "start.rle");
+    assert_eq!(fixture.another(Some("start.rle")).population(), 2);
+    assert!(fixture.editor.take_effects().contains(&Effect::Quit));
+}
+
+#[test]
+fn a_start_is_saved_work_until_its_file_is_replaced() {
+    let mut fixture = opened("blinker.rle", "3o!");
+    save_as(fixture.run("Space"), "later.rle");
+    assert_eq!((fixture.run("Ctrl+S").question(), fixture.editor.title().as_str()), (None, "later.rle - Lifeboard"));
+    save_as(&mut fixture, "blinker.rle");
+    assert_eq!(fixture.editor.title(), "blinker.rle* - Lifeboard");
+}
+
+#[test]
+fn a_drawing_after_an_empty_start_counts_as_the_start() {
+    let mut fixture = Fixture::new();
+    save_as(fixture.run("Tab 5 Space Ctrl+S ?0"), "dot.rle");
+    let saved = fixture.another(Some("dot.rle"));
+    assert_eq!((saved.generation(), saved.population()), (8, 1));
+}
+
+#[test]
+fn recovery_keeps_the_start_and_the_last_edit() {
+    let mut next = {
+        let mut first = Fixture::new();
+        first.run("g Tab Down Down Down Down Down 5 Space");
+        first
+    }
+    .crashed_and_restored();
+    assert_eq!([next.generation(), next.run("Backspace").population(), next.run("Backspace").generation()], [9, 6, 7]);
+    assert_eq!((next.run("Ctrl+R").generation(), next.population()), (0, 5));
+
+    // Without the edit in generation 8, replay would give false generations up to 16.
+    let mut next = {
+        next.run("Tab Tab 5");
+        next
+    }
+    .crashed_and_restored();
+    assert_eq!([next.generation(), next.run("Backspace").generation(), next.run("Space").generation()], [16, 0, 16]);
+}
+
+#[test]
+fn version_3_of_the_recovery_file_opens() {
+    let mut fixture = with_own_files(include_str!("fixtures/recovery-3.ron"), include_str!("fixtures/settings-2.ron"));
+    assert_eq!((fixture.generation(), fixture.population()), (51, 4));
+    assert_eq!((fixture.run("Ctrl+R").generation(), fixture.population()), (0, 3));
+}
+
+#[test]
+fn a_table_keeps_its_form_through_a_save_and_a_crash() {
+    let mut fixture = opened("mine.txt", "My board\r\n3 3\r\n- X -\r\n- X -\r\n- X -\r\n");
+    let (path, saved) =
+        (fixture.path("mine.txt"), |row: &str| format!("My board\r\n3 3\r\n- X -\r\n{row}\r\n- X -\r\n"));
+    assert_eq!(fixture.run("5 Ctrl+S").question(), None);
+    assert_eq!(fs::read_to_string(&path).unwrap(), saved("- - -"));
+
+    fixture.run("Left 5");
+    let mut next = fixture.crashed_and_restored();
+    save_as(&mut next, "mine.txt");
+    assert_eq!(fs::read_to_string(&path).unwrap(), saved("X - -"));
+}
+
+#[test]
+fn a_stray_letter_changes_nothing_under_the_standard_keys() {
+    let (mut standard, mut classic) = (Fixture::new(), Fixture::new());
+    assert_eq!((standard.run("'f").population(), standard.editor.tab().next_undo()), (0, None));
+    assert_eq!(standard.run("Return").editor.tab().cells(), classic.run(":ClassicKeys 'f").editor.tab().cells());
+    assert_eq!(classic.population(), 12);
 }
 
 #[test]

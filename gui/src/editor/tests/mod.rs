@@ -73,7 +73,7 @@ impl Fixture {
         [0, 1].map(|axis| first[axis].midpoint(last[axis]))
     }
 
-    /// Does a word of a script: a key, `:Command`, `@x,y` to point, `@x,y>x,y` to drag, or `?N` to answer a question.
+    /// Does a word of a script: a key, `:Command`, a small letter to XOR its slot, `'a` for that letter's key, `@x,y` to point, `@x,y>x,y` to drag, or `?N` to answer a question.
     fn act(&mut self, word: &str) {
         match word.split_at(1) {
             (":", name) => {
@@ -90,6 +90,10 @@ impl Fixture {
                 }
             },
             ("?", choice) if !choice.is_empty() => self.editor.send(Action::Answer(choice.parse().unwrap())),
+            ("'", letter) => self.editor.send(Key::named(letter, false, false, false)),
+            (letter, "") if ("a"..="z").contains(&letter) => {
+                self.editor.send(Command::FetchSlot(letter.parse().unwrap()))
+            }
             _ => self.editor.send(Key::named(word, false, false, false)),
         }
     }

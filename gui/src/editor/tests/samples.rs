@@ -1,6 +1,6 @@
 //! Each sample does what its name and its comment say.
 
-use lifeboard_engine::{Analysis, Fate, ObjectKind};
+use lifeboard_engine::{Analysis, Fate, Kind};
 
 use super::*;
 
@@ -12,11 +12,11 @@ fn population(world: &World) -> u64 {
 fn behaviour(world: &World, name: &str) -> String {
     let mut analysis = Analysis::default();
     analysis.limit = 8000;
-    if let Some(object) = analysis.identify(world, |_| true).unwrap() {
+    if let Ok(object) = analysis.object(world, |_| true).unwrap() {
         assert!(object.name().unwrap().to_lowercase().ends_with(&name.to_lowercase()), "{name} is {object:?}");
         return match object.kind() {
-            ObjectKind::StillLife => "A still life".into(),
-            ObjectKind::Oscillator => format!("An oscillator of period {}.", object.period()),
+            Kind::StillLife => "A still life".into(),
+            Kind::Oscillator => format!("An oscillator of period {}.", object.period()),
             _ => format!("A {} spaceship", object.speed().unwrap()),
         };
     }

@@ -26,7 +26,7 @@ fn visit(fixture: &mut Fixture, generation: u64) -> World {
 fn the_key_that_stops_a_run_does_nothing_else() {
     let mut fixture = Fixture::new();
     run_until(fixture.run("v Ctrl+J"), 5);
-    assert_eq!((fixture.run("i").population(), fixture.editor.playback().mode()), (3, None));
+    assert_eq!((fixture.run("5").population(), fixture.editor.playback().mode()), (3, None));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
-use std::time::{Duration, Instant};
-
 use lifeboard_engine::{
     Analysis, Combine, Count, Error, Object, Point, Rect, Rule, Size, States, Topology, Transform, World,
 };
@@ -11,9 +9,10 @@ use crate::editor::compute::cells_after;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
 
-/// The longest period of a ghost that is looked for, and for how long.
-const LONGEST_PERIOD: u64 = 4096;
-const TIME_LIMIT: Duration = Duration::from_millis(500);
+/// The longest period of a ghost that is looked for.
+const MAX_PERIOD: u64 = 4096;
+/// The most cells times generations that this may take, since the window waits for it.
+const MAX_WORK: u64 = 1 << 24;
 /// The cells that a board has to spare across, once it has been enlarged for a ghost.
 const ROOM_TO_SPARE: u8 = 20;
 
@@ -78,11 +77,9 @@ impl Ghost {
 
     /// What it is, if it is soon seen to repeat.
     pub(in crate::editor) fn object(&self, rule: &Rule) -> Option<Object> {
-        let deadline = Instant::now() + TIME_LIMIT;
-        Analysis::default()
-            .with_limit(LONGEST_PERIOD)
-            .identify(&self.world(rule), |_| Instant::now() < deadline)
-            .ok()?
+        let population = u64::try_from(&self.offsets.pattern().population()).ok()?;
+        let limit = Some(MAX_PERIOD.min(MAX_WORK / population.max(1))).filter(|&limit| limit > 0)?;
+        Analysis::default().with_limit(limit).identity_of(&self.world(rule)).ok()?
     }
 
     fn count_phase(&mut self, step: i64) {
@@ -192,6 +189,15 @@ impl Floating {
         offer_room(context, &bounds);
     }
 
+    /// Floats cells that are offsets from the cursor, as those of a slot are.
+    pub(in crate::editor) fn float_at_cursor(&mut self, context: &mut Context, world: &World) {
+        let (offsets, at, generation) =
+            (context.adopt(world), context.tab.cursor().clone(), world.generation().clone());
+        let Some(bounds) = offsets.pattern().bounds() else { return };
+        self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
+        offer_room(context, &bounds);
+    }
+
     pub(in crate::editor) fn replace(&mut self, ghost: Ghost) {
         self.ghost = Some(ghost);
     }
@@ -240,7 +246,7 @@ impl Floating {
 
     pub(in crate::editor) fn previous_phase(&mut self, context: &mut Context) {
         if self.ghost.as_mut().is_some_and(|ghost| !ghost.take_back(context.tab.world().rule())) {
-            context.feedback.say("It does not repeat, so it has no earlier phase");
+            context.feedback.say("It is not seen to repeat, so it has no earlier phase");
         }
     }
 

@@ -1,12 +1,14 @@
 //! `life diff`.
 
+mod seams;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{
-    Analysis, Combine, Coord, Count, Error, Object, Pattern, Point, Rect, Transform, Universe, World,
+    Analysis, Combine, Coord, Count, Error, Object, Pattern, Point, Rect, States, Transform, Universe, World,
 };
 use serde::Serialize;
 
@@ -32,7 +34,7 @@ enum Freedom {
 
 /// Compare the cells of two patterns, and say how they differ
 ///
-/// The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble. With --up-to, the move that makes A
+/// The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble or if it cannot be told. With --up-to, the move that makes A
 /// into B is printed as a part for `life compose`.
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -120,59 +122,66 @@ fn is_multiple(offset: &Point, (x, y): (i64, i64)) -> bool {
 }
 
 impl Diff {
-    /// The steps after which A has the shape of B, and is in a place that is allowed. If A is given as an object, each of
-    /// its phases is tried.
-    fn steps(
-        &self,
-        a: &World,
-        b: &World,
-        freedoms: &[Freedom],
-        object: Option<&Object>,
-    ) -> Result<Option<Vec<Step>>, Error> {
-        let may_turn = freedoms.contains(&Freedom::Symmetry);
-        let may_shift = may_turn || freedoms.contains(&Freedom::Shift);
-        let (period, displacement) = object.map_or((1, (0, 0)), |object| (object.period(), object.displacement()));
-        let (target, population) = (b.pattern().bounds().unwrap_or_default(), b.pattern().population());
-        let mut universe = Universe::with_tuning(a.clone(), self.tuning.tuning())?;
-        for phase in 0..period {
-            universe.advance(u8::from(phase > 0))?;
-            let bounds = universe.bounds()?.unwrap_or_default();
-            let is_on_path = || is_multiple(&(&target.corner - &bounds.corner), displacement);
-            if universe.population()? != population || !(may_shift || is_on_path()) {
-                continue;
-            }
-            let cells = universe.world()?.states().clone();
-            cells.ensure_memory_for_copy()?;
-            let is_allowed =
-                |&turn: &Transform| turn == Transform::Identity || (may_turn && a.rule().has_symmetry(turn));
-            let fits = |&turn: &Transform| {
-                (if turn.swaps_axes() { &bounds.height } else { &bounds.width }) == &target.width
-                    && orientation::moved_to(&cells.transform(turn), &target.corner) == *b.states()
-            };
-            if let Some(turn) = Transform::ALL.into_iter().filter(is_allowed).find(fits) {
-                let advance = (phase > 0).then(|| Step::Advance(phase.into()));
-                return Ok(Some(
-                    advance.into_iter().chain((turn != Transform::Identity).then_some(Step::Turn(turn))).collect(),
-                ));
-            }
+    /// Where A's cells, turned so, must go to be B's, if that place is allowed. They can have moved by any number of
+    /// `displacement`s.
+    fn corner(cells: &States, b: &World, may_shift: bool, displacement: (i64, i64)) -> Result<Option<Point>, Error> {
+        let [own, target] = [cells, b.states()].map(|cells| cells.pattern().bounds().unwrap_or_default());
+        let is_in_place = may_shift || is_multiple(&(&target.corner - &own.corner), displacement);
+        if is_in_place && own.width == target.width && orientation::moved_to(cells, &target.corner) == *b.states() {
+            return Ok(Some(target.corner));
         }
-        Ok(None)
+        if !orientation::is_periodic(b.topology()) || !(may_shift || displacement != (0, 0)) {
+            return Ok(None);
+        }
+        let is_allowed = |offset| may_shift || seams::is_on_path(offset, displacement.into(), b.topology().lengths());
+        Ok(seams::offset_between(cells, b.states(), b.topology(), is_allowed)?.map(|offset| &own.corner + &offset))
     }
 
-    /// The part that makes A into B.
+    /// The part that makes A into B. If A is given as an object, each of its phases is tried.
     fn matching_move(
         &self,
         a: &World,
         b: &World,
         freedoms: &[Freedom],
         object: Option<&Object>,
-    ) -> Result<Option<Part>> {
-        let corner = Some(b.pattern().bounds().unwrap_or_default().corner);
-        Ok(self.steps(a, b, freedoms, object).map_err(explain)?.map(|steps| Part {
-            file: self.a.clone(),
-            corner,
-            steps,
-        }))
+    ) -> Result<Option<Part>, Error> {
+        let may_turn = freedoms.contains(&Freedom::Symmetry);
+        let may_shift = may_turn || freedoms.contains(&Freedom::Shift);
+        let (period, displacement) = object.map_or((1, (0, 0)), |object| (object.period(), object.displacement()));
+        let population = b.pattern().population();
+        let mut universe = Universe::with_tuning(a.clone(), self.tuning.tuning())?;
+        for phase in 0..period {
+            universe.advance(u8::from(phase > 0))?;
+            if universe.population()? != population {
+                continue;
+            }
+            let cells = universe.world()?.states().clone();
+            cells.ensure_memory_for_copy()?;
+            let is_allowed =
+                |&turn: &Transform| turn == Transform::Identity || (may_turn && a.rule().has_symmetry(turn));
+            for turn in Transform::ALL.into_iter().filter(is_allowed) {
+                if let corner @ Some(_) = Self::corner(&cells.transform(turn), b, may_shift, displacement)? {
+                    let advance = (phase > 0).then(|| Step::Advance(phase.into()));
+                    let steps = advance.into_iter().chain((turn != Transform::Identity).then_some(Step::Turn(turn)));
+                    return Ok(Some(Part { file: self.a.clone(), corner, steps: steps.collect() }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The part that makes A into B, if A repeats. If neither does, no run could show that they differ.
+    fn matching_phase(&self, a: &World, b: &World) -> Result<Option<Part>> {
+        let analysis = Analysis::default().with_tuning(self.tuning.tuning());
+        match analysis.object(a, |_| true).map_err(explain)? {
+            Ok(object) => self.matching_move(a, b, &self.up_to, Some(&object)).map_err(explain),
+            // Every phase of an object repeats too.
+            Err(_) if a.rule() == b.rule() && analysis.object(b, |_| true).map_err(explain)?.is_ok() => Ok(None),
+            Err(reason) => bail!(
+                "cannot tell whether they are the same up to phase, which is for oscillators and spaceships: {} {reason}",
+                self.a.display()
+            ),
+        }
     }
 
     fn write(&self, a: &World, b: &World, found: Option<&Part>, out: &mut dyn Write) -> Result<()> {
@@ -200,7 +209,7 @@ impl Diff {
         only_b.write(out, "Only in B:")?;
         other_state.write(out, "States at:")?;
         if !self.up_to.contains(&Freedom::Symmetry)
-            && let Some(part) = self.matching_move(a, b, &[Freedom::Symmetry], None)?
+            && let Some(part) = self.matching_move(a, b, &[Freedom::Symmetry], None).map_err(explain)?
         {
             let freedom = if part.steps.is_empty() { "shift" } else { "symmetry" };
             field(out, "", format_args!("They are the same up to {freedom}: B is {part}"))?;
@@ -210,20 +219,27 @@ impl Diff {
 
     fn are_same(&self, console: &mut Console) -> Result<bool> {
         let mut load = |file| self.reading.space.with_margin(self.reading.load(Some(file), console)?.document.world);
-        let (a, b) = (load(&self.a)?, load(&self.b)?);
-        if a.rule() != b.rule() {
-            console.warn(format_args!(
-                "only the cells are compared, and the rules differ: {} and {}",
-                a.rule(),
-                b.rule()
-            ));
+        let mut worlds = [load(&self.a)?, load(&self.b)?];
+        if worlds[0].departs_from_golly() != worlds[1].departs_from_golly() {
+            // Under B0 a table and RLE give the same cells in different ways.
+            let are_boards = worlds.iter().all(|world| world.topology().size().is_some());
+            worlds = worlds.map(if are_boards { World::with_true_states } else { World::against_background });
         }
-        let mut found = self.matching_move(&a, &b, &self.up_to, None)?;
-        if found.is_none() && self.up_to.contains(&Freedom::Phase) {
-            match Analysis::default().with_tuning(self.tuning.tuning()).identity_of(&a).map_err(explain)? {
-                Some(object) => found = self.matching_move(&a, &b, &self.up_to, Some(&object))?,
-                None => console.warn(format_args!("{} does not repeat, so it has no other phase", self.a.display())),
+        let [a, b] = worlds;
+        let facts = |world: &World| {
+            let background = if world.background() { "alive" } else { "dead" };
+            [world.rule().to_string(), world.topology().to_string(), background.into()]
+        };
+        for (what, (own, other)) in
+            ["rules", "surfaces", "backgrounds"].into_iter().zip(facts(&a).into_iter().zip(facts(&b)))
+        {
+            if own != other {
+                console.warn(format_args!("only the cells are compared, and the {what} differ: {own} and {other}"));
             }
+        }
+        let mut found = self.matching_move(&a, &b, &self.up_to, None).map_err(explain)?;
+        if found.is_none() && self.up_to.contains(&Freedom::Phase) {
+            found = self.matching_phase(&a, &b)?;
         }
         match self.write(&a, &b, found.as_ref(), console.stdout) {
             Err(error) if !is_closed_pipe(&error) => Err(error),

@@ -1,0 +1,114 @@
+//! The one answer to "what is it?", which every front end shows.
+
+use super::{Analysis, Census, Fate, Growth, Kind, Object, Unknown};
+use crate::{Error, NamedPattern, World};
+
+/// What a pattern does, with the figures of that.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Behaviour {
+    /// It comes back as it was.
+    Repeats(Object),
+    /// It is a gun, a rake or a puffer, or was still growing at the end of the run.
+    Grows(Growth),
+    /// It turns into objects, or dies.
+    Settles(Census),
+    /// None of these was found within the limit.
+    Unknown(Unknown),
+}
+
+/// What a pattern is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Identity {
+    /// The name of the famous pattern that it is.
+    pub name: Option<&'static str>,
+    /// What it does.
+    pub behaviour: Behaviour,
+}
+
+impl Identity {
+    /// Its kind.
+    pub fn kind(&self) -> Kind {
+        match &self.behaviour {
+            Behaviour::Repeats(object) => object.kind(),
+            Behaviour::Grows(growth) => growth.kind,
+            Behaviour::Settles(_) => Kind::Settles,
+            Behaviour::Unknown(_) => Kind::Unknown,
+        }
+    }
+
+    /// The period of an object, or of the part of a gun, a rake or a puffer that repeats.
+    pub fn period(&self) -> Option<u64> {
+        match &self.behaviour {
+            Behaviour::Repeats(object) => Some(object.period()),
+            Behaviour::Grows(growth) => growth.period,
+            Behaviour::Settles(_) | Behaviour::Unknown(_) => None,
+        }
+    }
+
+    /// How far that moves right and down in a period.
+    pub fn displacement(&self) -> Option<(i64, i64)> {
+        match &self.behaviour {
+            Behaviour::Repeats(object) => Some(object.displacement()),
+            Behaviour::Grows(growth) => growth.displacement,
+            Behaviour::Settles(_) | Behaviour::Unknown(_) => None,
+        }
+    }
+
+    /// Its speed, as [`Object::speed`] words it.
+    pub fn speed(&self) -> Option<String> {
+        match &self.behaviour {
+            Behaviour::Repeats(object) => object.speed(),
+            Behaviour::Grows(growth) => growth.speed.clone(),
+            Behaviour::Settles(_) | Behaviour::Unknown(_) => None,
+        }
+    }
+}
+
+/// The result of a further look, or `None` if the rule or the pattern's size does not allow one.
+fn if_possible<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::NoObjects(_) | Error::TooLargeToAnalyse) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Analysis {
+    /// What a pattern is, taken as a whole on its own surface.
+    ///
+    /// ```
+    /// use lifeboard_engine::{Analysis, Kind, NamedPattern, World};
+    ///
+    /// let gun = NamedPattern::find("Gosper gun").expect("it is built in").pattern();
+    /// let identity = Analysis::default().identify(&World::new(gun), |_| true)?;
+    /// assert_eq!((identity.kind(), identity.period()), (Kind::Gun, Some(30)));
+    /// # Ok::<(), lifeboard_engine::Error>(())
+    /// ```
+    pub fn identify(&self, world: &World, mut keep_going: impl FnMut(f64) -> bool) -> Result<Identity, Error> {
+        let behaviour = self.behaviour(world, &mut keep_going)?;
+        let name = match &behaviour {
+            Behaviour::Repeats(object) => object.name(),
+            Behaviour::Grows(Growth { name: Some(name), .. }) => Some(*name),
+            _ => NamedPattern::of(world).map(|known| known.name),
+        };
+        Ok(Identity { name, behaviour })
+    }
+
+    fn behaviour(&self, world: &World, keep_going: &mut dyn FnMut(f64) -> bool) -> Result<Behaviour, Error> {
+        let unknown = match self.object(world, &mut *keep_going)? {
+            Ok(object) => return Ok(Behaviour::Repeats(object)),
+            Err(unknown) => unknown,
+        };
+        let growth = match unknown {
+            Unknown::Transient(_) => None,
+            _ => if_possible(self.growth(world, &mut *keep_going))?.flatten(),
+        };
+        // Growth that was followed to the limit may have stopped just before it, which only a census can show.
+        let goes_on = growth.as_ref().is_some_and(|growth| !growth.codes.is_empty() || growth.has_outgrown);
+        let census = if goes_on { None } else { if_possible(self.census(world, keep_going))? };
+        Ok(match (census.filter(|census| census.fate == Fate::Settled), growth) {
+            (Some(census), _) => Behaviour::Settles(census),
+            (None, Some(growth)) => Behaviour::Grows(growth),
+            (None, None) => Behaviour::Unknown(unknown),
+        })
+    }
+}
