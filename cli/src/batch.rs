@@ -67,7 +67,7 @@ impl Batch {
             slots.send(receiver).ok().map(|()| (file, sender))
         };
         thread::scope(|scope| {
-            for _ in 0..threads.or(thread::available_parallelism().ok()).map_or(1, usize::from).min(total) {
+            for _ in 0..lifeboard_engine::thread_count(threads).min(total) {
                 thread::Builder::new().spawn_scoped(scope, || {
                     while let Some((file, sender)) = take() {
                         let _ = sender.send(with_captured_remarks(|console| prepare(file, console)));

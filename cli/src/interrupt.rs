@@ -3,6 +3,8 @@
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -76,6 +78,19 @@ pub(crate) fn reraise() {
     if let Some(signal) = take() {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
+}
+
+/// Lets a deferred signal end the program after a second, for work that may be stuck in a write to a terminal.
+pub(crate) fn limit_deferral() -> io::Result<()> {
+    const GRACE: Duration = Duration::from_secs(1);
+    let watch = || {
+        while !is_pending() {
+            thread::sleep(GRACE);
+        }
+        thread::sleep(GRACE);
+        reraise();
+    };
+    thread::Builder::new().spawn(watch).map(drop)
 }
 
 /// A reader that may block for ever, such as a pipe. A signal that comes during a read is not deferred.

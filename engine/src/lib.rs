@@ -62,6 +62,7 @@ pub use number::{Coord, Count, NumberError};
 pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, States, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};
 pub use search::{Haul, LongLived, MergeError, Search, SoupSymmetry, Tally, soup};
+pub use threads::thread_count;
 pub use topology::{Size, Surface, Topology, TopologyError};
 pub use universe::{Tuning, Universe};
 pub use world::World;

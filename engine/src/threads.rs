@@ -22,6 +22,11 @@ fn most_threads() -> usize {
     limit.map_or(MOST_THREADS, |bytes| (bytes / 2 / ADDRESS_SPACE_PER_THREAD).clamp(1, MOST_THREADS as u64) as usize)
 }
 
+/// The threads to start if so many are `wanted`, or else one for each core. Under `ulimit -v` it may be fewer.
+pub fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
+    wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(most_threads())
+}
+
 pub(crate) struct Threads {
     wanted: Option<NonZeroUsize>,
     /// `None` within if the work stays on the calling thread, as when the system gives no more.
@@ -34,15 +39,9 @@ impl Threads {
         Self { wanted, pool: OnceLock::new() }
     }
 
-    /// The number of threads that `wanted` stands for.
-    pub(crate) fn wanted(wanted: Option<NonZeroUsize>) -> usize {
-        let wanted = wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        wanted.min(most_threads())
-    }
-
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
-            let count = Self::wanted(self.wanted);
+            let count = thread_count(self.wanted);
             if count == 1 { None } else { ThreadPoolBuilder::new().num_threads(count - 1).build().ok() }
         };
         self.pool.get_or_init(start).as_ref()

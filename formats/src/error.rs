@@ -227,6 +227,8 @@ pub enum WarningKind {
     RuleLost,
     /// The format cannot hold the topology.
     TopologyLost,
+    /// The format cannot hold the position that was asked for.
+    PositionLost,
     /// The format cannot hold the name, author and comments.
     NotesLost,
     /// The format holds only which object it is.

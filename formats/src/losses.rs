@@ -60,6 +60,11 @@ impl Format {
         }
     }
 
+    /// Those that hold notes hold the generation too.
+    pub(crate) fn holds_notes(self) -> bool {
+        self.holds().notes
+    }
+
     pub(crate) fn holds_states(self) -> bool {
         self.holds().states
     }

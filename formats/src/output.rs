@@ -5,8 +5,9 @@
 use std::io::Write;
 use std::path::Path;
 
-use lifeboard_engine::World;
+use lifeboard_engine::{Point, World};
 
+use crate::pattern::Form;
 use crate::{Document, Error, ErrorKind, Format, Loaded, Remedy, Warning, WarningKind, pattern};
 
 /// What the user has said about a result.
@@ -22,6 +23,8 @@ pub struct Wishes<'a> {
     pub sets_surface: bool,
     /// Whether they said where the cells go, so that the format must hold a position.
     pub sets_position: bool,
+    /// Whether the result is a later generation, which may be no object and so have no apgcode.
+    pub advances: bool,
 }
 
 /// The way in which a result is written.
@@ -32,6 +35,7 @@ pub struct Output {
     keeps_form: bool,
     sets_rule: bool,
     sets_surface: bool,
+    sets_position: bool,
 }
 
 /// The format for a result that came of `source`, where the user names none.
@@ -40,7 +44,8 @@ fn inherited(source: &Loaded, result: &World, wishes: Wishes) -> Format {
     if format.is_table() {
         return if has_states && !format.holds_states() { Format::Grid } else { format };
     }
-    let is_lost = |loss: &Warning| loss.kind() != WarningKind::PhaseLost || *result != source.document.world;
+    let is_lost =
+        |loss: &Warning| loss.kind() != WarningKind::PhaseLost || wishes.advances || *result != source.document.world;
     let loses = format.losses(&Document::new(result.clone())).iter().any(is_lost)
         || (has_states && !format.holds_states())
         || (wishes.sets_position && !format.holds_position());
@@ -51,7 +56,8 @@ impl Output {
     /// For a result that comes of no file. It has the format that the user names, or else `usual`.
     pub fn new(usual: Format, wishes: Wishes) -> Self {
         let format = wishes.format.or(wishes.path.and_then(Format::from_path)).unwrap_or(usual);
-        Self { format, keeps_form: false, sets_rule: wishes.sets_rule, sets_surface: wishes.sets_surface }
+        let Wishes { sets_rule, sets_surface, sets_position, .. } = wishes;
+        Self { format, keeps_form: false, sets_rule, sets_surface, sets_position }
     }
 
     /// For a format that the user has chosen, in which a table of that format keeps its form.
@@ -91,9 +97,22 @@ impl Output {
         }
     }
 
+    fn loses_position(self, world: &World) -> bool {
+        world.topology().size().is_none() && !self.format.holds_position()
+    }
+
+    /// The loss of a position that the user gave.
+    fn lost_position(self, document: &Document) -> Option<Warning> {
+        let message = format!("the {} format cannot hold the position", self.format);
+        (self.sets_position && self.loses_position(&document.world))
+            .then(|| Warning::new(WarningKind::PositionLost, message))
+    }
+
     /// What of a document would be lost, besides what the user has typed.
     pub fn losses(self, document: &Document) -> Vec<Warning> {
-        self.format.losses_in_form(&self.formed(document)).into_iter().filter(|loss| self.is_unasked(loss)).collect()
+        let losses =
+            self.format.losses_in_form(&self.formed(document)).into_iter().filter(|loss| self.is_unasked(loss));
+        losses.chain(self.lost_position(document)).collect()
     }
 
     /// Writes a result, and returns what was lost unasked. A frame of a run goes under a comment that gives its
@@ -102,13 +121,16 @@ impl Output {
         let mut warnings = pattern::write(&self.formed(document), self.format, is_frame, out)?;
         // Whoever asks for an apgcode asks for the object alone.
         warnings.retain(|warning| self.is_unasked(warning) && warning.kind() != WarningKind::PhaseLost);
+        warnings.extend(self.lost_position(document));
         Ok(warnings)
     }
 
     /// What would be gone for good if a result that is like `result` replaced the file of its `source`.
     pub fn losses_on_replacing(self, source: &Loaded, result: &Document) -> Vec<String> {
         let (before, after) = (&source.document.world, &result.world);
-        let keeps_form = self.formed(result).form_in(self.format).is_some();
+        let formed = self.formed(result);
+        let form = formed.form_in(self.format);
+        let keeps_form = form.is_some();
         let is_loss = |warning: &&Warning| match warning.kind() {
             WarningKind::Heading => !keeps_form,
             kind => !matches!(kind, WarningKind::Ambiguous | WarningKind::RuleSlip | WarningKind::BeyondGolly),
@@ -120,11 +142,20 @@ impl Output {
 
         // A run may yet make the states that the start lacks.
         let may_lose_states = after.rule().states() > 2 && !self.format.holds_states() && of_writing.is_empty();
+        let holds_generation = self.format.holds_notes() || form.is_some_and(Form::holds_generation);
+        let is_placed =
+            source.format.holds_position() && before.extent().is_some_and(|rect| rect.corner != Point::default());
         let others = [
             (may_lose_states, "the states above 1"),
             (source.document.has_notes() && source.document.notes() != result.notes(), "its name, author and comments"),
             (before.rule() != after.rule() && !self.sets_rule, "its rule"),
-            (before.topology() != after.topology() && !self.sets_surface, "its surface"),
+            (before.topology().edges() != after.topology().edges() && !self.sets_surface, "its surface"),
+            (
+                form.is_some_and(|form| form.loses_labels_at(after.topology().size())),
+                "the labels of its rows or columns",
+            ),
+            (!before.generation().is_zero() && !holds_generation, "its generation"),
+            (is_placed && !self.sets_position && self.loses_position(after), "its position"),
         ];
         let others = others.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what));
         losses.extend(source.omitted.iter().copied().chain(others).map(|what| format!("{what} would be gone")));

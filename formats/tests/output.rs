@@ -32,7 +32,13 @@ fn board(width: u64, height: u64) -> Topology {
 }
 
 /// Tables of three by three, in which `a` to `i` stand for the cells, with the spellings of a dead and a live one.
-const TABLES: [(&str, [&str; 2]); 22] = [
+const TABLES: [(&str, [&str; 2]); 28] = [
+    ("abc\ndef\nghi\n", ["0", "#"]),
+    ("abc\ndef\nghi\n", ["_", "#"]),
+    ("3x3\nabc\ndef\nghi\n", ["0", "1"]),
+    (",0,1,2\n0,a,b,c\n1,d,e,f\n2,g,h,i\n", ["0", "255"]),
+    (",0,1,2\n0,a,b,c\n1,d,e,f\n2,g,h,i\n", ["", "1"]),
+    ("  1 2 3\n1 a b c\n2 d e f\n3 g h i\n", [".", "#"]),
     ("a b c\nd e f\ng h i\n", ["0", "1"]),
     ("a;b;c\r\nd;e;f\r\ng;h;i\r\n", ["0,0", "1,0"]),
     ("a\tb\tc\rd\te\tf\rg\th\ti\r", ["FALSE", "TRUE"]),
@@ -84,11 +90,15 @@ fn a_heading_is_brought_up_to_date() {
         ("3\n2\n.#.\n...\n", "4\n3\n.#..\n....\n....\n"),
         ("2\n.#\n..\n", "3 4\n.#..\n....\n....\n"),
         (",0,1,2\n0,0,1,0\n1,0,0,0\n", "0,1,0,0\n0,0,0,0\n0,0,0,0\n"),
+        ("3x3\n010\n000\n000\n", "4x3\n0100\n0000\n0000\n"),
+        ("A,B,C\n0,1,0\n", "0,1,0,0\n0,0,0,0\n0,0,0,0\n"),
         ("int b[1][2] = {{0,1}};\n", "int b[3][4] = {{0,1,0,0}, {0,0,0,0}, {0,0,0,0}};\n"),
     ] {
         assert_eq!(changed(&load(before), |world| world.with_topology(board(4, 3))), after);
     }
     assert_eq!(changed(&load("# Generation: 7\n# mine\n1 1 0\n"), stepped), "# Generation: 8\n# mine\n0 0 0\n");
+
+    assert_eq!(changed(&load("Generation 1:\n1 3\n*..\n"), stepped), "Generation 2:\n1 3\n...\n");
 
     let source = load("#mine\n0,1\n");
     let mut renamed = source.document.clone();
@@ -147,6 +157,8 @@ fn an_input_is_replaced_only_if_all_of_it_survives() {
         ("x = 1, y = 1, rule = B36/S23\no!\n", Some(Format::Cells), "the rule"),
         ("#N mine\no!\n", Some(Format::Life106), "name, author and comments"),
         ("x = 10, y = 1, rule = B3/S23:T5,5\n10o!\n", None, "outside"),
+        ("#CXRLE Gen=7\no!", Some(Format::Life106), "its generation"),
+        ("#CXRLE Pos=5,5\no!", Some(Format::Cells), "its position"),
         ("x = 3, y = 1\n3o\n", None, "cut off"),
         ("A title\n010\n", Some(Format::Grid), "title"),
         ("Text\n```\n010\n```\n", None, "around its block"),

@@ -20,6 +20,10 @@ fn an_input_is_replaced_only_if_all_of_it_survives() {
         life convert glider -o ~/frame-0.rle
         life run ~/frame-0.rle -g 4 --every 2 --to life106 -o ~/frame-{gen}.rle
         life convert ~/frame-0.rle --to life106 --output-dir ~
+        echo ',a,b\n0,0,1' | life convert -o ~/named.csv --to csv
+        life convert ~/named.csv --rotate 90 -o ~/named.csv
+        life convert glider -o ~/glider.cells
+        life convert ~/glider.cells --shift 3,3 -o ~/glider.cells
         life render glider -o ~/glider.png
         life render ~/glider.png --background white -o ~/glider.png"
     ));
@@ -32,6 +36,8 @@ fn no_option_drops_cells_unless_that_is_its_job() {
         echo '0111\n0000' | life convert --crop 0,0,2x2 --shift 2,0
         echo '0111\n0000' | life convert --edges wrap --shift 1002,-7
         echo '0111\n0000' | life compose - block@3,0
+        echo '0111\n0000' | life compose - block@3,0 --size 7x2
+        echo '0111\n0000' | life compose - block@3,0 --edges wrap
         echo 'x = 3, y = 1, rule = WireWorld\nABC!' | life compose block -
         life run glider -g 1 --edges T80,50 --size 10x10
         life run glider -g 1 --rule Life:T80,50 --edges P9,9"
@@ -59,6 +65,9 @@ fn a_table_holds_true_states() {
         echo '0000\n0000\n1000' | life run -g 1 --rule B0/S --to rle | life run -g 1 --to grid
         echo '0001000' | life run -g 2 --every 1 --rule W30
         echo '0001000' | life run -g 1 --rule W1 --edges wrap
+        echo '0000\n0001' | life compose - block@0,0 --rule B03/S238
+        echo '111\n111' | life identify --rule B0/S8 --edges wrap
+        echo '111\n111' | life census --rule B0/S8 --edges wrap
         life soup 4x2 --density 0 --seed 1 --rule AntiLife --to grid"
     ));
 }

@@ -164,8 +164,7 @@ impl Census {
         let options = OutputOptions { output: self.output.clone(), to: self.to, force: self.force, json: false };
         let (input, wishes) =
             (self.options.inputs.first(), options.wishes(&self.options.inputs.reading.space, console)?);
-        // The result has no apgcode, even if the start has one.
-        let wishes = Wishes { sets_position: loaded.format == Format::Apgcode, ..wishes };
+        let wishes = Wishes { advances: true, ..wishes };
         let (destination, output) = (options.open()?, options.choose(&loaded, &loaded.document.world, wishes, console));
         options.protect(options.file(), (input, &loaded), &loaded.document, output)?;
         let outcome = self.outcome(&loaded.document.world, console)?;

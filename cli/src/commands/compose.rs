@@ -10,7 +10,7 @@ use lifeboard_engine::{Combine, Count, States, Topology, Universe, World};
 use lifeboard_formats::{Document, Format, Output};
 
 use crate::advice::explain;
-use crate::options::{OutputOptions, Reading, TuningOptions, board_help, take_rule_along};
+use crate::options::{OutputOptions, Reading, TuningOptions, board_help, centred, take_rule_along};
 use crate::part::{Part, Step};
 use crate::progress::Progress;
 use crate::{Console, orientation};
@@ -88,17 +88,23 @@ impl Compose {
             }
         }
         let first = &files[&self.parts[0].file];
-        // Under B0, parts are joined as what differs from the background.
         let setting = self.prepare(&self.parts[0], first.document.world.clone(), console)?;
-        let (is_table, setting) = (setting.departs_from_golly(), setting.against_background());
-        let (rule, background) = (setting.rule(), setting.rule().background(setting.generation()));
+        // Under B0 a table holds the cells that are really alive, and the other parts then give such cells too.
+        let (rule, background, is_table) = (setting.rule(), setting.background(), setting.departs_from_golly());
+        // Parts go on the board that was asked for if it is as large as the first part's. Else the result is centred on it.
+        let empty = setting.clone().with_states(States::default());
+        let board =
+            (empty.topology() != Topology::Plane).then(|| self.reading.space.apply(empty.clone())).transpose()?;
+        let keeps_lengths =
+            |new: &Topology| (0..2).all(|axis| [None, empty.topology().lengths()[axis]].contains(&new.lengths()[axis]));
+        let same_size = board.as_ref().map(World::topology).filter(keeps_lengths);
         let place = |part: &Part, world: &World| {
             let cells = part
                 .corner
                 .as_ref()
                 .map_or(world.states().clone(), |corner| orientation::moved_to(world.states(), corner));
             cells.ensure_memory_for_copy().map_err(explain)?;
-            orientation::placed(&cells, setting.topology(), part)
+            orientation::placed(&cells, same_size.unwrap_or(Topology::Plane), part)
         };
         let how = match self.mode {
             Mode::Or => Combine::Or,
@@ -111,7 +117,11 @@ impl Compose {
             if own.rule() != rule && !own.rule().is_life() {
                 console.warn(format_args!("{}: its rule {} gives way to {rule}", part.file.display(), own.rule()));
             }
-            let own = own.clone().with_topology(Topology::Plane);
+            let own = if is_table && own.departs_from_golly() {
+                own.clone()
+            } else {
+                own.clone().with_topology(Topology::Plane)
+            };
             let world = own.clone().with_rule(rule.clone());
             ensure!(
                 world.states() == own.states() || own.rule().has_marks(),
@@ -120,16 +130,22 @@ impl Compose {
             );
             let world = self.prepare(part, world, console)?;
             ensure!(
-                rule.background(world.generation()) == background,
+                is_table || world.background() == background,
                 "{part}: under {rule} its generation has another background than that of the first part; add ,gen1"
             );
             cells = cells.combine(how, &place(part, &world)?);
         }
 
         // The result is at generation 0, or at 1 if its background is that of an odd generation under B0.
-        let generation = u8::from(background != rule.background(&Count::default()));
-        let world = setting.with_states(cells).with_generation(generation);
-        let world = self.reading.space.apply(if is_table { world.with_true_states() } else { world })?;
+        let generation = u8::from(!is_table && background != rule.background(&Count::default()));
+        let loose = World::default().with_rule(rule.clone()).with_states(cells).with_generation(generation);
+        let world = match board {
+            None => self.reading.space.apply(loose)?,
+            Some(board) => {
+                let placed = if same_size.is_some() { loose } else { centred(loose, board.topology())? };
+                board.with_generation(generation).with_states(placed.states().clone())
+            }
+        };
         let world = self.reading.space.with_margin(world)?;
         // The notes of a built-in pattern are about that pattern alone.
         let mut document = if first.path.is_some() {

@@ -18,7 +18,7 @@ use lifeboard_formats::Format;
 pub(crate) use output::OutputOptions;
 pub(crate) use place::{View, parse_point, parse_rect, parse_size};
 pub(crate) use rule::{split_rule, take_rule_along};
-pub(crate) use space::{Space, board_help};
+pub(crate) use space::{Space, board_help, centred};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tuning::{ProcessorOptions, TuningOptions};
 

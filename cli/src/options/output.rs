@@ -51,7 +51,7 @@ impl OutputOptions {
             return Err(usage("npy is binary; write it to a file or a pipe"));
         }
         let (sets_rule, sets_surface) = (space.sets_rule(), space.sets_surface());
-        Ok(Wishes { format: self.to, path: self.file(), sets_rule, sets_surface, sets_position: false })
+        Ok(Wishes { format: self.to, path: self.file(), sets_rule, sets_surface, ..Wishes::default() })
     }
 
     fn is_shown(&self, console: &Console) -> bool {

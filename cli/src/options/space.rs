@@ -39,6 +39,12 @@ pub(crate) fn board_help(size: &'static str, margin: &'static str) -> impl Fn(Ar
     }
 }
 
+/// The world on a surface, in the middle of each side that has a length.
+pub(crate) fn centred(world: World, topology: Topology) -> Result<World> {
+    let Rect { width, height, .. } = world.pattern().bounds().unwrap_or_default();
+    world.centred_in(topology).ok_or_else(|| anyhow!("the pattern is {width}x{height}, and does not fit a {topology}"))
+}
+
 impl Space {
     /// The rule that was asked for, without its suffix.
     pub(super) fn rule_name(&self) -> Result<Option<&str>> {
@@ -109,10 +115,7 @@ impl Space {
         if self.size.is_none() && lengths.all(|(new, old)| new.is_none() || new == old) {
             return Ok(world.with_topology(topology));
         }
-        let Rect { width, height, .. } = world.pattern().bounds().unwrap_or_default();
-        world
-            .centred_in(topology)
-            .ok_or_else(|| anyhow!("the pattern is {width}x{height}, and does not fit a {topology}"))
+        centred(world, topology)
     }
 
     /// Whether a margin was asked for, and the world has edges, or gets them, where the margin would go.

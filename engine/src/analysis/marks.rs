@@ -7,12 +7,10 @@ use crate::{Combine, Error, Point, World};
 
 pub(super) type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> bool;
 
-/// The world under the rule that acts on it. Under B0, objects are what differs from the background wherever that
-/// evolves alike, which it does if no edge is dead.
+/// The world under the rule that acts on it.
 pub(super) fn as_analysed(world: &World) -> World {
-    let world = if world.topology().axes().is_closed() { world.clone().against_background() } else { world.clone() };
     let rule = world.acting_rule();
-    if rule == *world.rule() { world } else { world.with_rule(rule) }
+    if rule == *world.rule() { world.clone() } else { world.clone().with_rule(rule) }
 }
 
 impl Analysis {

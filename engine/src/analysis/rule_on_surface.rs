@@ -80,7 +80,7 @@ impl RuleOnSurface {
     pub(super) fn unlisted_family(&self) -> Option<&'static str> {
         match self.rule.family() {
             Family::TwoState if self.rule.fills_empty_space() => {
-                Some("a rule that fills empty space, as B0 does between the dead edges of a table")
+                Some("a rule that fills empty space, as B0 does on a table")
             }
             Family::TwoState | Family::Generations(_) => None,
             _ if self.rule.is_binary() => None,

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::source::Source;
 use super::worker::{Batch, Worker};
 use super::{Haul, LongLived, Search};
-use crate::threads::{OnPanic, Threads};
+use crate::threads::{OnPanic, thread_count};
 use crate::{Error, States, Tuning, World};
 
 /// What a batch should take. The last soups of one leave boards idle, and all of it is lost when the search stops.
@@ -119,14 +119,14 @@ impl Haul {
             longest: self.longest.clone().into(),
             soups: self.remaining(shard),
             first_free: self.remaining(shard).start.into(),
-            threads: Threads::wanted(tuning.threads) as u64,
+            threads: thread_count(tuning.threads) as u64,
             stopped: false.into(),
         };
         let (sender, results) = mpsc::channel();
         std::thread::scope(|scope| {
             let _alarm = OnPanic(|| queue.stop());
             let mut started = 0;
-            while started < Threads::wanted(tuning.threads) {
+            while started < thread_count(tuning.threads) {
                 let (queue, search, sender) = (&queue, &search, sender.clone());
                 let work = move || {
                     let _alarm = OnPanic(|| queue.stop());

@@ -146,7 +146,8 @@ impl Sample {
         self.has_hidden_header |= is_comment && text.contains(" x = ") && text.contains('$');
         if (!is_comment || (self.begun && !self.plaintext && text.starts_with('!')))
             && !text.chars().all(is_padding)
-            && self.text.len() < 2 * WINDOW
+            // Comments that look like rows must leave room for the rows after them.
+            && self.text.len() < if self.begun || !text.starts_with('#') { 3 * WINDOW } else { WINDOW }
         {
             self.begun |= !text.starts_with('#');
             self.text.extend([&line.whole[..line.whole.floor_char_boundary(WINDOW)], "\n"]);

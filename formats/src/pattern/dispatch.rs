@@ -114,7 +114,7 @@ pub(crate) fn write(
             picture::write(document, format, numbered, &mut out)
         }
         Format::Pbm => image::write_pbm(document, numbered, &mut out),
-        Format::Npy => npy::write(&document.world, &mut out),
+        Format::Npy => npy::write(document, &mut out),
         Format::Rle => rle::write(document, numbered, is_dead_beyond, &mut out),
         Format::Life105 => life105::write(document, numbered, &mut out),
         Format::Life106 => life106::write(document, numbered, &mut out),

@@ -3,6 +3,7 @@
 use std::io::{BufRead, Cursor, Read, Write};
 
 use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 
@@ -125,6 +126,7 @@ fn is_zero(bytes: &[u8]) -> bool {
 fn has_more_frames(format: ImageFormat, file: &[u8], end: usize) -> Result<bool, Error> {
     Ok(match format {
         ImageFormat::Gif => GifDecoder::new(Cursor::new(file)).map_err(unreadable)?.into_frames().nth(1).is_some(),
+        ImageFormat::Png => PngDecoder::new(Cursor::new(file)).and_then(|png| png.is_apng()).map_err(unreadable)?,
         ImageFormat::Pnm => !matches!(file[end..].trim_ascii_start(), [] | [b'#', ..]),
         _ => false,
     })
@@ -150,6 +152,9 @@ pub(crate) fn read(
     let is_bitmap = file.starts_with(b"P1") || file.starts_with(b"P4");
     if !is_bitmap || (file.starts_with(b"P1") && file.contains(&b'#')) || file.starts_with(b"P4\n#") {
         found.omit(if is_bitmap { "its comments" } else { "the picture" });
+    }
+    if !is_bitmap && found.rule()?.states() > 2 {
+        found.warn(WarningKind::Ambiguous, "a picture has only dead and live cells, so all that live are in state 1");
     }
     let cells = match background {
         Some(color) if !pixels.all().any(|pixel| pixels.color(pixel) == color) => {

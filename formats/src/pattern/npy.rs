@@ -7,12 +7,13 @@ use std::io::{self, BufRead, BufWriter, Write};
 
 use lifeboard_engine::{Combine, Count, Pattern, Rect, Size, States, Topology, Transform, World};
 
+use super::Form;
 use super::found::Found;
 use super::rows::{Row, StatesBuilder, for_each_row_of_states};
 use super::size::{check_rect, checked_extent};
 use crate::error::quoted;
 use crate::text::limits;
-use crate::{Error, ErrorKind, Format, Remedy};
+use crate::{Document, Error, ErrorKind, Format, Remedy};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 /// The numbers begin at a multiple of this.
@@ -132,6 +133,7 @@ pub(crate) fn read(mut source: impl BufRead, found: &mut Found) -> Result<States
         return Err(Error::malformed(format!("the size is given as {size}, but the array goes on past that")));
     }
     found.topology = Topology::Bounded(size);
+    found.form = (alive == Some(u8::MAX)).then(Form::bright_array);
     let states = builder.build();
     Ok(if is_by_columns { states.transform(Transform::FlipDiagonal) } else { states })
 }
@@ -144,10 +146,13 @@ fn write_header(shape: &str, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{text:0$}", length - 1)
 }
 
-pub(crate) fn write(world: &World, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
+    let world = &document.world;
+    let is_bright = document.form_in(Format::Npy).is_some() && world.rule().states() == 2;
+    let states = if is_bright { &States::uniform(world.pattern(), u8::MAX) } else { world.states() };
     let rect = checked_extent(world, Format::Npy)?;
     write_header(&format!("{}, {}", rect.height, rect.width), out)?;
-    for_each_row_of_states(world.states(), &rect, |row| Ok(out.write_all(row)?))
+    for_each_row_of_states(states, &rect, |row| Ok(out.write_all(row)?))
 }
 
 pub(crate) fn write_array(

@@ -217,8 +217,7 @@ impl Run {
     /// The way to write the results, once it is clear that none of them loses a part of the input by replacing it.
     fn choose_output(&self, source: &Loaded, wishes: Wishes, console: &Console) -> Result<Output> {
         let start = &source.document;
-        // A later generation may have no apgcode.
-        let wishes = Wishes { sets_position: source.format == Format::Apgcode, ..wishes };
+        let wishes = Wishes { advances: true, ..wishes };
         let like_result = match self.input.reading.space.margin.is_some() && start.world.topology() == Topology::Plane {
             true => start.with_world(start.world.clone().with_topology(Topology::Bounded(Size::new(1, 1)?))),
             false => start.clone(),

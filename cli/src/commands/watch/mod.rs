@@ -151,6 +151,7 @@ impl Watch {
         let mut player = Player::new(world, self.every, self.tuning.tuning()).map_err(explain)?;
         // A signal must wait until the terminal is as it was.
         let _deferral = interrupt::Deferral::new();
+        interrupt::limit_deferral()?;
         let played = ratatui::try_init().map_err(Into::into).and_then(|terminal| {
             // Dropping it shows the cursor, and panics if the terminal has gone.
             let mut terminal = ManuallyDrop::new(terminal);

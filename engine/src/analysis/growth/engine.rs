@@ -19,6 +19,9 @@ use crate::area::Cell;
 use crate::state_cell::StateCell;
 use crate::{Error, World};
 
+/// For each part of an engine, how far its cells move in a period. A part that stretches has several.
+type Shifts = Vec<Vec<Cell>>;
+
 /// How far the surroundings of a cell reach.
 const RADIUS: i64 = 8;
 /// An engine may take up to this many periods of the population, as when it turns into its mirror image on the way.
@@ -51,8 +54,7 @@ impl Snapshots {
     }
 
     /// How far each part of an engine moves in a period; `None` if some of its cells are not seen again within `reach`.
-    /// A part has several shifts if it stretches.
-    fn shifts_of_parts(&self, parts: &[Vec<StateCell>], reach: i64) -> Option<Vec<Vec<Cell>>> {
+    fn shifts_of_parts(&self, parts: &[Vec<StateCell>], reach: i64) -> Option<Shifts> {
         let cells: Vec<_> = parts.iter().flatten().map(|cell| cell.cell()).collect();
         let shifts = self.shifts(&cells, reach)?;
         let of_part = |part: &Vec<StateCell>| {
@@ -99,7 +101,7 @@ pub(super) struct Engine {
     pub(super) survey: Survey,
     pub(super) next: Survey,
     /// For each part of the first, how far its cells move in a period.
-    pub(super) shifts: Vec<Vec<Cell>>,
+    pub(super) shifts: Shifts,
 }
 
 impl Engine {
@@ -156,7 +158,7 @@ impl Classifier<'_> {
     }
 
     /// The shifts of an engine, if this is a period of it.
-    fn shifts(&mut self, survey: &Survey, period: u64) -> Result<Option<Vec<Vec<Cell>>>, Error> {
+    fn shifts(&mut self, survey: &Survey, period: u64) -> Result<Option<Shifts>, Error> {
         if !period.is_multiple_of(self.rule_on_surface.rule_period()) {
             return Ok(None);
         }
@@ -170,7 +172,7 @@ impl Classifier<'_> {
         &mut self,
         survey: &Survey,
         mut periods: impl Iterator<Item = u64>,
-    ) -> Result<Option<(u64, Vec<Vec<Cell>>)>, Error> {
+    ) -> Result<Option<(u64, Shifts)>, Error> {
         let try_one = |period| Some(self.shifts(survey, period).transpose()?.map(|shifts| (period, shifts)));
         periods.find_map(try_one).transpose()
     }

@@ -149,6 +149,20 @@ impl Form {
         self.above.iter().chain(&self.below).any(|remark| matches!(remark, Remark::Note(_)))
     }
 
+    pub(crate) fn holds_generation(&self) -> bool {
+        self.above.iter().chain(&self.below).any(|remark| matches!(remark, Remark::Generation))
+    }
+
+    /// Whether it has labels of rows or columns that a board of this size would lose.
+    pub(crate) fn loses_labels_at(&self, size: Option<Size>) -> bool {
+        size != self.size && self.above.iter().any(|remark| matches!(remark, Remark::Labels(_)))
+    }
+
+    /// That of an array in which 255 stands for 1.
+    pub(crate) fn bright_array() -> Self {
+        Self::new(Format::Npy)
+    }
+
     /// Whether a document still has the notes that were read.
     pub(super) fn has_notes_of(&self, document: &Document) -> bool {
         self.notes_hash == hash_of_notes(document)

@@ -3,7 +3,7 @@
 use lifeboard_engine::Size;
 
 use super::form::Remark;
-use super::marks::{Marks, fields, is_padding, separator};
+use super::marks::{Marks, fields, is_missing, is_padding, separator};
 use super::style::Style;
 use crate::error::quoted;
 use crate::pattern::found::Found;
@@ -41,13 +41,43 @@ fn counted_columns(text: &str, marks: Marks) -> Option<usize> {
     })
 }
 
-/// The number of columns, if a line names them: in quotes as R does, or after an empty corner as pandas does.
-fn named_columns(line: Line) -> Option<usize> {
+/// The number of columns, if a line names them: in quotes as R does, after an empty corner as pandas does, or with a
+/// name between separators for each cell of a row of this `width`.
+fn named_columns(line: Line, width: Option<u64>) -> Option<usize> {
     let has_corner = fields(line.whole).next() == Some("");
     let mut names = fields(line.whole).skip(has_corner.into());
     let count = names.clone().count();
     let is_quoted = line.text.matches('"').count() >= 2 * count;
-    (count > 1 && (has_corner || is_quoted) && names.all(|name| !name.is_empty())).then_some(count)
+    let is_as_wide = separator(line.text).is_some() && width == Some(count as u64);
+    let is_name = |name: &str| !name.is_empty() && name.parse::<f64>().is_err() && !is_missing(name);
+    let has_cells = names.clone().all(Style::is_all_marks);
+    (count > 1 && (has_corner || is_quoted || is_as_wide) && !has_cells && names.all(is_name)).then_some(count)
+}
+
+/// A row's label and the offset of its cells, if it has one field more than there are columns.
+fn split_label(text: &str, columns: usize) -> Option<(&str, usize)> {
+    let (label, rest) = match separator(text) {
+        Some(separator) => text.split_once(separator),
+        None => text.split_once(is_blank).map(|(label, rest)| (label, rest.trim_start_matches(is_blank))),
+    }?;
+    let label = label.trim_matches(is_blank);
+    let is_label = label.parse::<u64>().is_ok() || (label.len() > 2 && label.starts_with('"'));
+    let fits = fields(rest).count() == columns || (fields(rest).count() == 1 && rest.chars().count() == columns);
+    (is_label && fits).then_some((label, text.len() - rest.len()))
+}
+
+/// The rows without their labels, if the lines are a table whose columns and rows both have them.
+pub(super) fn without_labels<'a>(lines: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
+    let mut lines = lines.iter().filter(|line| !line.text.starts_with('#'));
+    let columns = lines.by_ref().take(3).find_map(|&line| {
+        let has_corner =
+            separator(line.whole).map_or(!line.indent.is_empty(), |_| fields(line.whole).next() == Some(""));
+        // A separator at the end of every line would pass for a field more.
+        let is_wide_enough = |&count: &usize| (count > 2 || has_corner) && fields(line.text).last() != Some("");
+        counted_columns(line.text, Marks::digits(None)).filter(is_wide_enough).or(named_columns(line, None))
+    })?;
+    let mut rows = lines.map(|line| split_label(line.text, columns).map(|(_, start)| line.after(start))).peekable();
+    rows.peek()?.is_some().then(|| rows.flatten().collect())
 }
 
 impl Heading {
@@ -77,12 +107,15 @@ impl Heading {
         Ok((!is_row && self.take_title(line.text, style.marks, found)?).then_some(Remark::Text(text)))
     }
 
+    pub(super) fn has_labels(&self) -> bool {
+        self.labelled_columns.is_some()
+    }
+
     fn take_labels(&mut self, line: Line, style: Style, found: &mut Found) -> bool {
-        let (text, Style { marks, width, .. }) = (line.text, style);
-        let has_corner = text.starts_with(is_padding);
-        let is_wide_enough = |&count: &usize| count > 2 || width == Some(2 + u64::from(has_corner));
+        let (text, Style { marks, width, is_labelled, .. }) = (line.text, style);
+        let is_wide_enough = |&count: &usize| count > 2 || is_labelled || width == Some(2);
         let (columns, labels) = match counted_columns(text, marks).filter(is_wide_enough) {
-            None => (named_columns(line).filter(|_| !marks.could_be_row(text)), "names"),
+            None => (named_columns(line, width).filter(|_| is_labelled || !marks.could_be_row(text)), "names"),
             counted => (counted, "numbers"),
         };
         let are_labels = columns.is_some() && self.labelled_columns.is_none();
@@ -104,7 +137,7 @@ impl Heading {
         let is_faulty_row = if is_row && !size.contains(&255) {
             !is_one_word || text.starts_with('0') || 2 * text.len() as u64 >= width
         } else {
-            marks.are_digits() && is_one_word && text.len() as u64 == width
+            marks.are_digits() && is_one_word && size.len() == 1 && text.len() as u64 == width
         };
         let is_size = !is_faulty_row && !size.is_empty() && !size.contains(&0) && self.size.len() + size.len() <= 2;
         if is_size {
@@ -151,19 +184,11 @@ impl Heading {
         line: Line<'a>,
         found: &mut Found,
     ) -> Result<Option<(&'a str, Line<'a>)>, Error> {
-        let Some(columns) = self.labelled_columns else { return Ok(None) };
-        let (label, rest) = match separator(line.text) {
-            Some(separator) => line.text.split_once(separator),
-            None => line.text.split_once(is_blank).map(|(label, rest)| (label, rest.trim_start_matches(is_blank))),
-        }
-        .unwrap_or_default();
-        if fields(rest).count() != columns && (fields(rest).count() != 1 || rest.chars().count() != columns) {
+        let Some((label, start)) = self.labelled_columns.and_then(|columns| split_label(line.text, columns)) else {
             return Ok(None);
-        }
-        let is_quoted = label.len() > 2 && label.starts_with('"');
-        match label.trim_matches(is_blank).parse::<u64>().ok() {
-            _ if is_quoted => found.warn(WarningKind::Heading, "the first column was taken as the names of the rows"),
-            None => return Ok(None),
+        };
+        match label.parse::<u64>().ok() {
+            None => found.warn(WarningKind::Heading, "the first column was taken as the names of the rows"),
             Some(number) => match self.row_number.replace(number.saturating_add(1)) {
                 None if number <= 1 => {
                     found.warn(WarningKind::Heading, "the first column was taken as the numbers of the rows");
@@ -175,7 +200,6 @@ impl Heading {
                 }
             },
         }
-        let start = line.text.len() - rest.len();
         Ok(Some((&line.whole[..line.indent.len() + start], line.after(start))))
     }
 

@@ -246,7 +246,7 @@ impl<'k> Marks<'k> {
             let cells = || fields(text).filter(|field| !field.is_empty());
             let is_cell = |field: &str| is_missing(field) || self.is_cell(field);
             return is_spreadsheet_error(first_word)
-                && (width.is_none() || fits(cells().count()))
+                && (width.is_none() || self.blank_is_dead || fits(cells().count()))
                 && cells().all(is_cell);
         }
         // Cells drawn with # where the other rows have another mark. Among ragged rows, they may have any length.
@@ -266,6 +266,6 @@ fn is_spreadsheet_error(field: &str) -> bool {
 }
 
 /// Whether a field is what a spreadsheet, NumPy or R writes for a value that it lacks.
-fn is_missing(field: &str) -> bool {
+pub(super) fn is_missing(field: &str) -> bool {
     is_spreadsheet_error(field) || ["NaN", "nan", "NA", "N/A"].contains(&field)
 }

@@ -56,7 +56,8 @@ impl Reader<'_, '_> {
         match alive {
             _ if !may_be_ruler => false,
             Some(_) => self.style.is_board() && !fits && self.first_row.is_none(),
-            None => dead == Some('0') || (!fits && self.first_row.is_none()),
+            None if self.first_row.is_some() => dead == Some('0') && !fits,
+            None => dead == Some('0') || !fits,
         }
     }
 
@@ -104,7 +105,8 @@ impl Reader<'_, '_> {
         if self.first_row.is_none() && self.style.layout == Layout::Board && !line.text.starts_with('#') {
             // A size of 10 reads as a row too, though not as one of this board.
             let is_like_a_row = read.is_ok() && self.style.width.is_none_or(|width| width == self.row.length);
-            if is_like_a_row || name.is_some() {
+            let are_labels_due = self.style.is_labelled && !self.heading.has_labels();
+            if (is_like_a_row && !are_labels_due) || name.is_some() {
                 self.heading.doubt_first_row(line, marks, self.found);
             } else if let Some(remark) = self.heading.take(line, self.style, read.is_ok(), self.found)? {
                 self.form.add_remark(remark);

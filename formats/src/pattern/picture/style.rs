@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::heading::without_labels;
 use super::lists::{Lists, OPENING, Piece};
 use super::marks::{ALIVE, DEAD, Key, Marks, fields, mark_of, separator};
 use crate::Format;
@@ -29,6 +30,8 @@ pub(crate) struct Style<'k> {
     pub(super) width: Option<u64>,
     /// Whether the blanks could be dead cells, or could part the cells of a full board.
     pub(super) ambiguous: bool,
+    /// Whether both its columns and its rows have names or numbers.
+    pub(super) is_labelled: bool,
 }
 
 /// The marks in a line, if it holds nothing else.
@@ -69,7 +72,11 @@ fn vote<'k>(lines: &[Line]) -> Marks<'k> {
     let dead =
         winner(&DEAD, &plain).or_else(|| winner(&DEAD, &hashed).filter(|_| alive.is_none_or(|alive| alive == '#')));
     let is_row_of_hashes = |marks: &Vec<char>| marks.len() == 2 && dead.is_some_and(|dead| marks.contains(&dead));
-    let uses_hashes = (plain.is_empty() && !hashed.is_empty()) || hashed.iter().any(is_row_of_hashes);
+    // Among numbers, a line of # alone is more likely a ruler.
+    let length = |line: &&Line| line.text.chars().count();
+    let (full, other): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.text.chars().all(|mark| mark == '#'));
+    let has_full_row = dead.is_some_and(|dead| dead != '0') && full.first().map(length) == other.last().map(length);
+    let uses_hashes = (plain.is_empty() && !hashed.is_empty()) || hashed.iter().any(is_row_of_hashes) || has_full_row;
     Marks { dead, alive: alive.or(uses_hashes.then_some('#')), ..Marks::default() }
 }
 
@@ -211,6 +218,10 @@ pub(crate) struct Hints<'k> {
 }
 
 impl<'k> Style<'k> {
+    fn board(marks: Marks<'k>, width: Option<u64>) -> Self {
+        Self { marks, layout: Layout::Board, width, ambiguous: false, is_labelled: false }
+    }
+
     /// The style of a file that begins with these lines, if they are a picture. They are not blank, and the comments
     /// among them may be rows.
     pub(crate) fn of(lines: &[Line], hints: Hints<'k>) -> Option<Self> {
@@ -222,7 +233,9 @@ impl<'k> Style<'k> {
                 return Some(Self { marks, layout: Layout::Lists, ambiguous: false, ..style });
             }
         }
-        Self::of_rows(lines, hints)
+        let labelled = without_labels(lines).filter(|_| !hints.plaintext).and_then(|rows| Self::of_rows(&rows, hints));
+        let labelled = labelled.map(|style| Self { is_labelled: true, ..Self::board(style.marks, style.width) });
+        labelled.or_else(|| Self::of_rows(lines, hints))
     }
 
     /// Whether a line holds nothing but marks of cells and what may part them.
@@ -234,7 +247,7 @@ impl<'k> Style<'k> {
         if let Some(key) = key {
             let (marks, layout) =
                 (Marks::keyed(key), if key.0.starts_with(' ') { Layout::Spaces } else { Layout::Board });
-            return Some(Self { marks, layout, width: Sorted::new(lines, marks).width(), ambiguous: false });
+            return Some(Self { layout, ..Self::board(marks, Sorted::new(lines, marks).width()) });
         }
         let mut marks = vote(lines);
         if states > 2 && !plaintext {
@@ -255,7 +268,7 @@ impl<'k> Style<'k> {
             let marks = Marks { blank_is_dead: true, ..marks };
             let sheet = Sorted::new(lines, marks);
             if sheet.is_sheet(marks, has_empty_row) && sheet.is_picture(marks) {
-                return Some(Self { marks, layout: Layout::Board, width: None, ambiguous: false });
+                return Some(Self::board(marks, None));
             }
         }
         let sorted = Sorted::new(lines, marks);
@@ -267,7 +280,7 @@ impl<'k> Style<'k> {
         if !(plaintext || begins_as_grid || sorted.is_picture(marks)) {
             return None;
         }
-        let board = Self { marks, layout: Layout::Board, width: sorted.width(), ambiguous: false };
+        let board = Self::board(marks, sorted.width());
         if marks.dead.is_none() && (sorted.has_blanks() || sorted.is_unevenly_indented()) && !sorted.is_table() {
             let (layout, ambiguous) = sorted.layout_of_blanks(marks, plaintext);
             return Some(Self { layout, ambiguous, ..board });
@@ -287,7 +300,7 @@ impl<'k> Style<'k> {
     /// The style in which to read a file that is said to be of this format.
     pub(crate) fn forced(found: Option<Self>, format: Format) -> Self {
         let marks = Marks { dead: Some(if format == Format::Grid { '0' } else { '.' }), ..Marks::default() };
-        let style = found.unwrap_or(Self { marks, layout: Layout::Board, width: None, ambiguous: false });
+        let style = found.unwrap_or(Self::board(marks, None));
         match (format, style.layout) {
             _ if style.marks.key.is_some() => style,
             (Format::Cells, Layout::Board | Layout::Lists) if style.marks.dead.is_some() => style.into_plaintext(),

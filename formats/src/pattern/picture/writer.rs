@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Rect, Size, World};
+use lifeboard_engine::{Count, Rect, Size, World};
 
 use super::form::{Form, Punctuation, Remark};
 use super::marks::{BRIGHT, Marks, is_padding, mark_of};
@@ -48,9 +48,14 @@ fn is_full(world: &World, size: Size) -> bool {
     world.pattern().population() == (size.width() * size.height()).into()
 }
 
+fn top_row(world: &World, size: Size) -> Rect {
+    Rect::new(world.extent().unwrap_or_default().corner, size.width(), 1u8)
+}
+
 /// The text of each state that the world may have.
 fn spellings(form: &Form, world: &World, size: Size) -> Vec<String> {
-    let states = if world.states().planes().len() > 1 { world.rule().states() } else { 2 };
+    let may_have_states = world.states().planes().len() > 1 || (form.size.is_some() && form.format.holds_states());
+    let states = if may_have_states { world.rule().states() } else { 2 };
     let numbers = || (0..states).map(|state| state.to_string()).collect();
     if !form.key.is_empty() {
         let is_covered = (form.key.len()..states).all(|state| world.states().cells_in(state as u8).is_empty());
@@ -61,16 +66,18 @@ fn spellings(form: &Form, world: &World, size: Size) -> Vec<String> {
         if spelled_like(model, 0).is_some() || mark_of(model) == Some(BRIGHT) { ["0", "1"] } else { [".", "@"] };
     let spell = |state: usize| {
         let own = form.spellings.get(state).cloned().flatten();
-        let own = own.filter(|own| world.rule().states() == 2 || mark_of(own) != Some(BRIGHT));
         // Only numbers go together with the numbers of higher states.
         let own = own.filter(|own| states == 2 || own.is_empty() || spelled_like(own, 2).is_some());
         own.or_else(|| spelled_like(model, state))
             .or_else(|| Some(usual.get(state).filter(|_| states == 2)?.to_string()))
     };
     let Some(spellings) = (0..states).map(spell).collect::<Option<Vec<_>>>() else { return numbers() };
-    // With one mark alone, `* *` would read back as another board, and `---` or `,,` as none.
+    // With one mark alone, `* *` would read back as another board, and `---` or `,,` as none. With more states,
+    // `,1,2` would pass for the numbers of the columns.
     let is_unreadable = match spellings[0].as_str() {
-        "" => world.pattern().is_empty() || (size.width() == 2 && world.rule().states() > 10),
+        "" => world.pattern().is_empty() || world.rule().states() > 2,
+        // A full row of # above zeros would pass for a ruler.
+        "0" if spellings[1] == "#" => world.pattern().crop(&top_row(world, size)).population() == size.width().into(),
         "-" | "_" | "░" | "□" if size.height() == 1 && world.pattern().is_empty() => true,
         _ => {
             let is_spaced = form.punctuation.between_cells.as_deref().is_some_and(|gap| gap.starts_with(is_blank));
@@ -152,6 +159,17 @@ fn resized(lines: &[&str], old: Size, new: Size) -> Vec<String> {
     lines.iter().map(resize).collect()
 }
 
+/// A title, with so many generations added to the number after the word Generation, if it has that.
+fn advanced(title: &str, generations: &Count) -> String {
+    let advance = || {
+        let after = title.split_once("Generation")?.1.trim_start_matches([':', ' ']);
+        let rest = after.trim_start_matches(|mark: char| mark.is_ascii_digit());
+        let number: Count = after[..after.len() - rest.len()].parse().ok().filter(|_| !generations.is_zero())?;
+        Some(format!("{}{}{rest}", &title[..title.len() - after.len()], &number + generations))
+    };
+    advance().unwrap_or_else(|| title.into())
+}
+
 /// The lines above and below the rows.
 fn remarks(form: &Form, document: &Document, size: Size, is_frame: bool) -> Result<[String; 2], Error> {
     let is_resized = form.size != Some(size);
@@ -192,6 +210,9 @@ fn remarks(form: &Form, document: &Document, size: Size, is_frame: bool) -> Resu
                 Remark::Generation => notes::write_generation(out, "# ", document)?,
                 Remark::Size(_) => out.extend(sizes.next().unwrap_or_default().bytes()),
                 Remark::Labels(_) if is_resized => {}
+                Remark::Text(title) if !form.holds_generation() => {
+                    out.extend(advanced(title, document.world.generation()).bytes());
+                }
                 // At another width, a ruler could pass for a row.
                 Remark::Note(text) if is_resized && text.trim().bytes().all(|byte| byte == b'#') => {}
                 Remark::Text(text) | Remark::Note(text) | Remark::Labels(text) => out.extend(text.bytes()),

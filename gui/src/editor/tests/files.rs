@@ -249,8 +249,8 @@ fn recovery_keeps_the_start_and_the_last_edit() {
 #[test]
 fn version_3_of_the_recovery_file_opens() {
     let mut fixture = with_own_files(include_str!("fixtures/recovery-3.ron"), include_str!("fixtures/settings-2.ron"));
-    assert_eq!((fixture.generation(), fixture.population()), (51, 4));
-    assert_eq!((fixture.run("Ctrl+R").generation(), fixture.population()), (0, 3));
+    assert_eq!((fixture.generation(), fixture.population()), (50, 6));
+    assert_eq!((fixture.run("Ctrl+R").generation(), fixture.population()), (0, 5));
 }
 
 #[test]
