@@ -7,7 +7,7 @@ use std::sync::{Mutex, mpsc};
 use std::{fs, io, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use lifeboard_formats::{Content, Destination};
+use lifeboard_formats::save::{Content, Destination};
 
 use crate::console::{is_closed_pipe, usage};
 use crate::folders::{Listed, list_files};

@@ -1,7 +1,7 @@
 //! Cells as the characters of a terminal, each of which has an upper and a lower pixel.
 
 use lifeboard_engine::{Count, Rule, States, Viewport};
-use lifeboard_formats::RenderOptions;
+use lifeboard_formats::render::RenderOptions;
 
 /// Red, green, blue and the share of live cells.
 pub(crate) type Pixel = [u8; 4];

@@ -11,24 +11,19 @@ mod console;
 mod dialogue;
 mod draw;
 mod folders;
-mod growth;
 mod half_blocks;
-mod hauls;
 mod interrupt;
-mod objects;
 mod options;
 mod orientation;
 mod part;
 mod progress;
 mod report;
 mod saving;
-mod summary;
 mod supplied;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 pub use console::Console;
 use ratatui::crossterm::terminal;
@@ -46,9 +41,6 @@ pub fn main(program: Program) -> ExitCode {
         stdout: &mut io::stdout().lock(),
         stderr: &mut io::stderr(),
     };
-    // Large needs are checked ahead. Should a small allocation fail all the same, Rust says so and aborts; that is a
-    // failure like any other, and no crash.
-    let _ = signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, 1, Arc::new(true.into()));
     let status = program(std::env::args_os().skip(1).collect(), &mut console);
     interrupt::reraise();
     status.into()

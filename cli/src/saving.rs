@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use lifeboard_engine::Count;
-use lifeboard_formats::{Destination, Document, Error, Output, Warning};
+use lifeboard_formats::save::Destination;
+use lifeboard_formats::{Document, Error, Output, Warning};
 use same_file::Handle;
 
 use crate::Console;

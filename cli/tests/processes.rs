@@ -5,6 +5,8 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
+use lifeboard_formats::store::SearchResult;
+
 const LIFE: &str = env!("CARGO_BIN_EXE_life");
 const DRAW: &str = env!("CARGO_BIN_EXE_life_board_draw");
 
@@ -129,7 +131,7 @@ fn lack_of_memory_is_an_error_and_not_an_abort() {
 fn a_search_resumes_after_any_signal() {
     let folder = tempfile::tempdir().unwrap();
     let (search, file) = ("search --seed k --soups 1e12 --threads 1 -o haul.ron", folder.path().join("haul.ron"));
-    let done = || lifeboard_formats::load_haul(&file).map_or(0, |haul| haul.soups());
+    let done = || SearchResult::load(&file).map_or(0, |result| result.0[0].soups());
     for (signal, status) in [("-KILL", None), ("-TERM", Some(1)), ("-INT", Some(1))] {
         let (before, child) = (done(), start(LIFE, search, folder.path()));
         while done() == before {
@@ -149,12 +151,12 @@ fn a_search_that_is_cut_to_the_soups_done_is_saved_as_finished() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("haul.ron");
     life("search --seed k --soups 40 -o haul.ron", folder.path());
-    let finished = lifeboard_formats::load_haul(&file).unwrap();
+    let finished = SearchResult::load(&file).unwrap();
     let mut unfinished = finished.clone();
-    unfinished.search.soups = 1000;
-    lifeboard_formats::save_haul(&file, &unfinished).unwrap();
+    unfinished.0[0].search.soups = 1000;
+    unfinished.write(fs::File::create(&file).unwrap()).unwrap();
     life("search --seed k --soups 40 -o haul.ron", folder.path());
-    assert_eq!(lifeboard_formats::load_haul(&file).unwrap(), finished);
+    assert_eq!(SearchResult::load(&file).unwrap(), finished);
 }
 
 #[cfg(unix)]
@@ -272,8 +274,8 @@ fn many_threads_fit_a_small_address_space() {
 
 #[cfg(unix)]
 #[test]
-fn the_longest_file_name_can_be_saved() {
-    let (folder, name) = (tempfile::tempdir().unwrap(), "a".repeat(255));
-    assert!(life(&format!("soup 3x3 -o {name}"), folder.path()).status.success());
-    assert_eq!(names_in(folder.path()), [name]);
+fn a_name_that_is_too_long_to_save_under_is_refused_before_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let status = |length| life(&format!("soup 3x3 -o {}", "a".repeat(length)), folder.path()).status.code();
+    assert_eq!((status(247), status(248), names_in(folder.path()).len()), (Some(0), Some(1), 1));
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
-use flate2::bufread::GzDecoder;
+use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
 use crate::error::quoted;
@@ -39,30 +39,12 @@ fn metered(inner: impl Read) -> impl Read {
     }
 }
 
-/// The members of a gzip file, one after another. Zeros after one, with which tapes and transfers pad it, are skipped.
-struct Gunzip<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Gunzip<R> {
-    fn unpack(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let bytes = member.read(buffer)?;
-            if bytes > 0 || buffer.is_empty() {
-                return Ok(bytes);
-            }
-            let rest = member.get_mut();
-            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
-                rest.consume(zeros);
-            }
-            let goes_on = !rest.fill_buf()?.is_empty();
-            self.0 = self.0.take().filter(|_| goes_on).map(|member| GzDecoder::new(member.into_inner()));
-        }
-        Ok(0)
-    }
-}
+/// Says what is wrong with gzip data in our words.
+struct Gunzip<R>(MultiGzDecoder<R>);
 
 impl<R: BufRead> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.unpack(buffer).map_err(|error| match error.raw_os_error() {
+        self.0.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
             None => io::Error::other(Error::malformed(format!("the gzip data is damaged or cut off ({error})"))),
         })
@@ -75,7 +57,7 @@ pub(crate) fn gunzipped<'a>(source: impl Read + 'a) -> Result<Box<dyn BufRead + 
     if !source.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
         return Ok(source);
     }
-    Ok(peekable(metered(Gunzip(Some(GzDecoder::new(source)))))?)
+    Ok(peekable(metered(Gunzip(MultiGzDecoder::new(source))))?)
 }
 
 pub(crate) fn is_zip(start: &[u8]) -> bool {

@@ -33,7 +33,7 @@ pub enum Remedy {
     ReadAsPositions,
     /// It is a workspace, of which [`ReadOptions::slot`](crate::ReadOptions::slot) reads a slot.
     ChooseSlot,
-    /// It is a search result, which [`read_haul`](crate::read_haul) reads.
+    /// It is a search result, which [`SearchResult`](crate::store::SearchResult) reads.
     ReadAsHaul,
     /// It is a zip of several patterns, of which [`ReadOptions::entry`](crate::ReadOptions::entry) reads one.
     ChooseEntry,
@@ -113,8 +113,8 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
-        self.0.remedy = Some(remedy);
+    pub(crate) fn with_remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
+        self.0.remedy = remedy.into();
         self
     }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use lifeboard_engine::Rule;
 
-use crate::{Color, Format};
+use crate::Format;
+use crate::render::Color;
 
 /// Ways to overrule what a file says.
 ///
@@ -21,7 +22,7 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// Replaces the file's rule, which then need not be one that we can run.
     pub rule: Option<Rule>,
-    /// Reads this slot of a [`Workspace`](crate::Workspace). An empty slot is an empty pattern.
+    /// Reads this slot of a [`Workspace`](crate::store::Workspace). An empty slot is an empty pattern.
     pub slot: Option<char>,
     /// Replaces the file's rule by the one of this name or notation, which is looked for as the file's own would be.
     pub rule_name: Option<String>,
@@ -48,10 +49,5 @@ impl ReadOptions {
     /// Sets [`ReadOptions::rule`].
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
-    }
-
-    /// Sets [`ReadOptions::slot`].
-    pub fn with_slot(self, slot: char) -> Self {
-        Self { slot: Some(slot), ..self }
     }
 }

@@ -133,9 +133,11 @@ fn numbers_above_a_grid_may_look_like_cells() {
 
 #[test]
 fn a_glider_is_a_glider() {
-    let mut padded = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-    padded.write_all(RLE.as_bytes()).unwrap();
-    let padded = [padded.finish().unwrap(), vec![0; 40]].concat();
+    let packed = [&RLE[..9], &RLE[9..]].map(|member| {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        packer.write_all(member.as_bytes()).unwrap();
+        packer.finish().unwrap()
+    });
     let texts = [
         " *\n  *\n***\n".into(),
         " #\n  #\n###\n".into(),
@@ -158,7 +160,7 @@ fn a_glider_is_a_glider() {
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 20\n#L .A$..B$\n#L 3A\n".into(),
     ];
     let zip = zipped(&[("mine/glider.rle", RLE), ("__MACOSX/mine/._glider.rle", "\0\u{5}")]);
-    for text in texts.map(String::into_bytes).into_iter().chain([padded, zip]) {
+    for text in texts.map(String::into_bytes).into_iter().chain([packed.concat(), zip]) {
         assert_eq!(load(&text).document.world, glider(), "{:?}", String::from_utf8_lossy(&text));
     }
     let mut options = ReadOptions::default();
@@ -454,7 +456,9 @@ fn a_slot_takes_another_rule_as_a_file_does() {
             let outcome = |loaded: Result<Loaded, Error>| {
                 loaded.map(|loaded| (loaded.document.world, loaded.warnings)).map_err(|error| error.remedy())
             };
-            let from_slot = outcome(options.clone().with_slot('a').read(workspace.as_bytes()));
+            let mut of_slot = options.clone();
+            of_slot.slot = Some('a');
+            let from_slot = outcome(of_slot.read(workspace.as_bytes()));
             assert_eq!(from_slot, outcome(options.read(rle.as_bytes())), "{rule}");
         }
     }

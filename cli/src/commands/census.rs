@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Count, Fate, Growth, Kind, Occurrences, Rect, World};
-use lifeboard_formats::{Format, Loaded, Wishes};
+use lifeboard_engine::{Fate, Kind, World};
+use lifeboard_formats::{Format, Loaded, Wishes, report};
 use serde::Serialize;
 
+use crate::Console;
 use crate::console::usage;
-use crate::objects::{Row, name_and_code, write_table};
 use crate::options::{AnalysisOptions, OutputOptions, board_help, format_parser, take_rule_along};
-use crate::report::{Formatted, Integer, Record, Report, describe, field};
-use crate::{Console, growth};
+use crate::report::{Formatted, Report, census_columns, write_census};
 
 /// Run patterns until they settle, and give the lifespan and the objects that are left
 #[derive(Args)]
@@ -42,124 +41,55 @@ pub(crate) struct Census {
     options: AnalysisOptions,
 }
 
-struct Outcome {
-    census: lifeboard_engine::Census,
-    growth: Option<Growth>,
-    /// The generation at the limit.
-    end: Count,
-    has_places: bool,
-}
-
 #[derive(Serialize)]
-struct Json<'a> {
-    fate: &'a str,
-    lifespan: Option<Integer<&'a Count>>,
-    generation: Integer<&'a Count>,
-    population: Integer<&'a Count>,
-    objects: Vec<Row<'a>>,
-    growth: Option<growth::Json<'a>>,
-}
-
-impl Outcome {
-    fn fate(&self) -> &'static str {
-        match self.census.fate {
-            Fate::Settled => "settled",
-            Fate::Growing => "growing",
-            _ => "active",
-        }
-    }
-
-    fn lifespan(&self) -> String {
-        let generation = self.census.world.generation();
-        match self.census.fate {
-            Fate::Settled => generation.to_string(),
-            Fate::Growing => match self.growth.as_ref().filter(|growth| growth.kind != Kind::Growing) {
-                Some(growth) => format!("none: it is a {}, and was run to generation {generation}", growth.kind),
-                None => format!("unknown: at generation {generation} it was still growing"),
-            },
-            _ if *generation < self.end => {
-                format!("unknown: at generation {generation} it has over 2^24 cells, which are too many to follow")
-            }
-            _ => format!("unknown: at generation {generation} it has not settled; --limit allows more"),
-        }
-    }
-
-    fn rows(&self) -> Vec<Row<'_>> {
-        let rows =
-            self.census.objects.iter().map(|kind| Row::of(kind).with_places(self.has_places.then_some(&kind.places)));
-        rows.collect()
-    }
-
-    /// The row for a kind of object, or for one of them in its place.
-    fn record(&self, kind: Option<&Occurrences>, place: Option<&Rect>) -> Record {
-        let record = Record::default()
-            .text("fate", Some(self.fate()))
-            .number("lifespan", self.census.lifespan())
-            .number("population", Some(&self.census.population))
-            .text("apgcode", kind.map(|kind| kind.object.apgcode()))
-            .text("name", kind.and_then(|kind| kind.object.name()));
-        let record = if self.has_places {
-            record.bounds(place)
-        } else {
-            record.number("count", kind.map(|kind| kind.places.len()))
-        };
-        growth::add_columns(record, self.growth.as_ref())
-    }
+struct Outcome {
+    #[serde(flatten)]
+    census: report::Census,
+    /// The lifespan in words, or why there is none.
+    #[serde(skip)]
+    lifespan: String,
+    #[serde(skip)]
+    has_places: bool,
 }
 
 impl Report for Outcome {
     fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        field(out, "Lifespan:", self.lifespan())?;
-        field(out, "Population:", &self.census.population)?;
-        if let Some(growth) = &self.growth {
-            field(out, "Growth:", growth)?;
-            growth::write_text(out, growth)?;
-        }
-        write_table(out, &self.rows())?;
-        for kind in self.census.objects.iter().filter(|_| self.has_places) {
-            writeln!(out, "\n{}", name_and_code(&kind.object))?;
-            kind.places.iter().try_for_each(|place| writeln!(out, "  {}", describe(place)))?;
-        }
-        Ok(())
+        write_census(out, &self.census, &self.lifespan)
     }
 
-    fn json(&self) -> impl Serialize {
-        Json {
-            fate: self.fate(),
-            lifespan: self.census.lifespan().map(Integer),
-            generation: Integer(self.census.world.generation()),
-            population: Integer(&self.census.population),
-            objects: self.rows(),
-            growth: self.growth.as_ref().map(growth::json),
-        }
-    }
-
-    fn records(&self) -> Vec<Record> {
-        let mut records = Vec::new();
-        for kind in &self.census.objects {
-            let listed = if self.has_places { kind.places.len() } else { 1 };
-            records.extend(kind.places[..listed].iter().map(|place| self.record(Some(kind), Some(place))));
-        }
-        if records.is_empty() { vec![self.record(None, None)] } else { records }
+    fn columns(&self) -> String {
+        census_columns(self.has_places)
     }
 }
 
 impl Census {
-    fn outcome(&self, world: &World, console: &Console) -> Result<Outcome> {
-        self.options.analyse(console, |analysis, watch| {
+    /// The report, and the generation that it is about.
+    fn outcome(&self, world: &World, console: &Console) -> Result<(Outcome, World)> {
+        let (census, growth) = self.options.analyse(console, |analysis, watch| {
             let census = analysis.census(world, &mut *watch)?;
-            Ok(Outcome {
-                growth: if census.fate == Fate::Settled { None } else { growth::find(analysis, world, watch)? },
-                end: world.generation() + &self.options.limit.into(),
-                has_places: self.places,
-                census,
-            })
-        })
+            // The growth only adds to the answer, and is left out where it cannot be had.
+            let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world, watch).ok()).flatten();
+            Ok((census, growth.flatten()))
+        })?;
+        let generation = census.world.generation();
+        let lifespan = match (census.fate, growth.as_ref().map(|growth| growth.kind)) {
+            (Fate::Settled, _) => generation.to_string(),
+            (Fate::Growing, None | Some(Kind::Growing)) => {
+                format!("unknown: at generation {generation} it was still growing")
+            }
+            (Fate::Growing, Some(kind)) => format!("none: it is a {kind}, and was run to generation {generation}"),
+            _ if *generation < world.generation() + &self.options.limit.into() => {
+                format!("unknown: at generation {generation} it has over 2^24 cells, which are too many to follow")
+            }
+            _ => format!("unknown: at generation {generation} it has not settled; --limit allows more"),
+        };
+        let report = report::Census::of(&census, growth.as_ref(), self.places);
+        Ok((Outcome { census: report, lifespan, has_places: self.places }, census.world))
     }
 
     fn report(&self, mut loaded: Loaded, path: Option<&Path>, console: &mut Console) -> Result<Formatted> {
         if self.output.is_none() {
-            return self.options.style.format(path, &self.outcome(&loaded.document.world, console)?);
+            return self.options.style.format(path, &self.outcome(&loaded.document.world, console)?.0);
         }
         let options = OutputOptions { output: self.output.clone(), to: self.to, force: self.force, json: false };
         let (input, wishes) =
@@ -167,19 +97,14 @@ impl Census {
         let wishes = Wishes { advances: true, ..wishes };
         let (destination, output) = (options.open()?, options.choose(&loaded, &loaded.document.world, wishes, console));
         options.protect(options.file(), (input, &loaded), &loaded.document, output)?;
-        let outcome = self.outcome(&loaded.document.world, console)?;
+        let (outcome, settled) = self.outcome(&loaded.document.world, console)?;
         ensure!(
-            outcome.census.fate == Fate::Settled,
+            outcome.census.lifespan.is_some(),
             "there is no settled pattern to write; the lifespan is {}",
-            outcome.lifespan()
+            outcome.lifespan
         );
         take_rule_along(&mut loaded.document, input, options.file());
-        options.deliver(
-            destination.as_ref(),
-            &loaded.document.with_world(outcome.census.world.clone()),
-            output,
-            console,
-        )?;
+        options.deliver(destination.as_ref(), &loaded.document.with_world(settled), output, console)?;
         if destination.is_some() { self.options.style.format(path, &outcome) } else { Ok(Formatted::default()) }
     }
 

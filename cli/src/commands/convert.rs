@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Point, Rect, Transform, World};
-use lifeboard_formats::{Content, Document, Format, Loaded, Output, Wishes};
+use lifeboard_formats::report::Summary;
+use lifeboard_formats::save::Content;
+use lifeboard_formats::{Document, Format, Loaded, Output, Wishes};
 
 use crate::batch::Outputs;
 use crate::folders::Listed;
 use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect, take_rule_along};
 use crate::report::Style;
 use crate::saving::{unpacked_name, write_pattern};
-use crate::summary::Summary;
 use crate::{Console, orientation};
 
 fn parse_rotation(text: &str) -> Result<Transform, &'static str> {
@@ -145,7 +146,7 @@ impl Convert {
             console.warn(format_args!("{}: {warning}", file.display()));
         }
         if self.output.json {
-            Style::JSON
+            Style::new(true)
                 .format(Some(&input.path), &Summary::of(&result, output.format()))?
                 .print(false, console.stdout)?;
         }

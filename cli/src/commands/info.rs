@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
+use lifeboard_formats::report::Summary;
 
 use crate::Console;
 use crate::options::{Inputs, board_help};
 use crate::report::Style;
-use crate::summary::Summary;
 
 /// Describe patterns: format, name, rule, topology, generation, population and bounds
 #[derive(Args)]

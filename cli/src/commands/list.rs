@@ -8,7 +8,7 @@ use lifeboard_engine::{NamedPattern, Rule};
 use serde::Serialize;
 
 use crate::Console;
-use crate::report::{Record, Report, Style};
+use crate::report::{Report, Style};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Subject {
@@ -45,12 +45,8 @@ impl Report for RuleEntry {
         Ok(writeln!(out, "{:2$}  {}", self.name, self.rule, self.width)?)
     }
 
-    fn json(&self) -> impl Serialize {
-        self
-    }
-
-    fn records(&self) -> Vec<Record> {
-        vec![Record::default().text("name", Some(self.name)).text("rule", Some(&self.rule))]
+    fn columns(&self) -> String {
+        "name rule".into()
     }
 }
 
@@ -84,21 +80,8 @@ impl Report for PatternEntry {
         Ok(writeln!(out, "{:30}  {kind:16}  {}{credit}", self.name, self.description.unwrap_or_default())?)
     }
 
-    fn json(&self) -> impl Serialize {
-        self
-    }
-
-    fn records(&self) -> Vec<Record> {
-        let record = Record::default()
-            .text("name", Some(self.name))
-            .text("kind", Some(self.kind))
-            .number("period", self.period)
-            .text("speed", self.speed)
-            .number("lifespan", self.lifespan)
-            .text("apgcode", self.apgcode)
-            .text("discoverer", self.discoverer)
-            .number("year", self.year);
-        vec![record.text("description", self.description)]
+    fn columns(&self) -> String {
+        "name kind period speed lifespan apgcode discoverer year description".into()
     }
 }
 

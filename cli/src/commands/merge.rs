@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Haul, Search};
-use lifeboard_formats::{Content, Destination, existing_hauls, load_hauls, read_hauls};
+use lifeboard_formats::report;
+use lifeboard_formats::save::{Content, Destination};
+use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::Console;
-use crate::hauls::{symmetry_of, write_hauls};
+use crate::report::Style;
 
 /// Add up the saved results of a search's shards, or of several searches
 ///
@@ -75,6 +77,8 @@ fn add(sum: &mut Vec<Haul>, haul: Haul, any_seed: bool) -> Result<()> {
         Err(place) => place,
     };
     for known in sum.iter().map(|known| &known.search) {
+        let symmetry_of =
+            |search: &Search| search.symmetry.map_or("none (supplied soups)".into(), |own| own.to_string());
         let facts = |search: &Search| [search.rule.to_string(), symmetry_of(search), search.limit.to_string()];
         for (name, (ours, theirs)) in
             ["rule", "symmetry", "limit"].into_iter().zip(facts(known).into_iter().zip(facts(&haul.search)))
@@ -107,28 +111,29 @@ impl Merge {
         let destination = output.as_ref().map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         let mut load = |file: &PathBuf| {
             if file == "-" {
-                read_hauls(&mut console.stdin).map_err(|error| error.in_file("stdin"))
+                SearchResult::read(&mut console.stdin).map_err(|error| error.in_file("stdin"))
             } else {
-                load_hauls(file)
+                SearchResult::load(file)
             }
         };
         let mut sum = Vec::new();
         for file in &self.files {
             // The first file may be a sum over seeds already.
             let any_seed = self.any_seed || sum.is_empty();
-            let added = load(file)?.into_iter().try_for_each(|haul| add(&mut sum, haul, any_seed));
+            let added = load(file)?.0.into_iter().try_for_each(|haul| add(&mut sum, haul, any_seed));
             added.with_context(|| format!("{} does not go with the files before it", file.display()))?;
         }
         sum.iter().for_each(|haul| warn_of_gaps(console, haul, sum.len() > 1));
         if let Some((file, destination)) = output.zip(destination) {
             ensure!(
-                destination.is_stream()
-                    || existing_hauls(&file)?.iter().all(|old| sum.iter().any(|haul| supersedes(haul, old))),
+                StoredKind::at(&file).is_none()
+                    || destination.is_stream()
+                    || SearchResult::load(&file)?.0.iter().all(|old| sum.iter().any(|haul| supersedes(haul, old))),
                 "{}: this holds soups that the sum lacks, and was not replaced",
                 file.display()
             );
-            destination.save_hauls(&sum)?;
+            destination.save(|out| SearchResult(sum.clone()).write(out))?;
         }
-        write_hauls(console.stdout, &sum, self.json)
+        Style::new(self.json).format(None, &report::Search::of(&sum))?.print(true, console.stdout)
     }
 }

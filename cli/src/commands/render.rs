@@ -7,7 +7,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::Count;
-use lifeboard_formats::{Color, Content, Destination, Document, Error, ImageFormat, RenderOptions};
+use lifeboard_formats::render::{Color, ImageFormat, RenderOptions};
+use lifeboard_formats::save::{Content, Destination};
+use lifeboard_formats::{Document, Error};
 
 use crate::batch::Batch;
 use crate::console::usage;

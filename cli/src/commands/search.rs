@@ -7,13 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Analysis, Haul, Topology};
-use lifeboard_formats::{Content, Destination};
+use lifeboard_formats::report;
+use lifeboard_formats::save::{Content, Destination};
+use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::advice::explain;
 use crate::console::{input_name, shell_quoted};
-use crate::hauls::write_hauls;
 use crate::options::{ProcessorOptions, Symmetry, parse_u64, split_rule};
 use crate::progress::Progress;
+use crate::report::Style;
 use crate::{Console, interrupt, supplied};
 
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
@@ -80,6 +82,17 @@ fn options_of(haul: &Haul) -> String {
         "--seed {} --soups {soups} --rule {rule} --limit {limit} --shard {parts}/{shards}{symmetry}",
         shell_quoted(seed)
     )
+}
+
+fn load_haul(file: &Path) -> Result<Haul> {
+    match <[Haul; 1]>::try_from(SearchResult::load(file)?.0) {
+        Ok([haul]) => Ok(haul),
+        Err(hauls) => bail!("{}: this is a sum over {} seeds, and not one search", file.display(), hauls.len()),
+    }
+}
+
+fn save_haul(destination: &Destination, haul: &Haul) -> Result<(), lifeboard_formats::Error> {
+    destination.save(|out| SearchResult(vec![haul.clone()]).write(out))
 }
 
 /// The haul that was saved in a file, if it is of this search or of its first soups.
@@ -160,7 +173,7 @@ impl Search {
         let destination = file.map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         // A pipe gets the result once, at the end.
         let checkpoints = destination.as_ref().filter(|destination| !destination.is_stream());
-        let stored = checkpoints.and(file).map(lifeboard_formats::existing_haul).transpose()?.flatten();
+        let stored = checkpoints.and(file).filter(|file| StoredKind::at(file).is_some()).map(load_haul).transpose()?;
         if let Some((stored, file)) = stored.clone().zip(file) {
             haul = resume(haul, stored, file)?;
             if haul.soups() > 0 {
@@ -172,16 +185,17 @@ impl Search {
             }
         }
         let deferral = interrupt::Deferral::new();
-        let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| destination.save_haul(haul));
+        let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| save_haul(destination, haul));
         let outcome = self.search(&mut haul, total, |haul| save(haul).is_ok(), console)?;
         // The result is shown even if it cannot be saved, so that it is not lost.
         let mut saved = if stored.as_ref() == Some(&haul) { Ok(()) } else { save(&haul) };
         drop(deferral);
         interrupt::take();
         if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {
-            saved = stream.save_haul(&haul);
+            saved = save_haul(stream, &haul);
         }
-        let shown = write_hauls(console.stdout, std::slice::from_ref(&haul), self.json);
+        let found = Style::new(self.json).format(None, &report::Search::of(std::slice::from_ref(&haul)))?;
+        let shown = found.print(true, console.stdout);
         saved?;
         shown?;
         if haul.soups() < total {

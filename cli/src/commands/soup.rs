@@ -5,13 +5,13 @@ use std::hash::{BuildHasher, RandomState};
 use anyhow::{Result, ensure};
 use clap::Args;
 use lifeboard_engine::{Size, States, Topology, World};
+use lifeboard_formats::report::Summary;
 use lifeboard_formats::{Document, Format, Output, WarningKind};
 
 use crate::Console;
 use crate::advice::explain;
 use crate::options::{OutputOptions, Space, Symmetry, board_help, parse_size, parse_u64};
-use crate::report::{Report, write_json};
-use crate::summary::Summary;
+use crate::report::write_json;
 
 /// Make a random board, or give back a soup of a search
 ///
@@ -100,6 +100,6 @@ impl Soup {
             let pattern_only = OutputOptions { json: false, output: self.output.output.clone(), ..self.output };
             pattern_only.deliver(destination.as_ref(), if loses_note { &plain } else { &noted }, output, console)?;
         }
-        if self.output.json { write_json(console.stdout, &Summary::of(&noted, output.format()).json()) } else { Ok(()) }
+        if self.output.json { write_json(console.stdout, &Summary::of(&noted, output.format())) } else { Ok(()) }
     }
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Apgcode, NamedPattern, World};
-use lifeboard_formats::{Color, Document, Error, Format, Loaded, ReadOptions};
+use lifeboard_formats::render::Color;
+use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions};
 
 use super::{Space, format_parser};
 use crate::Console;

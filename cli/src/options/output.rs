@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, ValueHint};
 use lifeboard_engine::World;
-use lifeboard_formats::{Content, Destination, Document, Format, ImageFormat, Loaded, Output, Wishes};
+use lifeboard_formats::render::ImageFormat;
+use lifeboard_formats::report::Summary;
+use lifeboard_formats::save::{Content, Destination};
+use lifeboard_formats::{Document, Format, Loaded, Output, Wishes};
 
 use super::{Space, format_parser};
 use crate::Console;
 use crate::advice::suggest;
 use crate::console::usage;
-use crate::report::{Report, write_json};
+use crate::report::write_json;
 use crate::saving::{is_input, write_pattern};
-use crate::summary::Summary;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -98,6 +100,6 @@ impl OutputOptions {
                 .iter()
                 .for_each(|warning| console.warn(warning));
         }
-        if self.json { write_json(console.stdout, &Summary::of(document, output.format()).json()) } else { Ok(()) }
+        if self.json { write_json(console.stdout, &Summary::of(document, output.format())) } else { Ok(()) }
     }
 }

@@ -9,9 +9,10 @@ mod tiling;
 
 use std::fmt;
 
+pub(crate) use stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper};
+
 use crate::Rule;
 use crate::topology::Axes;
-pub(crate) use stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper};
 
 /// A way to run a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

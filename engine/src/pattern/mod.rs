@@ -21,13 +21,12 @@ mod transform;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use foldhash::HashSet;
-
 pub use builder::PatternBuilder;
 pub use combine::Combine;
 pub(crate) use densities::Densities;
 pub use draw::Viewport;
 pub use flat::TreeNode;
+use foldhash::HashSet;
 use node::{LEAF_LEVEL, Node, Nodes, Shared, Store, Tree};
 pub use picture::PictureError;
 pub use scan::Run;

@@ -2,7 +2,8 @@
 
 use base64::Engine;
 use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
+use base64::engine::GeneralPurpose;
+use base64::engine::general_purpose::NO_PAD;
 
 use super::neighbourhood::Neighbourhood;
 use super::{Rule, Spelling};

@@ -10,9 +10,10 @@ use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 use super::found::Found;
 use super::rows::{Row, for_each_row_of_states};
 use super::size::checked_extent;
+use crate::render::Color;
 use crate::text::limits::{self, Metered};
 use crate::text::notes;
-use crate::{Color, Document, Error, ErrorKind, Format, Remedy, WarningKind};
+use crate::{Document, Error, ErrorKind, Format, Remedy, WarningKind};
 
 const LONGEST_LINE: usize = 70;
 

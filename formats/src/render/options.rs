@@ -10,7 +10,7 @@ use super::color::Color;
 /// are hexagons. An animation shows where something happens, and lets spaceships that leave it fly out of the picture.
 ///
 /// ```
-/// use lifeboard_formats::{ImageFormat, RenderOptions};
+/// use lifeboard_formats::render::{ImageFormat, RenderOptions};
 ///
 /// let glider = lifeboard_formats::read(&b"bo$2bo$3o!"[..])?.document;
 /// let options = RenderOptions::default().with_generations(8u8).with_cell_size(4);

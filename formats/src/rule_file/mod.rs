@@ -6,12 +6,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use directories::{BaseDirs, ProjectDirs};
+use directories::ProjectDirs;
 use embedded::Embedded;
 use lifeboard_engine::Rule;
 
 use crate::container::Zip;
 use crate::error::quoted;
+use crate::golly_folders::golly_folders;
 use crate::rule_spec::parse_rule;
 use crate::text::lines::Lines;
 use crate::{Error, ErrorKind, Remedy};
@@ -86,19 +87,6 @@ fn own_folders() -> Vec<PathBuf> {
     let listed = std::env::var_os("LIFEBOARD_RULES").unwrap_or_default();
     let data = ProjectDirs::from("", "", "lifeboard").map(|folders| folders.data_dir().join("Rules"));
     std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()).chain(data).collect()
-}
-
-/// Those of Golly's folders of rules that exist: the user's, and then the supplied one.
-fn golly_folders() -> Vec<PathBuf> {
-    let users = BaseDirs::new().map(|base| [base.home_dir().join(".golly"), base.data_dir().join("Golly")]);
-    let supplied = ["/usr/local/share/golly", "/usr/share/golly"].map(PathBuf::from);
-    users
-        .into_iter()
-        .flatten()
-        .chain(supplied)
-        .map(|golly| golly.join("Rules"))
-        .filter(|folder| folder.is_dir())
-        .collect()
 }
 
 /// The files of this name in some folders, each read when it is asked for.
@@ -180,7 +168,7 @@ impl RuleFinder<'_> {
             (Some(found), _) => found,
             (None, Ok(built_in)) => built_in.into(),
             (None, Err(refusal)) => {
-                let golly = golly_folders();
+                let golly = golly_folders("Rules").collect::<Vec<_>>();
                 let found = first_defined(name, in_folders(name, &golly), &mut legends)?;
                 folders.extend(golly);
                 // A file that was found tells best what it lacks.

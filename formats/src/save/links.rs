@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
 
-pub(super) fn folder_of(file: &Path) -> &Path {
+pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -11,8 +11,9 @@ use same_file::Handle;
 
 use super::links;
 
+/// The lock of a file. The system lets go of it however its holder ends.
 #[derive(Debug)]
-pub(crate) struct Lock {
+pub struct Lock {
     path: PathBuf,
     _held: Handle,
 }
@@ -24,7 +25,7 @@ impl Lock {
     }
 
     /// The lock of the file at `path`, unless somebody else has it.
-    pub(crate) fn try_for(path: &Path) -> io::Result<Option<Self>> {
+    pub fn try_for(path: &Path) -> io::Result<Option<Self>> {
         Self::take(path, File::try_lock)
     }
 

@@ -9,7 +9,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use lock::Lock;
+pub(crate) use links::folder_of;
+pub use lock::Lock;
 pub(crate) use replace::replace;
 
 use crate::text::lines::Lines;
@@ -59,9 +60,11 @@ fn regular_file(path: &Path) -> Option<File> {
     path.is_file().then(|| File::open(path).ok())?
 }
 
-/// The kind of the file at `path`, if it is one of our own.
-pub(crate) fn stored_kind(path: &Path) -> Option<StoredKind> {
-    StoredKind::of_lines(&mut Lines::new(container::gunzipped(regular_file(path)?).ok()?.take(DETECTION_BYTES)))
+impl StoredKind {
+    /// The kind of the file at `path`, if it is one of our own.
+    pub fn at(path: impl AsRef<Path>) -> Option<Self> {
+        Self::of_lines(&mut Lines::new(container::gunzipped(regular_file(path.as_ref())?).ok()?.take(DETECTION_BYTES)))
+    }
 }
 
 fn is_zip(path: &Path) -> bool {
@@ -94,7 +97,7 @@ impl Destination {
         Ok(destination)
     }
 
-    pub(crate) fn unchecked(path: &Path, content: Content) -> Result<Self, Error> {
+    fn unchecked(path: &Path, content: Content) -> Result<Self, Error> {
         let stream = links::open_stream(path).map_err(|error| Error::from(error).in_file(path))?;
         Ok(Self { path: path.into(), content, stream, lock: None })
     }
@@ -117,7 +120,7 @@ impl Destination {
     }
 
     fn protect(&self) -> Result<(), Error> {
-        let held = match stored_kind(&self.path) {
+        let held = match StoredKind::at(&self.path) {
             Some(StoredKind::SearchResult) if self.content == Content::SearchResult => return Ok(()),
             Some(kind) => kind.description(),
             None if is_zip(&self.path) => "a zip",

@@ -11,9 +11,6 @@ use flate2::write::GzEncoder;
 use super::links;
 use crate::{Error, format};
 
-/// `AtomicWriteFile` adds eight bytes to the name, and file systems allow 255.
-const LONGEST_NAME: usize = 247;
-
 /// A file that is begun only when there is something to write, so that long work before that can be killed cleanly.
 struct NewFile {
     target: PathBuf,
@@ -47,12 +44,6 @@ impl NewFile {
         }
     }
 
-    /// A short name to save under first, if the target's own is too long for that.
-    fn stand_in(&self) -> Option<PathBuf> {
-        let is_long = self.target.file_name().is_some_and(|name| name.len() > LONGEST_NAME);
-        is_long.then(|| self.target.with_file_name(format!(".lifeboard-{}", std::process::id())))
-    }
-
     fn begun(&mut self) -> io::Result<&mut AtomicWriteFile> {
         let file = match self.file.take() {
             Some(file) => file,
@@ -61,7 +52,7 @@ impl NewFile {
                 // It would fail for an owner that a user namespace does not map.
                 #[cfg(unix)]
                 atomic_write_file::unix::OpenOptionsExt::preserve_owner(&mut options, false);
-                options.open(self.stand_in().as_ref().unwrap_or(&self.target))?
+                options.open(&self.target)?
             }
         };
         Ok(self.file.insert(file))
@@ -72,8 +63,7 @@ impl NewFile {
             keep_access(self.begun()?.as_file(), &old)?;
         }
         self.begun()?;
-        self.file.take().map_or(Ok(()), AtomicWriteFile::commit)?;
-        self.stand_in().map_or(Ok(()), |stand_in| fs::rename(stand_in, &self.target))
+        self.file.take().map_or(Ok(()), AtomicWriteFile::commit)
     }
 }
 

@@ -1,9 +1,13 @@
-//! Our own versioned files.
+//! Our own files: workspaces, search results, and what the editor keeps for itself. Each carries a version, and every
+//! later Lifeboard reads it.
 
-mod haul;
+mod search_result;
 mod versioned;
 mod workspace;
 
-pub use haul::{existing_haul, existing_hauls, load_haul, load_hauls, read_haul, read_hauls, save_haul};
+pub use search_result::SearchResult;
+pub use versioned::{Text, Versioned};
 pub use workspace::Workspace;
 pub(crate) use workspace::read_slot;
+
+pub use crate::text::stored_kind::StoredKind;

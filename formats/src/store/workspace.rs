@@ -3,20 +3,16 @@
 //! A slot is stored as the lines of an RLE file, or of a macrocell file if it is large.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use lifeboard_engine::Count;
 use serde::{Deserialize, Serialize};
 
-use super::versioned::{self, Version};
+use super::versioned::{Versioned, read_file};
 use crate::rule_file::RuleFinder;
 use crate::text::stored_kind::StoredKind;
 use crate::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, pattern, save};
-
-/// The file, its slots and each slot's lines.
-const LEVELS_ON_OWN_LINES: usize = 3;
 
 /// A pattern with more cells is stored as macrocell, whose size follows the structure.
 const MOST_CELLS_AS_RLE: u32 = 5000;
@@ -28,19 +24,15 @@ struct Stored {
     slots: BTreeMap<char, Vec<String>>,
 }
 
-impl Version for Stored {
-    const NUMBER: u32 = 1;
-    type Previous = Self;
-
-    fn migrate(previous: Self) -> Result<Self, Error> {
-        Ok(previous)
-    }
+impl Versioned for Stored {
+    const KIND: StoredKind = StoredKind::Workspace;
+    const VERSION: u32 = 1;
 }
 
 /// The slots `a` to `z` of the editor. Capitals name the same slots.
 ///
 /// ```
-/// use lifeboard_formats::Workspace;
+/// use lifeboard_formats::store::Workspace;
 ///
 /// let mut workspace = Workspace::default();
 /// workspace.set_slot('g', Some(lifeboard_formats::read(&b"bo$2bo$3o!"[..])?.document));
@@ -80,14 +72,9 @@ impl Workspace {
         };
     }
 
-    /// Whether the file at `path` begins as a workspace does.
-    pub fn is_at(path: impl AsRef<Path>) -> bool {
-        save::stored_kind(path.as_ref()) == Some(StoredKind::Workspace)
-    }
-
     /// Reads a workspace.
     pub fn read(source: impl Read) -> Result<Self, Error> {
-        let stored: Stored = versioned::read(source, StoredKind::Workspace)?;
+        let stored = Stored::read(source)?;
         let options = ReadOptions::default();
         let slots = stored.slots.into_iter().map(|(letter, lines)| {
             if !letter.is_ascii_lowercase() {
@@ -104,7 +91,7 @@ impl Workspace {
 
     /// Reads the workspace file at `path`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        File::open(&path).map_err(Error::from).and_then(Self::read).map_err(|error| error.in_file(path))
+        read_file(path, Self::read)
     }
 
     /// Writes the workspace.
@@ -114,11 +101,7 @@ impl Workspace {
             pattern::write(document, format_for(document), false, &mut text)?;
             Ok((letter, String::from_utf8_lossy(&text).lines().map(String::from).collect()))
         });
-        versioned::write(
-            &Stored { version: Stored::NUMBER, slots: slots.collect::<Result<_, Error>>()? },
-            LEVELS_ON_OWN_LINES,
-            out,
-        )
+        Stored { version: Stored::VERSION, slots: slots.collect::<Result<_, Error>>()? }.write(out)
     }
 
     /// The letters of the slots that differ from those of `other`.

@@ -16,6 +16,11 @@ const CHUNK: usize = 128 << 10;
 /// What a line without content counts for against [`limits::FILLER`], besides its length.
 const FILLER_PER_LINE: usize = 8;
 
+/// The source as UTF-8.
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(source)
+}
+
 pub(crate) struct Lines<'a> {
     source: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
@@ -36,9 +41,7 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub(crate) fn new(source: impl Read + 'a) -> Self {
         Self {
-            source: Box::new(
-                DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(source),
-            ),
+            source: Box::new(decoded(source)),
             buffer: Vec::new(),
             start: 0,
             end: 0,

@@ -3,11 +3,17 @@
 use super::lines::Lines;
 use crate::Remedy;
 
-/// The name of a kind of file, as its first word.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum StoredKind {
+/// One of our own files, which begins with this name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StoredKind {
+    /// The editor's slots.
     Workspace,
+    /// What a search has found.
     SearchResult,
+    /// The editor's unsaved work.
+    Recovery,
+    /// The editor's preferences.
+    Settings,
 }
 
 impl StoredKind {
@@ -16,6 +22,8 @@ impl StoredKind {
         match line.split_once('(')?.0.trim_end() {
             "Workspace" => Some(Self::Workspace),
             "SearchResult" => Some(Self::SearchResult),
+            "Recovery" => Some(Self::Recovery),
+            "Settings" => Some(Self::Settings),
             _ => None,
         }
     }
@@ -34,14 +42,17 @@ impl StoredKind {
         match self {
             Self::Workspace => "an editor workspace",
             Self::SearchResult => "a search result",
+            Self::Recovery => "unsaved work of the editor",
+            Self::Settings => "the settings of the editor",
         }
     }
 
     /// How to get at what it holds.
-    pub(crate) fn remedy(self) -> Remedy {
+    pub(crate) fn remedy(self) -> Option<Remedy> {
         match self {
-            Self::Workspace => Remedy::ChooseSlot,
-            Self::SearchResult => Remedy::ReadAsHaul,
+            Self::Workspace => Some(Remedy::ChooseSlot),
+            Self::SearchResult => Some(Remedy::ReadAsHaul),
+            Self::Recovery | Self::Settings => None,
         }
     }
 }

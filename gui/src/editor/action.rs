@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use lifeboard_engine::{Count, Rule, Topology};
-use lifeboard_formats::{Document, Format, ImageFormat, RenderOptions};
+use lifeboard_formats::render::{ImageFormat, RenderOptions};
+use lifeboard_formats::{Document, Format};
 
 use super::command::Command;
 use super::key::Key;

@@ -19,13 +19,6 @@ const MOST_FILES: usize = 50_000;
 const LARGEST_PICTURED_FILE: u64 = 2 << 20;
 /// With more patterns read than this, those that are out of sight are forgotten.
 const MOST_KEPT: usize = 200;
-/// Where Golly's installers put its collection.
-const GOLLY_FOLDERS: [&str; 4] = [
-    "/usr/share/golly/Patterns",
-    "/usr/local/share/golly/Patterns",
-    "/Applications/Golly/Patterns",
-    "C:\\Program Files\\Golly\\Patterns",
-];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
@@ -60,7 +53,7 @@ pub(crate) fn is_pattern(path: &Path) -> bool {
 /// The collection of an installed Golly, or the folder that `GOLLY_PATTERNS` names.
 pub(crate) fn golly_folder() -> Option<PathBuf> {
     let named = std::env::var_os("GOLLY_PATTERNS").map(PathBuf::from);
-    named.into_iter().chain(GOLLY_FOLDERS.map(PathBuf::from)).find(|folder| folder.is_dir())
+    named.filter(|folder| folder.is_dir()).or_else(|| lifeboard_formats::golly_folders("Patterns").next_back())
 }
 
 /// An item, and the text in lower case that a search looks in.

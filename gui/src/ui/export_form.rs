@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{ColorImage, Image, TextEdit, TextureHandle, TextureOptions, Ui, Vec2};
-use lifeboard_formats::{ImageFormat, RenderOptions};
+use lifeboard_formats::render::{ImageFormat, RenderOptions};
 
 use super::theme;
 use super::widgets::{field, warning};

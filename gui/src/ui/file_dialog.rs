@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Label, Layout, TextEdit, Ui, vec2};
-use lifeboard_formats::{Format, ImageFormat};
+use lifeboard_formats::Format;
+use lifeboard_formats::render::ImageFormat;
 
 use super::browser::{Browser, Pick};
 use super::export_form::ExportForm;

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Color32, CornerRadius, Stroke, Theme, Visuals, vec2};
 use lifeboard_engine::Rule;
-use lifeboard_formats::{Color, RenderOptions};
+use lifeboard_formats::render::{Color, RenderOptions};
 
 use crate::editor::{Coloring, Traces};
 

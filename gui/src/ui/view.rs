@@ -1,8 +1,8 @@
 //! Paints shapes that are given in cells.
 
+use eframe::egui::epaint::Vertex;
 use eframe::egui::{
-    Color32, ColorImage, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, Vec2, epaint::Vertex, pos2,
-    vec2,
+    Color32, ColorImage, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, Vec2, pos2, vec2,
 };
 use lifeboard_engine::Count;
 

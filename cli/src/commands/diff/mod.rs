@@ -7,16 +7,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::{
-    Analysis, Combine, Coord, Count, Error, Object, Pattern, Point, Rect, States, Transform, Universe, World,
-};
+use lifeboard_engine::{Analysis, Combine, Coord, Error, Object, Pattern, Point, States, Transform, Universe, World};
+use lifeboard_formats::report::{Bounds, Integer};
 use serde::Serialize;
 
 use crate::advice::explain;
 use crate::console::{Exit, is_closed_pipe, printable, usage};
 use crate::options::{Reading, TuningOptions, board_help};
 use crate::part::{Part, Step};
-use crate::report::{Bounds, Integer, describe, field, write_json};
+use crate::report::{field, write_json};
 use crate::{Console, orientation};
 
 /// Up to so many cells are listed one by one.
@@ -65,50 +64,42 @@ pub(crate) struct Diff {
 }
 
 /// Some of the cells that differ.
+#[derive(Serialize)]
 struct Cells {
+    population: Integer,
+    bounds: Option<Bounds>,
+    #[serde(skip)]
     cells: Pattern,
-    population: Count,
-    bounds: Option<Rect>,
 }
 
 impl Cells {
     fn new(cells: Pattern) -> Self {
-        Self { population: cells.population(), bounds: cells.bounds(), cells }
+        Self { population: (&cells.population()).into(), bounds: cells.bounds().as_ref().map(Bounds::from), cells }
     }
 
     fn write(&self, out: &mut dyn Write, label: &str) -> Result<()> {
         let Some(bounds) = &self.bounds else { return Ok(()) };
-        match (self.population <= MOST_LISTED.into()).then(|| self.cells.cells()) {
+        match (self.cells.population() <= MOST_LISTED.into()).then(|| self.cells.cells()) {
             Some(Ok(cells)) => field(out, label, cells.map(|cell| format!("{cell:?}")).collect::<Vec<_>>().join(" ")),
-            _ => field(out, label, format_args!("{} cells, within {}", self.population, describe(bounds))),
+            _ => field(out, label, format_args!("{} cells, within {bounds}", self.population)),
         }
     }
-
-    fn json(&self) -> CellsJson<'_> {
-        CellsJson { population: Integer(&self.population), bounds: self.bounds.as_ref().map(Bounds::of) }
-    }
 }
 
 #[derive(Serialize)]
-struct CellsJson<'a> {
-    population: Integer<&'a Count>,
-    bounds: Option<Bounds<'a>>,
-}
-
-#[derive(Serialize)]
-struct MoveJson<'a> {
-    x: Integer<&'a Coord>,
-    y: Integer<&'a Coord>,
+struct Move {
+    x: Integer,
+    y: Integer,
     steps: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct Comparison {
     same: bool,
-    r#move: Option<MoveJson<'a>>,
-    only_a: CellsJson<'a>,
-    only_b: CellsJson<'a>,
-    other_state: CellsJson<'a>,
+    r#move: Option<Move>,
+    only_a: Cells,
+    only_b: Cells,
+    other_state: Cells,
 }
 
 /// Whether whole periods, ahead or back, add up to this offset.
@@ -197,11 +188,10 @@ impl Diff {
         let other_state = Cells::new(differences.combine(Combine::And, a.pattern()).combine(Combine::And, b.pattern()));
         if self.json {
             let r#move = found.and_then(|part| {
-                let Point { x, y } = part.corner.as_ref()?;
-                Some(MoveJson { x: Integer(x), y: Integer(y), steps: part.steps.iter().map(Step::to_string).collect() })
+                let Point { x, y } = part.corner.clone()?;
+                Some(Move { x: Integer(x), y: Integer(y), steps: part.steps.iter().map(Step::to_string).collect() })
             });
-            let [only_a, only_b, other_state] = [&only_a, &only_b, &other_state].map(Cells::json);
-            return write_json(out, &Json { same: found.is_some(), r#move, only_a, only_b, other_state });
+            return write_json(out, &Comparison { same: found.is_some(), r#move, only_a, only_b, other_state });
         }
         field(out, "A:", format_args!("{}, population {}", self.a.display(), a.pattern().population()))?;
         field(out, "B:", format_args!("{}, population {}", self.b.display(), b.pattern().population()))?;

@@ -8,8 +8,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use lifeboard_engine::{Count, Pattern, Rect, Size, Topology, Universe, World};
-use lifeboard_formats::{Content, Destination, Document, Format, Loaded, Output, Warning, WarningKind, Wishes};
+use lifeboard_engine::{Count, Pattern, Size, Topology, Universe, World};
+use lifeboard_formats::report::{Bounds, Summary};
+use lifeboard_formats::save::{Content, Destination};
+use lifeboard_formats::{Document, Format, Loaded, Output, Warning, WarningKind, Wishes};
 use paced::Paced;
 
 use crate::advice::explain;
@@ -18,9 +20,8 @@ use crate::options::{
     Input, OutputOptions, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along,
 };
 use crate::progress::Progress;
-use crate::report::{Report, write_json};
+use crate::report::write_json;
 use crate::saving::{frame_file, generation_in, is_numbered, write_pattern};
-use crate::summary::Summary;
 use crate::{Console, interrupt};
 
 const CSV_HEADER: &str = "generation,population,x,y,width,height";
@@ -66,7 +67,7 @@ struct Results<'a> {
     notes: &'a Document,
     source: Format,
     /// Kept from one result to the next, since only the generation, the population and the bounds change.
-    summary: Summary<'a>,
+    summary: Summary,
     output: Output,
     /// Where the next result goes, if not to stdout.
     destination: Option<Destination>,
@@ -96,12 +97,12 @@ impl Run {
 
     fn describe(&self, summary: &Summary, console: &mut Console) -> Result<()> {
         if self.output.json {
-            write_json(console.stdout, &summary.json())?;
+            write_json(console.stdout, &summary)?;
         } else if self.csv {
             let Summary { generation, population, .. } = summary;
             let row = match &summary.bounds {
-                Some(Rect { corner, width, height }) => {
-                    format!("{generation},{population},{},{},{width},{height}\n", corner.x, corner.y)
+                Some(Bounds { x, y, width, height }) => {
+                    format!("{generation},{population},{x},{y},{width},{height}\n")
                 }
                 None => format!("{generation},0,,,0,0\n"),
             };
@@ -140,9 +141,9 @@ impl Run {
         let is_as_run = self.input.reading.space.margin.is_none() && self.view.window.is_none();
         if !self.takes_pattern() && is_as_run && !results.notes.world.rule().has_background() {
             // The cells need not be copied out of the algorithm to be counted.
-            results.summary.generation.clone_from(universe.generation());
-            results.summary.population = universe.population().map_err(explain)?;
-            results.summary.bounds = universe.bounds().map_err(explain)?;
+            results.summary.generation = universe.generation().into();
+            results.summary.population = (&universe.population().map_err(explain)?).into();
+            results.summary.bounds = universe.bounds().map_err(explain)?.as_ref().map(Bounds::from);
             return self.describe(&results.summary, console);
         }
         let document =
@@ -159,7 +160,7 @@ impl Run {
             return Ok(());
         }
         let mut summary = Summary::of(result, written);
-        summary.format = source;
+        summary.format = source.name();
         self.describe(&summary, console)
     }
 

@@ -16,15 +16,14 @@ use set::{Set, with_neighbours};
 use step::Step;
 use wide::u16x16;
 
-use crate::Error;
 use crate::analysis::Bitmap;
 use crate::area::{Area, Cell};
-use crate::bits;
 use crate::kernel::squares::{MOST_PER_VECTOR, Phase, Place, SIDE, SQUARES_PER_STRIP, STRIPS, Square};
 use crate::kernel::{Kernel, SquareVector};
 use crate::memory::Buffer;
 use crate::rule::Parity;
 use crate::state_cell::StateCell;
+use crate::{Error, bits};
 
 /// More are no quicker, since they crowd the L1 cache.
 pub(super) const BOARDS: usize = 2;

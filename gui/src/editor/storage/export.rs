@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use lifeboard_formats::{Content, Destination, Document, Error, ImageFormat, RenderOptions};
+use lifeboard_formats::render::{ImageFormat, RenderOptions};
+use lifeboard_formats::save::{Content, Destination};
+use lifeboard_formats::{Document, Error};
 
 use super::Storage;
 use crate::editor::cells::taken_from;

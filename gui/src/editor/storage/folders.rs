@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 const WORKSPACE: &str = "LIFE.DAT";
 
 #[derive(Clone)]
@@ -46,13 +44,4 @@ impl Folders {
     pub(super) fn settings(&self) -> PathBuf {
         self.config.join("settings.ron")
     }
-}
-
-/// Writes one of the editor's own small files, whole or not at all.
-pub(super) fn write_ron(path: &Path, value: &impl Serialize) -> anyhow::Result<()> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::new().struct_names(true))?;
-    Ok(lifeboard_formats::save_with(path, |out| Ok(writeln!(out, "{text}")?))?)
 }

@@ -164,8 +164,7 @@ impl Storage {
         let Unsaved { tabs, letters, slots } = match Unsaved::read(&file.path) {
             Ok(unsaved) => unsaved,
             Err(error) => {
-                let text = format!("{}: {error}", file.path.display());
-                return context.feedback.show_error("The work cannot be restored", text);
+                return context.feedback.show_error("The work cannot be restored", error);
             }
         };
         let failures: Vec<_> = tabs.into_iter().filter_map(|tab| self.restore_tab(context, tab).err()).collect();

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lifeboard_engine::{Topology, World};
-use lifeboard_formats::{Document, Error, Format, Loaded, Output, Wishes, Workspace};
+use lifeboard_formats::store::{StoredKind, Workspace};
+use lifeboard_formats::{Document, Error, Format, Loaded, Output, Wishes};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
@@ -41,8 +42,12 @@ pub(super) fn read_pattern(path: &Path, entry: Option<String>) -> Result<Pattern
     Ok(PatternRead { start: Snapshot::new(loaded.document.world.clone()), loaded, on_disk })
 }
 
+fn is_workspace(path: &Path) -> bool {
+    StoredKind::at(path) == Some(StoredKind::Workspace)
+}
+
 fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
-    if Workspace::is_at(path) {
+    if is_workspace(path) {
         return Workspace::load(path).map(Content::Workspace);
     }
     read_pattern(path, entry).map(|pattern| Content::Pattern(pattern.into()))
@@ -51,10 +56,9 @@ fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
 impl Storage {
     /// Takes the file from the command line, which is a pattern or a workspace, and need not exist.
     pub(in crate::editor) fn start_with(&mut self, context: &mut Context, file: Option<PathBuf>) {
-        let is_workspace =
-            |path: &Path| Workspace::is_at(path) || (!path.exists() && Format::from_path(path).is_none());
+        let is_for_slots = |path: &Path| is_workspace(path) || (!path.exists() && Format::from_path(path).is_none());
         let mut pattern = file;
-        let workspace = pattern.take_if(|path| is_workspace(path)).unwrap_or_else(|| self.workspace.path().into());
+        let workspace = pattern.take_if(|path| is_for_slots(path)).unwrap_or_else(|| self.workspace.path().into());
         self.workspace.open(context, workspace);
         match pattern {
             Some(path) if path.exists() => self.start_reading(context, path, None, true),
@@ -77,7 +81,7 @@ impl Storage {
             return context.feedback.say(format!("{} is open already", path.display()));
         }
         // The slots are written before another workspace is read, since it may be the same one.
-        if Workspace::is_at(&path)
+        if is_workspace(&path)
             && let Err(error) = self.workspace.write_if_changed(context)
         {
             return context.feedback.show_error("The workspace was not opened", error);

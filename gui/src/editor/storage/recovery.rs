@@ -3,7 +3,7 @@
 //! Each editor writes a file of its own, and holds a lock beside it. The system drops the lock however the editor ends,
 //! so a file whose lock can be taken was left behind.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -11,7 +11,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use lifeboard_engine::Count;
-use lifeboard_formats::Workspace;
+use lifeboard_formats::save::Lock;
+use lifeboard_formats::store::Workspace;
 
 use super::unsaved::Unsaved;
 
@@ -23,20 +24,17 @@ const RETRY: Duration = Duration::from_millis(50);
 /// A recovery file, with its lock held.
 pub(super) struct LockedFile {
     pub(super) path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl LockedFile {
     fn lock(path: PathBuf) -> Option<Self> {
-        let lock = File::create(path.with_extension("lock")).ok()?;
-        // Where locks do not work at all, going on without one loses nothing.
-        (!matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(Self { path, _lock: lock })
+        Some(Self { _lock: Lock::try_for(&path).ok()??, path })
     }
 
     pub(super) fn remove(self) {
         // A file that cannot be removed is only offered once more.
         let _ = fs::remove_file(&self.path);
-        let _ = fs::remove_file(self.path.with_extension("lock"));
     }
 }
 

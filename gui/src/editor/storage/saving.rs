@@ -171,7 +171,8 @@ impl Storage {
         self.saving.start(&mut context.jobs, Kind::Saving, move |_| {
             embed_unless_found(&mut request.document, Some(&request.path));
             let output = Output::keeping_form(request.format);
-            let result = lifeboard_formats::save_with(&request.path, |out| output.write(&request.document, false, out));
+            let result =
+                lifeboard_formats::save::save_with(&request.path, |out| output.write(&request.document, false, out));
             Saved { on_disk: disk_state(&request.path), result, request }
         });
     }

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use lifeboard_formats::store::{StoredKind, Versioned};
+use lifeboard_formats::{Error, ErrorKind};
 use serde::{Deserialize, Serialize};
 
-use super::folders::write_ron;
 use crate::editor::bindings::OwnKeys;
 use crate::editor::feedback::Feedback;
 use crate::editor::key::Keymap;
 use crate::editor::tab::Coloring;
 
-/// Version 1 lacks the fields from `preview` on, which then have their defaults.
-const VERSION: u32 = 2;
 const MOST_RECENT_FILES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +34,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            version: VERSION,
+            version: Self::VERSION,
             keymap: Keymap::Standard,
             dark: true,
             grid_lines: true,
@@ -49,11 +48,17 @@ impl Default for Settings {
     }
 }
 
+impl Versioned for Settings {
+    const KIND: StoredKind = StoredKind::Settings;
+    /// Version 1 lacks the fields from `preview` on.
+    const VERSION: u32 = 2;
+}
+
 /// The settings in a file, or the defaults if there is none.
-fn load(path: &Path) -> anyhow::Result<Settings> {
-    match std::fs::read_to_string(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Settings::default()),
-        text => Ok(ron::from_str(&text?)?),
+fn load(path: &Path) -> Result<Settings, Error> {
+    match Settings::load(path) {
+        Err(error) if error.kind() == ErrorKind::Io(std::io::ErrorKind::NotFound) => Ok(Settings::default()),
+        loaded => loaded,
     }
 }
 
@@ -66,7 +71,7 @@ pub(super) struct SettingsFile {
 impl SettingsFile {
     /// A file that cannot be read gives the defaults, and is reported at the first change.
     pub(super) fn open(path: PathBuf) -> Self {
-        Self { settings: Settings { version: VERSION, ..load(&path).unwrap_or_default() }, path }
+        Self { settings: Settings { version: Settings::VERSION, ..load(&path).unwrap_or_default() }, path }
     }
 
     pub(super) fn get(&self) -> &Settings {
@@ -86,12 +91,8 @@ impl SettingsFile {
             self.settings.recent = stored.recent.clone();
         }
         change(&mut self.settings);
-        let written = stored.and_then(|stored| {
-            anyhow::ensure!(stored.version <= VERSION, "it is of a newer Lifeboard");
-            write_ron(&self.path, &self.settings)
-        });
-        if let Err(error) = written {
-            feedback.warn(format!("The settings were not kept, and {} is left as it is: {error}", self.path.display()));
+        if let Err(error) = stored.and_then(|_| self.settings.save(&self.path)) {
+            feedback.warn(format!("The settings were not kept, and their file is left as it is: {error}"));
         }
     }
 

@@ -1,25 +1,15 @@
 //! The recovery file: work that no file of the user's holds.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use lifeboard_engine::{Count, World};
-use lifeboard_formats::{Document, Format, Workspace};
+use lifeboard_formats::store::{StoredKind, Text, Versioned, Workspace};
+use lifeboard_formats::{Document, Format};
 use serde::{Deserialize, Serialize};
 
-use super::folders::write_ron;
 use crate::editor::rules::{embed_unless_found, read_options};
-
-/// Version 2 lacks `start` and `has_gap`.
-const VERSION: u32 = 3;
-
-#[derive(Deserialize)]
-#[serde(rename = "Recovery")]
-struct Header {
-    version: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tab")]
@@ -65,18 +55,17 @@ impl From<Version1> for Stored {
         let name = path.as_ref().and_then(|path| Path::new(path).file_name()?.to_str()).unwrap_or("Untitled").into();
         let tab =
             pattern.is_some().then_some(StoredTab { name, path, pattern, generation, start: None, has_gap: false });
-        Self { version: VERSION, tabs: Vec::from_iter(tab), letters, slots }
+        Self { version: Self::VERSION, tabs: Vec::from_iter(tab), letters, slots }
     }
 }
 
-impl Stored {
-    fn read(file: &Path) -> Result<Self> {
-        let text = fs::read_to_string(file)?;
-        match ron::from_str::<Header>(&text)?.version {
-            1 => Ok(ron::from_str::<Version1>(&text)?.into()),
-            2 | VERSION => Ok(ron::from_str(&text)?),
-            version => bail!("it has version {version}, which needs a newer Lifeboard"),
-        }
+impl Versioned for Stored {
+    const KIND: StoredKind = StoredKind::Recovery;
+    /// Version 2 lacks `start` and `has_gap`.
+    const VERSION: u32 = 3;
+
+    fn migrate(version: u32, text: &Text) -> Result<Self, lifeboard_formats::Error> {
+        if version == 1 { text.parse::<Version1>().map(Self::from) } else { text.parse() }
     }
 }
 
@@ -132,16 +121,16 @@ impl Unsaved {
         self.letters.iter().for_each(|&letter| slots.set_slot(letter, self.slots.slot(letter).cloned()));
         slots.write(&mut text)?;
         let stored = Stored {
-            version: VERSION,
+            version: Stored::VERSION,
             tabs: self.tabs.into_iter().map(UnsavedTab::stored).collect::<Result<_>>()?,
             letters: self.letters.iter().collect(),
             slots: String::from_utf8(text)?,
         };
-        write_ron(file, &stored)
+        Ok(stored.save(file)?)
     }
 
     pub(super) fn read(file: &Path) -> Result<Self> {
-        let stored = Stored::read(file)?;
+        let stored = Stored::load(file)?;
         Ok(Self {
             tabs: stored.tabs.into_iter().map(UnsavedTab::from_stored).collect::<Result<_>>()?,
             letters: stored.letters.chars().collect(),
@@ -151,7 +140,7 @@ impl Unsaved {
 
     /// What a file holds, in words: the names of its tabs, and its slots.
     pub(super) fn names(file: &Path) -> Result<Vec<String>> {
-        let Stored { tabs, letters, .. } = Stored::read(file)?;
+        let Stored { tabs, letters, .. } = Stored::load(file)?;
         Ok(tabs.into_iter().map(|tab| tab.name).chain(letters.chars().map(|letter| format!("slot {letter}"))).collect())
     }
 }

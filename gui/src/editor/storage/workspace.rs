@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lifeboard_formats::{Error, ErrorKind, Workspace};
+use lifeboard_formats::store::Workspace;
+use lifeboard_formats::{Error, ErrorKind};
 
 use crate::editor::context::Context;
 use crate::editor::tab::Tab;

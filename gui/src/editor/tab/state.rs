@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use lifeboard_engine::{Point, Rect, States};
-use lifeboard_formats::{Document, Workspace};
+use lifeboard_formats::Document;
+use lifeboard_formats::store::Workspace;
 
 use super::snapshot::Snapshot;
 use super::timeline::Timeline;

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use lifeboard_formats::{Format, ImageFormat, RenderOptions, Workspace};
+use lifeboard_formats::Format;
+use lifeboard_formats::render::{ImageFormat, RenderOptions};
+use lifeboard_formats::store::Workspace;
 
 use super::*;
 

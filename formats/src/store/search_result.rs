@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::num::NonZeroU64;
 use std::path::Path;
 use std::str::FromStr;
@@ -11,13 +10,10 @@ use std::str::FromStr;
 use lifeboard_engine::{Haul, LongLived, Search, SoupSymmetry, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::versioned::{self, Version};
+use super::versioned::{Text, Versioned, read_file};
+use crate::Error;
 use crate::rule_spec::parse_rule;
 use crate::text::stored_kind::StoredKind;
-use crate::{Content, Destination, Error, ErrorKind, save};
-
-/// The file, its searches, their fields and the items of each.
-const LEVELS_ON_OWN_LINES: usize = 4;
 
 /// A code, the count and the samples.
 type Row = (String, u64, Vec<u64>);
@@ -36,15 +32,6 @@ struct Version1 {
     progress: BTreeMap<u64, u64>,
     objects: Vec<Row>,
     unsettled: Vec<u64>,
-}
-
-impl Version for Version1 {
-    const NUMBER: u32 = 1;
-    type Previous = Self;
-
-    fn migrate(previous: Self) -> Result<Self, Error> {
-        Ok(previous)
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,13 +61,14 @@ struct StoredSearch {
     uncovered: u64,
 }
 
-impl Version for Stored {
-    const NUMBER: u32 = 2;
-    type Previous = Version1;
+impl Versioned for Stored {
+    const KIND: StoredKind = StoredKind::SearchResult;
+    const VERSION: u32 = 2;
+    /// The file, its searches, their fields and the items of each.
+    const LEVELS_ON_OWN_LINES: usize = 4;
 
-    fn migrate(
-        Version1 { rule, seed, soups, limit, shards, progress, objects, unsettled, .. }: Version1,
-    ) -> Result<Self, Error> {
+    fn migrate(_: u32, text: &Text) -> Result<Self, Error> {
+        let Version1 { rule, seed, soups, limit, shards, progress, objects, unsettled, .. } = text.parse()?;
         let (symmetry, uncovered) =
             (Some(SoupSymmetry::default().to_string()), progress.values().copied().fold(0, u64::saturating_add));
         let (growing, longest) = Default::default();
@@ -98,7 +86,7 @@ impl Version for Stored {
             longest,
             uncovered,
         };
-        Ok(Self { version: Self::NUMBER, searches: vec![search] })
+        Ok(Self { version: Self::VERSION, searches: vec![search] })
     }
 }
 
@@ -175,71 +163,37 @@ impl StoredSearch {
     }
 }
 
-fn only(hauls: Vec<Haul>) -> Result<Haul, Error> {
-    let several = |hauls: Vec<Haul>| {
-        Error::new(ErrorKind::Unsupported, format!("this is a sum over {} seeds, and not one search", hauls.len()))
-    };
-    <[Haul; 1]>::try_from(hauls).map(|[haul]| haul).map_err(several)
-}
-
-/// Reads a search result that may be a sum over seeds, and returns a haul for each. There is at least one.
-pub fn read_hauls(source: impl Read) -> Result<Vec<Haul>, Error> {
-    let Stored { searches, .. } = versioned::read(source, StoredKind::SearchResult)?;
-    if searches.is_empty() {
-        return Err(Error::malformed("it holds no search"));
-    }
-    searches.into_iter().map(StoredSearch::into_haul).collect()
-}
-
-/// As [`read_hauls`], from the file at `path`.
-pub fn load_hauls(path: impl AsRef<Path>) -> Result<Vec<Haul>, Error> {
-    File::open(&path).map_err(Error::from).and_then(read_hauls).map_err(|error| error.in_file(path))
-}
-
-/// As [`load_hauls`], but with none if there is no file there or one of another kind.
-pub fn existing_hauls(path: impl AsRef<Path>) -> Result<Vec<Haul>, Error> {
-    if save::stored_kind(path.as_ref()) == Some(StoredKind::SearchResult) { load_hauls(path) } else { Ok(Vec::new()) }
-}
-
-/// Reads the result of one search.
-pub fn read_haul(source: impl Read) -> Result<Haul, Error> {
-    only(read_hauls(source)?)
-}
-
-/// Reads the result of one search at `path`.
-pub fn load_haul(path: impl AsRef<Path>) -> Result<Haul, Error> {
-    only(load_hauls(&path)?).map_err(|error| error.in_file(path))
-}
-
-/// The search result at `path`, or `None` if there is no file there or one of another kind.
-pub fn existing_haul(path: impl AsRef<Path>) -> Result<Option<Haul>, Error> {
-    let hauls = existing_hauls(&path)?;
-    (!hauls.is_empty()).then(|| only(hauls).map_err(|error| error.in_file(path))).transpose()
-}
-
-/// Saves a search result, whole or not at all. It never replaces a workspace or a pattern.
+/// The result of a search, or of several that differ in their seeds.
 ///
 /// ```
 /// use lifeboard_engine::{Haul, Search};
+/// use lifeboard_formats::store::SearchResult;
 ///
-/// let (folder, haul) = (tempfile::tempdir()?, Haul::new(Search::new("k_demo", 1000)));
-/// lifeboard_formats::save_haul(folder.path().join("demo.ron"), &haul)?;
-/// assert_eq!(lifeboard_formats::load_haul(folder.path().join("demo.ron"))?, haul);
+/// let (result, mut text) = (SearchResult(vec![Haul::new(Search::new("k_demo", 1000))]), Vec::new());
+/// result.write(&mut text)?;
+/// assert_eq!(SearchResult::read(&text[..])?, result);
 /// # Ok::<(), lifeboard_formats::Error>(())
 /// ```
-pub fn save_haul(path: impl AsRef<Path>, haul: &Haul) -> Result<(), Error> {
-    Destination::unchecked(path.as_ref(), Content::SearchResult)?.save_haul(haul)
-}
+#[derive(Clone, Debug, PartialEq)]
+pub struct SearchResult(pub Vec<Haul>);
 
-impl Destination {
-    /// Saves a search result, as [`Destination::save`] does.
-    pub fn save_haul(&self, haul: &Haul) -> Result<(), Error> {
-        self.save_hauls(std::slice::from_ref(haul))
+impl SearchResult {
+    /// Reads one, which has at least one haul.
+    pub fn read(source: impl Read) -> Result<Self, Error> {
+        let Stored { searches, .. } = Stored::read(source)?;
+        if searches.is_empty() {
+            return Err(Error::malformed("it holds no search"));
+        }
+        searches.into_iter().map(StoredSearch::into_haul).collect::<Result<_, _>>().map(Self)
     }
 
-    /// Saves the results of several seeds as one.
-    pub fn save_hauls(&self, hauls: &[Haul]) -> Result<(), Error> {
-        let stored = Stored { version: Stored::NUMBER, searches: hauls.iter().map(StoredSearch::of).collect() };
-        self.save(|file| versioned::write(&stored, LEVELS_ON_OWN_LINES, file))
+    /// Reads the file at `path`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        read_file(path, Self::read)
+    }
+
+    /// Writes it.
+    pub fn write(&self, out: impl Write) -> Result<(), Error> {
+        Stored { version: Stored::VERSION, searches: self.0.iter().map(StoredSearch::of).collect() }.write(out)
     }
 }
