@@ -1,9 +1,12 @@
-//! Runs the commands in the `console` blocks of the manual, and compares what they print.
+//! Runs the commands in the `console` blocks of the manual, and compares what they print. With
+//! `INSTA_UPDATE=always` it writes that into the pages instead, as insta does with snapshots.
 #![cfg(unix)]
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+
+use similar::TextDiff;
 
 const CARGO_RUN: &str = "cargo run -q --release -p lifeboard-cli --";
 
@@ -29,21 +32,29 @@ fn check(page: &str) {
     let programs = Path::new(env!("CARGO_BIN_EXE_life")).parent().unwrap();
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
 
-    let text = fs::read_to_string(root.join(page)).unwrap();
-    let blocks = text.split("```console").skip(1).map(|block| block.split_once("\n```").unwrap().0);
-    let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(!steps.is_empty(), "{page} has no commands");
-    for step in steps {
-        let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+    let run = |step: &str| {
+        let command = step.lines().next().unwrap();
         if is_missing(command) {
-            continue;
+            return format!("\n$ {step}");
         }
         let mut shell = Command::new("bash");
         shell.args(["-c", &format!("exec 2>&1; {}", command.replace(CARGO_RUN, "life"))]);
         let output = shell.env("PATH", &path).current_dir(&folder).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), expected.trim_end(), "{command}");
-        assert!(output.status.success(), "{command}");
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success(), "{command}\n{printed}");
+        format!("\n$ {command}\n{printed}").trim_end().into()
+    };
+    let text = fs::read_to_string(root.join(page)).unwrap();
+    let (opening, blocks) = text.split_once("```console").unwrap_or_else(|| panic!("{page} has no commands"));
+    let mut truth = opening.to_owned();
+    for block in blocks.split("```console") {
+        let (steps, prose) = block.split_once("\n```").unwrap();
+        truth += &format!("```console{}\n```{prose}", steps.split("\n$ ").skip(1).map(run).collect::<String>());
     }
+    if truth != text && std::env::var_os("INSTA_UPDATE").is_some_and(|when| when == "always") {
+        return fs::write(root.join(page), truth).unwrap();
+    }
+    assert!(truth == text, "{page}\n{}", TextDiff::from_lines(&text, &truth).unified_diff());
 }
 
 #[test]

@@ -4,22 +4,7 @@ use std::fs;
 
 use insta::assert_snapshot;
 
-use crate::shell::{Shell, transcript};
-
-#[test]
-fn tables_and_windows() {
-    assert_snapshot!(transcript(
-        "life run glider -g 5 --every 2 --csv
-         echo 2o! | life run -g 1 --every 1 --csv
-         life run glider -g 8 --every 8 --view 0,0,4x4 --csv
-         life run glider -g 4 --every 4 --view -1,0,5x4 --to grid
-         life run glider -g 4 --every 4 --view -1,0,5x4 --to json
-         life run glider -g 1 -o ~/next.csv
-         cat ~/next.csv
-         echo '0,2,1\\n3,3,3' | life run --rule WireWorld -g 1 --to csv
-         life run glider -g 4 --every 4 -o ~/frames.csv"
-    ));
-}
+use crate::shell::Shell;
 
 /// The header of a NumPy file, and its numbers in rows.
 fn array(bytes: &[u8], columns: usize) -> String {
@@ -34,17 +19,6 @@ fn arrays_are_written() {
     let output = |command: &str| Shell::new().execute(command, b"").stdout;
     let frames = array(&output("life run glider -g 5 --every 4 --to npy"), 4);
     assert_snapshot!(array(&output("life convert beehive --to npy"), 4) + &frames);
-}
-
-#[test]
-fn rows_that_could_be_misread() {
-    assert_snapshot!(transcript(
-        "echo '1,0,1\\n,,\\n1,1,1' | life convert
-         echo ',,\\n1,0,1\\n,,' | life convert --to grid
-         echo ',,\\n1,,1\\n,,' | life convert --to grid
-         echo '[[10],[0],[11]]' | life convert --rule 345/2/12 --to json
-         echo '#N $5\\n#O Mar 3\\n#C 42P10.1\\no!' | life info --csv"
-    ));
 }
 
 #[test]

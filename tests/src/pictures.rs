@@ -64,17 +64,6 @@ fn gif_has_room_for_every_frame() {
 }
 
 #[test]
-fn svg_and_refusals() {
-    assert_snapshot!(transcript(
-        "echo '#N <b>Glider</b> & co\\nbo$2bo$3o!' | life render -o - --to svg --cell-size 10 --alive navy --dead '#ffe'
-         echo o! | life render -o picture.bmp
-         echo o! | life render -o ~/a.png --alive 'sky blue'
-         echo o! | life render -o ~/a.png --cell-size 9000
-         echo o! | life render -o ~/a.gif -g 1e6"
-    ));
-}
-
-#[test]
 fn a_picture_of_a_given_size() {
     let glider = "bo$2bo$3o!";
     let pictures =

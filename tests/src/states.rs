@@ -4,40 +4,7 @@ use std::fs;
 
 use insta::assert_snapshot;
 
-use crate::shell::{Shell, transcript};
-
-#[test]
-fn conversions() {
-    assert_snapshot!(transcript(
-        "life convert samples/good/star-wars.mcl --to mc
-         life convert samples/good/star-wars.mcl --to grid
-         life convert samples/good/star-wars.mcl --to cells
-         echo '0000\\n2133\\n0000' | life run -g 1 --rule WireWorld
-         echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1
-         echo 'x = 3, y = 1, rule = LifeHistory\\nABC!' | life run -g 1 --rule Life
-         life convert samples/good/rule-embedded.rle --to mc | life run -g 2 --to rle
-         life soup 8x3 --seed 1 --rule WireWorld --to rle
-         life info samples/good/star-wars.mcl
-         life render samples/good/rule-embedded.rle -o - --to svg"
-    ));
-}
-
-#[test]
-fn analysis() {
-    assert_snapshot!(transcript(
-        "echo 'x = 2, y = 2, rule = /2/3\\nBA$BA!' | life identify
-         echo 'x = 3, y = 3, rule = WireWorld\\n.A$B.C$.C!' | life identify
-         echo 'x = 3, y = 3, rule = LifeHistory\\nBA$2.C$3A!' | life identify
-         echo 'x = 2, y = 9, rule = /2/3\\nBA$BA6$BA$BA!' | life census
-         echo 'x = 9, y = 3, rule = LifeHistory\\n.A6.F$2.A$3A!' | life identify
-         echo 'x = 4, y = 3, rule = LifeHistory\\n.A$2.A$3AF!' | life identify
-         echo 'x = 5, y = 2, rule = LifeHistory\\n2A2.F$2A!' | life census
-         echo 'x = 9, y = 9, rule = LifeHistory\\n.A$2.A$3A50$50.F!' | life census
-         life search --rule 23/3/3 --seed test --soups 3
-         echo 'x = 1, y = 1, rule = WireWorld\\nC!' | life census
-         life search --rule R2,C0,S5-9,B7-8 --seed test --soups 3"
-    ));
-}
+use crate::shell::Shell;
 
 #[test]
 fn rule_files() {

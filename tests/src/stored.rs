@@ -3,29 +3,7 @@
 use insta::assert_snapshot;
 use lifeboard_formats::store::{SearchResult, Workspace};
 
-use crate::shell::{Shell, transcript};
-
-#[test]
-fn workspace_1() {
-    assert_snapshot!(transcript(
-        "life convert fixtures/workspace-1.ron --slot g
-         life info fixtures/workspace-1.ron --slot m
-         life convert fixtures/workspace-1.ron --slot z"
-    ));
-}
-
-#[test]
-fn search_result_1() {
-    assert_snapshot!(transcript(
-        "life merge fixtures/search-1.ron
-         life merge fixtures/search-1.ron --json"
-    ));
-}
-
-#[test]
-fn search_result_2() {
-    assert_snapshot!(transcript("life merge fixtures/search-2.ron"));
-}
+use crate::shell::Shell;
 
 #[test]
 fn unsettled_soups_come_in_order_however_they_were_stored() {

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::context::Context;
 use super::jobs::{Control, Job, Kind, Wait};
+use super::matching;
 use super::rules::read_options;
 
 /// A folder is listed up to so many patterns.
@@ -56,16 +57,21 @@ pub(crate) fn golly_folder() -> Option<PathBuf> {
     named.filter(|folder| folder.is_dir()).or_else(|| lifeboard_formats::golly_folders("Patterns").next_back())
 }
 
-/// An item, and the text in lower case that a search looks in.
+/// An item, and the words by which it is found.
 type Entry = (Item, String);
 
+/// The words by which a built-in pattern is found, besides its name.
+pub(crate) fn words_for(known: &NamedPattern) -> String {
+    let (kind, period) = (known.kind.to_string(), known.period.map(|period| format!("p{period}")));
+    [Some(kind.as_str()), known.discoverer, known.speed, period.as_deref()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
 fn built_in() -> Vec<Entry> {
-    let entry = |known: &'static NamedPattern| {
-        let (kind, period) = (known.kind.to_string(), known.period.map(|period| format!("p{period}")));
-        let facts = [Some(known.name), Some(kind.as_str()), known.discoverer, known.speed, period.as_deref()];
-        (Item::BuiltIn(known), facts.into_iter().flatten().collect::<Vec<_>>().join(" ").to_lowercase())
-    };
-    NamedPattern::famous().map(entry).collect()
+    NamedPattern::famous().map(|known| (Item::BuiltIn(known), words_for(known))).collect()
 }
 
 fn list(folder: &Path, control: &Control) -> Result<Vec<Entry>, String> {
@@ -74,7 +80,7 @@ fn list(folder: &Path, control: &Control) -> Result<Vec<Entry>, String> {
     let visible = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten();
     let files = visible.take_while(|_| !control.is_cancelled()).filter(|entry| entry.file_type().is_file());
     let entry = |path: PathBuf| {
-        let text = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().to_lowercase();
+        let text = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
         (Item::File(path), text)
     };
     Ok(files.map(|entry| entry.into_path()).filter(|path| is_pattern(path)).take(MOST_FILES).map(entry).collect())
@@ -91,18 +97,8 @@ fn read(path: &Path) -> Reading {
     }
 }
 
-/// The items whose text holds every word of a query. Those whose names are closest to it come first.
 fn search<'a>(entries: &'a [Entry], query: &str) -> Vec<&'a Item> {
-    let query = query.trim().to_lowercase();
-    let found = entries.iter().filter(|(_, text)| query.split_whitespace().all(|word| text.contains(word)));
-    let mut items: Vec<_> = found.map(|(item, _)| item).collect();
-    if !query.is_empty() {
-        items.sort_by_cached_key(|item| {
-            let name = item.name().to_lowercase();
-            (name != query, !name.starts_with(&query), !query.split_whitespace().all(|word| name.contains(word)))
-        });
-    }
-    items
+    matching(query, entries, |(item, words)| [item.name(), words.clone()]).into_iter().map(|(item, _)| item).collect()
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! The system's clipboard.
+//! Opening the system's clipboard in a tab. egui answers a request for it with an ordinary paste.
 
 use eframe::egui::{self, ViewportCommand};
 
@@ -11,22 +11,9 @@ const FRAMES_TO_ANSWER: u8 = 3;
 pub(super) struct Clipboard {
     /// While its text is wanted for a tab of its own: the frames that it has left to come.
     opening: Option<u8>,
-    /// It serves the text for as long as it lives.
-    #[cfg(all(unix, not(target_os = "macos")))]
-    x11: Option<x11_clipboard::Clipboard>,
 }
 
 impl Clipboard {
-    /// Returns why the text could not be put there, if so.
-    pub(super) fn write(&mut self, ctx: &egui::Context, text: String) -> Result<(), String> {
-        #[cfg(all(unix, not(target_os = "macos")))]
-        if self.is_too_long_for_egui(&text) {
-            return self.write_in_pieces(text).map_err(|error| error.to_string());
-        }
-        ctx.copy_text(text);
-        Ok(())
-    }
-
     pub(super) fn ask_to_open(&mut self, ctx: &egui::Context) {
         self.opening = Some(FRAMES_TO_ANSWER);
         ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
@@ -46,21 +33,5 @@ impl Clipboard {
         ctx.request_repaint();
         self.opening = frames.checked_sub(1);
         self.opening.is_none()
-    }
-}
-
-/// Under X11, egui sends a text in one request, and whoever pastes a longer one than the server takes waits for ever.
-#[cfg(all(unix, not(target_os = "macos")))]
-impl Clipboard {
-    fn is_too_long_for_egui(&self, text: &str) -> bool {
-        /// Every X server takes a request of 256 KiB.
-        const LONGEST_REQUEST: usize = 250_000;
-        text.len() > LONGEST_REQUEST && std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty())
-    }
-
-    fn write_in_pieces(&mut self, text: String) -> Result<(), x11_clipboard::error::Error> {
-        let clipboard = self.x11.take().map_or_else(x11_clipboard::Clipboard::new, Ok)?;
-        let clipboard = self.x11.insert(clipboard);
-        clipboard.store(clipboard.setter.atoms.clipboard, clipboard.setter.atoms.utf8_string, text)
     }
 }

@@ -148,11 +148,7 @@ impl App {
             ctx.request_repaint();
             match effect {
                 Effect::Show(dialog) => self.open(dialog),
-                Effect::WriteClipboard(text) => {
-                    if let Err(reason) = self.clipboard.write(ctx, text) {
-                        self.editor.send(Action::Warn(format!("The clipboard did not take the cells: {reason}")));
-                    }
-                }
+                Effect::WriteClipboard(text) => ctx.copy_text(text),
                 Effect::OpenClipboard => self.clipboard.ask_to_open(ctx),
                 Effect::ReadClipboard => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
                 Effect::ShowPage(page) => {

@@ -4,8 +4,8 @@ use eframe::egui::{Align, Button, Key, Layout, Response, ScrollArea, TextEdit, U
 
 use super::menus;
 use super::rule_form::{Preset, presets};
-use crate::editor::library::Item;
-use crate::editor::{Action, Editor, Entry, TABLE};
+use crate::editor::library::{self, Item};
+use crate::editor::{Action, Editor, Entry, TABLE, matching};
 
 /// A word of the labels, and other words by which people look for it.
 const SYNONYMS: [(&str, &str); 14] = [
@@ -65,32 +65,22 @@ pub(super) struct Palette {
     presets: Vec<Preset>,
 }
 
-/// The text in which a command is looked for.
-fn words_of(entry: &Entry) -> String {
-    let label = entry.label.to_lowercase();
-    let others = SYNONYMS.iter().filter(|(word, _)| label.contains(word)).map(|(_, others)| *others);
-    others.chain([label.as_str()]).collect::<Vec<_>>().join(" ")
-}
-
-/// What has the very name comes first, and then the commands.
 fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a>> {
-    let query = query.trim().to_lowercase();
-    let matches = |text: String| query.split_whitespace().all(|word| text.contains(word));
-    let commands = TABLE.iter().filter(|entry| editor.is_enabled(entry.command) && matches(words_of(entry)));
-    let mut rows: Vec<_> = commands.map(Row::Command).collect();
-    if !query.is_empty() {
-        rows.extend(
-            presets.iter().filter(|preset| matches(format!("rule {}", preset.label.to_lowercase()))).map(Row::Rule),
-        );
-        rows.extend(
-            editor.library().search_built_in(&query).into_iter().take(MOST_PATTERNS).cloned().map(Row::Pattern),
-        );
+    let commands = TABLE.iter().filter(|entry| editor.is_enabled(entry.command)).map(Row::Command);
+    if query.trim().is_empty() {
+        return commands.collect();
     }
-    rows.sort_by_cached_key(|row| {
-        let name = row.name().to_lowercase();
-        (name != query, !matches!(row, Row::Command(_)), !name.starts_with(&query))
-    });
-    rows
+    let patterns = editor.library().search_built_in(query).into_iter().take(MOST_PATTERNS).cloned().map(Row::Pattern);
+    let other_words = |row: &Row| match row {
+        Row::Command(entry) => {
+            let synonyms = SYNONYMS.iter().filter(|(word, _)| entry.label.to_lowercase().contains(word));
+            synonyms.map(|(_, others)| *others).collect::<Vec<_>>().join(" ")
+        }
+        Row::Pattern(Item::BuiltIn(known)) => library::words_for(known),
+        Row::Pattern(Item::File(_)) => String::new(),
+        Row::Rule(_) => "rule".into(),
+    };
+    matching(query, commands.chain(presets.iter().map(Row::Rule)).chain(patterns), |row| [row.name(), other_words(row)])
 }
 
 impl Palette {

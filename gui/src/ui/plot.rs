@@ -1,103 +1,78 @@
 //! The population over time, which is also the bar for scrubbing through a run.
 
-use eframe::egui::{
-    Align2, CursorIcon, FontId, Mesh, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
-};
+use eframe::egui::{Align2, CursorIcon, FontId, Role, Sense, Ui, WidgetInfo, vec2};
+use egui_plot::{AxisHints, Line, LineStyle, Plot, PlotBounds, Points, VLine};
 
 use super::theme;
 use crate::editor::words::number;
 use crate::editor::{Action, Editor};
 
 const HEIGHT: f32 = 66.0;
-/// The room for labels on the left of the curve, and below it.
-const GUTTERS: [f32; 2] = [64.0, 16.0];
-/// The least distance between ticks.
-const TICK_GAP: f32 = 90.0;
-/// A span that is not sampled is dashed from the first of these widths on, and labelled from the second.
-const MARKED_SPAN: f32 = 6.0;
-const NAMED_SPAN: f32 = 90.0;
+/// The room for the labels on the left of the curve.
+const GUTTER: f32 = 64.0;
+/// The share of the height that is left free above the peak.
+const HEADROOM: f64 = 0.1;
 
-/// The least of 1, 2, 5, 10, 20 and so on that is at least `length`.
-fn round_step(length: f64) -> f64 {
-    let unit = 10f64.powf(length.max(1.0).log10().floor());
-    [1.0, 2.0, 5.0].map(|factor| factor * unit).into_iter().find(|&step| step >= length).unwrap_or(10.0 * unit)
-}
-
-fn short(value: f64) -> String {
-    if value < 1e8 { number(&value.round()) } else { format!("{value:.2e}").replace(".00e", "e") }
-}
-
-fn note(ui: &Ui, at: Pos2, anchor: Align2, text: impl ToString) {
-    ui.painter().text(at, anchor, text, FontId::proportional(11.0), ui.visuals().weak_text_color());
-}
-
-/// Ticks count from the start, which they say by a plus sign unless that is generation 0.
-fn ticks(ui: &Ui, area: Rect, span: f64, sign: &str) {
-    let step = round_step(span * f64::from(TICK_GAP / area.width()));
-    for age in (0..).map(|index| f64::from(index) * step).take_while(|&age| age <= span) {
-        let x = area.left() + area.width() * (age / span) as f32;
-        ui.painter().vline(x, area.top()..=area.bottom() + 3.0, Stroke::new(1.0, theme::of(ui).bold_grid));
-        let anchor = if area.right() - x < TICK_GAP / 3.0 { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };
-        note(ui, pos2(x, area.bottom() + 2.0), anchor, format!("{sign}{}", short(age)));
+/// A tick's label. Neither generations nor cells come in fractions.
+fn label(value: f64, sign: &str) -> String {
+    match value {
+        _ if value.fract() != 0.0 => String::new(),
+        ..1e8 => format!("{sign}{}", number(&value.abs())),
+        _ => format!("{sign}{value:.2e}").replace(".00e", "e"),
     }
 }
 
-/// Beyond `sampled`, nothing is known between two points, so a wide span is dashed.
-fn curve(ui: &Ui, area: Rect, points: &[Pos2], sampled: f32) {
-    let (color, mut under, mut lines) = (theme::of(ui).alive, Mesh::default(), Vec::new());
-    for pair in points.windows(2) {
-        let width = pair[1].x - pair[0].x;
-        if pair[1].x > sampled && width >= MARKED_SPAN {
-            lines.extend(Shape::dashed_line(pair, Stroke::new(1.0, ui.visuals().weak_text_color()), 3.0, 3.0));
-            if width >= NAMED_SPAN {
-                note(ui, pos2(pair[0].x + width / 2.0, area.bottom()), Align2::CENTER_BOTTOM, "not sampled");
-            }
-            continue;
-        }
-        let first = under.vertices.len() as u32;
-        for point in pair {
-            under.colored_vertex(*point, color.gamma_multiply(0.25));
-            under.colored_vertex(pos2(point.x, area.bottom()), color.gamma_multiply(0.04));
-        }
-        under.add_triangle(first, first + 1, first + 2);
-        under.add_triangle(first + 1, first + 2, first + 3);
-        lines.push(Shape::line_segment([pair[0], pair[1]], Stroke::new(1.0, color)));
-    }
-    ui.painter().add(under);
-    ui.painter().extend(lines);
+fn show_hint(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+    let text = "The population is plotted here as the pattern runs. Drag to go back in time.";
+    ui.painter().rect_filled(rect, 4.0, theme::of(ui).board);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        FontId::proportional(11.0),
+        ui.visuals().weak_text_color(),
+    );
 }
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.add_space(4.0);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click_and_drag());
-    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-    let area = Rect::from_min_max(rect.min + vec2(GUTTERS[0], 7.0), rect.max - vec2(8.0, GUTTERS[1]));
-    if let Some(pointer) = response.interact_pointer_pos() {
-        editor.send(Action::Scrub((pointer.x - area.left()) / area.width()));
-    }
-
-    let (colors, timeline) = (theme::of(ui), editor.tab().timeline());
-    ui.painter().rect_filled(rect, 4.0, colors.board);
+    let (colors, unsampled, timeline) = (theme::of(ui), ui.visuals().weak_text_color(), editor.tab().timeline());
     let age = |generation| timeline.age(generation).to_f64().min(1e300);
-    let span = age(timeline.end());
+    let (span, points) = (age(timeline.end()), timeline.plot());
     if span == 0.0 {
-        let text = "The population is plotted here as the pattern runs. Drag to go back in time.";
-        return note(ui, rect.center(), Align2::CENTER_CENTER, text);
+        return show_hint(ui);
     }
-    response.on_hover_cursor(CursorIcon::ResizeHorizontal);
-    let peak = timeline.plot().iter().map(|point| point[1]).fold(1.0, f64::max);
-    let place = |[age, population]: [f64; 2]| {
-        area.left_bottom() + area.size() * vec2((age.min(span) / span) as f32, -(population.min(peak) / peak) as f32)
-    };
-    let more = if timeline.sampled() < timeline.end() { "+" } else { "" };
-    for (share, text) in [(0.0, short(peak) + more), (0.5, "Population".into()), (1.0, "0".into())] {
-        note(ui, area.lerp_inside([0.0, share]) - vec2(6.0, 0.0), Align2::RIGHT_CENTER, text);
+    let peak = points.iter().map(|point| point[1]).fold(1.0, f64::max);
+    let known = points.partition_point(|point| point[0] <= age(timeline.sampled()));
+    let present = [age(editor.tab().generation()), editor.tab().shown().population.to_f64().min(peak)];
+    // Ticks count from the start, which they say by a plus sign unless that is generation 0.
+    let sign = if timeline.start().is_zero() { "" } else { "+" };
+    let populations = AxisHints::new_y().formatter(|mark, _| label(mark.value, "")).label_spacing(14.0..=16.0);
+    let plot = Plot::new("population")
+        .height(HEIGHT)
+        .custom_x_axes(vec![AxisHints::new_x().formatter(|mark, _| label(mark.value, sign))])
+        .custom_y_axes(vec![populations.min_thickness(GUTTER)])
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_x(false)
+        .show_y(false)
+        .cursor_color(colors.cursor);
+    let shown = plot.show(ui, |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max([0.0, 0.0], [span, peak * (1.0 + HEADROOM)]));
+        plot.line(Line::new("", points[..known].to_vec()).color(colors.alive).fill(0.0).fill_alpha(0.15));
+        // Beyond what has been sampled, nothing is known between two points.
+        let rest = points[known.saturating_sub(1)..].to_vec();
+        plot.line(Line::new("", rest).color(unsampled).style(LineStyle::dashed_dense()));
+        plot.vline(VLine::new("", present[0]).color(colors.cursor).width(1.5));
+        plot.points(Points::new("", present).color(colors.cursor).radius(3.5));
+    });
+    let response = shown.response.on_hover_cursor(CursorIcon::ResizeHorizontal);
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        editor.send(Action::Scrub((shown.transform.value_from_position(pointer).x / span) as f32));
     }
-    ticks(ui, area, span, if timeline.start().is_zero() { "" } else { "+" });
-    ui.painter().hline(area.x_range(), area.bottom(), Stroke::new(1.0, colors.bold_grid));
-    let points: Vec<Pos2> = timeline.plot().iter().copied().map(place).collect();
-    curve(ui, area, &points, place([age(timeline.sampled()), 0.0]).x);
-    let present = place([age(editor.tab().generation()), editor.tab().shown().population.to_f64()]);
-    ui.painter().vline(present.x, area.y_range(), Stroke::new(1.5, colors.cursor));
-    ui.painter().circle_filled(present, 3.5, colors.cursor);
 }

@@ -12,7 +12,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect, Size, Topology, Universe};
+use lifeboard_engine::{Point, Rect, Universe};
 use tempfile::TempDir;
 
 use super::*;
@@ -49,9 +49,9 @@ impl Fixture {
         Self::start(self.folder.clone(), file)
     }
 
-    fn on(topology: impl Fn(Size) -> Topology, width: u64, height: u64) -> Self {
+    fn on(surface: &str) -> Self {
         let mut fixture = Self::new();
-        fixture.editor.send(Action::NewBoard(topology(Size::new(width, height).unwrap())));
+        fixture.editor.send(Action::NewBoard(surface.parse().unwrap()));
         fixture
     }
 
@@ -157,12 +157,6 @@ impl Fixture {
             cells.collect()
         }));
         lines.into_iter().chain([String::new()]).for_each(|line| self.note(line));
-    }
-
-    /// Runs each line, with a picture after it, and returns the transcript.
-    fn play(&mut self, script: &str) -> String {
-        script.lines().map(str::trim).for_each(|line| self.run(line).picture());
-        std::mem::take(&mut self.transcript)
     }
 
     fn population(&self) -> u64 {

@@ -62,7 +62,7 @@ fn an_edit_during_a_step_applies_to_the_generation_shown() {
 
 #[test]
 fn history_keeps_to_its_budget_and_keeps_the_start() {
-    let mut fixture = Fixture::on(Topology::Torus, 256, 256);
+    let mut fixture = Fixture::on("T256,256");
     fixture.editor.context.tab.set_history_budget(200_000);
     let start = fixture.run("Ctrl+5").editor.tab().world().clone();
     for _ in 0..60 {
@@ -139,7 +139,7 @@ fn a_fill_that_an_edit_has_overtaken_is_dropped() {
 
 #[test]
 fn a_run_waits_for_a_fill() {
-    let mut fixture = Fixture::on(Topology::Torus, 500, 500);
+    let mut fixture = Fixture::on("T500,500");
     run_until(fixture.run("Return"), 3);
     assert!(fixture.run("Ctrl+5").population() > 10_000);
     assert_eq!(fixture.editor.playback().mode(), Some(RunMode::Free));

@@ -1,0 +1,2 @@
+life merge fixtures/search-1.ron
+life merge fixtures/search-1.ron --json

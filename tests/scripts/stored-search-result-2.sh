@@ -1,0 +1,1 @@
+life merge fixtures/search-2.ron
