@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use lifeboard_engine::{Algorithm, Topology, Tuning, Universe, World};
+use lifeboard_engine::{Algorithm, Control, Error, Topology, Tuning, Universe, World};
 
 /// So many are taken, evenly from all.
 const PATTERNS: usize = 56;
@@ -31,11 +31,13 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The seconds of a run, or infinity if they are more than `most`.
 fn seconds(world: &World, generations: u64, algorithm: Option<Algorithm>, most: f64) -> Result<f64> {
-    let (start, mut tuning) = (Instant::now(), Tuning::default());
-    tuning.algorithm = algorithm;
-    let mut universe = Universe::with_tuning(world.clone(), tuning)?;
-    let done = universe.advance_while(generations, |_| start.elapsed().as_secs_f64() < most)?;
-    Ok(if done == generations.into() { start.elapsed().as_secs_f64() } else { f64::INFINITY })
+    let start = Instant::now();
+    let control = Control::watched(move |_| start.elapsed().as_secs_f64() < most);
+    match Universe::with_tuning(world.clone(), Tuning { algorithm, control, ..Tuning::default() })?.advance(generations)
+    {
+        Err(Error::Cancelled) => Ok(f64::INFINITY),
+        result => Ok(result.map(|()| start.elapsed().as_secs_f64())?),
+    }
 }
 
 /// The better algorithm and its seconds. Each gets twice as long until one is done, since the other may take for ever.

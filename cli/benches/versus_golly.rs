@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use lifeboard_engine::States;
+use lifeboard_engine::Pattern;
 
 const LIFE: &str = env!("CARGO_BIN_EXE_life");
 const ROUNDS: usize = 3;
@@ -47,9 +47,9 @@ fn run(command: &mut Command) -> Result<f64> {
 }
 
 /// The cells of a file without their position, which bgolly does not keep.
-fn shape(file: &Path) -> Result<States> {
-    let cells = lifeboard_formats::load(file)?.document.world.states().clone();
-    Ok(cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner))
+fn shape(file: &Path) -> Result<Pattern> {
+    let cells = lifeboard_formats::load(file)?.document.world.pattern().clone();
+    Ok(cells.shift(&-&cells.bounds().unwrap_or_default().corner))
 }
 
 fn main() -> Result<()> {

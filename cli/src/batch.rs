@@ -3,19 +3,16 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, mpsc};
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
+use lifeboard_engine::{Tuning, map_in_order};
 use lifeboard_formats::save::{Content, Destination};
 
 use crate::console::{is_closed_pipe, usage};
 use crate::folders::{Listed, list_files};
 use crate::progress::Progress;
 use crate::{Console, interrupt};
-
-/// The most results that wait for that of a slow file before them.
-const MOST_WAITING: usize = 256;
 
 pub(crate) struct Batch {
     files: Vec<Listed>,
@@ -57,41 +54,25 @@ impl Batch {
         mut finish: impl FnMut(&'a Listed, T, &mut Console) -> Result<()>,
     ) -> Result<()> {
         let (mut failures, total) = (self.failures.clone(), self.files.len());
-        let (slots, results) = mpsc::sync_channel(MOST_WAITING);
-        let queue = Mutex::new((self.files.iter(), slots));
-        // A file is taken and the slot for its result queued under one lock, which keeps the results in order. Once
-        // `results` is dropped, no more are taken.
-        let take = || {
-            let (files, slots) = &mut *queue.lock().ok()?;
-            let (file, (sender, receiver)) = (files.next()?, mpsc::channel());
-            slots.send(receiver).ok().map(|()| (file, sender))
-        };
-        thread::scope(|scope| {
-            for _ in 0..lifeboard_engine::thread_count(threads).min(total) {
-                thread::Builder::new().spawn_scoped(scope, || {
-                    while let Some((file, sender)) = take() {
-                        let _ = sender.send(with_captured_remarks(|console| prepare(file, console)));
-                    }
-                })?;
-            }
-            let mut progress = Progress::new(console.interactive);
-            for ((index, file), slot) in self.files.iter().enumerate().zip(results) {
-                progress.show(|| (index as f64 / total as f64, format!("{index} of {total} files")));
-                let (prepared, remarks) = slot.recv()?;
-                let finished = progress.suspend(|| {
-                    let _ = console.stderr.write_all(&remarks);
-                    finish(file, prepared?, console)
-                });
-                match finished {
-                    Ok(()) => {}
-                    Err(error) if is_closed_pipe(&error) => return Err(error),
-                    Err(error) => {
-                        let (name, message) = (file.path.display().to_string(), format!("{error:#}"));
-                        failures.push(if message.starts_with(&name) { message } else { format!("{name}: {message}") });
-                    }
+        let progress = Progress::new(console.interactive);
+        let worker = |_| |(index, file)| (index, file, with_captured_remarks(|console| prepare(file, console)));
+        let tuning = Tuning { threads, ..Tuning::default() };
+        map_in_order(&tuning, self.files.iter().enumerate(), worker, |(index, file, (prepared, remarks))| {
+            let finished = progress.suspend(|| {
+                let _ = console.stderr.write_all(&remarks);
+                finish(file, prepared?, console)
+            });
+            match finished {
+                Ok(()) => {}
+                Err(error) if is_closed_pipe(&error) => return Err(error),
+                Err(error) => {
+                    let (name, message) = (file.path.display().to_string(), format!("{error:#}"));
+                    failures.push(if message.starts_with(&name) { message } else { format!("{name}: {message}") });
                 }
-                ensure!(!interrupt::is_pending(), "interrupted at {}", file.path.display());
             }
+            ensure!(!interrupt::is_pending(), "interrupted at {}", file.path.display());
+            let done = index + 1;
+            progress.show(|| (done as f64 / total as f64, format!("{done} of {total} files")));
             Ok(())
         })?;
         let (failed, total) = (failures.len(), total + self.failures.len());

@@ -84,7 +84,7 @@ fn print_generations(universe: &mut Universe, size: Size, count: &Count, out: &m
     let (mut generation, mut text) = (Count::default(), Vec::new());
     loop {
         writeln!(out, "\nGeneration:  {generation}")?;
-        Format::Grid.view(&universe.world()?).flattened().pattern().for_each_row(&Point::default(), size, |words| {
+        Format::Grid.view(&universe.world()?).live_cells().for_each_row_of_bits(&Point::default(), size, |words| {
             text.clear();
             text.extend(
                 (0..size.width() as usize).flat_map(|x| [b".*"[(words[x / 64] >> (x % 64)) as usize & 1], b' ']),
@@ -130,7 +130,8 @@ pub(crate) fn run(console: &mut Console) -> Result<()> {
     let mut universe = Universe::new(world)?;
     print_generations(&mut universe, size, &count, console.stdout)?;
     if agrees(console, "\nWould you like to save the latest generation? ('y' to save):")? {
-        save(&Document::new(universe.world()?.flattened()), console)?;
+        let last = universe.world()?;
+        save(&Document::new(last.clone().with_pattern(last.live_cells())), console)?;
     }
     say(console, "End of program.")
 }

@@ -67,12 +67,12 @@ fn follow_pen(size: Size, commands: &mut dyn BufRead) -> Result<Pattern> {
         let length = chunk.len();
         commands.consume(length);
     }
-    let mut builder = PatternBuilder::new();
+    let mut builder = PatternBuilder::default();
     for (first, mut word) in (0..).step_by(64).zip(visited) {
         let mut cell = first;
         while word != 0 {
             let length = (width - cell % width).min(64);
-            builder.add_row((cell % width) as i64, (cell / width) as i64, &[word & (u64::MAX >> (64 - length))])?;
+            builder.add_row((cell % width) as i64, (cell / width) as i64, &[word & (u64::MAX >> (64 - length))], 1)?;
             cell += length;
             word = word.unbounded_shr(length as u32);
         }

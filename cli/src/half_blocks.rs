@@ -1,6 +1,6 @@
 //! Cells as the characters of a terminal, each of which has an upper and a lower pixel.
 
-use lifeboard_engine::{Count, Rule, States, Viewport};
+use lifeboard_engine::{Count, Pattern, Rule, Viewport};
 use lifeboard_formats::render::RenderOptions;
 
 /// Red, green, blue and the share of live cells.
@@ -51,8 +51,8 @@ impl Colors {
         self.0.len() == 2
     }
 
-    pub(crate) fn draw(&self, states: &States, viewport: &Viewport) -> Vec<Pixel> {
-        states.draw(viewport, &self.0)
+    pub(crate) fn draw(&self, cells: &Pattern, viewport: &Viewport) -> Vec<Pixel> {
+        cells.draw_in_color(viewport, &self.0)
     }
 
     pub(crate) fn mark(&self, upper: Pixel, lower: Pixel) -> Mark {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use lifeboard_engine::{Haul, Rule, States, Topology, Tuning};
+use lifeboard_engine::{Haul, Pattern, Rule, Search, Topology, Tuning};
 use lifeboard_formats::{Error, Loaded, ReadOptions};
 
 use crate::advice::explain;
@@ -17,13 +17,12 @@ use crate::{Console, interrupt};
 const SOUPS_AT_ONCE: usize = 2048;
 const CELLS_AT_ONCE: f64 = 250_000.0;
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
-/// A larger soup is refused. The search would only count it as unsettled.
-const MOST_CELLS: u32 = 50_000;
+/// A wider soup is refused, as is one with more cells than the search follows.
 const LONGEST_SIDE: u32 = 1 << 20;
 
 /// The soups that have been read and not yet run, each with its first line.
 struct Queue {
-    soups: Vec<(u64, States)>,
+    soups: Vec<(u64, Pattern)>,
     cells: f64,
     since: Instant,
 }
@@ -33,8 +32,8 @@ impl Queue {
         Self { soups: Vec::new(), cells: 0.0, since: Instant::now() }
     }
 
-    fn push(&mut self, line: u64, soup: States) {
-        self.cells += soup.pattern().population().to_f64();
+    fn push(&mut self, line: u64, soup: Pattern) {
+        self.cells += soup.population().to_f64();
         self.soups.push((line, soup));
     }
 
@@ -43,7 +42,7 @@ impl Queue {
     }
 }
 
-fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<States> {
+fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<Pattern> {
     let world = &loaded.document.world;
     if let Some(warning) = loaded.warnings.first() {
         bail!("{warning}");
@@ -56,10 +55,12 @@ fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<States> {
     );
     let bounds = world.pattern().bounds().unwrap_or_default();
     ensure!(
-        world.pattern().population() <= MOST_CELLS.into() && bounds.width.max(bounds.height) <= LONGEST_SIDE.into(),
-        "a soup may have {MOST_CELLS} cells, and be {LONGEST_SIDE} across"
+        world.pattern().population() <= Search::MAX_CELLS.into()
+            && bounds.width.max(bounds.height) <= LONGEST_SIDE.into(),
+        "a soup may have {} cells, and be {LONGEST_SIDE} across",
+        Search::MAX_CELLS
     );
-    Ok(world.states().clone())
+    Ok(world.pattern().clone())
 }
 
 /// Searches the patterns of a file, and reports the bad ones. Unless `sets_rule`, one for another rule is bad.
@@ -71,20 +72,19 @@ pub(crate) fn search(
     sets_rule: bool,
     tuning: &Tuning,
     console: &mut Console,
-    mut keep_going: impl FnMut(&Haul) -> bool,
+    mut after_batch: impl FnMut(&Haul),
 ) -> Result<Result<()>> {
     let (name, rule) = (input_name(Some(input)), haul.search.rule.clone());
-    let mut options = ReadOptions::default();
-    options.rule = sets_rule.then(|| rule.clone());
+    let options = ReadOptions { rule: sets_rule.then(|| rule.clone()), ..ReadOptions::default() };
     let source: Box<dyn Read> = match input == "-" {
         true => Box::new(&mut *console.stdin),
         false => Box::new(File::open(input).map_err(|error| Error::from(error).in_file(input))?),
     };
     let source: Box<dyn Read> = if input.is_file() { source } else { Box::new(interrupt::Interruptible(source)) };
     // Returns whether all were done.
-    let mut run = |soups: Vec<(u64, States)>| {
-        let wanted = haul.soups() + soups.len() as u64;
-        haul.run_supplied(&soups, tuning, &mut keep_going).map(|()| haul.soups() == wanted)
+    let mut run = |soups: Vec<(u64, Pattern)>| match haul.run_supplied(&soups, tuning, &mut after_batch) {
+        Err(lifeboard_engine::Error::Cancelled) => Ok(false),
+        result => result.map(|()| true),
     };
     let (mut queue, mut bad, mut goes_on) = (Queue::new(), 0, Ok(true));
     let read = options.read_each(source, |line, loaded| {

@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Haul, Pattern, Point, Rect, Rule, Search, Simd, Size, Topology, Transform, Tuning,
-    Universe, World,
+    Algorithm, Count, Haul, Pattern, Point, Rect, Rule, Search, Simd, Size, Topology, Transform, Tuning, Universe,
+    World,
 };
 
 fn soup(width: u64, height: u64) -> Pattern {
@@ -89,16 +89,15 @@ fn patterns(criterion: &mut Criterion) {
     let square = Pattern::filled(&Rect::new(Point::default(), Count::power_of_two(30), Count::power_of_two(30)));
     criterion.bench_function("flip 2^60 cells and xor them at an odd offset", |bencher| {
         let offset = Point::new((1 << 30) + 12_345, 777);
-        bencher.iter(|| square.combine(Combine::Xor, &square.transform(Transform::FlipHorizontal).shift(&offset)));
+        bencher.iter(|| &square ^ square.transform(Transform::FlipHorizontal).shift(&offset));
     });
 }
 
 fn search(criterion: &mut Criterion) {
-    let mut tuning = Tuning::default();
-    tuning.threads = NonZeroUsize::new(1);
+    let tuning = Tuning { threads: NonZeroUsize::new(1), ..Tuning::default() };
     let mut group = criterion.benchmark_group("search");
     group.sample_size(10).throughput(Throughput::Elements(4000)).bench_function("soups on one thread", |bencher| {
-        bencher.iter(|| Haul::new(Search::new("k_bench", 4000)).run(1, &tuning, |_| true).unwrap());
+        bencher.iter(|| Haul::new(Search::new("k_bench", 4000)).run(1, &tuning, |_| ()).unwrap());
     });
 }
 

@@ -26,6 +26,14 @@ pub(crate) fn gather(bytes: u64) -> u8 {
     ((bytes & BYTES).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
+/// One binary digit of each of up to 64 states, as a word.
+#[inline]
+pub(crate) fn pack(states: &[u8], digit: u32) -> u64 {
+    let mut padded = [0; 64];
+    padded[..states.len()].copy_from_slice(states);
+    u64::from_le_bytes(bytemuck::cast::<_, [u64; 8]>(padded).map(|bytes| gather(u64::from_le(bytes) >> digit)))
+}
+
 /// A word whose lowest `count` bits are set, or all of them.
 #[inline(always)]
 pub(crate) fn low_bits(count: u64) -> u64 {

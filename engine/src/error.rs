@@ -11,7 +11,6 @@ pub enum Error {
     BoardSize,
     /// A row of a grid differs in length from the first.
     #[error("row {row} has {found} cells, but the first row has {expected}")]
-    #[non_exhaustive]
     RaggedGrid {
         /// The row, counted from 1.
         row: usize,
@@ -22,14 +21,12 @@ pub enum Error {
     },
     /// The system would not give the memory that the work needs.
     #[error("this needs {} MiB of memory, more than can be had", bytes.div_ceil(1 << 20))]
-    #[non_exhaustive]
     OutOfMemory {
         /// How much was asked for.
         bytes: u64,
     },
     /// The pattern outgrew the budget of [`Tuning::memory`](crate::Tuning::memory).
     #[error("the pattern outgrew the memory budget of {} KiB", bytes.div_ceil(1 << 10))]
-    #[non_exhaustive]
     OverBudget {
         /// The budget.
         bytes: u64,
@@ -45,14 +42,12 @@ pub enum Error {
     NegativeCount,
     /// A node of a quadtree refers to a later node, or to one of the wrong level.
     #[error("node {index} of the quadtree is not valid")]
-    #[non_exhaustive]
     BadTree {
         /// The node, counted from 1.
         index: usize,
     },
     /// The algorithm that was forced cannot serve this world.
     #[error("the {algorithm} algorithm cannot run this: {reason}")]
-    #[non_exhaustive]
     Unsuitable {
         /// The forced algorithm.
         algorithm: Algorithm,
@@ -74,7 +69,7 @@ pub enum Error {
     /// The system would not start a thread.
     #[error("no thread could be started")]
     NoThreads,
-    /// The caller's `keep_going` declined before there was a result.
+    /// The work was cancelled through its [`Control`](crate::Control).
     #[error("the work was cancelled")]
     Cancelled,
 }

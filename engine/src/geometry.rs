@@ -74,6 +74,30 @@ impl Rect {
         Self::spanning(&first.corner, &last.last())
     }
 
+    /// The cells that both hold, if there are any.
+    pub fn intersection(&self, other: &Rect) -> Option<Self> {
+        let first = Self::spanning(&self.corner, &other.corner).last();
+        let last = Self::spanning(&self.last(), &other.last()).corner;
+        (first.x <= last.x && first.y <= last.y).then(|| Self::spanning(&first, &last))
+    }
+
+    /// This rectangle, moved by an offset.
+    pub fn shift(&self, offset: &Point) -> Self {
+        Self { corner: &self.corner + offset, ..self.clone() }
+    }
+
+    /// This rectangle with so many more cells on each side.
+    pub fn padded(&self, margin: impl Into<Count>) -> Self {
+        let margin = margin.into();
+        let margin = Point::new(margin.clone(), margin);
+        Self::spanning(&(&self.corner - &margin), &(&self.last() + &margin))
+    }
+
+    /// The middle cell, or the one to the south-east of the middle.
+    pub fn middle(&self) -> Point {
+        &self.corner + &Point::new(self.width.clone() >> 1, self.height.clone() >> 1)
+    }
+
     /// The bottom-right cell.
     pub fn last(&self) -> Point {
         &(&self.corner + &Point::new(self.width.clone(), self.height.clone())) - &Point::new(1, 1)

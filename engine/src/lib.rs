@@ -2,7 +2,7 @@
 //!
 //! This crate computes. It knows nothing of files, terminals or windows.
 //!
-//! A [`Pattern`] is a set of live cells, and [`States`] gives each cell one of up to 256 states. A [`World`] adds a
+//! A [`Pattern`] gives each cell of the plane a state. A [`World`] adds a
 //! [`Rule`], a [`Topology`] and a generation. A [`Universe`] runs a world, and picks the algorithm itself. An
 //! [`Analysis`] says what a world is and what it becomes, and a [`Haul`] counts what many soups leave. Famous
 //! patterns are built in, each as a [`NamedPattern`].
@@ -23,10 +23,10 @@ mod analysis;
 mod area;
 mod area_index;
 mod bits;
+mod control;
 mod error;
 mod events;
 mod geometry;
-mod grid;
 mod kernel;
 mod library;
 mod memory;
@@ -41,6 +41,7 @@ mod symmetry;
 mod tests;
 mod threads;
 mod topology;
+mod tuning;
 mod universe;
 mod world;
 
@@ -48,21 +49,20 @@ mod world;
 #[cfg(test)]
 extern crate self as lifeboard_engine;
 
-pub use algorithm::Algorithm;
 pub use analysis::{
     Analysis, Apgcode, ApgcodeError, Behaviour, Census, Fate, Growth, Identity, Kind, Measures, Object, Occurrences,
     Unknown,
 };
+pub use control::Control;
 pub use error::Error;
 pub use geometry::{Point, Rect, Transform};
-pub use grid::next_gen;
-pub use kernel::Simd;
 pub use library::NamedPattern;
 pub use number::{Coord, Count, NumberError};
-pub use pattern::{Combine, Pattern, PatternBuilder, PictureError, Run, States, TreeNode, Viewport};
+pub use pattern::{Combine, Leaves, Pattern, PatternBuilder, PictureError, Run, TreeNode, Viewport};
 pub use rule::{Rule, RuleError};
 pub use search::{Haul, LongLived, MergeError, Search, SoupSymmetry, Tally, soup};
-pub use threads::thread_count;
-pub use topology::{Size, Surface, Topology, TopologyError};
-pub use universe::{Tuning, Universe};
+pub use threads::map_in_order;
+pub use topology::{Axes, Axis, Size, Surface, Topology, TopologyError};
+pub use tuning::{Algorithm, Simd, Tuning};
+pub use universe::{Universe, next_gen};
 pub use world::World;

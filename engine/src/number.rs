@@ -29,7 +29,6 @@ pub struct Coord(pub(crate) BigInt);
 
 /// Why a text or a value does not fit a kind of number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NumberError {
     /// The text is not a number of the kind that was asked for.
     #[error("expected a whole number")]

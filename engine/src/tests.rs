@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
 use crate::events::{Event, happened};
-use crate::{Algorithm, Combine, Pattern, Point, Simd, Size, Topology, Transform, Tuning, Universe, World};
+use crate::{Algorithm, Pattern, Point, Simd, Size, Topology, Transform, Tuning, Universe, World};
 
 fn run(world: &World, generations: u64, tuning: Tuning) -> Pattern {
     let mut universe = Universe::with_tuning(world.clone(), tuning).unwrap();
@@ -29,7 +29,7 @@ fn check_steps(mut world: World, algorithm: Algorithm, steps: impl IntoIterator<
         universe.advance(step).unwrap();
         world = plain::later(&world, step);
         prop_assert_eq!(universe.population().unwrap(), world.pattern().population());
-        prop_assert_eq!(universe.bounds().unwrap(), world.pattern().bounds());
+        prop_assert_eq!(universe.bounds(), world.pattern().bounds());
         prop_assert_eq!(&universe.pattern().unwrap(), world.pattern());
     }
     Ok(())
@@ -46,7 +46,7 @@ fn lone_spaceships_fly_and_land_in_time() {
             let (cells, y) = [(".O./..O/OOO", -distance), ("O..O./....O/O...O/.OOOO", 0), ("OO/OO", -distance)][kind];
             picture(cells).shift(&Point::new(-distance, y + miss)).transform(Transform::ALL[turn])
         });
-        let world = World::new(ships.fold(Pattern::default(), |all, ship| all.combine(Combine::Or, &ship)));
+        let world = World::new(ships.fold(Pattern::default(), |all, ship| all | &ship));
         check_steps(world, Algorithm::Tiles, steps)
     };
     TestRunner::new(plain::seeded(200)).run(&(ships, prop::collection::vec(0..330u64, 1..3)), check).unwrap();
@@ -98,8 +98,8 @@ fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
         let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
         let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
         while universe.generation().is_zero() {
-            let mut questions = 0..12;
-            universe.advance_while(1024, |_| questions.next().is_some()).unwrap();
+            universe.set_control(plain::cancelling_after(12));
+            let _ = universe.advance(1024);
             tries += 1;
         }
         let was_shared = happened(Event::WorkShared);
@@ -118,9 +118,9 @@ fn opposite_streams(ship: usize, gaps: &[i64], apart: i64) -> Pattern {
     let (mut stream, mut behind) = (Pattern::default(), 0);
     for gap in gaps {
         behind += gap;
-        stream = stream.combine(Combine::Or, &picture(cells).shift(&Point::new(-behind, -behind * down)));
+        stream = &stream | picture(cells).shift(&Point::new(-behind, -behind * down));
     }
-    stream.combine(Combine::Or, &stream.transform(Transform::Rotate180).shift(&Point::new(0, apart)))
+    &stream | stream.transform(Transform::Rotate180).shift(&Point::new(0, apart))
 }
 
 #[test]
@@ -188,7 +188,10 @@ fn a_compiled_rule_runs_as_machine_code_on_every_instruction_set_but_plain_words
         World::new(Pattern::random(Size::new(40, 30).unwrap(), 0.4, 3).unwrap()).with_rule("tlife".parse().unwrap());
     for world in [soup.clone().with_topology("T40,30".parse().unwrap()), soup] {
         for simd in Simd::available() {
-            assert_eq!(&run(&world, 9, Tuning::default().with_simd(simd)), plain::later(&world, 9).pattern());
+            assert_eq!(
+                &run(&world, 9, Tuning { simd: Some(simd), ..Tuning::default() }),
+                plain::later(&world, 9).pattern()
+            );
             assert_eq!(happened(Event::MachineCodeRan), simd != Simd::Portable, "{simd}");
         }
     }

@@ -1,15 +1,23 @@
-//! A pool of threads that is started only when there is work for it.
+//! Shares work among threads: short tasks in a pool that is started on demand, and long ones with results in order.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::events::{self, Event};
+use crate::{Control, Error, Tuning};
 
 /// More threads than this only get in each other's way.
 const MOST_THREADS: usize = 1024;
 const TASKS_PER_THREAD: usize = 6;
+/// The most results that wait for a slow one before them.
+const MAX_WAITING: usize = 256;
+/// How often a caller that waits for a result checks its control.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Under `ulimit -v`, the threads that leave half of the address space for the work.
 fn most_threads() -> usize {
@@ -23,7 +31,7 @@ fn most_threads() -> usize {
 }
 
 /// The threads to start if so many are `wanted`, or else one for each core. Under `ulimit -v` it may be fewer.
-pub fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
+pub(crate) fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
     wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(most_threads())
 }
 
@@ -69,7 +77,7 @@ impl Threads {
             return tasks.for_each(work);
         }
         let tasks = Mutex::new(tasks);
-        let serve = || std::iter::from_fn(|| tasks.lock().ok()?.next()).for_each(&work);
+        let serve = || std::iter::from_fn(|| tasks.lock().next()).for_each(&work);
         self.beside(count - 1, |_| serve(), serve);
     }
 }
@@ -89,4 +97,71 @@ impl<F: Fn()> Drop for OnPanic<F> {
             self.0();
         }
     }
+}
+
+/// Works on items on all the threads of a tuning, and hands each result to `finish` on the calling thread, in the order
+/// of the items. It stops at the first error of `finish`, or when the tuning's control is cancelled.
+///
+/// Each thread calls `worker` once for the function that does its items. It is given a tuning for one thread, whose
+/// control is cancelled once no more results are wanted.
+///
+/// ```
+/// use lifeboard_engine::{Error, Tuning, World, map_in_order, soup};
+///
+/// let mut populations = Vec::new();
+/// let worker = |tuning: Tuning| move |id| World::new(soup(id)).advance_with(100, &tuning);
+/// map_in_order(&Tuning::default(), ["a", "b", "c"].into_iter(), worker, |world| {
+///     populations.push(world?.pattern().population());
+///     Ok::<(), Error>(())
+/// })?;
+/// assert_eq!(populations[1], soup("b").advance(100)?.population());
+/// # Ok::<(), Error>(())
+/// ```
+pub fn map_in_order<Item, Output: Send, Work: FnMut(Item) -> Output, E: From<Error>>(
+    tuning: &Tuning,
+    items: impl Iterator<Item = Item> + Send,
+    worker: impl Fn(Tuning) -> Work + Sync,
+    mut finish: impl FnMut(Output) -> Result<(), E>,
+) -> Result<(), E> {
+    let count = thread_count(tuning.threads).min(items.size_hint().1.unwrap_or(usize::MAX)).max(1);
+    let for_workers =
+        Tuning { threads: Some(NonZeroUsize::MIN), control: Control::default().quiet(), ..tuning.clone() };
+    let (slot_sender, slots) = mpsc::sync_channel(MAX_WAITING);
+    let items = Mutex::new(items.fuse());
+    std::thread::scope(|scope| {
+        let _alarm = OnPanic(|| for_workers.control.cancel());
+        let spawn = |slot_sender: mpsc::SyncSender<_>| {
+            let (items, worker, for_workers) = (&items, &worker, &for_workers);
+            // An item is taken and the slot for its result is queued under one lock, which keeps the results in order.
+            let take = move || {
+                let mut items = items.lock();
+                let (item, (sender, slot)) = (items.next()?, mpsc::channel());
+                slot_sender.send(slot).ok().map(|()| (item, sender))
+            };
+            std::thread::Builder::new().spawn_scoped(scope, move || {
+                let _alarm = OnPanic(|| for_workers.control.cancel());
+                let mut work = worker(for_workers.clone());
+                while let Some((item, sender)) = take() {
+                    // Nobody listens once the caller has stopped.
+                    let _ = sender.send(work(item));
+                }
+            })
+        };
+        if std::iter::repeat_n(slot_sender, count).map_while(|sender| spawn(sender).ok()).count() == 0 {
+            return Err(Error::NoThreads.into());
+        }
+        let result = slots.into_iter().try_for_each(|slot| {
+            loop {
+                tuning.control.check()?;
+                match slot.recv_timeout(POLL_INTERVAL) {
+                    Ok(output) => return finish(output),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    // Its thread has panicked, and the scope passes that on.
+                    Err(RecvTimeoutError::Disconnected) => return Err(Error::Cancelled.into()),
+                }
+            }
+        });
+        for_workers.control.cancel();
+        result
+    })
 }

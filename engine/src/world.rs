@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use crate::rule::{Family, Markers};
-use crate::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, States, Topology, Transform};
+use crate::{Coord, Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform};
 
 /// A pattern with its rule, topology and generation. Clones are cheap.
 ///
@@ -20,7 +20,7 @@ use crate::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, States, Top
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct World {
-    states: States,
+    pattern: Pattern,
     rule: Rule,
     topology: Topology,
     generation: Count,
@@ -44,67 +44,42 @@ impl Hash for World {
 }
 
 impl World {
-    fn facts(&self) -> (&Rule, Topology, &Count, bool, &States) {
-        (&self.rule, self.topology, &self.generation, self.departs_from_golly(), &self.states)
+    fn facts(&self) -> (&Rule, Topology, &Count, bool, &Pattern) {
+        (&self.rule, self.topology, &self.generation, self.departs_from_golly(), &self.pattern)
     }
 
     /// Generation 0 of `pattern`, under Conway's rule on the plane.
     pub fn new(pattern: Pattern) -> Self {
-        Self { states: pattern.into(), ..Self::default() }
+        Self { pattern, ..Self::default() }
     }
 
-    /// This world with other cells. Under a rule of more states, those that it has already keep theirs, and new ones
-    /// are in state 1.
+    /// This world with other cells. A state that the rule lacks becomes its highest, so set the rule first.
     pub fn with_pattern(self, pattern: Pattern) -> Self {
-        let higher = self.states.planes()[1..].iter().map(|plane| plane.combine(Combine::And, &pattern));
-        let even = self.pattern().combine(Combine::AndNot, &self.states.planes()[0]);
-        let states = States::from_planes([pattern.combine(Combine::AndNot, &even)].into_iter().chain(higher));
-        self.with_states(states)
-    }
-
-    /// This world with other cells and their states. One that the rule lacks becomes its highest, so set the rule first.
-    pub fn with_states(self, states: States) -> Self {
-        let states = states.map(|cells| self.topology.axes().clip(cells.clone()));
-        Self { states: states.capped((self.rule.states() - 1) as u8), ..self }
+        Self { pattern: self.topology.clip(pattern).capped(self.rule.highest_state()), ..self }
     }
 
     /// This world under another rule. A state that it lacks becomes its highest, as in Golly. But from History, Super
     /// or Investigator to a rule that does not read their states alike, only the live cells are kept.
     pub fn with_rule(self, rule: Rule) -> Self {
-        let states = match (self.rule.family(), rule.family()) {
-            (Family::Marked(Markers::History), Family::Marked(Markers::Super)) => self.states,
-            (Family::Marked(old), new) if *new != Family::Marked(*old) => self.live_cells().into(),
-            _ => self.states.capped((rule.states() - 1) as u8),
+        let pattern = match (self.rule.family(), rule.family()) {
+            (Family::Marked(Markers::History), Family::Marked(Markers::Super)) => self.pattern,
+            (Family::Marked(old), new) if *new != Family::Marked(*old) => self.live_cells(),
+            _ => self.pattern.capped(rule.highest_state()),
         };
-        Self { states, rule, ..self }
+        Self { pattern, rule, ..self }
     }
 
-    /// This world with its live cells in state 1 and all others in state 0, for what can show no more. Under History,
-    /// Super and Investigator, marks are not alive. Under other rules, every state but 0 is.
-    pub fn flattened(&self) -> Self {
-        Self { states: self.live_cells().into(), ..self.clone() }
+    /// The cells that [the rule takes for alive](Rule::live_cells), in state 1.
+    pub fn live_cells(&self) -> Pattern {
+        self.rule.live_cells(&self.pattern)
     }
 
-    fn live_cells(&self) -> Pattern {
-        match self.rule.family() {
-            Family::Marked(Markers::Investigator) => self.states.cells_in(1),
-            Family::Marked(_) => self.states.planes()[0].clone(),
-            _ => self.pattern().clone(),
-        }
-    }
-
-    /// The states, with those that make no difference to the live cells of History or Super set to 0 and 1.
-    pub(crate) fn essential_states(&self) -> States {
-        let Family::Marked(Markers::History | Markers::Super) = self.rule.family() else { return self.states.clone() };
-        let boundary = States::uniform(&self.states.cells_in(Markers::BOUNDARY), Markers::BOUNDARY);
-        boundary.combine(Combine::Or, &self.live_cells().into())
-    }
-
-    /// Under a History, Super or Investigator rule, the live cells under its two-state rule, provided that they evolve
-    /// there as they do here.
-    pub fn without_markers(&self) -> Option<Self> {
-        let (rule, states) = (self.rule.without_markers()?, self.essential_states());
-        (states.planes().len() == 1).then(|| Self { states, rule, ..self.clone() })
+    /// This world without the marks of History, Super or Investigator that make no difference to the live cells. If
+    /// that leaves none, it is under the two-state rule that those add to. Any other world stays as it is.
+    pub fn without_marks(&self) -> Self {
+        let pattern = self.rule.acting_cells(&self.pattern);
+        let rule = if pattern.is_binary() { self.rule.without_marks() } else { self.rule.clone() };
+        Self { pattern, rule, ..self.clone() }
     }
 
     /// Whether empty space is alive in this generation, so that the cells are the dead ones.
@@ -121,7 +96,7 @@ impl World {
     fn inverted_on_background(self) -> Self {
         let inverts = self.rule.has_background() && self.rule.background(&self.generation);
         let Some(size) = self.topology.size().filter(|_| inverts) else { return self };
-        Self { states: Pattern::filled(&size.rect()).combine(Combine::AndNot, self.pattern()).into(), ..self }
+        Self { pattern: Pattern::filled(&size.rect()) - &self.pattern, ..self }
     }
 
     /// A board whose cells are the live ones even under B0, as those of a table are, and beyond whose dead edges all is
@@ -171,8 +146,8 @@ impl World {
             self = self.against_background();
         }
         self.topology = topology;
-        let states = std::mem::take(&mut self.states);
-        self.with_states(states)
+        let pattern = std::mem::take(&mut self.pattern);
+        self.with_pattern(pattern)
     }
 
     /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
@@ -190,18 +165,19 @@ impl World {
         let [width, height] = topology.lengths();
         let x = offset(width, &bounds.corner.x, &bounds.width)?;
         let y = offset(height, &bounds.corner.y, &bounds.height)?;
-        Some(Self { states: self.states.shift(&Point { x, y }), topology, ..self })
+        Some(Self { pattern: self.pattern.shift(&Point { x, y }), topology, ..self })
     }
 
     /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
     ///
     /// It evolves as before only if [`Rule::has_symmetry`] and [`Topology::can_turn`].
-    pub fn transformed(self, transform: Transform) -> Self {
+    pub fn transformed(self, transform: Transform) -> Result<Self, Error> {
         let topology = self.topology.transformed(transform);
-        let Some(extent) = self.extent() else { return Self { topology, ..self } };
+        let Some(extent) = self.extent() else { return Ok(Self { topology, ..self }) };
+        self.pattern.ensure_memory_for_copy()?;
         let corner = topology.widen(extent.clone()).corner;
-        let states = self.states.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
-        Self { states, topology, ..self }
+        let pattern = self.pattern.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
+        Ok(Self { pattern, topology, ..self })
     }
 
     /// The board, or else the bounds of the cells, if there are any. On a tube or a strip those are widened to its
@@ -210,19 +186,21 @@ impl World {
         self.topology.size().map(Size::rect).or_else(|| Some(self.topology.widen(self.pattern().bounds()?)))
     }
 
+    /// Some cells by themselves on the plane, with all that they need to evolve as they would here: the rule, and
+    /// generation 1 if the background is not that of generation 0.
+    pub fn excerpt(&self, cells: Pattern) -> Self {
+        let is_odd = self.rule.background(&self.generation) != self.rule.background(&Count::default());
+        Self::default().with_rule(self.rule.clone()).with_pattern(cells).with_generation(u8::from(is_odd))
+    }
+
     /// This world with another generation number.
     pub fn with_generation(self, generation: impl Into<Count>) -> Self {
         Self { generation: generation.into(), ..self }
     }
 
-    /// The live cells, or under a rule of more states all that are not 0.
+    /// The cells.
     pub fn pattern(&self) -> &Pattern {
-        self.states.pattern()
-    }
-
-    /// The cells with their states.
-    pub fn states(&self) -> &States {
-        &self.states
+        &self.pattern
     }
 
     /// The rule.

@@ -5,7 +5,7 @@ mod plain;
 use std::num::NonZeroUsize;
 
 use lifeboard_engine::{
-    Algorithm, Combine, Count, Error, Pattern, Point, Rule, Simd, Size, Topology, Transform, Tuning, Universe,
+    Algorithm, Control, Count, Error, Pattern, Point, Rule, Simd, Size, Surface, Topology, Transform, Tuning, Universe,
     Viewport, World, next_gen,
 };
 use plain::{cells_of, lengths, pattern_of, picture};
@@ -14,16 +14,15 @@ use proptest::prelude::*;
 const GLIDER: &str = ".O./..O/OOO";
 
 fn tuned(world: &World, algorithm: Option<Algorithm>, adjust: impl FnOnce(&mut Tuning)) -> Universe {
-    let mut tuning = Tuning::default();
-    tuning.algorithm = algorithm;
+    let mut tuning = Tuning { algorithm, ..Tuning::default() };
     adjust(&mut tuning);
     Universe::with_tuning(world.clone(), tuning).unwrap()
 }
 
 fn algorithms_for(topology: Topology) -> Vec<Option<Algorithm>> {
-    match topology.edges() {
-        "none" => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife), Some(Algorithm::StreamLife)],
-        "dead" | "wrap" => vec![Some(Algorithm::Dense), Some(Algorithm::Tiles)],
+    match topology.kind() {
+        Surface::Plane => vec![None, Some(Algorithm::Tiles), Some(Algorithm::HashLife), Some(Algorithm::StreamLife)],
+        Surface::Bounded | Surface::Torus => vec![Some(Algorithm::Dense), Some(Algorithm::Tiles)],
         _ => vec![None, Some(Algorithm::Tiles)],
     }
 }
@@ -62,7 +61,7 @@ fn check(world: &World, steps: &[u64]) {
                 let (expected, pattern) = (&expected[index], &patterns[index]);
                 universe.advance(step).unwrap();
                 assert_eq!(universe.population().unwrap(), expected.len().into(), "{algorithm:?} {simd}");
-                assert_eq!(universe.bounds().unwrap(), pattern.bounds(), "{algorithm:?} {simd}");
+                assert_eq!(universe.bounds(), pattern.bounds(), "{algorithm:?} {simd}");
                 // Drawing takes far longer than these few steps, so the instruction sets take turns.
                 if (index + turn) % Simd::available().count() == 0 {
                     check_drawing(&mut universe, expected);
@@ -92,7 +91,7 @@ proptest! {
 
     #[test]
     fn full_boards(long in lengths(), short in 1..14u64, tall: bool, edges in plain::surfaces(), seed: u64, rule in plain::rules(), start in 0..2u8, steps in steps()) {
-        let (width, height) = if tall && edges.of(1, 2).edges() != "sphere" { (short, long) } else { (long, short) };
+        let (width, height) = if tall && edges.of(1, 2).kind() != Surface::Sphere { (short, long) } else { (long, short) };
         let soup = World::new(Pattern::random(Size::new(width, height).unwrap(), 0.4, seed).unwrap());
         check(&soup.with_topology(edges.of(width, height)).with_rule(rule).with_generation(start), &steps);
     }
@@ -125,7 +124,7 @@ proptest! {
         let surface_turns = soups.clone().all(|soup| {
             let world = World::new(soup).with_topology(topology).with_rule("Fredkin".parse().unwrap());
             let shape = |world: World| world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
-            shape(plain::later(&world.clone().transformed(turn), 1)) == shape(plain::later(&world, 1).transformed(turn))
+            shape(plain::later(&world.clone().transformed(turn).unwrap(), 1)) == shape(plain::later(&world, 1).transformed(turn).unwrap())
         });
         prop_assert_eq!(surface_turns, topology.can_turn(turn));
         let next = |cells: &Pattern| pattern_of(&plain::after(1, &cells_of(cells), &rule, Topology::Plane));
@@ -185,7 +184,7 @@ proptest! {
         for algorithm in algorithms_for(topology) {
             let mut universe = tuned(&world, algorithm, |_| {});
             universe.advance(9u8).unwrap();
-            universe.edit(Combine::Xor, &pattern_of(&edit)).unwrap();
+            universe.set_world(edited.clone()).unwrap();
             prop_assert_eq!(result(universe, 6), plain::later(&edited, 6).pattern().clone());
         }
     }
@@ -199,9 +198,10 @@ fn a_cancelled_run_stops_at_a_whole_generation_and_resumes() {
         for algorithm in algorithms_for(world.topology()) {
             let (mut universe, mut left, mut stops) = (tuned(&world, algorithm, |_| {}), 3000, 0);
             while left > 0 {
-                let mut questions = 0..3;
-                left -= u64::try_from(&universe.advance_while(left, |_| questions.next().is_some()).unwrap()).unwrap();
-                assert_eq!(*universe.generation(), (3000 - left).into());
+                universe.set_control(plain::cancelling_after(3));
+                let result = universe.advance(left);
+                left = 3000 - u64::try_from(universe.generation()).unwrap();
+                assert_eq!(result, if left > 0 { Err(Error::Cancelled) } else { Ok(()) });
                 stops += 1;
             }
             assert!(stops > 2, "{algorithm:?} was never cancelled");
@@ -288,8 +288,7 @@ fn an_algorithm_that_cannot_serve_is_refused() {
         (Algorithm::Dense, "T9,0".parse().unwrap()),
         (Algorithm::HashLife, "P0,9".parse().unwrap()),
     ] {
-        let mut tuning = Tuning::default();
-        tuning.algorithm = Some(algorithm);
+        let tuning = Tuning { algorithm: Some(algorithm), ..Tuning::default() };
         assert!(matches!(
             Universe::with_tuning(World::default().with_topology(topology), tuning),
             Err(Error::Unsuitable { .. })
@@ -333,9 +332,9 @@ fn next_gen_takes_any_rectangle() {
 #[should_panic = "a fault"]
 fn a_panic_in_one_thread_of_hashlife_stops_the_others() {
     let soup = World::new(Pattern::random(Size::new(2048, 2048).unwrap(), 0.4, 1).unwrap());
-    let mut tuning = Tuning::default().with_threads(NonZeroUsize::new(2).unwrap());
-    tuning.algorithm = Some(Algorithm::HashLife);
-    let (mut universe, mut polls) =
-        (Universe::with_tuning(soup.with_rule("B34/S34".parse().unwrap()), tuning).unwrap(), 0..100);
-    universe.advance_while(1u64 << 40, |_| polls.next().expect("a fault") >= 0).unwrap();
+    let checks = plain::cancelling_after(100);
+    let control = Control::watched(move |_| checks.check().map(|()| true).expect("a fault"));
+    let tuning =
+        Tuning { threads: NonZeroUsize::new(2), algorithm: Some(Algorithm::HashLife), control, ..Tuning::default() };
+    soup.with_rule("B34/S34".parse().unwrap()).advance_with(1u64 << 40, &tuning).unwrap();
 }

@@ -3,8 +3,8 @@
 mod plain;
 
 use lifeboard_engine::{
-    Analysis, Apgcode, Census, Combine, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Size, States,
-    Topology, Transform, Tuning, Unknown, World, soup,
+    Analysis, Apgcode, Census, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Size, Topology, Transform,
+    Tuning, Unknown, World, soup,
 };
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
@@ -24,7 +24,7 @@ const CODES: [&str; 7] = [
 ];
 
 fn decoded(code: &str) -> Pattern {
-    code.parse::<Apgcode>().unwrap().pattern().unwrap()
+    code.parse::<Apgcode>().unwrap().pattern(&Rule::default()).unwrap()
 }
 
 fn up_to(limit: u64) -> Analysis {
@@ -47,7 +47,7 @@ fn summary(census: &Census) -> String {
 }
 
 fn both(a: &Pattern, b: &Pattern, x: i64, y: i64) -> World {
-    World::new(a.combine(Combine::Or, &b.shift(&Point::new(x, y))))
+    World::new(a | b.shift(&Point::new(x, y)))
 }
 
 fn board(topology: fn(Size) -> Topology, width: u64, height: u64) -> Topology {
@@ -58,7 +58,7 @@ fn board(topology: fn(Size) -> Topology, width: u64, height: u64) -> Topology {
 fn plain_recurrence(world: &World, limit: u64) -> Option<(u64, i64)> {
     let size = world.topology().size().unwrap();
     let (width, height, start) = (size.width() as i64, size.height() as i64, cells_of(world.pattern()));
-    let wraps = matches!(world.topology(), Topology::Torus(_));
+    let wraps = world.topology().is_periodic();
     let (beat, mut spaceship) = (plain::background_period(world.rule()), None);
     for (time, cells) in (0..=limit).zip(plain::generations(world)).skip(1) {
         if cells.len() != start.len() || (time % beat != 0 && !start.is_empty()) {
@@ -152,7 +152,7 @@ proptest! {
         // Under this rule, anything is a still life.
         let world = World::new(pattern_of(&cells)).with_rule("B/S012345678".parse().unwrap());
         let at_origin = |cells: Pattern| cells.shift(&-&cells.bounds().unwrap_or_default().corner);
-        let cells = at_origin(identify(&world).unwrap().apgcode().pattern().unwrap());
+        let cells = at_origin(identify(&world).unwrap().apgcode().pattern(&Rule::default()).unwrap());
         assert!(Transform::ALL.iter().any(|&transform| at_origin(world.pattern().transform(transform)) == cells));
     }
 
@@ -170,7 +170,7 @@ proptest! {
     #[test]
     fn what_has_settled_on_a_tube_or_a_strip_only_repeats(length in 1..30u64, edges in plain::tubes_and_strips(), seed: u64) {
         let soup = Pattern::random(Size::new(16, 16).unwrap(), 0.4, seed).unwrap();
-        let census = up_to(1500).census_of(&World::new(soup).with_topology(edges.of(length, length))).unwrap();
+        let census = up_to(1500).census(&World::new(soup).with_topology(edges.of(length, length)), |_| true).unwrap();
         if census.fate == Fate::Settled {
             let period = census.objects.iter().fold(1, |all, kind| num_integer::lcm(all, kind.object.period()));
             let populations: Vec<_> = plain::generations(&census.world).take(400).map(|cells| cells.len()).collect();
@@ -190,7 +190,7 @@ proptest! {
         let world = World::new(topology.place(&decoded(code).transform(Transform::ALL[turn]).shift(&corner))).with_topology(topology);
         assert_eq!(identify(&world).unwrap().apgcode().as_str(), code);
         let (x, y) = world.pattern().cells().unwrap().next().unwrap();
-        assert_eq!(up_to(99).identify_at(&world, &Point::new(x, y), |_| true).unwrap().unwrap().0.apgcode().as_str(), code);
+        assert_eq!(up_to(99).object_at(&world, &Point::new(x, y)).unwrap().unwrap().0.apgcode().as_str(), code);
         let census = census(&world);
         // A spaceship may run into itself where the surface has a corner.
         if !code.starts_with("xq") || !surface.starts_with(['C', 'S']) {
@@ -204,7 +204,7 @@ proptest! {
         (search.rule, search.limit) = (["Life", "B3/S238", "tlife", "B2/S34H", "B013468/S02", "AntiLife"][rule].parse().unwrap(), 6000);
         let census = census(&World::new(soup(&search.id(0))).with_rule(search.rule.clone()));
         let mut haul = Haul::new(search);
-        haul.run(1, &Tuning::default(), |_| true).unwrap();
+        haul.run(1, &Tuning::default(), |_| ()).unwrap();
         let counted = census.objects.iter().map(|kind| (kind.object.apgcode(), kind.places.len() as u64));
         assert!(haul.ranked().into_iter().map(|(code, tally)| (code, tally.count)).eq(counted));
         assert_eq!(haul.unsettled.is_empty(), census.fate == Fate::Settled);
@@ -244,7 +244,8 @@ fn under_a_rule_that_alternates_a_code_is_that_of_an_even_generation() {
     let ash = census(&World::new(soup("k_s7")).with_rule("B013468/S02".parse().unwrap()));
     assert!(ash.objects.len() > 1);
     for kind in ash.objects {
-        let even = World::new(kind.object.apgcode().pattern().unwrap()).with_rule(ash.world.rule().clone());
+        let even =
+            World::new(kind.object.apgcode().pattern(&Rule::default()).unwrap()).with_rule(ash.world.rule().clone());
         assert_eq!(kind.object.period() % 2, 0);
         for world in [plain::later(&even, 1), even] {
             assert_eq!(identify(&world).unwrap().apgcode(), kind.object.apgcode());
@@ -275,7 +276,7 @@ fn an_object_across_the_seam_of_a_torus_is_whole() {
     let world = World::new(Pattern::from_cells(cells)).with_topology(board(Topology::Torus, 30, 20));
     assert_eq!(identify(&world).unwrap().name(), Some("glider"));
     assert_eq!(summary(&census(&world)), "Settled 0, 1 glider");
-    assert_eq!(up_to(99).identify_at(&world, &Point::new(0, 0), |_| true).unwrap().unwrap().0.name(), Some("glider"));
+    assert_eq!(up_to(99).object_at(&world, &Point::new(0, 0)).unwrap().unwrap().0.name(), Some("glider"));
 }
 
 #[test]
@@ -328,7 +329,7 @@ fn an_oscillator_may_swell_to_fill_its_board_and_no_board_is_growing() {
 #[test]
 fn the_reason_for_giving_up_is_the_true_one() {
     let reason = |cells, rule: &str| {
-        up_to(2000).object(&World::new(picture(cells)).with_rule(rule.parse().unwrap()), |_| true).unwrap().unwrap_err()
+        up_to(2000).object(&World::new(picture(cells)).with_rule(rule.parse().unwrap())).unwrap().unwrap_err()
     };
     assert!(matches!(reason("OO/O.", "Life"), Unknown::Transient(1..=2000)));
     assert!(matches!(reason("......O/OO/.O...OOO", "Life"), Unknown::Transient(130..=2000)));
@@ -340,8 +341,8 @@ fn the_reason_for_giving_up_is_the_true_one() {
 fn what_flies_into_a_boundary_does_not_get_away() {
     let glider = World::new(picture(".O./..O/OOO")).with_rule("LifeHistory".parse().unwrap());
     let census_with_boundary_at = |x, y| {
-        let boundary = States::uniform(&Pattern::from_cells([(x, y)]), 6);
-        let world = glider.clone().with_states(glider.states().combine(Combine::Or, &boundary));
+        let boundary = Pattern::from_states([(x, y, 6)]);
+        let world = glider.clone().with_pattern(glider.pattern() | &boundary);
         up_to(6000).census(&world, |_| true).map(|census| summary(&census))
     };
     assert_eq!(census_with_boundary_at(-30, 30).unwrap(), "Settled 0, 1 glider");
@@ -352,7 +353,7 @@ fn what_flies_into_a_boundary_does_not_get_away() {
 fn a_vast_object_has_a_short_code() {
     let block = picture("OO/OO");
     let object = identify(&both(&block, &block, 1 << 40, 0)).unwrap();
-    assert_eq!((object.apgcode().as_str(), object.apgcode().pattern()), ("ov_s8", None));
+    assert_eq!((object.apgcode().as_str(), object.apgcode().pattern(&Rule::default())), ("ov_s8", None));
 }
 
 #[test]
@@ -400,7 +401,7 @@ fn a_gun_whose_gliders_are_eaten_is_an_oscillator() {
 #[test]
 fn the_object_at_a_cell_is_found_among_chaos() {
     let world = both(&decoded(CODES[4]), &picture(".OO/OO./.O."), 40, 0);
-    let at = |x, y| up_to(999).identify_at(&world, &Point::new(x, y), |_| true).unwrap();
+    let at = |x, y| up_to(999).object_at(&world, &Point::new(x, y)).unwrap();
     assert_eq!(
         at(1, 0).map(|(object, rect)| (object.name(), Some(rect))),
         Some((Some("pentadecathlon"), decoded(CODES[4]).bounds()))

@@ -4,14 +4,14 @@ mod plain;
 
 use std::collections::BTreeSet;
 
-use lifeboard_engine::{Analysis, Combine, Growth, Kind, NamedPattern, Pattern, Point, Transform, Universe, World};
+use lifeboard_engine::{Analysis, Growth, Kind, NamedPattern, Pattern, Point, Transform, Universe, World};
 
 fn named(name: &str) -> Pattern {
     NamedPattern::find(name).unwrap().pattern()
 }
 
 fn growth(world: &World) -> Option<Growth> {
-    Analysis::default().growth(world, |_| true).unwrap()
+    Analysis::default().growth(world).unwrap()
 }
 
 fn summary(pattern: Pattern) -> String {
@@ -46,7 +46,7 @@ fn place_phase_and_orientation_do_not_matter() {
 
 #[test]
 fn the_part_that_repeats_is_told_from_the_rest() {
-    let beside = |name, other, x, y| named(name).combine(Combine::Or, &named(other).shift(&Point::new(x, y)));
+    let beside = |name, other, x, y| named(name) | named(other).shift(&Point::new(x, y));
     assert_eq!(summary(named("bi-gun")), "period 46 gun, 2 glider");
     assert_eq!(summary(named("block-laying switch engine")), "period 288 puffer, c/12 diagonal, 8 block");
     assert_eq!(summary(beside("Gosper gun", "figure eight", -30, 0)), "period 30 gun, 1 glider");
@@ -58,7 +58,7 @@ fn the_part_that_repeats_is_told_from_the_rest() {
 }
 
 fn beside(name: &str, other: &Pattern, x: i64, y: i64) -> World {
-    World::new(named(name).combine(Combine::Or, &other.shift(&Point::new(x, y))))
+    World::new(named(name) | other.shift(&Point::new(x, y)))
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_code_is_that_of_one_growing_object() {
 
 #[test]
 fn a_gun_that_is_aimed_at_something_is_no_gun() {
-    let identify = |x, y| Analysis::default().identify(&beside("Gosper gun", &named("eater"), x, y), |_| true).unwrap();
+    let identify = |x, y| Analysis::default().identify(&beside("Gosper gun", &named("eater"), x, y)).unwrap();
     // The stream passes the first eater by. It reaches the next within the limit, and the others beyond it.
     let answers = [(20_014, 0), (1014, 1000), (30_014, 30_000), (3_000_014, 3_000_000)].map(|(x, y)| identify(x, y));
     assert_eq!(
@@ -89,7 +89,7 @@ fn figures_are_those_of_the_plain_life() {
     for known in NamedPattern::famous().filter(|known| known.kind == Kind::Oscillator).step_by(5) {
         let world = World::new(known.pattern());
         let object = analysis.identity_of(&world).unwrap().unwrap();
-        let measures = analysis.measure(&world, &object, |_| true).unwrap();
+        let measures = analysis.measure(&world, &object).unwrap();
 
         let phases = |world: &World| Vec::from_iter(plain::generations(world).take(object.period() as usize + 1));
         let own = phases(&world);

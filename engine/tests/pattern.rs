@@ -5,7 +5,7 @@ mod plain;
 use std::hash::{BuildHasher, RandomState};
 
 use lifeboard_engine::{
-    Combine, Count, Error, Pattern, PatternBuilder, Point, Rect, Size, Transform, TreeNode, Viewport,
+    Count, Error, Leaves, Pattern, PatternBuilder, Point, Rect, Size, Transform, TreeNode, Viewport,
 };
 use plain::{Cells, cells_of, pattern_of};
 use proptest::prelude::*;
@@ -50,15 +50,15 @@ proptest! {
         }
         let cells_in = |rows: &[u64; 64], _| rows.iter().map(|row| u64::from(row.count_ones())).sum();
         prop_assert_eq!(pattern.sum_over_squares(cells_in), Ok(cells.len().into()));
-        prop_assert!(pattern.fewest_runs() <= cells.iter().filter(|(x, y)| !cells.contains(&(x + 1, *y))).count().into());
+        prop_assert!(pattern.min_runs() >> 1 <= cells.iter().filter(|(x, y)| !cells.contains(&(x + 1, *y))).count().into());
     }
 
     #[test]
     fn combines((a, a_cells) in patterns(), (b, b_cells) in patterns()) {
-        prop_assert_eq!(cells_of(&a.combine(Combine::Or, &b)), &a_cells | &b_cells);
-        prop_assert_eq!(cells_of(&a.combine(Combine::Xor, &b)), &a_cells ^ &b_cells);
-        prop_assert_eq!(cells_of(&a.combine(Combine::And, &b)), &a_cells & &b_cells);
-        prop_assert_eq!(cells_of(&a.combine(Combine::AndNot, &b)), &a_cells - &b_cells);
+        prop_assert_eq!(cells_of(&(&a | &b)), &a_cells | &b_cells);
+        prop_assert_eq!(cells_of(&(&a ^ &b)), &a_cells ^ &b_cells);
+        prop_assert_eq!(cells_of(&(&a & &b)), &a_cells & &b_cells);
+        prop_assert_eq!(cells_of(&(&a - &b)), &a_cells - &b_cells);
         prop_assert_eq!(a == b, a_cells == b_cells);
         prop_assert_eq!(a, pattern_of(&a_cells));
     }
@@ -81,25 +81,25 @@ proptest! {
 
     #[test]
     fn is_built_from_runs(runs in prop::collection::vec((-5000..99i64, -3..3i64, prop_oneof![0..200u64, 4000..4200u64]), 0..6)) {
-        let mut builder = PatternBuilder::new();
-        runs.iter().try_for_each(|&(x, y, length)| builder.add_run(x, y, length)).unwrap();
+        let mut builder = PatternBuilder::default();
+        runs.iter().try_for_each(|&(x, y, length)| builder.add_run(x, y, length, 1)).unwrap();
         prop_assert_eq!(cells_of(&builder.build()), runs.iter().flat_map(|&(x, y, length)| (x..x + length as i64).map(move |x| (x, y))).collect());
     }
 
     #[test]
     fn is_read_and_built_by_rows((pattern, cells) in patterns(), (rect, inside) in rects()) {
         let Ok(size) = Size::of(&rect) else { return Ok(()) };
-        let (mut builder, (x, mut y)) = (PatternBuilder::new(), *inside.first().unwrap());
-        pattern.for_each_row(&rect.corner, size, |row| {
+        let (mut builder, (x, mut y)) = (PatternBuilder::default(), *inside.first().unwrap());
+        pattern.for_each_row_of_bits(&rect.corner, size, |row| {
             y += 1;
-            builder.add_row(x, y - 1, row)
+            builder.add_row(x, y - 1, row, 1)
         }).unwrap();
         prop_assert_eq!(cells_of(&builder.build()), &cells & &inside);
     }
 
     #[test]
     fn goes_through_a_flat_tree((pattern, _) in patterns(), x in -999..999, y in -999..999) {
-        let nodes = pattern.to_tree(&Point::new(x, y));
+        let nodes = pattern.to_tree(&Point::new(x, y), Leaves::Bits).unwrap();
         let half = 1 << nodes.last().map_or(0, |root| root.level() - 1);
         prop_assert_eq!(Pattern::from_tree(&nodes, Point::new(x - half, y - half)), Ok(pattern));
     }
@@ -113,7 +113,7 @@ proptest! {
             }
         }
         let viewport = Viewport::new(Point::new(left, top), width, height, scale);
-        let pixels = pattern.draw_exact(&viewport);
+        let pixels = Vec::from_iter(pattern.draw_in_color(&viewport, &[]).into_iter().map(|[.., share]| share));
         for (&pixel, count) in pixels.iter().zip(counts) {
             prop_assert_eq!(pixel == 0, count == 0);
             prop_assert!(u32::from(pixel).abs_diff((255 * count) >> (2 * scale)) <= 1);
@@ -129,11 +129,11 @@ fn a_vast_square_costs_only_its_structure() {
     let side = Count::power_of_two(30);
     let square = Pattern::filled(&Rect::new(Point::default(), side.clone(), side));
     let flipped = square.transform(Transform::FlipHorizontal).shift(&Point::new((1 << 30) + 2, 5));
-    let rim = square.combine(Combine::Xor, &flipped);
+    let rim = &square ^ &flipped;
     assert_eq!(rim.population(), (2 * ((1u64 << 60) - ((1 << 30) - 3) * ((1 << 30) - 5))).into());
     assert_eq!(square.to_string(), "(1152921504606846976 live cells within 1073741824x1073741824)\n");
     assert!(square.shift(&Point::new(i64::MAX, 0)).cells().is_err());
-    assert!(rim.to_tree(&Point::default()).len() < 1000);
+    assert!(rim.to_tree(&Point::default(), Leaves::Bits).unwrap().len() < 1000);
     assert_eq!(square.draw(&Viewport::new(Point::default(), 3, 1, 29)), [255, 255, 0]);
 }
 
@@ -144,12 +144,12 @@ fn a_very_deep_tree_needs_no_deep_stack() {
     let diagonal = Pattern::from_tree(&nodes, Point::default()).unwrap();
     assert_eq!(diagonal.population(), Count::power_of_two(19_996));
     assert_eq!(diagonal.transform(Transform::FlipDiagonal), diagonal);
-    assert!(diagonal.combine(Combine::And, &diagonal.shift(&Point::new(1, 1))).is_empty());
+    assert!((&diagonal & diagonal.shift(&Point::new(1, 1))).is_empty());
 }
 
 #[test]
 fn a_bad_tree_is_refused() {
-    for (level, child) in [(5, 1), (4, 2), (3, 0)] {
+    for (level, child) in [(5, 1), (4, 2), (1, 0)] {
         let nodes = [TreeNode::Leaf(1), TreeNode::Branch { level, children: [child, 0, 0, 0] }];
         assert!(matches!(Pattern::from_tree(&nodes, Point::default()), Err(Error::BadTree { index: 2, .. })));
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU64, NonZeroUsize};
 
 use lifeboard_engine::{
-    Analysis, Combine, Haul, NamedPattern, Pattern, Point, Search, Simd, SoupSymmetry, States, Transform, Tuning,
-    World, soup as soup_of,
+    Analysis, Error, Haul, NamedPattern, Pattern, Point, Search, Simd, SoupSymmetry, Transform, Tuning, World,
+    soup as soup_of,
 };
 
 fn at_origin(cells: &Pattern) -> Pattern {
@@ -39,20 +39,23 @@ fn a_soup_has_the_symmetries_that_a_rule_must_keep() {
 #[test]
 #[should_panic = "a fault"]
 fn a_panic_ends_a_search_and_is_no_hang() {
-    let tuning = Tuning::default().with_threads(NonZeroUsize::new(2).unwrap());
+    let tuning = Tuning { threads: Some(NonZeroUsize::new(2).unwrap()), ..Tuning::default() };
     Haul::new(Search::new("k", u64::MAX)).run(1, &tuning, |_| panic!("a fault")).unwrap();
 }
 
 #[test]
 fn the_longest_are_those_of_a_census_of_each_soup() {
     for name in ["C1", "D4_x1", "2x128"] {
-        let (symmetry, mut search) = (SoupSymmetry::named(name).unwrap(), Search::new("k_long", 70).with_limit(3000));
+        let (symmetry, mut search) =
+            (SoupSymmetry::named(name).unwrap(), Search { limit: 3000, ..Search::new("k_long", 70) });
         search.symmetry = Some(symmetry);
         let mut haul = Haul::new(search.clone());
-        haul.run(1, &Tuning::default(), |_| true).unwrap();
+        haul.run(1, &Tuning::default(), |_| ()).unwrap();
         let lifespan = |soup: u64| {
-            let census =
-                Analysis::default().with_limit(3000).census_of(&World::new(symmetry.soup(&search.id(soup)))).unwrap();
+            let census = Analysis::default()
+                .with_limit(3000)
+                .census(&World::new(symmetry.soup(&search.id(soup))), |_| true)
+                .unwrap();
             Some((Reverse(u64::try_from(census.lifespan()?).unwrap()), soup))
         };
         let mut expected: Vec<_> = (0..70).filter_map(lifespan).collect();
@@ -67,10 +70,10 @@ fn the_longest_are_those_of_a_census_of_each_soup() {
 
 #[test]
 fn supplied_soups_go_by_their_own_numbers() {
-    let soup = |number: u64, name| (number, States::from(NamedPattern::find(name).unwrap().pattern()));
-    let mut haul = Haul::new(Search::new("mine:", 0).with_limit(4000));
-    haul.run_supplied(&[soup(3, "block"), soup(7, "R-pentomino")], &Tuning::default(), |_| true).unwrap();
-    haul.run_supplied(&[soup(20, "Gosper glider gun")], &Tuning::default(), |_| true).unwrap();
+    let soup = |number: u64, name| (number, NamedPattern::find(name).unwrap().pattern());
+    let mut haul = Haul::new(Search { limit: 4000, ..Search::new("mine:", 0) });
+    haul.run_supplied(&[soup(3, "block"), soup(7, "R-pentomino")], &Tuning::default(), |_| ()).unwrap();
+    haul.run_supplied(&[soup(20, "Gosper glider gun")], &Tuning::default(), |_| ()).unwrap();
     assert_eq!((haul.soups(), haul.search.soups, haul.ranked()[0].1.count, &haul.unsettled), (3, 3, 9, &vec![20]));
     assert_eq!(
         haul.longest.iter().map(|find| (find.soup, find.lifespan, find.population)).collect::<Vec<_>>(),
@@ -83,22 +86,19 @@ fn supplied_soups_go_by_their_own_numbers() {
 fn unsettled_soups_are_in_order_in_every_haul_that_is_shown() {
     let gun = NamedPattern::find("Gosper glider gun").unwrap().pattern();
     // It is too wide for a board, so it runs alone and ends first.
-    let two_guns = gun.combine(Combine::Or, &gun.shift(&Point::new(2000, 0)));
-    let (mut haul, mut shown) = (Haul::new(Search::new("", 0).with_limit(200)), Vec::new());
-    let watch = |haul: &Haul| {
-        shown.clone_from(&haul.unsettled);
-        true
-    };
-    haul.run_supplied(&[(0, gun.into()), (1, two_guns.into())], &Tuning::default(), watch).unwrap();
+    let two_guns = &gun | gun.shift(&Point::new(2000, 0));
+    let (mut haul, mut shown) = (Haul::new(Search { limit: 200, ..Search::new("", 0) }), Vec::new());
+    let watch = |haul: &Haul| shown.clone_from(&haul.unsettled);
+    haul.run_supplied(&[(0, gun), (1, two_guns)], &Tuning::default(), watch).unwrap();
     assert_eq!(shown, [0, 1]);
 }
 
 /// Checks that a search of one soup finds the objects, the lifespan and the population that a census does.
 fn assert_as_census(soup: &Pattern, rule: &str, tuning: &Tuning, limit: u64) {
     let world = World::new(soup.clone()).with_rule(rule.parse().unwrap());
-    let census = Analysis::default().with_limit(limit).census_of(&world).unwrap();
-    let mut haul = Haul::new(Search::new("", 0).with_limit(limit).with_rule(world.rule().clone()));
-    haul.run_supplied(&[(0, soup.clone().into())], tuning, |_| true).unwrap();
+    let census = Analysis::default().with_limit(limit).census(&world, |_| true).unwrap();
+    let mut haul = Haul::new(Search { limit, rule: world.rule().clone(), ..Search::new("", 0) });
+    haul.run_supplied(&[(0, soup.clone())], tuning, |_| ()).unwrap();
     let expected: BTreeMap<_, _> =
         census.objects.iter().map(|kind| (kind.object.apgcode(), kind.places.len() as u64)).collect();
     assert_eq!(
@@ -123,7 +123,7 @@ fn every_instruction_set_finds_what_a_census_does() {
                 assert_as_census(
                     &soup_of(&format!("k_{simd}{number}_{soup}")),
                     rule,
-                    &Tuning::default().with_simd(simd),
+                    &Tuning { simd: Some(simd), ..Tuning::default() },
                     1500,
                 );
             }
@@ -137,12 +137,7 @@ fn a_glider_that_has_got_away_can_be_caught_up_with() {
     let ship: Pattern = "OOO/O..O/O/O/.O.O".parse().unwrap();
     // They meet on the board, and beyond its edge.
     for (x, y) in [-66, -62, -58, -30].map(|x| (x, 60)).into_iter().chain([(-202, 200), (-198, 200)]) {
-        assert_as_census(
-            &glider.combine(Combine::Or, &ship.shift(&Point::new(x, y))),
-            "B3/S23",
-            &Tuning::default(),
-            4000,
-        );
+        assert_as_census(&(&glider | ship.shift(&Point::new(x, y))), "B3/S23", &Tuning::default(), 4000);
     }
 }
 
@@ -162,8 +157,8 @@ fn a_short_lifespan_is_exact_though_the_soup_is_seen_to_have_settled_late() {
 
 #[test]
 fn a_replicator_is_unsettled_and_has_no_code() {
-    let mut haul = Haul::new(Search::new("", 0).with_rule("B36/S23".parse().unwrap()));
-    haul.run_supplied(&[(0, soup_of("k_hl246").into())], &Tuning::default(), |_| true).unwrap();
+    let mut haul = Haul::new(Search { rule: "B36/S23".parse().unwrap(), ..Search::new("", 0) });
+    haul.run_supplied(&[(0, soup_of("k_hl246"))], &Tuning::default(), |_| ()).unwrap();
     assert_eq!((haul.unsettled, haul.growing.len(), haul.objects.len()), (vec![0], 0, 0));
 }
 
@@ -176,9 +171,9 @@ fn a_soup_is_its_ids_sha_256() {
 
 #[test]
 fn shards_threads_and_interruptions_change_nothing() {
-    let mut search = Search::new("k_parts", 301).with_limit(2000);
+    let mut search = Search { limit: 2000, ..Search::new("k_parts", 301) };
     let mut whole = Haul::new(search.clone());
-    whole.run(1, &Tuning::default(), |_| true).unwrap();
+    whole.run(1, &Tuning::default(), |_| ()).unwrap();
     assert!(!whole.unsettled.is_empty());
 
     search.shards = NonZeroU64::new(3).unwrap();
@@ -187,8 +182,8 @@ fn shards_threads_and_interruptions_change_nothing() {
         let (mut part, mut tuning) = (Haul::new(search.clone()), Tuning::default());
         (tuning.threads, tuning.simd) = (NonZeroUsize::new(shard as usize), Some(simd));
         while !part.remaining(shard).is_empty() {
-            let before = part.soups();
-            part.run(shard, &tuning, |haul| haul.soups() == before).unwrap();
+            tuning.control = Default::default();
+            assert!(matches!(part.run(shard, &tuning, |_| tuning.control.cancel()), Ok(()) | Err(Error::Cancelled)));
         }
         sum.merge(part.clone()).unwrap();
         assert!(sum.merge(part).is_err());
@@ -200,9 +195,9 @@ fn shards_threads_and_interruptions_change_nothing() {
 #[test]
 fn marked_cells_of_a_supplied_soup_are_not_alive() {
     let block = |x| Pattern::from_cells([(x, 0), (x + 1, 0), (x, 1), (x + 1, 1)]);
-    let soup = States::uniform(&block(0), 3).combine(Combine::Or, &States::uniform(&block(9), 2));
-    let mut haul = Haul::new(Search::new("", 0).with_rule("LifeHistory".parse().unwrap()));
-    haul.run_supplied(&[(0, soup)], &Tuning::default(), |_| true).unwrap();
+    let soup = block(0).in_state(3) | block(9).in_state(2);
+    let mut haul = Haul::new(Search { rule: "LifeHistory".parse().unwrap(), ..Search::new("", 0) });
+    haul.run_supplied(&[(0, soup)], &Tuning::default(), |_| ()).unwrap();
     let counts: Vec<_> = haul.objects.iter().map(|(code, tally)| (code.to_string(), tally.count)).collect();
     assert_eq!(counts, [("xs4_33".into(), 1)]);
 }

@@ -3,8 +3,7 @@
 mod plain;
 
 use lifeboard_engine::{
-    Algorithm, Combine, Error, Pattern, Point, Rect, Rule, Simd, Size, States, Topology, Transform, Tuning, Universe,
-    World,
+    Algorithm, Error, Leaves, Pattern, Point, Rect, Rule, Simd, Size, Topology, Transform, Tuning, Universe, World,
 };
 use plain::states::{Definition, StateCells, cells_of, soups, states_of};
 use plain::{Edges, built_in, families, lengths, tables};
@@ -12,8 +11,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 fn universe(world: &World, algorithm: Option<Algorithm>, adjust: impl FnOnce(&mut Tuning)) -> Result<Universe, Error> {
-    let mut tuning = Tuning::default();
-    tuning.algorithm = algorithm;
+    let mut tuning = Tuning { algorithm, ..Tuning::default() };
     adjust(&mut tuning);
     Universe::with_tuning(world.clone(), tuning)
 }
@@ -26,7 +24,7 @@ fn check(definition: &Definition, cells: &StateCells, topology: Topology, start:
     let cells = cells.iter().map(|(&(x, y), &state)| ((wrap(x, 0), wrap(y, 1)), within_rule(state)));
     let mut cells: StateCells = cells.filter(|(_, state)| *state != 0).collect();
     let world = World::default().with_rule(definition.rule()).with_topology(topology).with_generation(start);
-    let world = world.with_states(states_of(&cells));
+    let world = world.with_pattern(states_of(&cells));
     assert_eq!(world.rule().states(), definition.states);
 
     let is_plain = topology.notation().is_none_or(|name| name.starts_with(['P', 'T']) && !name.contains(['+', '-']));
@@ -49,8 +47,8 @@ fn check(definition: &Definition, cells: &StateCells, topology: Topology, start:
         for (way, universe) in &mut universes {
             universe.advance(step).unwrap();
             assert_eq!(universe.population().unwrap(), cells.len().into(), "{way:?}");
-            assert_eq!(universe.bounds().unwrap(), expected.pattern().bounds(), "{way:?}");
-            assert_eq!(*universe.world().unwrap().states(), expected, "{way:?}");
+            assert_eq!(universe.bounds(), expected.bounds(), "{way:?}");
+            assert_eq!(*universe.world().unwrap().pattern(), expected, "{way:?}");
         }
     }
 }
@@ -58,7 +56,11 @@ fn check(definition: &Definition, cells: &StateCells, topology: Topology, start:
 /// The plane, or a surface that is long one way and short the other.
 fn topologies() -> impl Strategy<Value = Topology> {
     let surface = |(edges, long, short, tall): (Edges, u64, u64, bool)| {
-        if tall && edges.of(1, 2).edges() != "sphere" { edges.of(short, long) } else { edges.of(long, short) }
+        if tall && edges.of(1, 2).kind() != lifeboard_engine::Surface::Sphere {
+            edges.of(short, long)
+        } else {
+            edges.of(long, short)
+        }
     };
     let edges = prop_oneof![plain::surfaces(), plain::dead_edges_or_torus()];
     prop_oneof![1 => Just(Topology::Plane), 2 => (edges, lengths(), 1..30u64, any::<bool>()).prop_map(surface)]
@@ -120,14 +122,14 @@ fn an_explanation_ends_with_what_the_cell_does() {
             .with_rule(rule.clone())
             .with_topology(topology)
             .with_generation(start)
-            .with_states(states_of(&cells));
-        let next = world.clone().with_states(states_of(&definition.step(&cells, topology, start)));
+            .with_pattern(states_of(&cells));
+        let next = world.clone().with_pattern(states_of(&definition.step(&cells, topology, start)));
         // State 2 is dying, or a mark.
-        let live = next.flattened().pattern().combine(Combine::AndNot, &next.states().cells_in(2));
+        let live = next.live_cells() - next.pattern().cells_in(2);
         for cell in (0..9).map(|x| Point::new(x, x % 8)) {
             let Some(text) = world.explain(&cell) else { continue };
             match text.split_once("it becomes ") {
-                Some((_, state)) => prop_assert_eq!(state, next.states().state(&cell).to_string(), "{}", &text),
+                Some((_, state)) => prop_assert_eq!(state, next.pattern().state(&cell).to_string(), "{}", &text),
                 None => {
                     let lives = live.contains(&cell) != rule.background(&(start + 1).into());
                     prop_assert_eq!(text.contains("it survives") || text.contains("it is born"), lives, "{}", text);
@@ -149,8 +151,13 @@ fn an_explanation_names_the_letter_only_where_that_decides() {
 }
 
 /// A full board, in which each bit of a state is set at random.
-fn noise(width: u64, height: u64, planes: u64) -> States {
-    States::from_planes((0..planes).map(|seed| Pattern::random(Size::new(width, height).unwrap(), 0.4, seed).unwrap()))
+fn noise(width: u64, height: u64, planes: u64) -> Pattern {
+    let size = Size::new(width, height).unwrap();
+    let digits = Vec::from_iter(
+        (0..planes).map(|seed| Pattern::random(size, 0.4, seed).unwrap().to_array(&size.rect()).unwrap()),
+    );
+    let state = |cell: usize| digits.iter().rfold(0, |state, digit| state << 1 | digit[cell]);
+    Pattern::from_array(&Vec::from_iter((0..digits[0].len()).map(state)), width as usize).unwrap()
 }
 
 /// Soups seldom hold the rarer neighbourhoods, such as those of a crossing.
@@ -177,13 +184,25 @@ proptest! {
         prop_assert_eq!(cells_of(&states.shift(&Point::new(dx, dy))), moved(&|x, y| (x + dx, y + dy)));
         prop_assert_eq!(cells_of(&states.transform(Transform::ALL[1])), moved(&|x, y| (-y, x)));
         prop_assert_eq!(cells_of(&states.crop(&Rect::new(Point::new(0, -50), 99u8, 99u8))), chosen(&|cell| cell.0 >= 0));
-        prop_assert_eq!(cells_of(&states.combine(Combine::Or, &other)), a.clone().into_iter().chain(b.clone()).collect());
-        prop_assert_eq!(cells_of(&states.combine(Combine::AndNot, &other)), chosen(&|cell| !b.contains_key(cell)));
+        prop_assert_eq!(cells_of(&(&states | &other)), a.clone().into_iter().chain(b.clone()).collect());
+        prop_assert_eq!(cells_of(&(&states - &other)), chosen(&|cell| !b.contains_key(cell)));
         prop_assert_eq!(plain::cells_of(&states.cells_in(1)), chosen(&|cell| a[cell] == 1).into_keys().collect());
+        let differing = a.keys().chain(b.keys()).filter(|cell| a.get(cell) != b.get(cell));
+        prop_assert_eq!(plain::cells_of(&states.differences(&other)), differing.copied().collect());
+        prop_assert_eq!(states.highest_state(), a.values().copied().max().unwrap_or(0));
 
-        let nodes = states.to_tree(&Point::new(dx, dy)).unwrap();
+        let (rect, binary) = (Rect::new(Point::new(dx - 99, -30), 230u8, 60u8), states.in_state(1));
+        for pattern in [&states, &binary] {
+            let array = pattern.to_array(&rect).unwrap();
+            let expected = (-30..30).flat_map(|y| (dx - 99..dx + 131).map(move |x| (x, y)));
+            let cells = cells_of(pattern);
+            prop_assert_eq!(&array, &Vec::from_iter(expected.map(|cell| cells.get(&cell).copied().unwrap_or(0))));
+            prop_assert_eq!(Pattern::from_array(&array, 230).unwrap().shift(&rect.corner), pattern.crop(&rect));
+        }
+
+        let nodes = states.to_tree(&Point::new(dx, dy), Leaves::States).unwrap();
         let half = 1 << nodes.last().map_or(0, |root| root.level() - 1);
-        prop_assert_eq!(States::from_tree(&nodes, Point::new(dx - half, dy - half)), Ok(states));
+        prop_assert_eq!(Pattern::from_tree(&nodes, Point::new(dx - half, dy - half)), Ok(states));
     }
 }
 
@@ -191,7 +210,7 @@ proptest! {
 fn threads_and_a_small_cache_change_nothing() {
     for (rule, topology) in [("345/2/4", "T900,700"), ("Bosco's Rule", "P500,400"), ("WireWorld", "K500*,400")] {
         let world = World::default().with_rule(rule.parse().unwrap()).with_topology(topology.parse().unwrap());
-        let world = world.with_states(noise(900, 700, 2));
+        let world = world.with_pattern(noise(900, 700, 2));
         let [alone, shared] = [1, 5].map(|threads| {
             let mut universe = universe(&world, None, |tuning| tuning.threads = threads.try_into().ok()).unwrap();
             universe.advance(30u8).unwrap();
@@ -199,7 +218,7 @@ fn threads_and_a_small_cache_change_nothing() {
         });
         assert_eq!(alone, shared, "{rule}");
     }
-    let world = World::default().with_rule("/2/3".parse().unwrap()).with_states(noise(40, 40, 1));
+    let world = World::default().with_rule("/2/3".parse().unwrap()).with_pattern(noise(40, 40, 1));
     let [tiles, hashlife] = [Algorithm::Tiles, Algorithm::HashLife].map(|algorithm| {
         let mut universe = universe(&world, Some(algorithm), |tuning| tuning.memory = Some(4 << 20)).unwrap();
         universe.advance(400u32).unwrap();
@@ -211,10 +230,10 @@ fn threads_and_a_small_cache_change_nothing() {
 #[test]
 fn a_wireworld_clock_runs_for_any_count() {
     let ring = |head, tail| StateCells::from([((1, 0), head), ((0, 1), tail), ((2, 1), 3), ((1, 2), 3)]);
-    let world = World::default().with_rule("WireWorld".parse().unwrap()).with_states(states_of(&ring(1, 2)));
+    let world = World::default().with_rule("WireWorld".parse().unwrap()).with_pattern(states_of(&ring(1, 2)));
     let mut universe = Universe::new(world.clone()).unwrap();
     universe.advance(10u128.pow(30)).unwrap();
-    assert_eq!(universe.world().unwrap().states(), world.states());
+    assert_eq!(universe.world().unwrap().pattern(), world.pattern());
 }
 
 #[test]
@@ -224,7 +243,7 @@ fn a_table_that_permutes_many_states_is_not_expanded() {
     let ring = plain::rule::DIRECTIONS.into_iter().zip([5, 3, 8, 1, 7, 2, 6, 4]);
     let cells: StateCells = ring.clone().chain([((0, 0), 77)]).collect();
     let world = World::default().with_rule(Rule::from_definition("Wide", &text).unwrap());
-    let mut universe = Universe::new(world.with_states(states_of(&cells))).unwrap();
+    let mut universe = Universe::new(world.with_pattern(states_of(&cells))).unwrap();
     universe.advance(1u8).unwrap();
-    assert_eq!(cells_of(universe.world().unwrap().states()), ring.collect());
+    assert_eq!(cells_of(universe.world().unwrap().pattern()), ring.collect());
 }

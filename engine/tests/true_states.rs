@@ -30,8 +30,7 @@ fn check(rule: &str, size: Size, wraps: bool, seed: u64, lives: impl Fn(Around) 
     };
     let expected: Vec<_> = std::iter::successors(Some(start), next).take(8).collect();
     for algorithm in ALGORITHMS {
-        let mut tuning = Tuning::default();
-        tuning.algorithm = algorithm;
+        let tuning = Tuning { algorithm, ..Tuning::default() };
         let mut universe = match Universe::with_tuning(world.clone(), tuning) {
             Err(Error::Unsuitable { .. }) if algorithm.is_some() => continue,
             universe => universe.unwrap(),

@@ -72,7 +72,6 @@ impl Document {
 
 /// A file that was read.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Loaded {
     /// What it holds.
     pub document: Document,

@@ -1,15 +1,16 @@
 //! The pattern formats and their names.
 
-use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::error::quoted;
 use crate::{Error, ErrorKind};
 
 /// A pattern format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     /// Rows of `0` and `1`: a board with dead edges.
     Grid,
@@ -24,6 +25,7 @@ pub enum Format {
     /// Life 1.06: a list of coordinates.
     Life106,
     /// Golly's macrocell format: a quadtree with shared nodes.
+    #[strum(to_string = "mc")]
     Macrocell,
     /// Catagolue's code for a still life, oscillator or spaceship.
     Apgcode,
@@ -39,37 +41,11 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Grid,
-        Self::Board,
-        Self::Rle,
-        Self::Cells,
-        Self::Life105,
-        Self::Life106,
-        Self::Macrocell,
-        Self::Apgcode,
-        Self::Csv,
-        Self::Json,
-        Self::Pbm,
-        Self::Npy,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The short name, such as `rle`, which [`Format::from_str`] reads.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Grid => "grid",
-            Self::Board => "board",
-            Self::Rle => "rle",
-            Self::Cells => "cells",
-            Self::Life105 => "life105",
-            Self::Life106 => "life106",
-            Self::Macrocell => "mc",
-            Self::Apgcode => "apgcode",
-            Self::Csv => "csv",
-            Self::Json => "json",
-            Self::Pbm => "pbm",
-            Self::Npy => "npy",
-        }
+        self.into()
     }
 
     /// The usual file extension, without its dot.
@@ -106,12 +82,6 @@ impl Format {
 
 pub(crate) fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
 }
 
 impl FromStr for Format {

@@ -44,4 +44,5 @@ pub use read::{load, read};
 pub use read_options::ReadOptions;
 pub use rule_spec::RuleSpec;
 pub use save::save;
+pub use text::limits::MAX_OUTPUT_BYTES;
 pub use write::{write, write_array};

@@ -1,6 +1,6 @@
 //! The one list of what each format can hold, and the warnings that follow from it.
 
-use lifeboard_engine::{Rect, Size, Topology, World};
+use lifeboard_engine::{Rect, Size, Surface, Topology, World};
 
 use crate::{Document, Format, Warning, WarningKind};
 
@@ -82,8 +82,8 @@ impl Format {
         let bounds = world.extent().filter(|_| world.background() && world.topology().size().is_none());
         let board = bounds.and_then(|bounds| Some((Size::of(&bounds).ok()?, bounds)));
         let Some((size, Rect { corner, .. })) = board else { return world.clone().with_true_states() };
-        let cells = world.states().shift(&-&corner);
-        world.clone().with_topology(Topology::Bounded(size)).with_states(cells).with_true_states()
+        let cells = world.pattern().shift(&-&corner);
+        world.clone().with_topology(Topology::Bounded(size)).with_pattern(cells).with_true_states()
     }
 
     /// What of a document this format would lose.
@@ -94,7 +94,7 @@ impl Format {
     /// The same if a table keeps its form, which may hold its comments.
     pub(crate) fn losses_in_form(self, document: &Document) -> Vec<Warning> {
         let (holds, world) = (self.holds(), &document.world);
-        let (rule, topology, has_states) = (world.rule(), world.topology(), world.states().planes().len() > 1);
+        let (rule, topology, has_states) = (world.rule(), world.topology(), !world.pattern().is_binary());
         let mut warnings = Vec::new();
         let mut warn = |kind, loss: String| warnings.push(Warning::new(kind, format!("the {self} format {loss}")));
         if !holds.rule && !rule.is_life() {
@@ -110,7 +110,7 @@ impl Format {
         }
         let becomes = match holds.surfaces {
             Surfaces::Plane if topology != Topology::Plane => Some("a pattern of the unbounded plane"),
-            Surfaces::DeadEdges if !matches!(topology, Topology::Bounded(_)) => Some("a board with dead edges"),
+            Surfaces::DeadEdges if topology.kind() != Surface::Bounded => Some("a board with dead edges"),
             _ => None,
         };
         if let Some(becomes) = becomes {

@@ -149,7 +149,7 @@ impl Output {
             (may_lose_states, "the states above 1"),
             (source.document.has_notes() && source.document.notes() != result.notes(), "its name, author and comments"),
             (before.rule() != after.rule() && !self.sets_rule, "its rule"),
-            (before.topology().edges() != after.topology().edges() && !self.sets_surface, "its surface"),
+            (before.topology().kind() != after.topology().kind() && !self.sets_surface, "its surface"),
             (
                 form.is_some_and(|form| form.loses_labels_at(after.topology().size())),
                 "the labels of its rows or columns",

@@ -10,13 +10,14 @@ use crate::render::Color;
 /// Ways to overrule what a file says.
 ///
 /// ```
-/// let options = lifeboard_formats::ReadOptions::default().with_format(lifeboard_formats::Format::Life106);
+/// use lifeboard_formats::{Format, ReadOptions};
+///
+/// let options = ReadOptions { format: Some(Format::Life106), ..ReadOptions::default() };
 /// let loaded = options.read(&b"1 0\n1 1\n"[..])?;
 /// assert_eq!(loaded.document.world.pattern().population(), 2u8.into());
 /// # Ok::<(), lifeboard_formats::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ReadOptions {
     /// Reads this format, in place of the one that the content suggests.
     pub format: Option<Format>,
@@ -38,16 +39,4 @@ pub struct ReadOptions {
     pub background: Option<Color>,
     /// Reads the entry of a zip that has this path, or this file name.
     pub entry: Option<String>,
-}
-
-impl ReadOptions {
-    /// Sets [`ReadOptions::format`].
-    pub fn with_format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
-    }
-
-    /// Sets [`ReadOptions::rule`].
-    pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
-    }
 }

@@ -23,7 +23,6 @@ use crate::{Error, ErrorKind};
 /// # Ok::<(), lifeboard_formats::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RuleSpec {
     /// The rule.
     pub rule: Rule,
@@ -61,7 +60,7 @@ pub(crate) fn parse_suffix(suffix: &str, rule: &Rule) -> Result<Topology, Error>
     }
     compact.parse().map_err(|error| {
         let kind = match error {
-            TopologyError::TooLarge => ErrorKind::TooLarge,
+            TopologyError::BadSize => ErrorKind::TooLarge,
             _ => ErrorKind::Malformed,
         };
         Error::new(kind, format!("cannot run the board {}: {error}", quoted(suffix)))

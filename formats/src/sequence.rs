@@ -37,7 +37,7 @@ impl ReadOptions {
         source: impl Read,
         mut take: impl FnMut(u64, Result<Loaded, Error>) -> bool,
     ) -> Result<(), Error> {
-        let options = self.clone().with_format(Format::Rle);
+        let options = Self { format: Some(Format::Rle), ..self.clone() };
         let (mut lines, mut piece) = (Lines::new(gunzipped(source)?), Piece::default());
         let mut finish = |piece: &mut Piece| {
             let piece = std::mem::take(piece);

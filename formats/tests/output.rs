@@ -1,6 +1,6 @@
 //! A result keeps the form of its table, takes a format that holds it, and replaces its input only if all survives.
 
-use lifeboard_engine::{Pattern, Size, States, Topology, Universe, World};
+use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
 use lifeboard_formats::{Document, Format, Loaded, Output, ReadOptions, Wishes, read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -111,7 +111,7 @@ fn a_state_that_was_not_there_is_spelled_like_the_others() {
     for (before, after) in [("0.0 0.0\n", "1.0 0.0\n"), ("false,false\n", "true,false\n"), ("..\n..\n", "@.\n..\n")] {
         assert_eq!(changed(&load(before), |world| world.with_pattern(Pattern::from_cells([(0, 0)]))), after);
     }
-    let options = ReadOptions::default().with_rule("/2/3".parse().unwrap());
+    let options = ReadOptions { rule: Some("/2/3".parse().unwrap()), ..ReadOptions::default() };
     assert_eq!(changed(&options.read(&b"1.0;0.0\n"[..]).unwrap(), stepped), "2.0;0.0\n");
     assert_eq!(changed(&options.read(&b"#.\n"[..]).unwrap(), stepped), "20\n");
 }
@@ -174,12 +174,12 @@ fn an_input_is_replaced_only_if_all_of_it_survives() {
 
 #[test]
 fn a_table_holds_true_states_and_rle_keeps_them_apart() {
-    let options = ReadOptions::default().with_rule("B0/S".parse().unwrap());
+    let options = ReadOptions { rule: Some("B0/S".parse().unwrap()), ..ReadOptions::default() };
     let source = options.read(&b"000\n000\n100\n"[..]).unwrap();
     let next = source.document.with_world(stepped(source.document.world.clone()));
     assert_eq!(written(&source, &next, Wishes::default()), "111\n001\n001\n");
     let rle = load(&written(&source, &next, Wishes { format: Some(Format::Rle), ..Wishes::default() }));
-    assert_eq!(Format::Grid.view(&stepped(rle.document.world)).states(), stepped(next.world).states());
+    assert_eq!(Format::Grid.view(&stepped(rle.document.world)).pattern(), stepped(next.world).pattern());
 }
 
 proptest! {
@@ -193,10 +193,11 @@ proptest! {
         rule in prop::sample::select(vec!["Life", "Life", "/2/4", "/2/40"]),
         seed: u32,
     ) {
-        let (size, options) = (Size::new(width, height).unwrap(), ReadOptions::default().with_rule(rule.parse().unwrap()));
+        let (size, options) = (Size::new(width, height).unwrap(), ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() });
         let world = World::default().with_rule(rule.parse().unwrap()).with_topology(board(width, height));
-        let planes = (0..world.rule().states().ilog2()).map(|plane| Pattern::random(size, density, u64::from(seed) + u64::from(plane)).unwrap());
-        let world = world.with_states(States::from_planes(planes));
+        let noise = |state: u8| Pattern::random(size, density, u64::from(seed) + u64::from(state)).unwrap().in_state(state);
+        let cells = (1..=world.rule().highest_state()).map(noise).fold(Pattern::default(), |all, cells| all | cells);
+        let world = world.with_pattern(cells);
         for table in TABLES {
             let text = changed(&load(&filled(table, "010010010")), |_| world.clone());
             let back = options.read(text.as_bytes()).map(|loaded| loaded.document.world).map_err(|error| error.to_string());

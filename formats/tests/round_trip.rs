@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use lifeboard_engine::{Combine, Count, Pattern, Point, Rule, Size, States, Topology, Universe, World};
+use lifeboard_engine::{Count, Pattern, Point, Rule, Size, Topology, Universe, World};
 use lifeboard_formats::{Document, Format, Output, ReadOptions, WarningKind, Wishes, read, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -87,10 +87,11 @@ fn documents_with_states() -> impl Strategy<Value = Document> {
     (documents(), prop::sample::select(rules), any::<u32>()).prop_map(|(document, rule, seed)| {
         let (cells, corner) = (document.world.pattern(), document.world.pattern().bounds().unwrap_or_default().corner);
         let noise = |plane| Pattern::random(Size::new(140, 80).unwrap(), 0.5, u64::from(seed) + plane).unwrap();
-        let planes =
-            (0..rule.states().ilog2().into()).map(|plane| noise(plane).shift(&corner).combine(Combine::And, cells));
-        let states = States::from_planes(planes);
-        let mut document = document.with_world(document.world.clone().with_rule(rule).with_states(states));
+        let near = cells.shift(&-&corner).crop(&Size::new(140, 80).unwrap().rect());
+        let digits = Vec::from_iter((0..rule.states().ilog2().into()).map(|plane| noise(plane)));
+        let state = |x, y| digits.iter().rfold(0, |state, digit| state << 1 | digit.state(&Point::new(x, y)));
+        let states = Pattern::from_states(near.cells().unwrap().map(|(x, y)| (x, y, state(x, y)))).shift(&corner);
+        let mut document = document.with_world(document.world.clone().with_rule(rule).with_pattern(states));
         document.embeds_rule = document.world.rule().definition().is_some();
         document
     })
@@ -199,8 +200,8 @@ fn read_damaged(options: &ReadOptions, text: &[u8]) -> Option<World> {
 }
 
 /// A rule's definition is tidied when it is written, so the rule goes by its name.
-fn summary(world: &World) -> (&States, String, Topology, &Count) {
-    (world.states(), world.rule().to_string(), world.topology(), world.generation())
+fn summary(world: &World) -> (&Pattern, String, Topology, &Count) {
+    (world.pattern(), world.rule().to_string(), world.topology(), world.generation())
 }
 
 const INSERTS: [&str; 36] = [
@@ -304,8 +305,7 @@ proptest! {
             text.truncate(600);
             for next in &damages {
                 damage(&mut text, next);
-                let mut options = ReadOptions::default();
-                options.format = (next.1 & 4 != 0).then_some(format);
+                let options = ReadOptions { format: (next.1 & 4 != 0).then_some(format), ..ReadOptions::default() };
                 read_damaged(&options, &text);
             }
         }

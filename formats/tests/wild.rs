@@ -14,7 +14,7 @@ fn load(text: impl AsRef<[u8]>) -> Loaded {
 }
 
 fn options(rule: &str) -> ReadOptions {
-    ReadOptions::default().with_rule(rule.parse().unwrap())
+    ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() }
 }
 
 fn load_marked(text: &str, marks: &str, rule: &str) -> Loaded {
@@ -163,8 +163,7 @@ fn a_glider_is_a_glider() {
     for text in texts.map(String::into_bytes).into_iter().chain([packed.concat(), zip]) {
         assert_eq!(load(&text).document.world, glider(), "{:?}", String::from_utf8_lossy(&text));
     }
-    let mut options = ReadOptions::default();
-    options.format = Some(Format::Life106);
+    let options = ReadOptions { format: Some(Format::Life106), ..ReadOptions::default() };
     assert_eq!(options.read(&b"[[1,0],[2,1],[0,2],\n(1, 2), (2, 2)]"[..]).unwrap().document.world, glider());
     assert_eq!(options.read(&b"x,y\n1,0\n2, 1\n0,2\n1,2\n2,2\n"[..]).unwrap().document.world, glider());
 }
@@ -217,8 +216,7 @@ fn other_letters_need_their_marks() {
         assert_eq!(written(&load_marked(text, marks, "WireWorld").document, Format::Grid), "0330\n2003\n0130\n");
     }
     for (marks, cause) in [("abc", "for 3 states"), ("aa", "twice"), ("a", "each state"), ("a,", "parts cells")] {
-        let mut options = ReadOptions::default();
-        options.marks = Some(marks.into());
+        let options = ReadOptions { marks: Some(marks.into()), ..ReadOptions::default() };
         let message = options.read(&b"aa\n"[..]).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
@@ -243,8 +241,7 @@ fn a_picture_is_a_board_if_its_background_is_clear() {
     let shade = std::cell::Cell::new(0);
     let shaded = encoded(|alive| if alive { [shade.replace(shade.get() + 9), 0, 0, 255] } else { white }, Png);
     assert_eq!(read(&shaded[..]).unwrap_err().remedy(), Some(Remedy::GiveBackground));
-    let mut options = ReadOptions::default();
-    options.background = Some("white".parse().unwrap());
+    let options = ReadOptions { background: Some("white".parse().unwrap()), ..ReadOptions::default() };
     assert_eq!(written(&options.read(&shaded[..]).unwrap().document, Format::Grid), GRID);
     assert!(read(&shaded[..shaded.len() - 20]).unwrap_err().to_string().contains("cut off"));
 }
@@ -424,7 +421,7 @@ fn rule_file(name: &str, next: u8) -> String {
 fn next_of_lone_cell(loaded: Loaded) -> u8 {
     let mut universe = Universe::new(loaded.document.world).unwrap();
     universe.advance(1u8).unwrap();
-    universe.world().unwrap().states().state(&Point::default())
+    universe.world().unwrap().pattern().state(&Point::default())
 }
 
 #[test]
@@ -452,7 +449,7 @@ fn a_slot_takes_another_rule_as_a_file_does() {
     for rle in ["x = 3, y = 1, rule = 345/2/4\nABC!", "x = 3, y = 1, rule = LifeHistory:T9,9\nABC!"] {
         let workspace = format!("Workspace(version: 1, slots: {{'a': {:?}}})", rle.lines().collect::<Vec<_>>());
         for rule in ["Life", "/2/3", "LifeInvestigator"] {
-            let options = ReadOptions::default().with_rule(rule.parse().unwrap());
+            let options = ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() };
             let outcome = |loaded: Result<Loaded, Error>| {
                 loaded.map(|loaded| (loaded.document.world, loaded.warnings)).map_err(|error| error.remedy())
             };

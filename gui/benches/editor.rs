@@ -41,7 +41,7 @@ fn large_patterns(criterion: &mut Criterion) {
             group.bench_function(format!("draw, {view}"), |bencher| {
                 bencher.iter(|| {
                     lifeboard_gui::image(
-                        editor.tab().world().states(),
+                        editor.tab().world().pattern(),
                         &viewport,
                         editor.camera().squares(),
                         &[Color32::BLACK, Color32::WHITE],

@@ -23,7 +23,7 @@ fn film(rle: &str, every: u32) -> String {
         lines[0] += &format!("{:<1$}", universe.generation().to_string(), width as usize + 2);
         let world = universe.world().unwrap();
         for (line, y) in lines[1..].iter_mut().zip(0..) {
-            let row = (0..width).map(|x| mark(world.states().state(&(&corner + &Point::new(x, y)))));
+            let row = (0..width).map(|x| mark(world.pattern().state(&(&corner + &Point::new(x, y)))));
             line.extend(row.chain("  ".chars()));
         }
         universe.advance(every).unwrap();

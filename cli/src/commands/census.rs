@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::Console;
 use crate::console::usage;
-use crate::options::{AnalysisOptions, OutputOptions, board_help, format_parser, take_rule_along};
+use crate::options::{AnalysisOptions, OutputOptions, board_help, one_of, take_rule_along};
 use crate::report::{Formatted, Report, census_columns, write_census};
 
 /// Run patterns until they settle, and give the lifespan and the objects that are left
@@ -32,7 +32,7 @@ pub(crate) struct Census {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
     /// The format to write [default: by the output's extension, else as the input]
-    #[arg(long, value_name = "FORMAT", value_parser = format_parser(), requires = "output")]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(), requires = "output")]
     to: Option<Format>,
     /// Replace the input even if a part of it would be lost
     #[arg(long, requires = "output")]
@@ -65,10 +65,10 @@ impl Report for Outcome {
 impl Census {
     /// The report, and the generation that it is about.
     fn outcome(&self, world: &World, console: &Console) -> Result<(Outcome, World)> {
-        let (census, growth) = self.options.analyse(console, |analysis, watch| {
-            let census = analysis.census(world, &mut *watch)?;
+        let (census, growth) = self.options.analyse(console, |analysis| {
+            let census = analysis.census(world, |_| true)?;
             // The growth only adds to the answer, and is left out where it cannot be had.
-            let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world, watch).ok()).flatten();
+            let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world).ok()).flatten();
             Ok((census, growth.flatten()))
         })?;
         let generation = census.world.generation();

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::{Combine, Count, States, Topology, Universe, World};
+use lifeboard_engine::{Combine, Count, Pattern, Topology, Tuning, World};
 use lifeboard_formats::{Document, Format, Output};
 
 use crate::advice::explain;
@@ -54,14 +54,9 @@ pub(crate) struct Compose {
 
 impl Compose {
     fn advance(&self, world: World, generations: &Count, console: &Console) -> Result<World> {
-        let (start, mut progress) = (world.generation().to_f64(), Progress::new(console.interactive));
-        let mut universe = Universe::with_tuning(world, self.tuning.tuning()).map_err(explain)?;
-        let watch = |generation: &Count| {
-            progress
-                .show(|| ((generation.to_f64() - start) / generations.to_f64(), format!("generation {generation}")));
-            true
-        };
-        universe.advance_while(generations.clone(), watch).and_then(|_| universe.world()).map_err(explain)
+        let run = [world.generation().clone(), generations.clone()];
+        let control = Progress::new(console.interactive).control_for_step(run.clone(), run);
+        world.advance_with(generations.clone(), &Tuning { control, ..self.tuning.tuning() }).map_err(explain)
     }
 
     /// A part after its steps.
@@ -92,17 +87,14 @@ impl Compose {
         // Under B0 a table holds the cells that are really alive, and the other parts then give such cells too.
         let (rule, background, is_table) = (setting.rule(), setting.background(), setting.departs_from_golly());
         // Parts go on the board that was asked for if it is as large as the first part's. Else the result is centred on it.
-        let empty = setting.clone().with_states(States::default());
+        let empty = setting.clone().with_pattern(Pattern::default());
         let board =
             (empty.topology() != Topology::Plane).then(|| self.reading.space.apply(empty.clone())).transpose()?;
         let keeps_lengths =
             |new: &Topology| (0..2).all(|axis| [None, empty.topology().lengths()[axis]].contains(&new.lengths()[axis]));
         let same_size = board.as_ref().map(World::topology).filter(keeps_lengths);
         let place = |part: &Part, world: &World| {
-            let cells = part
-                .corner
-                .as_ref()
-                .map_or(world.states().clone(), |corner| orientation::moved_to(world.states(), corner));
+            let cells = part.corner.as_ref().map_or(world.pattern().clone(), |corner| world.pattern().moved_to(corner));
             cells.ensure_memory_for_copy().map_err(explain)?;
             orientation::placed(&cells, same_size.unwrap_or(Topology::Plane), part)
         };
@@ -111,7 +103,7 @@ impl Compose {
             Mode::Xor => Combine::Xor,
             Mode::And => Combine::And,
         };
-        let mut cells: States = place(&self.parts[0], &setting)?;
+        let mut cells = place(&self.parts[0], &setting)?;
         for part in &self.parts[1..] {
             let own = &files[&part.file].document.world;
             if own.rule() != rule && !own.rule().is_life() {
@@ -124,7 +116,7 @@ impl Compose {
             };
             let world = own.clone().with_rule(rule.clone());
             ensure!(
-                world.states() == own.states() || own.rule().has_marks(),
+                world.pattern() == own.pattern() || own.rule().has_marks(),
                 "{part}: it has states of {} that {rule} lacks; put first the part whose rule the result should have",
                 own.rule()
             );
@@ -138,12 +130,12 @@ impl Compose {
 
         // The result is at generation 0, or at 1 if its background is that of an odd generation under B0.
         let generation = u8::from(!is_table && background != rule.background(&Count::default()));
-        let loose = World::default().with_rule(rule.clone()).with_states(cells).with_generation(generation);
+        let loose = World::default().with_rule(rule.clone()).with_pattern(cells).with_generation(generation);
         let world = match board {
             None => self.reading.space.apply(loose)?,
             Some(board) => {
                 let placed = if same_size.is_some() { loose } else { centred(loose, board.topology())? };
-                board.with_generation(generation).with_states(placed.states().clone())
+                board.with_generation(generation).with_pattern(placed.pattern().clone())
             }
         };
         let world = self.reading.space.with_margin(world)?;

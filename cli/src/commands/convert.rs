@@ -102,8 +102,8 @@ impl Convert {
 
     fn rearrange(&self, mut world: World, name: &str, console: &mut Console) -> Result<World> {
         if let Some(window) = &self.crop {
-            let inside = world.states().crop(window);
-            world = world.with_states(inside);
+            let inside = world.pattern().crop(window);
+            world = world.with_pattern(inside);
         }
         let flip = self.flip.map(|flip| match flip {
             Flip::Horizontal => Transform::FlipHorizontal,
@@ -117,8 +117,8 @@ impl Convert {
             orientation::turned(world, &Vec::from_iter(self.rotate.into_iter().chain(flip)), name, console)?
         };
         let Some(offset) = &self.shift else { return Ok(world) };
-        let moved = orientation::placed(&world.states().shift(offset), world.topology(), name)?;
-        Ok(world.with_states(moved))
+        let moved = orientation::placed(&world.pattern().shift(offset), world.topology(), name)?;
+        Ok(world.with_pattern(moved))
     }
 
     /// The name of an input's output: the same, unless that would now be the name of another format.

@@ -28,17 +28,12 @@ pub(crate) struct Identify {
 }
 
 impl Identify {
-    fn answer(
-        &self,
-        world: &World,
-        analysis: &Analysis,
-        watch: &mut dyn FnMut(f64) -> bool,
-    ) -> Result<Identity, Error> {
-        let identity = analysis.identify(world, &mut *watch)?;
+    fn answer(&self, world: &World, analysis: &Analysis) -> Result<Identity, Error> {
+        let identity = analysis.identify(world)?;
         let mut answer = Identity { measures: self.full.then(Measures::default), ..Identity::of(&identity, world) };
         match &identity.behaviour {
             Behaviour::Repeats(object) if self.full => {
-                answer.measures = Some((&analysis.measure(world, object, watch)?).into())
+                answer.measures = Some((&analysis.measure(world, object)?).into())
             }
             Behaviour::Unknown(reason) => {
                 if let Unknown::Limit(_) = reason {
@@ -55,9 +50,7 @@ impl Identify {
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         self.options.report_on_each(console, |loaded, path, console| {
-            let answer = self
-                .options
-                .analyse(console, |analysis, watch| self.answer(&loaded.document.world, analysis, watch))?;
+            let answer = self.options.analyse(console, |analysis| self.answer(&loaded.document.world, analysis))?;
             self.options.style.format(path, &answer)
         })
     }

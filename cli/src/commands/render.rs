@@ -5,25 +5,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::Count;
+use clap::{Args, ValueHint};
+use lifeboard_engine::{Count, Tuning};
 use lifeboard_formats::render::{Color, ImageFormat, RenderOptions};
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Error};
 
+use crate::Console;
 use crate::batch::Batch;
 use crate::console::usage;
-use crate::options::{Inputs, TuningOptions, View, board_help, parse_count, parse_positive, parse_size};
+use crate::options::{Inputs, TuningOptions, View, board_help, one_of, parse_count, parse_positive, parse_size};
 use crate::progress::Progress;
 use crate::saving::{frame_file, is_input, is_numbered, save, unpacked_name};
-use crate::{Console, interrupt};
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Kind {
-    Png,
-    Svg,
-    Gif,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Background {
@@ -67,8 +60,8 @@ pub(crate) struct Render {
     #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
     output_dir: Option<PathBuf>,
     /// The kind of picture [default: by the output's extension, and png in a folder]
-    #[arg(long, value_name = "KIND")]
-    to: Option<Kind>,
+    #[arg(long, value_name = "KIND", value_parser = one_of::<ImageFormat>())]
+    to: Option<ImageFormat>,
     /// An animation shows the start and N more generations; one PNG or SVG shows the last of them
     #[arg(short, long, value_name = "N", value_parser = parse_count, default_value = "0")]
     generations: Count,
@@ -116,9 +109,8 @@ pub(crate) struct Render {
 impl Render {
     fn format(&self) -> Result<ImageFormat> {
         let format = match (self.to, &self.output) {
-            (Some(Kind::Png), _) | (None, None) => ImageFormat::Png,
-            (Some(Kind::Svg), _) => ImageFormat::Svg,
-            (Some(Kind::Gif), _) => ImageFormat::Gif,
+            (Some(format), _) => format,
+            (None, None) => ImageFormat::Png,
             (None, Some(file)) => ImageFormat::from_path(file)
                 .ok_or_else(|| usage("the output must end in .png, .svg or .gif, or --to must say which"))?,
         };
@@ -132,26 +124,29 @@ impl Render {
     }
 
     fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<(Document, RenderOptions)> {
-        let mut options = RenderOptions::default()
-            .with_generations(self.generations.clone())
-            .with_every(self.every.clone())
-            .with_delay(Duration::from_millis(self.delay.into()))
-            .with_tuning(self.tuning.tuning());
-        options.cell_size = self.cell_size;
-        options.fit =
-            self.fit.map(|(width, height)| [width, height].map(|length| length.try_into().unwrap_or(u32::MAX)));
-        options.view = self.view.window.clone();
-        options.follow = self.follow;
-        options.seamless = self.seamless;
-        options.transparent = self.dead == Some(Background::Transparent);
-        options.grid = (self.grid || self.no_grid).then_some(self.grid);
-        options.grid_color = self.grid_color;
-        options.margin = self.inputs.reading.space.margin.unwrap_or(options.margin);
-
+        let usual = RenderOptions::default();
         let document = self.inputs.reading.load(file, console)?.document;
-        let usual = options.colors(document.world.rule());
-        let dead = if let Some(Background::Of(color)) = self.dead { color } else { usual[0] };
-        Ok((document, options.with_dead(dead).with_alive(self.alive.unwrap_or(usual[1]))))
+        let colors = usual.colors(document.world.rule());
+        let control = Progress::new(console.interactive).control(|share| (share, String::new()));
+        let options = RenderOptions {
+            cell_size: self.cell_size,
+            grid: (self.grid || self.no_grid).then_some(self.grid),
+            alive: self.alive.unwrap_or(colors[1]),
+            dead: if let Some(Background::Of(color)) = self.dead { color } else { colors[0] },
+            rule_colors: false,
+            grid_color: self.grid_color,
+            margin: self.inputs.reading.space.margin.unwrap_or(usual.margin),
+            generations: self.generations.clone(),
+            every: self.every.clone(),
+            delay: Duration::from_millis(self.delay.into()),
+            fit: self.fit.map(|(width, height)| [width, height].map(|length| length.try_into().unwrap_or(u32::MAX))),
+            view: self.view.window.clone(),
+            follow: self.follow,
+            seamless: self.seamless,
+            transparent: self.dead == Some(Background::Transparent),
+            tuning: Tuning { control, ..self.tuning.tuning() },
+        };
+        Ok((document, options))
     }
 
     fn render_all(&self, batch: &Batch, folder: &Path, format: ImageFormat, console: &mut Console) -> Result<()> {
@@ -162,11 +157,11 @@ impl Render {
             console,
             |input, console| {
                 let ((document, options), mut picture) = (self.load(Some(&input.path), console)?, Vec::new());
-                options.render_while(&document, format, &mut picture, |_| !interrupt::is_pending())?;
+                options.render(&document, format, &mut picture)?;
                 Ok(picture)
             },
             |input, picture, _| {
-                let extension = format!("{format:?}").to_lowercase();
+                let extension = <&str>::from(format);
                 let name = unpacked_name(&input.name).unwrap_or(input.name.clone()).with_extension(extension);
                 let file = folder.join(name);
                 spare_input(&file, Some(&input.path))?;
@@ -186,19 +181,14 @@ impl Render {
         let destination =
             file.filter(|_| frames.is_none()).map(|file| Destination::open(file, Content::Picture)).transpose()?;
         let (document, options) = self.load(self.inputs.first(), console)?;
-        let mut progress = Progress::new(console.interactive);
-        let mut keep_going = |share| {
-            progress.show(|| (share, String::new()));
-            !interrupt::is_pending()
-        };
         if let Some(file) = frames {
-            return Ok(options.render_frames(&document, format, keep_going, |generation, picture| {
+            return Ok(options.render_frames(&document, format, |generation, picture| {
                 let file = frame_file(file, generation);
                 spare_input(&file, self.inputs.first()).map_err(std::io::Error::other)?;
                 save(&Destination::open(file, Content::Picture)?, |out| Ok(out.write_all(picture)?))
             })?);
         }
-        let mut render = |out: &mut dyn Write| options.render_while(&document, format, out, &mut keep_going);
+        let render = |out: &mut dyn Write| options.render(&document, format, out);
         Ok(match &destination {
             Some(destination) => save(destination, render),
             None => render(console.stdout),

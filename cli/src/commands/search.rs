@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Analysis, Haul, Topology};
+use lifeboard_engine::{Analysis, Control, Error, Haul, Topology, Tuning};
 use lifeboard_formats::report;
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::store::{SearchResult, StoredKind};
@@ -126,12 +126,15 @@ impl Search {
         let supplied =
             |input| format!("{}:", self.seed.clone().unwrap_or(input_name(Some(input)).display().to_string()));
         let seed = self.input.as_deref().map(supplied).or(self.seed.clone());
-        let mut search = lifeboard_engine::Search::new(seed.unwrap_or_default(), self.soups.unwrap_or(0))
-            .with_rule(lifeboard_formats::ReadOptions::default().find_rule(name)?.rule)
-            .with_limit(self.limit)
-            .with_shards(self.shard.1);
-        search.symmetry = self.input.is_none().then(|| self.symmetry.under(&search.rule, console));
-        let mut haul = Haul::new(search);
+        let rule = lifeboard_formats::ReadOptions::default().find_rule(name)?.rule;
+        let mut haul = Haul::new(lifeboard_engine::Search {
+            seed: seed.unwrap_or_default(),
+            soups: self.soups.unwrap_or(0),
+            limit: self.limit,
+            shards: self.shard.1,
+            symmetry: self.input.is_none().then(|| self.symmetry.under(&rule, console)),
+            rule,
+        });
         haul.progress.insert(self.shard.0, 0);
         Ok(haul)
     }
@@ -145,24 +148,28 @@ impl Search {
         checkpoint: impl Fn(&Haul) -> bool,
         console: &mut Console,
     ) -> Result<Result<()>> {
-        let (start, resumed, mut progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
-        let (mut next_checkpoint, mut is_saved) = (FIRST_INTERVAL, true);
-        let keep_going = |haul: &Haul| {
+        let (start, resumed, progress) = (Instant::now(), haul.soups(), Progress::new(console.interactive));
+        let tuning = Tuning { control: Control::watched(|_| !interrupt::is_pending()), ..self.processor.tuning() };
+        let mut next_checkpoint = FIRST_INTERVAL;
+        let after_batch = |haul: &Haul| {
             progress.show(|| {
                 let done = haul.soups();
                 let rate = (done - resumed) as f64 / start.elapsed().as_secs_f64();
                 (done as f64 / total.max(done).max(1) as f64, format!("{done} soups, {rate:.0} per second"))
             });
             if start.elapsed() >= next_checkpoint {
-                is_saved = checkpoint(haul);
+                if !checkpoint(haul) {
+                    tuning.control.cancel();
+                }
                 next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
             }
-            is_saved && !interrupt::is_pending()
         };
-        let tuning = self.processor.tuning();
         match &self.input {
-            Some(input) => supplied::search(input, haul, self.rule.is_some(), &tuning, console, keep_going),
-            None => haul.run(self.shard.0, &tuning, keep_going).map(|()| Ok(())).map_err(explain),
+            Some(input) => supplied::search(input, haul, self.rule.is_some(), &tuning, console, after_batch),
+            None => match haul.run(self.shard.0, &tuning, after_batch) {
+                Ok(()) | Err(Error::Cancelled) => Ok(Ok(())),
+                Err(error) => Err(explain(error)),
+            },
         }
     }
 

@@ -53,7 +53,7 @@ impl Show {
             u32::try_from(&last).expect("it was reduced to fit") + 1
         });
         let colors = if console.columns.is_some() { Colors::for_terminal(world.rule()) } else { Colors::plain() };
-        let cells = world.states().crop(&rect);
+        let cells = world.pattern().crop(&rect);
         let pixels = colors.draw(&cells, &Viewport::new(rect.corner, width, height.next_multiple_of(2), scale));
         for (upper, lower) in pixels.chunks(2 * width as usize).map(|rows| rows.split_at(width as usize)) {
             let line: String =

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use lifeboard_engine::{Size, States, Topology, World};
+use lifeboard_engine::{Size, Topology, World};
 use lifeboard_formats::report::Summary;
 use lifeboard_formats::{Document, Format, Output, WarningKind};
 
@@ -87,8 +87,8 @@ impl Soup {
             output.format().check_board(size)?;
         }
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let cells = States::random(size, self.density, seed, board.rule()).map_err(explain)?;
-        let world = self.space.apply(output.format().view(&board).with_states(cells))?;
+        let cells = board.rule().random_soup(size, self.density, seed).map_err(explain)?;
+        let world = self.space.apply(output.format().view(&board).with_pattern(cells))?;
         let plain = Document::new(self.space.with_margin(world)?);
         let mut noted = plain.clone();
         noted.comments.push(format!("life soup {size} --seed {seed} --density {}", self.density));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::{Analysis, Error};
+use lifeboard_engine::{Analysis, Error, Tuning};
 use lifeboard_formats::Loaded;
 
 use super::{Inputs, TuningOptions, parse_u64};
@@ -37,17 +37,8 @@ impl AnalysisOptions {
     }
 
     /// Does the work while progress is shown.
-    pub(crate) fn analyse<T>(
-        &self,
-        console: &Console,
-        work: impl FnOnce(&Analysis, &mut dyn FnMut(f64) -> bool) -> Result<T, Error>,
-    ) -> Result<T> {
-        let analysis = Analysis::default().with_limit(self.limit).with_tuning(self.tuning.tuning());
-        let mut progress = Progress::new(console.interactive);
-        let result = work(&analysis, &mut |share| {
-            progress.show(|| (share, "of the limit".into()));
-            true
-        });
-        result.map_err(explain)
+    pub(crate) fn analyse<T>(&self, console: &Console, work: impl FnOnce(&Analysis) -> Result<T, Error>) -> Result<T> {
+        let control = Progress::new(console.interactive).control(|share| (share, "of the limit".into()));
+        work(&Analysis { limit: self.limit, tuning: Tuning { control, ..self.tuning.tuning() } }).map_err(explain)
     }
 }

@@ -3,58 +3,35 @@
 use std::ffi::OsStr;
 
 use anyhow::Result;
-use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Arg, Command, ValueEnum};
-use lifeboard_engine::Topology;
+use clap::{Arg, Command};
+use lifeboard_engine::{Surface, Topology};
 
-/// The words of [`Topology::edges`].
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Kind {
-    #[value(alias = "plane")]
-    None,
-    Dead,
-    #[value(alias = "torus")]
-    Wrap,
-    Tube,
-    Strip,
-    Shifted,
-    Klein,
-    Cross,
-    Sphere,
+use super::{one_of, words};
+
+/// The words that are understood besides those that the help offers.
+const ALIASES: [(&str, Surface); 2] = [("plane", Surface::Plane), ("torus", Surface::Torus)];
+
+pub(super) fn needs_more_lengths(kind: Surface, topology: Topology) -> bool {
+    let needed = if matches!(kind, Surface::Tube | Surface::Strip) { 1 } else { 2 };
+    topology.lengths().iter().flatten().count() < needed
 }
 
-impl Kind {
-    pub(super) fn needs_more_lengths_than(self, topology: Topology) -> bool {
-        let needed = if matches!(self, Self::Tube | Self::Strip) { 1 } else { 2 };
-        topology.lengths().iter().flatten().count() < needed
+/// The usual surface of a kind with the lengths of another, which has all that it needs. One of that kind stays.
+pub(super) fn like(kind: Surface, other: Topology) -> Result<Topology> {
+    if other.kind() == kind {
+        return Ok(other);
     }
-
-    /// The usual surface of this kind with the lengths of another, which has all that it needs. One of this kind stays.
-    pub(super) fn like(self, other: Topology) -> Result<Topology> {
-        if self.to_possible_value().is_some_and(|word| word.get_name() == other.edges()) {
-            return Ok(other);
-        }
-        let [width, height] = other.lengths().map(|length| length.unwrap_or(0));
-        let height_if_lying = if width == 0 { height } else { 0 };
-        let notation = match self {
-            Self::None => return Ok(Topology::Plane),
-            Self::Dead => format!("P{width},{height}"),
-            Self::Wrap => format!("T{width},{height}"),
-            Self::Tube => format!("T{width},{height_if_lying}"),
-            Self::Strip => format!("P{width},{height_if_lying}"),
-            Self::Shifted => format!("T{width}+1,{height}"),
-            Self::Klein => format!("K{width}*,{height}"),
-            Self::Cross => format!("C{width},{height}"),
-            Self::Sphere => format!("S{}", width.max(height)),
-        };
-        Ok(notation.parse()?)
-    }
+    let lengths = other.lengths().map(|length| length.unwrap_or(0) as i64);
+    // A tube or a strip keeps its width if there is one. Otherwise the top and the bottom are shifted or twisted.
+    let marked = usize::from(lengths[0] == 0 || !matches!(kind, Surface::Tube | Surface::Strip));
+    Ok(Topology::new(kind.axes(lengths, marked, (kind == Surface::ShiftedTorus).into()))?)
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Edges {
-    Of(Kind),
+    Of(Surface),
     Exactly(Topology),
 }
 
@@ -67,7 +44,10 @@ impl TypedValueParser for EdgesParser {
 
     fn parse_ref(&self, command: &Command, argument: Option<&Arg>, value: &OsStr) -> Result<Edges, clap::Error> {
         let Some(text) = value.to_str().filter(|text| text.contains(char::is_numeric)) else {
-            return EnumValueParser::new().parse_ref(command, argument, value).map(Edges::Of);
+            if let Some(&(_, kind)) = ALIASES.iter().find(|(alias, _)| value == *alias) {
+                return Ok(Edges::Of(kind));
+            }
+            return one_of().parse_ref(command, argument, value).map(Edges::Of);
         };
         text.trim_start_matches(':').parse().map(Edges::Exactly).map_err(|error| {
             command.clone().error(ErrorKind::ValueValidation, format!("invalid value {text:?} for '--edges': {error}"))
@@ -75,6 +55,6 @@ impl TypedValueParser for EdgesParser {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Kind::value_variants().iter().filter_map(Kind::to_possible_value)))
+        Some(Box::new(words::<Surface>().map(PossibleValue::new)))
     }
 }

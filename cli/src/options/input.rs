@@ -9,7 +9,7 @@ use lifeboard_engine::{Apgcode, NamedPattern, World};
 use lifeboard_formats::render::Color;
 use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions};
 
-use super::{Space, format_parser};
+use super::{Space, one_of};
 use crate::Console;
 use crate::advice::suggest;
 use crate::batch::Batch;
@@ -100,7 +100,7 @@ impl Inputs {
 #[derive(Args)]
 pub(crate) struct Reading {
     /// Read this format, whatever the content suggests
-    #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = "Input")]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(), help_heading = "Input")]
     from: Option<Format>,
     /// Read this slot of an editor workspace; the saved cursor is (0, 0)
     #[arg(long, value_name = "LETTER", value_parser = parse_slot, conflicts_with = "from", help_heading = "Input")]

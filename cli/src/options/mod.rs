@@ -14,11 +14,11 @@ pub(crate) use analysis::AnalysisOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Input, Inputs, Reading};
 use lifeboard_engine::{Count, NumberError};
-use lifeboard_formats::Format;
 pub(crate) use output::OutputOptions;
 pub(crate) use place::{View, parse_point, parse_rect, parse_size};
 pub(crate) use rule::{split_rule, take_rule_along};
 pub(crate) use space::{Space, board_help, centred};
+use strum::VariantArray;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tuning::{ProcessorOptions, TuningOptions};
 
@@ -37,6 +37,26 @@ pub(crate) fn parse_u64(text: &str) -> Result<u64, String> {
     u64::try_from(&parse_count(text)?).map_err(|_| "it must be below 2^64".into())
 }
 
-pub(crate) fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
+/// Reads the word of any variant of a library's enum. Help and completions offer the words.
+pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Into<&'static str> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(words::<T>()).map(|word| variant(&word).expect("it is one of the words"))
+}
+
+/// Reads `auto` as `None`, and otherwise as [`one_of`] does.
+fn auto_or_one_of<T>() -> impl TypedValueParser<Value = Option<T>>
+where
+    T: VariantArray + Into<&'static str> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(["auto"].into_iter().chain(words::<T>())).map(|word| variant(&word))
+}
+
+fn words<T: VariantArray + Into<&'static str> + Copy>() -> impl Iterator<Item = &'static str> {
+    T::VARIANTS.iter().map(|&variant| variant.into())
+}
+
+fn variant<T: VariantArray + Into<&'static str> + Copy>(word: &str) -> Option<T> {
+    T::VARIANTS.iter().copied().find(|&variant| variant.into() == word)
 }

@@ -10,7 +10,7 @@ use lifeboard_formats::report::Summary;
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Format, Loaded, Output, Wishes};
 
-use super::{Space, format_parser};
+use super::{Space, one_of};
 use crate::Console;
 use crate::advice::suggest;
 use crate::console::usage;
@@ -24,7 +24,7 @@ pub(crate) struct OutputOptions {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) output: Option<PathBuf>,
     /// The format to write, in its plain form [default: by the output's extension, else as the input]
-    #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>())]
     pub(crate) to: Option<Format>,
     /// Replace the input even if a part of it would be lost
     #[arg(long)]

@@ -22,8 +22,10 @@ impl RuleFolders {
         for folder in &self.folders {
             ensure!(folder.is_dir(), "{}: --rules takes a folder, and this is none", folder.display());
         }
-        let mut options = ReadOptions::default();
-        options.rule_folders = file.is_none().then(|| ".".into()).into_iter().chain(self.folders.clone()).collect();
+        let options = ReadOptions {
+            rule_folders: file.is_none().then(|| ".".into()).into_iter().chain(self.folders.clone()).collect(),
+            ..ReadOptions::default()
+        };
         Ok(options)
     }
 

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
-use lifeboard_engine::{Point, Rect, Size, Topology, World};
+use lifeboard_engine::{Point, Rect, Size, Surface, Topology, World};
 
-use super::edges::{Edges, EdgesParser, Kind};
+use super::edges::{Edges, EdgesParser, like, needs_more_lengths};
 use super::rule::{RuleFolders, split_rule};
 use super::{parse_size, parse_u64};
 use crate::console::usage;
@@ -90,16 +90,16 @@ impl Space {
         let mut topology = self.given_topology(&world)?;
         let size = self.size.map(|(width, height)| Size::new(width, height)).transpose()?;
         topology = match (self.edges, size) {
-            (Some(Edges::Of(Kind::None)), Some(_)) => {
+            (Some(Edges::Of(Surface::Plane)), Some(_)) => {
                 return Err(usage("--size makes a board, so it cannot go with --edges none"));
             }
-            (Some(Edges::Of(Kind::None)), None) => Topology::Plane,
-            (Some(Edges::Of(kind)), Some(size)) => kind.like(Topology::Bounded(size))?,
-            (Some(Edges::Of(kind)), None) if kind.needs_more_lengths_than(topology) => {
+            (Some(Edges::Of(Surface::Plane)), None) => Topology::Plane,
+            (Some(Edges::Of(kind)), Some(size)) => like(kind, Topology::Bounded(size))?,
+            (Some(Edges::Of(kind)), None) if needs_more_lengths(kind, topology) => {
                 world = self.enclose(self.put_on(world, topology)?)?;
-                kind.like(world.topology())?
+                like(kind, world.topology())?
             }
-            (Some(Edges::Of(kind)), None) => kind.like(topology)?,
+            (Some(Edges::Of(kind)), None) => like(kind, topology)?,
             (_, Some(size)) => topology.resized(size),
             (_, None) => topology,
         };
@@ -122,7 +122,7 @@ impl Space {
     pub(crate) fn ignores_margin(&self, world: &World) -> Result<bool> {
         let topology = self.given_topology(world)?;
         let is_used = match self.edges {
-            Some(Edges::Of(kind)) => kind == Kind::None || kind.needs_more_lengths_than(topology),
+            Some(Edges::Of(kind)) => kind == Surface::Plane || needs_more_lengths(kind, topology),
             _ => topology == Topology::Plane,
         };
         Ok(self.margin.is_some() && !is_used)
@@ -135,16 +135,15 @@ impl Space {
 
     /// The rectangle that has the margin around some bounds along each endless axis, and the full length of any other.
     pub(crate) fn extent_with_margin(&self, bounds: Option<Rect>, topology: Topology) -> Rect {
-        let margin = self.margin.map_or_else(Point::default, |margin| Point::new(margin, margin));
         let bounds = bounds.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
-        topology.widen(Rect::spanning(&(&bounds.corner - &margin), &(&bounds.last() + &margin)))
+        topology.widen(bounds.padded(self.margin.unwrap_or(0)))
     }
 
     /// Ends each endless axis at dead edges, a margin away from the cells.
     fn enclose(&self, world: World) -> Result<World> {
         let rect = self.extent_with_margin(world.pattern().bounds(), world.topology());
         let size = Size::of(&rect).with_context(|| format!("cannot make a board of {}x{}", rect.width, rect.height))?;
-        let states = world.states().shift(&-&rect.corner);
-        Ok(world.with_topology(Topology::Bounded(size)).with_states(states))
+        let cells = world.pattern().shift(&-&rect.corner);
+        Ok(world.with_topology(Topology::Bounded(size)).with_pattern(cells))
     }
 }

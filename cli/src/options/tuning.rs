@@ -2,33 +2,21 @@
 
 use std::num::NonZeroUsize;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use lifeboard_engine::{Algorithm, Simd, Tuning};
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Engine {
-    Auto,
-    Dense,
-    Tiles,
-    Hashlife,
-    Streamlife,
-}
+use super::auto_or_one_of;
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Instructions {
-    Auto,
-    Portable,
-    Avx2,
-    Avx512,
-    Neon,
-}
+/// An option that is always given a value, of which `None` stands for `auto`. The alias keeps clap from taking it for
+/// an option that may be left out.
+type OrAuto<T> = Option<T>;
 
 #[derive(Args)]
 #[command(next_help_heading = "Tuning (never changes a result)")]
 pub(crate) struct ProcessorOptions {
     /// The instruction set
-    #[arg(long, default_value = "auto")]
-    simd: Instructions,
+    #[arg(long, default_value = "auto", value_parser = auto_or_one_of::<Simd>())]
+    simd: OrAuto<Simd>,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -38,8 +26,8 @@ pub(crate) struct ProcessorOptions {
 #[command(next_help_heading = "Tuning (never changes a result)")]
 pub(crate) struct TuningOptions {
     /// The algorithm
-    #[arg(long, default_value = "auto")]
-    engine: Engine,
+    #[arg(long, default_value = "auto", value_parser = auto_or_one_of::<Algorithm>())]
+    engine: OrAuto<Algorithm>,
     #[command(flatten)]
     processor: ProcessorOptions,
     /// The algorithm's memory budget, such as 512M or 4G [default: by the free memory]
@@ -59,30 +47,12 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 
 impl TuningOptions {
     pub(crate) fn tuning(&self) -> Tuning {
-        let mut tuning = self.processor.tuning();
-        tuning.algorithm = match self.engine {
-            Engine::Auto => None,
-            Engine::Dense => Some(Algorithm::Dense),
-            Engine::Tiles => Some(Algorithm::Tiles),
-            Engine::Hashlife => Some(Algorithm::HashLife),
-            Engine::Streamlife => Some(Algorithm::StreamLife),
-        };
-        tuning.memory = self.memory;
-        tuning
+        Tuning { algorithm: self.engine, memory: self.memory, ..self.processor.tuning() }
     }
 }
 
 impl ProcessorOptions {
     pub(crate) fn tuning(&self) -> Tuning {
-        let mut tuning = Tuning::default();
-        tuning.simd = match self.simd {
-            Instructions::Auto => None,
-            Instructions::Portable => Some(Simd::Portable),
-            Instructions::Avx2 => Some(Simd::Avx2),
-            Instructions::Avx512 => Some(Simd::Avx512),
-            Instructions::Neon => Some(Simd::Neon),
-        };
-        tuning.threads = self.threads;
-        tuning
+        Tuning { simd: self.simd, threads: self.threads, ..Tuning::default() }
     }
 }

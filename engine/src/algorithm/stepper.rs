@@ -4,7 +4,7 @@ use crate::kernel::Kernel;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Rect, Rule, States, Viewport};
+use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport};
 
 /// The unit in which a [`Stepper`] tells how much it holds.
 pub(crate) const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
@@ -18,7 +18,7 @@ pub(crate) struct Entry {
 }
 
 /// Takes on some cells, in a world in which the algorithm has no obstacle.
-type Start = fn(&States, &Setup) -> Result<Box<dyn Stepper>, Error>;
+type Start = fn(&Pattern, &Setup) -> Result<Box<dyn Stepper>, Error>;
 
 /// What an algorithm is started with.
 pub(crate) struct Setup<'a> {
@@ -59,7 +59,7 @@ pub(crate) trait Stepper: Send + Sync {
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error>;
 
     /// A copy of the cells.
-    fn states(&mut self) -> Result<States, Error>;
+    fn pattern(&mut self) -> Result<Pattern, Error>;
 
     /// A hash of the cells, which means nothing to another stepper.
     fn fingerprint(&mut self, threads: &Threads) -> u64;
@@ -98,5 +98,5 @@ pub(crate) trait Cache {
     fn bytes(&self) -> u64;
 
     /// Replaces the cells.
-    fn load(&mut self, states: &States) -> Result<(), Error>;
+    fn load(&mut self, pattern: &Pattern) -> Result<(), Error>;
 }

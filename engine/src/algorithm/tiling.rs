@@ -1,11 +1,12 @@
 //! What `tiles` and `general_tiles` have in common.
 
+use crate::pattern::bit_plane::BitPlane;
 use crate::rule::Parity;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Point};
+use crate::{Algorithm, Count, Error, Point};
 
 /// The cell from which tiles count their positions, so that those leave room to grow within `i64`.
-pub(super) fn origin_for_tiles(pattern: &Pattern, axes: Axes) -> Result<Point, Error> {
+pub(super) fn origin_for_tiles(pattern: &BitPlane, axes: Axes) -> Result<Point, Error> {
     const HIGHEST_LEVEL: u32 = 60;
     let tight = pattern.clone().recentred();
     if tight.level() > HIGHEST_LEVEL {

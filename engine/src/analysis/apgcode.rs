@@ -14,7 +14,7 @@ use crate::area::{Area, Cell};
 use crate::rule::Family;
 use crate::state_cell::StateCell;
 use crate::symmetry::Symmetry;
-use crate::{Combine, Pattern, Rule, States, bits};
+use crate::{Combine, Pattern, Rule, bits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
 const LONGEST: usize = 1 << 20;
@@ -26,10 +26,10 @@ const MOST_LAYERS: usize = 10;
 /// are ordered as their texts are.
 ///
 /// ```
-/// use lifeboard_engine::{Apgcode, Pattern};
+/// use lifeboard_engine::{Apgcode, Pattern, Rule};
 ///
 /// let block: Apgcode = "xs4_33".parse()?;
-/// assert_eq!(block.pattern(), Some(Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])));
+/// assert_eq!(block.pattern(&Rule::default()), Some(Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])));
 /// # Ok::<(), lifeboard_engine::ApgcodeError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,7 +74,7 @@ fn layers(strips: &str) -> Result<Vec<Pattern>, ApgcodeError> {
 }
 
 fn occupied(layers: &[Pattern]) -> Pattern {
-    layers.iter().fold(Pattern::default(), |all, layer| all.combine(Combine::Or, layer))
+    layers.iter().fold(Pattern::default(), |all, layer| all | layer)
 }
 
 /// The number whose digits the layers give to a state. As on Catagolue, a cell that dies as in Generations has the
@@ -146,28 +146,29 @@ impl Apgcode {
         Self(best.map_or_else(|| format!("ov_{letter}{number}"), |strips| prefix + &strips))
     }
 
-    /// The cells, with the top-left of the first strip at (0, 0); `None` for an oversized object.
-    pub fn pattern(&self) -> Option<Pattern> {
-        Some(occupied(&self.layers()?))
-    }
-
     fn layers(&self) -> Option<Vec<Pattern>> {
         layers(self.0.split_once('_').filter(|(prefix, _)| *prefix != "ov")?.1).ok()
     }
 
-    /// The same with their states under a rule; `None` also if the code holds one that the rule lacks.
-    pub fn states(&self, rule: &Rule) -> Option<States> {
+    /// Whether the object is too large to be spelt out.
+    pub fn is_oversized(&self) -> bool {
+        self.0.starts_with("ov_")
+    }
+
+    /// The cells under a rule, with the top-left of the first strip at (0, 0). There are none if the code is oversized,
+    /// or holds a state that the rule lacks.
+    pub fn pattern(&self, rule: &Rule) -> Option<Pattern> {
         let layers = self.layers()?;
-        let (all, mut states) = (occupied(&layers), States::default());
+        let (all, mut states) = (occupied(&layers), Pattern::default());
         for state in
             (1..rule.states()).map(|state| state as u8).filter(|&state| value(rule, state) >> layers.len() == 0)
         {
             let how =
                 |layer: usize| if (value(rule, state) >> layer) & 1 != 0 { Combine::And } else { Combine::AndNot };
             let cells = (0..layers.len()).fold(all.clone(), |cells, layer| cells.combine(how(layer), &layers[layer]));
-            states = states.combine(Combine::Or, &States::uniform(&cells, state));
+            states = &states | cells.in_state(state);
         }
-        (*states.pattern() == all).then_some(states)
+        (states.in_state(1) == all).then_some(states)
     }
 
     /// The name of the object under a rule, if the code is canonical, and the object is well known in Life and

@@ -7,10 +7,9 @@ use super::classifier::{Classifier, SHORT_PERIOD};
 use super::cycle::Group;
 use super::groups::{Effort, Parts};
 use super::history::{Forecast, History};
-use super::runner::Poll;
 use super::{Bitmap, Escaped, Object};
 use crate::state_cell::StateCell;
-use crate::{Error, Rule, States, Tuning, World};
+use crate::{Error, Pattern, Rule, Tuning, World};
 
 const PATIENT: Effort = Effort { cells: 64, generations: 256 };
 
@@ -35,18 +34,18 @@ impl Ash {
 }
 
 /// Finds objects on the plane, and remembers the shapes that it has seen.
-pub(crate) struct AshCounter<'a> {
-    pub(super) classifier: Classifier<'a>,
+pub(crate) struct AshCounter {
+    pub(super) classifier: Classifier,
     /// Reused by each look at a bitmap, which saves allocations.
     parts: Parts,
 }
 
-impl<'a> AshCounter<'a> {
+impl AshCounter {
     /// The longest period that a quick look finds. Most shorter ones divide it.
     pub(crate) const QUICK_PERIOD: u64 = SHORT_PERIOD;
 
-    pub(crate) fn new(rule: &Rule, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
-        let classifier = Classifier::new(&World::default().with_rule(rule.clone()), tuning, poll)?;
+    pub(crate) fn new(rule: &Rule, tuning: &Tuning) -> Result<Self, Error> {
+        let classifier = Classifier::new(&World::default().with_rule(rule.clone()), tuning)?;
         Ok(Self { classifier, parts: Parts::default() })
     }
 
@@ -85,11 +84,11 @@ impl<'a> AshCounter<'a> {
 
     /// The lifespan that a census would give for a pattern that is this ash at `age`, and its population then. `known`
     /// has its cells at age 0, and at any others.
-    pub(crate) fn lifespan(&self, known: BTreeMap<u64, States>, age: u64, ash: Ash) -> Result<(u64, u64), Error> {
+    pub(crate) fn lifespan(&self, known: BTreeMap<u64, Pattern>, age: u64, ash: Ash) -> Result<(u64, u64), Error> {
         let rule_on_surface = self.classifier.rule_on_surface.clone();
         let start = World::default().with_rule(rule_on_surface.rule.clone());
         let mut history = History::new(start, known, self.classifier.runner.unforced()?);
         let lifespan = history.lifespan(&Forecast { rule_on_surface, groups: ash.0, age })?;
-        Ok((lifespan, history.at(lifespan)?.pattern().population().saturating_u64()))
+        Ok((lifespan, history.at(lifespan)?.population().saturating_u64()))
     }
 }

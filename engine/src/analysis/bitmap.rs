@@ -175,12 +175,12 @@ mod tests {
 
     #[test]
     fn clusters_are_those_of_a_list_whatever_shapes_have_been_learnt() -> Result<(), Error> {
-        let mut classifier = Classifier::new(&World::default(), &Tuning::default(), &|| true)?;
+        let mut classifier = Classifier::new(&World::default(), &Tuning::default())?;
         let mut bitmap = Bitmap::new(Area { first: Cell { x: 16, y: 16 }, last: Cell { x: 400, y: 400 } });
         for seed in 0..200 {
             let mut universe = Universe::new(World::new(soup(&seed.to_string()).shift(&Point::new(200, 200))))?;
             universe.advance(seed + 100u32)?;
-            let cells = cells_of(universe.world()?.states())?;
+            let cells = cells_of(universe.world()?.pattern())?;
             for [x, y] in cells.iter().map(|cell| cell.cell().axes().map(|position| position as usize)) {
                 let mut square = *bitmap.rows_from(x / SIDE, y / SIDE * SIDE);
                 square[y % SIDE] |= 1 << (x % SIDE);

@@ -2,7 +2,7 @@
 
 use crate::area::Cell;
 use crate::state_cell::StateCell;
-use crate::{Error, Pattern, States, memory};
+use crate::{Error, Pattern, memory};
 
 /// The most cells that are listed: in one generation, or in all the phases of a cycle.
 pub(super) const MOST_LISTED: u64 = 1 << 24;
@@ -10,23 +10,19 @@ pub(super) const MOST_LISTED: u64 = 1 << 24;
 const BYTES_PER_CELL: u64 = 64;
 
 /// The cells that are not 0, in order.
-pub(crate) fn cells_of(states: &States) -> Result<Vec<StateCell>, Error> {
-    let Some(bounds) = states.pattern().bounds() else { return Ok(Vec::new()) };
+pub(crate) fn cells_of(states: &Pattern) -> Result<Vec<StateCell>, Error> {
+    let Some(bounds) = states.bounds() else { return Ok(Vec::new()) };
     Cell::of(&bounds.last())?;
-    memory::ensure(states.pattern().population().saturating_u64().saturating_mul(BYTES_PER_CELL))?;
+    memory::ensure(states.population().saturating_u64().saturating_mul(BYTES_PER_CELL))?;
     let (corner, mut cells) = (Cell::of(&bounds.corner)?, Vec::new());
-    states.for_each_run(|run, state| {
-        let first = StateCell::new(corner + Cell { x: run.x as i64, y: run.y as i64 }, state);
+    states.for_each_run(|run| {
+        let first = StateCell::new(corner + Cell { x: run.x as i64, y: run.y as i64 }, run.state);
         cells.extend((0..run.length as i64).map(|x| first + Cell { x, y: 0 }));
         Ok::<(), Error>(())
     })?;
     Ok(cells)
 }
 
-pub(crate) fn states_of(cells: &[StateCell]) -> States {
-    let digits = cells.iter().fold(0, |all, cell| all | cell.state());
-    States::from_planes((0..u8::BITS - digits.leading_zeros()).map(|plane| {
-        let in_plane = cells.iter().filter(|cell| (cell.state() >> plane) & 1 != 0);
-        Pattern::from_cells(in_plane.map(|cell| (cell.cell().x, cell.cell().y)))
-    }))
+pub(crate) fn pattern_of(cells: &[StateCell]) -> Pattern {
+    Pattern::from_states(cells.iter().map(|cell| (cell.cell().x, cell.cell().y, cell.state())))
 }

@@ -5,17 +5,15 @@ use super::classifier::Classifier;
 use super::groups::Effort;
 use super::growth::{Trend, late_age, outgrown};
 use super::history::History;
-use super::marks::KeepGoing;
-use super::runner::{Progress, Runner};
+use super::runner::Runner;
 use super::{Analysis, Object};
-use crate::{Count, Error, Rect, States, Universe, World};
+use crate::{Count, Error, Pattern, Rect, World};
 
 /// The first look comes at no later age than this.
 const FIRST_LOOK: u64 = 32;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Fate {
     /// Every object only repeats or flies away.
     Settled,
@@ -27,7 +25,6 @@ pub enum Fate {
 
 /// The objects of a census that have the same apgcode.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Occurrences {
     /// One of them.
     pub object: Object,
@@ -37,7 +34,6 @@ pub struct Occurrences {
 
 /// What a pattern becomes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Census {
     /// Whether it settled.
     pub fate: Fate,
@@ -72,48 +68,45 @@ impl Analysis {
     ///
     /// It serves two-state and Generations rules of range 1, and History, Super and Investigator while no marked cell
     /// acts on a live one.
+    ///
+    /// Before each of the twenty or so generations that it looks at, `keep_going` is told the share of the limit that
+    /// has been used. If it declines, the result is [`Error::Cancelled`].
     pub fn census(&self, world: &World, mut keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
         // What has settled may yet fly into a boundary.
         let span = |census: &Census| {
             let age = census.world.generation().checked_sub(world.generation())?.saturating_u64();
             Some(age + if census.fate == Fate::Settled { self.capped_limit() } else { 0 })
         };
-        let census = |world: &World, keep_going: KeepGoing| self.census_of_states(world, keep_going);
-        let census = self.without_marks(world, &mut keep_going, census, span)?;
+        let census = self.without_marks(world, |world| self.census_of_states(world, &mut keep_going), span)?;
         if census.world.rule() == world.rule() && !world.departs_from_golly() {
             return Ok(census);
         }
         // It was taken of the live cells alone, or against a background, and the result must keep what those lack.
-        let mut universe = Universe::with_tuning(world.clone(), self.tuning.clone())?;
         let age = census.world.generation().checked_sub(world.generation()).unwrap_or_default();
-        if universe.advance_while(age.clone(), |_| keep_going(1.0))? < age {
-            return Err(Error::Cancelled);
-        }
-        Ok(Census { world: universe.world()?, ..census })
+        Ok(Census { world: world.advance_with(age, &self.tuning.quiet())?, ..census })
     }
 
-    fn census_of_states(&self, world: &World, keep_going: KeepGoing) -> Result<Census, Error> {
-        let (progress, limit) = (Progress::new(keep_going), self.capped_limit());
-        let poll = || progress.poll();
+    fn census_of_states(&self, world: &World, keep_going: &mut dyn FnMut(f64) -> bool) -> Result<Census, Error> {
+        let limit = self.capped_limit();
         // Positions are kept small, wherever the pattern lies.
         let origin = world.extent().unwrap_or_default().corner;
-        let start = world.clone().with_states(world.states().shift(&-&origin));
-        let population = |cells: &States| cells.pattern().population().saturating_u64();
-        if population(world.states()) > MOST_LISTED {
+        let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
+        let population = |cells: &Pattern| cells.population().saturating_u64();
+        if population(world.pattern()) > MOST_LISTED {
             return Err(Error::TooLargeToAnalyse);
         }
         let (most_cells, rising) = match world.topology().size() {
             Some(_) => (MOST_LISTED, Fate::Active),
-            None => (outgrown(population(world.states())), Fate::Growing),
+            None => (outgrown(population(world.pattern())), Fate::Growing),
         };
 
-        let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
-        let runner = Runner::new(start.clone(), self.tuning.clone(), &poll)?;
-        let mut history = History::new(start.clone(), [(0, start.states().clone())].into(), runner);
-        let census = |fate, age: u64, cells: States, objects| {
+        let mut classifier = Classifier::new(world, &self.tuning)?;
+        let runner = Runner::new(start.clone(), &self.tuning)?;
+        let mut history = History::new(start.clone(), [(0, start.pattern().clone())].into(), runner);
+        let census = |fate, age: u64, cells: Pattern, objects| {
             let generation = world.generation() + &age.into();
-            let world = world.clone().with_states(cells.shift(&origin)).with_generation(generation);
-            Census { fate, world, population: cells.pattern().population(), objects }
+            let world = world.clone().with_pattern(cells.shift(&origin)).with_generation(generation);
+            Census { fate, world, population: cells.population(), objects }
         };
 
         // Each look comes half as late again as the last, so that all of them cost little more than the last.
@@ -128,7 +121,10 @@ impl Analysis {
                 trend.late = Some(population(&history.at(late_age(age))?) as i64);
             }
             let cells = history.at(age)?;
-            progress.set(age, limit);
+            self.report(age, limit);
+            if !keep_going(age as f64 / limit.max(1) as f64) {
+                return Err(Error::Cancelled);
+            }
             trend.samples.push((age, population(&cells) as i64));
             if population(&cells) > most_cells {
                 return Ok(census(rising, age, cells, Vec::new()));

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Object;
-use super::cells::{MOST_LISTED, states_of};
+use super::cells::{MOST_LISTED, pattern_of};
 use super::cycle::{Cycle, Group};
 use super::rule_on_surface::RuleOnSurface;
-use super::runner::{Poll, Runner};
+use super::runner::Runner;
 use crate::area::Cell;
 use crate::state_cell::StateCell;
 use crate::topology::Axes;
@@ -46,10 +46,10 @@ fn shape_of(cells: &[StateCell]) -> impl Iterator<Item = StateCell> {
 }
 
 /// Tells what cells do when they are left alone, under one rule on one surface.
-pub(super) struct Classifier<'a> {
+pub(super) struct Classifier {
     pub(super) rule_on_surface: RuleOnSurface,
     plane: RuleOnSurface,
-    pub(super) runner: Runner<'a>,
+    pub(super) runner: Runner,
     /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
     known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
     /// The objects in those cycles, by their own shapes. Most new clusters are old objects in a new arrangement.
@@ -58,9 +58,9 @@ pub(super) struct Classifier<'a> {
     shape: Vec<StateCell>,
 }
 
-impl<'a> Classifier<'a> {
+impl Classifier {
     /// A classifier for the rule and the topology of `world`.
-    pub(super) fn new(world: &World, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
+    pub(super) fn new(world: &World, tuning: &Tuning) -> Result<Self, Error> {
         let rule_on_surface = RuleOnSurface::of(world);
         rule_on_surface.unlisted_family().map_or(Ok(()), |family| Err(Error::NoObjects(family)))?;
         // It runs cells both on the board and off it, which no one algorithm can.
@@ -68,7 +68,7 @@ impl<'a> Classifier<'a> {
         Ok(Self {
             plane: rule_on_surface.unbounded(),
             rule_on_surface,
-            runner: Runner::new(World::default().with_rule(world.rule().clone()), tuning, poll)?,
+            runner: Runner::new(World::default().with_rule(world.rule().clone()), &tuning)?,
             known: HashMap::default(),
             objects: HashMap::default(),
             shape: Vec::new(),
@@ -89,7 +89,7 @@ impl<'a> Classifier<'a> {
         let world = World::default()
             .with_rule(rule_on_surface.rule.clone())
             .with_topology(rule_on_surface.topology)
-            .with_states(states_of(cells));
+            .with_pattern(pattern_of(cells));
         if is_old && rule_on_surface.axes == Axes::PLANE && self.runner.spreads(&world, longest)? {
             return Ok(None);
         }

@@ -117,7 +117,7 @@ impl Parts {
     }
 }
 
-impl Classifier<'_> {
+impl Classifier {
     /// Makes a group of a part, with as much of the others as that takes.
     pub(super) fn grow(&mut self, parts: &mut Parts, mut part: usize, effort: Effort) -> Result<Option<Group>, Error> {
         let mut gaps = std::iter::successors(Some(GAP_FACTOR), |gap| gap.checked_mul(GAP_FACTOR))

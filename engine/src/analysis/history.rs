@@ -14,7 +14,7 @@ use super::groups::Effort;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use crate::state_cell::StateCell;
-use crate::{Error, Point, States, World};
+use crate::{Error, Pattern, Point, World};
 
 /// Spaceships that take longer than this to circle a torus are not followed.
 const LONGEST_ORBIT: u64 = 1 << 26;
@@ -29,11 +29,11 @@ fn roundest(first: u64, last: u64) -> u64 {
 }
 
 /// The run of a pattern. Ages count from its start.
-pub(super) struct History<'a> {
+pub(super) struct History {
     /// Gives the rule, the surface and the generation at age 0. The cells are in `kept`.
     start: World,
-    kept: BTreeMap<u64, States>,
-    runner: Runner<'a>,
+    kept: BTreeMap<u64, Pattern>,
+    runner: Runner,
     /// The age at which the runner stands.
     reached: Option<u64>,
 }
@@ -100,13 +100,13 @@ impl Forecast {
     }
 }
 
-impl<'a> History<'a> {
+impl History {
     /// `kept` has the cells at age 0, and at any others.
-    pub(super) fn new(start: World, kept: BTreeMap<u64, States>, runner: Runner<'a>) -> Self {
+    pub(super) fn new(start: World, kept: BTreeMap<u64, Pattern>, runner: Runner) -> Self {
         Self { start, kept, runner, reached: None }
     }
 
-    pub(super) fn at(&mut self, age: u64) -> Result<States, Error> {
+    pub(super) fn at(&mut self, age: u64) -> Result<Pattern, Error> {
         let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
         if from == age {
             return Ok(cells.clone());
@@ -124,7 +124,7 @@ impl<'a> History<'a> {
     fn agrees(&mut self, forecast: &Forecast, age: u64) -> Result<bool, Error> {
         let cells = self.at(age)?;
         let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
-        Ok(cells.pattern().population() == expected().count().into()
+        Ok(cells.population() == expected().count().into()
             && cells_of(&cells)? == forecast.rule_on_surface.axes.locate_all(expected()))
     }
 

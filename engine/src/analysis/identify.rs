@@ -1,13 +1,12 @@
 //! Says what one object is.
 
-use super::cells::{MOST_LISTED, cells_of, states_of};
+use super::cells::{MOST_LISTED, cells_of, pattern_of};
 use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::{Effort, Parts};
-use super::marks::KeepGoing;
 use super::recurrence::Recurrence;
 use super::rule_on_surface::RuleOnSurface;
-use super::runner::{Progress, Runner};
+use super::runner::Runner;
 use super::{AGE_PER_PERIOD, Analysis, Object, Unknown};
 use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
@@ -38,7 +37,7 @@ fn recurrence_between_edges(
     let in_place = runner.recurrence(world, board, limit, &watch)?;
     let (Ok((period, shift)), Err(_)) = (anywhere, in_place) else { return Ok(in_place) };
     let unbounded = runner.unforced()?.after(&world.clone().with_topology(Topology::Plane), period)?;
-    Ok(if unbounded == world.states().shift(&shift.point()) { anywhere } else { in_place })
+    Ok(if unbounded == world.pattern().shift(&shift.point()) { anywhere } else { in_place })
 }
 
 /// On a twisted surface a spaceship comes back to its place in the end, and would count as an oscillator. So this looks
@@ -52,15 +51,15 @@ fn as_spaceship(
     if !board.axes.is_twisted() || world.pattern().population() > MOST_CELLS_FOR_CODE.into() {
         return Ok(None);
     }
-    let cells = board.unfolded(&cells_of(world.states())?);
+    let cells = board.unfolded(&cells_of(world.pattern())?);
     if !board.axes.has_room(Area::around(&cells), board.contact) {
         return Ok(None);
     }
-    let flat = world.clone().with_topology(Topology::Plane).with_states(states_of(&cells));
+    let flat = world.clone().with_topology(Topology::Plane).with_pattern(pattern_of(&cells));
     let recurrence = runner.unforced()?.recurrence(&flat, &board.unbounded(), limit, |_| ())?;
     let Some((period, shift)) = recurrence.ok().filter(|(_, shift)| *shift != Cell::default()) else { return Ok(None) };
     let moved = board.axes.locate_all(cells.iter().map(|&cell| cell + shift));
-    Ok((runner.after(world, period)? == states_of(&moved)).then_some((flat, recurrence)))
+    Ok((runner.after(world, period)? == pattern_of(&moved)).then_some((flat, recurrence)))
 }
 
 /// The cells of one period, unless they are too many.
@@ -71,7 +70,7 @@ fn phases_of(
     period: u64,
 ) -> Result<Option<Vec<Vec<StateCell>>>, Error> {
     if surface.unlisted_family().is_none() {
-        return Ok(surface.phases(surface.at_time_zero(world, cells_of(world.states())?), period));
+        return Ok(surface.phases(surface.at_time_zero(world, cells_of(world.pattern())?), period));
     }
     let mut runner = runner.unforced()?;
     let first = runner.after(&world.clone().with_topology(surface.topology), surface.wait_for_even(world))?;
@@ -96,34 +95,29 @@ impl Analysis {
     /// use lifeboard_engine::{Analysis, Pattern, World};
     ///
     /// let cells = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
-    /// let glider = Analysis::default().object(&World::new(cells), |_| true)?.expect("a glider comes back");
+    /// let glider = Analysis::default().object(&World::new(cells))?.expect("a glider comes back");
     /// assert_eq!((glider.apgcode().as_str(), glider.speed().as_deref()), ("xq4_153", Some("c/4 diagonal")));
     /// # Ok::<(), lifeboard_engine::Error>(())
     /// ```
-    pub fn object(
-        &self,
-        world: &World,
-        mut keep_going: impl FnMut(f64) -> bool,
-    ) -> Result<Result<Object, Unknown>, Error> {
+    pub fn object(&self, world: &World) -> Result<Result<Object, Unknown>, Error> {
         let period = |found: &Result<Object, Unknown>| found.as_ref().ok().map(Object::period);
-        self.without_marks(world, &mut keep_going, |world, keep_going| self.classify_states(world, keep_going), period)
+        self.without_marks(world, |world| self.object_of_states(world), period)
     }
 
-    fn classify_states(&self, world: &World, keep_going: KeepGoing) -> Result<Result<Object, Unknown>, Error> {
+    fn object_of_states(&self, world: &World) -> Result<Result<Object, Unknown>, Error> {
         let mut rule_on_surface = RuleOnSurface::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
         let axes = rule_on_surface.axes;
         // Positions are kept small, wherever the pattern lies.
-        let mut cells = world.states().shift(&-&world.extent().unwrap_or_default().corner);
+        let mut cells = world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
         if axes.wraps() && axes.is_straight() && population <= MOST_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
-            cells = states_of(&axes.clear_of_seams(&cells_of(&cells)?));
+            cells = pattern_of(&axes.clear_of_seams(&cells_of(&cells)?));
         }
-        let mut world = world.clone().with_states(cells);
-        let (progress, limit) = (Progress::new(keep_going), self.capped_limit());
-        let poll = || progress.poll();
-        let watch = |age| progress.set(age, limit);
-        let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
+        let mut world = world.clone().with_pattern(cells);
+        let limit = self.capped_limit();
+        let watch = |age| self.report(age, limit);
+        let mut runner = Runner::new(world.clone(), &self.tuning)?;
         let recurrence = if let Some((flat, recurrence)) = as_spaceship(&mut runner, &world, &rule_on_surface, limit)? {
             world = flat;
             recurrence
@@ -154,22 +148,15 @@ impl Analysis {
     /// The object at or right beside a cell, taken by itself, and its bounds; `None` if what is there does not repeat.
     ///
     /// It serves the rules that [`Analysis::census`] does.
-    pub fn identify_at(
-        &self,
-        world: &World,
-        cell: &Point,
-        mut keep_going: impl FnMut(f64) -> bool,
-    ) -> Result<Option<(Object, Rect)>, Error> {
+    pub fn object_at(&self, world: &World, cell: &Point) -> Result<Option<(Object, Rect)>, Error> {
         let period = |found: &Option<(Object, Rect)>| found.as_ref().map(|(object, _)| object.period());
-        self.without_marks(world, &mut keep_going, |world, keep_going| self.object_at(world, cell, keep_going), period)
+        self.without_marks(world, |world| self.object_among_states(world, cell), period)
     }
 
-    fn object_at(&self, world: &World, cell: &Point, keep_going: KeepGoing) -> Result<Option<(Object, Rect)>, Error> {
+    fn object_among_states(&self, world: &World, cell: &Point) -> Result<Option<(Object, Rect)>, Error> {
         let origin = world.topology().widen(Rect::new(cell.clone(), 1u8, 1u8)).corner;
-        let (pattern, here) = (world.states().shift(&-&origin), Cell::of(&(cell - &origin))?);
-        let progress = Progress::new(keep_going);
-        let poll = || progress.poll();
-        let mut classifier = Classifier::new(world, &self.tuning, &poll)?;
+        let (pattern, here) = (world.pattern().shift(&-&origin), Cell::of(&(cell - &origin))?);
+        let mut classifier = Classifier::new(world, &self.tuning)?;
         let rule_on_surface = classifier.rule_on_surface.clone();
         let axes = rule_on_surface.axes;
 

@@ -79,12 +79,12 @@ impl Analysis {
     /// use lifeboard_engine::{Analysis, Kind, NamedPattern, World};
     ///
     /// let gun = NamedPattern::find("Gosper gun").expect("it is built in").pattern();
-    /// let identity = Analysis::default().identify(&World::new(gun), |_| true)?;
+    /// let identity = Analysis::default().identify(&World::new(gun))?;
     /// assert_eq!((identity.kind(), identity.period()), (Kind::Gun, Some(30)));
     /// # Ok::<(), lifeboard_engine::Error>(())
     /// ```
-    pub fn identify(&self, world: &World, mut keep_going: impl FnMut(f64) -> bool) -> Result<Identity, Error> {
-        let behaviour = self.behaviour(world, &mut keep_going)?;
+    pub fn identify(&self, world: &World) -> Result<Identity, Error> {
+        let behaviour = self.behaviour(world)?;
         let name = match &behaviour {
             Behaviour::Repeats(object) => object.name(),
             Behaviour::Grows(Growth { name: Some(name), .. }) => Some(*name),
@@ -93,18 +93,18 @@ impl Analysis {
         Ok(Identity { name, behaviour })
     }
 
-    fn behaviour(&self, world: &World, keep_going: &mut dyn FnMut(f64) -> bool) -> Result<Behaviour, Error> {
-        let unknown = match self.object(world, &mut *keep_going)? {
+    fn behaviour(&self, world: &World) -> Result<Behaviour, Error> {
+        let unknown = match self.object(world)? {
             Ok(object) => return Ok(Behaviour::Repeats(object)),
             Err(unknown) => unknown,
         };
         let growth = match unknown {
             Unknown::Transient(_) => None,
-            _ => if_possible(self.growth(world, &mut *keep_going))?.flatten(),
+            _ => if_possible(self.growth(world))?.flatten(),
         };
         // Growth that was followed to the limit may have stopped just before it, which only a census can show.
         let goes_on = growth.as_ref().is_some_and(|growth| !growth.codes.is_empty() || growth.has_outgrown);
-        let census = if goes_on { None } else { if_possible(self.census(world, keep_going))? };
+        let census = if goes_on { None } else { if_possible(self.census(world, |_| true))? };
         Ok(match (census.filter(|census| census.fate == Fate::Settled), growth) {
             (Some(census), _) => Behaviour::Settles(census),
             (None, Some(growth)) => Behaviour::Grows(growth),

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use strum::{EnumString, IntoStaticStr};
+
 /// What a pattern is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     /// No cell is alive.
     Empty,
@@ -28,33 +31,9 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 10] = [
-        Self::Empty,
-        Self::StillLife,
-        Self::Oscillator,
-        Self::Spaceship,
-        Self::Gun,
-        Self::Rake,
-        Self::Puffer,
-        Self::Growing,
-        Self::Settles,
-        Self::Unknown,
-    ];
-
     /// One word for programs, such as `still-life`.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Gun => "gun",
-            Self::Rake => "rake",
-            Self::Puffer => "puffer",
-            Self::Growing => "growing",
-            Self::Settles => "settles",
-            Self::Unknown => "unknown",
-        }
+        self.into()
     }
 }
 

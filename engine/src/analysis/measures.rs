@@ -1,15 +1,13 @@
 //! The figures by which collectors compare objects.
 
 use super::cells::{MOST_LISTED, cells_of};
-use super::marks::KeepGoing;
 use super::rule_on_surface::{ALIVE, RuleOnSurface};
-use super::runner::{Progress, Runner};
+use super::runner::Runner;
 use super::{Analysis, Kind, Object};
-use crate::{Combine, Error, Pattern, Rect, Rule, States, Transform, World};
+use crate::{Error, Pattern, Rect, Rule, Transform, World};
 
 /// The figures of an object, over one period.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Measures {
     /// The fewest cells in a phase.
     pub min_population: u64,
@@ -39,8 +37,8 @@ impl Measures {
 }
 
 /// The name of the turns and flips that keep a shape. Its ending tells whether their centre is a cell, an edge or a corner.
-fn symmetry(cells: &States) -> Option<&'static str> {
-    let bounds = cells.pattern().bounds()?;
+fn symmetry(cells: &Pattern) -> Option<&'static str> {
+    let bounds = cells.bounds()?;
     let has = |transform| cells.displacement_to(&cells.transform(transform)).is_some();
     let [wide, high] = [bounds.width, bounds.height].map(|length| usize::from(!length.0.bit(0)));
     let mirrors = [Transform::FlipHorizontal, Transform::FlipVertical].map(has);
@@ -58,13 +56,6 @@ fn symmetry(cells: &States) -> Option<&'static str> {
     })
 }
 
-/// The cells whose state differs.
-fn changes(before: &States, after: &States) -> Pattern {
-    (0..before.planes().len().max(after.planes().len())).fold(Pattern::default(), |all, index| {
-        all.combine(Combine::Or, &before.plane(index).combine(Combine::Xor, &after.plane(index)))
-    })
-}
-
 /// For each neighbourhood of a dead cell, and then of a live one, whether it has occurred.
 struct Occurred([bool; 512]);
 
@@ -76,7 +67,7 @@ impl Occurred {
         (rule.is_binary() && is_isotropic && !rule.next(false, 0)).then(|| Self(std::array::from_fn(|bits| bits == 0)))
     }
 
-    fn add(&mut self, rule_on_surface: &RuleOnSurface, cells: &States) -> Result<(), Error> {
+    fn add(&mut self, rule_on_surface: &RuleOnSurface, cells: &Pattern) -> Result<(), Error> {
         for site in rule_on_surface.influences(&cells_of(cells)?).chunk_by(|a, b| a.site == b.site) {
             self.0[usize::from(site.iter().fold(0, |all, influence| all | influence.bit))] = true;
         }
@@ -98,40 +89,33 @@ impl Occurred {
 
 impl Analysis {
     /// Measures a world that [`Analysis::object`] has found to be this object. One of over 2^24 cells is refused.
-    pub fn measure(
-        &self,
-        world: &World,
-        object: &Object,
-        mut keep_going: impl FnMut(f64) -> bool,
-    ) -> Result<Measures, Error> {
-        let measure = |world: &World, keep_going: KeepGoing| self.measure_states(world, object, keep_going);
-        self.without_marks(world, &mut keep_going, measure, |_| Some(object.period()))
+    pub fn measure(&self, world: &World, object: &Object) -> Result<Measures, Error> {
+        let measure = |world: &World| self.measure_states(world, object);
+        self.without_marks(world, measure, |_| Some(object.period()))
     }
 
-    fn measure_states(&self, world: &World, object: &Object, keep_going: KeepGoing) -> Result<Measures, Error> {
+    fn measure_states(&self, world: &World, object: &Object) -> Result<Measures, Error> {
         if world.pattern().population() > MOST_LISTED.into() {
             return Err(Error::TooLargeToAnalyse);
         }
-        let progress = Progress::new(keep_going);
-        let poll = || progress.poll();
         let (rule_on_surface, origin) = (RuleOnSurface::of(world), world.extent().unwrap_or_default().corner);
-        let first = world.states().shift(&-&origin);
-        let mut runner = Runner::new(world.clone().with_states(first.clone()), self.tuning.clone(), &poll)?;
+        let first = world.pattern().shift(&-&origin);
+        let mut runner = Runner::new(world.clone().with_pattern(first.clone()), &self.tuning)?;
         let count = |cells: &Pattern| cells.population().saturating_u64();
 
         let (mut cells, mut occurred) = (first.clone(), Occurred::new(world.rule()));
         let (mut ever, mut rotor) = (Pattern::default(), Pattern::default());
         let (mut min_population, mut max_population, mut changed) = (u64::MAX, 0, 0.0);
         for age in 0..object.period() {
-            progress.set(age, object.period());
-            min_population = min_population.min(count(cells.pattern()));
-            max_population = max_population.max(count(cells.pattern()));
-            ever = ever.combine(Combine::Or, cells.pattern());
+            self.report(age, object.period());
+            min_population = min_population.min(count(&cells));
+            max_population = max_population.max(count(&cells));
+            ever = ever | cells.in_state(1);
             occurred.iter_mut().try_for_each(|occurred| occurred.add(&rule_on_surface, &cells))?;
             let next = runner.advance(1)?;
-            let changes = changes(&cells, &next);
+            let changes = cells.differences(&next);
             changed += count(&changes) as f64;
-            rotor = rotor.combine(Combine::Or, &changes);
+            rotor = rotor | changes;
             cells = next;
         }
         let stays = object.kind() != Kind::Spaceship;

@@ -10,6 +10,7 @@
 
 mod apgcode;
 mod ash;
+mod birth;
 mod bitmap;
 mod cells;
 mod census;
@@ -38,35 +39,33 @@ mod split;
 pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use ash::{Ash, AshCounter, Look};
 pub(crate) use bitmap::Bitmap;
-pub(crate) use cells::{cells_of, states_of};
+pub(crate) use cells::{cells_of, pattern_of};
 pub use census::{Census, Fate, Occurrences};
 pub(crate) use escapes::Escaped;
 pub use growth::Growth;
+pub(crate) use growth::Trend;
 pub use identity::{Behaviour, Identity};
 pub use kind::Kind;
 pub use measures::Measures;
 pub use object::Object;
 pub use recurrence::Unknown;
-pub(crate) use runner::Poll;
 
 use crate::{Error, Tuning, World};
 
 /// How far [`Analysis::identify`] and [`Analysis::census`] look.
 ///
-/// Each takes a function `keep_going`, which is told the share of the limit that has been used. If it declines, the
-/// result is [`Error::Cancelled`]. [`Analysis::identity_of`] and [`Analysis::census_of`] do without one.
+/// The tuning's control is told the share of the limit that has been used.
 ///
 /// ```
 /// use lifeboard_engine::{Analysis, Pattern, World};
 ///
 /// let r_pentomino = World::new(Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]));
-/// let census = Analysis::default().census_of(&r_pentomino)?;
+/// let census = Analysis::default().census(&r_pentomino, |_progress| true)?;
 /// assert_eq!(census.lifespan(), Some(&1103u16.into()));
 /// assert_eq!((census.objects[0].object.name(), census.objects[0].places.len()), (Some("block"), 8));
 /// # Ok::<(), lifeboard_engine::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug)]
 pub struct Analysis {
     /// The generations after which to give up. A limit over 2^48 counts as that.
     pub limit: u64,
@@ -86,19 +85,13 @@ impl Analysis {
         Self { limit, ..self }
     }
 
-    /// Sets [`Analysis::tuning`].
-    pub fn with_tuning(self, tuning: Tuning) -> Self {
-        Self { tuning, ..self }
-    }
-
-    /// As [`Analysis::object`], with no way to watch or cancel it, and no reason if there is none.
+    /// The object that the pattern is, if it comes back. [`Analysis::identify`] goes on to say what else it does.
     pub fn identity_of(&self, world: &World) -> Result<Option<Object>, Error> {
-        Ok(self.object(world, |_| true)?.ok())
+        Ok(self.object(world)?.ok())
     }
 
-    /// As [`Analysis::census`], with no way to watch or cancel it.
-    pub fn census_of(&self, world: &World) -> Result<Census, Error> {
-        self.census(world, |_| true)
+    fn report(&self, age: u64, of: u64) {
+        self.tuning.control.report(|| age as f64 / of as f64);
     }
 
     fn capped_limit(&self) -> u64 {

@@ -12,7 +12,7 @@ fn evolves_as_in_life(object: &NamedPattern, apgcode: &Apgcode, rule: &Rule) -> 
     if other.unlisted_family().is_some() || rule.is_hexagonal() || rule.next(false, 0) {
         return Some(false);
     }
-    let phases = life.phases(cells_of(&apgcode.pattern()?.into()).ok()?, object.period? + 1)?;
+    let phases = life.phases(cells_of(&apgcode.pattern(&life.rule)?).ok()?, object.period? + 1)?;
     Some(phases.windows(2).all(|pair| other.step(0, &pair[0]) == pair[1]))
 }
 

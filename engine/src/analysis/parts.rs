@@ -14,13 +14,13 @@ impl Analysis {
     ///
     /// It serves the rules that [`Analysis::census`] does. Under B0 the bounds may be those of the next generation.
     pub fn parts_of(&self, world: &World) -> Result<Vec<(Option<Object>, Rect)>, Error> {
-        let world = world.without_markers().unwrap_or_else(|| as_analysed(world));
+        let world = as_analysed(world);
         if world.pattern().population() > MOST_LISTED.into() {
             return Err(Error::TooLargeToAnalyse);
         }
         let origin = world.extent().unwrap_or_default().corner;
-        let mut classifier = Classifier::new(&world, &self.tuning, &|| true)?;
-        let cells = classifier.rule_on_surface.at_time_zero(&world, cells_of(&world.states().shift(&-&origin))?);
+        let mut classifier = Classifier::new(&world, &self.tuning)?;
+        let cells = classifier.rule_on_surface.at_time_zero(&world, cells_of(&world.pattern().shift(&-&origin))?);
         let effort = Effort::quick(&classifier.rule_on_surface);
         let (groups, rest) = classifier.groups_and_rest(&cells, effort)?;
         let objects =

@@ -12,8 +12,9 @@ use super::cells::{MOST_LISTED, cells_of};
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use crate::area::Cell;
+use crate::pattern::bit_plane::BitPlane;
 use crate::topology::Axes;
-use crate::{Count, Error, Pattern, Point, Rect, States, World, bits};
+use crate::{Count, Error, Pattern, Point, Rect, World, bits};
 
 /// The baby steps cost a fingerprint each, so there are no more than this.
 const LONGEST_GIANT_STEP: u64 = 4096;
@@ -70,7 +71,7 @@ fn ring_fingerprint(bands: &BTreeMap<i64, [u64; 64]>, circumference: Option<i64>
 }
 
 /// A hash that is the same for patterns that have a [`displacement`].
-fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &States, age: u64) -> Result<u64, Error> {
+fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &Pattern, age: u64) -> Result<u64, Error> {
     let axes = rule_on_surface.axes;
     let shape = if axes == Axes::PLANE {
         cells.fingerprint()
@@ -80,14 +81,14 @@ fn fingerprint(rule_on_surface: &RuleOnSurface, cells: &States, age: u64) -> Res
             .iter()
             .try_fold(0, |all, plane| Ok::<_, Error>(bits::hash((all, fingerprint_round_seams(axes, plane)?))))?
     } else {
-        let Point { x, y } = cells.pattern().bounds().unwrap_or_default().corner;
+        let Point { x, y } = cells.bounds().unwrap_or_default().corner;
         let place = [(x, axes.lengths()[0]), (y, axes.lengths()[1])].map(|(at, length)| length.map(|_| at));
         bits::hash((cells.fingerprint(), place))
     };
     Ok(shape ^ (age % rule_on_surface.rule_period()))
 }
 
-fn fingerprint_round_seams(axes: Axes, cells: &Pattern) -> Result<u64, Error> {
+fn fingerprint_round_seams(axes: Axes, cells: &BitPlane) -> Result<u64, Error> {
     let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
     cells.for_each_leaf(&Point::default(), |x, y, leaf| {
         let mut turned = *leaf;
@@ -106,7 +107,12 @@ fn fingerprint_round_seams(axes: Axes, cells: &Pattern) -> Result<u64, Error> {
 }
 
 /// As [`RuleOnSurface::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
-fn displacement(rule_on_surface: &RuleOnSurface, from: &States, to: &States, time: u64) -> Result<Option<Cell>, Error> {
+fn displacement(
+    rule_on_surface: &RuleOnSurface,
+    from: &Pattern,
+    to: &Pattern,
+    time: u64,
+) -> Result<Option<Cell>, Error> {
     let axes = rule_on_surface.axes;
     if !time.is_multiple_of(rule_on_surface.rule_period()) {
         return Ok(None);
@@ -118,7 +124,7 @@ fn displacement(rule_on_surface: &RuleOnSurface, from: &States, to: &States, tim
     if from == to {
         return Ok(Some(Cell::default()));
     }
-    let may_have_moved = from.pattern().population().max(to.pattern().population()) <= MOST_LISTED.into();
+    let may_have_moved = from.population().max(to.population()) <= MOST_LISTED.into();
     Ok(if may_have_moved { rule_on_surface.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
 }
 
@@ -128,15 +134,15 @@ fn most_cells(world: &World) -> Count {
     if world.topology().size().is_some() { grown.max(MOST_LISTED.into()) } else { grown }
 }
 
-impl Runner<'_> {
+impl Runner {
     /// Whether a pattern on the plane is soon seen to spread too far to repeat within `longest` generations. This takes
     /// a few leaps, where [`Runner::recurrence`] looks at hundreds of generations.
     pub(super) fn spreads(&mut self, world: &World, longest: u64) -> Result<bool, Error> {
-        let size = |cells: &States| {
-            let Rect { width, height, .. } = cells.pattern().bounds().unwrap_or_default();
+        let size = |cells: &Pattern| {
+            let Rect { width, height, .. } = cells.bounds().unwrap_or_default();
             [width, height].map(|length| length.saturating_u64())
         };
-        let (first, most_cells) = (size(world.states()), most_cells(world));
+        let (first, most_cells) = (size(world.pattern()), most_cells(world));
         let (mut age, mut cells) = (FIRST_LEAP, self.after(world, FIRST_LEAP)?);
         loop {
             let [width, height] = size(&cells);
@@ -145,7 +151,7 @@ impl Runner<'_> {
             if gain > 2 * longest * world.rule().range() as u64 {
                 return Ok(true);
             }
-            if gain < (age - FIRST_LEAP) / SLOWEST_SPREAD || cells.pattern().population() > most_cells {
+            if gain < (age - FIRST_LEAP) / SLOWEST_SPREAD || cells.population() > most_cells {
                 return Ok(false);
             }
             cells = self.advance(age)?;
@@ -162,17 +168,17 @@ impl Runner<'_> {
         limit: u64,
         watch: impl Fn(u64),
     ) -> Result<Recurrence, Error> {
-        let start = world.states();
+        let start = world.pattern();
         let most_cells = most_cells(world);
         // HashLife takes a power of two in one step.
         let giant_step = 1 << limit.isqrt().clamp(1, LONGEST_GIANT_STEP).ilog2();
         let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start, 0)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
-        let mut anchor: Option<(u64, u64, States)> = None;
+        let mut anchor: Option<(u64, u64, Pattern)> = None;
         let mut cells = self.after(world, 0)?;
         let mut age = 0;
         while age < limit {
-            if cells.pattern().population() > most_cells {
+            if cells.population() > most_cells {
                 return Ok(Err(Unknown::Outgrew(age)));
             }
             let step = if age < giant_step { 1 } else { giant_step };

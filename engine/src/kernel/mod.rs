@@ -20,7 +20,6 @@ use std::sync::Arc;
 use compiled::{Compiled, Layout};
 use conway::Conway;
 pub(crate) use count::{CountCells, CountChanging};
-pub use simd::Simd;
 pub(crate) use simd::{Lanes, Logic, MAX_LANES, SquareVector, prefetch};
 use squares::{Phase, Place};
 use states::Method;
@@ -29,7 +28,7 @@ pub(crate) use window::{Rows, Window};
 
 use crate::bits::Block;
 use crate::rule::Parity;
-use crate::{Error, Rule};
+use crate::{Error, Rule, Simd};
 
 /// The range of the rules that a circuit can serve: it sees three lines of three cells.
 pub(crate) const RANGE: i64 = 1;

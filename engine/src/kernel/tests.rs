@@ -87,7 +87,7 @@ impl Kernel {
 fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
     use crate::algorithm::{self, Setup};
     use crate::threads::Threads;
-    use crate::{Algorithm, Count, Pattern, Size, States, Topology};
+    use crate::{Algorithm, Count, Pattern, Size, Topology};
 
     let sizes = [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)];
     let rules = ["Life", "B02a/S1c24-k", "345/2/4", "LifeSuper", "R2,C3,S2-6,B4-7,NN"];
@@ -97,7 +97,7 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
         let size = Size::new(width, height)?;
         let planes =
             (0..portable.rule().states().ilog2()).map(|plane| Pattern::random(size, 0.4, width + u64::from(plane)));
-        let soup = States::from_planes(planes.collect::<Result<Vec<_>, _>>()?);
+        let soup = Pattern::from_planes(planes.collect::<Result<Vec<_>, _>>()?.iter().map(|plane| plane.plane(0)));
         for (algorithm, topology) in [
             (Algorithm::Tiles, Topology::Plane),
             (Algorithm::HashLife, Topology::Plane),
@@ -115,7 +115,7 @@ fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
                 while let Some(remaining) = Count::from(21u8).checked_sub(&done).filter(|left| !left.is_zero()) {
                     done += &stepper.advance(Parity::of(&done), &remaining, &Threads::new(None), &mut || true)?;
                 }
-                stepper.states()
+                stepper.pattern()
             };
             assert_eq!(result(&emulated)?, result(&portable)?, "{algorithm} on {topology}");
         }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::{Apgcode, Kind, Pattern, States, Topology, Transform, World};
+use crate::{Apgcode, Kind, Pattern, Rule, Topology, Transform, World};
 
 /// A pattern of Life that is known by name.
 ///
@@ -16,7 +16,6 @@ use crate::{Apgcode, Kind, Pattern, States, Topology, Transform, World};
 /// assert_eq!(acorn.pattern().population(), 7u8.into());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct NamedPattern {
     /// What it is called.
     pub name: &'static str,
@@ -69,7 +68,7 @@ impl NamedPattern {
         let mut fields = line.split('\t');
         let [names, kind, period, speed, lifespan, apgcode, discoverer, year, description, runs] =
             std::array::from_fn(|_| fields.next().filter(|field| !field.is_empty()));
-        let kind = Kind::ALL.into_iter().find(|known| Some(known.word()) == kind);
+        let kind = kind.and_then(|word| word.parse().ok());
         let (names, kind) = names.zip(kind).expect("the library is tested");
         let number = |field: &str| field.parse::<u64>().expect("the library is tested");
         let (period, lifespan, year) = (period.map(number), lifespan.map(number), year.map(|year| number(year) as u16));
@@ -90,17 +89,16 @@ impl NamedPattern {
     /// The one whose cells a world of Life on the plane has, in any place and orientation. The phase must be the same,
     /// so an object is better known by [`Object::name`](crate::Object::name).
     pub fn of(world: &World) -> Option<&'static Self> {
-        static CELLS: LazyLock<Vec<States>> =
-            LazyLock::new(|| PATTERNS.iter().map(|known| known.pattern().into()).collect());
+        static CELLS: LazyLock<Vec<Pattern>> = LazyLock::new(|| PATTERNS.iter().map(|known| known.pattern()).collect());
         if !world.rule().is_life() || world.topology() != Topology::Plane {
             return None;
         }
         let population = world.pattern().population();
-        let is_alike = |cells: &States| {
-            cells.pattern().population() == population
+        let is_alike = |cells: &Pattern| {
+            cells.population() == population
                 && Transform::ALL
                     .into_iter()
-                    .any(|turn| cells.transform(turn).displacement_to(world.states()).is_some())
+                    .any(|turn| cells.transform(turn).displacement_to(world.pattern()).is_some())
         };
         CELLS.iter().position(is_alike).map(|index| &PATTERNS[index])
     }
@@ -114,7 +112,7 @@ impl NamedPattern {
 
     /// Its cells, with the top-left of their bounds at (0, 0).
     pub fn pattern(&self) -> Pattern {
-        let of_code = || self.apgcode?.parse::<Apgcode>().ok()?.pattern();
+        let of_code = || self.apgcode?.parse::<Apgcode>().ok()?.pattern(&Rule::default());
         self.runs.map(cells_of_runs).or_else(of_code).expect("the library is tested")
     }
 }

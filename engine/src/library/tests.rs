@@ -8,7 +8,7 @@ use crate::{Analysis, Behaviour, Count, Point};
 #[test]
 fn each_entry_does_what_it_claims() {
     PATTERNS.par_iter().for_each(|entry| {
-        let identity = Analysis::default().identify(&World::new(entry.pattern()), |_| true).unwrap();
+        let identity = Analysis::default().identify(&World::new(entry.pattern())).unwrap();
         let (lifespan, apgcode) = match &identity.behaviour {
             Behaviour::Repeats(object) => (None, Some(object.apgcode().as_str())),
             Behaviour::Grows(growth) => (None, growth.apgcode()),

@@ -1,162 +1,71 @@
 //! Builds a pattern from cells, runs and rows of bits, given in any order.
 
-use foldhash::HashMap;
+use super::bit_plane::BitPlaneBuilder;
+use super::{MAX_PLANES, Pattern};
+use crate::{Error, bits};
 
-use super::node::{self, Store, Tree};
-use super::{Combine, Pattern};
-use crate::bits::{Block, low_bits};
-use crate::{Error, Point, Rect};
-
-/// From this length on, a run is built from shared nodes, so that its cost does not follow its length.
-const LONG_RUN: u64 = 4096;
-
-/// Collects live cells. Adding a cell twice does no harm.
+/// Collects cells with their states. A cell that is added twice gets the binary digits of both states.
 ///
 /// Its methods fail only when the pattern would not fit in memory, or would reach past the range of `i64`.
 ///
 /// ```
 /// use lifeboard_engine::{Pattern, PatternBuilder};
 ///
-/// let mut glider = PatternBuilder::new();
-/// glider.add_cell(1, 0)?;
-/// glider.add_row(0, 1, &[0b100])?;
-/// glider.add_run(0, 2, 3)?;
+/// let mut glider = PatternBuilder::default();
+/// glider.add_cell(1, 0, 1)?;
+/// glider.add_row(0, 1, &[0b100], 1)?;
+/// glider.add_run(0, 2, 3, 1)?;
 /// assert_eq!(glider.build(), Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]));
 /// # Ok::<(), lifeboard_engine::Error>(())
 /// ```
-#[derive(Debug, Default)]
-pub struct PatternBuilder {
-    /// Each leaf with its position, in units of 64 cells.
-    leaves: Vec<((i64, i64), Box<Block>)>,
-    index: HashMap<(i64, i64), usize>,
-    recent: usize,
-    /// The long runs so far, merged like a binary counter so that each takes part in few merges.
-    long_runs: Vec<Pattern>,
-    long_run_count: usize,
-    unchecked: bool,
-}
+#[derive(Default)]
+pub struct PatternBuilder([BitPlaneBuilder; MAX_PLANES]);
 
 impl PatternBuilder {
-    /// A builder with no cells.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// A builder for cells that the caller already holds in memory.
-    pub(super) fn unchecked() -> Self {
-        Self { unchecked: true, ..Self::default() }
+    #[inline]
+    fn add(&mut self, state: u8, mut add: impl FnMut(&mut BitPlaneBuilder) -> Result<(), Error>) -> Result<(), Error> {
+        bits::ones(state.into()).try_for_each(|plane| add(&mut self.0[plane as usize]))
     }
 
     /// Adds one cell.
-    pub fn add_cell(&mut self, x: i64, y: i64) -> Result<(), Error> {
-        self.add_word(x >> 6, y, 1 << (x & 63))
+    pub fn add_cell(&mut self, x: i64, y: i64, state: u8) -> Result<(), Error> {
+        self.add(state, |plane| plane.add_cell(x, y))
     }
 
     /// Adds `length` cells in a row, from (x, y) to the right.
-    pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<(), Error> {
-        x.checked_add_unsigned(length.saturating_sub(1)).ok_or(Error::TooWide)?;
-        if length >= LONG_RUN {
-            return self.add_long_run(&Rect::new(Point::new(x, y), length, 1u8));
-        }
-        let (mut column, mut skip, mut left) = (x >> 6, (x & 63) as u64, length);
-        while left > 0 {
-            self.add_word(column, y, low_bits(left) << skip)?;
-            (column, skip, left) = (column + 1, 0, left.saturating_sub(64 - skip));
-        }
-        Ok(())
+    pub fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<(), Error> {
+        self.add(state, |plane| plane.add_run(x, y, length))
     }
 
-    /// Adds a row of cells that begins at (x, y). Bit 0 of the first word is that cell, and each word holds 64.
-    pub fn add_row(&mut self, x: i64, y: i64, words: &[u64]) -> Result<(), Error> {
-        let length =
-            words.iter().rposition(|&word| word != 0).map_or(0, |at| 64 * at as u64 + u64::from(words[at].ilog2()));
-        x.checked_add_unsigned(length).ok_or(Error::TooWide)?;
-        let (skip, mut carry) = (x & 63, 0);
-        for (column, &word) in (x >> 6..).zip(words.iter().chain(&[0])) {
-            self.add_word(column, y, (word << skip) | carry)?;
-            carry = word >> 1 >> (63 - skip);
-        }
-        Ok(())
-    }
-
-    /// Adds up to 64 rows of 64 cells, the first of which begins at (x, y).
-    pub(crate) fn add_rows(&mut self, x: i64, y: i64, rows: &[u64]) -> Result<(), Error> {
-        let (skip, top) = (x & 63, (y & 63) as usize);
-        let (upper, lower) = rows.split_at(rows.len().min(64 - top));
-        for (band, top, rows) in [(y >> 6, top, upper), ((y >> 6) + 1, 0, lower)] {
-            let columns = rows.iter().fold(0, |columns, row| columns | row);
-            if columns << skip != 0 {
-                self.leaf((x >> 6, band))?[top..].iter_mut().zip(rows).for_each(|(word, row)| *word |= row << skip);
-            }
-            if columns >> 1 >> (63 - skip) != 0 {
-                let leaf = self.leaf(((x >> 6) + 1, band))?;
-                leaf[top..].iter_mut().zip(rows).for_each(|(word, row)| *word |= row >> (64 - skip));
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn add_word(&mut self, column: i64, y: i64, word: u64) -> Result<(), Error> {
-        if word != 0 {
-            self.leaf((column, y >> 6))?[(y & 63) as usize] |= word;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn leaf(&mut self, place: (i64, i64)) -> Result<&mut Block, Error> {
-        // Rows come in order, so the leaf is mostly the last one used or the one made after it.
-        let is_at = |index: &usize| self.leaves.get(*index).is_some_and(|leaf| leaf.0 == place);
-        let guess = [self.recent, self.recent + 1].into_iter().find(is_at);
-        self.recent = match guess.or_else(|| self.index.get(&place).copied()) {
-            Some(index) => index,
-            None => self.new_leaf(place)?,
-        };
-        Ok(&mut self.leaves[self.recent].1)
-    }
-
-    fn new_leaf(&mut self, place: (i64, i64)) -> Result<usize, Error> {
-        self.check_memory(self.leaves.len())?;
-        self.index.insert(place, self.leaves.len());
-        self.leaves.push((place, Box::new([0; 64])));
-        Ok(self.leaves.len() - 1)
-    }
-
-    fn check_memory(&self, leaves: usize) -> Result<(), Error> {
-        if self.unchecked { Ok(()) } else { node::check_memory(leaves) }
-    }
-
-    fn add_long_run(&mut self, run: &Rect) -> Result<(), Error> {
-        // A long run makes up to a few leaves and a hundred branches.
-        self.long_run_count += 1;
-        self.check_memory(self.long_run_count * 16 - 1)?;
-        let mut merged = Pattern::filled(run);
-        for _ in 0..self.long_run_count.trailing_zeros() {
-            merged = self.long_runs.pop().unwrap_or_default().combine(Combine::Or, &merged);
-        }
-        self.long_runs.push(merged);
-        Ok(())
+    /// Adds a cell for each set bit of a row that begins at (x, y). Bit 0 of the first word is that cell.
+    pub fn add_row(&mut self, x: i64, y: i64, words: &[u64], state: u8) -> Result<(), Error> {
+        self.add(state, |plane| plane.add_row(x, y, words))
     }
 
     /// The pattern of all the cells that were added.
     pub fn build(self) -> Pattern {
-        let Self { leaves, index, long_runs, .. } = self;
-        drop(index);
-        let left = leaves.iter().map(|((x, _), _)| *x).min().unwrap_or(0);
-        let top = leaves.iter().map(|((_, y), _)| *y).min().unwrap_or(0);
-        let mut store = Store::default();
-        let mut nodes: Vec<((i64, i64), Tree)> =
-            leaves.into_iter().map(|((x, y), rows)| ((x - left, y - top), store.leaf(rows))).collect();
-        while nodes.len() > 1 {
-            let mut parents = HashMap::<_, [Tree; 4]>::default();
-            for ((x, y), node) in nodes {
-                parents.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = node;
-            }
-            nodes = parents.into_iter().map(|(place, children)| (place, store.branch(children))).collect();
+        Pattern::from_planes(self.0.map(BitPlaneBuilder::build))
+    }
+}
+
+impl Pattern {
+    /// The pattern in which these cells are in state 1. [`PatternBuilder`] is faster for large ones.
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        Self::from_states(cells.into_iter().map(|(x, y)| (x, y, 1)))
+    }
+
+    /// The pattern of these cells, each given as (x, y, state).
+    pub fn from_states(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Self {
+        let mut builder = PatternBuilder(std::array::from_fn(|_| BitPlaneBuilder::unchecked()));
+        for (x, y, state) in cells {
+            builder.add_cell(x, y, state).expect("an unchecked builder refuses nothing");
         }
-        let root = nodes.pop().and_then(|(_, root)| root);
-        let short_runs = Pattern { root, corner: Point::new(left << 6, top << 6) };
-        long_runs.iter().fold(short_runs, |all, runs| all.combine(Combine::Or, runs))
+        builder.build()
+    }
+}
+
+impl FromIterator<(i64, i64)> for Pattern {
+    fn from_iter<I: IntoIterator<Item = (i64, i64)>>(cells: I) -> Self {
+        Self::from_cells(cells)
     }
 }

@@ -1,9 +1,10 @@
-//! A pattern from a list of cells, and as one.
+//! A pattern as a list of cells.
 
 use std::sync::Arc;
 
-use super::node::{LEAF_LEVEL, Node};
-use super::{Pattern, PatternBuilder};
+use super::Pattern;
+use super::bit_plane::BitPlane;
+use super::bit_plane::node::{LEAF_LEVEL, Node};
 use crate::{Error, Point, bits};
 
 /// Nodes of one level that lie side by side, each with its first column, under their first row.
@@ -32,16 +33,7 @@ fn leaf_strips(mut pending: Vec<Strip>) -> impl Iterator<Item = Strip> {
 }
 
 impl Pattern {
-    /// The pattern in which these cells are alive. [`PatternBuilder`] is faster for large ones.
-    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
-        let mut builder = PatternBuilder::unchecked();
-        for (x, y) in cells {
-            builder.add_cell(x, y).expect("an unchecked builder refuses nothing");
-        }
-        builder.build()
-    }
-
-    /// The live cells as (x, y), in reading order. Fails if one lies beyond the range of `i64`.
+    /// The cells that are not 0 as (x, y), in reading order. Fails if one lies beyond the range of `i64`.
     ///
     /// ```
     /// use lifeboard_engine::Pattern;
@@ -57,7 +49,7 @@ impl Pattern {
             return Err(Error::TooWide);
         }
         // The root of cells within 64 bits is within a few more.
-        let Self { root, corner } = self.clone().recentred();
+        let BitPlane { root, corner } = self.occupied.clone().recentred();
         let near = |position| i128::try_from(position).map_err(|_| Error::TooWide);
         let strips = match root {
             Some(root) => vec![(near(&corner.y)?, vec![(near(&corner.x)?, root)])],
@@ -71,11 +63,5 @@ impl Pattern {
                 bits::ones(leaf.rows()[row]).map(move |column| ((left + i128::from(column)) as i64, y as i64))
             })
         }))
-    }
-}
-
-impl FromIterator<(i64, i64)> for Pattern {
-    fn from_iter<I: IntoIterator<Item = (i64, i64)>>(cells: I) -> Self {
-        Self::from_cells(cells)
     }
 }

@@ -4,18 +4,15 @@
 //! to the leaves, visits the rows in order and skips empty space. Equal neighbours are kept as one entry with a count,
 //! so a solid line of 2^60 cells stays one entry.
 
-use foldhash::HashMap;
-
-use super::node::{LEAF_LEVEL, Nodes, Shared, level_to_cover};
-use super::states::stack::{Stack, Stacks};
-use super::{Pattern, States};
-use crate::bits::{self, Block, low_bits};
+use super::Pattern;
+use super::bit_plane::BitPlane;
+use super::bit_plane::node::{LEAF_LEVEL, Nodes, Shared};
+use super::stack::{Stack, Stacks};
 use crate::quadtree::Quadtree;
-use crate::{Count, Error, Point, Rect, Size, memory};
+use crate::{Count, Error, Point, Rect, Size, bits, memory};
 
-/// Live cells side by side, with a dead cell at each end. The position counts from the top-left of the bounds.
+/// Cells of one state side by side, with another state at each end. The position counts from the top-left of the bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Run {
     /// The first column.
     pub x: u64,
@@ -23,6 +20,8 @@ pub struct Run {
     pub y: u64,
     /// The number of cells.
     pub length: u64,
+    /// Their state, which is not 0.
+    pub state: u8,
 }
 
 /// A node that occurs `times` times in a row. `column` counts nodes of its level.
@@ -84,7 +83,7 @@ struct ScanSquare {
 }
 
 impl ScanSquare {
-    fn around(pattern: &Pattern) -> Result<Option<Self>, Error> {
+    fn around(pattern: &BitPlane) -> Result<Option<Self>, Error> {
         let Some(bounds) = pattern.bounds() else { return Ok(None) };
         if (&bounds.width).max(&bounds.height) > &Count::power_of_two(63) {
             return Err(Error::TooWide);
@@ -96,13 +95,13 @@ impl ScanSquare {
     }
 }
 
-impl States {
-    /// As [`Pattern::for_each_run`], for runs of one state, with that state.
-    pub fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run, u8) -> Result<(), E>) -> Result<(), E> {
-        if let [plane] = self.planes() {
-            return plane.for_each_run(|run| visit(run, 1));
+impl Pattern {
+    /// Calls `visit` with each run, in reading order. Fails if the bounds are over 2^63 cells across.
+    pub fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run) -> Result<(), E>) -> Result<(), E> {
+        if self.is_binary() {
+            return self.occupied.for_each_run(visit);
         }
-        let Some(ScanSquare { corner, level, left, top }) = ScanSquare::around(self.pattern())? else { return Ok(()) };
+        let Some(ScanSquare { corner, level, left, top }) = ScanSquare::around(&self.occupied)? else { return Ok(()) };
         let roots = self.squares(&corner, level);
         strips(Stacks::default(), Stack::of(&roots), level, |number, strip| {
             for row in 0..64 {
@@ -111,7 +110,7 @@ impl States {
                 let mut turn_to = |state: u8, x: u64| {
                     if state != current {
                         if current != 0 {
-                            visit(Run { x: start - left, y, length: x - start }, current)?;
+                            visit(Run { x: start - left, y, length: x - start, state: current })?;
                         }
                         (start, current) = (x, state);
                     }
@@ -133,23 +132,22 @@ impl States {
             Ok(())
         })
     }
-}
 
-impl Pattern {
     /// Calls `visit` with each row of the rectangle of this size whose top-left cell is `corner`, from the top down.
-    /// Bit 0 of a row's first word is its leftmost cell, and the bits past its end are 0.
-    pub fn for_each_row<E: From<Error>>(
+    /// A row has a bit for each cell, which is set unless its state is 0. Bit 0 of the first word is the leftmost
+    /// cell, and the bits past the row's end are 0.
+    pub fn for_each_row_of_bits<E: From<Error>>(
         &self,
         corner: &Point,
         size: Size,
         mut visit: impl FnMut(&[u64]) -> Result<(), E>,
     ) -> Result<(), E> {
         memory::ensure(size.width() / 8)?;
-        let inside = self.crop(&Rect::new(corner.clone(), size.width(), size.height()));
+        let inside = self.occupied.crop(&Rect::new(corner.clone(), size.width(), size.height()));
         let Point { x, y } = corner - &inside.corner;
         if [x, y].iter().any(|offset| offset.0.trailing_zeros().is_some_and(|zeros| zeros < LEAF_LEVEL.into())) {
             // The rows are read from leaves that are cut anew, in line with the corner.
-            inside.ensure_memory_for_copy()?;
+            inside.ensure_memory_for_copies(1)?;
         }
         let level = size.width().max(size.height()).next_power_of_two().ilog2().max(LEAF_LEVEL);
         let mut words = vec![0; size.width().div_ceil(64) as usize];
@@ -169,9 +167,11 @@ impl Pattern {
         })?;
         (done..size.height()).try_for_each(|_| visit(&words))
     }
+}
 
-    /// Calls `visit` with each run of live cells, in reading order. Fails if the bounds are over 2^63 cells across.
-    pub fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run) -> Result<(), E>) -> Result<(), E> {
+impl BitPlane {
+    /// [`Pattern::for_each_run`] for two states, where the ends of the runs come straight from the bits of a word.
+    fn for_each_run<E: From<Error>>(&self, mut visit: impl FnMut(Run) -> Result<(), E>) -> Result<(), E> {
         let Some(ScanSquare { corner, level, left, top }) = ScanSquare::around(self)? else { return Ok(()) };
         let root = self.square(&corner, level);
         strips(Nodes::default(), root.as_deref().map(Shared), level, |number, strip| {
@@ -182,7 +182,7 @@ impl Pattern {
                 let mut extend = |from: u64, length: u64| {
                     if from != end {
                         if end > start {
-                            visit(Run { x: start - left, y, length: end - start })?;
+                            visit(Run { x: start - left, y, length: end - start, state: 1 })?;
                         }
                         start = from;
                     }
@@ -210,70 +210,5 @@ impl Pattern {
             }
             Ok(())
         })
-    }
-
-    /// A lower bound on the number of runs, whose cost follows the structure. It lets a writer refuse at once a
-    /// pattern that it could never finish.
-    pub fn fewest_runs(&self) -> Count {
-        let changes = |row: &u64| u64::from(((row ^ (row >> 1)) & low_bits(63)).count_ones());
-        self.sum(|node| (node.level == LEAF_LEVEL).then(|| node.rows().iter().map(changes).sum())) >> 1
-    }
-
-    /// Adds up `value` over the occupied squares of 64x64 that are laid out from the top-left of the bounds, at a cost
-    /// that follows the structure. It lets a writer reckon the size of its output.
-    ///
-    /// `value` is given the rows of a square, and a number of columns to its left that are dead in all of those rows.
-    /// There may be more of them.
-    pub fn sum_over_squares(&self, value: impl Fn(&[u64; 64], u64) -> u64) -> Result<Count, Error> {
-        let Some(bounds) = self.bounds() else { return Ok(Count::default()) };
-        self.ensure_memory_for_copy()?;
-        let root = self.square(&bounds.corner, level_to_cover(&bounds));
-        let mut total = Count::default();
-        let mut occurrences = HashMap::from_iter(root.as_deref().map(|root| ((Shared(root), 0u64), Count::from(1u8))));
-        while !occurrences.is_empty() {
-            let mut below = HashMap::<_, Count>::default();
-            for ((Shared(node), gap), times) in occurrences {
-                if node.level == LEAF_LEVEL {
-                    total += &(&times * &value(node.rows(), gap).into());
-                }
-                // Rounding to a power of ten keeps the digits of a gap, and leaves few kinds of them.
-                let wider = 10u64.pow(gap.saturating_add(1 << (node.level - 1).min(62)).ilog10());
-                for [west, east] in node.children().as_chunks().0 {
-                    for (child, gap) in [(west, gap), (east, if west.is_none() { wider } else { 0 })] {
-                        if let Some(child) = child {
-                            *below.entry((Shared(child), gap)).or_default() += &times;
-                        }
-                    }
-                }
-            }
-            occurrences = below;
-        }
-        Ok(total)
-    }
-
-    /// Calls `visit` with each leaf and its offset from `origin`. Fails if a leaf may be 2^62 cells from there.
-    pub(crate) fn for_each_leaf(
-        &self,
-        origin: &Point,
-        mut visit: impl FnMut(i64, i64, &Block) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        // A root may be far larger than its cells, and begin far from them.
-        let tight = self.clone().recentred();
-        let Some(root) = tight.root.as_deref() else { return Ok(()) };
-        let offset = &tight.corner - origin;
-        let near =
-            |offset| i64::try_from(offset).ok().filter(|offset| offset.unsigned_abs() < 1 << 61 && root.level < 62);
-        let (left, top) = near(&offset.x).zip(near(&offset.y)).ok_or(Error::TooWide)?;
-        let mut pending = vec![(left, top, root)];
-        while let Some((x, y, node)) = pending.pop() {
-            if node.level == LEAF_LEVEL {
-                visit(x, y, node.rows())?;
-            }
-            let half = 1 << (node.level - 1);
-            for (index, child) in [0, 1, 2, 3].into_iter().zip(node.children()).rev() {
-                pending.extend(child.as_deref().map(|child| (x + (index & 1) * half, y + (index >> 1) * half, child)));
-            }
-        }
-        Ok(())
     }
 }

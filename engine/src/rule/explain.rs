@@ -2,7 +2,7 @@
 
 use super::{Family, OFFSETS, Rule, Spelling, cells_within, lists};
 use crate::area::Cell;
-use crate::{Pattern, Point, States, Topology, World};
+use crate::{Pattern, Point, Topology, World};
 
 /// A wider neighbourhood would take too long to read cell by cell.
 const LONGEST_RANGE: i64 = 32;
@@ -73,7 +73,7 @@ impl World {
         let position = cell + &offset.point();
         // No surface has both joined and dead edges, and a world has no cells beyond the dead ones.
         let position = if self.topology().axes().wraps() { self.topology().nearest_cell(&position) } else { position };
-        self.states().state(&position)
+        self.pattern().state(&position)
     }
 
     /// A sentence for people on what becomes of a cell in the next generation: its neighbours, and the clause of the
@@ -92,12 +92,9 @@ impl World {
         if let Family::Marked(_) = self.rule().family() {
             let near =
                 OFFSETS.into_iter().chain([Cell::default()]).map(|offset| (offset, self.state_beside(cell, offset)));
-            let plane = |digit: u8| {
-                let cells = near.clone().filter(move |(_, state)| (state >> digit) & 1 != 0);
-                Pattern::from_cells(cells.map(|(cell, _)| (cell.x, cell.y)))
-            };
-            let near = self.clone().with_topology(Topology::Plane).with_states(States::from_planes((0..8).map(plane)));
-            return near.without_markers()?.explain(&Point::default());
+            let near = Pattern::from_states(near.map(|(cell, state)| (cell.x, cell.y, state)));
+            let plain = self.clone().with_topology(Topology::Plane).with_pattern(near).without_marks();
+            return (!plain.rule().has_marks()).then(|| plain.explain(&Point::default()))?;
         }
         let background = self.background();
         let text = self.acting_rule().explain(&|offset| self.state_beside(cell, offset), background);

@@ -3,6 +3,7 @@
 //! What the states do is in `kernel/states/marked.rs`.
 
 use super::{Family, Rule, Spelling};
+use crate::Pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Markers {
@@ -116,8 +117,25 @@ impl Rule {
         matches!(self.family, Family::Marked(_))
     }
 
-    /// The two-state rule that a marked one adds its states to.
-    pub(crate) fn without_markers(&self) -> Option<Self> {
-        self.has_marks().then(|| Self { family: Family::TwoState, ..self.clone() })
+    /// The two-state rule that History, Super or Investigator adds its states to. Any other rule stays as it is.
+    pub(crate) fn without_marks(&self) -> Self {
+        if self.has_marks() { Self { family: Family::TwoState, ..self.clone() } } else { self.clone() }
+    }
+
+    /// The cells of a pattern that are alive, in state 1. Under History and Super those are the odd states, and under
+    /// Investigator state 1. Under other rules, every state but 0 is alive.
+    pub fn live_cells(&self, pattern: &Pattern) -> Pattern {
+        match self.family {
+            Family::Marked(Markers::Investigator) => pattern.cells_in(1),
+            Family::Marked(_) => pattern.plane(0).into(),
+            _ => pattern.occupied().clone().into(),
+        }
+    }
+
+    /// The pattern without the states that only mark cells. Of History and Super, that leaves the live cells and the
+    /// boundary.
+    pub(crate) fn acting_cells(&self, pattern: &Pattern) -> Pattern {
+        let Family::Marked(Markers::History | Markers::Super) = self.family else { return pattern.clone() };
+        pattern.cells_in(Markers::BOUNDARY).in_state(Markers::BOUNDARY) | self.live_cells(pattern)
     }
 }

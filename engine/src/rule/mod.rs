@@ -32,6 +32,7 @@ use table::Legend;
 pub(crate) use table::{Diagram, TableRule};
 
 use crate::area::Cell;
+use crate::{Error, Pattern, Size};
 
 /// The most states that a rule can have.
 const MOST_STATES: usize = 256;
@@ -156,6 +157,21 @@ impl Rule {
             Family::Marked(markers) => markers.states(),
             Family::Range(rule) => rule.states,
             Family::Table(rule) => rule.diagram.states,
+        }
+    }
+
+    /// The last of its states.
+    pub fn highest_state(&self) -> u8 {
+        (self.states() - 1) as u8
+    }
+
+    /// The cells of [`Pattern::random`], as a soup for this rule. Under a table each is in any state but 0, with equal
+    /// chances. Under other rules, whose higher states are only the traces or marks of live cells, each is in state 1.
+    pub fn random_soup(&self, size: Size, density: f64, seed: u64) -> Result<Pattern, Error> {
+        let cells = Pattern::random(size, density, seed)?;
+        match self.family {
+            Family::Table(_) if self.states() > 2 => cells.with_random_states(self.highest_state(), !seed),
+            _ => Ok(cells),
         }
     }
 

@@ -14,7 +14,6 @@ const LONGEST_KEPT: usize = 10;
 
 /// Which soups are searched, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Search {
     /// A soup's id is this, followed by its number.
     pub seed: String,
@@ -31,6 +30,9 @@ pub struct Search {
 }
 
 impl Search {
+    /// A soup with more cells than this has exploded. A switch engine leaves under half as many by the default limit.
+    pub const MAX_CELLS: u64 = 50_000;
+
     /// A search of Life under C1, in one shard.
     pub fn new(seed: impl Into<String>, soups: u64) -> Self {
         Self {
@@ -41,21 +43,6 @@ impl Search {
             shards: NonZeroU64::MIN,
             symmetry: Some(SoupSymmetry::default()),
         }
-    }
-
-    /// Sets [`Search::rule`].
-    pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
-    }
-
-    /// Sets [`Search::limit`].
-    pub fn with_limit(self, limit: u64) -> Self {
-        Self { limit, ..self }
-    }
-
-    /// Sets [`Search::shards`].
-    pub fn with_shards(self, shards: NonZeroU64) -> Self {
-        Self { shards, ..self }
     }
 
     /// The id of a soup, from which [`SoupSymmetry::soup`] gives its cells.
@@ -73,7 +60,6 @@ impl Search {
 
 /// How often an object was found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Tally {
     /// In all the soups.
     pub count: u64,
@@ -97,7 +83,6 @@ impl Tally {
 
 /// One of the longest-lived soups of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LongLived {
     /// Its number.
     pub soup: u64,
@@ -125,12 +110,11 @@ pub(super) fn least_lifespan(longest: &[LongLived]) -> u64 {
 /// use lifeboard_engine::{Haul, Search, Tuning};
 ///
 /// let mut haul = Haul::new(Search::new("k_demo", 100));
-/// haul.run(1, &Tuning::default(), |_| true)?;
+/// haul.run(1, &Tuning::default(), |_| ())?;
 /// assert_eq!((haul.soups(), haul.ranked()[0].0.as_str()), (100, "xs4_33"));
 /// # Ok::<(), lifeboard_engine::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Haul {
     /// What is searched.
     pub search: Search,

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::source::Soup;
-use crate::States;
-use crate::analysis::{Ash, states_of};
+use crate::Pattern;
+use crate::analysis::{Ash, pattern_of};
 use crate::state_cell::StateCell;
 
 /// A soup that is younger is not among the longest-lived of any but a short search.
@@ -13,9 +13,6 @@ const FIRST_KEPT: u64 = 2048;
 const LAST_KEPT: u64 = 32_768;
 const KEEPING_INTERVAL: u64 = 256;
 const GENERATIONS_KEPT: usize = 4;
-/// The population of a gun or a puffer does not swing by both this many cells and this share of itself.
-const WIDEST_SWING: f64 = 1000.0;
-const WIDEST_SHARE: f64 = 0.125;
 
 pub(super) enum Outcome {
     Settled(Settled),
@@ -63,18 +60,7 @@ impl Recent {
     }
 
     /// The cells by age.
-    pub(super) fn with_start(&self, soup: &Soup) -> BTreeMap<u64, States> {
-        self.kept.iter().map(|(age, cells)| (*age, states_of(cells))).chain([(0, soup.states())]).collect()
+    pub(super) fn with_start(&self, soup: &Soup) -> BTreeMap<u64, Pattern> {
+        self.kept.iter().map(|(age, cells)| (*age, pattern_of(cells))).chain([(0, soup.pattern())]).collect()
     }
-}
-
-/// Whether the populations at some rising ages keep near a line in the second half of the run. Those of replicators do not.
-pub(super) fn rises_steadily(populations: &[(u64, u64)]) -> bool {
-    let end = populations.last().map_or(0, |&(age, _)| age);
-    let late: Vec<_> =
-        populations.iter().filter(|(age, _)| *age >= end / 2).map(|&(age, cells)| (age as f64, cells as f64)).collect();
-    late.array_windows().all(|[before, (age, cells), after]| {
-        let on_line = before.1 + (after.1 - before.1) * (age - before.0) / (after.0 - before.0);
-        (cells - on_line).abs() <= WIDEST_SWING.max(WIDEST_SHARE * on_line)
-    })
 }

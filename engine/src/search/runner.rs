@@ -1,17 +1,16 @@
 //! Runs soups until they have settled: several at once on small boards, and alone in a universe those that outgrow or
 //! outlast their board.
 
+use super::Search;
 use super::boards::{BOARDS, Boards, ROOM};
 use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
-use super::outcome::{Outcome, Recent, Settled, rises_steadily};
+use super::outcome::{Outcome, Recent, Settled};
 use super::source::Soup;
-use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Poll, cells_of, states_of};
+use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Trend, cells_of, pattern_of};
 use crate::kernel::{Kernel, RANGE};
 use crate::state_cell::StateCell;
-use crate::{Analysis, Error, Rule, States, Tuning, Universe, World};
+use crate::{Analysis, Error, Pattern, Rule, Tuning, Universe, World};
 
-/// A soup with more cells than this has exploded. A switch engine leaves under half as many by the default limit.
-const MOST_CELLS: u64 = 50_000;
 /// What is further than this from a soup at a count is not in contact with it before the next.
 const REACH: i64 = COUNT_INTERVAL as i64 + 2 * RANGE;
 
@@ -29,30 +28,28 @@ struct SoupOnBoard {
     recent: Recent,
 }
 
-pub(super) struct SoupRunner<'a> {
+pub(super) struct SoupRunner {
     /// Only for two states.
     boards: Option<Boards>,
     /// The rule on the plane, with no cells.
     world: World,
     tuning: Tuning,
-    pub(super) counter: AshCounter<'a>,
+    pub(super) counter: AshCounter,
     limit: u64,
-    poll: Poll<'a>,
     /// A scratch buffer.
     list: Vec<StateCell>,
     bitmap: Bitmap,
 }
 
-impl<'a> SoupRunner<'a> {
-    pub(super) fn new(rule: &Rule, limit: u64, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
+impl SoupRunner {
+    pub(super) fn new(rule: &Rule, limit: u64, tuning: &Tuning) -> Result<Self, Error> {
         Ok(Self {
             boards: rule.is_binary().then(|| Boards::new(&Kernel::new(rule, tuning.simd)?)).transpose()?,
             world: World::default().with_rule(rule.clone()),
             tuning: tuning.clone(),
-            counter: AshCounter::new(rule, tuning, poll)?,
+            counter: AshCounter::new(rule, tuning)?,
             // Under a rule that alternates, objects are looked for in even generations.
             limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
-            poll,
             list: Vec::new(),
             bitmap: Bitmap::new(ROOM),
         })
@@ -69,7 +66,7 @@ impl<'a> SoupRunner<'a> {
         self.counter.free_memory()?;
         let Some(mut boards) = self.boards.take() else {
             for (place, soup) in soups {
-                report(place, self.run_alone(soup.states(), 0, Recent::new(least()))?);
+                report(place, self.run_alone(soup.pattern(), 0, Recent::new(least()))?);
             }
             return Ok(());
         };
@@ -101,7 +98,7 @@ impl<'a> SoupRunner<'a> {
                                 ..SoupOnBoard::default()
                             };
                         }
-                        None => report(place, self.run_alone(soup.states(), 0, Recent::new(least()))?),
+                        None => report(place, self.run_alone(soup.pattern(), 0, Recent::new(least()))?),
                     }
                 }
             }
@@ -109,9 +106,7 @@ impl<'a> SoupRunner<'a> {
                 return Ok(());
             }
             boards.advance(COUNT_INTERVAL);
-            if !(self.poll)() {
-                return Err(Error::Cancelled);
-            }
+            self.tuning.control.check()?;
             for (board, run) in runs.iter_mut().enumerate() {
                 run.age += COUNT_INTERVAL;
                 if let Some(place) = run.place
@@ -128,7 +123,7 @@ impl<'a> SoupRunner<'a> {
     /// Catagolue's code for each growing object of a soup, as far as they show by this age.
     pub(super) fn growth_codes(&self, soup: &Soup, age: u64) -> Result<Vec<String>, Error> {
         let analysis = Analysis { limit: age, tuning: self.tuning.clone() };
-        let growth = analysis.growth(&self.world.clone().with_states(soup.states()), |_| (self.poll)())?;
+        let growth = analysis.growth(&self.world.clone().with_pattern(soup.pattern()))?;
         Ok(growth.map(|growth| growth.codes).unwrap_or_default())
     }
 
@@ -154,7 +149,7 @@ impl<'a> SoupRunner<'a> {
             run.recent.keep(run.age, &self.list);
         }
         if must_move {
-            return self.run_alone(states_of(&self.list), run.age, std::mem::take(&mut run.recent)).map(Some);
+            return self.run_alone(pattern_of(&self.list), run.age, std::mem::take(&mut run.recent)).map(Some);
         }
         let changes = boards.changes(board);
         if !run.looks.wants_quick_look(run.age, changes, changes == 0) {
@@ -194,25 +189,23 @@ impl<'a> SoupRunner<'a> {
     }
 
     /// Runs a soup to its end in a universe, from an even age.
-    fn run_alone(&mut self, cells: States, mut age: u64, mut recent: Recent) -> Result<Outcome, Error> {
+    fn run_alone(&mut self, cells: Pattern, mut age: u64, mut recent: Recent) -> Result<Outcome, Error> {
         // A universe that was shared among soups would keep HashLife's nodes for all of them.
-        let mut universe = Universe::with_tuning(self.world.clone().with_states(cells), self.tuning.clone())?;
-        let (mut looks, mut populations) = (Looks::default(), Vec::new());
+        let mut universe = Universe::with_tuning(self.world.clone().with_pattern(cells), self.tuning.clone())?;
+        let (mut looks, mut trend) = (Looks::default(), Trend::default());
         let has_exploded = loop {
             let generations = Looks::generations_to_count(age).min(self.limit - age);
-            if universe.advance_while(generations, |_| (self.poll)())? < generations.into() {
-                return Err(Error::Cancelled);
-            }
+            universe.advance(generations)?;
             age += generations;
             let population = universe.population()?.saturating_u64();
-            populations.push((age, population));
-            if population > MOST_CELLS {
+            trend.samples.push((age, population as i64));
+            if population > Search::MAX_CELLS {
                 break true;
             }
             let look = looks.after_count(age, population, self.limit);
             let is_kept = recent.wants(age);
             if look.is_some() || is_kept {
-                self.list = cells_of(universe.world()?.states())?;
+                self.list = cells_of(&universe.pattern()?)?;
             }
             if is_kept {
                 recent.keep(age, &self.list);
@@ -226,6 +219,6 @@ impl<'a> SoupRunner<'a> {
                 break false;
             }
         };
-        Ok(Outcome::Unsettled { age, has_exploded, may_be_linear: rises_steadily(&populations) })
+        Ok(Outcome::Unsettled { age, has_exploded, may_be_linear: trend.is_near_a_line() })
     }
 }

@@ -8,7 +8,7 @@ use super::{Search, SoupSymmetry};
 use crate::analysis::cells_of;
 use crate::area::{Area, Cell};
 use crate::state_cell::StateCell;
-use crate::{Count, Error, Point, Rect, States, World};
+use crate::{Count, Error, Pattern, Point, Rect, World};
 
 /// Where the soups of a search come from. Each has a place, which counts from 0, and a number that it goes by.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) enum Source<'a> {
     /// The numbers and the cells of those from the place `first` on.
     Supplied {
         first: u64,
-        soups: &'a [(u64, States)],
+        soups: &'a [(u64, Pattern)],
         /// Has the search's rule, which says what their states mean.
         world: &'a World,
     },
@@ -42,10 +42,9 @@ impl Source<'_> {
                 Soup::Made(cells)
             }
             Self::Supplied { first, soups, world } => {
-                let world = world.clone().with_states(soups[(place - first) as usize].1.clone());
-                let world = world.without_markers().unwrap_or(world);
-                let cells = world.states();
-                let Rect { corner, width, height } = cells.pattern().bounds().unwrap_or_default();
+                let world = world.clone().with_pattern(soups[(place - first) as usize].1.clone()).without_marks();
+                let cells = world.pattern();
+                let Rect { corner, width, height } = cells.bounds().unwrap_or_default();
                 let [x, y] = [width, height].map(|length| Count(length.0 / 2u8));
                 Soup::Supplied(cells.shift(&(&ROOM.middle().point() - &(&corner + &Point::new(x, y)))))
             }
@@ -57,13 +56,13 @@ impl Source<'_> {
 pub(super) enum Soup {
     /// From an id, and so small enough for a board. No cell is in the list twice.
     Made(Vec<Cell>),
-    Supplied(States),
+    Supplied(Pattern),
 }
 
 impl Soup {
-    pub(super) fn states(&self) -> States {
+    pub(super) fn pattern(&self) -> Pattern {
         match self {
-            Self::Made(cells) => pattern_of(cells).into(),
+            Self::Made(cells) => pattern_of(cells),
             Self::Supplied(cells) => cells.clone(),
         }
     }

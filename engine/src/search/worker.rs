@@ -1,19 +1,18 @@
 //! Runs a batch of soups on one thread, counts what they leave, and notes the rare finds among them.
 
 use std::cmp::Reverse;
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::rc::Rc;
-use std::sync::{PoisonError, RwLock};
 
 use foldhash::HashMap;
+use parking_lot::RwLock;
 
 use super::haul::{add_longest, least_lifespan};
 use super::outcome::{Outcome, Settled};
 use super::runner::SoupRunner;
 use super::source::Source;
 use super::{LongLived, Search, Tally};
-use crate::analysis::{Ash, Poll};
+use crate::analysis::Ash;
 use crate::{Apgcode, Error, Object, Tuning};
 
 /// The rule explodes if most of the first this many soups do.
@@ -50,15 +49,13 @@ impl Objects {
 
 pub(super) struct Worker<'a> {
     source: Source<'a>,
-    runner: SoupRunner<'a>,
+    runner: SoupRunner,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(search: &Search, source: Source<'a>, tuning: &Tuning, poll: Poll<'a>) -> Result<Self, Error> {
+    pub(super) fn new(search: &Search, source: Source<'a>, tuning: &Tuning) -> Result<Self, Error> {
         // A soup has no marked cells, and those that it gets do not act.
-        let rule = search.rule.without_markers().unwrap_or(search.rule.clone());
-        let tuning = tuning.unforced().with_threads(NonZeroUsize::MIN);
-        Ok(Self { source, runner: SoupRunner::new(&rule, search.limit, &tuning, poll)? })
+        Ok(Self { source, runner: SoupRunner::new(&search.rule.without_marks(), search.limit, &tuning.unforced())? })
     }
 
     /// Those of some soups that may join a list of the longest-lived. Each is given with its place. An exact lifespan
@@ -83,7 +80,7 @@ impl<'a> Worker<'a> {
     pub(super) fn batch(&mut self, places: Range<u64>, longest: &RwLock<Vec<LongLived>>) -> Result<Batch, Error> {
         let (mut batch, source) = (Batch { places: places.clone(), ..Batch::default() }, self.source);
         let (mut objects, mut long_lived, mut linear) = (Objects::default(), Vec::new(), Vec::new());
-        let longest = || longest.read().unwrap_or_else(PoisonError::into_inner);
+        let longest = || longest.read();
         let least = || least_lifespan(&longest());
         self.runner.run(places.map(|place| (place, source.soup(place))), least, |place, outcome| match outcome {
             Outcome::Settled(settled) => {

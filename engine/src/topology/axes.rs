@@ -8,24 +8,27 @@ use crate::area::Cell;
 use crate::state_cell::StateCell;
 
 /// How one axis ends. Its cells count from 0.
-///
-/// `dense` and `tiles` match it in full, so a new kind of edge does not compile until each serves it or refuses it.
-/// `general_tiles` follows the laps, whatever they are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Axis {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Axis {
+    /// It never does.
+    #[default]
     Unbounded,
     /// After this many cells, at an edge beyond which all is dead.
     Dead(i64),
     /// After this many cells, where it begins again.
     Wrapped(i64),
-    /// The same, but what goes past the end comes back `shift` further along the other axis.
+    /// It begins again, out of line.
     Shifted {
+        /// Its cells.
         length: i64,
+        /// What goes past the end comes back this much further along the other axis.
         shift: i64,
     },
-    /// The same, but what goes past either end comes back mirrored along the other axis, and `shift` less far along it.
+    /// It begins again, and what goes past either end comes back mirrored along the other axis.
     Twisted {
+        /// Its cells.
         length: i64,
+        /// The mirror image lies this much less far along the other axis.
         shift: i64,
     },
     /// After this many cells, as does the other axis. The two starts are joined, and so are the two ends.
@@ -55,8 +58,8 @@ impl Axis {
 }
 
 /// The x and the y axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Axes(pub(crate) [Axis; 2]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Axes(pub [Axis; 2]);
 
 /// The cell that is `along` an axis and `across` it.
 fn on_axis(axis: usize, along: i64, across: i64) -> Cell {
@@ -82,6 +85,17 @@ impl Axes {
         self.0.map(Axis::length)
     }
 
+    /// The axis that is shifted or twisted, or else the only one with a length, or else y; and its shift. With the kind
+    /// and the lengths, that is all that [`Surface::axes`](super::Surface::axes) needs.
+    pub fn marked(self) -> (usize, i64) {
+        match self.0 {
+            [_, Axis::Shifted { shift, .. } | Axis::Twisted { shift, .. }] => (1, shift),
+            [Axis::Shifted { shift, .. } | Axis::Twisted { shift, .. }, _] => (0, shift),
+            [Axis::Dead(_) | Axis::Wrapped(_), Axis::Unbounded] => (0, 0),
+            _ => (1, 0),
+        }
+    }
+
     pub(crate) fn size(self) -> Option<Size> {
         let [width, height] = self.lengths();
         Some(Size::new(width? as u64, height? as u64).expect("the lengths of a board are those of its size"))
@@ -94,7 +108,7 @@ impl Axes {
 
     /// Whether any edges are joined.
     #[inline]
-    pub(crate) fn wraps(self) -> bool {
+    pub fn wraps(self) -> bool {
         self.circumferences() != [None; 2]
     }
 

@@ -12,67 +12,134 @@ mod size;
 
 use std::fmt;
 
-pub(crate) use axes::{Axes, Axis};
+pub use axes::{Axes, Axis};
 pub(crate) use lap::Lap;
 pub use notation::TopologyError;
 pub use size::Size;
+use strum::{IntoStaticStr, VariantArray};
 
-use crate::{Pattern, Point, Rect, Transform};
+use crate::{Point, Rect, Transform};
 
-/// The surface on which a pattern lives.
+/// The kinds of surface. Each has a word for programs, which says what its edges do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Surface {
+    /// The unbounded plane.
+    #[strum(to_string = "none")]
+    Plane,
+    /// A board outside which every cell is dead.
+    #[strum(to_string = "dead")]
+    Bounded,
+    /// A board whose opposite edges are joined. On a tiny one, a neighbour counts once for each direction in which it
+    /// is seen.
+    #[strum(to_string = "wrap")]
+    Torus,
+    /// One axis is endless, and the ends of the other are joined.
+    Tube,
+    /// One axis is endless, and the other has dead edges.
+    Strip,
+    /// A torus with one pair of edges joined out of line.
+    #[strum(to_string = "shifted")]
+    ShiftedTorus,
+    /// A torus with one pair of edges joined the other way round.
+    #[strum(to_string = "klein")]
+    KleinBottle,
+    /// A torus with both pairs of edges joined the other way round.
+    #[strum(to_string = "cross")]
+    CrossSurface,
+    /// A square whose top is joined to its left side, and whose bottom to its right side.
+    Sphere,
+}
+
+impl Surface {
+    /// Its axes, for these lengths. The ends of the axis `marked` are those that are shifted or twisted, or the only
+    /// ones of a tube or a strip. A sphere takes the longer length.
+    pub fn axes(self, lengths: [i64; 2], marked: usize, shift: i64) -> Axes {
+        Axes([0, 1].map(|axis| match (self, lengths[axis], axis == marked) {
+            (Self::Plane, ..) | (Self::Tube | Self::Strip, _, false) => Axis::Unbounded,
+            (Self::Bounded | Self::Strip, length, _) => Axis::Dead(length),
+            (Self::ShiftedTorus, length, true) => Axis::Shifted { length, shift },
+            (Self::KleinBottle, length, true) => Axis::Twisted { length, shift },
+            (Self::Torus | Self::Tube | Self::ShiftedTorus | Self::KleinBottle, length, _) => Axis::Wrapped(length),
+            (Self::CrossSurface, length, _) => Axis::Twisted { length, shift: 0 },
+            (Self::Sphere, ..) => Axis::Folded(lengths[0].max(lengths[1])),
+        }))
+    }
+}
+
+/// The surface on which a pattern lives: how its two axes end. The default is the unbounded plane.
 ///
 /// ```
-/// use lifeboard_engine::{Point, Topology};
+/// use lifeboard_engine::{Axes, Axis, Point, Surface, Topology};
 ///
-/// let bottle: Topology = "K80*,50".parse()?;
+/// let bottle = Topology::new(Axes([Axis::Wrapped(80), Axis::Twisted { length: 50, shift: 0 }]))?;
+/// assert_eq!((bottle, bottle.kind()), ("K80*,50".parse()?, Surface::KleinBottle));
 /// assert_eq!(bottle.nearest_cell(&Point::new(0, -1)), Point::new(79, 49));
 /// # Ok::<(), lifeboard_engine::TopologyError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Topology {
+pub struct Topology(Axes);
+
+/// The three common surfaces, spelt as their [kinds](Surface) are.
+#[allow(non_snake_case, non_upper_case_globals)]
+impl Topology {
     /// The unbounded plane.
-    #[default]
-    Plane,
+    pub const Plane: Self = Self(Axes::PLANE);
+
     /// A board outside which every cell is dead.
-    Bounded(Size),
-    /// A board whose opposite edges are joined. On a tiny one, a neighbour counts once for each direction in which it
-    /// is seen.
-    Torus(Size),
-    /// Any other that Golly has. It is made by parsing Golly's notation.
-    Other(Surface),
+    pub fn Bounded(size: Size) -> Self {
+        Self(Axes(size.lengths().map(Axis::Dead)))
+    }
+
+    /// A board whose opposite edges are joined.
+    pub fn Torus(size: Size) -> Self {
+        Self(Axes(size.lengths().map(Axis::Wrapped)))
+    }
 }
 
-/// A tube, a strip, a shifted torus, a Klein bottle, a cross-surface or a sphere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Surface(Axes);
-
 impl Topology {
+    /// The surface with these axes, if it is one that Golly has and within [`Size::MAX_CELLS`].
+    pub fn new(axes: Axes) -> Result<Self, TopologyError> {
+        let [width, height] = axes.lengths().map(|length| u64::try_from(length.unwrap_or(1)).unwrap_or(0));
+        Size::new(width, height).map_err(|_| TopologyError::BadSize)?;
+        let (marked, shift) = axes.marked();
+        if Self(axes).kind().axes([width as i64, height as i64], marked, shift) != axes {
+            return Err(TopologyError::Inconsistent("no surface has these two kinds of edge"));
+        }
+        Ok(Self::reduced(axes))
+    }
+
     /// The surface with these axes, whose shifts are reduced as Golly reduces them.
-    fn of(axes: Axes) -> Self {
+    fn reduced(axes: Axes) -> Self {
         let lengths = axes.lengths();
-        let axes = Axes([0, 1].map(|axis| match (axes.0[axis], lengths[1 - axis]) {
+        Self(Axes([0, 1].map(|axis| match (axes.0[axis], lengths[1 - axis]) {
             (Axis::Shifted { length, shift }, Some(other)) if shift % other == 0 => Axis::Wrapped(length),
             (Axis::Shifted { length, shift }, Some(other)) => Axis::Shifted { length, shift: shift % other },
             (Axis::Twisted { length, shift }, Some(other)) => {
                 Axis::Twisted { length, shift: (shift % other != 0 && other % 2 == 0).into() }
             }
             (unshifted, _) => unshifted,
-        }));
-        match (axes.0, axes.size()) {
-            ([Axis::Unbounded, Axis::Unbounded], _) => Self::Plane,
-            ([Axis::Dead(_), Axis::Dead(_)], Some(size)) => Self::Bounded(size),
-            ([Axis::Wrapped(_), Axis::Wrapped(_)], Some(size)) => Self::Torus(size),
-            _ => Self::Other(Surface(axes)),
-        }
+        })))
     }
 
-    pub(crate) fn axes(self) -> Axes {
-        match self {
-            Self::Plane => Axes::PLANE,
-            Self::Bounded(size) => Axes(size.lengths().map(Axis::Dead)),
-            Self::Torus(size) => Axes(size.lengths().map(Axis::Wrapped)),
-            Self::Other(Surface(axes)) => axes,
+    /// How its x and y axes end.
+    pub fn axes(self) -> Axes {
+        self.0
+    }
+
+    /// Which kind of surface it is.
+    pub fn kind(self) -> Surface {
+        use Axis::*;
+        match self.0.0 {
+            [Unbounded, Unbounded] => Surface::Plane,
+            [Dead(_), Dead(_)] => Surface::Bounded,
+            [Wrapped(_), Wrapped(_)] => Surface::Torus,
+            [Folded(_), _] | [_, Folded(_)] => Surface::Sphere,
+            [Twisted { .. }, Twisted { .. }] => Surface::CrossSurface,
+            [Twisted { .. }, _] | [_, Twisted { .. }] => Surface::KleinBottle,
+            [Shifted { .. }, _] | [_, Shifted { .. }] => Surface::ShiftedTorus,
+            [Wrapped(_), _] | [_, Wrapped(_)] => Surface::Tube,
+            [Dead(_), _] | [_, Dead(_)] => Surface::Strip,
         }
     }
 
@@ -86,7 +153,7 @@ impl Topology {
         if swap {
             axes.reverse();
         }
-        Self::of(Axes(axes))
+        Self::reduced(Axes(axes))
     }
 
     /// Whether [`World::transformed`](crate::World::transformed) keeps the same edges joined. It cannot always on a
@@ -123,7 +190,7 @@ impl Topology {
             return Self::Bounded(size);
         }
         let lengths = size.lengths();
-        Self::of(Axes([0, 1].map(|axis| match (self.axes().0[axis], lengths[axis]) {
+        Self::reduced(Axes([0, 1].map(|axis| match (self.axes().0[axis], lengths[axis]) {
             (Axis::Unbounded, _) => Axis::Unbounded,
             (Axis::Dead(_), length) => Axis::Dead(length),
             (Axis::Wrapped(_), length) => Axis::Wrapped(length),
@@ -132,54 +199,21 @@ impl Topology {
             (Axis::Folded(_), _) => Axis::Folded(lengths[0].min(lengths[1])),
         })))
     }
-
-    /// The word for its edges, what it is called, and its letter in Golly's notation.
-    fn names(self) -> (&'static str, &'static str, char) {
-        use Axis::*;
-        match self.axes().0 {
-            [Unbounded, Unbounded] => ("none", "unbounded plane", 'P'),
-            [Dead(_), Dead(_)] => ("dead", "board with dead edges", 'P'),
-            [Wrapped(_), Wrapped(_)] => ("wrap", "torus", 'T'),
-            [Folded(_), _] | [_, Folded(_)] => ("sphere", "sphere", 'S'),
-            [Twisted { .. }, Twisted { .. }] => ("cross", "cross-surface", 'C'),
-            [Twisted { .. }, _] | [_, Twisted { .. }] => ("klein", "Klein bottle", 'K'),
-            [Shifted { .. }, _] | [_, Shifted { .. }] => ("shifted", "shifted torus", 'T'),
-            [Wrapped(_), _] | [_, Wrapped(_)] => ("tube", "tube", 'T'),
-            [Dead(_), _] | [_, Dead(_)] => ("strip", "strip", 'P'),
-        }
-    }
-
-    /// One word for the edges: `none`, `dead`, `wrap`, `tube`, `strip`, `shifted`, `klein`, `cross` or `sphere`.
-    pub fn edges(self) -> &'static str {
-        self.names().0
-    }
-
-    /// As Golly writes it after a rule and a colon, such as `T80,50`. The plane needs no such suffix.
-    pub fn notation(self) -> Option<String> {
-        (self != Self::Plane).then(|| notation::print(self.names().2, self.axes()))
-    }
-
-    /// The cell that a position stands for, across any joined edges; beyond a dead edge, the nearest one.
-    pub fn nearest_cell(self, position: &Point) -> Point {
-        self.axes().nearest_cell(position)
-    }
-
-    /// The cells as they come to lie here: across joined edges, and not at all beyond dead ones. Those more than a whole
-    /// board away are lost.
-    pub fn place(self, cells: &Pattern) -> Pattern {
-        self.axes().place(cells)
-    }
-
-    /// The offsets of the cells from `origin`, taken the shorter way across joined edges. On a sphere or a
-    /// cross-surface they are taken within the board.
-    pub fn offsets_from(self, origin: &Point, cells: &Pattern) -> Pattern {
-        self.axes().offsets_from(origin, cells)
-    }
 }
 
 impl fmt::Display for Topology {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, name, _) = self.names();
+        let name = match self.kind() {
+            Surface::Plane => "unbounded plane",
+            Surface::Bounded => "board with dead edges",
+            Surface::Torus => "torus",
+            Surface::Tube => "tube",
+            Surface::Strip => "strip",
+            Surface::ShiftedTorus => "shifted torus",
+            Surface::KleinBottle => "Klein bottle",
+            Surface::CrossSurface => "cross-surface",
+            Surface::Sphere => "sphere",
+        };
         match self.lengths() {
             [None, None] => formatter.write_str(name),
             [Some(width), None] => write!(formatter, "{name} of width {width}"),
@@ -187,7 +221,7 @@ impl fmt::Display for Topology {
             [Some(width), Some(height)] => write!(formatter, "{width}x{height} {name}"),
         }?;
         // The size alone does not say which edges are shifted or twisted.
-        match self.notation().filter(|notation| notation.contains(['*', '+', '-'])) {
+        match self.notation().filter(|_| matches!(self.kind(), Surface::ShiftedTorus | Surface::KleinBottle)) {
             Some(notation) => write!(formatter, " ({notation})"),
             None => Ok(()),
         }

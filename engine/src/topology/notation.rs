@@ -5,20 +5,19 @@
 
 use std::str::FromStr;
 
-use super::{Axes, Axis, Size, Topology};
+use super::{Axes, Axis, Surface, Topology};
 
-/// Why a text does not give a topology.
+/// Why a text or two axes do not give a topology.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TopologyError {
     /// It is not Golly's notation.
     #[error(
         "it must begin with P (dead edges), T (torus), K (Klein bottle), C (cross-surface) or S (sphere), as in :T80,50"
     )]
     Malformed,
-    /// The board is past the limit.
+    /// The board has no cells, or is past the limit.
     #[error("{}", crate::Error::BoardSize)]
-    TooLarge,
+    BadSize,
     /// The width or the height, as named here, cannot be read.
     #[error("its {0} must be a number, with at most a twist and a shift after it, as in 80, 80+3 or 80*+1")]
     BadLength(&'static str),
@@ -46,7 +45,7 @@ fn side(text: &str, name: &'static str) -> Result<Side, TopologyError> {
     let (rest, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let length = rest.strip_suffix('*').unwrap_or(rest);
     Ok(Side {
-        length: if text.is_empty() { 0 } else { number(length, length, TopologyError::TooLarge)? },
+        length: if text.is_empty() { 0 } else { number(length, length, TopologyError::BadSize)? },
         twisted: length != rest,
         shift: if shift.is_empty() {
             0
@@ -94,7 +93,6 @@ impl FromStr for Topology {
             return Err(TopologyError::Inconsistent(reason));
         }
         height.twisted |= letter == 'K' && !width.twisted;
-        Size::new(width.length.max(1) as u64, height.length.max(1) as u64).map_err(|_| TopologyError::TooLarge)?;
         let axis = |length: i64, Side { twisted, shift, .. }: Side| match letter {
             _ if length == 0 => Axis::Unbounded,
             'P' => Axis::Dead(length),
@@ -103,21 +101,32 @@ impl FromStr for Topology {
             _ if shift != 0 => Axis::Shifted { length, shift },
             _ => Axis::Wrapped(length),
         };
-        Ok(Self::of(Axes([axis(width.length, height), axis(height.length, width)])))
+        Self::new(Axes([axis(width.length, height), axis(height.length, width)]))
     }
 }
 
-pub(super) fn print(letter: char, axes: Axes) -> String {
-    let [width, height] = [0, 1].map(|axis| {
-        let length = axes.0[axis].length().unwrap_or(0);
-        match axes.0[1 - axis] {
-            Axis::Shifted { shift, .. } => format!("{length}{shift:+}"),
-            Axis::Twisted { shift: 0, .. } if letter == 'K' => format!("{length}*"),
-            Axis::Twisted { shift, .. } if letter == 'K' => format!("{length}*{shift:+}"),
-            _ => length.to_string(),
-        }
-    });
-    if letter == 'S' { format!("S{width}") } else { format!("{letter}{width},{height}") }
+impl Topology {
+    /// As Golly writes it after a rule and a colon, such as `T80,50`. The plane needs no such suffix.
+    pub fn notation(self) -> Option<String> {
+        let [width, height] = [0, 1].map(|axis| {
+            let length = self.lengths()[axis].unwrap_or(0);
+            match (self.kind(), self.axes().0[1 - axis]) {
+                (_, Axis::Shifted { shift, .. }) => format!("{length}{shift:+}"),
+                (Surface::KleinBottle, Axis::Twisted { shift: 0, .. }) => format!("{length}*"),
+                (Surface::KleinBottle, Axis::Twisted { shift, .. }) => format!("{length}*{shift:+}"),
+                _ => length.to_string(),
+            }
+        });
+        let letter = match self.kind() {
+            Surface::Plane => return None,
+            Surface::Sphere => return Some(format!("S{width}")),
+            Surface::Bounded | Surface::Strip => 'P',
+            Surface::Torus | Surface::Tube | Surface::ShiftedTorus => 'T',
+            Surface::KleinBottle => 'K',
+            Surface::CrossSurface => 'C',
+        };
+        Some(format!("{letter}{width},{height}"))
+    }
 }
 
 #[cfg(test)]
@@ -146,6 +155,15 @@ mod tests {
         ] {
             assert_eq!(typed.parse::<Topology>().unwrap().notation().unwrap_or_default(), canonical);
         }
+    }
+
+    #[test]
+    fn axes_make_a_surface_only_if_golly_has_it() {
+        let (shifted, twisted) = (Axis::Shifted { length: 6, shift: 1 }, Axis::Twisted { length: 6, shift: 0 });
+        let all = [Axis::Unbounded, Axis::Dead(6), Axis::Wrapped(6), shifted, twisted, Axis::Folded(6), Axis::Dead(0)];
+        let surfaces = all.into_iter().flat_map(|x| all.map(|y| Topology::new(Axes([x, y])))).flatten();
+        let notations = Vec::from_iter(surfaces.filter_map(Topology::notation));
+        assert_eq!(notations.join(" "), "P0,6 T0,6 P6,0 P6,6 T6,0 T6,6 T6+1,6 K6*,6 T6,6+1 K6,6* C6,6 S6");
     }
 
     #[test]

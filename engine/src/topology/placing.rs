@@ -2,9 +2,9 @@
 
 use num_integer::Integer;
 
-use super::{Axes, Axis, Lap};
+use super::{Axes, Axis, Lap, Surface, Topology};
 use crate::area::Cell;
-use crate::{Combine, Coord, Pattern, Point, Rect};
+use crate::{Coord, Pattern, Point, Rect};
 
 /// The cells that lie within `lengths` from `corner`, along the axes that have a length.
 fn crop(cells: Pattern, corner: &Point, lengths: [Option<i64>; 2]) -> Pattern {
@@ -19,16 +19,18 @@ pub(super) fn with_lengths(rect: Rect, corner: &Point, [width, height]: [Option<
     Rect { corner: Point { x, y }, width, height }
 }
 
-impl Axes {
-    pub(super) fn nearest_cell(self, position: &Point) -> Point {
-        let within_period = |axis: usize, position: &Coord| match (self.0[axis], self.periods()[axis]) {
+impl Topology {
+    /// The cell that a position stands for, across any joined edges; beyond a dead edge, the nearest one.
+    pub fn nearest_cell(self, position: &Point) -> Point {
+        let axes = self.axes();
+        let within_period = |axis: usize, position: &Coord| match (axes.0[axis], axes.periods()[axis]) {
             (_, Some(period)) => Coord(position.0.mod_floor(&period.into())),
             (Axis::Dead(length), _) => position.clone().clamp(0.into(), (length - 1).into()),
             _ => position.clone(),
         };
         let position = Point { x: within_period(0, &position.x), y: within_period(1, &position.y) };
         match Cell::of(&position) {
-            Ok(cell) => self.lap_home(cell).cell(cell).point(),
+            Ok(cell) => axes.lap_home(cell).cell(cell).point(),
             // Only a straight surface reaches so far.
             Err(_) => position,
         }
@@ -36,25 +38,46 @@ impl Axes {
 
     /// The cells that lie on the surface as they are.
     pub(crate) fn clip(self, cells: Pattern) -> Pattern {
-        crop(cells, &Point::default(), self.lengths())
+        crop(cells, &Point::default(), self.axes().lengths())
     }
 
-    /// The cells after each of some laps, as far as they lie within the board's width and height from `corner`.
-    fn gather(self, cells: &Pattern, laps: impl Iterator<Item = Lap>, corner: &Point) -> Pattern {
-        let copies = laps.map(|lap| crop(lap.pattern(cells), corner, self.circumferences()));
-        copies.fold(Pattern::default(), |all, copy| all.combine(Combine::Or, &copy))
+    /// Whether a shift by a whole length changes nothing, as on a torus or a tube.
+    pub fn is_periodic(self) -> bool {
+        matches!(self.kind(), Surface::Torus | Surface::Tube)
     }
 
-    pub(super) fn place(self, cells: &Pattern) -> Pattern {
-        self.clip(self.gather(cells, self.neighbouring_laps().map(Lap::inverse), &Point::default()))
+    /// The cells as they come to lie here: across joined edges, and not at all beyond dead ones. Those more than a whole
+    /// board away are lost. On a torus or a tube, the pattern is first brought back by whole lengths.
+    pub fn place(self, cells: &Pattern) -> Pattern {
+        let corner = self.is_periodic().then(|| cells.bounds()).flatten().unwrap_or_default().corner;
+        let whole_lengths = |at: Coord, length: Option<u64>| match length.map(Coord::from) {
+            Some(length) => at / length.clone() * length,
+            None => Coord::default(),
+        };
+        let [width, height] = self.lengths();
+        let near = cells.shift(&-&Point::new(whole_lengths(corner.x, width), whole_lengths(corner.y, height)));
+        self.clip(gather(self.axes(), &near, self.axes().neighbouring_laps().map(Lap::inverse), &Point::default()))
     }
 
-    pub(super) fn offsets_from(self, origin: &Point, cells: &Pattern) -> Pattern {
+    /// The cells within a rectangle, which may reach across joined edges.
+    pub fn crop(self, cells: &Pattern, rect: &Rect) -> Pattern {
+        cells & self.place(&Pattern::filled(rect))
+    }
+
+    /// The offsets of the cells from `origin`, taken the shorter way across joined edges. On a sphere or a
+    /// cross-surface they are taken within the board.
+    pub fn offsets_from(self, origin: &Point, cells: &Pattern) -> Pattern {
         // Near a corner of a sphere or a cross-surface, the surroundings hold some cells twice and others not at all.
-        if !self.0.iter().any(|axis| axis.is_straight()) {
+        if matches!(self.kind(), Surface::Sphere | Surface::CrossSurface) {
             return cells.shift(&-origin);
         }
-        let [x, y] = self.circumferences().map(|length| length.map_or(0, |length| length / 2));
-        self.gather(cells, self.neighbouring_laps(), &(origin - &Point::new(x, y))).shift(&-origin)
+        let axes = self.axes();
+        let [x, y] = axes.circumferences().map(|length| length.map_or(0, |length| length / 2));
+        gather(axes, cells, axes.neighbouring_laps(), &(origin - &Point::new(x, y))).shift(&-origin)
     }
+}
+
+/// The cells after each of some laps, as far as they lie within the board's width and height from `corner`.
+fn gather(axes: Axes, cells: &Pattern, laps: impl Iterator<Item = Lap>, corner: &Point) -> Pattern {
+    laps.fold(Pattern::default(), |all, lap| all | crop(lap.pattern(cells), corner, axes.circumferences()))
 }

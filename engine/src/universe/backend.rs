@@ -1,10 +1,12 @@
 //! The cells of a universe, in the hands of whichever algorithm is at work.
 
+use strum::VariantArray;
+
 use crate::algorithm::{self, Entry, Setup, Stepper};
 use crate::kernel::Kernel;
 use crate::rule::Parity;
 use crate::threads::Threads;
-use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, States, Topology, Tuning, Viewport, World};
+use crate::{Algorithm, Control, Count, Error, Pattern, Rect, Rule, Topology, Tuning, Viewport, World};
 
 /// A cache is kept while another algorithm runs if it takes at most this, and at most a quarter of the budget.
 const LARGEST_IDLE_CACHE: u64 = 1 << 30;
@@ -16,9 +18,9 @@ struct Started {
 
 enum Cells {
     /// No algorithm has taken them on.
-    Stopped(States),
-    /// The states are a copy, if one has been asked for since the last step.
-    Running(Started, Option<States>),
+    Stopped(Pattern),
+    /// The pattern is a copy, if one has been asked for since the last step.
+    Running(Started, Option<Pattern>),
 }
 
 pub(super) struct Backend {
@@ -51,12 +53,12 @@ impl Backend {
         check_served(world, tuning.algorithm)?;
         let rule = world.acting_rule();
         Ok(Self {
-            setting: world.clone().with_states(States::default()),
+            setting: world.clone().with_pattern(Pattern::default()),
             kernel: Kernel::new(&rule, tuning.simd)?,
             rule,
             threads: Threads::new(tuning.threads),
             tuning,
-            cells: Cells::Stopped(world.states().clone()),
+            cells: Cells::Stopped(world.pattern().clone()),
             parity: Parity::of(world.generation()),
             idle_cache: None,
         })
@@ -64,14 +66,14 @@ impl Backend {
 
     pub(super) fn set_world(&mut self, world: &World) -> Result<(), Error> {
         check_served(world, self.tuning.algorithm)?;
-        self.stop_with(world.states().clone());
+        self.stop_with(world.pattern().clone());
         let rule = world.acting_rule();
         if rule != self.rule {
             self.kernel = Kernel::new(&rule, self.tuning.simd)?;
             self.rule = rule;
             self.idle_cache = None;
         }
-        self.setting = world.clone().with_states(States::default());
+        self.setting = world.clone().with_pattern(Pattern::default());
         self.parity = Parity::of(world.generation());
         Ok(())
     }
@@ -88,6 +90,10 @@ impl Backend {
         &self.tuning
     }
 
+    pub(super) fn set_control(&mut self, control: Control) {
+        self.tuning.control = control;
+    }
+
     /// About how many times longer than under B3/S23 a generation takes.
     pub(super) fn cost_of_rule(&self) -> u64 {
         self.kernel.cost()
@@ -95,7 +101,7 @@ impl Backend {
 
     /// The algorithms that may be used, by the tuning and by what they can serve.
     pub(super) fn candidates(&self) -> impl Iterator<Item = Algorithm> {
-        Algorithm::ALL.into_iter().filter(|&algorithm| self.allows(algorithm))
+        Algorithm::VARIANTS.iter().copied().filter(|&algorithm| self.allows(algorithm))
     }
 
     pub(super) fn allows(&self, algorithm: Algorithm) -> bool {
@@ -130,8 +136,8 @@ impl Backend {
     }
 
     /// Frees the algorithm at work, or keeps it as the idle cache.
-    fn stop_with(&mut self, states: States) {
-        if let Cells::Running(mut started, _) = std::mem::replace(&mut self.cells, Cells::Stopped(states))
+    fn stop_with(&mut self, pattern: Pattern) {
+        if let Cells::Running(mut started, _) = std::mem::replace(&mut self.cells, Cells::Stopped(pattern))
             && started.stepper.as_cache().is_some()
         {
             self.idle_cache = Some(started);
@@ -140,8 +146,8 @@ impl Backend {
 
     /// Gives up all that is kept besides the cells.
     pub(super) fn free_memory(&mut self) -> Result<(), Error> {
-        let states = self.states()?;
-        self.cells = Cells::Stopped(states);
+        let pattern = self.pattern()?;
+        self.cells = Cells::Stopped(pattern);
         self.idle_cache = None;
         Ok(())
     }
@@ -169,11 +175,11 @@ impl Backend {
             started.algorithm = algorithm;
             return Ok(());
         }
-        let states = self.states()?;
-        self.stop_with(states.clone());
+        let pattern = self.pattern()?;
+        self.stop_with(pattern.clone());
         let mut idle = self.idle_cache.take_if(|idle| idle.algorithm == algorithm);
         if let Some(cache) = idle.as_mut().and_then(|idle| idle.stepper.as_cache()) {
-            cache.load(&states)?;
+            cache.load(&pattern)?;
         }
         let started = match idle {
             Some(started) => started,
@@ -181,19 +187,20 @@ impl Backend {
                 let setup =
                     Setup { memory: self.budget_beside_cache(), axes: self.topology().axes(), kernel: &self.kernel };
                 let entry = self.entry(algorithm).expect("the algorithm is allowed");
-                Started { algorithm, stepper: (entry.start)(&states, &setup)? }
+                Started { algorithm, stepper: (entry.start)(&pattern, &setup)? }
             }
         };
-        self.cells = Cells::Running(started, Some(states));
+        self.cells = Cells::Running(started, Some(pattern));
         Ok(())
     }
 
-    /// As [`Stepper::advance`], by this algorithm.
+    /// Takes one step by this algorithm, of at most `limit` generations, and returns its length. That is 0 if the
+    /// work is cancelled, or if `has_time` declines.
     pub(super) fn advance(
         &mut self,
         algorithm: Algorithm,
         limit: &Count,
-        keep_going: &mut dyn FnMut() -> bool,
+        has_time: &dyn Fn() -> bool,
     ) -> Result<Count, Error> {
         debug_assert!(!limit.is_zero());
         self.switch_to(algorithm)?;
@@ -201,26 +208,27 @@ impl Backend {
             unreachable!("an algorithm has just taken the cells")
         };
         *copy = None;
+        let keep_going = &mut || self.tuning.control.check().is_ok() && has_time();
         let step = started.stepper.advance(self.parity, limit, &self.threads, keep_going)?;
         self.parity = self.parity.after(Parity::of(&step) as usize);
         Ok(step)
     }
 
-    pub(super) fn states(&mut self) -> Result<States, Error> {
+    pub(super) fn pattern(&mut self) -> Result<Pattern, Error> {
         match &mut self.cells {
-            Cells::Stopped(states) | Cells::Running(_, Some(states)) => Ok(states.clone()),
-            Cells::Running(started, copy) => Ok(copy.insert(started.stepper.states()?).clone()),
+            Cells::Stopped(pattern) | Cells::Running(_, Some(pattern)) => Ok(pattern.clone()),
+            Cells::Running(started, copy) => Ok(copy.insert(started.stepper.pattern()?).clone()),
         }
     }
 
     pub(super) fn world(&mut self) -> Result<World, Error> {
-        Ok(self.setting.clone().with_states(self.states()?))
+        Ok(self.setting.clone().with_pattern(self.pattern()?))
     }
 
     /// Asks the pattern if there is one at hand, and else the algorithm.
     fn query<T>(&self, pattern: impl FnOnce(&Pattern) -> T, stepper: impl FnOnce(&dyn Stepper) -> T) -> T {
         match &self.cells {
-            Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells.pattern()),
+            Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells),
             Cells::Running(started, None) => stepper(&*started.stepper),
         }
     }
@@ -239,7 +247,7 @@ impl Backend {
 
     /// As [`Stepper::occupied_squares`].
     pub(super) fn occupied_squares(&self) -> f64 {
-        self.query(|pattern| pattern.leaf_count().to_f64(), |stepper| stepper.occupied_squares())
+        self.query(|pattern| pattern.occupied().leaf_count().to_f64(), |stepper| stepper.occupied_squares())
     }
 
     /// As [`Stepper::busy_squares`]. Until an algorithm has the cells, all count as busy.
@@ -268,7 +276,7 @@ impl Backend {
     /// As [`Stepper::fingerprint`].
     pub(super) fn fingerprint(&mut self) -> u64 {
         match &mut self.cells {
-            Cells::Stopped(states) => states.fingerprint(),
+            Cells::Stopped(pattern) => pattern.fingerprint(),
             Cells::Running(started, _) => started.stepper.fingerprint(&self.threads),
         }
     }

@@ -4,7 +4,7 @@
 use super::backend::Backend;
 use super::cycle::{CycleDetector, Observed};
 use crate::algorithm::CELLS_PER_SQUARE;
-use crate::{Algorithm, Count, Error, Size, States};
+use crate::{Algorithm, Count, Error, Pattern, Size};
 
 /// On a smaller board, a dense generation takes no longer than a few tiles do.
 const FEWEST_CELLS_FOR_TILES: u64 = 1 << 16;
@@ -35,8 +35,8 @@ impl Observed for Backend {
         self.fingerprint()
     }
 
-    fn states(&mut self) -> Result<States, Error> {
-        self.states()
+    fn pattern(&mut self) -> Result<Pattern, Error> {
+        self.pattern()
     }
 }
 
@@ -67,13 +67,7 @@ impl BoardSelector {
         }
     }
 
-    fn advance_by(
-        &mut self,
-        algorithm: Algorithm,
-        backend: &mut Backend,
-        keep_going: &mut dyn FnMut() -> bool,
-        limit: &Count,
-    ) -> Result<Count, Error> {
+    fn advance_by(&mut self, algorithm: Algorithm, backend: &mut Backend, limit: &Count) -> Result<Count, Error> {
         if backend.algorithm() != Some(algorithm) {
             if backend.algorithm() == Some(Algorithm::Tiles) {
                 self.failed_tries = (self.failed_tries + 1).min(MOST_DOUBLINGS);
@@ -81,25 +75,20 @@ impl BoardSelector {
             self.since_check = 0;
             self.cycles.forget_fingerprints();
         }
-        backend.advance(algorithm, limit, keep_going)
+        backend.advance(algorithm, limit, &|| true)
     }
 
     /// Takes one step of at most `remaining` generations, and returns its length.
-    pub(super) fn advance(
-        &mut self,
-        backend: &mut Backend,
-        remaining: &Count,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Count, Error> {
+    pub(super) fn advance(&mut self, backend: &mut Backend, remaining: &Count) -> Result<Count, Error> {
         if let Some(period) = self.cycles.period().filter(|&period| *remaining >= period.into()) {
             return Ok(Count(&remaining.0 / period * period));
         }
         let algorithm = self.choose(backend, remaining);
         let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_look()).into();
-        let step = match self.advance_by(algorithm, backend, keep_going, &limit) {
+        let step = match self.advance_by(algorithm, backend, &limit) {
             // Tiles take more memory than a dense board once they cover much of it.
             Err(_) if algorithm == Algorithm::Tiles && backend.allows(Algorithm::Dense) => {
-                self.advance_by(Algorithm::Dense, backend, keep_going, &limit)
+                self.advance_by(Algorithm::Dense, backend, &limit)
             }
             step => step,
         }?;

@@ -4,7 +4,7 @@
 //! after twice as long each time. A match only suggests a period. It is proved by keeping one copy of the board, running
 //! for that period and comparing every cell, so a collision of fingerprints costs time and never a wrong result.
 
-use crate::{Count, Error, States};
+use crate::{Count, Error, Pattern};
 
 /// Generations between checkpoints. The period that is found is a multiple of this and of the true one.
 const INTERVAL: u64 = 64;
@@ -12,7 +12,7 @@ const INTERVAL: u64 = 64;
 /// What the detector needs to see of a board.
 pub(super) trait Observed {
     fn fingerprint(&mut self) -> u64;
-    fn states(&mut self) -> Result<States, Error>;
+    fn pattern(&mut self) -> Result<Pattern, Error>;
 }
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ enum Stage {
         moves_after: u64,
     },
     Proving {
-        board: States,
+        board: Pattern,
         period: u64,
     },
     Proved {
@@ -70,14 +70,14 @@ impl CycleDetector {
             &Stage::Seeking { anchor, moves_after } => match board.fingerprint() {
                 // The proof takes one more period, and copies of the board; it must have more than that to save.
                 print if print == anchor && *remaining >= Count::from(2 * age) => {
-                    board.states().map_or(Stage::Start, |board| Stage::Proving { board, period: age })
+                    board.pattern().map_or(Stage::Start, |board| Stage::Proving { board, period: age })
                 }
                 print if print == anchor => Stage::Seeking { anchor, moves_after },
                 print if age >= moves_after => Stage::Seeking { anchor: print, moves_after: 2 * moves_after },
                 _ => return,
             },
             Stage::Proving { board: before, period } if age == *period => {
-                if board.states().is_ok_and(|now| now == *before) {
+                if board.pattern().is_ok_and(|now| now == *before) {
                     Stage::Proved { period: age }
                 } else {
                     Stage::Start
@@ -104,8 +104,8 @@ mod tests {
             7
         }
 
-        fn states(&mut self) -> Result<States, Error> {
-            Ok(crate::Pattern::from_cells([(self.x % self.ring, 0)]).into())
+        fn pattern(&mut self) -> Result<Pattern, Error> {
+            Ok(crate::Pattern::from_cells([(self.x % self.ring, 0)]))
         }
     }
 

@@ -3,18 +3,18 @@
 mod backend;
 mod board;
 mod cycle;
+mod one_call;
 mod plane;
 mod time_budget;
-mod tuning;
 
 use std::fmt;
 
 use backend::Backend;
 use board::BoardSelector;
+pub use one_call::next_gen;
 use plane::{PlaneSelector, system_clock};
-pub use tuning::Tuning;
 
-use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, Topology, Viewport, World};
+use crate::{Algorithm, Control, Count, Error, Pattern, Point, Rect, Rule, Topology, Tuning, Viewport, World};
 
 /// HashLife needs a level of its tree for each binary digit of a count. Beyond this many, it pays to look for a period.
 const VAST_RUN_BITS: u64 = 1024;
@@ -68,51 +68,28 @@ impl Universe {
         Ok(())
     }
 
-    /// Combines the cells with `pattern`, and keeps what HashLife has learnt. Cells beyond a board's edges are dropped.
-    /// States go as in [`World::with_pattern`].
-    pub fn edit(&mut self, how: Combine, pattern: &Pattern) -> Result<(), Error> {
-        let world = self.world()?;
-        let edited = world.pattern().combine(how, pattern);
-        self.set_world(world.with_pattern(edited))
+    /// Replaces the [control](Tuning::control), as after a cancellation.
+    pub fn set_control(&mut self, control: Control) {
+        self.backend.set_control(control);
     }
 
     /// Advances by exactly this many generations, which may be a [`Count`] or any integer that is not negative.
-    pub fn advance(&mut self, generations: impl TryInto<Count>) -> Result<(), Error> {
-        self.advance_while(generations, |_| true).map(drop)
-    }
-
-    /// Advances by this many generations, or until `keep_going` declines, and returns how many it was.
     ///
-    /// `keep_going` is told the generation reached. It is asked every few milliseconds, or once in each pass over a huge
-    /// board, so it serves both to show progress and to cancel.
-    pub fn advance_while(
-        &mut self,
-        generations: impl TryInto<Count>,
-        mut keep_going: impl FnMut(&Count) -> bool,
-    ) -> Result<Count, Error> {
+    /// The [control](Tuning::control) is told the share of them that is done, and is checked every few milliseconds,
+    /// or once in each pass over a huge board.
+    pub fn advance(&mut self, generations: impl TryInto<Count>) -> Result<(), Error> {
         let generations = generations.try_into().map_err(|_| Error::NegativeCount)?;
-        // Once it has declined, it is not asked again.
-        let mut going = true;
-        let mut keep_going = |generation: &Count| {
-            going = going && keep_going(generation);
-            going
-        };
-        let start = self.generation.clone();
-        let end = &start + &generations;
+        let end = &self.generation + &generations;
         if generations.bits() > VAST_RUN_BITS && self.backend.topology() == Topology::Plane {
-            self.skip_common_periods(&generations, &mut keep_going)?;
+            self.skip_common_periods(&generations)?;
         }
-        self.advance_to(&end, &mut keep_going)?;
-        Ok(Count(&self.generation.0 - start.0))
-    }
-
-    fn advance_to(&mut self, end: &Count, keep_going: &mut dyn FnMut(&Count) -> bool) -> Result<(), Error> {
-        while self.generation < *end && keep_going(&self.generation) {
-            let remaining = Count(&end.0 - &self.generation.0);
-            let keep_going = &mut || keep_going(&self.generation);
+        while self.generation < end {
+            let (remaining, control) = (Count(&end.0 - &self.generation.0), &self.backend.tuning().control);
+            control.report(|| 1.0 - remaining.to_f64() / generations.to_f64());
+            control.check()?;
             let step = match self.backend.topology() {
-                Topology::Plane => self.plane.advance(&mut self.backend, &remaining, keep_going)?,
-                _ => self.board.advance(&mut self.backend, &remaining, keep_going)?,
+                Topology::Plane => self.plane.advance(&mut self.backend, &remaining)?,
+                _ => self.board.advance(&mut self.backend, &remaining)?,
             };
             self.generation += &step;
         }
@@ -120,23 +97,15 @@ impl Universe {
     }
 
     /// Skips as many of `generations` as it can, if the pattern has a common period.
-    fn skip_common_periods(
-        &mut self,
-        generations: &Count,
-        keep_going: &mut dyn FnMut(&Count) -> bool,
-    ) -> Result<(), Error> {
+    fn skip_common_periods(&mut self, generations: &Count) -> Result<(), Error> {
         let world = self.world()?;
-        let mut trial = Self::with_tuning(world.clone(), self.backend.tuning().clone())?;
-        let end = world.generation() + &COMMON_PERIODS.into();
-        // What stops the trial will stop the run too, which then says how far it came.
-        if trial.advance_to(&end, &mut |_| keep_going(world.generation())).is_err() || trial.generation < end {
-            return Ok(());
-        }
-        let Some(shift) = world.states().displacement_to(&trial.backend.states()?) else { return Ok(()) };
+        // Whatever stops the trial will stop the run too.
+        let Ok(later) = world.advance_with(COMMON_PERIODS, &self.backend.tuning().quiet()) else { return Ok(()) };
+        let Some(shift) = world.pattern().displacement_to(later.pattern()) else { return Ok(()) };
         let times = Count(&generations.0 / COMMON_PERIODS);
         let [x, y] = [shift.x, shift.y].map(|cells| cells * times.clone().into());
-        let moved = world.states().shift(&Point { x, y });
-        self.set_world(world.with_states(moved).with_generation(&self.generation + &(times * COMMON_PERIODS.into())))
+        let moved = world.pattern().shift(&Point { x, y });
+        self.set_world(world.with_pattern(moved).with_generation(&self.generation + &(times * COMMON_PERIODS.into())))
     }
 
     pub(crate) fn rule(&self) -> &Rule {
@@ -153,11 +122,9 @@ impl Universe {
         self.backend.algorithm()
     }
 
-    /// The live cells. They are copied out of the algorithm once after each advance, which can fail for lack of memory.
-    ///
-    /// Here and below, any cell that is not 0 counts as live. [`Universe::world`] has their states.
+    /// The cells. They are copied out of the algorithm once after each advance, which can fail for lack of memory.
     pub fn pattern(&mut self) -> Result<Pattern, Error> {
-        Ok(self.backend.states()?.pattern().clone())
+        self.backend.pattern()
     }
 
     /// The world as it is now.
@@ -165,14 +132,14 @@ impl Universe {
         Ok(self.backend.world()?.with_generation(self.generation.clone()))
     }
 
-    /// The number of live cells. They are counted where they are, and not copied.
+    /// The number of cells that are not 0. They are counted where they are, and not copied.
     pub fn population(&mut self) -> Result<Count, Error> {
         Ok(self.backend.population())
     }
 
-    /// The smallest rectangle that holds every live cell, if there is one.
-    pub fn bounds(&mut self) -> Result<Option<Rect>, Error> {
-        Ok(self.backend.bounds())
+    /// The smallest rectangle that holds every cell that is not 0, if there is one.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.backend.bounds()
     }
 
     /// Draws the cells, as [`Pattern::draw`] does, without a copy of the board.

@@ -121,12 +121,7 @@ impl PlaneSelector {
     }
 
     /// Takes one step of at most `remaining` generations, and returns its length, which may be 0.
-    pub(super) fn advance(
-        &mut self,
-        backend: &mut Backend,
-        remaining: &Count,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Count, Error> {
+    pub(super) fn advance(&mut self, backend: &mut Backend, remaining: &Count) -> Result<Count, Error> {
         if let Some(period) = backend.stepper().and_then(|stepper| stepper.known_period())
             && *remaining >= period.into()
         {
@@ -134,15 +129,15 @@ impl PlaneSelector {
         }
         if let Some(algorithm) = self.only_choice(backend) {
             // Where both have failed, HashLife's error says more: tiles fail on any pattern that is too wide.
-            return backend.advance(algorithm, remaining, keep_going).map_err(|error| match self.failed.take() {
+            return backend.advance(algorithm, remaining, &|| true).map_err(|error| match self.failed.take() {
                 Some((Algorithm::HashLife, first)) => first,
                 _ => error,
             });
         }
         let algorithm = self.choose(backend, remaining);
         let step = backend.switch_to(algorithm).and_then(|()| match algorithm {
-            Algorithm::Tiles => self.advance_tiles(backend, remaining, keep_going),
-            _ => self.advance_hashing(backend, remaining, keep_going),
+            Algorithm::Tiles => self.advance_tiles(backend, remaining),
+            _ => self.advance_hashing(backend, remaining),
         });
         step.or_else(|error| {
             // What does not fit one algorithm's memory may fit the other's.
@@ -152,15 +147,10 @@ impl PlaneSelector {
         })
     }
 
-    fn advance_tiles(
-        &mut self,
-        backend: &mut Backend,
-        remaining: &Count,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Count, Error> {
+    fn advance_tiles(&mut self, backend: &mut Backend, remaining: &Count) -> Result<Count, Error> {
         let start = (self.clock)();
         let limit = self.until_trial.map_or(remaining.clone(), |generations| remaining.clone().min(generations.into()));
-        let step = backend.advance(Algorithm::Tiles, &limit, keep_going)?;
+        let step = backend.advance(Algorithm::Tiles, &limit, &|| true)?;
         let batch = Timing { seconds: (self.clock)() - start, generations: step.to_f64() };
         self.leap = None;
         // The population is counted only in the first few batches, which is enough to recognise a soup.
@@ -205,19 +195,14 @@ impl PlaneSelector {
         (step, seconds)
     }
 
-    fn advance_hashing(
-        &mut self,
-        backend: &mut Backend,
-        remaining: &Count,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Count, Error> {
+    fn advance_hashing(&mut self, backend: &mut Backend, remaining: &Count) -> Result<Count, Error> {
         if self.leap == Some(0.0)
             && backend.bytes_of_cache().is_some_and(|bytes| (bytes as f64) < REPETITIVE * self.first_squares)
         {
             self.budget.expect_regular();
         }
         let ((limit, seconds), clock, start) = (self.plan_step(remaining), self.clock, (self.clock)());
-        let step = backend.advance(self.hashing, &limit, &mut || keep_going() && clock() < start + seconds)?;
+        let step = backend.advance(self.hashing, &limit, &|| clock() < start + seconds)?;
         let batch = Timing { seconds: clock() - start, generations: horizon(&step) };
         self.leap = self.leap.filter(|_| step.is_zero()).map(|spent| spent + batch.seconds);
         self.exponent = self.exponent.max(step.0.trailing_zeros().unwrap_or(0));
@@ -265,7 +250,7 @@ mod tests {
         let mut selector = PlaneSelector::new(fake_clock);
         let (mut remaining, mut hashed) = (1 << 15, 0);
         while remaining > 0 {
-            let step = selector.advance(&mut backend, &Count::from(remaining), &mut || true).unwrap().saturating_u64();
+            let step = selector.advance(&mut backend, &Count::from(remaining)).unwrap().saturating_u64();
             remaining -= step;
             hashed += if backend.algorithm() == Some(Algorithm::HashLife) { step } else { 0 };
         }
@@ -287,10 +272,10 @@ mod tests {
         let mut backend = Backend::new(&universe.world().unwrap(), Tuning::default()).unwrap();
         // On a clock that stands still, HashLife gets no trial.
         let mut selector = PlaneSelector::new(|| 0.0);
-        selector.advance(&mut backend, &12u8.into(), &mut || true).unwrap();
+        selector.advance(&mut backend, &12u8.into()).unwrap();
         assert!(selector.dying_down);
         for _ in 0..1000 {
-            selector.advance(&mut backend, &12u8.into(), &mut || true).unwrap();
+            selector.advance(&mut backend, &12u8.into()).unwrap();
         }
         assert!(!selector.dying_down);
     }

@@ -9,9 +9,10 @@ mod surface;
 pub(crate) mod tables;
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use foldhash::HashMap;
-use lifeboard_engine::{Count, Pattern, Point, Rule, Topology, TreeNode, World};
+use lifeboard_engine::{Control, Count, Leaves, Pattern, Point, Rule, Topology, TreeNode, World};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use surface::Surface;
@@ -83,7 +84,7 @@ pub(crate) fn pattern_of(cells: &Cells) -> Pattern {
 
 /// The same cells, as a macrocell file may hold them: around `centre`, under a root that is `levels` higher than need be.
 pub(crate) fn under_a_deep_root(pattern: &Pattern, centre: &Point, levels: u32) -> Pattern {
-    let mut nodes = pattern.to_tree(centre);
+    let mut nodes = pattern.to_tree(centre, Leaves::Bits).unwrap();
     let Some(TreeNode::Branch { level: lowest, children: mut quarters }) = nodes.pop() else { return pattern.clone() };
     for level in lowest..lowest + levels {
         for (index, quarter) in quarters.iter_mut().enumerate() {
@@ -182,4 +183,10 @@ pub(crate) fn soups(reach: i64) -> impl Strategy<Value = Cells> {
     let place =
         |(left, top, cells): (i64, i64, Vec<(i64, i64)>)| cells.into_iter().map(move |(x, y)| (left + x, top + y));
     prop::collection::vec(soup, 0..5).prop_map(move |soups| soups.into_iter().flat_map(place).collect())
+}
+
+/// A control that cancels the work at the check after so many.
+pub(crate) fn cancelling_after(checks: u32) -> Control {
+    let count = AtomicU32::new(0);
+    Control::watched(move |_| count.fetch_add(1, Ordering::Relaxed) < checks)
 }

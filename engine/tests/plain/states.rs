@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use lifeboard_engine::{Pattern, Point, Rule, States, Topology};
+use lifeboard_engine::{Pattern, Point, Rule, Topology};
 use proptest::prelude::*;
 
 use super::surface::Surface;
@@ -86,13 +86,12 @@ impl Definition {
     }
 }
 
-pub(crate) fn states_of(cells: &StateCells) -> States {
-    let plane = |bit: u8| cells.iter().filter(move |(_, state)| (*state >> bit) & 1 != 0).map(|(cell, _)| *cell);
-    States::from_planes((0..8).map(|bit| Pattern::from_cells(plane(bit))))
+pub(crate) fn states_of(cells: &StateCells) -> Pattern {
+    Pattern::from_states(cells.iter().map(|(&(x, y), &state)| (x, y, state)))
 }
 
-pub(crate) fn cells_of(states: &States) -> StateCells {
-    states.pattern().cells().unwrap().map(|(x, y)| ((x, y), states.state(&Point::new(x, y)))).collect()
+pub(crate) fn cells_of(states: &Pattern) -> StateCells {
+    states.cells().unwrap().map(|(x, y)| ((x, y), states.state(&Point::new(x, y)))).collect()
 }
 
 /// Soups like [`super::soups`], in any state but mostly 1. Take the states modulo the rule's.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, States, World};
+use lifeboard_engine::{Analysis, Apgcode, ApgcodeError, Pattern, World};
 
 use super::found::Found;
 use crate::text::lines::Lines;
@@ -19,7 +19,7 @@ fn check(code: &Apgcode, world: &World) -> Result<(), Error> {
         return Err(Error::too_large("the apgcode's period is over the limit of 2^22"));
     }
     // An alternating B0 rule takes two generations to show even a still life.
-    let truth = match Analysis::default().with_limit(period.max(2)).object(world, |_| true)? {
+    let truth = match Analysis::default().with_limit(period.max(2)).object(world)? {
         Ok(object) if (object.kind(), object.period()) == (kind, period) => return Ok(()),
         Ok(object) => format!("is a {object}"),
         Err(reason) => reason.to_string(),
@@ -29,7 +29,7 @@ fn check(code: &Apgcode, world: &World) -> Result<(), Error> {
     Err(Error::malformed(cause).with_remedy(Remedy::ChooseRule))
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
     let mut pattern = None;
     lines.for_each(|line| match line.text.strip_prefix('#') {
         Some(comment) => found.notes.labelled(comment.trim_start()),
@@ -40,26 +40,26 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
                 .text
                 .parse()
                 .map_err(|error: ApgcodeError| Error::malformed(error.to_string()).with_remedy(Remedy::ChooseRule))?;
-            if code.as_str().starts_with("ov_") {
+            if code.is_oversized() {
                 return Err(Error::malformed("an oversized apgcode holds no cells"));
             }
             let rule = found.rule()?;
             let refuse = || {
                 Error::malformed(format!("its layers hold states that {rule} lacks")).with_remedy(Remedy::ChooseRule)
             };
-            let cells = pattern.insert(code.states(&rule).ok_or_else(refuse)?);
-            check(&code, &World::default().with_rule(rule).with_states(cells.clone()))
+            let cells = pattern.insert(code.pattern(&rule).ok_or_else(refuse)?);
+            check(&code, &World::default().with_rule(rule).with_pattern(cells.clone()))
         }
     })?;
     pattern.ok_or_else(|| Error::malformed("there is no apgcode in the input"))
 }
 
 pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
-    let object = Analysis::default().object(&document.world, |_| true)?.map_err(|reason| {
+    let object = Analysis::default().object(&document.world)?.map_err(|reason| {
         let cause = format!("only a still life, an oscillator or a spaceship has an apgcode, and this {reason}");
         Error::new(ErrorKind::Unsupported, cause)
     })?;
-    if object.apgcode().pattern().is_none() {
+    if object.apgcode().is_oversized() {
         return Err(Error::too_large("the object is too large for an apgcode; write it as RLE instead"));
     }
     if numbered {

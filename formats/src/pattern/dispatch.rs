@@ -50,11 +50,10 @@ pub(crate) fn read(source: impl Read, options: &ReadOptions, finder: RuleFinder)
 pub(crate) fn replace_rule(loaded: Loaded, options: &ReadOptions, finder: RuleFinder) -> Result<Loaded, Error> {
     let (mut found, world) = (Found::new(options, finder)?, &loaded.document.world);
     found.set_rule(&RuleSpec::of(world).to_string(), 1)?;
-    let highest = (1..=(world.rule().states() - 1) as u8).rfind(|&state| !world.states().cells_in(state).is_empty());
-    if let Some(error) = found.refusal_of(highest.unwrap_or(0))? {
+    if let Some(error) = found.refusal_of(world.pattern().highest_state())? {
         return Err(error);
     }
-    let Loaded { document, warnings, .. } = found.finish(world.states().clone(), loaded.format)?;
+    let Loaded { document, warnings, .. } = found.finish(world.pattern().clone(), loaded.format)?;
     let world = document.world.with_generation(world.generation().clone());
     Ok(Loaded { document: loaded.document.with_world(world), warnings, ..loaded })
 }
@@ -66,7 +65,7 @@ fn read_unpacked(mut source: impl BufRead, options: &ReadOptions, mut found: Fou
     }
     if image::is_image(source.fill_buf()?) {
         let (pattern, format) = image::read(source, options.background, &mut found)?;
-        return found.finish(pattern.into(), format);
+        return found.finish(pattern, format);
     }
     let lines = &mut Lines::new(source);
     let syntax = detect(lines, options.format, options.marks.as_deref(), &mut || Ok(found.rule()?.states()))?;
@@ -75,8 +74,8 @@ fn read_unpacked(mut source: impl BufRead, options: &ReadOptions, mut found: Fou
         Syntax::Picture(style) => picture::read(lines, &mut found, style)?,
         Syntax::Rle => (rle::read(lines, &mut found)?, Format::Rle),
         Syntax::MCell => (mcell::read(lines, &mut found)?, Format::Rle),
-        Syntax::Life105 => (life105::read(lines, &mut found)?.into(), Format::Life105),
-        Syntax::Life106 => (life106::read(lines, &mut found)?.into(), Format::Life106),
+        Syntax::Life105 => (life105::read(lines, &mut found)?, Format::Life105),
+        Syntax::Life106 => (life106::read(lines, &mut found)?, Format::Life106),
         Syntax::Macrocell => (macrocell::read(lines, &mut found)?, Format::Macrocell),
         Syntax::Apgcode => (apgcode::read(lines, &mut found)?, Format::Apgcode),
     };
@@ -108,7 +107,11 @@ pub(crate) fn write(
     warnings.extend(beyond_golly(format, &document.world));
     let is_dead_beyond = is_dead_beyond(&document.world);
     let world = format.view(&document.world);
-    let document = &document.with_world(if format.holds_states() { world } else { world.flattened() });
+    let document = &document.with_world(if format.holds_states() {
+        world
+    } else {
+        world.clone().with_pattern(world.live_cells())
+    });
     match format {
         Format::Grid | Format::Board | Format::Cells | Format::Csv | Format::Json => {
             picture::write(document, format, numbered, &mut out)

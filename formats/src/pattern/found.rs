@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Count, Rule, Size, States, Topology, World};
+use lifeboard_engine::{Count, Pattern, Rule, Size, Topology, World};
 
 use super::Form;
 use crate::rule_file::{FoundRule, RuleFinder, parse_without_files};
@@ -150,10 +150,10 @@ impl<'a> Found<'a> {
     }
 
     /// The world of some cells on the plane.
-    fn world_of(&mut self, states: States) -> Result<World, Error> {
-        let own = World::default().with_rule(self.rule_of_states()?).with_states(states);
+    fn world_of(&mut self, states: Pattern) -> Result<World, Error> {
+        let own = World::default().with_rule(self.rule_of_states()?).with_pattern(states);
         let world = own.clone().with_rule(self.rule()?);
-        if world.states() != own.states() {
+        if world.pattern() != own.pattern() {
             let message =
                 format!("{} lacks the marks of {}, so only the live cells were kept", world.rule(), own.rule());
             self.warn(WarningKind::StatesLost, message);
@@ -161,12 +161,12 @@ impl<'a> Found<'a> {
         Ok(world)
     }
 
-    pub(crate) fn finish(mut self, states: States, format: Format) -> Result<Loaded, Error> {
+    pub(crate) fn finish(mut self, states: Pattern, format: Format) -> Result<Loaded, Error> {
         let unclipped = self.world_of(states)?;
         let generation = self.generation.take().or(self.notes.generation.take()).unwrap_or_default();
         let board = World::default().with_topology(self.topology).with_generation(generation);
         let board = if format.is_table() { board.with_true_states() } else { board };
-        let world = board.with_rule(unclipped.rule().clone()).with_states(unclipped.states().clone());
+        let world = board.with_rule(unclipped.rule().clone()).with_pattern(unclipped.pattern().clone());
         let dropped = match self.topology {
             Topology::Plane => None,
             _ => unclipped.pattern().population().checked_sub(&world.pattern().population()),

@@ -1,13 +1,13 @@
 //! What we can write and read back, but Golly would take another way.
 
-use lifeboard_engine::{Topology, World};
+use lifeboard_engine::{Surface, World};
 
 use crate::rule_spec::golly_origin;
 use crate::{Format, Warning, WarningKind};
 
 /// Whether a world under B0 has dead cells beyond its edges, where Golly has the background.
 pub(crate) fn is_dead_beyond(world: &World) -> bool {
-    world.departs_from_golly() && matches!(world.topology(), Topology::Bounded(_))
+    world.departs_from_golly() && world.topology().kind() == Surface::Bounded
 }
 
 /// Golly reads the positions and counts of some formats into 32 bits, and says nothing when they overflow.

@@ -8,7 +8,7 @@ use image::{AnimationDecoder, ColorType, ImageDecoder, ImageError, ImageFormat, 
 use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 
 use super::found::Found;
-use super::rows::{Row, for_each_row_of_states};
+use super::rows::Row;
 use super::size::checked_extent;
 use crate::render::Color;
 use crate::text::limits::{self, Metered};
@@ -109,11 +109,11 @@ impl Pixels {
     }
 
     fn cells(&self, is_dead: impl Fn(&[u8]) -> bool) -> Result<Pattern, Error> {
-        let (mut builder, mut row, mut pixels) = (PatternBuilder::new(), Row::default(), self.all());
+        let (mut builder, mut row, mut pixels) = (PatternBuilder::default(), Row::default(), self.all());
         for y in 0..self.size.height() {
             row.clear();
             pixels.by_ref().take(self.size.width() as usize).for_each(|pixel| row.push(!is_dead(pixel)));
-            builder.add_row(0, y as i64, &row.words)?;
+            builder.add_row(0, y as i64, &row.words, 1)?;
         }
         Ok(builder.build())
     }
@@ -182,7 +182,7 @@ pub(crate) fn write_pbm(document: &Document, numbered: bool, out: &mut impl Writ
     }
     writeln!(out, "{} {}", rect.width, rect.height)?;
     let mut text = Vec::new();
-    for_each_row_of_states(document.world.states(), &rect, |row| {
+    document.world.pattern().for_each_row(&rect, |row| {
         text.clear();
         for line in row.chunks(LONGEST_LINE) {
             text.extend(line.iter().map(|state| b'0' + state).chain(*b"\n"));

@@ -41,7 +41,7 @@ fn read_row(line: Line, row: &mut Row) -> Result<(), Error> {
 }
 
 pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
-    let (mut builder, mut row, mut anchor) = (PatternBuilder::new(), Row::default(), Anchor::default());
+    let (mut builder, mut row, mut anchor) = (PatternBuilder::default(), Row::default(), Anchor::default());
     let mut next_row = None;
     lines.for_each(|line| {
         let is_row_of_hashes =
@@ -66,7 +66,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
             None => {
                 let (x, y) = next_row.map_or_else(|| anchor.offset(&Point::default()), Ok)?;
                 read_row(line, &mut row)?;
-                builder.add_row(x, y, &row.words)?;
+                builder.add_row(x, y, &row.words, 1)?;
                 next_row = Some((x, y.checked_add(1).ok_or(lifeboard_engine::Error::TooWide)?));
             }
         }

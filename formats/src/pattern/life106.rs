@@ -18,7 +18,7 @@ fn names_columns(text: &str) -> bool {
 }
 
 pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
-    let (mut builder, mut anchor, mut begun) = (PatternBuilder::new(), Anchor::default(), false);
+    let (mut builder, mut anchor, mut begun) = (PatternBuilder::default(), Anchor::default(), false);
     lines.for_each(|line| {
         match line.text.strip_prefix('#').map(tag_and_value) {
             Some(("Life", _)) if begun => return Err(notes::several_patterns()),
@@ -32,14 +32,14 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
                 begun = true;
                 let small = line.text.split_once(' ').and_then(|(x, y)| x.parse().ok().zip(y.parse().ok()));
                 if let Some((x, y)) = small.filter(|_| anchor.at_zero) {
-                    return Ok(builder.add_cell(x, y)?);
+                    return Ok(builder.add_cell(x, y, 1)?);
                 }
                 // Programs print their pairs in brackets, often many to a line.
                 let pairs = line.text.split(['[', ']', '(', ')', '{', '}']).map(|pair| pair.trim_matches([',', ' ']));
                 for pair in pairs.filter(|pair| !pair.is_empty()) {
                     let refuse = || Error::malformed(format!("{} is not a cell such as -1 4", quoted(pair)));
                     let (x, y) = anchor.offset(&parse_point(pair).ok_or_else(refuse)?)?;
-                    builder.add_cell(x, y)?;
+                    builder.add_cell(x, y, 1)?;
                 }
             }
         }

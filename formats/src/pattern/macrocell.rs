@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Count, Point, States, Topology, TreeNode};
+use lifeboard_engine::{Count, Leaves, Pattern, Point, Topology, TreeNode};
 
 use super::found::Found;
 use super::tags::{parse_generation, tag_and_value};
@@ -71,7 +71,7 @@ fn read_branch(line: Line, earlier: &[TreeNode]) -> Result<TreeNode, Error> {
     Ok(TreeNode::Branch { level, children })
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
     let (mut nodes, mut headed) = (Vec::new(), false);
     // The highest state so far, and its line.
     let mut highest = (0, 0);
@@ -102,13 +102,13 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     if let Some(error) = found.refusal_of(highest.0)? {
         return Err(error.on_line(highest.1));
     }
-    let Some(root) = nodes.last() else { return Ok(States::default()) };
+    let Some(root) = nodes.last() else { return Ok(Pattern::default()) };
     // A writer puts each node after its children, so a root that is not the highest node means that the end is missing.
     if nodes[..nodes.len() - 1].iter().any(|node| node.level() >= root.level()) {
         found.warn(WarningKind::Truncated, "the last node does not hold all the others, so the file may be cut off");
     }
     let half = Count::power_of_two(root.level() - 1);
-    Ok(States::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
+    Ok(Pattern::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
 }
 
 pub(crate) fn write(
@@ -125,11 +125,9 @@ pub(crate) fn write(
         return Err(too_deep());
     }
     // Golly runs a rule file on states, even if there are only two.
-    let nodes = if world.rule().states() > 2 || world.rule().definition().is_some() {
-        world.states().to_tree(&centre(world.topology()))?
-    } else {
-        world.pattern().try_to_tree(&centre(world.topology()))?
-    };
+    let has_states = world.rule().states() > 2 || world.rule().definition().is_some();
+    let nodes =
+        world.pattern().to_tree(&centre(world.topology()), if has_states { Leaves::States } else { Leaves::Bits })?;
     if nodes.last().is_some_and(|root| root.level() > limits::LEVEL) {
         return Err(too_deep());
     }

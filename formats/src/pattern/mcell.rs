@@ -2,7 +2,7 @@
 //!
 //! Every line has a tag. Those of `#L` hold runs as in RLE, and their states above 24 have the prefixes `a` to `j`.
 
-use lifeboard_engine::{Combine, Coord, Point, Size, States, Topology};
+use lifeboard_engine::{Coord, Pattern, Point, Size, Topology};
 
 use super::found::Found;
 use super::rle::{Body, Letters};
@@ -23,7 +23,7 @@ fn parse_board(text: &str) -> Result<Size, Error> {
     Ok(Size::new(width, height)?)
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
     let mut body = Body::new(Letters::PrefixedFrom(b'a'));
     let (mut game, mut has_rule, mut board, mut wraps, mut begun) = (None::<(String, u64)>, false, None, false, false);
     lines.for_each(|line| {
@@ -62,13 +62,13 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error
     found.omit("MCell's settings");
     let mut states = body.finish()?;
     // A state that the rule lacks is only the colour of a live cell.
-    for state in found.rule()?.states()..1 << states.planes().len() {
-        states = states.combine(Combine::Or, &states.cells_in(state as u8).into());
+    for state in found.rule()?.states()..=states.highest_state().into() {
+        states = &states | states.cells_in(state as u8);
     }
     let Some(size) = board else { return Ok(states) };
     found.set_topology(if wraps { Topology::Torus(size) } else { Topology::Bounded(size) })?;
     let size = found.topology.size().unwrap_or(size);
-    let bounds = states.pattern().bounds().unwrap_or_default();
+    let bounds = states.bounds().unwrap_or_default();
     let margin = |board: u64, pattern| (Coord::from(board + 1) - Coord::from(pattern)) >> 1;
     Ok(states.shift(&Point::new(margin(size.width(), bounds.width), margin(size.height(), bounds.height))))
 }

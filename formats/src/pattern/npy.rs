@@ -5,11 +5,11 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 
-use lifeboard_engine::{Combine, Count, Pattern, Rect, Size, States, Topology, Transform, World};
+use lifeboard_engine::{Count, Pattern, PatternBuilder, Rect, Size, Topology, Transform, World};
 
 use super::Form;
 use super::found::Found;
-use super::rows::{Row, StatesBuilder, for_each_row_of_states};
+use super::rows::Row;
 use super::size::{check_rect, checked_extent};
 use crate::error::quoted;
 use crate::text::limits;
@@ -99,10 +99,10 @@ impl Header {
     }
 }
 
-pub(crate) fn read(mut source: impl BufRead, found: &mut Found) -> Result<States, Error> {
+pub(crate) fn read(mut source: impl BufRead, found: &mut Found) -> Result<Pattern, Error> {
     let Header { data_type, is_by_columns, size } = Header::read(&mut source)?;
     let (rule, stored) = (found.rule()?, if is_by_columns { size.transposed() } else { size });
-    let (mut builder, mut row, mut bytes) = (StatesBuilder::default(), Row::default(), vec![0; data_type.bytes]);
+    let (mut builder, mut row, mut bytes) = (PatternBuilder::default(), Row::default(), vec![0; data_type.bytes]);
     let mut alive = None;
     for line in 0..stored.height() {
         row.clear();
@@ -149,10 +149,10 @@ fn write_header(shape: &str, out: &mut impl Write) -> io::Result<()> {
 pub(crate) fn write(document: &Document, out: &mut impl Write) -> Result<(), Error> {
     let world = &document.world;
     let is_bright = document.form_in(Format::Npy).is_some() && world.rule().states() == 2;
-    let states = if is_bright { &States::uniform(world.pattern(), u8::MAX) } else { world.states() };
+    let states = if is_bright { &world.pattern().in_state(u8::MAX) } else { world.pattern() };
     let rect = checked_extent(world, Format::Npy)?;
     write_header(&format!("{}, {}", rect.height, rect.width), out)?;
-    for_each_row_of_states(states, &rect, |row| Ok(out.write_all(row)?))
+    states.for_each_row(&rect, |row| Ok(out.write_all(row)?))
 }
 
 pub(crate) fn write_array(
@@ -161,7 +161,7 @@ pub(crate) fn write_array(
     mut next: impl FnMut() -> Result<World, Error>,
     out: impl Write,
 ) -> Result<(), Error> {
-    if &(&window.width * &window.height) * &Count::from(frames) > limits::OUTPUT.into() {
+    if &(&window.width * &window.height) * &Count::from(frames) > limits::MAX_OUTPUT_BYTES.into() {
         let frames = format!("{frames} frames of {}x{}", window.width, window.height);
         return Err(Error::too_large(format!(
             "{frames} would be over the limit of 8 GiB; write fewer, or a smaller window"
@@ -173,10 +173,10 @@ pub(crate) fn write_array(
     for _ in 0..frames {
         let frame = next()?;
         let cells = match frame.background() && frame.rule().states() == 2 {
-            true => Pattern::filled(window).combine(Combine::AndNot, frame.pattern()).into(),
-            false => frame.states().clone(),
+            true => Pattern::filled(window) - frame.pattern(),
+            false => frame.pattern().clone(),
         };
-        for_each_row_of_states(&cells, window, |row| Ok(out.write_all(row)?))?;
+        cells.for_each_row(window, |row| out.write_all(row).map_err(Error::from))?;
     }
     Ok(out.flush()?)
 }

@@ -1,6 +1,6 @@
 //! Rows with one byte for each cell, to and from rows of bits.
 
-use lifeboard_engine::{PatternBuilder, Rect, Size, States};
+use lifeboard_engine::PatternBuilder;
 use wide::u8x16;
 
 use crate::Error;
@@ -45,32 +45,6 @@ impl ByteMarks {
     }
 }
 
-/// Calls `visit` with the states of each row of a rectangle, from the top down.
-pub(crate) fn for_each_row_of_states(
-    states: &States,
-    rect: &Rect,
-    mut visit: impl FnMut(&[u8]) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let (size, inside) = (Size::of(rect)?, states.crop(rect));
-    let (mut row, mut y) = (vec![0; size.width() as usize], 0);
-    let mut go_to = |row: &mut [u8], next: u64| {
-        for _ in y..next {
-            visit(row)?;
-            row.fill(0);
-        }
-        y = next;
-        Ok::<(), Error>(())
-    };
-    if let Some(bounds) = inside.pattern().bounds() {
-        let margin = &bounds.corner - &rect.corner;
-        let [left, top] = [margin.x, margin.y].map(|margin| u64::try_from(&margin).expect("the cells were cropped"));
-        inside.for_each_run(|run, state| {
-            go_to(&mut row, top + run.y).map(|()| row[(left + run.x) as usize..][..run.length as usize].fill(state))
-        })?;
-    }
-    go_to(&mut row, size.height())
-}
-
 /// The cells of a row that is being read.
 #[derive(Default)]
 pub(crate) struct Row {
@@ -98,9 +72,9 @@ impl Row {
     }
 
     /// Adds it to some cells, from (x, y) to the right.
-    pub(crate) fn add_to(&self, builder: &mut StatesBuilder, x: i64, y: i64) -> Result<(), Error> {
+    pub(crate) fn add_to(&self, builder: &mut PatternBuilder, x: i64, y: i64) -> Result<(), Error> {
         let mut planes = [&self.words].into_iter().chain(&self.higher).enumerate();
-        planes.try_for_each(|(plane, words)| builder.add_row(plane, x, y, words))
+        Ok(planes.try_for_each(|(plane, words)| builder.add_row(x, y, words, 1 << plane))?)
     }
 
     /// Becomes the cells of `text`, if that holds nothing but these two marks.
@@ -119,24 +93,5 @@ impl Row {
     /// The cells whose state is odd, which with two states are the live ones.
     pub(crate) fn population(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-}
-
-/// A [`PatternBuilder`] for each plane.
-#[derive(Default)]
-pub(crate) struct StatesBuilder([PatternBuilder; 8]);
-
-impl StatesBuilder {
-    pub(crate) fn add_row(&mut self, plane: usize, x: i64, y: i64, words: &[u64]) -> Result<(), Error> {
-        Ok(self.0[plane].add_row(x, y, words)?)
-    }
-
-    pub(crate) fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<(), Error> {
-        let mut planes = self.0.iter_mut().enumerate().filter(|(plane, _)| (state >> plane) & 1 != 0);
-        Ok(planes.try_for_each(|(_, builder)| builder.add_run(x, y, length))?)
-    }
-
-    pub(crate) fn build(self) -> States {
-        States::from_planes(self.0.map(PatternBuilder::build))
     }
 }

@@ -7,7 +7,7 @@ use crate::{Error, Format};
 
 /// Refuses, before a byte is written, an output that is known to need at least `bytes`.
 pub(crate) fn check_size(format: Format, bytes: &Count) -> Result<(), Error> {
-    if *bytes > limits::OUTPUT.into() { Err(limits::output_too_large(format)) } else { Ok(()) }
+    if *bytes > limits::MAX_OUTPUT_BYTES.into() { Err(limits::output_too_large(format)) } else { Ok(()) }
 }
 
 /// The bounds of a pattern that is to be listed run by run, or an empty rectangle.
@@ -56,5 +56,9 @@ pub(crate) fn check_squares(
     most: Count,
     bytes: impl Fn(&[u64; 64], u64) -> u64,
 ) -> Result<(), Error> {
-    if most <= limits::OUTPUT.into() { Ok(()) } else { check_size(format, &world.pattern().sum_over_squares(bytes)?) }
+    if most <= limits::MAX_OUTPUT_BYTES.into() {
+        Ok(())
+    } else {
+        check_size(format, &world.pattern().sum_over_squares(bytes)?)
+    }
 }

@@ -1,12 +1,10 @@
 //! Plans an animation: which generations it shows, how the frame moves, and how large that is.
 
-use lifeboard_engine::{Analysis, Coord, Count, Point, Rect, States, Tuning, Universe, World};
+use lifeboard_engine::{Analysis, Behaviour, Coord, Count, Pattern, Point, Rect, Tuning, Universe, World};
 
+use super::RenderOptions;
 use super::canvas::Canvas;
-use super::{RenderOptions, padded};
 use crate::{Error, ErrorKind};
-
-pub(super) type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> bool;
 
 /// The most frames after the first.
 const MOST_FRAMES: u32 = 10_000;
@@ -47,13 +45,6 @@ impl Motion {
     }
 }
 
-/// How an object, or the engine of a growing pattern, repeats.
-struct Repetition {
-    /// In one period.
-    motion: Motion,
-    grows: bool,
-}
-
 /// A stretch of a run, as it is seen from a frame that may move.
 #[derive(Clone)]
 pub(super) struct Animation {
@@ -62,17 +53,6 @@ pub(super) struct Animation {
     every: Count,
     camera: Motion,
     tuning: Tuning,
-}
-
-pub(super) fn advance(
-    universe: &mut Universe,
-    step: &Count,
-    mut keep_going: impl FnMut(&Count) -> bool,
-) -> Result<(), Error> {
-    if universe.advance_while(step.clone(), &mut keep_going)? < *step {
-        return Err(lifeboard_engine::Error::Cancelled.into());
-    }
-    Ok(())
 }
 
 fn least_common_multiple(a: &Count, b: &Count) -> Count {
@@ -88,33 +68,23 @@ fn include(area: &mut Option<Rect>, rect: Rect) {
     *area = Some(area.as_ref().map_or(rect.clone(), |area| area.union(&rect)));
 }
 
-fn moved(rect: Rect, offset: &Point) -> Rect {
-    Rect { corner: &rect.corner + offset, ..rect }
-}
-
-/// The cells that two rectangles share, of which there must be some.
-fn overlap(a: &Rect, b: &Rect) -> Rect {
-    let first = Rect::spanning(&a.corner, &b.corner).last();
-    Rect::spanning(&first, &Rect::spanning(&a.last(), &b.last()).corner)
-}
-
 impl Animation {
     /// The animation that the options ask for, with its canvas.
-    pub(super) fn plan(world: &World, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
+    pub(super) fn plan(world: &World, options: &RenderOptions) -> Result<(Self, Canvas), Error> {
         let (generations, every) = (options.generations.clone(), options.every.clone().max(1u8.into()));
         let mut animation =
             Self { start: world.clone(), generations, every, camera: Motion::none(), tuning: options.tuning.clone() };
         if options.seamless {
-            return animation.into_loop(options, keep_going);
+            return animation.into_loop(options);
         }
         animation.check_length()?;
         if options.follow {
-            animation.camera = match animation.repetition(keep_going)? {
-                Some(repetition) => repetition.motion,
-                None => animation.drift(keep_going)?,
+            animation.camera = match animation.motion()? {
+                Some((motion, _)) => motion,
+                None => animation.drift()?,
             };
         }
-        let canvas = options.canvas(world, || animation.area(keep_going))?;
+        let canvas = options.canvas(world, || animation.area())?;
         Ok((animation, canvas))
     }
 
@@ -128,26 +98,20 @@ impl Animation {
     }
 
     fn analysis(&self) -> Analysis {
-        Analysis::default().with_tuning(self.tuning.clone())
+        Analysis { tuning: self.tuning.quiet(), ..Analysis::default() }
     }
 
-    fn repetition(&self, keep_going: KeepGoing) -> Result<Option<Repetition>, Error> {
-        if let Ok(object) = self.analysis().object(&self.start, |_| keep_going(0.0))? {
-            return Ok(Some(Repetition { motion: Motion::of(object.displacement(), object.period()), grows: false }));
-        }
-        let growth = self.analysis().growth(&self.start, |_| keep_going(0.0))?;
-        Ok(growth.and_then(|growth| {
-            Some(Repetition { motion: Motion::of(growth.displacement?, growth.period?), grows: true })
-        }))
+    /// The motion in one period of an object, or of the part of a gun or a puffer that repeats; and whether it grows.
+    fn motion(&self) -> Result<Option<(Motion, bool)>, Error> {
+        let identity = self.analysis().identify(&self.start)?;
+        let motion = identity.displacement().zip(identity.period()).map(|(shift, period)| Motion::of(shift, period));
+        Ok(motion.map(|motion| (motion, matches!(identity.behaviour, Behaviour::Grows(_)))))
     }
 
     /// The motion of the middle of the bounds, from the first frame to the last.
-    fn drift(&self, keep_going: KeepGoing) -> Result<Motion, Error> {
-        let middle = |world: &World| {
-            let Rect { corner, width, height } = world.pattern().bounds()?;
-            Some(&corner + &Point::new(width >> 1, height >> 1))
-        };
-        Ok(match middle(&self.start).zip(middle(&self.after(&self.generations, keep_going)?)) {
+    fn drift(&self) -> Result<Motion, Error> {
+        let middle = |world: &World| Some(world.pattern().bounds()?.middle());
+        Ok(match middle(&self.start).zip(middle(&self.after(&self.generations)?)) {
             Some((first, last)) => {
                 Motion { shift: &last - &first, generations: self.generations.clone().max(1u8.into()) }
             }
@@ -155,38 +119,28 @@ impl Animation {
         })
     }
 
-    fn after(&self, age: &Count, keep_going: KeepGoing) -> Result<World, Error> {
-        let mut universe = Universe::with_tuning(self.start.clone(), self.tuning.clone())?;
-        advance(&mut universe, age, |_| keep_going(0.0))?;
-        Ok(universe.world()?)
+    fn after(&self, age: &Count) -> Result<World, Error> {
+        Ok(self.start.advance_with(age.clone(), &self.tuning.quiet())?)
     }
 
     /// The cells of a generation, moved back by as much as the frame has moved.
-    fn cells_in_view(&self, world: &World, age: &Count) -> States {
+    fn cells_in_view(&self, world: &World, age: &Count) -> Pattern {
         match self.camera.after(age) {
-            offset if offset == Point::default() => world.states().clone(),
-            offset => {
-                // On a torus the frame may have gone round many times.
-                let back = if world.topology().edges() == "wrap" {
-                    world.topology().nearest_cell(&-&offset)
-                } else {
-                    -&offset
-                };
-                world.states().map(|cells| world.topology().place(&cells.shift(&back)))
-            }
+            offset if offset == Point::default() => world.pattern().clone(),
+            offset => world.topology().place(&world.pattern().shift(&-&offset)),
         }
     }
 
     /// Makes it a loop of as few whole periods as will do. A gun or a puffer is first run for twice as long each
     /// time, until the picture repeats.
-    fn into_loop(mut self, options: &RenderOptions, keep_going: KeepGoing) -> Result<(Self, Canvas), Error> {
+    fn into_loop(mut self, options: &RenderOptions) -> Result<(Self, Canvas), Error> {
         let refusal = || {
             Error::new(
                 ErrorKind::Unsupported,
                 "only an object, a gun or a puffer makes a loop; run the pattern until it is one",
             )
         };
-        let Repetition { motion, grows } = self.repetition(keep_going)?.ok_or_else(refusal)?;
+        let (motion, grows) = self.motion()?.ok_or_else(refusal)?;
         let period = least_common_multiple(&motion.generations, &self.every);
         let every = self.every.clone();
         let last_frame = |periods: u8| (&period * &periods.into()).checked_sub(&every).unwrap_or_default();
@@ -194,48 +148,42 @@ impl Animation {
         self.camera = motion;
         self.check_length()?;
         if !grows {
-            return options.canvas(&self.start, || self.bounds(keep_going)).map(|canvas| (self, canvas));
+            return options.canvas(&self.start, || self.bounds()).map(|canvas| (self, canvas));
         }
         let start = self.start.pattern().bounds();
-        let near = start.as_ref().map(|start| padded(start, (&start.width).max(&start.height).max(&LEAST_WICK.into())));
+        let near =
+            start.as_ref().map(|start| start.padded((&start.width).max(&start.height).clone().max(LEAST_WICK.into())));
         let (mut later, mut wait) = (self.clone(), Count::default());
         while wait <= self.analysis().limit.into() {
             let canvas = options.canvas(&self.start, || {
                 Ok(later
-                    .active_area(start.clone(), keep_going)?
+                    .active_area(start.clone())?
                     .zip(near.as_ref())
-                    .map(|(area, near)| overlap(&area, near)))
+                    .and_then(|(area, near)| area.intersection(near)))
             })?;
             for periods in 1..=MOST_PERIODS {
                 let age = &period * &periods.into();
-                let next = later.cells_in_view(&later.after(&age, keep_going)?, &age);
-                if next.crop(&canvas.rect()) == later.start.states().crop(&canvas.rect()) {
+                let next = later.cells_in_view(&later.after(&age)?, &age);
+                if next.crop(&canvas.rect()) == later.start.pattern().crop(&canvas.rect()) {
                     later.generations = last_frame(periods);
                     return later.check_length().map(|()| (later, canvas));
                 }
             }
             wait = (wait << 1).max(self.camera.generations.clone());
-            let world = self.after(&wait, keep_going)?;
-            later.start = world.clone().with_states(self.cells_in_view(&world, &wait));
+            let world = self.after(&wait)?;
+            later.start = world.clone().with_pattern(self.cells_in_view(&world, &wait));
         }
         Err(Error::new(ErrorKind::Unsupported, "the picture never repeats, so it makes no loop; try another view"))
     }
 
     /// Calls `visit` with the age of each frame.
-    fn play(
-        &self,
-        keep_going: KeepGoing,
-        mut visit: impl FnMut(&mut Universe, &Count) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut universe = Universe::with_tuning(self.start.clone(), self.tuning.clone())?;
-        let share = |generation: &Count| {
-            generation.checked_sub(self.start.generation()).unwrap_or_default().to_f64() / self.generations.to_f64()
-        };
+    fn play(&self, mut visit: impl FnMut(&mut Universe, &Count) -> Result<(), Error>) -> Result<(), Error> {
+        let mut universe = Universe::with_tuning(self.start.clone(), self.tuning.quiet())?;
         let mut age = Count::default();
         visit(&mut universe, &age)?;
         while let Some(left) = self.generations.checked_sub(&age).filter(|left| !left.is_zero()) {
             let step = left.min(self.every.clone());
-            advance(&mut universe, &step, |generation| keep_going(share(generation)))?;
+            universe.advance(step.clone())?;
             age += &step;
             visit(&mut universe, &age)?;
         }
@@ -245,21 +193,21 @@ impl Animation {
     /// Calls `visit` with the generation and the cells of each frame.
     pub(super) fn for_each_frame(
         &self,
-        keep_going: KeepGoing,
-        mut visit: impl FnMut(&Count, &States) -> Result<(), Error>,
+        mut visit: impl FnMut(&Count, &Pattern) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.play(keep_going, |universe, age| {
+        self.play(|universe, age| {
+            self.tuning.control.report(|| age.to_f64() / self.generations.to_f64());
             let world = universe.world()?;
             visit(world.generation(), &self.cells_in_view(&world, age))
         })
     }
 
     /// The bounds of all the frames.
-    fn bounds(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+    fn bounds(&self) -> Result<Option<Rect>, Error> {
         let mut area = None;
-        self.play(&mut |_| keep_going(0.0), |universe, age| {
-            if let Some(bounds) = universe.bounds()? {
-                include(&mut area, moved(bounds, &-&self.camera.after(age)));
+        self.play(|universe, age| {
+            if let Some(bounds) = universe.bounds() {
+                include(&mut area, bounds.shift(&-&self.camera.after(age)));
             }
             Ok(())
         })?;
@@ -281,25 +229,23 @@ impl Animation {
     }
 
     /// The padded bounds of `start` and of what stays in the frame; `None` if nothing stays.
-    fn active_area(&self, start: Option<Rect>, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
+    fn active_area(&self, start: Option<Rect>) -> Result<Option<Rect>, Error> {
         let every = (self.generations.clone() / SAMPLES.into()).max(1u8.into());
         let mut area = None;
-        Self { every, ..self.clone() }.play(&mut |_| keep_going(0.0), |universe, age| {
+        Self { every, ..self.clone() }.play(|universe, age| {
             let back = -&self.camera.after(age);
-            self.parts_that_stay(&universe.world()?)
-                .into_iter()
-                .for_each(|part| include(&mut area, moved(part, &back)));
+            self.parts_that_stay(&universe.world()?).into_iter().for_each(|part| include(&mut area, part.shift(&back)));
             Ok(())
         })?;
         Ok(area.zip(start).map(|(area, start)| {
             let area = area.union(&start);
-            padded(&area, &((&area.width).max(&area.height).clone() >> 3).max(LEAST_PADDING.into()))
+            area.padded(((&area.width).max(&area.height).clone() >> 3).max(LEAST_PADDING.into()))
         }))
     }
 
     /// The cells to show: the bounds of all frames, cut to the active area.
-    fn area(&self, keep_going: KeepGoing) -> Result<Option<Rect>, Error> {
-        let active = self.active_area(self.start.pattern().bounds(), keep_going)?;
-        Ok(self.bounds(keep_going)?.map(|all| active.map_or(all.clone(), |active| overlap(&all, &active))))
+    fn area(&self) -> Result<Option<Rect>, Error> {
+        let active = self.active_area(self.start.pattern().bounds())?;
+        Ok(self.bounds()?.map(|all| active.and_then(|active| all.intersection(&active)).unwrap_or(all)))
     }
 }

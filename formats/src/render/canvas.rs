@@ -1,6 +1,6 @@
 //! The pixels of a picture, as indices into a palette.
 
-use lifeboard_engine::{Count, Point, Rect, Rule, States, Viewport};
+use lifeboard_engine::{Count, Pattern, Point, Rect, Rule, Viewport};
 
 use super::hexagons::Hexagons;
 use super::layout::Layout;
@@ -50,12 +50,12 @@ impl Canvas {
     }
 
     /// The palette entry of each square.
-    pub(super) fn squares(&self, cells: &States) -> Vec<u8> {
+    pub(super) fn squares(&self, cells: &Pattern) -> Vec<u8> {
         self.palette.draw(cells, &self.viewport)
     }
 
     /// The palette entry of each pixel.
-    pub(super) fn pixels(&self, cells: &States) -> Vec<u8> {
+    pub(super) fn pixels(&self, cells: &Pattern) -> Vec<u8> {
         let pixels = match self.layout.hexagons() {
             Some(hexagons) => self.pixels_of_hexagons(&hexagons, cells),
             None => self.pixels_of_squares(cells),
@@ -74,7 +74,7 @@ impl Canvas {
         picture
     }
 
-    fn pixels_of_hexagons(&self, hexagons: &Hexagons, cells: &States) -> Vec<u8> {
+    fn pixels_of_hexagons(&self, hexagons: &Hexagons, cells: &Pattern) -> Vec<u8> {
         let ([width, height], squares) = (self.layout.size(), self.squares(cells));
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         let mut row_above = vec![None; width as usize];
@@ -91,7 +91,7 @@ impl Canvas {
         pixels
     }
 
-    fn pixels_of_squares(&self, cells: &States) -> Vec<u8> {
+    fn pixels_of_squares(&self, cells: &Pattern) -> Vec<u8> {
         let [width, height] = self.layout.size().map(|length| length as usize);
         let (square, line) = (self.layout.square as usize, usize::from(self.layout.grid));
         let mut pixels = vec![self.palette.lines(); width * height];

@@ -3,13 +3,13 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use lifeboard_engine::States;
+use lifeboard_engine::Pattern;
 
 use super::canvas::Canvas;
 use super::hexagons::Hexagons;
 use crate::Error;
 
-pub(super) fn write_png(canvas: &Canvas, cells: &States, out: impl Write) -> Result<(), Error> {
+pub(super) fn write_png(canvas: &Canvas, cells: &Pattern, out: impl Write) -> Result<(), Error> {
     let [width, height] = canvas.size;
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Indexed);
@@ -36,7 +36,7 @@ pub(super) fn write_gif(
     canvas: &Canvas,
     delay: Duration,
     out: impl Write,
-    for_each: impl FnOnce(&mut dyn FnMut(&States) -> Result<(), Error>) -> Result<(), Error>,
+    for_each: impl FnOnce(&mut dyn FnMut(&Pattern) -> Result<(), Error>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let [width, height] = canvas.size.map(|length| length as u16);
     let mut encoder =
@@ -72,7 +72,7 @@ fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Wri
     Ok(())
 }
 
-pub(super) fn write_svg(canvas: &Canvas, cells: &States, title: Option<&str>, out: impl Write) -> Result<(), Error> {
+pub(super) fn write_svg(canvas: &Canvas, cells: &Pattern, title: Option<&str>, out: impl Write) -> Result<(), Error> {
     let mut out = BufWriter::new(out);
     let (layout, palette) = (canvas.layout, &canvas.palette.entries);
     let ([width, height], [left, top], side) = (canvas.size, canvas.origin(), layout.square as usize);

@@ -12,17 +12,17 @@ mod palette;
 use std::io::Write;
 use std::path::Path;
 
-use animation::{Animation, KeepGoing};
+use animation::Animation;
 use canvas::Canvas;
 pub use color::Color;
-use lifeboard_engine::{Count, Point, Rect, States, Universe, World};
+use lifeboard_engine::{Count, Pattern, Point, Rect, World};
 pub use options::RenderOptions;
 
 use crate::{Document, Error};
 
 /// A kind of picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum ImageFormat {
     /// One generation, as pixels.
     Png,
@@ -44,55 +44,30 @@ impl ImageFormat {
     }
 }
 
-fn padded(rect: &Rect, margin: &Count) -> Rect {
-    let margin = Point::new(margin.clone(), margin.clone());
-    Rect::spanning(&(&rect.corner - &margin), &(&rect.last() + &margin))
-}
-
 impl RenderOptions {
     /// Writes a picture of the document.
     pub fn render(&self, document: &Document, format: ImageFormat, out: impl Write) -> Result<(), Error> {
-        self.render_while(document, format, out, |_| true)
-    }
-
-    /// As [`RenderOptions::render`]. `keep_going` is often told the share of the work that is done; if it declines, the
-    /// result is an error of the kind [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
-    pub fn render_while(
-        &self,
-        document: &Document,
-        format: ImageFormat,
-        out: impl Write,
-        mut keep_going: impl FnMut(f64) -> bool,
-    ) -> Result<(), Error> {
         let world = &document.world;
         if format == ImageFormat::Gif {
-            let (animation, canvas) = Animation::plan(world, self, &mut keep_going)?;
+            let (animation, canvas) = Animation::plan(world, self)?;
             return encode::write_gif(&canvas, self.delay, out, |visit| {
-                animation.for_each_frame(&mut keep_going, |_, cells| visit(cells))
+                animation.for_each_frame(|_, cells| visit(cells))
             });
         }
-        let mut universe = Universe::with_tuning(world.clone(), self.tuning.clone())?;
-        animation::advance(&mut universe, &self.generations, |generation| {
-            keep_going(
-                generation.checked_sub(world.generation()).unwrap_or_default().to_f64() / self.generations.to_f64(),
-            )
-        })?;
-        let last = universe.world()?;
-        self.write_one(&self.canvas(world, || Ok(last.pattern().bounds()))?, last.states(), document, format, out)
+        let last = world.advance_with(self.generations.clone(), &self.tuning)?;
+        self.write_one(&self.canvas(world, || Ok(last.pattern().bounds()))?, last.pattern(), document, format, out)
     }
 
-    /// As [`RenderOptions::render_while`] for a GIF, but hands each frame to `deliver` as a picture of its own, with its
+    /// As [`RenderOptions::render`] for a GIF, but hands each frame to `deliver` as a picture of its own, with its
     /// generation.
     pub fn render_frames(
         &self,
         document: &Document,
         format: ImageFormat,
-        mut keep_going: impl FnMut(f64) -> bool,
         mut deliver: impl FnMut(&Count, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let keep_going: KeepGoing = &mut keep_going;
-        let (animation, canvas) = Animation::plan(&document.world, self, keep_going)?;
-        animation.for_each_frame(keep_going, |generation, cells| {
+        let (animation, canvas) = Animation::plan(&document.world, self)?;
+        animation.for_each_frame(|generation, cells| {
             let mut picture = Vec::new();
             self.write_one(&canvas, cells, document, format, &mut picture)?;
             deliver(generation, &picture)
@@ -107,13 +82,13 @@ impl RenderOptions {
         }
         let bounds = bounds()?.unwrap_or_else(|| Rect::new(Point::default(), 1u8, 1u8));
         let open = topology.lengths().map(|length| length.is_none());
-        Canvas::new(&topology.widen(padded(&bounds, &self.margin.into())), open, world.rule(), self)
+        Canvas::new(&topology.widen(bounds.padded(self.margin)), open, world.rule(), self)
     }
 
     fn write_one(
         &self,
         canvas: &Canvas,
-        cells: &States,
+        cells: &Pattern,
         document: &Document,
         format: ImageFormat,
         out: impl Write,

@@ -13,27 +13,25 @@ use super::color::Color;
 /// use lifeboard_formats::render::{ImageFormat, RenderOptions};
 ///
 /// let glider = lifeboard_formats::read(&b"bo$2bo$3o!"[..])?.document;
-/// let options = RenderOptions::default().with_generations(8u8).with_cell_size(4);
+/// let options = RenderOptions { generations: 8u8.into(), cell_size: Some(4), ..RenderOptions::default() };
 /// let mut gif = Vec::new();
 /// options.render(&glider, ImageFormat::Gif, &mut gif)?;
 /// assert!(gif.starts_with(b"GIF89a"));
 /// # Ok::<(), lifeboard_formats::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct RenderOptions {
     /// The pixels along a cell's side. By default a small pattern is enlarged, and a large one is reduced to at most 2048
     /// pixels, shaded by density.
     pub cell_size: Option<u32>,
     /// Whether lines part the cells. By default they do where cells are large enough.
     pub grid: Option<bool>,
-    /// The colour of live cells. A rule's own colours replace this and the next, unless [`RenderOptions::with_alive`]
-    /// or [`RenderOptions::with_dead`] was called.
+    /// The colour of live cells.
     pub alive: Color,
     /// The colour of dead cells.
     pub dead: Color,
     /// Whether the colours that a rule gives to dead and live cells replace those two.
-    pub(super) rule_colors: bool,
+    pub rule_colors: bool,
     /// The colour of the lines. By default it is near that of dead cells.
     pub grid_color: Option<Color>,
     /// The dead cells around a pattern of the plane.
@@ -80,57 +78,5 @@ impl Default for RenderOptions {
             transparent: false,
             tuning: Tuning::default(),
         }
-    }
-}
-
-impl RenderOptions {
-    /// Sets [`RenderOptions::cell_size`].
-    pub fn with_cell_size(self, cell_size: u32) -> Self {
-        Self { cell_size: Some(cell_size), ..self }
-    }
-
-    /// Sets [`RenderOptions::grid`].
-    pub fn with_grid(self, grid: bool) -> Self {
-        Self { grid: Some(grid), ..self }
-    }
-
-    /// Sets [`RenderOptions::alive`].
-    pub fn with_alive(self, alive: Color) -> Self {
-        Self { alive, rule_colors: false, ..self }
-    }
-
-    /// Sets [`RenderOptions::dead`].
-    pub fn with_dead(self, dead: Color) -> Self {
-        Self { dead, rule_colors: false, ..self }
-    }
-
-    /// Sets [`RenderOptions::grid_color`].
-    pub fn with_grid_color(self, grid_color: Color) -> Self {
-        Self { grid_color: Some(grid_color), ..self }
-    }
-
-    /// Sets [`RenderOptions::margin`].
-    pub fn with_margin(self, margin: u64) -> Self {
-        Self { margin, ..self }
-    }
-
-    /// Sets [`RenderOptions::generations`].
-    pub fn with_generations(self, generations: impl Into<Count>) -> Self {
-        Self { generations: generations.into(), ..self }
-    }
-
-    /// Sets [`RenderOptions::every`].
-    pub fn with_every(self, every: impl Into<Count>) -> Self {
-        Self { every: every.into(), ..self }
-    }
-
-    /// Sets [`RenderOptions::delay`].
-    pub fn with_delay(self, delay: Duration) -> Self {
-        Self { delay, ..self }
-    }
-
-    /// Sets [`RenderOptions::tuning`].
-    pub fn with_tuning(self, tuning: Tuning) -> Self {
-        Self { tuning, ..self }
     }
 }

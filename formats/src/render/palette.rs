@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lifeboard_engine::{Rule, States, Viewport};
+use lifeboard_engine::{Pattern, Rule, Viewport};
 
 use super::{Color, RenderOptions};
 
@@ -72,27 +72,26 @@ impl Palette {
     }
 
     /// The entry for each pixel of a viewport. A block of several states gets the one that is most like their mean.
-    pub(super) fn draw(&self, cells: &States, viewport: &Viewport) -> Vec<u8> {
+    pub(super) fn draw(&self, cells: &Pattern, viewport: &Viewport) -> Vec<u8> {
         let shades: [u8; 256] = std::array::from_fn(|density| shade(density as u8, self.shades) as u8);
-        if cells.planes().len() == 1 {
-            return cells
-                .pattern()
-                .draw_exact(viewport)
-                .into_iter()
-                .map(|density| shades[usize::from(density)])
-                .collect();
-        }
         let nearest = |mean: [u8; 3]| {
             let distance =
                 |color: &[u8; 3]| (0..3).map(|at| u32::from(color[at].abs_diff(mean[at])).pow(2)).sum::<u32>();
             let colors = self.states[1..].iter().take(MOST_FOR_CELLS).zip(0..);
             colors.min_by_key(|(color, _)| distance(color)).map_or(0, |(_, index)| index * self.shades as u8)
         };
-        let mut known = HashMap::new();
-        let entry = |[mean @ .., density]: [u8; 4]| match density {
-            0 => 0,
-            _ => *known.entry(mean).or_insert_with(|| nearest(mean)) + shades[usize::from(density)],
+        // Neighbouring pixels mostly have the same colour, which saves the look-up.
+        let (mut known, mut last) = (HashMap::new(), None);
+        let entry = |[mean @ .., density]: [u8; 4]| {
+            if density == 0 {
+                return 0;
+            }
+            let (_, first) = *last.insert(
+                last.filter(|(color, _)| *color == mean)
+                    .unwrap_or_else(|| (mean, *known.entry(mean).or_insert_with(|| nearest(mean)))),
+            );
+            first + shades[usize::from(density)]
         };
-        cells.draw(viewport, &self.states).into_iter().map(entry).collect()
+        cells.draw_in_color(viewport, &self.states).into_iter().map(entry).collect()
     }
 }

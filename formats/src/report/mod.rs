@@ -93,7 +93,7 @@ impl Summary {
             author: document.author.clone(),
             comments: document.comments.clone(),
             rule: world.rule().to_string(),
-            edges: world.topology().edges(),
+            edges: world.topology().kind().into(),
             size: world.topology().size().map(|size| [size.width(), size.height()]),
             generation: world.generation().into(),
             population: (&held.pattern().population()).into(),

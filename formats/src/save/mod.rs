@@ -35,7 +35,6 @@ pub fn save_with<T>(
 
 /// What is to be saved, which decides what it may replace. Nothing replaces a workspace, a zip or a rule file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Content {
     /// It never replaces a search result.
     Pattern,

@@ -128,14 +128,12 @@ impl StoredSearch {
     }
 
     fn into_haul(self) -> Result<Haul, Error> {
-        let mut search = Search::new(self.seed, self.soups)
-            .with_rule(parse_rule(&self.rule)?)
-            .with_limit(self.limit)
-            .with_shards(self.shards);
         let named = |name: String| {
             SoupSymmetry::named(&name).ok_or_else(|| Error::malformed(format!("there is no symmetry {name:?}")))
         };
-        search.symmetry = self.symmetry.map(named).transpose()?;
+        let (rule, symmetry) = (parse_rule(&self.rule)?, self.symmetry.map(named).transpose()?);
+        let search =
+            Search { seed: self.seed, soups: self.soups, rule, limit: self.limit, shards: self.shards, symmetry };
         for (&shard, &done) in &self.progress {
             let soups = search.soups_of(shard);
             if !(1..=self.shards.get()).contains(&shard) || done > soups.end - soups.start {
@@ -148,13 +146,8 @@ impl StoredSearch {
         haul.unsettled.sort_unstable();
         haul.objects = tallies(self.objects)?;
         haul.growing = tallies(self.growing)?;
-        for (soup, lifespan, population) in self.longest {
-            let mut find = LongLived::default();
-            find.soup = soup;
-            find.lifespan = lifespan;
-            find.population = population;
-            haul.longest.push(find);
-        }
+        let long_lived = |(soup, lifespan, population)| LongLived { soup, lifespan, population };
+        haul.longest = self.longest.into_iter().map(long_lived).collect();
         if !haul.longest.is_sorted_by(|a, b| a.lifespan >= b.lifespan) {
             return Err(Error::malformed("the longest-lived soups are out of order"));
         }

@@ -18,7 +18,7 @@ pub(crate) const PICTURE: u64 = 2 << 30;
 /// The bytes that a packed file may unpack to, and so the most that are ever written.
 pub(crate) const UNPACKED: u64 = 16 << 30;
 /// The bytes in an output other than macrocell, as they are reckoned before it is written. The reckoning errs low.
-pub(crate) const OUTPUT: u64 = 8 << 30;
+pub const MAX_OUTPUT_BYTES: u64 = 8 << 30;
 /// The level of a macrocell node.
 pub(crate) const LEVEL: u32 = 100_000;
 /// The width and height of a pattern that is listed cell by cell, and so the length of a run.

@@ -8,8 +8,6 @@
 
 use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
 
-use super::cells::middle;
-
 const LARGEST_SQUARE: u32 = 128;
 /// Fitting a tiny pattern stops here, which leaves room around it. A board needs no room, and fills the screen.
 const LARGEST_FITTED_SQUARE: u32 = 24;
@@ -210,7 +208,7 @@ impl Camera {
         let square = (room[0] / squares(0, 0)).min(room[1] / squares(1, 0));
         self.square = square.clamp(1, largest);
         let is_odd = |length: &Count| length.clone() >> 1 << 1 != *length;
-        self.look_at(&middle(rect), [&rect.width, &rect.height].map(|length| if is_odd(length) { 0.5 } else { 0.0 }));
+        self.look_at(&rect.middle(), [&rect.width, &rect.height].map(|length| if is_odd(length) { 0.5 } else { 0.0 }));
         self.fitted = Some((rect.clone(), largest));
     }
 

@@ -2,10 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Point, Rect, States, Transform, World};
+use lifeboard_engine::{Count, Pattern, Point, Rect, Transform, World};
 
 use super::camera::Camera;
-use super::cells::middle;
 use super::feedback::Feedback;
 use super::jobs::Jobs;
 use super::playback::Playback;
@@ -58,12 +57,8 @@ impl Context {
         self.tab.topology().widen(self.camera.visible())
     }
 
-    pub(super) fn has_joined_edges(&self) -> bool {
-        !matches!(self.tab.topology().edges(), "none" | "dead" | "strip")
-    }
-
     pub(super) fn centre(&self) -> Point {
-        middle(&self.board_or_view())
+        self.board_or_view().middle()
     }
 
     /// Shows the whole board, or the whole pattern on the plane.
@@ -77,28 +72,28 @@ impl Context {
     }
 
     /// The cells as they come to lie on the board. Says so if some collide or fall off.
-    pub(super) fn place(&mut self, cells: &States) -> States {
-        let placed = cells.map(|plane| self.tab.topology().place(plane));
-        self.warn_of_lost_cells(&cells.pattern().population(), &placed.pattern().population());
+    pub(super) fn place(&mut self, cells: &Pattern) -> Pattern {
+        let placed = self.tab.topology().place(cells);
+        self.warn_of_lost_cells(&cells.population(), &placed.population());
         placed
     }
 
     pub(super) fn warn_of_lost_cells(&mut self, before: &Count, after: &Count) {
         if let Some(lost) = before.checked_sub(after).filter(|lost| !lost.is_zero()) {
-            let fate = if self.has_joined_edges() { "collided or fell off" } else { "fell off" };
+            let fate = if self.tab.topology().axes().wraps() { "collided or fell off" } else { "fell off" };
             self.feedback.warn(format!("{lost} of {before} cells {fate} the board; Undo brings them back"));
         }
     }
 
     /// The cells of another world, in states that the board's rule has. Says so if they will not evolve here as they
     /// did there.
-    pub(super) fn adopt(&mut self, from: &World) -> States {
+    pub(super) fn adopt(&mut self, from: &World) -> Pattern {
         let (rule, own) = (from.rule(), self.tab.world().rule().clone());
-        let cells = from.clone().with_rule(own.clone()).states().clone();
+        let cells = from.clone().with_rule(own.clone()).pattern().clone();
         if *rule == own {
             self.warn_of_other_parity(from.generation());
         } else {
-            let loss = if cells == *from.states() { "" } else { ", which lacks some of its states" };
+            let loss = if cells == *from.pattern() { "" } else { ", which lacks some of its states" };
             self.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {own}{loss}"));
         }
         cells
@@ -119,7 +114,7 @@ impl Context {
     }
 
     /// The cells with a small square made random, unless that fails.
-    pub(super) fn randomised_around(&mut self, centre: &Point, side: u8) -> Option<States> {
+    pub(super) fn randomised_around(&mut self, centre: &Point, side: u8) -> Option<Pattern> {
         let cells = randomised(self.tab.world(), &square_around(centre, side), self.seeds.next());
         cells.map_err(|error| self.feedback.warn(format!("Cannot fill it: {error}"))).ok()
     }

@@ -299,7 +299,7 @@ impl Editor {
             PlaceSlot(letter) => {
                 match slots::look_up(context, letter) {
                     // Slots serve every rule, so only one with more than two states asks which rule to run.
-                    Some(world) if world.states().planes().len() == 1 => {
+                    Some(world) if world.pattern().is_binary() => {
                         self.floating.float_as_it_is(context, &world, hovered)
                     }
                     Some(world) => self.floating.float(context, &world, hovered),

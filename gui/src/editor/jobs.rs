@@ -1,9 +1,11 @@
 //! Work that runs on a thread of its own. Whoever starts a job keeps it, and takes up its result.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::fmt;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
+
+use lifeboard_engine::Control;
 
 use super::feedback::Feedback;
 
@@ -12,25 +14,6 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Called from any thread when the editor has something to take up.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
-
-/// How a job and the editor talk while it runs.
-#[derive(Default)]
-pub(super) struct Control {
-    cancelled: AtomicBool,
-    share: AtomicU32,
-}
-
-impl Control {
-    /// Reports the share of the work that is done, and returns whether to go on.
-    pub(super) fn keep_going(&self, share: f64) -> bool {
-        self.share.store((share as f32).to_bits(), Ordering::Relaxed);
-        !self.is_cancelled()
-    }
-
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -45,13 +28,13 @@ pub(super) enum Kind {
 struct Status {
     kind: Kind,
     started: Instant,
-    control: Arc<Control>,
+    control: Control,
 }
 
 /// Nobody is left to take the result, so the work may stop.
 impl Drop for Status {
     fn drop(&mut self) {
-        self.control.cancelled.store(true, Ordering::Relaxed);
+        self.control.cancel();
     }
 }
 
@@ -74,7 +57,7 @@ impl Jobs {
     pub(super) fn cancel(&mut self) -> bool {
         let mut any = false;
         for job in self.wanted().filter(|job| matches!(job.kind, Kind::Shown(_))) {
-            job.control.cancelled.store(true, Ordering::Relaxed);
+            job.control.cancel();
             any = true;
         }
         any
@@ -96,16 +79,9 @@ impl Jobs {
                 Kind::Saving => "Saving",
                 Kind::Background => return None,
             };
-            Some((label, f32::from_bits(job.control.share.load(Ordering::Relaxed))))
+            Some((label, job.control.progress() as f32))
         })
     }
-}
-
-/// How long to wait for a result.
-#[derive(Clone, Copy)]
-pub(super) enum Wait {
-    No,
-    UntilDone,
 }
 
 /// A place for one job at a time, whose result is a `T`.
@@ -120,36 +96,73 @@ impl<T> Default for Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`, and cancels what was under way here.
     pub(super) fn start(&mut self, jobs: &mut Jobs, kind: Kind, work: impl FnOnce(&Control) -> T + Send + 'static) {
-        let control = Arc::new(Control::default());
-        let status = Arc::new(Status { kind, started: Instant::now(), control: control.clone() });
-        jobs.running.retain(|job| job.strong_count() > 0);
-        jobs.running.push(Arc::downgrade(&status));
-        let (sender, result) = mpsc::channel();
-        self.0 = Some((status, result));
         let wake = jobs.wake.clone();
+        let status = self.spawn(kind, move || wake(), work);
+        jobs.running.retain(|job| job.strong_count() > 0);
+        jobs.running.push(status);
+    }
+
+    /// Starts work that is not among the [`Jobs`], because whoever keeps it shows and cancels it in a way of its own.
+    pub(super) fn start_unlisted(
+        &mut self,
+        wake: impl FnOnce() + Send + 'static,
+        work: impl FnOnce(&Control) -> T + Send + 'static,
+    ) {
+        self.spawn(Kind::Background, wake, work);
+    }
+
+    fn spawn(
+        &mut self,
+        kind: Kind,
+        wake: impl FnOnce() + Send + 'static,
+        work: impl FnOnce(&Control) -> T + Send + 'static,
+    ) -> Weak<Status> {
+        let (control, (sender, result)) = (Control::default(), mpsc::channel());
+        let status = Status { kind, started: Instant::now(), control: control.clone() };
         std::thread::spawn(move || {
             if sender.send(work(&control)).is_ok() {
                 wake();
             }
         });
+        Arc::downgrade(&self.0.insert((status.into(), result)).0)
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.0 = None;
     }
 
     pub(super) fn is_running(&self) -> bool {
         self.0.as_ref().is_some_and(|(status, _)| !status.control.is_cancelled())
     }
 
-    /// The result, once there is one and unless the job was cancelled.
-    pub(super) fn result(&mut self, wait: Wait, feedback: &mut Feedback) -> Option<T> {
+    pub(super) fn progress(&self) -> f32 {
+        self.0.as_ref().map_or(0.0, |(status, _)| status.control.progress() as f32)
+    }
+
+    /// How the job ended, if it does so within `timeout` and was not cancelled.
+    pub(super) fn wait(&mut self, timeout: Duration) -> Option<Result<T, Panicked>> {
         let (status, result) = self.0.take().filter(|(status, _)| !status.control.is_cancelled())?;
-        let timeout = match wait {
-            Wait::No => Duration::ZERO,
-            Wait::UntilDone => Duration::MAX,
-        };
         match result.recv_timeout(timeout) {
-            Ok(value) => return Some(value),
-            Err(RecvTimeoutError::Timeout) => self.0 = Some((status, result)),
-            Err(RecvTimeoutError::Disconnected) => feedback.warn("The work failed through a fault in Lifeboard"),
+            Ok(value) => Some(Ok(value)),
+            Err(RecvTimeoutError::Disconnected) => Some(Err(Panicked)),
+            Err(RecvTimeoutError::Timeout) => {
+                self.0 = Some((status, result));
+                None
+            }
         }
-        None
+    }
+
+    /// The result, if it comes within `timeout`. A panic becomes a warning.
+    pub(super) fn result(&mut self, timeout: Duration, feedback: &mut Feedback) -> Option<T> {
+        self.wait(timeout)?.map_err(|panic| feedback.warn(format!("The work failed: {panic}"))).ok()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Panicked;
+
+impl fmt::Display for Panicked {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a fault in Lifeboard ended it")
     }
 }

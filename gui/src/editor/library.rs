@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use lifeboard_engine::{NamedPattern, World};
+use lifeboard_engine::{Control, NamedPattern, World};
 use lifeboard_formats::{Document, Format};
 use walkdir::WalkDir;
 
 use super::context::Context;
-use super::jobs::{Control, Job, Kind, Wait};
+use super::jobs::{Job, Kind};
 use super::matching;
 use super::rules::read_options;
 
@@ -174,7 +175,7 @@ impl Library {
     }
 
     pub(super) fn tick(&mut self, context: &mut Context) {
-        match (self.listing.result(Wait::No, &mut context.feedback), &mut self.folder) {
+        match (self.listing.result(Duration::ZERO, &mut context.feedback), &mut self.folder) {
             (Some(Ok(found)), Some((_, entries))) => {
                 *entries = found;
                 self.revision += 1;
@@ -185,7 +186,7 @@ impl Library {
         if self.readings.len() > MOST_KEPT {
             self.readings.retain(|path, _| self.wanted.contains(path));
         }
-        self.readings.extend(self.reading.result(Wait::No, &mut context.feedback));
+        self.readings.extend(self.reading.result(Duration::ZERO, &mut context.feedback));
         let unread = self.wanted.iter().find(|path| !self.readings.contains_key(*path));
         if let Some(path) = unread.filter(|_| !self.reading.is_running()).cloned() {
             self.reading.start(&mut context.jobs, Kind::Background, move |_| (path.clone(), read(&path)));

@@ -47,8 +47,8 @@ pub(crate) use command::{Entry, Menu, TABLE};
 use context::{Context, FIRST_SIZE};
 use feedback::Feedback;
 pub(crate) use feedback::{Dialog, Effect, Page};
+use jobs::Jobs;
 pub use jobs::Wake;
-use jobs::{Jobs, Wait};
 pub use key::{Key, Keymap};
 use library::Library;
 use lifeboard_engine::{Census, Point, Rect, Size, Topology, World};
@@ -240,7 +240,7 @@ impl Editor {
 
     /// Takes up finished work and starts what is due. Returns when it should be called again, even if nothing wakes it.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
-        self.continue_queue(Wait::No);
+        self.continue_queue(Duration::ZERO);
         self.update(|editor| {
             if editor.findings.take_results(&mut editor.context) {
                 editor.storage.show_side_panel();

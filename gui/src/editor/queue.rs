@@ -1,6 +1,7 @@
 //! Keeps actions in the order in which they were sent. Those that follow a copy, a paste or a fill wait for its result.
 
-use super::jobs::Wait;
+use std::time::Duration;
+
 use super::tools::Delivery;
 use super::{Action, Command, Editor, Effect, Pointer};
 
@@ -9,7 +10,7 @@ impl Editor {
     pub fn send(&mut self, action: impl Into<Action>) {
         let action = action.into();
         if let Action::ShutDown = action {
-            self.continue_queue(Wait::UntilDone);
+            self.continue_queue(Duration::MAX);
         }
         if self.clipboard.is_busy() && self.stops_work(&action) {
             self.waiting.clear();
@@ -50,9 +51,9 @@ impl Editor {
     }
 
     /// Takes up the result of a copy, a paste or a fill, and does what has waited for it.
-    pub(super) fn continue_queue(&mut self, wait: Wait) {
+    pub(super) fn continue_queue(&mut self, timeout: Duration) {
         while !self.feedback().takes_keys() {
-            self.take_clipboard_result(wait);
+            self.take_clipboard_result(timeout);
             if self.clipboard.is_busy() || self.feedback().question().is_some() {
                 break;
             }
@@ -65,9 +66,9 @@ impl Editor {
         }
     }
 
-    fn take_clipboard_result(&mut self, wait: Wait) {
+    fn take_clipboard_result(&mut self, timeout: Duration) {
         let hovered = self.hovered();
-        let copied = match self.clipboard.take_result(wait, &mut self.context, &mut self.floating, hovered) {
+        let copied = match self.clipboard.take_result(timeout, &mut self.context, &mut self.floating, hovered) {
             Some(Delivery::Text(text)) => text,
             Some(Delivery::Document(document)) => {
                 return self.update(|editor| editor.storage.begin_document(&mut editor.context, &document));

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use lifeboard_engine::{Error, Point, Rect, Size, States, World};
+use lifeboard_engine::{Error, Pattern, Point, Rect, Size, World};
 
 use super::cells::overwritten;
 
@@ -27,8 +27,8 @@ pub(super) fn square_around(centre: &Point, side: u8) -> Rect {
 }
 
 /// The cells of a world, with those of `rect` replaced by random ones.
-pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<States, Error> {
-    let soup = States::random(Size::of(rect)?, DENSITY, seed, world.rule())?.shift(&rect.corner);
+pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<Pattern, Error> {
+    let soup = world.rule().random_soup(Size::of(rect)?, DENSITY, seed)?.shift(&rect.corner);
     soup.ensure_memory_for_copy()?;
     Ok(overwritten(world, rect, &soup))
 }

@@ -1,7 +1,7 @@
 //! The toolbar, the tabs and the status bar.
 
 use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Role, ScrollArea, Ui, WidgetInfo};
-use lifeboard_engine::{Point, Topology};
+use lifeboard_engine::{Point, Surface};
 
 use super::keyboard::key_of;
 use super::{icons, states};
@@ -115,13 +115,13 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
             fact(ui, "Pointer", position(&cell));
         }
         if let Some(cell) = editor.hovered().filter(|_| world.rule().states() > 2) {
-            fact(ui, "State", states::label(world.rule(), world.states().state(&cell)));
+            fact(ui, "State", states::label(world.rule(), world.pattern().state(&cell)));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let edges = match world.topology() {
-                Topology::Bounded(size) => format!("{size} dead edges"),
-                Topology::Plane => "plane".into(),
-                other => other.to_string(),
+            let edges = match (world.topology().kind(), world.topology().size()) {
+                (Surface::Bounded, Some(size)) => format!("{size} dead edges"),
+                (Surface::Plane, _) => "plane".into(),
+                _ => world.topology().to_string(),
             };
             let text = format!("{}   ·   {edges}   ·   {:?} keys", world.rule(), editor.keymap());
             ui.add(Label::new(RichText::new(text).weak()).truncate());

@@ -1,78 +1,62 @@
 //! The form for a board's edges and size.
 
 use eframe::egui::{ComboBox, TextEdit, Ui};
-use lifeboard_engine::Topology;
+use lifeboard_engine::{Surface, Topology};
 
 use super::joins;
 use super::widgets::{field, warning};
 use crate::editor::first_board;
 
-/// The words of [`Topology::edges`], each with its label.
-const KINDS: [(&str, &str); 9] = [
-    ("wrap", "Torus"),
-    ("dead", "Dead edges"),
-    ("none", "Plane"),
-    ("tube", "Tube"),
-    ("strip", "Strip"),
-    ("shifted", "Shifted torus"),
-    ("klein", "Klein bottle"),
-    ("cross", "Cross-surface"),
-    ("sphere", "Sphere"),
+const KINDS: [(Surface, &str); 9] = [
+    (Surface::Torus, "Torus"),
+    (Surface::Bounded, "Dead edges"),
+    (Surface::Plane, "Plane"),
+    (Surface::Tube, "Tube"),
+    (Surface::Strip, "Strip"),
+    (Surface::ShiftedTorus, "Shifted torus"),
+    (Surface::KleinBottle, "Klein bottle"),
+    (Surface::CrossSurface, "Cross-surface"),
+    (Surface::Sphere, "Sphere"),
 ];
 
 /// What is being chosen and typed.
 pub(super) struct BoardForm {
-    kind: &'static str,
+    kind: Surface,
     lengths: [String; 2],
-    /// Which of the lengths a tube or a strip has, or the twist or the shift belongs to.
-    side: usize,
+    /// The axis that a tube or a strip has a length along, or whose ends are twisted or shifted.
+    marked: usize,
     shift: String,
 }
 
 impl BoardForm {
     pub(super) fn new(topology: Topology) -> Self {
-        let (side, shift) = joins::marked_side(topology);
+        let (marked, shift) = topology.axes().marked();
         let length = |axis: usize| topology.lengths()[axis].or(first_board().lengths()[axis]).unwrap_or(1).to_string();
-        Self { kind: topology.edges(), lengths: [0, 1].map(length), side, shift: shift.to_string() }
+        Self { kind: topology.kind(), lengths: [0, 1].map(length), marked, shift: shift.to_string() }
     }
 
-    fn has_length(&self, side: usize) -> bool {
+    fn has_length(&self, axis: usize) -> bool {
         match self.kind {
-            "none" => false,
-            "tube" | "strip" => side == self.side,
-            "sphere" => side == 0,
+            Surface::Plane => false,
+            Surface::Tube | Surface::Strip => axis == self.marked,
+            Surface::Sphere => axis == 0,
             _ => true,
         }
     }
 
     fn has_shift(&self) -> bool {
-        matches!(self.kind, "shifted" | "klein")
+        matches!(self.kind, Surface::ShiftedTorus | Surface::KleinBottle)
     }
 
-    /// Goes by way of Golly's notation.
     fn topology(&self) -> Result<Topology, String> {
-        let not_whole = |text: &str| format!("{text:?} is not a whole number");
-        let [width, height] = [0, 1].map(|side| {
-            let text = &self.lengths[side];
-            let length = match text.trim().parse::<u64>() {
-                _ if !self.has_length(side) => 0,
-                Ok(0) => return Err("a side needs at least one cell".into()),
-                parsed => parsed.map_err(|_| not_whole(text))?,
-            };
-            if side != self.side || !self.has_shift() {
-                return Ok(length.to_string());
-            }
-            let shift: i64 = self.shift.trim().parse().map_err(|_| not_whole(&self.shift))?;
-            Ok::<_, String>(format!("{length}{}{shift:+}", if self.kind == "klein" { "*" } else { "" }))
+        let number = |text: &str| text.trim().parse::<i64>().map_err(|_| format!("{text:?} is not a whole number"));
+        let [width, height] = [0, 1].map(|axis| match number(&self.lengths[axis]) {
+            _ if !self.has_length(axis) => Ok(0),
+            Ok(..=0) => Err("a side needs at least one cell".into()),
+            length => length,
         });
-        let notation = match self.kind {
-            "sphere" => format!("S{}", width?),
-            "klein" => format!("K{},{}", width?, height?),
-            "cross" => format!("C{},{}", width?, height?),
-            "wrap" | "tube" | "shifted" => format!("T{},{}", width?, height?),
-            _ => format!("P{},{}", width?, height?),
-        };
-        notation.parse::<Topology>().map_err(|error| error.to_string())
+        let shift = if self.has_shift() { number(&self.shift)? } else { 0 };
+        Topology::new(self.kind.axes([width?, height?], self.marked, shift)).map_err(|error| error.to_string())
     }
 
     /// Returns the topology, if what is typed makes one.
@@ -83,20 +67,21 @@ impl BoardForm {
         let kinds = kinds.show_ui(ui, |ui| {
             for (kind, label) in KINDS {
                 if ui.selectable_value(&mut self.kind, kind, label).changed() {
-                    self.shift = u8::from(kind == "shifted").to_string();
+                    self.shift = u8::from(kind == Surface::ShiftedTorus).to_string();
+                    self.marked = usize::from(self.has_shift());
                 }
             }
         });
         kinds.response.labelled_by(label.id);
         let sides = match self.kind {
-            "tube" | "strip" => Some(["Upright", "Lying"]),
-            "shifted" | "klein" => Some(["Top and bottom", "Sides"]),
+            Surface::Tube | Surface::Strip => Some([(0, "Upright"), (1, "Lying")]),
+            Surface::ShiftedTorus | Surface::KleinBottle => Some([(1, "Top and bottom"), (0, "Sides")]),
             _ => None,
         };
         if let Some(sides) = sides {
             ui.horizontal(|ui| {
-                for (side, label) in sides.into_iter().enumerate() {
-                    ui.selectable_value(&mut self.side, side, label);
+                for (axis, label) in sides {
+                    ui.selectable_value(&mut self.marked, axis, label);
                 }
             });
         }

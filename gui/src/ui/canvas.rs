@@ -4,7 +4,7 @@ use eframe::egui::{
     self, Color32, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Popup, Pos2, Response, Role,
     Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
 };
-use lifeboard_engine::{Combine, States, Topology, Transform};
+use lifeboard_engine::{Pattern, Surface, Topology, Transform};
 
 use super::layer::{Layer, Same};
 use super::theme::{self, Colors};
@@ -24,10 +24,10 @@ pub(super) struct Canvas {
     pub(super) background: Color32,
     cells: Layer<Same>,
     traces: Layer<Same>,
-    outcome: Layer<States>,
-    ghost: Layer<States>,
+    outcome: Layer<Pattern>,
+    ghost: Layer<Pattern>,
     /// The cells of the ghost that lie on live ones.
-    overlap: Layer<(States, Same)>,
+    overlap: Layer<(Pattern, Same)>,
     /// The lines between hexagons, and the width that they were drawn for.
     hexagonal_grid: Option<(u32, TextureHandle)>,
     /// Scrolling that has not yet added up to a step of zoom.
@@ -148,14 +148,14 @@ impl Canvas {
         paint_traces(Coloring::Ages);
     }
 
-    fn paint_ghost(&mut self, view: &View, editor: &Editor, floating: &States, colors: Colors) {
+    fn paint_ghost(&mut self, view: &View, editor: &Editor, floating: &Pattern, colors: Colors) {
         let (tab, states) = (editor.tab(), colors.of_states(editor.tab().world().rule()));
         // Where there are more states, they must still be told apart.
         let tint = if states.len() == 2 { 1.0 } else { 0.3 };
         let tinted: Vec<_> = states.iter().map(|color| color.lerp_to_gamma(colors.ghost, tint)).collect();
-        let placed = || floating.map(|cells| tab.topology().place(cells));
+        let placed = || tab.topology().place(floating);
         self.ghost.paint(view, floating.clone(), &tinted, 0.95, placed);
-        let overlap = || placed().pattern().combine(Combine::And, tab.cells().pattern()).into();
+        let overlap = || (placed() & tab.cells()).in_state(1);
         self.overlap.paint(
             view,
             (floating.clone(), Same(tab.shown().clone())),
@@ -193,12 +193,12 @@ impl Canvas {
         if editor.settings().grid_lines {
             self.paint_grid(&view, &board, colors);
         }
-        match topology {
-            Topology::Plane => {}
-            Topology::Bounded(_) | Topology::Torus(_) => view.outline(&board, Stroke::new(1.0, colors.dead_edge), 0.0),
+        match topology.kind() {
+            Surface::Plane => {}
+            Surface::Bounded | Surface::Torus => view.outline(&board, Stroke::new(1.0, colors.dead_edge), 0.0),
             _ => joins::paint(&view.painter, topology, view.corners(&board), colors),
         }
-        if let Some(bounds) = floating.and_then(|cells| cells.pattern().bounds()) {
+        if let Some(bounds) = floating.and_then(|cells| cells.bounds()) {
             view.outline(&bounds, Stroke::new(1.0, colors.ghost), 0.06);
         }
         paint_symmetry(&view, editor, colors);

@@ -13,8 +13,8 @@ const COUNT_WIDTH: f32 = 44.0;
 /// The first of these objects by itself.
 fn specimen(settled: &World, kind: &Occurrences) -> World {
     let area = &kind.places[0];
-    let cells = settled.states().map(|cells| settled.topology().offsets_from(&area.corner, cells).shift(&area.corner));
-    World::default().with_rule(settled.rule().clone()).with_states(cells.crop(area))
+    let cells = settled.topology().offsets_from(&area.corner, settled.pattern()).shift(&area.corner);
+    World::default().with_rule(settled.rule().clone()).with_pattern(cells.crop(area))
 }
 
 fn row(ui: &mut Ui, settled: &World, index: usize, kind: &Occurrences, is_marked: bool) -> Option<Action> {

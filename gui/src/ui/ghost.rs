@@ -55,7 +55,7 @@ fn keys(editor: &Editor) -> String {
 pub(super) fn bar(ui: &mut Ui, editor: &mut Editor) {
     use Command::*;
     let Some(ghost) = editor.floating().ghost() else { return };
-    let (phase, corner) = (ghost.phase(), ghost.cells().pattern().bounds().unwrap_or_default().corner);
+    let (phase, corner) = (ghost.phase(), ghost.cells().bounds().unwrap_or_default().corner);
     let place = match editor.tab().selection() {
         Some(selection) => format!("{} from the selection", position(&(&corner - &selection.corner))),
         None => format!("at {}", position(&corner)),

@@ -1,7 +1,7 @@
 //! Marks the edges that are joined: two edges with the same arrow meet, arrow upon arrow.
 
 use eframe::egui::{Painter, Pos2, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
-use lifeboard_engine::Topology;
+use lifeboard_engine::{Axis, Topology};
 
 use super::theme::{self, Colors};
 
@@ -18,31 +18,18 @@ struct Arrow {
     at: f32,
 }
 
-/// Whether the width (0) or the height (1) is the one that is finite, twisted or shifted; and that shift.
-pub(super) fn marked_side(topology: Topology) -> (usize, i64) {
-    let notation = topology.notation().unwrap_or_default();
-    let (width, height) = notation.split_once(',').unwrap_or_default();
-    let side = usize::from(height.contains(['*', '+', '-']) || matches!(topology.lengths(), [None, Some(_)]));
-    let text = [width, height][side];
-    (side, text.find(['+', '-']).and_then(|sign| text[sign..].parse().ok()).unwrap_or(0))
-}
-
 /// The arrows of the top, the bottom, the left and the right.
 fn arrows(topology: Topology) -> [Option<Arrow>; 4] {
-    let ((side, shift), lengths) = (marked_side(topology), topology.lengths());
     [0, 1, 2, 3].map(|edge| {
         let (along, is_far) = (edge / 2, edge % 2 == 1);
         let plain = Arrow { heads: 1 + along as u8, reversed: false, at: 0.5 };
-        lengths[1 - along]?;
-        match topology.edges() {
-            "dead" | "strip" => None,
-            "sphere" => Some(Arrow { heads: 1 + u8::from(is_far), ..plain }),
-            "cross" => Some(Arrow { reversed: is_far, ..plain }),
-            kind if is_far && along == side => {
-                let at = (0.5 - shift as f32 / lengths[along].unwrap_or(1) as f32).rem_euclid(1.0);
-                Some(Arrow { reversed: kind == "klein", at, ..plain })
-            }
-            _ => Some(plain),
+        let at = |shift: i64| (0.5 - shift as f32 / topology.lengths()[along].unwrap_or(1) as f32).rem_euclid(1.0);
+        match topology.axes().0[1 - along] {
+            Axis::Unbounded | Axis::Dead(_) => None,
+            Axis::Folded(_) => Some(Arrow { heads: 1 + u8::from(is_far), ..plain }),
+            Axis::Shifted { shift, .. } if is_far => Some(Arrow { at: at(shift), ..plain }),
+            Axis::Twisted { shift, .. } if is_far => Some(Arrow { reversed: true, at: at(shift), ..plain }),
+            Axis::Wrapped(_) | Axis::Shifted { .. } | Axis::Twisted { .. } => Some(plain),
         }
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, TextureOptions, pos2};
-use lifeboard_engine::{States, Viewport};
+use lifeboard_engine::{Pattern, Viewport};
 
 use super::view::View;
 use crate::editor::Snapshot;
@@ -13,21 +13,22 @@ const FAINTEST: f32 = 0.85;
 
 /// The squares of a viewport in the colours of their states, as opaque as they are dense. Even one cell in a large
 /// block is seen.
-pub fn image(cells: &States, viewport: &Viewport, size: [u32; 2], colors: &[Color32]) -> ColorImage {
+pub fn image(cells: &Pattern, viewport: &Viewport, size: [u32; 2], colors: &[Color32]) -> ColorImage {
     let opacities: [f32; 256] = std::array::from_fn(|density| match density {
         0 => 0.0,
         _ => (FAINTEST + density as f32 / 255.0).min(1.0),
     });
-    let pixels = if cells.planes().len() == 1 {
+    // With one colour the shades are enough, and those cost only what the pixels cost.
+    let pixels = if cells.is_binary() {
         let shades = opacities.map(|opacity| colors[1].gamma_multiply(opacity));
-        cells.pattern().draw(viewport).into_iter().map(|density| shades[usize::from(density)]).collect()
+        cells.draw(viewport).into_iter().map(|density| shades[usize::from(density)]).collect()
     } else {
         let colors: Vec<_> = colors.iter().map(|color| [color.r(), color.g(), color.b()]).collect();
         let shade = |[red, green, blue, density]: [u8; 4]| match density {
             0 => Color32::TRANSPARENT,
             _ => Color32::from_rgb(red, green, blue).gamma_multiply(opacities[usize::from(density)]),
         };
-        cells.draw(viewport, &colors).into_iter().map(shade).collect()
+        cells.draw_in_color(viewport, &colors).into_iter().map(shade).collect()
     };
     ColorImage::new(size.map(|length| length as usize), pixels)
 }
@@ -64,7 +65,7 @@ impl<K: PartialEq> Layer<K> {
         key: K,
         colors: &[Color32],
         opacity: f32,
-        cells: impl FnOnce() -> States,
+        cells: impl FnOnce() -> Pattern,
     ) {
         let (viewport, size) = (view.camera.viewport(), view.camera.squares());
         let wanted = Some((key, viewport.clone(), colors.to_vec()));
@@ -72,7 +73,7 @@ impl<K: PartialEq> Layer<K> {
             self.shows = wanted;
             self.hexagons = None;
             let cells = cells();
-            self.bounds = cells.pattern().bounds();
+            self.bounds = cells.bounds();
             let image = image(&cells, &viewport, size, colors);
             match &mut self.texture {
                 _ if view.shows_hexagons() => self.hexagons = Some(image),

@@ -129,7 +129,7 @@ fn a_preset_brings_its_states_to_draw_in() {
     assert!(!window.shows("Draw in"));
     window.click("Pattern").click("Presets").click("WireWorld").click("State 3").click("Board");
     let cells = window.harness.state().editor.tab().cells();
-    assert!(!cells.pattern().is_empty() && cells.cells_in(3) == *cells.pattern());
+    assert!(!cells.is_empty() && cells.in_state(3) == *cells);
 }
 
 #[test]

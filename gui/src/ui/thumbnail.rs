@@ -5,7 +5,7 @@ use eframe::egui::{
     Align, Color32, FontId, Id, Mesh, Pos2, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo,
     pos2, vec2,
 };
-use lifeboard_engine::{States, Viewport, World};
+use lifeboard_engine::{Pattern, Viewport, World};
 
 use super::{layer, theme};
 
@@ -23,13 +23,13 @@ const MOST_KEPT: usize = 256;
 /// What a texture shows.
 #[derive(Clone, PartialEq)]
 struct Subject {
-    cells: States,
+    cells: Pattern,
     colors: Vec<Color32>,
     room: [u32; 2],
 }
 
 fn draw(ui: &Ui, Subject { cells, colors, room }: &Subject) -> TextureHandle {
-    let bounds = cells.pattern().bounds().unwrap_or_default();
+    let bounds = cells.bounds().unwrap_or_default();
     let size_at = |scale: u32| {
         [&bounds.width, &bounds.height]
             .map(|length| (u32::try_from(&(length.clone() >> scale)).unwrap_or(0) + u32::from(scale > 0)).max(1))
@@ -49,7 +49,7 @@ pub(super) fn paint(ui: &Ui, place: (&str, usize), world: &World, area: Rect) {
     let room = area.size() * pixels_per_point;
     let colors = theme::of(ui).for_rule(world.rule()).of_states(world.rule());
     let subject =
-        Subject { cells: world.states().clone(), colors, room: [room.x, room.y].map(|pixels| (pixels as u32).max(1)) };
+        Subject { cells: world.pattern().clone(), colors, room: [room.x, room.y].map(|pixels| (pixels as u32).max(1)) };
     let kept = ui.data(|data| data.get_temp::<(Subject, TextureHandle)>(id)).filter(|(drawn, _)| *drawn == subject);
     let texture = kept.map_or_else(|| draw(ui, &subject), |(_, texture)| texture);
     // Whole pixels to a cell keep the picture even.

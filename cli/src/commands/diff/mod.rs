@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::{Analysis, Combine, Coord, Error, Object, Pattern, Point, States, Transform, Universe, World};
+use lifeboard_engine::{Analysis, Coord, Error, Object, Pattern, Point, Transform, Universe, World};
 use lifeboard_formats::report::{Bounds, Integer};
 use serde::Serialize;
 
+use crate::Console;
 use crate::advice::explain;
 use crate::console::{Exit, is_closed_pipe, printable, usage};
 use crate::options::{Reading, TuningOptions, board_help};
 use crate::part::{Part, Step};
 use crate::report::{field, write_json};
-use crate::{Console, orientation};
 
 /// Up to so many cells are listed one by one.
 const MOST_LISTED: u8 = 6;
@@ -115,17 +115,17 @@ fn is_multiple(offset: &Point, (x, y): (i64, i64)) -> bool {
 impl Diff {
     /// Where A's cells, turned so, must go to be B's, if that place is allowed. They can have moved by any number of
     /// `displacement`s.
-    fn corner(cells: &States, b: &World, may_shift: bool, displacement: (i64, i64)) -> Result<Option<Point>, Error> {
-        let [own, target] = [cells, b.states()].map(|cells| cells.pattern().bounds().unwrap_or_default());
+    fn corner(cells: &Pattern, b: &World, may_shift: bool, displacement: (i64, i64)) -> Result<Option<Point>, Error> {
+        let [own, target] = [cells, b.pattern()].map(|cells| cells.bounds().unwrap_or_default());
         let is_in_place = may_shift || is_multiple(&(&target.corner - &own.corner), displacement);
-        if is_in_place && own.width == target.width && orientation::moved_to(cells, &target.corner) == *b.states() {
+        if is_in_place && own.width == target.width && cells.moved_to(&target.corner) == *b.pattern() {
             return Ok(Some(target.corner));
         }
-        if !orientation::is_periodic(b.topology()) || !(may_shift || displacement != (0, 0)) {
+        if !b.topology().is_periodic() || !(may_shift || displacement != (0, 0)) {
             return Ok(None);
         }
         let is_allowed = |offset| may_shift || seams::is_on_path(offset, displacement.into(), b.topology().lengths());
-        Ok(seams::offset_between(cells, b.states(), b.topology(), is_allowed)?.map(|offset| &own.corner + &offset))
+        Ok(seams::offset_between(cells, b.pattern(), b.topology(), is_allowed)?.map(|offset| &own.corner + &offset))
     }
 
     /// The part that makes A into B. If A is given as an object, each of its phases is tried.
@@ -146,7 +146,7 @@ impl Diff {
             if universe.population()? != population {
                 continue;
             }
-            let cells = universe.world()?.states().clone();
+            let cells = universe.pattern()?;
             cells.ensure_memory_for_copy()?;
             let is_allowed =
                 |&turn: &Transform| turn == Transform::Identity || (may_turn && a.rule().has_symmetry(turn));
@@ -163,11 +163,11 @@ impl Diff {
 
     /// The part that makes A into B, if A repeats. If neither does, no run could show that they differ.
     fn matching_phase(&self, a: &World, b: &World) -> Result<Option<Part>> {
-        let analysis = Analysis::default().with_tuning(self.tuning.tuning());
-        match analysis.object(a, |_| true).map_err(explain)? {
+        let analysis = Analysis { tuning: self.tuning.tuning(), ..Analysis::default() };
+        match analysis.object(a).map_err(explain)? {
             Ok(object) => self.matching_move(a, b, &self.up_to, Some(&object)).map_err(explain),
             // Every phase of an object repeats too.
-            Err(_) if a.rule() == b.rule() && analysis.object(b, |_| true).map_err(explain)?.is_ok() => Ok(None),
+            Err(_) if a.rule() == b.rule() && analysis.object(b).map_err(explain)?.is_ok() => Ok(None),
             Err(reason) => bail!(
                 "cannot tell whether they are the same up to phase, which is for oscillators and spaceships: {} {reason}",
                 self.a.display()
@@ -182,10 +182,9 @@ impl Diff {
             }
             return Ok(());
         }
-        let differences =
-            if found.is_some() { Pattern::default() } else { orientation::differences(a.states(), b.states()) };
-        let [only_a, only_b] = [b, a].map(|other| Cells::new(differences.combine(Combine::AndNot, other.pattern())));
-        let other_state = Cells::new(differences.combine(Combine::And, a.pattern()).combine(Combine::And, b.pattern()));
+        let differences = if found.is_some() { Pattern::default() } else { a.pattern().differences(b.pattern()) };
+        let [only_a, only_b] = [b, a].map(|other| Cells::new(&differences - other.pattern()));
+        let other_state = Cells::new((&differences & a.pattern()) & b.pattern());
         if self.json {
             let r#move = found.and_then(|part| {
                 let Point { x, y } = part.corner.clone()?;

@@ -2,18 +2,16 @@
 
 use std::collections::HashSet;
 
-use lifeboard_engine::{Error, Point, States, Topology};
-
-use crate::orientation::wrapped;
+use lifeboard_engine::{Error, Pattern, Point, Topology};
 
 /// The offset that carries `a` onto `b` round the joined edges, if there is one that `is_allowed`.
 pub(super) fn offset_between(
-    a: &States,
-    b: &States,
+    a: &Pattern,
+    b: &Pattern,
     topology: Topology,
     is_allowed: impl Fn([i64; 2]) -> bool,
 ) -> Result<Option<Point>, Error> {
-    let (cells, targets): (Vec<_>, Vec<_>) = (a.pattern().cells()?.collect(), b.pattern().cells()?.collect());
+    let (cells, targets): (Vec<_>, Vec<_>) = (a.cells()?.collect(), b.cells()?.collect());
     let Some(&(left, top)) = cells.first() else { return Ok(None) };
     let (occupied, [width, height]) = (HashSet::<_>::from_iter(targets.iter().copied()), topology.lengths());
     let wrap = |at: i64, length: Option<u64>| length.map_or(at, |length| at.rem_euclid(length as i64));
@@ -22,7 +20,7 @@ pub(super) fn offset_between(
         cells.iter().all(|&(x, y)| occupied.contains(&(wrap(x + right, width), wrap(y + down, height))))
     });
     let mut offsets = offsets.filter(|&offset| is_allowed(offset)).map(|[right, down]| Point::new(right, down));
-    Ok(offsets.find(|offset| wrapped(&a.shift(offset), topology) == *b))
+    Ok(offsets.find(|offset| topology.place(&a.shift(offset)) == *b))
 }
 
 /// Whether some number of `step`s, ahead or back, comes to `offset` round the joined edges.

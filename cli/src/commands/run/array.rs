@@ -24,15 +24,15 @@ impl Run {
             return Ok(rect);
         }
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.tuning()).map_err(explain)?;
-        let (mut all, mut progress) = (None::<Rect>, Progress::new(console.interactive));
+        let (mut all, progress) = (None::<Rect>, Progress::new(console.interactive));
         for target in self.targets(world.generation()) {
-            self.advance(&mut universe, world.generation(), &target, &mut progress, console)?;
-            if let Some(bounds) = universe.bounds().map_err(explain)? {
+            self.advance(&mut universe, world.generation(), &target, &progress, console)?;
+            if let Some(bounds) = universe.bounds() {
                 all = Some(all.as_ref().unwrap_or(&bounds).union(&bounds));
             }
-            // Past 8 GiB the writer will refuse the array, however the run goes on.
+            // Past its limit the writer will refuse the array, however the run goes on.
             let bytes = all.as_ref().map_or(1.0, |all| all.width.to_f64() * all.height.to_f64()) * frames as f64;
-            if bytes > 2f64.powi(33) {
+            if bytes > lifeboard_formats::MAX_OUTPUT_BYTES as f64 {
                 break;
             }
         }
@@ -44,10 +44,10 @@ impl Run {
         let frames = self.frame_count().ok_or_else(|| anyhow!("an array cannot hold 2^64 frames"))?;
         let window = self.window(world, frames, console)?;
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.tuning()).map_err(explain)?;
-        let (mut targets, mut progress) = (self.targets(world.generation()), Progress::new(console.interactive));
+        let (mut targets, progress) = (self.targets(world.generation()), Progress::new(console.interactive));
         let mut next = |console: &mut Console| {
             let target = targets.next().unwrap_or_default();
-            ensure!(self.advance(&mut universe, world.generation(), &target, &mut progress, console)?, "interrupted");
+            ensure!(self.advance(&mut universe, world.generation(), &target, &progress, console)?, "interrupted");
             let frame = universe.world().map_err(explain)?;
             self.describe_result(
                 &document.with_world(self.framed(frame.clone(), Format::Npy)?),

@@ -5,10 +5,11 @@ mod paced;
 mod partial;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use lifeboard_engine::{Count, Pattern, Size, Topology, Universe, World};
+use lifeboard_engine::{Control, Count, Error, Pattern, Size, Topology, Universe, World};
 use lifeboard_formats::report::{Bounds, Summary};
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Format, Loaded, Output, Warning, WarningKind, Wishes};
@@ -116,15 +117,15 @@ impl Run {
         let Some(window) = &self.view.window else { return self.input.reading.space.with_margin(world) };
         // Under B0, what is cut away must be what the format leaves blank.
         let world = if world.topology().size().is_some() { format.view(&world) } else { world };
-        let inside = world.states().crop(window);
-        Ok(world.with_states(inside))
+        let inside = world.pattern().crop(window);
+        Ok(world.with_pattern(inside))
     }
 
     fn write(&self, document: &Document, results: &mut Results, console: &mut Console) -> Result<()> {
         // A format that has no positions shows the window as a board.
         let board = self.view.window.as_ref().filter(|_| results.output.format().is_rectangle()).map(|window| {
             let world = document.world.clone().with_topology(Topology::Bounded(Size::of(window)?));
-            anyhow::Ok(document.with_world(world.with_states(document.world.states().shift(&-&window.corner))))
+            anyhow::Ok(document.with_world(world.with_pattern(document.world.pattern().shift(&-&window.corner))))
         });
         let board = board.transpose()?;
         // Programs that read CSV expect no comment, and the name of its file has the generation.
@@ -143,7 +144,7 @@ impl Run {
             // The cells need not be copied out of the algorithm to be counted.
             results.summary.generation = universe.generation().into();
             results.summary.population = (&universe.population().map_err(explain)?).into();
-            results.summary.bounds = universe.bounds().map_err(explain)?.as_ref().map(Bounds::from);
+            results.summary.bounds = universe.bounds().as_ref().map(Bounds::from);
             return self.describe(&results.summary, console);
         }
         let document =
@@ -179,28 +180,41 @@ impl Run {
         universe: &mut Universe,
         first: &Count,
         target: &Count,
-        progress: &mut Progress,
+        progress: &Progress,
         console: &mut Console,
     ) -> Result<bool> {
-        let watch = |generation: &Count| {
-            let done = || generation.checked_sub(first).unwrap_or_default().to_f64();
-            progress.show(|| (done() / self.generations.to_f64(), format!("generation {generation}")));
-            // Earlier results must not wait for a slow one. If this fails, so will the next write.
-            let _ = console.stdout.flush();
-            !interrupt::is_pending()
+        let mut advance = |control: &dyn Fn([Count; 2]) -> Control| {
+            let step = target.checked_sub(universe.generation()).unwrap_or_default();
+            universe.set_control(control([universe.generation().clone(), step.clone()]));
+            match universe.advance(step) {
+                Err(Error::Cancelled) => Ok(false),
+                result => result.map(|()| true).map_err(explain),
+            }
         };
-        let step = target.checked_sub(universe.generation()).unwrap_or_default();
-        universe.advance_while(step, watch).map_err(explain)?;
-        Ok(universe.generation() == target)
+        // Earlier results must not wait for a slow one, so a step that is not done at once is stopped for a flush.
+        if self.every.is_some() {
+            progress.show(|| {
+                let age = target.checked_sub(first).unwrap_or_default();
+                (age.to_f64() / self.generations.to_f64(), format!("generation {target}"))
+            });
+            // If this fails, so will the next write.
+            let _ = console.stdout.flush();
+            let deadline = Instant::now() + paced::INTERVAL;
+            if advance(&|_| Control::watched(move |_| Instant::now() < deadline && !interrupt::is_pending()))? {
+                return Ok(true);
+            }
+            let _ = console.stdout.flush();
+        }
+        advance(&|step| progress.control_for_step(step, [first.clone(), self.generations.clone()]))
     }
 
     fn deliver_all(&self, mut universe: Universe, mut results: Results, console: &mut Console) -> Result<()> {
         let first = universe.generation().clone();
-        let (end, mut progress) = (&first + &self.generations, Progress::new(console.interactive));
+        let (end, progress) = (&first + &self.generations, Progress::new(console.interactive));
         for target in self.targets(&first) {
             results.destination = self.open_for(&target)?;
             let _deferral = results.go_to_file().then(interrupt::Deferral::new);
-            let is_done = match self.advance(&mut universe, &first, &target, &mut progress, console) {
+            let is_done = match self.advance(&mut universe, &first, &target, &progress, console) {
                 Ok(is_done) => is_done,
                 Err(error) => return Err(self.keep_unfinished(&mut universe, &results, &end, error)),
             };

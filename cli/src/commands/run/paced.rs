@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
-const INTERVAL: Duration = Duration::from_millis(20);
+pub(super) const INTERVAL: Duration = Duration::from_millis(20);
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// A buffer that ignores a flush within [`INTERVAL`] of the last.

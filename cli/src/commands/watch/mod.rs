@@ -7,13 +7,15 @@ mod tests;
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use lifeboard_engine::Count;
+use lifeboard_engine::{Control, Count};
 use player::{Command, Player};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
@@ -85,13 +87,31 @@ struct Keys {
     events: Receiver<Event>,
     /// One that has come and is yet to be obeyed.
     next: Option<Event>,
+    /// How many events have come, and how many have been taken from the channel.
+    sent: Arc<AtomicU64>,
+    taken: u64,
 }
 
 impl Keys {
     fn new() -> io::Result<Self> {
         let (sender, events) = mpsc::channel();
-        thread::Builder::new().spawn(move || while event::read().is_ok_and(|event| sender.send(event).is_ok()) {})?;
-        Ok(Self { events, next: None })
+        let sent = Arc::<AtomicU64>::default();
+        let count = sent.clone();
+        thread::Builder::new().spawn(move || {
+            while event::read().is_ok_and(|event| sender.send(event).is_ok()) {
+                count.fetch_add(1, Ordering::Relaxed);
+            }
+        })?;
+        Ok(Self { events, next: None, sent, taken: 0 })
+    }
+
+    /// A control under which a long step gives way to a key or a signal, and stops now and then to be shown.
+    fn control(&self) -> Control {
+        let (started, sent, taken) = (Instant::now(), self.sent.clone(), self.taken);
+        Control::watched(move |progress| {
+            let is_due = progress > 0.0 && started.elapsed() > LONGEST_WAIT;
+            !is_due && !interrupt::is_pending() && sent.load(Ordering::Relaxed) <= taken
+        })
     }
 
     /// Whether an event comes within this time.
@@ -104,12 +124,7 @@ impl Keys {
 fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) -> Result<()> {
     let (mut keys, mut next_frame) = (Keys::new()?, Instant::now() + player.interval());
     while !player.has_quit && !interrupt::is_pending() {
-        // A long step gives way to a key, and shows now and then how far it has come.
-        let (started, first) = (Instant::now(), player.generation().clone());
-        player.work(|generation| {
-            let is_shown = *generation > first && started.elapsed() > LONGEST_WAIT;
-            !is_shown && !interrupt::is_pending() && !keys.wait(Duration::ZERO)
-        });
+        player.work(keys.control());
         terminal.draw(|frame| screen::draw(frame, player, colors))?;
         let is_idle = |player: &Player| player.is_paused && !player.is_busy();
         loop {
@@ -119,6 +134,7 @@ fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) ->
             if keys.wait(if is_idle(player) { LONGEST_WAIT } else { until_frame.min(LONGEST_WAIT) }) {
                 // Keys that came while a frame was drawn are all taken before the next.
                 for event in keys.next.take().into_iter().chain(keys.events.try_iter()) {
+                    keys.taken += 1;
                     event
                         .as_key_event()
                         .filter(|key| !key.is_release())

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lifeboard_engine::{Coord, Count, Error, Point, Rect, Topology, Tuning, Universe, Viewport, World};
+use lifeboard_engine::{Control, Coord, Count, Error, Point, Rect, Topology, Tuning, Universe, Viewport, World};
 
 use crate::half_blocks::scale_to_fit;
 
@@ -57,10 +57,6 @@ pub(super) struct Player {
     pub(super) has_quit: bool,
     /// Why the run has stopped.
     pub(super) failure: Option<Error>,
-}
-
-fn middle(Rect { corner, width, height }: Rect) -> Point {
-    &corner + &Point::new(width >> 1, height >> 1)
 }
 
 impl Player {
@@ -153,12 +149,12 @@ impl Player {
         self.goal = generation;
     }
 
-    fn try_work(&mut self, keep_going: impl FnMut(&Count) -> bool) -> Result<(), Error> {
+    fn try_work(&mut self) -> Result<(), Error> {
         if self.goal < *self.generation() {
             self.checkpoints.retain(|world| *world.generation() <= self.goal);
             self.universe.set_world(self.checkpoints.last().expect("no goal lies before the first").clone())?;
         }
-        self.universe.advance_while(self.goal.checked_sub(self.generation()).unwrap_or_default(), keep_going)?;
+        self.universe.advance(self.goal.checked_sub(self.generation()).unwrap_or_default())?;
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_PER_CHECKPOINT) {
             if self.checkpoints.len() == MOST_CHECKPOINTS {
@@ -169,10 +165,11 @@ impl Player {
         Ok(())
     }
 
-    /// Goes on towards the goal, until `keep_going` declines.
-    pub(super) fn work(&mut self, keep_going: impl FnMut(&Count) -> bool) {
+    /// Goes on towards the goal, until it is there or is cancelled.
+    pub(super) fn work(&mut self, control: Control) {
         if self.is_busy() {
-            self.failure = self.try_work(keep_going).err();
+            self.universe.set_control(control);
+            self.failure = self.try_work().err().filter(|error| *error != Error::Cancelled);
             if self.failure.is_some() {
                 self.stop_at(self.generation().clone());
             }
@@ -192,20 +189,20 @@ impl Player {
         while self.topology.size().is_some() && (CLOSEST + 1..=0).contains(&self.zoom) && fits_closer(self) {
             self.zoom -= 1;
         }
-        self.centre = middle(rect);
+        self.centre = rect.middle();
     }
 
     /// Aims the camera for a screen of so many pixels, and returns the viewport and its width. Where cells are
     /// enlarged, the viewport has a pixel for each.
     pub(super) fn viewport(&mut self, pixels: [u32; 2]) -> (Viewport, u32) {
         self.pixels = pixels;
-        let bounds = self.universe.bounds().ok().flatten();
+        let bounds = self.universe.bounds();
         if std::mem::take(&mut self.must_fit)
             && let Some(rect) = self.topology.size().map(|size| size.rect()).or(bounds.clone())
         {
             self.fit(rect);
         }
-        if let Some(target) = bounds.filter(|_| self.is_following).map(middle) {
+        if let Some(target) = bounds.filter(|_| self.is_following).as_ref().map(Rect::middle) {
             let slack = Coord::from(self.cells(SLACK.into()).max(2u8.into()));
             let near = |own: &Coord, target: Coord| own.clone().clamp(&target - &slack, &target + &slack);
             self.centre = Point::new(near(&self.centre.x, target.x), near(&self.centre.y, target.y));

@@ -35,14 +35,18 @@ fn pixels(player: &mut Player, viewport: &Viewport, colors: &Colors) -> Result<V
     Ok(if colors.are_plain() {
         player.universe.draw(viewport)?.into_iter().map(|share| [0, 0, 0, share]).collect()
     } else {
-        colors.draw(player.universe.world()?.states(), viewport)
+        colors.draw(player.universe.world()?.pattern(), viewport)
     })
 }
 
 fn draw_cells(frame: &mut Frame, area: Rect, player: &mut Player, colors: &Colors) -> Result<(), Error> {
     let (viewport, width) = player.viewport([area.width.into(), 2 * u32::from(area.height)]);
     let pixels = pixels(player, &viewport, colors)?;
-    let board = Pattern::filled(&player.topology.widen(viewport.rect())).draw_exact(&viewport);
+    let board = Pattern::filled(&player.topology.widen(viewport.rect()))
+        .draw_in_color(&viewport, &[])
+        .into_iter()
+        .map(|[.., share]| share)
+        .collect::<Vec<_>>();
     let enlargement = player.zoom.min(0).unsigned_abs();
     for position in area.positions() {
         let (x, y) = (u32::from(position.x), 2 * u32::from(position.y));

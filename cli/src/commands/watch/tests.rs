@@ -16,7 +16,7 @@ fn world(name: &str) -> World {
 fn press(player: &mut Player, keys: &str, [columns, rows]: [u16; 2]) -> String {
     let mut terminal = Terminal::new(TestBackend::new(columns, rows)).unwrap();
     let mut draw = |player: &mut Player| {
-        player.work(|_| true);
+        player.work(Default::default());
         terminal.draw(|frame| screen::draw(frame, player, &Colors::plain())).unwrap();
     };
     draw(player);

@@ -17,17 +17,14 @@ use super::stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper, unless_binary};
 use crate::bits::{self, Block};
 use crate::kernel::{CountChanging, Kernel, MAX_LANES};
 use crate::memory::{self, Buffer};
-use crate::pattern::Densities;
+use crate::pattern::bit_plane::Densities;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
-use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Size, States, Transform, Viewport};
+use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Size, Transform, Viewport};
 
-pub(super) const ENTRY: Entry = Entry {
-    algorithm: Algorithm::Dense,
-    obstacle,
-    start: |states, setup| Ok(Box::new(Dense::new(states.pattern(), setup)?)),
-};
+pub(super) const ENTRY: Entry =
+    Entry { algorithm: Algorithm::Dense, obstacle, start: |pattern, setup| Ok(Box::new(Dense::new(pattern, setup)?)) };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
     let along = |axis| match axis {
@@ -119,7 +116,7 @@ impl Dense {
 
         let mut cells = Buffer::zeroed(length)?;
         let mut rows = cells[ALIGNMENT_WORDS..].chunks_exact_mut(layout.stride).skip(margin);
-        transposed_if(transposed, pattern.clone())?.for_each_row(&Point::default(), size, |plain| {
+        transposed_if(transposed, pattern.clone())?.for_each_row_of_bits(&Point::default(), size, |plain| {
             // The pages of empty rows are left untouched.
             if let Some(row) = rows.next().filter(|_| plain.iter().any(|&word| word != 0)) {
                 layout.pack(plain, row);
@@ -221,15 +218,15 @@ impl Stepper for Dense {
         Ok(densities.into_pixels())
     }
 
-    fn states(&mut self) -> Result<States, Error> {
+    fn pattern(&mut self) -> Result<Pattern, Error> {
         self.next.take_if(|next| next.len() > LARGEST_IDLE_BUFFER);
-        let mut builder = PatternBuilder::new();
+        let mut builder = PatternBuilder::default();
         let mut plain = Vec::new();
         for (y, row) in (0..).zip(self.rows()) {
             self.layout.unpack(row, &mut plain);
-            builder.add_row(0, y, &plain)?;
+            builder.add_row(0, y, &plain, 1)?;
         }
-        transposed_if(self.transposed, builder.build()).map(States::from)
+        transposed_if(self.transposed, builder.build())
     }
 
     fn fingerprint(&mut self, threads: &Threads) -> u64 {

@@ -23,7 +23,7 @@ use crate::area::{Area, Cell};
 use crate::kernel::{Kernel, Planes};
 use crate::rule::Parity;
 use crate::threads::{Threads, tasks_for};
-use crate::{Error, Point, States, memory};
+use crate::{Error, Pattern, Point, memory};
 
 /// The generations in a full step, at range 1 and unless edges are twisted. Oscillators whose period divides it sleep.
 const DEPTH: usize = 8;
@@ -72,10 +72,10 @@ fn tile_size(kernel: &Kernel) -> [usize; 2] {
 }
 
 impl GeneralTiles {
-    fn new(states: &States, setup: &Setup) -> Result<Self, Error> {
+    fn new(states: &Pattern, setup: &Setup) -> Result<Self, Error> {
         let (rule, tile_size) = (setup.kernel.rule(), tile_size(setup.kernel));
         let mut tiles = Self {
-            origin: origin_for_tiles(states.pattern(), setup.axes)?,
+            origin: origin_for_tiles(states.occupied(), setup.axes)?,
             grid: Grid::new(setup.axes, tile_size),
             tiles: HashMap::default(),
             empty: Planes::new(rule.planes(), tile_size),
@@ -88,7 +88,7 @@ impl GeneralTiles {
             budget: setup.memory.unwrap_or(u64::MAX),
             room_for: 0,
         };
-        let cells = states.pattern().leaf_count().saturating_u64().saturating_mul(64 * 64);
+        let cells = states.occupied().leaf_count().saturating_u64().saturating_mul(64 * 64);
         tiles.make_room((cells / (tile_size[0] * tile_size[1]) as u64) as usize)?;
         let (origin, mut leaf) = (tiles.origin.clone(), Planes::new(1, [64, 64]));
         for (plane, pattern) in states.planes().iter().enumerate() {

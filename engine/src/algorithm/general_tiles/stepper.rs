@@ -4,10 +4,11 @@ use super::GeneralTiles;
 use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper};
 use crate::algorithm::tiling::advance_in_steps;
 use crate::area::Area;
+use crate::pattern::bit_plane::BitPlaneBuilder;
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, PatternBuilder, Rect, Rule, States, Viewport, bits};
+use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport, bits};
 
 /// One call of `advance` ends after about as much work as so many cell updates of B3/S23, which take a millisecond.
 const WORK_PER_ADVANCE: u64 = 1 << 25;
@@ -19,7 +20,7 @@ const COST_OF_SHALLOW_STEPS: f64 = 16.0;
 pub(in crate::algorithm) const ENTRY: Entry = Entry {
     algorithm: Algorithm::Tiles,
     obstacle,
-    start: |states, setup| Ok(Box::new(GeneralTiles::new(states, setup)?)),
+    start: |pattern, setup| Ok(Box::new(GeneralTiles::new(pattern, setup)?)),
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
@@ -33,9 +34,9 @@ fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
 }
 
 impl GeneralTiles {
-    fn export(&self) -> Result<States, Error> {
+    fn export(&self) -> Result<Pattern, Error> {
         let plane = |plane: usize| {
-            let mut builder = PatternBuilder::new();
+            let mut builder = BitPlaneBuilder::default();
             for (&place, tile) in &self.tiles {
                 let corner = self.grid.corner(place);
                 for (x, column) in (corner.x..).step_by(64).zip(0..tile.cells.columns()) {
@@ -45,7 +46,7 @@ impl GeneralTiles {
             }
             Ok(builder.build().shift(&self.origin))
         };
-        Ok(States::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
+        Ok(Pattern::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
     }
 
     fn squares_per_tile(&self) -> f64 {
@@ -76,10 +77,10 @@ impl Stepper for GeneralTiles {
     }
 
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
-        Ok(self.export()?.pattern().draw(viewport))
+        Ok(self.export()?.draw(viewport))
     }
 
-    fn states(&mut self) -> Result<States, Error> {
+    fn pattern(&mut self) -> Result<Pattern, Error> {
         self.export()
     }
 

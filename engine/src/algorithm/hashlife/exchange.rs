@@ -7,8 +7,8 @@ use super::leaf::Leaf;
 use crate::Error;
 use crate::bits::Block;
 use crate::memory::recurse;
-use crate::pattern::node::{self, Store, Tree};
-use crate::pattern::states::stack::Stack;
+use crate::pattern::bit_plane::node::{self, Store, Tree};
+use crate::pattern::stack::Stack;
 
 /// Where each quarter of a square of this level begins.
 fn quarters(x: usize, y: usize, level: u32) -> [(usize, usize); 4] {

@@ -7,7 +7,7 @@ use super::step::PushResults;
 use super::table::{Value, fold};
 use crate::bits::{self, Block};
 use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, Window, Workspace};
-use crate::pattern::states::MOST_PLANES;
+use crate::pattern::MAX_PLANES;
 use crate::rule::Parity;
 
 /// A square of cells. All zeros is the empty one.
@@ -20,7 +20,7 @@ pub(super) trait Leaf: Value<Key = Self> + Copy {
     type Scratch: Default;
 
     /// The square of some planes whose top-left cell is (x, y).
-    fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self;
+    fn cut(planes: [&Block; MAX_PLANES], x: usize, y: usize) -> Self;
 
     /// The rows of one plane.
     fn rows(&self, plane: usize) -> impl Iterator<Item = u64>;
@@ -170,7 +170,7 @@ impl Leaf for BitLeaf {
     const STREAMS: Option<PushResults<Self>> = Some(|this, count, level| this.push_results_of_pairs(count, level));
     type Scratch = [Window; 2];
 
-    fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {
+    fn cut(planes: [&Block; MAX_PLANES], x: usize, y: usize) -> Self {
         std::array::from_fn(|row| (planes[0][y + row] >> x) as u32)
     }
 
@@ -263,7 +263,7 @@ impl Leaf for StateLeaf {
     const LEVEL: u32 = 2;
     type Scratch = (Planes, Workspace);
 
-    fn cut(planes: [&Block; MOST_PLANES], x: usize, y: usize) -> Self {
+    fn cut(planes: [&Block; MAX_PLANES], x: usize, y: usize) -> Self {
         let digits =
             |row: usize| (0..).zip(planes).map(move |(plane, block)| bits::spread((block[row] >> x) as u8) << plane);
         std::array::from_fn(|row| digits(y + row).sum::<u64>() as u32)

@@ -32,13 +32,14 @@ use team::Team;
 use super::stepper::{Cache, Entry, Setup, Stepper, unless_binary};
 use crate::events::{self, Event};
 use crate::kernel::Kernel;
-use crate::pattern::node::{self, Store};
-use crate::pattern::states::stack::Stack;
+use crate::pattern::bit_plane::BitPlane;
+use crate::pattern::bit_plane::node::{self, Store};
+use crate::pattern::stack::Stack;
 use crate::quadtree::Quadtree;
 use crate::rule::Parity;
 use crate::threads::{OnPanic, Threads};
 use crate::topology::Axes;
-use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, States, Viewport, bits};
+use crate::{Algorithm, Combine, Count, Error, Pattern, Point, Rect, Rule, Viewport, bits};
 
 pub(super) const ENTRY_FOR_BITS: Entry = Entry {
     algorithm: Algorithm::HashLife,
@@ -105,7 +106,7 @@ fn half_diagonal(level: u32) -> Point {
 }
 
 impl<L: Leaf> HashLife<L> {
-    fn new(states: &States, setup: &Setup) -> Result<Self, Error> {
+    fn new(states: &Pattern, setup: &Setup) -> Result<Self, Error> {
         let arena = Arena::new(setup.memory)?;
         let mut hashlife = Self {
             arena,
@@ -124,18 +125,18 @@ impl<L: Leaf> HashLife<L> {
         self.roots.into_iter().filter(|&root| root != EMPTY)
     }
 
-    fn export(&self) -> Result<States, Error> {
+    fn export(&self) -> Result<Pattern, Error> {
         let plane = |plane| {
-            let mut cells = Pattern::default();
+            let mut cells = BitPlane::default();
             for root in self.occupied_roots() {
                 let tree =
                     self.arena.export(root, self.level, plane, &mut Store::default(), &mut HashMap::default())?;
-                let more = Pattern::trimmed(tree, self.corner());
+                let more = BitPlane::trimmed(tree, self.corner());
                 cells = if cells.is_empty() { more } else { cells.combine(Combine::Or, &more) };
             }
             Ok(cells)
         };
-        Ok(States::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
+        Ok(Pattern::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
     }
 
     /// Adds up `value` over the occupied leaves.
@@ -277,10 +278,10 @@ impl<L: Leaf> Stepper for HashLife<L> {
 
     /// The copy costs only what the distinct nodes cost.
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
-        Ok(self.export()?.pattern().draw(viewport))
+        Ok(self.export()?.draw(viewport))
     }
 
-    fn states(&mut self) -> Result<States, Error> {
+    fn pattern(&mut self) -> Result<Pattern, Error> {
         self.export()
     }
 
@@ -315,8 +316,8 @@ impl<L: Leaf> Cache for HashLife<L> {
         self.arena.bytes()
     }
 
-    fn load(&mut self, states: &States) -> Result<(), Error> {
-        let pattern = states.pattern();
+    fn load(&mut self, states: &Pattern) -> Result<(), Error> {
+        let pattern = states.occupied();
         // What was learnt is of use only if the squares lie as they did, so the root keeps its centre if it can.
         let can_keep_centre = self.roots != [EMPTY; 2] && states.ensure_memory_for_copy().is_ok();
         let centred = can_keep_centre.then(|| pattern.centred_on(&self.centre));

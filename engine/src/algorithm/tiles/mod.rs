@@ -30,10 +30,11 @@ use super::tiling::origin_for_tiles;
 use crate::bits::{Block, low_bits};
 use crate::kernel::Kernel;
 use crate::memory::{self, Buffer};
+use crate::pattern::bit_plane::BitPlane;
 use crate::rule::Parity;
 use crate::threads::{Threads, tasks_for};
 use crate::topology::Axes;
-use crate::{Error, Pattern, Point};
+use crate::{Error, Point};
 
 /// The width of the halo, and so the generations in a full step.
 const HALO: usize = 4;
@@ -133,7 +134,7 @@ fn step_of(direction: usize) -> [i64; 2] {
 }
 
 impl Tiles {
-    fn new(pattern: &Pattern, setup: &Setup) -> Result<Self, Error> {
+    fn new(pattern: &BitPlane, setup: &Setup) -> Result<Self, Error> {
         let on_plane = setup.axes == Axes::PLANE;
         let budget = setup.memory.unwrap_or(u64::MAX);
         let mut tiles = Self {

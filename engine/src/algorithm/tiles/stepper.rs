@@ -3,11 +3,11 @@
 use super::{HALO, SIDE, Tiles};
 use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper, unless_binary};
 use crate::algorithm::tiling::advance_in_steps;
-use crate::pattern::Densities;
+use crate::pattern::bit_plane::{BitPlaneBuilder, Densities};
 use crate::rule::Parity;
 use crate::threads::Threads;
 use crate::topology::{Axes, Axis};
-use crate::{Algorithm, Count, Error, PatternBuilder, Point, Rect, Rule, States, Viewport, bits};
+use crate::{Algorithm, Count, Error, Pattern, Point, Rect, Rule, Viewport, bits};
 
 /// One call of `advance` ends after about this many visits under B3/S23, which take under a millisecond.
 const VISITS_PER_ADVANCE: u64 = 1536;
@@ -15,7 +15,7 @@ const VISITS_PER_ADVANCE: u64 = 1536;
 pub(in crate::algorithm) const ENTRY: Entry = Entry {
     algorithm: Algorithm::Tiles,
     obstacle,
-    start: |states, setup| Ok(Box::new(Tiles::new(states.pattern(), setup)?)),
+    start: |pattern, setup| Ok(Box::new(Tiles::new(pattern.occupied(), setup)?)),
 };
 
 fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
@@ -61,8 +61,8 @@ impl Stepper for Tiles {
         Ok(densities.into_pixels())
     }
 
-    fn states(&mut self) -> Result<States, Error> {
-        let mut builder = PatternBuilder::new();
+    fn pattern(&mut self) -> Result<Pattern, Error> {
+        let mut builder = BitPlaneBuilder::default();
         self.placed_rows().try_for_each(|(x, y, cells)| builder.add_rows(x, y, cells))?;
         Ok(builder.build().shift(&self.origin).into())
     }

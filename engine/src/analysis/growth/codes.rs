@@ -5,14 +5,14 @@
 
 use super::engine::Survey;
 use super::population::Trend;
-use crate::analysis::cells::states_of;
+use crate::analysis::cells::pattern_of;
 use crate::analysis::classifier::Classifier;
 use crate::analysis::cycle::Group;
 use crate::analysis::disjoint_sets::Sets;
 use crate::area::Area;
 use crate::area_index::AreaIndex;
 use crate::state_cell::StateCell;
-use crate::{Combine, Error, States, World};
+use crate::{Error, Pattern, World};
 
 /// Parts that are this near each other are one engine. Each further try joins those that are four times as far apart.
 const FIRST_GAP: i64 = 16;
@@ -22,43 +22,43 @@ fn changes_population(group: &Group) -> bool {
 }
 
 /// The cells of the parts, joined where they are at most `gap` apart.
-fn joined(parts: &[Vec<StateCell>], gap: i64) -> Vec<States> {
+fn joined(parts: &[Vec<StateCell>], gap: i64) -> Vec<Pattern> {
     let areas: Vec<_> = parts.iter().map(|cells| Area::around(cells)).collect();
     let (index, mut sets) = (AreaIndex::new(areas.iter().copied().zip(0..)), Sets::new(parts.len()));
     for (part, area) in areas.iter().enumerate() {
         index.search(|other| area.distance(other) <= gap, |other| sets.join(part, other));
     }
-    sets.gather(parts.iter().cloned()).iter().map(|parts| states_of(&parts.concat())).collect()
+    sets.gather(parts.iter().cloned()).iter().map(|parts| pattern_of(&parts.concat())).collect()
 }
 
-impl Classifier<'_> {
-    fn run(&mut self, world: &World, cells: States, span: u64) -> Result<States, Error> {
-        self.runner.after(&world.clone().with_states(cells), span)
+impl Classifier {
+    fn run(&mut self, world: &World, cells: Pattern, span: u64) -> Result<Pattern, Error> {
+        self.runner.after(&world.clone().with_pattern(cells), span)
     }
 
     /// Whether each of some engines grows among the `objects` alone, and all of them together do just the same.
     fn are_independent(
         &mut self,
         world: &World,
-        engines: &[States],
-        objects: &States,
+        engines: &[Pattern],
+        objects: &Pattern,
         span: u64,
     ) -> Result<bool, Error> {
         let undisturbed = self.run(world, objects.clone(), span)?;
-        let mut together = undisturbed.pattern().clone();
+        let mut together = undisturbed.in_state(1);
         for engine in engines {
-            let alone = self.run(world, objects.combine(Combine::Or, engine), span)?;
-            if alone.pattern().population() <= undisturbed.pattern().population() + engine.pattern().population() {
+            let alone = self.run(world, objects | engine, span)?;
+            if alone.population() <= undisturbed.population() + engine.population() {
                 return Ok(false);
             }
-            together = together.combine(Combine::Xor, &alone.pattern().combine(Combine::Xor, undisturbed.pattern()));
+            together = together ^ alone.in_state(1) ^ undisturbed.in_state(1);
         }
-        Ok(together == *self.runner.after(world, span)?.pattern())
+        Ok(together == self.runner.after(world, span)?.in_state(1))
     }
 
     /// The pattern once for each independent engine, with all the objects and without the other engines.
     fn each_engine(&mut self, Survey { world, parts, .. }: &Survey, span: u64) -> Result<Vec<World>, Error> {
-        let objects = world.states().combine(Combine::AndNot, &states_of(&parts.concat()));
+        let objects = world.pattern() - pattern_of(&parts.concat());
         let (mut gap, mut tried) = (FIRST_GAP, 0);
         loop {
             let engines = joined(parts, gap);
@@ -66,22 +66,21 @@ impl Classifier<'_> {
                 return Ok(vec![world.clone()]);
             }
             if engines.len() != tried && self.are_independent(world, &engines, &objects, span)? {
-                let alone = |engine| world.clone().with_states(objects.combine(Combine::Or, engine));
+                let alone = |engine| world.clone().with_pattern(&objects | engine);
                 return Ok(engines.iter().map(alone).collect());
             }
             (gap, tried) = (gap.saturating_mul(4), engines.len());
         }
     }
 
-    fn cells_of_groups(&self, groups: &[&Group], time: u64) -> States {
-        states_of(&self.rule_on_surface.axes.locate_all(groups.iter().flat_map(|group| group.cells(time as i64))))
+    fn cells_of_groups(&self, groups: &[&Group], time: u64) -> Pattern {
+        pattern_of(&self.rule_on_surface.axes.locate_all(groups.iter().flat_map(|group| group.cells(time as i64))))
     }
 
     /// Whether the rest of a world does the same without some groups, and leaves them as they are.
     fn is_ash(&mut self, world: &World, groups: &[&Group], span: u64) -> Result<bool, Error> {
-        let without =
-            self.run(world, world.states().combine(Combine::AndNot, &self.cells_of_groups(groups, 0)), span)?;
-        Ok(without.combine(Combine::Or, &self.cells_of_groups(groups, span)) == self.runner.after(world, span)?)
+        let without = self.run(world, world.pattern() - self.cells_of_groups(groups, 0), span)?;
+        Ok((&without | self.cells_of_groups(groups, span)) == self.runner.after(world, span)?)
     }
 
     /// Those of some groups that are ash. It halves the list until the ones that the engine needs stand alone.
@@ -110,8 +109,7 @@ impl Classifier<'_> {
             if ash.is_empty() && worlds.len() == 1 {
                 return Ok(None);
             }
-            let bare =
-                world.clone().with_states(world.states().combine(Combine::AndNot, &self.cells_of_groups(&ash, 0)));
+            let bare = world.clone().with_pattern(world.pattern() - self.cells_of_groups(&ash, 0));
             self.runner.after(&bare, 0)?;
             let linear = Trend::take(&mut self.runner, span, |_| ())?.linear_growth(&mut self.runner, &bare)?;
             let Some(code) = linear.and_then(|linear| linear.apgcode()) else { return Ok(None) };

@@ -150,10 +150,10 @@ impl Survey {
     }
 }
 
-impl Classifier<'_> {
+impl Classifier {
     fn survey(&mut self, world: &World, age: u64, effort: Effort) -> Result<Survey, Error> {
         let world = later(world, age, &self.runner.after(world, age)?);
-        let (groups, parts) = self.groups_and_rest(&cells_of(world.states())?, effort)?;
+        let (groups, parts) = self.groups_and_rest(&cells_of(world.pattern())?, effort)?;
         Ok(Survey { world, groups, parts })
     }
 
@@ -162,7 +162,8 @@ impl Classifier<'_> {
         if !period.is_multiple_of(self.rule_on_surface.rule_period()) {
             return Ok(None);
         }
-        let states = [survey.world.states(), &self.runner.after(&survey.world, period)?, &self.runner.advance(period)?];
+        let states =
+            [survey.world.pattern(), &self.runner.after(&survey.world, period)?, &self.runner.advance(period)?];
         let [now, next, last] = states.map(cells_of);
         Ok(Snapshots([now?, next?, last?]).shifts_of_parts(&survey.parts, period as i64))
     }

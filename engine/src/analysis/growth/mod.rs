@@ -11,13 +11,12 @@ mod population;
 
 use std::fmt;
 
-pub(super) use population::{Trend, late_age};
+pub(crate) use population::{Trend, late_age};
 
 use super::cells::MOST_LISTED;
 use super::classifier::Classifier;
-use super::marks::KeepGoing;
 use super::rule_on_surface::RuleOnSurface;
-use super::runner::{Progress, Runner, later};
+use super::runner::{Runner, later};
 use super::{Analysis, Kind, Object};
 use crate::{Count, Error, NamedPattern, Topology, Transform, World};
 
@@ -31,7 +30,6 @@ pub(super) fn outgrown(first: u64) -> u64 {
 
 /// How a pattern grows, once any start-up is over.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Growth {
     /// A gun, a rake or a puffer, or else [`Kind::Growing`].
     pub kind: Kind,
@@ -82,35 +80,24 @@ impl Analysis {
     ///
     /// Linear growth is recognised if its period is at most an eighth of the limit, and its start-up at most half.
     /// Guns, rakes and puffers are told apart under the rules that [`Analysis::census`] serves.
-    ///
-    /// ```
-    /// use lifeboard_engine::{Analysis, NamedPattern, World};
-    ///
-    /// let gun = NamedPattern::find("Gosper gun").expect("it is built in").pattern();
-    /// let growth = Analysis::default().growth(&World::new(gun), |_| true)?.expect("a gun grows");
-    /// assert_eq!(growth.to_string(), "period 30 gun");
-    /// assert_eq!((growth.output[0].0.name(), growth.output[0].1), (Some("glider"), 1));
-    /// # Ok::<(), lifeboard_engine::Error>(())
-    /// ```
-    pub fn growth(&self, world: &World, mut keep_going: impl FnMut(f64) -> bool) -> Result<Option<Growth>, Error> {
+    pub fn growth(&self, world: &World) -> Result<Option<Growth>, Error> {
         if world.topology().size().is_some() {
             return Ok(None);
         }
         let span = |growth: &Option<Growth>| growth.as_ref().map(|_| self.capped_limit());
-        self.without_marks(world, &mut keep_going, |world, keep_going| self.growth_of_states(world, keep_going), span)
+        self.without_marks(world, |world| self.growth_of_states(world), span)
     }
 
-    fn growth_of_states(&self, world: &World, keep_going: KeepGoing) -> Result<Option<Growth>, Error> {
-        let (progress, limit) = (Progress::new(keep_going), self.capped_limit());
-        let poll = || progress.poll();
+    fn growth_of_states(&self, world: &World) -> Result<Option<Growth>, Error> {
+        let limit = self.capped_limit();
         let rule_on_surface = RuleOnSurface::of(world);
         // Positions are kept small, and ages count from an even generation.
-        let world = world.clone().with_states(world.states().shift(&-&world.extent().unwrap_or_default().corner));
-        let mut runner = Runner::new(world.clone(), self.tuning.clone(), &poll)?;
+        let world = world.clone().with_pattern(world.pattern().shift(&-&world.extent().unwrap_or_default().corner));
+        let mut runner = Runner::new(world.clone(), &self.tuning)?;
         let wait = rule_on_surface.wait_for_even(&world);
         let world = later(&world, wait, &runner.advance(wait)?);
 
-        let trend = Trend::take(&mut runner, limit, |age| progress.set(age, limit))?;
+        let trend = Trend::take(&mut runner, limit, |age| self.report(age, limit))?;
         let growth = Growth {
             kind: Kind::Growing,
             generation: world.generation() + &trend.last_age().into(),
@@ -133,7 +120,7 @@ impl Analysis {
             return Ok(Some(growth));
         }
         let late = later(&world, linear.age, &runner.advance(0)?);
-        let mut classifier = Classifier::new(&world, &self.tuning, &poll)?;
+        let mut classifier = Classifier::new(&world, &self.tuning)?;
         let Some(engine) = classifier.engine_of(&late, linear.period)? else { return Ok(Some(growth)) };
 
         let surveyed = engine.survey.world.generation();
@@ -160,7 +147,7 @@ fn famous_ancestor(
     let Some((known, period)) = known.zip(growth.period) else { return Ok(None) };
     // After a period, even an earlier phase than the famous one has come to that.
     let cells = runner.after(world, period)?;
-    let population = cells.pattern().population().saturating_u64();
+    let population = cells.population().saturating_u64();
     let turned = Transform::ALL.map(|turn| cells.transform(turn));
     runner.after(&World::new(known.pattern()), 0)?;
     for age in 0..limit {

@@ -22,19 +22,22 @@ const LOWEST_EXPONENT: f64 = 0.25;
 
 /// The last eighth of a run must bring at least this share of what its second half does. At a steady rate it is 1/4.
 const LEAST_LATE_SHARE: f64 = 1.0 / 16.0;
+/// The population of a gun or a puffer does not swing by both this many cells and this share of itself.
+const MAX_SWING: f64 = 1000.0;
+const MAX_SWING_SHARE: f64 = 0.125;
 
 /// The age near the end of a run at which a [`Trend`] wants the population too. It has the parity of the end.
-pub(in crate::analysis) fn late_age(end: u64) -> u64 {
+pub(crate) fn late_age(end: u64) -> u64 {
     end - end / 16 * 2
 }
 
 /// The populations of a run, which tell whether it is still growing.
 #[derive(Default)]
-pub(in crate::analysis) struct Trend {
+pub(crate) struct Trend {
     /// Ages that rise by a steady factor, each with its population.
-    pub(in crate::analysis) samples: Vec<(u64, i64)>,
+    pub(crate) samples: Vec<(u64, i64)>,
     /// That at the [`late_age`]. There is none if the run was given up for its size.
-    pub(in crate::analysis) late: Option<i64>,
+    pub(crate) late: Option<i64>,
 }
 
 /// Populations that are linear, which includes those that only repeat.
@@ -74,12 +77,23 @@ impl Trend {
 
     /// The power of the generation that the population goes as, if it has risen steadily to the end. Its gains tell
     /// that, whatever it began with.
-    pub(in crate::analysis) fn exponent(&self) -> Option<f64> {
+    pub(crate) fn exponent(&self) -> Option<f64> {
         let last = self.samples.last_chunk::<5>()?;
         let gains: [f64; 4] = std::array::from_fn(|index| (last[index + 1].1 - last[index].1) as f64);
         let exponent = (gains[3] / gains[1]).log(last[4].0 as f64 / last[2].0 as f64);
         let goes_on = self.late.is_none_or(|late| (last[4].1 - late) as f64 > LEAST_LATE_SHARE * gains[3]);
         (gains.iter().all(|&gain| gain > 0.0) && goes_on && exponent >= LOWEST_EXPONENT).then_some(exponent)
+    }
+
+    /// Whether the populations keep near a line in the second half of the run. Those of replicators do not, which
+    /// saves looking for linear growth.
+    pub(crate) fn is_near_a_line(&self) -> bool {
+        let late = self.samples.iter().filter(|(age, _)| *age >= self.last_age() / 2);
+        let late = Vec::from_iter(late.map(|&(age, cells)| (age as f64, cells as f64)));
+        late.array_windows().all(|[before, (age, cells), after]| {
+            let on_line = before.1 + (after.1 - before.1) * (age - before.0) / (after.0 - before.0);
+            (cells - on_line).abs() <= MAX_SWING.max(MAX_SWING_SHARE * on_line)
+        })
     }
 
     /// Runs the world anew until it is seen to be linear, and leaves the runner there.
@@ -88,7 +102,7 @@ impl Trend {
         if last <= quarter.min(half) || self.exponent().is_some_and(|exponent| exponent > ABOVE_LINEAR) {
             return Ok(None);
         }
-        let first = runner.after(world, 0)?.pattern().population().saturating_u64();
+        let first = runner.after(world, 0)?.population().saturating_u64();
         let (mut populations, mut counted) = (vec![first as i64], first);
         let mut search_at = FIRST_SEARCH.min(last_age);
         for age in 1..=last_age {

@@ -11,30 +11,15 @@ mod square;
 use std::arch::aarch64::*;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
-use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 pub(crate) use square::SquareVector;
 
 use super::{Circuit, Job};
-use crate::Error;
+use crate::{Error, Simd};
 
 /// The words in the widest vector.
 pub(crate) const MAX_LANES: usize = 8;
-
-/// An instruction set for the kernel. All give the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Simd {
-    /// Plain 64-bit words, on any processor.
-    Portable,
-    /// 128 bits, on 64-bit Arm.
-    Neon,
-    /// 256 bits, on x86-64.
-    Avx2,
-    /// 512 bits, on x86-64.
-    Avx512,
-}
 
 /// These came with AVX2, and the code around the vectors is quicker with them.
 #[cfg(target_arch = "x86_64")]
@@ -57,17 +42,6 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => is_x86_feature_detected!("avx512f") && has_bit_instructions(),
             _ => false,
-        })
-    }
-}
-
-impl fmt::Display for Simd {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Portable => "portable",
-            Self::Neon => "NEON",
-            Self::Avx2 => "AVX2",
-            Self::Avx512 => "AVX-512",
         })
     }
 }

@@ -1,12 +1,12 @@
 use super::*;
 use crate::analysis::cells_of;
-use crate::{Combine, Pattern, Simd, Universe, World, soup};
+use crate::{Pattern, Simd, Universe, World, soup};
 
 /// Life's own circuit, a compiled one, one that alternates, and one with no symmetry.
 const RULES: [&str; 4] = ["B3/S23", "B36/S125", "B0123478/S01234678", "W110"];
 
 fn toggle(boards: &mut Boards, board: usize, pattern: &Pattern) -> Result<(), Error> {
-    boards.toggle(board, cells_of(&pattern.clone().into())?.into_iter().map(StateCell::cell));
+    boards.toggle(board, cells_of(&pattern.clone())?.into_iter().map(StateCell::cell));
     Ok(())
 }
 
@@ -14,7 +14,7 @@ fn assert_same(boards: &Boards, board: usize, universe: &mut Universe, what: &st
     let mut list = Vec::new();
     boards.list(board, &mut list);
     list.sort();
-    assert_eq!(list, cells_of(universe.world()?.states())?, "{what}");
+    assert_eq!(list, cells_of(universe.world()?.pattern())?, "{what}");
     Ok(())
 }
 
@@ -37,7 +37,8 @@ fn boards_go_as_universes_do_between_edits_and_after_being_cleared() -> Result<(
                     let offset = ROOM.middle() + Cell { x: (place / 8 % 60) as i64, y: (place / 480 % 60) as i64 };
                     let edit = soup(&place.to_string()).shift(&offset.point());
                     toggle(&mut boards, board, &edit)?;
-                    universe.edit(Combine::Xor, &edit)?;
+                    let world = universe.world()?;
+                    universe.set_world(world.clone().with_pattern(world.pattern() ^ &edit))?;
                 }
                 universe.advance(SAFE_GENERATIONS)?;
             }

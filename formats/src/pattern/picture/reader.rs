@@ -1,6 +1,6 @@
 //! Reads the lines of a picture whose style is known.
 
-use lifeboard_engine::{Size, States, Topology};
+use lifeboard_engine::{Pattern, PatternBuilder, Size, Topology};
 
 use super::form::{Form, Remark};
 use super::heading::Heading;
@@ -9,7 +9,7 @@ use super::marks::{Key, Marks, is_padding};
 use super::style::{Layout, Style};
 use crate::error::quoted;
 use crate::pattern::found::Found;
-use crate::pattern::rows::{Row, StatesBuilder};
+use crate::pattern::rows::Row;
 use crate::pattern::tags::parse_point;
 use crate::text::lines::{Line, Lines, is_blank};
 use crate::{Error, Format, Remedy, WarningKind};
@@ -22,7 +22,7 @@ struct Reader<'a, 'b> {
     form: Form,
     found: &'a mut Found<'b>,
     heading: Heading,
-    builder: StatesBuilder,
+    builder: PatternBuilder,
     row: Row,
     /// The row that the next line is.
     y: i64,
@@ -258,7 +258,7 @@ impl Reader<'_, '_> {
 }
 
 /// The cells, and the format of ours that is most like the picture's.
-pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result<(States, Format), Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result<(Pattern, Format), Error> {
     if style.ambiguous {
         let cause = "the blanks may be dead cells, or may only part the cells of a full board";
         return Err(Error::malformed(cause).with_remedy(Remedy::GiveMarks));
@@ -268,7 +268,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result
         form: Form::new(Format::Grid),
         found,
         heading: Heading::default(),
-        builder: StatesBuilder::default(),
+        builder: PatternBuilder::default(),
         row: Row::default(),
         y: 0,
         first_row: None,

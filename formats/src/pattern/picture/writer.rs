@@ -6,7 +6,7 @@ use lifeboard_engine::{Count, Rect, Size, World};
 
 use super::form::{Form, Punctuation, Remark};
 use super::marks::{BRIGHT, Marks, is_padding, mark_of};
-use crate::pattern::rows::{ByteMarks, Row, for_each_row_of_states};
+use crate::pattern::rows::{ByteMarks, Row};
 use crate::pattern::size::{check_rows, checked_extent};
 use crate::text::lines::{Line, is_blank};
 use crate::text::notes;
@@ -54,11 +54,11 @@ fn top_row(world: &World, size: Size) -> Rect {
 
 /// The text of each state that the world may have.
 fn spellings(form: &Form, world: &World, size: Size) -> Vec<String> {
-    let may_have_states = world.states().planes().len() > 1 || (form.size.is_some() && form.format.holds_states());
+    let may_have_states = !world.pattern().is_binary() || (form.size.is_some() && form.format.holds_states());
     let states = if may_have_states { world.rule().states() } else { 2 };
     let numbers = || (0..states).map(|state| state.to_string()).collect();
     if !form.key.is_empty() {
-        let is_covered = (form.key.len()..states).all(|state| world.states().cells_in(state as u8).is_empty());
+        let is_covered = (form.key.len()..states).all(|state| world.pattern().cells_in(state as u8).is_empty());
         return if is_covered { form.key.iter().map(char::to_string).collect() } else { numbers() };
     }
     let model = form.spellings.iter().flatten().find(|spelling| !spelling.is_empty()).map_or("0", String::as_str);
@@ -237,7 +237,7 @@ fn for_each_row(
         // A byte to a cell can be looked up for eight cells at a time.
         let (table, width) = (ByteMarks { dead, alive }.table(), size.width() as usize);
         let mut text = vec![[0; 8]; width.div_ceil(8)];
-        return world.pattern().for_each_row(&rect.corner, size, |words| {
+        return world.pattern().for_each_row_of_bits(&rect.corner, size, |words| {
             for (text, word) in text.chunks_mut(8).zip(words) {
                 text.iter_mut().zip(word.to_le_bytes()).for_each(|(eight, byte)| *eight = table[usize::from(byte)]);
             }
@@ -246,7 +246,7 @@ fn for_each_row(
     }
     let cells: Vec<_> = spellings.iter().map(|spelling| [between, spelling].concat()).collect();
     let mut text = Vec::new();
-    for_each_row_of_states(world.states(), rect, |row| {
+    world.pattern().for_each_row(rect, |row| {
         text.clear();
         row.iter().for_each(|&state| text.extend_from_slice(cells[usize::from(state)].as_bytes()));
         visit(&text[between.len()..])

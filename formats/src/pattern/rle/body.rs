@@ -5,10 +5,9 @@
 
 use std::hint::select_unpredictable;
 
-use lifeboard_engine::States;
+use lifeboard_engine::{Pattern, PatternBuilder};
 
 use crate::Error;
-use crate::pattern::rows::StatesBuilder;
 use crate::text::limits;
 use crate::text::lines::{Line, is_blank};
 
@@ -35,7 +34,7 @@ pub(super) struct Highest {
 
 #[derive(Default)]
 pub(crate) struct Body {
-    builder: StatesBuilder,
+    builder: PatternBuilder,
     /// Where the cells in `words` begin.
     x: u64,
     y: u64,
@@ -163,7 +162,7 @@ impl Body {
             return Ok(());
         }
         let x = self.advance(length)?;
-        self.builder.add_run(x, self.y as i64, length, state)
+        Ok(self.builder.add_run(x, self.y as i64, length, state)?)
     }
 
     /// Moves right, and returns where the move began.
@@ -176,10 +175,10 @@ impl Body {
         let (words, length) = (std::mem::take(&mut self.words), std::mem::take(&mut self.gathered));
         let x = self.advance(length)?;
         let mut planes = words.into_iter().enumerate().filter(|(_, word)| *word != 0);
-        planes.try_for_each(|(plane, word)| self.builder.add_row(plane, x, self.y as i64, &[word]))
+        Ok(planes.try_for_each(|(plane, word)| self.builder.add_row(x, self.y as i64, &[word], 1 << plane))?)
     }
 
-    pub(crate) fn finish(mut self) -> Result<States, Error> {
+    pub(crate) fn finish(mut self) -> Result<Pattern, Error> {
         self.flush()?;
         Ok(self.builder.build())
     }

@@ -1,6 +1,6 @@
 //! Reads the lines around an RLE body, and places the pattern.
 
-use lifeboard_engine::{Point, States, Topology};
+use lifeboard_engine::{Pattern, Point, Topology};
 
 use super::body::{Body, Highest, Letters};
 use super::header::{self, Header, is_header};
@@ -153,7 +153,7 @@ impl Reader {
     }
 }
 
-pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<States, Error> {
+pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Error> {
     let mut reader = Reader { body: Body::new(letters(found)), ..Reader::default() };
     lines.for_each(|line| reader.line(line, found))?;
     if let Some(error) = reader.stray {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lifeboard_engine::{Count, Pattern, Point, Topology};
+use lifeboard_engine::{Count, Point, Topology};
 
 use super::body::CAPITALS;
 use crate::pattern::size::{check_size, check_squares, listed_bounds};
@@ -79,15 +79,11 @@ pub(crate) fn write(
 ) -> Result<(), Error> {
     let (world, pattern) = (&document.world, document.world.pattern());
     let bounds = listed_bounds(Format::Rle, world)?;
-    // A run takes two bytes with what parts it from the next. The counts are shortest if the cells fill whole rows.
+    // A run takes a byte at least. The counts are shortest if the cells fill whole rows.
     let full_rows = pattern.population().to_f64() / bounds.width.to_f64().max(1.0);
-    let fewest_bytes =
-        2.0 * pattern.fewest_runs().to_f64().max(full_rows) + full_rows * bounds.width.to_f64().max(1.0).log10();
-    check_size(Format::Rle, &Count::from(fewest_bytes as u64))?;
-    // With states, a plane has no more runs than the whole.
-    if let planes @ [_, _, ..] = world.states().planes() {
-        check_size(Format::Rle, &planes.iter().map(Pattern::fewest_runs).max().unwrap_or_default())?;
-    }
+    let min_bytes =
+        pattern.min_runs().to_f64().max(2.0 * full_rows) + full_rows * bounds.width.to_f64().max(1.0).log10();
+    check_size(Format::Rle, &Count::from(min_bytes as u64))?;
     let as_picture = &(&bounds.width + &1u8.into()) * &bounds.height;
     let most = as_picture.min(pattern.population() * MOST_BYTES_PER_CELL.into());
     check_squares(Format::Rle, world, most, bytes_for_square)?;
@@ -105,7 +101,7 @@ pub(crate) fn write(
     let mut items = Items { out: &mut *out, line: [0; 128], length: 0 };
     let (mut x, mut y) = (0, 0);
     let has_letters = world.rule().states() > 2;
-    world.states().for_each_run(|run, state| {
+    world.pattern().for_each_run(|run| {
         if run.y > y {
             items.push(run.y - y, b"$")?;
             x = 0;
@@ -113,7 +109,7 @@ pub(crate) fn write(
         }
         items.push(run.x - x, &[if has_letters { b'.' } else { b'b' }])?;
         x = run.x + run.length;
-        match ((state - 1) / CAPITALS, b'A' + (state - 1) % CAPITALS) {
+        match ((run.state - 1) / CAPITALS, b'A' + (run.state - 1) % CAPITALS) {
             (0, capital) => items.push(run.length, &[if has_letters { capital } else { b'o' }]),
             (prefix, capital) => items.push(run.length, &[b'o' + prefix, capital]),
         }

@@ -1,11 +1,8 @@
 //! What a pattern is, with its figures.
 
-use lifeboard_engine::{
-    Analysis, Behaviour, Error, Identity, Kind, NamedPattern, Object, Point, Rect, Topology, World,
-};
+use lifeboard_engine::{Behaviour, Control, Error, Identity, Kind, NamedPattern, Object, Point, Rect, Topology, World};
 
-use crate::editor::cells::{taken_from, within};
-use crate::editor::jobs::Control;
+use crate::editor::compute::analysis;
 use crate::editor::words::{list, number};
 
 pub(crate) struct Card {
@@ -39,7 +36,7 @@ impl Card {
     }
 
     fn of_object(world: World, object: &Object, control: &Control) -> Self {
-        let measures = Analysis::default().measure(&world, object, |share| control.keep_going(share)).ok();
+        let measures = analysis(control).measure(&world, object).ok();
         let moving = measures.as_ref().filter(|_| object.period() > 1);
         let cells = measures.as_ref().map(|measures| match [measures.min_population, measures.max_population] {
             [least, most] if least == most => number(&least),
@@ -59,15 +56,15 @@ impl Card {
 
     /// A world as a whole. Growth is looked for on the plane, since a board would end it.
     fn of_world(world: World, control: &Control) -> Result<Option<Self>, Error> {
-        let (analysis, watch) = (Analysis::default(), |share| control.keep_going(share));
-        if world.topology() != Topology::Plane && analysis.object(&world, watch)?.is_err() {
-            let alone = taken_from(&world, world.clone().against_background().states().clone());
-            let identity = analysis.identify(&alone, watch)?;
+        let analysis = analysis(control);
+        if world.topology() != Topology::Plane && analysis.identity_of(&world)?.is_none() {
+            let alone = world.excerpt(world.clone().against_background().pattern().clone());
+            let identity = analysis.identify(&alone)?;
             if let Behaviour::Grows(_) = identity.behaviour {
                 return Ok(Self::of_identity(alone, identity, control));
             }
         }
-        Ok(Self::of_identity(world.clone(), analysis.identify(&world, watch)?, control))
+        Ok(Self::of_identity(world.clone(), analysis.identify(&world)?, control))
     }
 
     fn of_identity(world: World, identity: Identity, control: &Control) -> Option<Self> {
@@ -108,14 +105,14 @@ pub(super) fn identify(
     cell: &Point,
     control: &Control,
 ) -> Result<Result<Card, &'static str>, Error> {
-    let part = |rect: &Rect| world.clone().with_states(world.states().map(|all| within(world.topology(), all, rect)));
+    let part = |rect: &Rect| world.clone().with_pattern(world.topology().crop(world.pattern(), rect));
     if let Some(rect) = selection {
         return Ok(
             Card::of_world(part(&rect), control)?.ok_or("The selection is not seen to come back, to grow or to settle")
         );
     }
     // Under a rule whose objects cannot be told apart, the whole may still be one.
-    if let Ok(Some((object, rect))) = Analysis::default().identify_at(world, cell, |share| control.keep_going(share)) {
+    if let Ok(Some((object, rect))) = analysis(control).object_at(world, cell) {
         return Ok(Ok(Card { bounds: rect.clone(), ..Card::of_object(part(&rect), &object, control) }));
     }
     Ok(Card::of_world(world.clone(), control)?

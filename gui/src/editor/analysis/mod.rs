@@ -1,16 +1,17 @@
 //! Identifying an object, running until the pattern has settled, and finding the birth of an object of the census.
 
-mod birth;
 mod card;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use card::Card;
-use lifeboard_engine::{Analysis, Census, Count, Error, Fate, Point, Rect};
+use lifeboard_engine::{Census, Count, Error, Fate, Point, Rect};
 
+use super::compute::analysis;
 use super::context::Context;
 use super::feedback::{Effect, Page};
-use super::jobs::{Job, Kind, Wait};
+use super::jobs::{Job, Kind};
 use super::tab::{Change, Snapshot, Tab};
 use super::words::number;
 
@@ -81,7 +82,7 @@ impl Findings {
         context.playback.pause();
         let (from, revision) = (context.tab.shown().clone(), context.tab.revision());
         self.settling.start(&mut context.jobs, Kind::Shown("Settling"), move |control| {
-            let census = Analysis::default().census(&from.world, |share| control.keep_going(share))?;
+            let census = analysis(control).census(&from.world, |_| true)?;
             Ok(Settled { revision, from, to: Snapshot::new(census.world.clone()), census })
         });
     }
@@ -90,7 +91,7 @@ impl Findings {
     pub(super) fn take_results(&mut self, context: &mut Context) -> bool {
         self.take_birth(context);
         let feedback = &mut context.feedback;
-        match self.identifying.result(Wait::No, feedback) {
+        match self.identifying.result(Duration::ZERO, feedback) {
             Some(Ok(Identified { moment, found: Ok(card) })) => {
                 feedback.say(&card.summary);
                 let (bounds, revision) = (card.bounds.clone(), moment.revision);
@@ -102,7 +103,7 @@ impl Findings {
             Some(Err(error)) => feedback.warn(format!("Cannot identify it: {error}")),
             None => {}
         }
-        match self.settling.result(Wait::No, feedback) {
+        match self.settling.result(Duration::ZERO, feedback) {
             Some(Ok(settled)) if settled.revision != context.tab.revision() => {
                 feedback.say("The census was dropped, since its pattern was edited or left");
             }
@@ -165,18 +166,18 @@ impl Findings {
             1 => format!("The {name}"),
             count => format!("This {name}, {} of {count},", index + 1),
         };
-        let (settled, place, period) = (census.world.clone(), kind.places[index].clone(), kind.object.period());
+        let (settled, object, place) = (census.world.clone(), kind.object.clone(), kind.places[index].clone());
         let (start, revision) =
             (context.tab.timeline().last_edit(settled.generation()).clone(), context.tab.revision());
         self.last_birth = Some((row, index));
         self.finding_birth.start(&mut context.jobs, Kind::Shown("Tracing"), move |control| {
-            let (generation, place) = birth::find(&start.world, &settled, &place, period, control)?;
+            let (generation, place) = analysis(control).birth(&start.world, &settled, &object, &place)?;
             Ok(Born { revision, generation, place, subject })
         });
     }
 
     fn take_birth(&mut self, context: &mut Context) {
-        match self.finding_birth.result(Wait::No, &mut context.feedback) {
+        match self.finding_birth.result(Duration::ZERO, &mut context.feedback) {
             Some(Ok(Born { revision, generation, place, subject })) if revision == context.tab.revision() => {
                 context.go_to("go to the birth", generation.clone());
                 context.feedback.say(format!("{subject} is there from generation {}", number(&generation)));

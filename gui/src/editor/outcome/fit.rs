@@ -1,17 +1,16 @@
 //! Tries the ghost in the places, phases and orientations near it, and sorts them by their outcomes.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use lifeboard_engine::{Combine, Error, Point, States, Transform, World};
-use rayon::prelude::*;
+use lifeboard_engine::{Control, Error, Pattern, Point, Transform, Tuning, World, map_in_order};
 
 use super::is_too_large;
 use super::trial::Trial;
 use super::verdict::Ending;
-use crate::editor::compute::after;
+use crate::editor::compute::job_tuning;
 use crate::editor::context::Context;
-use crate::editor::jobs::{Control, Job, Kind, Wait};
+use crate::editor::jobs::{Job, Kind};
 use crate::editor::tab::Snapshot;
 use crate::editor::tools::{Floating, Ghost};
 
@@ -35,7 +34,7 @@ fn variants(ghost: &Ghost, board: &World) -> Result<Vec<Ghost>, Error> {
     let phases = ghost.object(rule).map_or(1, |object| object.period().min(MOST_PHASES));
     let shape = |ghost: &Ghost| {
         let cells = ghost.cells();
-        cells.shift(&-&cells.pattern().bounds().unwrap_or_default().corner)
+        cells.shift(&-&cells.bounds().unwrap_or_default().corner)
     };
     let (mut variants, mut phase) = (Vec::<Ghost>::new(), ghost.clone());
     for _ in 0..phases {
@@ -63,17 +62,20 @@ struct Search<'a> {
 impl Search<'_> {
     /// How it ends, unless the ghost misses everything or touches something from the start.
     fn ending(&self, ghost: &Ghost) -> Result<Option<Ending>, Error> {
-        let piece = ghost.cells().map(|cells| self.board.topology().place(cells));
-        let trial = Trial::new(&self.board, piece.clone(), self.board.states().combine(Combine::Or, &piece));
+        let piece = self.board.topology().place(&ghost.cells());
+        let trial = Trial::new(&self.board, piece.clone(), self.board.pattern() | &piece);
         let is_apart_at = |age, board: &World, both: &World| {
-            let piece = after(&trial.piece, age, self.control)?;
-            Ok::<_, Error>(Trial::new(board, piece.states().clone(), both.states().clone()).is_apart())
+            let piece = trial.piece.advance_with(age, &job_tuning(self.control))?;
+            Ok::<_, Error>(Trial::new(board, piece.pattern().clone(), both.pattern().clone()).is_apart())
         };
-        let is_whole = piece.pattern().population() == ghost.cells().pattern().population();
-        if !is_whole || !trial.is_apart() || !is_apart_at(1, &self.next, &after(&trial.both, 1, self.control)?)? {
+        let is_whole = piece.population() == ghost.cells().population();
+        if !is_whole
+            || !trial.is_apart()
+            || !is_apart_at(1, &self.next, &trial.both.advance_with(1, &job_tuning(self.control))?)?
+        {
             return Ok(None);
         }
-        let last = after(&trial.both, self.limit, self.control)?;
+        let last = trial.both.advance_with(self.limit, &job_tuning(self.control))?;
         if is_apart_at(self.limit, &self.last, &last)? {
             return Ok(None);
         }
@@ -82,10 +84,10 @@ impl Search<'_> {
 }
 
 fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<FitGroup>, Error> {
-    let all = board.states().combine(Combine::Or, &ghost.cells());
-    let span = all.pattern().bounds().map(|bounds| bounds.width.max(bounds.height)).unwrap_or_default();
+    let all = board.pattern() | ghost.cells();
+    let span = all.bounds().map(|bounds| bounds.width.max(bounds.height)).unwrap_or_default();
     let limit = SPARE_GENERATIONS + 4 * u64::try_from(&span).unwrap_or(u64::MAX).min(LONGEST_CROSSING / 4);
-    let (next, last) = (after(board, 1, control)?, after(board, limit, control)?);
+    let (next, last) = (board.advance_with(1, &job_tuning(control))?, board.advance_with(limit, &job_tuning(control))?);
     let search = Search { board: board.clone(), next, last, limit, control };
 
     let mut offsets: Vec<_> = (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| (x, y))).collect();
@@ -93,13 +95,18 @@ fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<FitGrou
     let variants = variants(ghost, board)?;
     let at_offset = |&(x, y): &(i64, i64)| variants.iter().map(move |variant| variant.shifted(&Point::new(x, y)));
     let candidates: Vec<_> = offsets.iter().flat_map(at_offset).collect();
-    let tried = AtomicUsize::new(0);
-    let try_one = |ghost: &Ghost| {
-        control.keep_going(tried.fetch_add(1, Ordering::Relaxed) as f64 / candidates.len() as f64);
-        Ok(search.ending(ghost)?.map(|ending| (ending, ghost.clone())))
-    };
-    let mut fits =
-        candidates.par_iter().map(try_one).filter_map(Result::transpose).collect::<Result<Vec<_>, Error>>()?;
+    let (mut fits, mut tried) = (Vec::new(), 0);
+    let tuning = Tuning { control: control.clone(), ..Tuning::default() };
+    map_in_order(
+        &tuning,
+        candidates.iter(),
+        |_| |ghost| (search.ending(ghost), ghost),
+        |(ending, ghost)| {
+            tried += 1;
+            control.report(|| tried as f64 / candidates.len() as f64);
+            ending.map(|ending| fits.extend(ending.map(|ending| (ending, ghost.clone()))))
+        },
+    )?;
 
     fits.sort_by_key(|(ending, _)| ending.rank());
     let mut groups: Vec<FitGroup> = Vec::new();
@@ -118,7 +125,7 @@ fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<FitGrou
 pub(crate) struct Fits {
     job: Job<Result<Vec<FitGroup>, Error>>,
     /// The generation that was searched, and the cells that the ghost has unless the user has changed it.
-    about: Option<(Arc<Snapshot>, States)>,
+    about: Option<(Arc<Snapshot>, Pattern)>,
     groups: Vec<FitGroup>,
     /// The group and the fit within it that the ghost shows.
     chosen: (usize, usize),
@@ -185,7 +192,7 @@ impl Fits {
         let Some((shown, cells)) = &self.about else { return };
         let holds =
             Arc::ptr_eq(shown, context.tab.shown()) && floating.ghost().is_some_and(|ghost| ghost.cells() == *cells);
-        match self.job.result(Wait::No, &mut context.feedback).filter(|_| holds) {
+        match self.job.result(Duration::ZERO, &mut context.feedback).filter(|_| holds) {
             Some(Ok(groups)) if groups.is_empty() => {
                 context.feedback.say(format!(
                     "Within {REACH} cells of here, the ghost meets nothing that it does not touch at once"

@@ -6,14 +6,15 @@ mod trial;
 mod verdict;
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 pub(crate) use fit::Fits;
-use lifeboard_engine::{Error, States};
+use lifeboard_engine::{Error, Pattern};
 use trial::Trial;
 use verdict::Verdict;
 
 use super::context::Context;
-use super::jobs::{Job, Kind, Wait};
+use super::jobs::{Job, Kind};
 use super::tab::Snapshot;
 use super::tools::{Floating, PasteMode};
 
@@ -22,21 +23,21 @@ const LIMITS: [u64; 3] = [512, 4096, 32_768];
 /// With more cells than this on the board and in the ghost, there is no preview and no search.
 const MOST_CELLS: u32 = 200_000;
 
-fn is_too_large(shown: &Snapshot, ghost: &States) -> bool {
-    &shown.population + &ghost.pattern().population() > MOST_CELLS.into()
+fn is_too_large(shown: &Snapshot, ghost: &Pattern) -> bool {
+    &shown.population + &ghost.population() > MOST_CELLS.into()
 }
 
 pub(crate) struct Outcome {
     pub(crate) verdict: Verdict,
     /// State 1 marks the lanes of spaceships, 2 the cells that will live, and 3 what is left.
-    pub(crate) picture: States,
+    pub(crate) picture: Pattern,
 }
 
 /// What an outcome is asked for.
 #[derive(Clone)]
 struct Subject {
     shown: Arc<Snapshot>,
-    ghost: States,
+    ghost: Pattern,
     mode: PasteMode,
 }
 
@@ -75,7 +76,7 @@ impl Preview {
             Arc::ptr_eq(&known.shown, &subject.shown) && known.ghost == subject.ghost && known.mode == subject.mode
         };
         // A result is taken even if the ghost has moved on, or a pointer in motion would never see one.
-        let result = self.job.result(Wait::No, &mut context.feedback);
+        let result = self.job.result(Duration::ZERO, &mut context.feedback);
         let goes_on = matches!(&result, Some(Ok(outcome)) if !outcome.verdict.is_final());
         if let Some(result) = result {
             self.passes += 1;
@@ -103,7 +104,7 @@ impl Preview {
                 return Err(Error::Cancelled);
             }
             let board = &shown.world;
-            let trial = Trial::new(board, ghost.map(|cells| board.topology().place(cells)), mode.apply(board, &ghost));
+            let trial = Trial::new(board, board.topology().place(&ghost), mode.apply(board, &ghost));
             let verdict = trial.verdict(limit, control)?;
             Ok(Outcome { picture: picture::picture(&trial, &verdict, control)?, verdict })
         });

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lifeboard_engine::{Combine, Error, Pattern, Point, States, World};
+use lifeboard_engine::{Control, Error, Pattern, Point, World};
 
 use super::trial::{Trial, spaceships};
 use super::verdict::{Ending, Verdict};
-use crate::editor::compute::{advance, after, job_universe};
-use crate::editor::jobs::Control;
+use crate::editor::compute::{job_tuning, job_universe};
 
 /// The states of the picture.
 const LANE: u8 = 1;
@@ -28,10 +27,10 @@ fn lanes(worlds: [&World; 3], control: &Control) -> Result<Pattern, Error> {
     let topology = worlds[0].topology();
     let mut ships_by_speed: BTreeMap<_, World> = BTreeMap::new();
     for world in worlds {
-        for (ship, cells) in spaceships(world) {
-            let empty = || world.clone().with_states(States::default());
+        for (ship, cells) in spaceships(world, control) {
+            let empty = || world.clone().with_pattern(Pattern::default());
             let ships = ships_by_speed.entry((ship.period(), ship.displacement())).or_insert_with(empty);
-            *ships = ships.clone().with_pattern(ships.pattern().combine(Combine::Or, &cells));
+            *ships = ships.clone().with_pattern(ships.pattern() | &cells);
         }
     }
     // Round a board, a longer lane would only hide it.
@@ -41,20 +40,21 @@ fn lanes(worlds: [&World; 3], control: &Control) -> Result<Pattern, Error> {
         let (mut lane, _) = envelope(&ships, period, f64::INFINITY, control)?;
         let pace = x.unsigned_abs().max(y.unsigned_abs());
         for bits in (0..LANE_BITS).take_while(|bits| shortest_side.is_none_or(|side| pace << bits < side / 2)) {
-            lane = lane.combine(Combine::Or, &lane.shift(&Point::new(x << bits, y << bits)));
+            lane = &lane | lane.shift(&Point::new(x << bits, y << bits));
         }
-        lanes = lanes.combine(Combine::Or, &topology.place(&lane));
+        lanes = &lanes | topology.place(&lane);
     }
     Ok(lanes)
 }
 
 /// The cells that live in the first generations of a world, or in as many as hold `budget` cells; and the last of them.
 fn envelope(world: &World, generations: u64, mut budget: f64, control: &Control) -> Result<(Pattern, World), Error> {
-    let mut universe = job_universe(world)?;
+    let mut universe = job_universe(world, control)?;
     let (mut cells, mut last) = (world.pattern().clone(), world.clone());
     for _ in 0..generations {
-        last = advance(&mut universe, 1, control)?;
-        cells = cells.combine(Combine::Or, last.flattened().pattern());
+        universe.advance(1)?;
+        last = universe.world()?;
+        cells = &cells | last.live_cells();
         budget -= last.pattern().population().to_f64();
         if budget < 0.0 {
             break;
@@ -63,11 +63,11 @@ fn envelope(world: &World, generations: u64, mut budget: f64, control: &Control)
     Ok((cells, last))
 }
 
-pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Result<States, Error> {
+pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Result<Pattern, Error> {
     let (generations, result) = match verdict.ending {
         Some(Ending::Settled { lifespan, period: Some(period), .. }) => (lifespan + period, Pattern::default()),
         Some(Ending::Settled { lifespan, .. }) => {
-            (lifespan + SETTLED_GENERATIONS, after(&trial.both, lifespan, control)?.pattern().clone())
+            (lifespan + SETTLED_GENERATIONS, trial.both.advance_with(lifespan, &job_tuning(control))?.pattern().clone())
         }
         _ => (verdict.limit, Pattern::default()),
     };
@@ -79,7 +79,5 @@ pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Re
     let is_stable = matches!(verdict.ending, Some(Ending::Settled { period: Some(_), names: None, .. }));
     let lanes = if is_stable { Pattern::default() } else { lanes([&trial.board, &trial.piece, &last], control)? };
     let layers = [(lanes, LANE), (envelope, ENVELOPE), (result, RESULT)];
-    Ok(layers
-        .iter()
-        .fold(States::default(), |all, (cells, state)| all.combine(Combine::Or, &States::uniform(cells, *state))))
+    Ok(layers.iter().fold(Pattern::default(), |all, (cells, state)| all | cells.in_state(*state)))
 }

@@ -1,11 +1,9 @@
 //! Runs a world with a piece in it, to see when the two first touch and how that ends.
 
-use lifeboard_engine::{Analysis, Census, Combine, Error, Fate, Kind, Object, Pattern, States, Universe, World};
+use lifeboard_engine::{Analysis, Census, Control, Error, Fate, Kind, Object, Pattern, Universe, World};
 
 use super::verdict::{Ending, Verdict};
-use crate::editor::cells::within;
-use crate::editor::compute::{advance, after, job_tuning, job_universe};
-use crate::editor::jobs::Control;
+use crate::editor::compute::{job_tuning, job_universe};
 use crate::editor::words;
 
 /// Contact is looked for in steps of this many generations, or of 1/this of the age once that is more.
@@ -13,41 +11,21 @@ const CONTACT_STRIDE: u64 = 16;
 /// Beyond this period, objects are not waited for until all are back in phase.
 const LONGEST_PERIOD: u64 = 1 << 20;
 
-/// After a trial, the population is watched for a period: for half the trial's length, and at most so many generations.
-/// If the trial is more than twice that long, a census is taken even if no period is seen.
+/// After a trial, it is watched for a period or for growth: for half its length, and at most so many generations.
 const LONGEST_WATCH: u64 = 4096;
 
 /// The spaceships of a world, each with its cells. There are none under a rule whose objects cannot be told apart.
-pub(super) fn spaceships(world: &World) -> Vec<(Object, Pattern)> {
-    let parts = Analysis::default().with_tuning(job_tuning()).parts_of(world).unwrap_or_default();
+pub(super) fn spaceships(world: &World, control: &Control) -> Vec<(Object, Pattern)> {
+    let parts = Analysis { tuning: job_tuning(control), ..Analysis::default() }.parts_of(world).unwrap_or_default();
     let ships = parts.into_iter().filter_map(|(object, bounds)| {
         let ship = object.filter(|object| object.kind() == Kind::Spaceship)?;
-        Some((ship, within(world.topology(), world.pattern(), &bounds)))
+        Some((ship, world.topology().crop(world.pattern(), &bounds)))
     });
     ships.collect()
 }
 
 fn common_period(first: u64, second: u64) -> Option<u64> {
     (first..=LONGEST_PERIOD).step_by(first as usize).find(|period| period.is_multiple_of(second))
-}
-
-/// The period of the population and what it gains in each, if it is seen to have one within some generations.
-fn gain_per_period(world: &World, generations: u64, control: &Control) -> Result<Option<(u64, f64)>, Error> {
-    let mut universe = job_universe(world)?;
-    let mut counts = Vec::new();
-    while counts.len() as u64 <= generations && !control.is_cancelled() {
-        counts.push(universe.population()?.to_f64());
-        universe.advance(1)?;
-    }
-    let gain = |period: usize| {
-        let gain = counts[period] - counts[0];
-        counts
-            .iter()
-            .zip(&counts[period..])
-            .all(|(before, after)| after - before == gain)
-            .then_some((period as u64, gain))
-    };
-    if control.is_cancelled() { Err(Error::Cancelled) } else { Ok((1..counts.len() / 2).find_map(gain)) }
 }
 
 /// The same generation of a board, of a piece, and of the board with the piece in it.
@@ -68,17 +46,16 @@ struct ContactStep {
 
 impl Trial {
     /// Markers that act on no live cell are left out, since they would count as contact.
-    pub(super) fn new(board: &World, piece: States, both: States) -> Self {
-        let plain = |world: World| world.without_markers().unwrap_or(world);
-        let with = |cells| plain(board.clone().with_states(cells));
+    pub(super) fn new(board: &World, piece: Pattern, both: Pattern) -> Self {
+        let plain = |world: World| world.without_marks();
+        let with = |cells| plain(board.clone().with_pattern(cells));
         Self { board: plain(board.clone()), piece: with(piece), both: with(both) }
     }
 
     /// Whether the board and the piece are together just as each is alone.
     pub(super) fn is_apart(&self) -> bool {
-        let (board, piece) = (self.board.states(), self.piece.states());
-        *self.both.states() == board.combine(Combine::Or, piece)
-            && board.pattern().combine(Combine::And, piece.pattern()).is_empty()
+        let (board, piece) = (self.board.pattern(), self.piece.pattern());
+        *self.both.pattern() == (board | piece) && (board & piece).is_empty()
     }
 
     /// The first step that ends in contact, if one does by `limit`. A step is `stride(age)` generations.
@@ -88,15 +65,15 @@ impl Trial {
         stride: impl Fn(u64) -> u64,
         control: &Control,
     ) -> Result<Option<ContactStep>, Error> {
-        let mut board = job_universe(&self.board)?;
-        let mut piece = job_universe(&self.piece)?;
-        let mut both = job_universe(&self.both)?;
+        let mut board = job_universe(&self.board, control)?;
+        let mut piece = job_universe(&self.piece, control)?;
+        let mut both = job_universe(&self.both, control)?;
         let (mut last, mut age) = (self.clone(), 0);
         while age < limit {
             let step = stride(age).min(limit - age);
-            let run = |universe: &mut Universe| advance(universe, step, control);
+            let run = |universe: &mut Universe| universe.advance(step).and_then(|()| universe.world());
             let next =
-                Self::new(&run(&mut board)?, run(&mut piece)?.states().clone(), run(&mut both)?.states().clone());
+                Self::new(&run(&mut board)?, run(&mut piece)?.pattern().clone(), run(&mut both)?.pattern().clone());
             if !next.is_apart() {
                 return Ok(Some(ContactStep { start: last, from: age, to: age + step }));
             }
@@ -126,25 +103,25 @@ impl Trial {
         control: &Control,
     ) -> Result<Option<Pattern>, Error> {
         let mut lasting = self.both.pattern().clone();
-        for (_, ship) in spaceships(&self.both) {
-            lasting = lasting.combine(Combine::AndNot, &ship);
+        for (_, ship) in spaceships(&self.both, control) {
+            lasting = &lasting - &ship;
         }
-        let in_phase = after(settled, age.next_multiple_of(period) - age, control)?;
-        let has_piece = !lasting.combine(Combine::And, self.piece.pattern()).is_empty();
-        Ok((has_piece && lasting.combine(Combine::AndNot, in_phase.pattern()).is_empty()).then_some(lasting))
+        let in_phase = settled.advance_with(age.next_multiple_of(period) - age, &job_tuning(control))?;
+        let has_piece = !(&lasting & self.piece.pattern()).is_empty();
+        Ok((has_piece && (&lasting - in_phase.pattern()).is_empty()).then_some(lasting))
     }
 
     /// Whether the piece has stopped a growth, and all is as it was. That needs no census.
     fn stops_growth(&self, last: &World, age: u64, period: u64, control: &Control) -> Result<bool, Error> {
-        Ok(after(last, period, control)?.states() == last.states()
-            && after(&self.board, age, control)?.pattern().population() > last.pattern().population()
+        Ok(last.advance_with(period, &job_tuning(control))?.pattern() == last.pattern()
+            && self.board.advance_with(age, &job_tuning(control))?.pattern().population() > last.pattern().population()
             && self.recurring_cells(last, age, period, control)?.is_some())
     }
 
     /// Objects that the board would have without the piece are not named.
     fn settled(&self, census: &Census, lifespan: u64, control: &Control) -> Result<Ending, Error> {
-        let part = |cells: &Pattern, place| within(self.both.topology(), cells, place);
-        let (cells, alone) = (census.world.pattern(), after(&self.board, lifespan, control)?);
+        let part = |cells: &Pattern, place| self.both.topology().crop(cells, place);
+        let (cells, alone) = (census.world.pattern(), self.board.advance_with(lifespan, &job_tuning(control))?);
         let all = census.objects.iter().flat_map(|kind| kind.places.iter().map(|place| (&kind.object, place)));
         let mut new: Vec<_> = all.filter(|(_, place)| part(cells, place) != part(alone.pattern(), place)).collect();
         let stationary = new.iter().filter(|(object, _)| object.kind() != Kind::Spaceship);
@@ -166,17 +143,16 @@ impl Trial {
     /// which is far quicker to find.
     pub(super) fn ending(&self, last: &World, limit: u64, is_timed: bool, control: &Control) -> Result<Ending, Error> {
         // A census is slow to give up, and most trials do not settle.
-        match gain_per_period(last, (limit / 2).min(LONGEST_WATCH), control)? {
-            Some((_, gain)) if gain > 0.0 => return Ok(Ending::Growing),
-            Some((period @ 2.., _)) if self.stops_growth(last, limit, period, control)? => {
+        let watch = Analysis { limit: (limit / 2).min(LONGEST_WATCH), tuning: job_tuning(control) };
+        match watch.identity_of(last)?.map(|object| object.period()) {
+            Some(period @ 2..) if self.stops_growth(last, limit, period, control)? => {
                 let size = last.pattern().population().to_f64() as u64;
                 return Ok(Ending::Settled { lifespan: limit, size, period: Some(period), names: None });
             }
-            None if limit <= 2 * LONGEST_WATCH => return Ok(Ending::Active),
+            None if watch.growth(last)?.is_some_and(|growth| !growth.codes.is_empty()) => return Ok(Ending::Growing),
             _ => {}
         }
-        let analysis = Analysis::default().with_limit(limit).with_tuning(job_tuning());
-        match analysis.census(if is_timed { &self.both } else { last }, |_| !control.is_cancelled()) {
+        match (Analysis { limit, ..watch }).census(if is_timed { &self.both } else { last }, |_| true) {
             Err(Error::Cancelled) => Err(Error::Cancelled),
             Err(_) => Ok(Ending::Unknown),
             Ok(census) if census.fate == Fate::Growing => Ok(Ending::Growing),
@@ -192,7 +168,7 @@ impl Trial {
         let contact = self.first_contact(limit, control)?;
         let is_alone = self.board.pattern().is_empty();
         let ending = if contact.is_some() || is_alone {
-            Some(self.ending(&after(&self.both, limit, control)?, limit, true, control)?)
+            Some(self.ending(&self.both.advance_with(limit, &job_tuning(control))?, limit, true, control)?)
         } else {
             None
         };

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Error, Universe};
+use lifeboard_engine::{Control, Count, Error, Universe};
 
 use crate::editor::compute::job_universe;
 use crate::editor::context::Context;
-use crate::editor::jobs::{Control, Job, Kind, Wait};
+use crate::editor::jobs::{Job, Kind};
 
 /// A timeline of fewer than 2^this generations is sampled in every one. A longer one is sampled so only in its first
 /// batch, where most happens, and after that in up to 2^[`SAMPLE_BITS`] generations.
@@ -37,14 +37,13 @@ fn sample(
     deadline: Instant,
     control: &Control,
 ) -> Result<Batch, Error> {
+    let job = control.clone();
+    universe.set_control(Control::watched(move |_| !job.is_cancelled() && Instant::now() < deadline));
     let (mut samples, due, mut next) = (Vec::new(), Instant::now() + BATCH, from);
     while next < last && Instant::now() < due {
         next = (&next + &stride).min(last.clone());
         let step = next.checked_sub(universe.generation()).unwrap_or_default();
-        universe.advance_while(step, |_| control.keep_going(0.0) && Instant::now() < deadline)?;
-        if *universe.generation() != next {
-            return Err(Error::Cancelled);
-        }
+        universe.advance(step)?;
         samples.push((next.clone(), universe.population()?.to_f64()));
     }
     Ok(Batch { samples, universe })
@@ -59,7 +58,7 @@ impl Sampler {
         if self.task.as_ref().is_none_or(|(known, _)| *known != task) {
             *self = Self { job: Job::default(), task: Some((task, Instant::now() + TIME_LIMIT)) };
             self.start(context, None);
-        } else if let Some(Ok(Batch { samples, universe })) = self.job.result(Wait::No, &mut context.feedback) {
+        } else if let Some(Ok(Batch { samples, universe })) = self.job.result(Duration::ZERO, &mut context.feedback) {
             context.tab.add_samples(&samples, universe.generation().clone());
             self.start(context, Some(universe));
         }
@@ -88,7 +87,7 @@ impl Sampler {
             let base = timeline.base_for(&from, context.tab.shown()).clone();
             let plan = [from, before_edit.unwrap_or(timeline.end().clone()), stride];
             return self.job.start(&mut context.jobs, Kind::Background, move |control| {
-                let universe = universe.map_or_else(|| job_universe(&base.world), Ok)?;
+                let universe = universe.map_or_else(|| job_universe(&base.world, control), Ok)?;
                 sample(universe, plan, deadline, control)
             });
         }

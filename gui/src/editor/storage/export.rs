@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
+use lifeboard_engine::{Control, Tuning};
 use lifeboard_formats::render::{ImageFormat, RenderOptions};
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Error};
 
 use super::Storage;
-use crate::editor::cells::taken_from;
 use crate::editor::context::Context;
-use crate::editor::jobs::{Control, Job, Kind, Wait};
+use crate::editor::jobs::{Job, Kind};
 use crate::editor::tab::Tab;
 
 /// A preview has at most so many frames, with so many pixels along a side.
@@ -35,7 +36,7 @@ pub(super) struct Exports {
 fn subject(tab: &Tab) -> Document {
     let mut document = tab.document();
     if tab.selection().is_some() {
-        document.world = taken_from(&document.world, tab.selected_cells());
+        document.world = document.world.excerpt(tab.selected_cells());
     }
     document
 }
@@ -47,15 +48,11 @@ fn first_frames(
     control: &Control,
 ) -> Result<Vec<Vec<u8>>, Error> {
     let mut frames = Vec::new();
-    let rendered = options.render_frames(
-        document,
-        ImageFormat::Png,
-        |_| !control.is_cancelled(),
-        |_, frame| {
-            frames.push(frame.to_vec());
-            if frames.len() < most { Ok(()) } else { Err(lifeboard_engine::Error::Cancelled.into()) }
-        },
-    );
+    let options = RenderOptions { tuning: Tuning { control: control.quiet(), ..Tuning::default() }, ..options.clone() };
+    let rendered = options.render_frames(document, ImageFormat::Png, |_, frame| {
+        frames.push(frame.to_vec());
+        if frames.len() < most { Ok(()) } else { Err(lifeboard_engine::Error::Cancelled.into()) }
+    });
     if frames.len() == most { Ok(frames) } else { rendered.map(|()| frames) }
 }
 
@@ -81,7 +78,8 @@ impl Storage {
         let document = subject(&context.tab);
         self.exports.writing.start(&mut context.jobs, Kind::Shown("Exporting"), move |control| {
             let destination = Destination::open(&path, Content::Picture)?;
-            destination.save(|out| options.render_while(&document, format, out, |share| control.keep_going(share)))?;
+            let options = RenderOptions { tuning: Tuning { control: control.clone(), ..Tuning::default() }, ..options };
+            destination.save(|out| options.render(&document, format, out))?;
             Ok(path)
         });
     }
@@ -104,12 +102,12 @@ impl Storage {
     }
 
     pub(super) fn take_exported(&mut self, context: &mut Context) {
-        match self.exports.writing.result(Wait::No, &mut context.feedback) {
+        match self.exports.writing.result(Duration::ZERO, &mut context.feedback) {
             Some(Ok(path)) => context.feedback.say(format!("Exported {}", path.display())),
             Some(Err(error)) => context.feedback.show_error("The picture was not exported", error),
             None => {}
         }
-        if let Some(preview) = self.exports.previewing.result(Wait::No, &mut context.feedback) {
+        if let Some(preview) = self.exports.previewing.result(Duration::ZERO, &mut context.feedback) {
             self.exports.preview = Some(preview.map(Arc::new).map_err(|error| error.to_string()));
         }
     }

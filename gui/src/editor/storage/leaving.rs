@@ -1,7 +1,7 @@
 //! The ways to leave the editor, and the unsaved work that is kept for the next.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lifeboard_formats::Error;
 
@@ -12,7 +12,6 @@ use super::recovery::{Offer, Stamp};
 use super::unsaved::{Unsaved, UnsavedTab};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Effect};
-use crate::editor::jobs::Wait;
 use crate::editor::tab::{Change, Snapshot, Tab};
 
 fn refuse_to_leave(context: &mut Context, error: &Error) {
@@ -28,7 +27,7 @@ impl Storage {
     fn finish_saving(&mut self, context: &mut Context) {
         context.stop_work();
         while self.saving.is_running() {
-            self.take_saved(context, Wait::UntilDone);
+            self.take_saved(context, Duration::MAX);
         }
     }
 

@@ -13,7 +13,7 @@ mod workspace;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub(crate) use export::ExportPreview;
 use files::PatternFile;
@@ -27,7 +27,7 @@ pub(super) use workspace::samples;
 
 use super::context::Context;
 use super::feedback::{Answer, Feedback, Intent, SavePlan, SaveRequest};
-use super::jobs::{Job, Wait};
+use super::jobs::Job;
 use super::tab::Tab;
 
 pub(crate) struct Storage {
@@ -167,7 +167,7 @@ impl Storage {
     /// Takes up finished work, and keeps unsaved work when that is due. Returns when to come again.
     pub(super) fn tick(&mut self, context: &mut Context, now: Instant) -> Option<Instant> {
         self.take_opened(context);
-        self.take_saved(context, Wait::No);
+        self.take_saved(context, Duration::ZERO);
         self.take_exported(context);
         self.keep_unsaved_work_when_due(context, now)
     }

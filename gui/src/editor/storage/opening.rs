@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use lifeboard_engine::{Topology, World};
 use lifeboard_formats::store::{StoredKind, Workspace};
@@ -11,7 +12,7 @@ use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
-use crate::editor::jobs::{Kind, Wait};
+use crate::editor::jobs::Kind;
 use crate::editor::rules::read_options;
 use crate::editor::tab::{Snapshot, Tab};
 
@@ -102,7 +103,8 @@ impl Storage {
     }
 
     pub(super) fn take_opened(&mut self, context: &mut Context) {
-        let Some(Opened { path, is_first, content }) = self.opening.result(Wait::No, &mut context.feedback) else {
+        let Some(Opened { path, is_first, content }) = self.opening.result(Duration::ZERO, &mut context.feedback)
+        else {
             return;
         };
         match content {

@@ -6,15 +6,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use lifeboard_engine::Count;
 use lifeboard_formats::save::Lock;
 use lifeboard_formats::store::Workspace;
 
 use super::unsaved::Unsaved;
+use crate::editor::jobs::Job;
 
 /// How long a change may stay only in memory.
 const DELAY: Duration = Duration::from_millis(500);
@@ -73,7 +73,9 @@ pub(super) struct Recovery {
     earlier: Vec<LockedFile>,
     written: Stamp,
     due: Option<Instant>,
-    writer: Option<JoinHandle<Result<()>>>,
+    writer: Job<Result<()>>,
+    /// Why the last write failed, until that has been told.
+    failure: Option<anyhow::Error>,
 }
 
 impl Recovery {
@@ -87,7 +89,16 @@ impl Recovery {
         files.sort();
         let mut earlier: Vec<_> = files.into_iter().filter_map(LockedFile::lock).collect();
         let offer = earlier.pop().map(Offer::new);
-        Self { folder, own: None, offer, earlier, written: Stamp::default(), due: None, writer: None }
+        Self {
+            folder,
+            own: None,
+            offer,
+            earlier,
+            written: Stamp::default(),
+            due: None,
+            writer: Job::default(),
+            failure: None,
+        }
     }
 
     /// The latest offer, and the number of those before it.
@@ -106,17 +117,20 @@ impl Recovery {
             return None;
         }
         let due = *self.due.get_or_insert(now + DELAY);
-        let is_writing = self.writer.as_ref().is_some_and(|writer| !writer.is_finished());
-        Some(if is_writing { due.max(now + RETRY) } else { due })
+        self.wait(Duration::ZERO);
+        Some(if self.writer.is_running() { due.max(now + RETRY) } else { due })
+    }
+
+    fn wait(&mut self, timeout: Duration) {
+        if let Some(ended) = self.writer.wait(timeout) {
+            self.failure = ended.unwrap_or_else(|panic| Err(anyhow!("{panic}"))).err();
+        }
     }
 
     /// Waits for the write under way.
     pub(super) fn finish(&mut self) -> Result<()> {
-        match self.writer.take().map(JoinHandle::join) {
-            Some(Ok(result)) => result,
-            Some(Err(_)) => anyhow::bail!("a fault in Lifeboard stopped the writing"),
-            None => Ok(()),
-        }
+        self.wait(Duration::MAX);
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     fn own_path(&mut self) -> Result<PathBuf> {
@@ -138,7 +152,7 @@ impl Recovery {
             return Ok(());
         }
         let path = self.own_path()?;
-        self.writer = Some(std::thread::spawn(move || unsaved.write(&path)));
+        self.writer.start_unlisted(|| (), move |_| unsaved.write(&path));
         earlier
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use lifeboard_formats::{Error, Format, Output, Warning, WarningKind};
 
@@ -9,7 +10,7 @@ use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SavePlan, SaveRequest};
-use crate::editor::jobs::{Kind, Wait};
+use crate::editor::jobs::Kind;
 use crate::editor::rules::embed_unless_found;
 use crate::editor::tab::{Snapshot, Tab};
 use crate::editor::words::number;
@@ -177,8 +178,8 @@ impl Storage {
         });
     }
 
-    pub(super) fn take_saved(&mut self, context: &mut Context, wait: Wait) {
-        match self.saving.result(wait, &mut context.feedback) {
+    pub(super) fn take_saved(&mut self, context: &mut Context, timeout: Duration) {
+        match self.saving.result(timeout, &mut context.feedback) {
             Some(Saved { request, result: Ok(warnings), on_disk }) => {
                 self.note_saved(context, request, on_disk, &warnings)
             }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use history::Change;
 use history::History;
-use lifeboard_engine::{Count, Point, Rect, States, Topology, World};
+use lifeboard_engine::{Count, Pattern, Point, Rect, Topology, World};
 use lifeboard_formats::Document;
 use lifeboard_formats::store::Workspace;
 pub(crate) use snapshot::Snapshot;
@@ -22,7 +22,7 @@ pub(crate) use timeline::Timeline;
 pub(crate) use traces::{Coloring, Traces};
 use transaction::Transaction;
 
-use super::cells::{middle, selected, unselected};
+use super::cells::{selected, unselected};
 
 pub struct Tab {
     file: usize,
@@ -42,7 +42,7 @@ impl Tab {
     pub(super) fn new(file: usize, notes: &Document, shown: Arc<Snapshot>, slots: Arc<Workspace>) -> Self {
         let state = State {
             timeline: Timeline::new(&shown),
-            cursor: shown.world.extent().map_or_else(Point::default, |extent| middle(&extent)),
+            cursor: shown.world.extent().map_or_else(Point::default, |extent| extent.middle()),
             shown,
             selection: None,
             slots,
@@ -61,8 +61,8 @@ impl Tab {
         &self.state.shown.world
     }
 
-    pub(crate) fn cells(&self) -> &States {
-        self.world().states()
+    pub(crate) fn cells(&self) -> &Pattern {
+        self.world().pattern()
     }
 
     pub(crate) fn topology(&self) -> Topology {
@@ -123,16 +123,16 @@ impl Tab {
     }
 
     /// As [`State::kept_cells`].
-    pub(super) fn kept_cells(&self) -> &States {
+    pub(super) fn kept_cells(&self) -> &Pattern {
         self.state.kept_cells()
     }
 
-    pub(super) fn selected_cells(&self) -> States {
+    pub(super) fn selected_cells(&self) -> Pattern {
         selected(self.cells(), self.selection())
     }
 
     /// The selected cells, and the others.
-    pub(super) fn split_by_selection(&self) -> (States, States) {
+    pub(super) fn split_by_selection(&self) -> (Pattern, Pattern) {
         (self.selected_cells(), unselected(self.cells(), self.selection()))
     }
 
@@ -154,7 +154,7 @@ impl Tab {
     }
 
     /// Replaces the cells as one step of the history, unless that changes nothing.
-    pub(super) fn edit_cells(&mut self, name: &'static str, cells: States) {
+    pub(super) fn edit_cells(&mut self, name: &'static str, cells: Pattern) {
         if cells != *self.cells() {
             self.transact(Change::Edit(name), |edit| edit.set_cells(cells));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Count, Rect, States, World};
+use lifeboard_engine::{Count, Pattern, Rect, World};
 
 use super::traces::Traces;
 
@@ -21,12 +21,12 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(in crate::editor) fn new(world: World) -> Arc<Self> {
-        Self::sharing(world, &States::default(), None)
+        Self::sharing(world, &Pattern::default(), None)
     }
 
     /// `kept` are cells that are kept anyway, so that what the two share is not counted twice.
-    pub(in crate::editor) fn sharing(world: World, kept: &States, traces: Option<Traces>) -> Arc<Self> {
-        let bytes = world.states().memory_beyond(kept) + traces.as_ref().map_or(0, Traces::bytes) + OVERHEAD;
+    pub(in crate::editor) fn sharing(world: World, kept: &Pattern, traces: Option<Traces>) -> Arc<Self> {
+        let bytes = world.pattern().memory_beyond(kept) + traces.as_ref().map_or(0, Traces::bytes) + OVERHEAD;
         Arc::new(Self {
             population: world.pattern().population(),
             bounds: world.pattern().bounds(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect, States};
+use lifeboard_engine::{Pattern, Point, Rect};
 use lifeboard_formats::Document;
 use lifeboard_formats::store::Workspace;
 
@@ -25,7 +25,7 @@ pub(super) struct State {
 
 impl State {
     /// The cells after the last edit, whose memory is already counted.
-    pub(super) fn kept_cells(&self) -> &States {
-        self.timeline.last_edit(self.shown.generation()).world.states()
+    pub(super) fn kept_cells(&self) -> &Pattern {
+        self.timeline.last_edit(self.shown.generation()).world.pattern()
     }
 }

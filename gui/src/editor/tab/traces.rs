@@ -4,7 +4,7 @@
 //! that ever were. Level n of the ages holds the cells that had one live state in all of them. So each level follows from the
 //! one below it a generation earlier, whatever the rule.
 
-use lifeboard_engine::{Combine, Pattern, States, World};
+use lifeboard_engine::{Combine, Pattern, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,10 +19,10 @@ pub(crate) enum Coloring {
 pub(crate) struct Traces {
     coloring: Coloring,
     /// The cells of the last generation.
-    last: States,
+    last: Pattern,
     levels: [Pattern; Traces::LEVELS],
     /// A cell's state is 1 more than its lowest level of the trails, or its highest of the ages.
-    pub(crate) picture: States,
+    pub(crate) picture: Pattern,
 }
 
 impl Traces {
@@ -31,9 +31,9 @@ impl Traces {
     /// Trails or ages that begin with this world.
     pub(in crate::editor) fn new(coloring: Coloring, world: &World) -> Self {
         debug_assert_ne!(coloring, Coloring::Plain);
-        let cells = world.flattened().pattern().clone();
+        let cells = world.live_cells();
         let level = |index| if index == 0 || coloring == Coloring::Trails { cells.clone() } else { Pattern::default() };
-        Self { coloring, last: world.states().clone(), levels: std::array::from_fn(level), picture: cells.into() }
+        Self { coloring, last: world.pattern().clone(), levels: std::array::from_fn(level), picture: cells }
     }
 
     pub(crate) fn coloring(&self) -> Coloring {
@@ -42,22 +42,15 @@ impl Traces {
 
     /// Takes in the next generation. The picture waits for [`Traces::drawn`].
     pub(in crate::editor) fn add(&mut self, world: &World) {
-        let (cells, last) =
-            (world.flattened().pattern().clone(), std::mem::replace(&mut self.last, world.states().clone()));
+        let (cells, last) = (world.live_cells(), std::mem::replace(&mut self.last, world.pattern().clone()));
         let is_trail = self.coloring == Coloring::Trails;
         if is_trail {
             self.levels[Self::LEVELS - 2] = self.levels[Self::LEVELS - 1].clone();
         }
         self.levels.rotate_right(1);
         self.levels[0] = cells.clone();
-        let without_changes = |cells: Pattern, (before, now): (&Pattern, &Pattern)| {
-            cells.combine(Combine::AndNot, &before.combine(Combine::Xor, now))
-        };
-        let (how, cells) = if is_trail {
-            (Combine::Or, cells)
-        } else {
-            (Combine::And, last.planes().iter().zip(self.last.planes()).fold(cells, without_changes))
-        };
+        let (how, cells) =
+            if is_trail { (Combine::Or, cells) } else { (Combine::And, cells - last.differences(&self.last)) };
         for level in &mut self.levels[1..] {
             *level = level.combine(how, &cells);
         }
@@ -69,12 +62,12 @@ impl Traces {
         if self.coloring == Coloring::Trails {
             layers.reverse();
         }
-        let paint = |picture: States, (cells, state)| picture.combine(Combine::Or, &States::uniform(cells, state));
-        Self { picture: layers.into_iter().fold(States::default(), paint), ..self }
+        let paint = |picture: Pattern, (cells, state): (&Pattern, u8)| &picture | cells.in_state(state);
+        Self { picture: layers.into_iter().fold(Pattern::default(), paint), ..self }
     }
 
     pub(super) fn bytes(&self) -> u64 {
         let levels = self.levels.windows(2).map(|pair| pair[1].memory_beyond(&pair[0]));
-        levels.sum::<u64>() + self.picture.memory_beyond(&States::default())
+        levels.sum::<u64>() + self.picture.memory_beyond(&Pattern::default())
     }
 }

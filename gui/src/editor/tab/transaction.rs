@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect, States, World};
+use lifeboard_engine::{Pattern, Point, Rect, World};
 use lifeboard_formats::Document;
 
 use super::snapshot::Snapshot;
@@ -28,11 +28,11 @@ impl Transaction<'_> {
         self.set_snapshot(Snapshot::sharing(world, self.state.kept_cells(), None));
     }
 
-    pub(crate) fn set_cells(&mut self, cells: States) {
+    pub(crate) fn set_cells(&mut self, cells: Pattern) {
         let shown = &self.state.shown;
         // Trails outlast an edit, since they show where there is room to build.
         let traces = shown.traces.clone().filter(|traces| traces.coloring() == Coloring::Trails);
-        self.set_snapshot(Snapshot::sharing(shown.world.clone().with_states(cells), self.state.kept_cells(), traces));
+        self.set_snapshot(Snapshot::sharing(shown.world.clone().with_pattern(cells), self.state.kept_cells(), traces));
     }
 
     /// Forgets all that was edited or computed after a generation.

@@ -37,8 +37,8 @@ fn every_outcome_of_two_gliders_is_what_its_fit_leaves() {
     assert!(labels(&fixture)[0] == "Vanishes" && labels(&fixture).contains(&"Leaves a pond"));
     let board = fixture.editor.tab().world();
     for group in fixture.editor.fits().groups().iter().filter(|group| group.label.starts_with("Leaves")) {
-        let both = board.states().combine(Combine::Or, &group.ghosts.last().unwrap().cells());
-        let census = Analysis::default().census(&board.clone().with_states(both), |_| true).unwrap();
+        let both = board.pattern() | group.ghosts.last().unwrap().cells();
+        let census = Analysis::default().census(&board.clone().with_pattern(both), |_| true).unwrap();
         let left = words::list(census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64)));
         assert_eq!(group.label, format!("Leaves {left}"));
     }
@@ -51,9 +51,8 @@ fn the_first_contact_is_the_first_generation_that_differs() {
     let mut contacts = 0;
     for x in 12..28 {
         let ghost = fixture.run(&format!("@{x},20")).editor.floating().ghost().unwrap().cells();
-        let both = board.clone().with_states(board.states().combine(Combine::Or, &ghost));
-        let differs =
-            |&age: &u64| *after(&both, age).states() != after(&board, age).states().combine(Combine::Or, &ghost);
+        let both = board.clone().with_pattern(board.pattern() | &ghost);
+        let differs = |&age: &u64| *after(&both, age).pattern() != (after(&board, age).pattern() | &ghost);
         let expected = (0..200).find(differs).map(|age| format!("First contact at {age},"));
         contacts += usize::from(expected.is_some());
         assert!(verdict(&fixture).starts_with(&expected.unwrap_or("No contact".into())), "{x}: {}", verdict(&fixture));
@@ -66,7 +65,7 @@ fn the_picture_has_the_lane_of_a_glider() {
     let mut fixture = on_plane("glider");
     let far = after(fixture.editor.tab().world(), 4000);
     let picture = &fixture.float("block").run("@-20,20").editor.preview().outcome().unwrap().picture;
-    assert!(far.pattern().combine(Combine::AndNot, picture.pattern()).is_empty());
+    assert!((far.pattern() - picture).is_empty());
     assert_eq!(picture.state(&Point::new(100, 0)), 0);
 }
 
@@ -117,7 +116,7 @@ fn trails_and_ages_are_those_of_the_generations_before() {
                 .reduce(|all, cells| all.combine(how, &cells))
         };
         let in_states = |states: std::ops::RangeInclusive<u8>| {
-            states.fold(Pattern::default(), |all, state| all.combine(Combine::Or, &picture.cells_in(state)))
+            states.fold(Pattern::default(), |all, state| all | picture.cells_in(state))
         };
         if how == Combine::Or {
             assert_eq!([last(4), last(26)], [Some(in_states(1..=4)), Some(in_states(1..=12))]);

@@ -136,11 +136,8 @@ impl Fixture {
         }
         lines.push(format!("generation {}, {}", editor.tab().world().generation(), editor.tab().topology()));
         let area = editor.tab().topology().widen(Rect::new(Point::new(-5, -3), 11u8, 7u8));
-        let ghost = editor
-            .floating()
-            .ghost()
-            .map(|ghost| editor.tab().topology().place(ghost.cells().pattern()))
-            .unwrap_or_default();
+        let ghost =
+            editor.floating().ghost().map(|ghost| editor.tab().topology().place(&ghost.cells())).unwrap_or_default();
         let length = |length| u8::try_from(length).ok().filter(|&length| length < 40).unwrap_or(0);
         lines.extend((0..length(&area.height)).map(|y| {
             let cells = (0..length(&area.width)).map(|x| {

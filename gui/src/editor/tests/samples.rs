@@ -10,9 +10,8 @@ fn population(world: &World) -> u64 {
 
 /// What a sample is seen to do, in the words of the comments.
 fn behaviour(world: &World, name: &str) -> String {
-    let mut analysis = Analysis::default();
-    analysis.limit = 8000;
-    if let Ok(object) = analysis.object(world, |_| true).unwrap() {
+    let analysis = Analysis { limit: 8000, ..Analysis::default() };
+    if let Ok(object) = analysis.object(world).unwrap() {
         assert!(object.name().unwrap().to_lowercase().ends_with(&name.to_lowercase()), "{name} is {object:?}");
         return match object.kind() {
             Kind::StillLife => "A still life".into(),

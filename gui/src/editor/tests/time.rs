@@ -36,7 +36,7 @@ fn randomising_comes_every_hundred_generations_and_can_be_replayed() {
     let (last, shown) = (fixture.run("x").generation(), fixture.editor.tab().world().clone());
     let [start, before, randomised, later] = [0, 99, 100, 199].map(|generation| visit(&mut fixture, generation));
     assert_eq!((after(&start, 99), after(&randomised, 99)), (before.clone(), later));
-    let randomised = randomised.pattern().combine(lifeboard_engine::Combine::Xor, after(&before, 1).pattern());
+    let randomised = randomised.pattern() ^ after(&before, 1).pattern();
     assert!(!randomised.is_empty() && randomised.crop(&Rect::new(Point::new(38, 23), 5u8, 5u8)) == randomised);
     assert_eq!(visit(&mut fixture, last), shown);
 }

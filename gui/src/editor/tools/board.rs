@@ -2,7 +2,6 @@
 
 use lifeboard_engine::{Rect, Rule, Topology};
 
-use crate::editor::cells::middle;
 use crate::editor::context::Context;
 use crate::editor::tab::Change;
 
@@ -12,7 +11,7 @@ pub(in crate::editor) fn set_rule(context: &mut Context, rule: Rule) {
         return;
     }
     let world = before.clone().with_rule(rule);
-    if world.states() != before.states() {
+    if world.pattern() != before.pattern() {
         context.feedback.warn(format!("{} lacks some of the pattern's states; Undo brings them back", world.rule()));
     }
     context.tab.transact(Change::Edit("change the rule"), |edit| edit.set_world(world));
@@ -24,10 +23,10 @@ pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology)
     if topology == before.world.topology() {
         return;
     }
-    let old_middle = before.world.extent().map_or_else(|| context.tab.cursor().clone(), |extent| middle(&extent));
-    let offset = &middle(&topology.widen(Rect::new(old_middle.clone(), 1u8, 1u8))) - &old_middle;
+    let old_middle = before.world.extent().map_or_else(|| context.tab.cursor().clone(), |extent| extent.middle());
+    let offset = &topology.widen(Rect::new(old_middle.clone(), 1u8, 1u8)).middle() - &old_middle;
     let cursor = topology.nearest_cell(&(context.tab.cursor() + &offset));
-    let world = before.world.clone().with_topology(topology).with_states(before.world.states().shift(&offset));
+    let world = before.world.clone().with_topology(topology).with_pattern(before.world.pattern().shift(&offset));
     context.tab.transact(Change::Edit("change the board"), |edit| {
         edit.set_world(world);
         edit.set_cursor(cursor);

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use lifeboard_engine::{Combine, Point, Rect, Rule, Size, States, World};
-use lifeboard_formats::{Document, Error, Format, Loaded, Remedy};
+use lifeboard_engine::{Pattern, Point, Rect, Rule, Size, World};
+use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, Remedy};
 
 use super::ghost::Floating;
 use super::selection::NOTHING_SELECTED;
-use crate::editor::cells::{selected, taken_from, unselected};
-use crate::editor::compute::cells_after;
+use crate::editor::cells::{selected, unselected};
 use crate::editor::context::Context;
-use crate::editor::jobs::{Job, Kind, Wait};
+use crate::editor::jobs::{Job, Kind};
 use crate::editor::random::randomised;
 use crate::editor::rules::{embed_unless_found, read_options};
 use crate::editor::tab::{Change, Snapshot, Tab};
@@ -31,7 +31,7 @@ struct PreparedEdit {
 /// What a job needs to work out an edit.
 struct EditBase {
     from: Arc<Snapshot>,
-    kept: States,
+    kept: Pattern,
 }
 
 impl EditBase {
@@ -39,8 +39,8 @@ impl EditBase {
         Self { from: tab.shown().clone(), kept: tab.kept_cells().clone() }
     }
 
-    fn with_cells(self, name: &'static str, cells: States) -> PreparedEdit {
-        let to = Snapshot::sharing(self.from.world.clone().with_states(cells), &self.kept, None);
+    fn with_cells(self, name: &'static str, cells: Pattern) -> PreparedEdit {
+        let to = Snapshot::sharing(self.from.world.clone().with_pattern(cells), &self.kept, None);
         PreparedEdit { name, from: self.from, to }
     }
 }
@@ -63,12 +63,11 @@ struct Copied {
 }
 
 /// The cells as RLE or macrocell, at the origin.
-fn as_text(world: &World, states: &States) -> Result<String, Error> {
-    let cells = states.pattern();
+fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
     let bounds = cells.bounds().unwrap_or_default();
-    let mut document = Document::new(taken_from(world, states.shift(&-&bounds.corner)));
+    let mut document = Document::new(world.excerpt(cells.shift(&-&bounds.corner)));
     embed_unless_found(&mut document, None);
-    let runs = cells.fewest_runs().max(bounds.height.min(cells.population()));
+    let runs = (cells.min_runs() >> 1).max(bounds.height.min(cells.population()));
     let is_small = runs <= MOST_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
     let mut text = Vec::new();
     lifeboard_formats::write(&document, if is_small { Format::Rle } else { Format::Macrocell }, &mut text)?;
@@ -78,7 +77,9 @@ fn as_text(world: &World, states: &States) -> Result<String, Error> {
 /// Reads a text of any format. States that come with no rule for them are taken to be those of the board's.
 fn from_text(text: &str, own: Rule) -> Result<Loaded, Error> {
     read_options(None).read(text.as_bytes()).or_else(|error| match error.remedy() {
-        Some(Remedy::ChooseRule) => read_options(None).with_rule(own).read(text.as_bytes()).or(Err(error)),
+        Some(Remedy::ChooseRule) => {
+            ReadOptions { rule: Some(own), ..read_options(None) }.read(text.as_bytes()).or(Err(error))
+        }
         _ => Err(error),
     })
 }
@@ -113,13 +114,13 @@ pub(in crate::editor) enum Part {
 }
 
 /// The cells with one part a generation later, as if the other were not there.
-fn advanced(world: &World, rect: &Rect, part: Part) -> Result<States, lifeboard_engine::Error> {
-    let (inside, outside) = (selected(world.states(), Some(rect)), unselected(world.states(), Some(rect)));
+fn advanced(world: &World, rect: &Rect, part: Part) -> Result<Pattern, lifeboard_engine::Error> {
+    let (inside, outside) = (selected(world.pattern(), Some(rect)), unselected(world.pattern(), Some(rect)));
     let (moving, resting) = match part {
         Part::Inside => (inside, outside),
         Part::Outside => (outside, inside),
     };
-    Ok(resting.combine(Combine::Or, &cells_after(world.clone().with_states(moving), 1)?))
+    Ok(&resting | world.clone().with_pattern(moving).advance(1)?.pattern())
 }
 
 /// It has one job at a time, since input waits while that runs.
@@ -132,13 +133,13 @@ pub(in crate::editor) struct Clipboard {
 
 fn copy_from(base: EditBase, selection: Option<&Rect>, cut: bool) -> Result<Option<Copied>, Error> {
     let world = &base.from.world;
-    let chosen = selected(world.states(), selection);
-    if chosen.pattern().is_empty() {
+    let chosen = selected(world.pattern(), selection);
+    if chosen.is_empty() {
         return Ok(None);
     }
     let text = as_text(world, &chosen)?;
-    let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.pattern().population());
-    let rest = cut.then(|| unselected(world.states(), selection));
+    let message = format!("{} {} cells", if cut { "Cut" } else { "Copied" }, chosen.population());
+    let rest = cut.then(|| unselected(world.pattern(), selection));
     Ok(Some(Copied { text, message, removal: rest.map(|rest| base.with_cells("cut", rest)) }))
 }
 
@@ -218,7 +219,7 @@ impl Clipboard {
         context: &mut Context,
         label: &'static str,
         name: &'static str,
-        cells: impl FnOnce(&World) -> Result<States, lifeboard_engine::Error> + Send + 'static,
+        cells: impl FnOnce(&World) -> Result<Pattern, lifeboard_engine::Error> + Send + 'static,
     ) {
         context.playback.drop_step();
         let base = EditBase::of(&context.tab);
@@ -230,12 +231,12 @@ impl Clipboard {
 
     pub(in crate::editor) fn take_result(
         &mut self,
-        wait: Wait,
+        timeout: Duration,
         context: &mut Context,
         floating: &mut Floating,
         hovered: Option<Point>,
     ) -> Option<Delivery> {
-        match self.job.result(wait, &mut context.feedback)? {
+        match self.job.result(timeout, &mut context.feedback)? {
             Finished::Copied(Ok(Some(Copied { text, message, removal }))) => {
                 context.feedback.say(message);
                 if let Some(removal) = removal {

@@ -1,11 +1,10 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
 use lifeboard_engine::{
-    Analysis, Combine, Count, Error, Object, Point, Rect, Rule, Size, States, Topology, Transform, World,
+    Analysis, Count, Error, Object, Pattern, Point, Rect, Rule, Size, Surface, Topology, Transform, World,
 };
 
-use crate::editor::cells::{middle, overwritten};
-use crate::editor::compute::cells_after;
+use crate::editor::cells::overwritten;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
 
@@ -28,12 +27,12 @@ pub(crate) enum PasteMode {
 
 impl PasteMode {
     /// The cells of a board once those that float have been placed.
-    pub(in crate::editor) fn apply(self, board: &World, floating: &States) -> States {
-        let placed = || floating.map(|cells| board.topology().place(cells));
+    pub(in crate::editor) fn apply(self, board: &World, floating: &Pattern) -> Pattern {
+        let placed = || board.topology().place(floating);
         match self {
-            Self::Or => board.states().combine(Combine::Or, &placed()),
-            Self::Xor => board.states().combine(Combine::Xor, &placed()),
-            Self::Copy => overwritten(board, &floating.pattern().bounds().unwrap_or_default(), floating),
+            Self::Or => board.pattern() | placed(),
+            Self::Xor => board.pattern() ^ placed(),
+            Self::Copy => overwritten(board, &floating.bounds().unwrap_or_default(), floating),
         }
     }
 }
@@ -41,8 +40,8 @@ impl PasteMode {
 #[derive(Clone)]
 pub(crate) struct Ghost {
     /// The cells as offsets from `at`, and those of the phases that led to them.
-    offsets: States,
-    earlier: Vec<States>,
+    offsets: Pattern,
+    earlier: Vec<Pattern>,
     at: Point,
     phase: i64,
     /// A generation of the same parity as this phase, which matters under a rule that alternates.
@@ -55,7 +54,7 @@ impl Ghost {
     }
 
     /// The cells where they float.
-    pub(crate) fn cells(&self) -> States {
+    pub(crate) fn cells(&self) -> Pattern {
         self.offsets.shift(&self.at)
     }
 
@@ -66,7 +65,7 @@ impl Ghost {
     fn world(&self, rule: &Rule) -> World {
         World::default()
             .with_rule(rule.clone())
-            .with_states(self.offsets.clone())
+            .with_pattern(self.offsets.clone())
             .with_generation(self.generation.clone())
     }
 
@@ -77,7 +76,7 @@ impl Ghost {
 
     /// What it is, if it is soon seen to repeat.
     pub(in crate::editor) fn object(&self, rule: &Rule) -> Option<Object> {
-        let population = u64::try_from(&self.offsets.pattern().population()).ok()?;
+        let population = u64::try_from(&self.offsets.population()).ok()?;
         let limit = Some(MAX_PERIOD.min(MAX_WORK / population.max(1))).filter(|&limit| limit > 0)?;
         Analysis::default().with_limit(limit).identity_of(&self.world(rule)).ok()?
     }
@@ -88,7 +87,7 @@ impl Ghost {
     }
 
     pub(in crate::editor) fn advance(&mut self, rule: &Rule) -> Result<(), Error> {
-        let next = cells_after(self.world(rule), 1)?;
+        let next = self.world(rule).advance(1)?.pattern().clone();
         self.earlier.push(std::mem::replace(&mut self.offsets, next));
         self.count_phase(1);
         Ok(())
@@ -99,7 +98,7 @@ impl Ghost {
         let of_last_period = || {
             let object = self.object(rule)?;
             let (x, y) = object.displacement();
-            Some(cells_after(self.world(rule), object.period() - 1).ok()?.shift(&Point::new(-x, -y)))
+            Some(self.world(rule).advance(object.period() - 1).ok()?.pattern().shift(&Point::new(-x, -y)))
         };
         let Some(previous) = self.earlier.last().cloned().or_else(of_last_period) else { return false };
         self.earlier.pop();
@@ -109,8 +108,8 @@ impl Ghost {
     }
 
     pub(in crate::editor) fn transform(&mut self, transform: Transform) {
-        let bounds = self.earlier.first().unwrap_or(&self.offsets).pattern().bounds();
-        let offset = bounds.map(|bounds| -&middle(&transform.rect(&bounds))).unwrap_or_default();
+        let bounds = self.earlier.first().unwrap_or(&self.offsets).bounds();
+        let offset = bounds.map(|bounds| -&transform.rect(&bounds).middle()).unwrap_or_default();
         for phase in self.earlier.iter_mut().chain([&mut self.offsets]) {
             *phase = phase.transform(transform).shift(&offset);
         }
@@ -140,7 +139,7 @@ fn offer_room(context: &mut Context, bounds: &Rect) {
         present.map_or(1u8.into(), |present| (needed + &ROOM_TO_SPARE.into()).max(present.into()))
     });
     // A sphere is square.
-    let side = (topology.edges() == "sphere").then(|| (&width).max(&height).clone());
+    let side = (topology.kind() == Surface::Sphere).then(|| (&width).max(&height).clone());
     let larger = Rect::new(Point::default(), side.clone().unwrap_or(width), side.unwrap_or(height));
     let describe =
         |topology: Topology| topology.size().map_or_else(|| format!("a {topology}"), |size| size.to_string());
@@ -182,9 +181,9 @@ impl Floating {
     /// The same, with no question about the rule.
     pub(in crate::editor) fn float_as_it_is(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
         let cells = context.adopt(world);
-        let Some(bounds) = cells.pattern().bounds() else { return };
+        let Some(bounds) = cells.bounds() else { return };
         let at = context.tab.topology().nearest_cell(hovered.as_ref().unwrap_or(context.tab.cursor()));
-        let (offsets, generation) = (cells.shift(&-&middle(&bounds)), world.generation().clone());
+        let (offsets, generation) = (cells.shift(&-&bounds.middle()), world.generation().clone());
         self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
         offer_room(context, &bounds);
     }
@@ -193,7 +192,7 @@ impl Floating {
     pub(in crate::editor) fn float_at_cursor(&mut self, context: &mut Context, world: &World) {
         let (offsets, at, generation) =
             (context.adopt(world), context.tab.cursor().clone(), world.generation().clone());
-        let Some(bounds) = offsets.pattern().bounds() else { return };
+        let Some(bounds) = offsets.bounds() else { return };
         self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
         offer_room(context, &bounds);
     }
@@ -221,7 +220,7 @@ impl Floating {
     pub(in crate::editor) fn notice_rule(&mut self, rule: &Rule) {
         if std::mem::replace(&mut self.states, rule.states()) > rule.states() {
             let empty = World::default().with_rule(rule.clone());
-            let is_kept = |phase: &States| empty.clone().with_states(phase.clone()).states() == phase;
+            let is_kept = |phase: &Pattern| empty.clone().with_pattern(phase.clone()).pattern() == phase;
             self.ghost.take_if(|ghost| !ghost.earlier.iter().chain([&ghost.offsets]).all(is_kept));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Combine, Count, Pattern, Point, Rect, States};
+use lifeboard_engine::{Count, Pattern, Point, Rect};
 
 use super::ghost::Floating;
 use super::selection::Lifted;
@@ -45,7 +45,7 @@ enum Gesture {
     /// A line or a rectangle is drawn anew on `base` at each move; the pencil adds to it.
     Draw {
         from: Point,
-        base: States,
+        base: Pattern,
         state: u8,
         filled: bool,
     },
@@ -72,19 +72,19 @@ fn rectangle(from: &Point, to: &Point, filled: bool) -> Pattern {
     let rect = Rect::spanning(from, to);
     let inner = |length: &Count| length.checked_sub(&2u8.into()).filter(|_| !filled).unwrap_or_default();
     let hole = Rect::new(&rect.corner + &Point::new(1, 1), inner(&rect.width), inner(&rect.height));
-    Pattern::filled(&rect).combine(Combine::AndNot, &Pattern::filled(&hole))
+    Pattern::filled(&rect) - Pattern::filled(&hole)
 }
 
 /// Drawing erases if it starts on a cell that has the drawing state already.
-pub(super) fn state_to_draw(cells: &States, start: &Point, state: u8) -> u8 {
+pub(super) fn state_to_draw(cells: &Pattern, start: &Point, state: u8) -> u8 {
     if cells.state(start) == state { 0 } else { state }
 }
 
 /// The cells, with all those of a shape in one state.
-pub(super) fn painted(cells: &States, shape: &Pattern, state: u8) -> States {
+pub(super) fn painted(cells: &Pattern, shape: &Pattern, state: u8) -> Pattern {
     match state {
-        0 => cells.combine(Combine::AndNot, &shape.clone().into()),
-        _ => cells.combine(Combine::Or, &States::uniform(shape, state)),
+        0 => cells - shape,
+        _ => cells | shape.in_state(state),
     }
 }
 

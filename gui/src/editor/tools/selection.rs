@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Weak};
 
-use lifeboard_engine::{Combine, Pattern, Point, Rect, States, Transform};
+use lifeboard_engine::{Pattern, Point, Rect, Transform};
 
-use crate::editor::cells::{clip, middle, unselected};
+use crate::editor::cells::{clip, unselected};
 use crate::editor::context::Context;
 use crate::editor::tab::{Change, Snapshot, Tab};
 
@@ -13,8 +13,8 @@ pub(super) const NOTHING_SELECTED: &str = "Select a rectangle first";
 /// A selection that is being moved. It is kept apart from the other cells, so that those it passes over come back.
 pub(super) struct Lifted {
     rect: Rect,
-    chosen: States,
-    rest: States,
+    chosen: Pattern,
+    rest: Pattern,
 }
 
 impl Lifted {
@@ -28,7 +28,7 @@ impl Lifted {
         let placed = context.place(&self.chosen.shift(offset));
         let selection = clip(context.tab.topology(), &Rect { corner: &self.rect.corner + offset, ..self.rect.clone() });
         context.tab.transact(change, |edit| {
-            edit.set_cells(self.rest.combine(Combine::Or, &placed));
+            edit.set_cells(&self.rest | &placed);
             edit.select(selection);
         });
     }
@@ -62,7 +62,7 @@ pub(in crate::editor) fn nudge(context: &mut Context, last: &mut Option<Nudges>,
 }
 
 pub(in crate::editor) fn shrink(context: &mut Context) {
-    match context.tab.selection().map(|_| context.tab.selected_cells().pattern().bounds()) {
+    match context.tab.selection().map(|_| context.tab.selected_cells().bounds()) {
         Some(None) => context.feedback.say("The selection is empty"),
         Some(bounds) => context.tab.select(bounds),
         None => context.feedback.say(NOTHING_SELECTED),
@@ -89,9 +89,9 @@ pub(super) fn transform(context: &mut Context, selection: Option<Rect>, turn: im
     if let Err(error) = chosen.ensure_memory_for_copy() {
         return context.feedback.warn(format!("Cannot turn it: {error}"));
     }
-    let placed = context.place(&chosen.map(turn));
+    let placed = context.place(&turn(&chosen));
     context.tab.transact(Change::Edit("turn or flip"), |edit| {
-        edit.set_cells(rest.combine(Combine::Or, &placed));
+        edit.set_cells(&rest | &placed);
         edit.select(selection);
     });
 }
@@ -111,7 +111,7 @@ pub(in crate::editor) fn transform_in_place(context: &mut Context, how: Transfor
     let tab = &context.tab;
     let Some(rect) = tab.selection().or(tab.shown().bounds.as_ref()) else { return };
     let turned = how.rect(rect);
-    let offset = &middle(rect) - &middle(&turned);
+    let offset = &rect.middle() - &turned.middle();
     let turned = Rect { corner: &turned.corner + &offset, ..turned };
     let selection = tab.selection().and_then(|_| clip(tab.topology(), &turned));
     transform(context, selection, |cells| cells.transform(how).shift(&offset));

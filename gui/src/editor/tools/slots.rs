@@ -1,9 +1,8 @@
 //! Saving to the 26 slots, and fetching from them.
 
-use lifeboard_engine::{Combine, World};
+use lifeboard_engine::World;
 use lifeboard_formats::Document;
 
-use crate::editor::cells::taken_from;
 use crate::editor::context::Context;
 use crate::editor::feedback::Answer;
 use crate::editor::storage::samples;
@@ -11,8 +10,7 @@ use crate::editor::tab::Change;
 
 pub(in crate::editor) fn save(context: &mut Context, letter: char) {
     let tab = &mut context.tab;
-    let states = tab.selected_cells().map(|cells| tab.topology().offsets_from(tab.cursor(), cells));
-    let cells = states.pattern();
+    let cells = tab.topology().offsets_from(tab.cursor(), &tab.selected_cells());
     let done = if cells.is_empty() {
         format!("Emptied slot {letter}")
     } else {
@@ -22,7 +20,7 @@ pub(in crate::editor) fn save(context: &mut Context, letter: char) {
         Some(lost) => context.feedback.warn(format!("{done}, which held {lost}; Undo brings that back")),
         None => context.feedback.say(done),
     }
-    let document = (!cells.is_empty()).then(|| Document::new(taken_from(tab.world(), states.clone())));
+    let document = (!cells.is_empty()).then(|| Document::new(tab.world().excerpt(cells.clone())));
     tab.transact(Change::Edit("save in the slot"), |edit| edit.set_slot(letter, document));
 }
 
@@ -46,7 +44,7 @@ pub(in crate::editor) fn fetch(context: &mut Context, letter: char) {
     let Some(world) = look_up(context, letter) else { return };
     let cells = context.adopt(&world);
     let placed = context.place(&cells.shift(context.tab.cursor()));
-    context.tab.edit_cells("fetch the slot", context.tab.cells().combine(Combine::Xor, &placed));
+    context.tab.edit_cells("fetch the slot", context.tab.cells() ^ &placed);
 }
 
 /// Puts the samples back, and asks first if that would replace something.

@@ -1,6 +1,6 @@
 //! Drawing with a symmetry: each shape comes with its mirror images or its turned copies.
 
-use lifeboard_engine::{Combine, Coord, Pattern, Point, Rect, Transform};
+use lifeboard_engine::{Coord, Pattern, Point, Rect, Transform};
 
 use crate::editor::Command;
 use crate::editor::context::Context;
@@ -53,7 +53,7 @@ impl Symmetry {
         let centre = self.centre();
         self.transforms().iter().fold(shape.clone(), |all, &transform| {
             let image = shape.transform(transform).shift(&(&centre.corner - &transform.rect(&centre).corner));
-            all.combine(Combine::Or, &image)
+            &all | &image
         })
     }
 }

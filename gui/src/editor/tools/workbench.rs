@@ -1,6 +1,6 @@
 //! The commands of the 1980 workbench that work about the cursor.
 
-use lifeboard_engine::{Coord, Pattern, Point, States, Transform};
+use lifeboard_engine::{Coord, Pattern, Point, Transform};
 
 use super::pointer::{painted, state_to_draw};
 use super::selection;
@@ -17,7 +17,7 @@ fn put_cursor(context: &mut Context, position: &Point) {
 
 /// Whether a position along an axis is beyond its end, and that is joined to something.
 fn is_past_seam(context: &Context, axis: usize, position: &Coord) -> bool {
-    context.has_joined_edges()
+    context.tab.topology().axes().wraps()
         && context.tab.topology().lengths()[axis].is_some_and(|length| *position >= length.into())
 }
 
@@ -66,7 +66,7 @@ pub(in crate::editor) fn transform_about_cursor(context: &mut Context, how: Tran
 /// Empties the board and starts the count of generations again.
 pub(in crate::editor) fn clear_board(context: &mut Context) {
     context.playback.pause();
-    let empty = context.tab.world().clone().with_states(States::default()).with_generation(0u8);
+    let empty = context.tab.world().clone().with_pattern(Pattern::default()).with_generation(0u8);
     context.tab.transact(Change::Edit("clear the board"), |edit| edit.start_at(Snapshot::new(empty)));
     put_cursor(context, &context.centre());
 }

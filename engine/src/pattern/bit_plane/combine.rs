@@ -2,14 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::Pattern;
+use super::BitPlane;
 use super::node::{self, LEAF_LEVEL, Store, Tree};
 use crate::Rect;
 use crate::memory::recurse;
 
 /// How two patterns make one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Combine {
     /// The cells of either.
     Or,
@@ -62,9 +61,8 @@ impl Combiner {
     }
 }
 
-impl Pattern {
-    /// This pattern combined with another.
-    pub fn combine(&self, how: Combine, other: &Pattern) -> Self {
+impl BitPlane {
+    pub(crate) fn combine(&self, how: Combine, other: &BitPlane) -> Self {
         match (how, self.is_empty(), other.is_empty()) {
             (Combine::And, _, true) => Self::default(),
             (Combine::Or | Combine::Xor, true, _) => other.clone(),
@@ -75,7 +73,7 @@ impl Pattern {
     }
 
     /// The cells that lie inside `rect`.
-    pub fn crop(&self, rect: &Rect) -> Self {
+    pub(crate) fn crop(&self, rect: &Rect) -> Self {
         match self.bounds() {
             Some(bounds) if !rect.contains(&bounds.corner) || !rect.contains(&bounds.last()) => {
                 self.combine_on_grid(self, Combine::And, &Self::filled(rect))
@@ -84,7 +82,7 @@ impl Pattern {
         }
     }
 
-    fn combine_on_grid(&self, grid: &Pattern, how: Combine, other: &Pattern) -> Self {
+    fn combine_on_grid(&self, grid: &BitPlane, how: Combine, other: &BitPlane) -> Self {
         let (corner, level) = grid.square_around(&self.extent().union(&other.extent()), grid.level());
         let mut combiner = Combiner { how, store: Store::default(), known: HashMap::default() };
         let root = combiner.combine(&self.square(&corner, level), &other.square(&corner, level));

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::Pattern;
+use super::BitPlane;
 use super::node::{self, LEAF_LEVEL, Store, Tree};
 use crate::memory::recurse;
 use crate::{Transform, bits};
@@ -45,9 +45,9 @@ impl Transformer {
     }
 }
 
-impl Pattern {
+impl BitPlane {
     /// This pattern, turned or flipped about the cell (0, 0).
-    pub fn transform(&self, transform: Transform) -> Self {
+    pub(crate) fn transform(&self, transform: Transform) -> Self {
         if transform == Transform::Identity {
             return self.clone();
         }

@@ -1,21 +1,22 @@
-//! The planes of some states as one quadtree, for work that needs whole states.
+//! The planes of a pattern as one quadtree, for work that needs whole states.
 
 use std::marker::PhantomData;
 
-use super::{MOST_PLANES, States};
+use super::bit_plane::BitPlane;
+use super::bit_plane::node::{LEAF_LEVEL, Node, Shared, Tree};
+use super::{MAX_PLANES, Pattern};
+use crate::Point;
 use crate::bits::{self, Block};
-use crate::pattern::node::{LEAF_LEVEL, Node, Shared, Tree};
 use crate::quadtree::Quadtree;
-use crate::{Pattern, Point};
 
 /// The same square of each plane, not all of them empty.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Stack<'a>([Option<Shared<'a>>; MOST_PLANES]);
+pub(crate) struct Stack<'a>([Option<Shared<'a>>; MAX_PLANES]);
 
 impl<'a> Stack<'a> {
     /// The trees must be of one level.
     pub(crate) fn of(trees: impl IntoIterator<Item = &'a Tree>) -> Option<Self> {
-        let mut nodes = [None; MOST_PLANES];
+        let mut nodes = [None; MAX_PLANES];
         nodes.iter_mut().zip(trees).for_each(|(node, tree)| *node = tree.as_deref().map(Shared));
         nodes.iter().any(Option::is_some).then_some(Self(nodes))
     }
@@ -33,7 +34,7 @@ impl<'a> Stack<'a> {
     }
 
     /// The rows of each plane of a leaf.
-    pub(crate) fn blocks(self) -> [&'a Block; MOST_PLANES] {
+    pub(crate) fn blocks(self) -> [&'a Block; MAX_PLANES] {
         self.0.map(|node| node.map_or(&[0; 64], |node| node.0.rows()))
     }
 
@@ -77,14 +78,14 @@ impl<'a> Quadtree for Stacks<'a> {
     }
 }
 
-impl States {
+impl Pattern {
     /// The square of each plane that has this level and this top-left cell.
     pub(crate) fn squares(&self, corner: &Point, level: u32) -> Vec<Tree> {
         self.planes().iter().map(|plane| plane.square(corner, level)).collect()
     }
 
     /// The square of each plane that is the root of `frame`.
-    pub(crate) fn squares_like(&self, frame: &Pattern) -> Vec<Tree> {
+    pub(crate) fn squares_like(&self, frame: &BitPlane) -> Vec<Tree> {
         if self.planes.is_empty() { vec![frame.root.clone()] } else { self.squares(&frame.corner, frame.level()) }
     }
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Pattern;
+use super::BitPlane;
 use super::node::{self, LEAF_LEVEL, Store, Tree};
 use crate::bits::straddle;
 use crate::memory::recurse;
@@ -72,7 +72,7 @@ impl Cutter {
     }
 }
 
-impl Pattern {
+impl BitPlane {
     /// The square of this level whose top-left cell is `corner`.
     pub(crate) fn square(&self, corner: &Point, level: u32) -> Tree {
         let mut store = Store::default();
@@ -106,7 +106,7 @@ impl Pattern {
     }
 
     /// The smallest square around `rect` that shares this pattern's nodes of level `grain` and below.
-    pub(super) fn square_around(&self, rect: &Rect, grain: u32) -> (Point, u32) {
+    pub(crate) fn square_around(&self, rect: &Rect, grain: u32) -> (Point, u32) {
         let Point { x, y } = &rect.corner - &self.corner;
         let corner = &self.corner + &Point::new(x >> grain << grain, y >> grain << grain);
         let reach = &rect.last() - &corner;
@@ -114,7 +114,7 @@ impl Pattern {
     }
 
     /// The square that the root covers.
-    pub(super) fn extent(&self) -> Rect {
+    pub(crate) fn extent(&self) -> Rect {
         let side = Count::power_of_two(self.level());
         Rect::new(self.corner.clone(), side.clone(), side)
     }

@@ -14,7 +14,7 @@ use crate::{Error, Rect};
 /// Leaves are 64x64, so that a soup costs little more than its one bit per cell.
 pub(crate) const LEAF_LEVEL: u32 = 6;
 /// What a leaf takes, with its node, its share of the branches and the allocator's overhead.
-pub(super) const LEAF_BYTES: u64 = 720;
+pub(crate) const LEAF_BYTES: u64 = 720;
 
 /// Memory is asked for ahead, for as many leaves again but at most this many.
 const LEAVES_PER_CHECK: usize = 1 << 16;
@@ -30,7 +30,7 @@ pub(crate) fn check_memory(leaves: usize) -> Result<(), Error> {
 }
 
 /// A level whose squares are wider and taller than `rect`.
-pub(super) fn level_to_cover(rect: &Rect) -> u32 {
+pub(crate) fn level_to_cover(rect: &Rect) -> u32 {
     (rect.width.bits().max(rect.height.bits()) as u32).max(LEAF_LEVEL)
 }
 
@@ -42,11 +42,11 @@ const NO_CHILDREN: &[Tree; 4] = &[None, None, None, None];
 pub(crate) struct Node {
     pub(crate) level: u32,
     /// Whether every cell is alive.
-    pub(super) full: bool,
+    pub(crate) full: bool,
     /// Saturates at `u64::MAX`.
-    pub(super) population: u64,
+    pub(crate) population: u64,
     /// Of the cells, so it is the same for equal nodes of different stores.
-    pub(super) hash: u64,
+    pub(crate) hash: u64,
     kind: Kind,
 }
 
@@ -73,11 +73,11 @@ impl Node {
     }
 }
 
-pub(super) fn rows(tree: &Tree) -> &Block {
+pub(crate) fn rows(tree: &Tree) -> &Block {
     tree.as_deref().map_or(&[0; 64], Node::rows)
 }
 
-pub(super) fn children(tree: &Tree) -> &[Tree; 4] {
+pub(crate) fn children(tree: &Tree) -> &[Tree; 4] {
     tree.as_deref().map_or(NO_CHILDREN, Node::children)
 }
 
@@ -150,7 +150,7 @@ impl Store {
 
 /// A node that is compared by its address.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a>(pub(super) &'a Node);
+pub(crate) struct Shared<'a>(pub(crate) &'a Node);
 
 impl Hash for Shared<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -168,7 +168,7 @@ impl Eq for Shared<'_> {}
 
 /// The nodes of patterns, seen as a [`Quadtree`].
 #[derive(Default)]
-pub(super) struct Nodes<'a>(PhantomData<&'a Node>);
+pub(crate) struct Nodes<'a>(PhantomData<&'a Node>);
 
 impl<'a> Quadtree for Nodes<'a> {
     type Node = Shared<'a>;
