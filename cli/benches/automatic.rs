@@ -1,38 +1,26 @@
-//! Times the automatic choice of algorithm against the better of tiles and HashLife, on Golly's patterns of Life.
+//! Times the automatic choice of algorithm against the better of tiles and HashLife.
 //!
-//! `cargo bench -p lifeboard-cli --bench automatic` runs them all, and with `-- WORD` those whose path holds the word.
-//! It needs Golly's patterns in `GOLLY_PATTERNS` or where Debian puts them.
+//!     cargo bench -p lifeboard-cli --bench automatic -- FILE...
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
-use lifeboard_engine::{Algorithm, Control, Error, Topology, Tuning, Universe, World};
+use anyhow::Result;
+use lifeboard_engine::system::Algorithm;
+use lifeboard_engine::{Control, Error, Topology, Tuning, Universe, World};
 
-/// So many are taken, evenly from all.
-const PATTERNS: usize = 56;
 /// The generations are the first power of four at which the better algorithm takes so many seconds, or else the most.
-const SHORTEST_RUN: f64 = 0.05;
-const MOST_GENERATIONS: u64 = 1 << 40;
+const MIN_SECONDS: f64 = 0.05;
+const MAX_GENERATIONS: u64 = 1 << 40;
 /// The two are run in turn so often, and the median time of each counts.
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 5;
 /// The start of a process takes about as long, so no user could tell a smaller difference.
 const UNNOTICED: f64 = 0.003;
 
-fn files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in folder.read_dir().with_context(|| folder.display().to_string())? {
-        let path = entry?.path();
-        found.extend(if path.is_dir() { files(&path)? } else { vec![path] });
-    }
-    found.sort();
-    Ok(found)
-}
-
-/// The seconds of a run, or infinity if they are more than `most`.
-fn seconds(world: &World, generations: u64, algorithm: Option<Algorithm>, most: f64) -> Result<f64> {
+/// The seconds of a run, or infinity if they are more than `limit`.
+fn seconds(world: &World, generations: u64, algorithm: Option<Algorithm>, limit: f64) -> Result<f64> {
     let start = Instant::now();
-    let control = Control::watched(move |_| start.elapsed().as_secs_f64() < most);
+    let control = Control::watched(move |_| start.elapsed().as_secs_f64() < limit);
     match Universe::with_tuning(world.clone(), Tuning { algorithm, control, ..Tuning::default() })?.advance(generations)
     {
         Err(Error::Cancelled) => Ok(f64::INFINITY),
@@ -42,14 +30,14 @@ fn seconds(world: &World, generations: u64, algorithm: Option<Algorithm>, most: 
 
 /// The better algorithm and its seconds. Each gets twice as long until one is done, since the other may take for ever.
 fn better(world: &World, generations: u64) -> Result<(Algorithm, f64)> {
-    let mut most = SHORTEST_RUN;
+    let mut limit = MIN_SECONDS;
     loop {
-        let hashlife = seconds(world, generations, Some(Algorithm::HashLife), most)?;
-        let tiles = seconds(world, generations, Some(Algorithm::Tiles), most.min(hashlife))?;
+        let hashlife = seconds(world, generations, Some(Algorithm::HashLife), limit)?;
+        let tiles = seconds(world, generations, Some(Algorithm::Tiles), limit.min(hashlife))?;
         if tiles.min(hashlife).is_finite() {
             return Ok(if tiles < hashlife { (Algorithm::Tiles, tiles) } else { (Algorithm::HashLife, hashlife) });
         }
-        most *= 4.0;
+        limit *= 4.0;
     }
 }
 
@@ -59,27 +47,18 @@ fn median(mut times: Vec<f64>) -> f64 {
 }
 
 fn main() -> Result<()> {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let collection = PathBuf::from(std::env::var_os("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into()));
-    let mut worlds = Vec::new();
-    for path in [files(&collection.join("HashLife"))?, files(&collection.join("Life"))?].concat() {
-        // The collection also has scripts, and patterns for boards and for other rules.
-        let Ok(loaded) = lifeboard_formats::load(&path) else { continue };
-        let world = loaded.document.world;
-        if world.rule().is_life() && world.topology() == Topology::Plane {
-            worlds.push((path.strip_prefix(&collection)?.display().to_string(), world));
-        }
-    }
     println!("| Pattern | Generations | Better | Its seconds | Automatic, times that |\n|---|--:|---|--:|--:|");
     let mut ratios = Vec::new();
-    for (name, world) in (0..PATTERNS).filter_map(|number| worlds.get(number * worlds.len() / PATTERNS)) {
-        if !name.contains(&word) {
+    for file in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
+        let Ok(loaded) = lifeboard_formats::load(&file) else { continue };
+        let (name, world) = (Path::new(&file).file_name().unwrap_or_default().display(), &loaded.document.world);
+        if world.topology() != Topology::Plane || world.rule().range() > 1 {
             continue;
         }
         let mut generations = 256;
         let (algorithm, first) = loop {
             let (algorithm, best) = better(world, generations)?;
-            if best >= SHORTEST_RUN || generations == MOST_GENERATIONS {
+            if best >= MIN_SECONDS || generations == MAX_GENERATIONS {
                 break (algorithm, best);
             }
             generations *= 4;
@@ -95,6 +74,6 @@ fn main() -> Result<()> {
         ratios.push(ratio);
     }
     let within = |factor: f64| ratios.iter().filter(|&&ratio| ratio <= factor).count();
-    println!("\nOf {}, {} are within 1.3 times, and {} within 2.", ratios.len(), within(1.3), within(2.0));
+    println!("\nOf {}, {} are within 1.3 times, and {} within 2.5.", ratios.len(), within(1.3), within(2.5));
     Ok(())
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use lifeboard_engine::{Tuning, map_in_order};
+use lifeboard_engine::Tuning;
+use lifeboard_engine::system::map_in_order;
 use lifeboard_formats::save::{Content, Destination};
 
 use crate::console::{is_closed_pipe, usage};

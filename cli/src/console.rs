@@ -68,7 +68,7 @@ pub(crate) fn shell_quoted(text: impl AsRef<OsStr>) -> String {
         .map_or_else(|| format!("$'{}'", bytes.escape_ascii()), String::from)
 }
 
-/// As [`shell_quoted`], for a path, which is then not taken for an option.
+/// A path as a shell takes it, so that it is not mistaken for an option.
 pub(crate) fn shell_word(path: &Path) -> String {
     let is_like_option = path != "-" && path.as_os_str().as_encoded_bytes().starts_with(b"-");
     shell_quoted(if is_like_option { Path::new(".").join(path) } else { path.into() })

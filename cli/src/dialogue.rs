@@ -12,7 +12,7 @@ use crate::Console;
 use crate::console::{printable, shell_word};
 
 /// No path or number that anyone means is longer.
-const LONGEST_ANSWER: u64 = 1 << 16;
+const MAX_ANSWER_LENGTH: u64 = 1 << 16;
 
 fn say(console: &mut Console, line: impl Display) -> Result<()> {
     Ok(writeln!(console.stdout, "{}", printable(&line.to_string()))?)
@@ -22,9 +22,9 @@ fn ask(console: &mut Console, prompt: &str) -> Result<Vec<u8>> {
     write!(console.stdout, "{prompt} ")?;
     console.stdout.flush()?;
     let mut answer = Vec::new();
-    match console.stdin.take(LONGEST_ANSWER).read_until(b'\n', &mut answer)? as u64 {
+    match console.stdin.take(MAX_ANSWER_LENGTH).read_until(b'\n', &mut answer)? as u64 {
         0 => bail!("the input ended before the dialogue did; `life --help` lists the commands for scripts"),
-        LONGEST_ANSWER => bail!("the answer is over the limit of 64 KiB"),
+        MAX_ANSWER_LENGTH => bail!("the answer is over the limit of 64 KiB"),
         _ => Ok(answer.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&answer).trim_ascii().to_vec()),
     }
 }

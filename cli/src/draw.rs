@@ -7,7 +7,8 @@ use std::hint::select_unpredictable;
 use std::io::{self, BufRead};
 
 use anyhow::{Context, Result, anyhow, bail};
-use lifeboard_engine::{Count, Pattern, PatternBuilder, Size, Topology, Universe, World};
+use lifeboard_engine::model::PatternBuilder;
+use lifeboard_engine::{Count, Pattern, Size, Topology, Universe, World};
 use lifeboard_formats::{Document, Format};
 
 use crate::Console;

@@ -1,6 +1,7 @@
 //! Cells as the characters of a terminal, each of which has an upper and a lower pixel.
 
-use lifeboard_engine::{Count, Pattern, Rule, Viewport};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Count, Pattern, Rule};
 use lifeboard_formats::render::RenderOptions;
 
 /// Red, green, blue and the share of live cells.

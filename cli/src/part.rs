@@ -18,12 +18,12 @@ const TURNS: [(&str, Transform); 7] = [
 ];
 
 #[derive(Clone)]
-pub(crate) enum Step {
+pub(crate) enum Operation {
     Turn(Transform),
     Advance(Count),
 }
 
-impl Step {
+impl Operation {
     fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim().to_ascii_lowercase();
         if let Some(generations) = text.strip_prefix("gen") {
@@ -36,7 +36,7 @@ impl Step {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for Operation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Advance(generations) => write!(formatter, "gen{generations}"),
@@ -52,7 +52,7 @@ pub(crate) struct Part {
     pub(crate) file: PathBuf,
     /// Where the top-left of its bounds goes after the steps. Without it, the cells stay where they are.
     pub(crate) corner: Option<Point>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<Operation>,
 }
 
 impl Part {
@@ -65,7 +65,7 @@ impl Part {
         let fields: Vec<_> = place.split(',').collect();
         let (corner, steps) = fields.split_at(fields.len().min(2));
         let corner = parse_point(&corner.join(",")).map_err(|error| format!("after @, {error}"))?;
-        let steps = steps.iter().copied().map(Step::parse).collect::<Result<_, _>>()?;
+        let steps = steps.iter().copied().map(Operation::parse).collect::<Result<_, _>>()?;
         Ok(Self { file: file.into(), corner: Some(corner), steps })
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use lifeboard_engine::{Haul, Pattern, Rule, Search, Topology, Tuning};
+use lifeboard_engine::search::Search;
+use lifeboard_engine::{Haul, Pattern, Rule, Topology, Tuning};
 use lifeboard_formats::{Error, Loaded, ReadOptions};
 
 use crate::advice::explain;
@@ -16,9 +17,9 @@ use crate::{Console, interrupt};
 /// Soups are handed to the threads once there are so many, or so many cells in all, or they have waited so long.
 const SOUPS_AT_ONCE: usize = 2048;
 const CELLS_AT_ONCE: f64 = 250_000.0;
-const LONGEST_WAIT: Duration = Duration::from_secs(1);
+const MAX_WAIT: Duration = Duration::from_secs(1);
 /// A wider soup is refused, as is one with more cells than the search follows.
-const LONGEST_SIDE: u32 = 1 << 20;
+const MAX_SIDE: u32 = 1 << 20;
 
 /// The soups that have been read and not yet run, each with its first line.
 struct Queue {
@@ -38,7 +39,7 @@ impl Queue {
     }
 
     fn is_due(&self) -> bool {
-        self.soups.len() == SOUPS_AT_ONCE || self.cells >= CELLS_AT_ONCE || self.since.elapsed() >= LONGEST_WAIT
+        self.soups.len() == SOUPS_AT_ONCE || self.cells >= CELLS_AT_ONCE || self.since.elapsed() >= MAX_WAIT
     }
 }
 
@@ -55,9 +56,8 @@ fn cells_of(loaded: &Loaded, rule: &Rule) -> Result<Pattern> {
     );
     let bounds = world.pattern().bounds().unwrap_or_default();
     ensure!(
-        world.pattern().population() <= Search::MAX_CELLS.into()
-            && bounds.width.max(bounds.height) <= LONGEST_SIDE.into(),
-        "a soup may have {} cells, and be {LONGEST_SIDE} across",
+        world.pattern().population() <= Search::MAX_CELLS.into() && bounds.width.max(bounds.height) <= MAX_SIDE.into(),
+        "a soup may have {} cells, and be {MAX_SIDE} across",
         Search::MAX_CELLS
     );
     Ok(world.pattern().clone())

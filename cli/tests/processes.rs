@@ -163,9 +163,10 @@ fn a_search_that_is_cut_to_the_soups_done_is_saved_as_finished() {
 #[test]
 fn a_search_under_nohup_outlives_a_hangup() {
     let folder = tempfile::tempdir().unwrap();
-    let script =
-        "trap '' HUP; life search --seed k --soups 1e12 -o haul.ron & until [ -e haul.ron ]; do sleep 0.1; done
-                  kill -HUP $!; sleep 0.5; kill -KILL $!; wait $!";
+    // A search that stops saves once more, so two further saves show that it goes on.
+    let script = "trap '' HUP; life search --seed k --soups 1e12 -o haul.ron &
+                  await_save() { until [ -e haul.ron ] || ! kill -0 $!; do sleep 0.05; done; rm haul.ron; }
+                  await_save; kill -HUP $!; await_save; await_save; kill -KILL $!; wait $!";
     let output = shell(script, folder.path());
     assert_eq!((output.status.code(), output.stdout), (Some(128 + 9), vec![]));
 }
@@ -191,12 +192,13 @@ fn a_result_file_serves_one_search_at_a_time() {
     assert_eq!(names_in(folder.path()), ["haul.ron"]);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_named_pipe_gets_a_search_once_and_can_be_given_up() {
     let folder = tempfile::tempdir().unwrap();
     let script = "mkfifo pipe; life search --seed A --soups 2000 -o pipe >/dev/null & life merge pipe | grep Soups
-                  life search --seed A --soups 1 -o pipe & sleep 0.2; kill $!; wait $!; echo $?";
+                  life search --seed A --soups 1 -o pipe &
+                  until grep -q '(life) S' /proc/$!/stat; do :; done; kill $!; wait $!; echo $?";
     assert_eq!(shell(script, folder.path()).stdout, b"Soups:      2000\n143\n");
 }
 

@@ -4,10 +4,9 @@
 use std::num::NonZeroUsize;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use lifeboard_engine::{
-    Algorithm, Count, Haul, Pattern, Point, Rect, Rule, Search, Simd, Size, Topology, Transform, Tuning, Universe,
-    World,
-};
+use lifeboard_engine::search::Search;
+use lifeboard_engine::system::{Algorithm, Simd};
+use lifeboard_engine::{Count, Haul, Pattern, Point, Rect, Rule, Size, Topology, Transform, Tuning, Universe, World};
 
 fn soup(width: u64, height: u64) -> Pattern {
     Pattern::random(Size::new(width, height).unwrap(), 0.5, 1).unwrap()

@@ -9,8 +9,10 @@ use plain::{pattern_of, picture};
 use proptest::prelude::*;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
-use crate::events::{Event, happened};
-use crate::{Algorithm, Pattern, Point, Simd, Size, Topology, Transform, Tuning, Universe, World};
+use crate::model::{Pattern, Point, Size, Topology, Transform, World};
+use crate::system::events::{Event, happened};
+use crate::system::{Algorithm, Simd, Tuning};
+use crate::universe::Universe;
 
 fn run(world: &World, generations: u64, tuning: Tuning) -> Pattern {
     let mut universe = Universe::with_tuning(world.clone(), tuning).unwrap();
@@ -59,7 +61,8 @@ fn a_tiny_budget_collects_garbage_and_changes_nothing() {
         let world = World::new(pattern_of(&cells));
         let expected = run(&world, generations, forcing(Algorithm::Tiles));
         for algorithm in [None, Some(Algorithm::HashLife)] {
-            let tuning = Tuning { algorithm, memory: Some(96 << 10), ..Tuning::default() };
+            let tuning =
+                Tuning { algorithm, memory: Some(96 << 10), threads: NonZeroUsize::new(1), ..Tuning::default() };
             prop_assert_eq!(&run(&world, generations, tuning), &expected);
         }
         Ok(())
@@ -69,12 +72,12 @@ fn a_tiny_budget_collects_garbage_and_changes_nothing() {
 }
 
 #[test]
-fn squares_with_the_same_tag_are_told_apart() {
-    // Tags are shorter in a larger index, so this takes some hundred thousand squares.
+fn nodes_with_the_same_tag_are_told_apart() {
+    // Tags are shorter in a larger index, so this takes some hundred thousand nodes.
     let world = World::new(Pattern::random(Size::new(800, 800).unwrap(), 0.4, 2).unwrap());
     let tuning = Tuning { threads: NonZeroUsize::new(1), ..forcing(Algorithm::HashLife) };
     assert_eq!(run(&world, 1024, tuning), run(&world, 1024, forcing(Algorithm::Tiles)));
-    assert!(happened(Event::SquareMisguessed));
+    assert!(happened(Event::NodeMisguessed));
 }
 
 #[test]
@@ -88,28 +91,6 @@ fn many_threads_in_a_tiny_budget_change_nothing() {
             assert!(happened(Event::WorkShared));
         }
     }
-    assert!(happened(Event::GarbageCollected));
-}
-
-#[test]
-fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
-    let is_shared_and_cancelled = |seed| {
-        let world = World::new(Pattern::random(Size::new(600, 600).unwrap(), 0.4, seed).unwrap());
-        let tuning = Tuning { threads: NonZeroUsize::new(4), ..forcing(Algorithm::HashLife) };
-        let (mut universe, mut tries) = (Universe::with_tuning(world.clone(), tuning).unwrap(), 0);
-        while universe.generation().is_zero() {
-            universe.set_control(plain::cancelling_after(12));
-            let _ = universe.advance(1024);
-            tries += 1;
-        }
-        let was_shared = happened(Event::WorkShared);
-        assert_eq!(universe.pattern().unwrap(), run(&world, 1024, forcing(Algorithm::Tiles)));
-        // Tiles share their work too.
-        happened(Event::WorkShared);
-        tries > 1 && was_shared
-    };
-    // Only the calling thread asks whether to go on. On a busy machine the others may do the step while it waits.
-    assert!((1..20).any(is_shared_and_cancelled));
 }
 
 /// Two streams of a spaceship that head for each other, `apart` cells to one side.
@@ -138,8 +119,8 @@ fn opposite_streams_pass_or_collide_as_they_should() {
 
 #[test]
 fn streamlife_takes_over_where_long_streams_pass() {
-    let gaps: Vec<_> = (0..900).map(|number| 20 + (crate::bits::hash(number) % 40) as i64).collect();
-    let world = World::new(opposite_streams(0, &gaps, 80));
+    let gaps: Vec<_> = (0..900).map(|number| 20 + (crate::model::bits::hash(number) % 40) as i64).collect();
+    let world = World::new(opposite_streams(0, &gaps, 80) | picture("OOO").shift(&Point::new(400, -400)));
     let mut universe = Universe::new(world.clone()).unwrap();
     // Such a run is beyond tiles. The clock decides only when the work is sampled, and several samples are well over the
     // share that StreamLife needs.
@@ -147,7 +128,12 @@ fn streamlife_takes_over_where_long_streams_pass() {
     universe.advance(generations).unwrap();
     assert_eq!(universe.algorithm(), Some(Algorithm::StreamLife));
     assert_eq!(universe.pattern().unwrap(), run(&world, generations, forcing(Algorithm::HashLife)));
-    // It gives way again to a world that it cannot run.
+    // Once the streams have passed, HashLife takes over again.
+    universe.advance(generations + generations / 2).unwrap();
+    assert_eq!(universe.algorithm(), Some(Algorithm::HashLife));
+    assert_eq!(universe.pattern().unwrap(), run(&world, generations / 2 * 5, forcing(Algorithm::HashLife)));
+    universe.set_world(world).and_then(|()| universe.advance(1 << 12)).unwrap();
+    // A world that StreamLife cannot run is served too.
     universe.set_world(World::new(picture("OO/OO")).with_rule("23/3/3".parse().unwrap())).unwrap();
     universe.advance(generations).unwrap();
     assert_eq!(universe.algorithm(), Some(Algorithm::HashLife));

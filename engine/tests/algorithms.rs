@@ -4,9 +4,10 @@ mod plain;
 
 use std::num::NonZeroUsize;
 
+use lifeboard_engine::model::{Surface, Viewport};
+use lifeboard_engine::system::{Algorithm, Simd};
 use lifeboard_engine::{
-    Algorithm, Control, Count, Error, Pattern, Point, Rule, Simd, Size, Surface, Topology, Transform, Tuning, Universe,
-    Viewport, World, next_gen,
+    Control, Count, Error, Pattern, Point, Rule, Size, Topology, Transform, Tuning, Universe, World, next_gen,
 };
 use plain::{cells_of, lengths, pattern_of, picture};
 use proptest::prelude::*;

@@ -2,10 +2,9 @@
 
 mod plain;
 
-use lifeboard_engine::{
-    Analysis, Apgcode, Census, Error, Fate, Haul, Object, Pattern, Point, Rule, Search, Size, Topology, Transform,
-    Tuning, Unknown, World, soup,
-};
+use lifeboard_engine::analysis::{Apgcode, Census, Fate, Object, Unknown};
+use lifeboard_engine::search::Search;
+use lifeboard_engine::{Analysis, Error, Haul, Pattern, Point, Rule, Size, Topology, Transform, Tuning, World, soup};
 use plain::{cells_of, pattern_of, picture};
 use proptest::prelude::*;
 

@@ -4,7 +4,8 @@ mod plain;
 
 use std::collections::BTreeSet;
 
-use lifeboard_engine::{Analysis, Growth, Kind, NamedPattern, Pattern, Point, Transform, Universe, World};
+use lifeboard_engine::analysis::{Growth, Kind};
+use lifeboard_engine::{Analysis, NamedPattern, Pattern, Point, Transform, Universe, World};
 
 fn named(name: &str) -> Pattern {
     NamedPattern::find(name).unwrap().pattern()

@@ -4,9 +4,8 @@ mod plain;
 
 use std::hash::{BuildHasher, RandomState};
 
-use lifeboard_engine::{
-    Count, Error, Leaves, Pattern, PatternBuilder, Point, Rect, Size, Transform, TreeNode, Viewport,
-};
+use lifeboard_engine::model::{Leaves, PatternBuilder, TreeNode, Viewport};
+use lifeboard_engine::{Count, Error, Pattern, Point, Rect, Size, Transform};
 use plain::{Cells, cells_of, pattern_of};
 use proptest::prelude::*;
 
@@ -49,7 +48,7 @@ proptest! {
             prop_assert_eq!(pattern.contains(&Point::new(x + 1, y)), cells.contains(&(x + 1, y)));
         }
         let cells_in = |rows: &[u64; 64], _| rows.iter().map(|row| u64::from(row.count_ones())).sum();
-        prop_assert_eq!(pattern.sum_over_squares(cells_in), Ok(cells.len().into()));
+        prop_assert_eq!(pattern.sum_over_blocks(cells_in), Ok(cells.len().into()));
         prop_assert!(pattern.min_runs() >> 1 <= cells.iter().filter(|(x, y)| !cells.contains(&(x + 1, *y))).count().into());
     }
 

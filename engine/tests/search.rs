@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::num::{NonZeroU64, NonZeroUsize};
 
+use lifeboard_engine::search::{Search, SoupSymmetry};
+use lifeboard_engine::system::Simd;
 use lifeboard_engine::{
-    Analysis, Error, Haul, NamedPattern, Pattern, Point, Search, Simd, SoupSymmetry, Transform, Tuning, World,
-    soup as soup_of,
+    Analysis, Error, Haul, NamedPattern, Pattern, Point, Transform, Tuning, World, soup as soup_of,
 };
 
 fn at_origin(cells: &Pattern) -> Pattern {

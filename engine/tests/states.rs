@@ -2,9 +2,9 @@
 
 mod plain;
 
-use lifeboard_engine::{
-    Algorithm, Error, Leaves, Pattern, Point, Rect, Rule, Simd, Size, Topology, Transform, Tuning, Universe, World,
-};
+use lifeboard_engine::model::Leaves;
+use lifeboard_engine::system::{Algorithm, Simd};
+use lifeboard_engine::{Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, Tuning, Universe, World};
 use plain::states::{Definition, StateCells, cells_of, soups, states_of};
 use plain::{Edges, built_in, families, lengths, tables};
 use proptest::prelude::*;
@@ -56,7 +56,7 @@ fn check(definition: &Definition, cells: &StateCells, topology: Topology, start:
 /// The plane, or a surface that is long one way and short the other.
 fn topologies() -> impl Strategy<Value = Topology> {
     let surface = |(edges, long, short, tall): (Edges, u64, u64, bool)| {
-        if tall && edges.of(1, 2).kind() != lifeboard_engine::Surface::Sphere {
+        if tall && edges.of(1, 2).kind() != lifeboard_engine::model::Surface::Sphere {
             edges.of(short, long)
         } else {
             edges.of(long, short)

@@ -2,7 +2,8 @@
 
 mod plain;
 
-use lifeboard_engine::{Algorithm, Error, Pattern, Point, Size, Topology, Tuning, Universe, World};
+use lifeboard_engine::system::Algorithm;
+use lifeboard_engine::{Error, Pattern, Point, Size, Topology, Tuning, Universe, World};
 use proptest::prelude::*;
 
 const ALGORITHMS: [Option<Algorithm>; 4] =

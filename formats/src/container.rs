@@ -6,14 +6,14 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
-use crate::error::quoted;
-use crate::text::limits::{self, Metered};
-use crate::{Error, ErrorKind, Remedy};
+use crate::error::{Error, ErrorKind, Remedy, quoted};
+use crate::limits;
+use crate::limits::Metered;
 
 /// Enough of a file's start for any signature.
 const PEEK: u64 = 64;
 /// A message names no more entries than this, so no more are looked for.
-const MOST_ENTRIES_NAMED: usize = 20;
+const MAX_ENTRIES_NAMED: usize = 20;
 /// Golly's zips hold these beside their patterns, and some of them quote one.
 const NOT_PATTERNS: [&str; 9] = ["py", "lua", "pl", "rule", "table", "tree", "icons", "html", "htm"];
 
@@ -121,7 +121,7 @@ impl<'a> Zip<'a> {
                 && !is_other
                 && self.content(index).map_or(true, |mut content| is_pattern(&mut content))
         };
-        (0..count).filter(wanted).take(MOST_ENTRIES_NAMED + 1).collect()
+        (0..count).filter(wanted).take(MAX_ENTRIES_NAMED + 1).collect()
     }
 
     /// The entry with this path, or else all whose path ends in it.
@@ -164,7 +164,7 @@ impl<'a> Zip<'a> {
             [] => Err(Error::new(ErrorKind::Unrecognized, "there is no pattern in the zip")),
             [index] if wanted.is_none() => Ok(index),
             _ => {
-                let names: Vec<_> = entries.iter().take(MOST_ENTRIES_NAMED).map(|&index| self.name(index)).collect();
+                let names: Vec<_> = entries.iter().take(MAX_ENTRIES_NAMED).map(|&index| self.name(index)).collect();
                 let list = names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
                 let more = if entries.len() > names.len() { " and more" } else { "" };
                 let cause = format!("the zip holds {problem} {list}{more}");

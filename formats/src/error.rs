@@ -5,7 +5,6 @@ use std::{fmt, io};
 
 /// What sort of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ErrorKind {
     /// Reading or writing failed.
     Io(io::ErrorKind),
@@ -27,7 +26,6 @@ pub enum ErrorKind {
 
 /// Another way to get at a file that was refused. Each program has its own words for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Remedy {
     /// If its pairs of numbers are the x and y of live cells, it can be read as [`Format::Life106`](crate::Format::Life106).
     ReadAsPositions,
@@ -207,7 +205,6 @@ impl From<lifeboard_engine::Error> for Error {
 
 /// What a warning is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum WarningKind {
     /// The file may have been cut off.
     Truncated,
@@ -265,8 +262,8 @@ impl fmt::Display for Warning {
 
 /// Text from a file as a message shows it: in quotes, escaped, and cut short.
 pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
+    const MAX_LENGTH: usize = 60;
+    match text.char_indices().nth(MAX_LENGTH) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }

@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::error::quoted;
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, quoted};
 
 /// A pattern format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]

@@ -15,34 +15,27 @@
 //! # Ok::<(), lifeboard_formats::Error>(())
 //! ```
 
+mod codec;
+mod color;
 mod container;
 mod document;
 mod error;
+mod files;
 mod format;
-mod golly_folders;
-mod losses;
-mod output;
-mod pattern;
-mod read;
-mod read_options;
+mod limits;
 pub mod render;
 pub mod report;
-mod rule_file;
-mod rule_spec;
-pub mod save;
-mod sequence;
-pub mod store;
+mod rules;
 mod text;
-mod write;
 
+pub use codec::{ReadOptions, write, write_array};
 pub use document::{Document, Loaded};
 pub use error::{Error, ErrorKind, Remedy, Warning, WarningKind};
+pub use files::output::{Output, Wishes};
+pub use files::read::{load, read};
+pub use files::save::save;
+pub use files::{save, store};
 pub use format::Format;
-pub use golly_folders::golly_folders;
-pub use output::{Output, Wishes};
-pub use read::{load, read};
-pub use read_options::ReadOptions;
-pub use rule_spec::RuleSpec;
-pub use save::save;
-pub use text::limits::MAX_OUTPUT_BYTES;
-pub use write::{write, write_array};
+pub use limits::MAX_OUTPUT_BYTES;
+pub use rules::golly_folders::golly_folders;
+pub use rules::spec::RuleSpec;

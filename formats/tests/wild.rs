@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Read, Write};
 
-use lifeboard_engine::{Count, Pattern, Point, Rect, TreeNode, Universe, World};
+use lifeboard_engine::model::TreeNode;
+use lifeboard_engine::{Count, Pattern, Point, Rect, Universe, World};
 use lifeboard_formats::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, Remedy, WarningKind, read, write};
 
 const GRID: &str = "0000\n1110\n0001\n";

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Fate, Kind, World};
+use lifeboard_engine::World;
+use lifeboard_engine::analysis::{Fate, Kind};
 use lifeboard_formats::{Format, Loaded, Wishes, report};
 use serde::Serialize;
 

@@ -11,7 +11,7 @@ use lifeboard_formats::{Document, Format, Output};
 
 use crate::advice::explain;
 use crate::options::{OutputOptions, Reading, TuningOptions, board_help, centred, take_rule_along};
-use crate::part::{Part, Step};
+use crate::part::{Operation, Part};
 use crate::progress::Progress;
 use crate::{Console, orientation};
 
@@ -64,8 +64,8 @@ impl Compose {
         let (name, mut turns) = (part.file.display().to_string(), Vec::new());
         for step in &part.steps {
             match step {
-                Step::Turn(turn) => turns.push(*turn),
-                Step::Advance(generations) => {
+                Operation::Turn(turn) => turns.push(*turn),
+                Operation::Advance(generations) => {
                     world = orientation::turned(world, &std::mem::take(&mut turns), &name, console)?;
                     world = self.advance(world, generations, console)?;
                 }

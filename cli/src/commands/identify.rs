@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::{Analysis, Behaviour, Error, Topology, Unknown, World};
+use lifeboard_engine::analysis::{Behaviour, Unknown};
+use lifeboard_engine::{Analysis, Error, Topology, World};
 use lifeboard_formats::report::{Identity, Measures};
 
 use crate::Console;

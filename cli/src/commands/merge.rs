@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Haul, Search};
+use lifeboard_engine::Haul;
+use lifeboard_engine::search::Search;
 use lifeboard_formats::report;
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::store::{SearchResult, StoredKind};

@@ -20,7 +20,7 @@ use crate::{Console, interrupt, supplied};
 
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
 const FIRST_INTERVAL: Duration = Duration::from_millis(500);
-const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
+const MAX_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Count the objects that many soups leave, and list the rare finds
 ///
@@ -71,7 +71,7 @@ fn parse_shard(text: &str) -> Result<(u64, NonZeroU64), &'static str> {
 
 /// The options of the search that a haul came from, for a message.
 fn options_of(haul: &Haul) -> String {
-    let lifeboard_engine::Search { seed, soups, rule, limit, shards, symmetry, .. } = &haul.search;
+    let lifeboard_engine::search::Search { seed, soups, rule, limit, shards, symmetry, .. } = &haul.search;
     let symmetry = match symmetry {
         None => return "of supplied soups, which is never resumed".into(),
         Some(symmetry) if *symmetry == Default::default() => String::new(),
@@ -127,7 +127,7 @@ impl Search {
             |input| format!("{}:", self.seed.clone().unwrap_or(input_name(Some(input)).display().to_string()));
         let seed = self.input.as_deref().map(supplied).or(self.seed.clone());
         let rule = lifeboard_formats::ReadOptions::default().find_rule(name)?.rule;
-        let mut haul = Haul::new(lifeboard_engine::Search {
+        let mut haul = Haul::new(lifeboard_engine::search::Search {
             seed: seed.unwrap_or_default(),
             soups: self.soups.unwrap_or(0),
             limit: self.limit,
@@ -161,7 +161,7 @@ impl Search {
                 if !checkpoint(haul) {
                     tuning.control.cancel();
                 }
-                next_checkpoint = start.elapsed() + start.elapsed().min(LONGEST_INTERVAL);
+                next_checkpoint = start.elapsed() + start.elapsed().min(MAX_INTERVAL);
             }
         };
         match &self.input {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::Viewport;
+use lifeboard_engine::model::Viewport;
 use ratatui::crossterm::style::{Color, Stylize};
 
 use crate::Console;
@@ -11,7 +11,7 @@ use crate::options::{Input, View, board_help};
 
 const USUAL_COLUMNS: u16 = 80;
 /// A taller pattern is reduced too.
-const MOST_ROWS: u32 = 2048;
+const MAX_ROWS: u32 = 2048;
 
 /// Print a pattern in half blocks, two rows to a line, reduced if it is wider than the terminal
 #[derive(Args)]
@@ -47,7 +47,7 @@ impl Show {
             return Ok(());
         };
         let columns = self.columns.or(console.columns).filter(|&columns| columns > 0).unwrap_or(USUAL_COLUMNS);
-        let scale = scale_to_fit(&rect.width, columns.into()).max(scale_to_fit(&rect.height, MOST_ROWS));
+        let scale = scale_to_fit(&rect.width, columns.into()).max(scale_to_fit(&rect.height, MAX_ROWS));
         let [width, height] = [&rect.width, &rect.height].map(|length| {
             let last = length.checked_sub(&1u8.into()).unwrap_or_default() >> scale;
             u32::try_from(&last).expect("it was reduced to fit") + 1

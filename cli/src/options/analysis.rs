@@ -27,7 +27,7 @@ pub(crate) struct AnalysisOptions {
 }
 
 impl AnalysisOptions {
-    /// As [`Inputs::report_on_each`].
+    /// Analyses each input, and prints the reports in their order.
     pub(crate) fn report_on_each(
         &self,
         console: &mut Console,

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, Command};
-use lifeboard_engine::{Surface, Topology};
+use lifeboard_engine::Topology;
+use lifeboard_engine::model::Surface;
 
 use super::{one_of, words};
 

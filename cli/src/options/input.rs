@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Apgcode, NamedPattern, World};
+use lifeboard_engine::analysis::Apgcode;
+use lifeboard_engine::{NamedPattern, World};
 use lifeboard_formats::render::Color;
 use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions};
 
@@ -149,7 +150,7 @@ fn load_file_or_name(options: &mut ReadOptions, file: &Path) -> Result<Loaded, E
 }
 
 impl Reading {
-    /// As [`Reading::read`], and gives the pattern the topology that was asked for.
+    /// Reads a pattern, and gives it the topology that was asked for.
     pub(crate) fn load(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let mut loaded = self.read(file, console)?;
         if self.space.ignores_margin(&loaded.document.world)? {

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
-use lifeboard_engine::{Point, Rect, Size, Surface, Topology, World};
+use lifeboard_engine::model::Surface;
+use lifeboard_engine::{Point, Rect, Size, Topology, World};
 
 use super::edges::{Edges, EdgesParser, like, needs_more_lengths};
 use super::rule::{RuleFolders, split_rule};

@@ -1,7 +1,8 @@
 //! The symmetry of soups.
 
 use clap::Args;
-use lifeboard_engine::{Rule, SoupSymmetry};
+use lifeboard_engine::Rule;
+use lifeboard_engine::search::SoupSymmetry;
 
 use crate::Console;
 

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use lifeboard_engine::{Algorithm, Simd, Tuning};
+use lifeboard_engine::Tuning;
+use lifeboard_engine::system::{Algorithm, Simd};
 
 use super::auto_or_one_of;
 
@@ -37,11 +38,11 @@ pub(crate) struct TuningOptions {
 
 fn parse_memory(text: &str) -> Result<u64, String> {
     // A bare 512 is far more likely to be a slip than a budget of 512 bytes.
-    const SMALLEST: u64 = 64 << 10;
+    const MIN_BYTES: u64 = 64 << 10;
     let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
     bytes
         .ok()
-        .filter(|&bytes| bytes >= SMALLEST)
+        .filter(|&bytes| bytes >= MIN_BYTES)
         .ok_or_else(|| "expected a size of 64K or more, such as 512M or 4G".into())
 }
 

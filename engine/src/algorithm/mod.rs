@@ -7,10 +7,10 @@ mod stepper;
 mod tiles;
 mod tiling;
 
-pub(crate) use stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper};
+pub(crate) use stepper::{CELLS_PER_BLOCK, Entry, Setup, Stepper};
 
-use crate::topology::Axes;
-use crate::{Algorithm, Rule};
+use crate::model::{Axes, Rule};
+use crate::system::Algorithm;
 
 /// An algorithm may have several entries, of which the first that can serve a world does. The last entry serves every
 /// world that any does.

@@ -1,15 +1,15 @@
 //! What every algorithm does.
 
 use crate::kernel::Kernel;
-use crate::rule::Parity;
-use crate::threads::Threads;
-use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport};
+use crate::model::rule::Parity;
+use crate::model::{Axes, Count, Pattern, Rect, Rule, Viewport};
+use crate::system::threads::Threads;
+use crate::system::{Algorithm, Error};
 
 /// The unit in which a [`Stepper`] tells how much it holds.
-pub(crate) const CELLS_PER_SQUARE: f64 = 64.0 * 64.0;
+pub(crate) const CELLS_PER_BLOCK: f64 = 64.0 * 64.0;
 
-/// How an algorithm is asked whether it can serve a world, and started.
+/// An algorithm's row in the table of algorithms: which worlds it can run, and how to start it.
 pub(crate) struct Entry {
     pub(crate) algorithm: Algorithm,
     /// Why it cannot run this rule on this surface, if it cannot.
@@ -17,7 +17,7 @@ pub(crate) struct Entry {
     pub(crate) start: Start,
 }
 
-/// Takes on some cells, in a world in which the algorithm has no obstacle.
+/// Builds a stepper from a pattern, in a world in which the algorithm has no obstacle.
 type Start = fn(&Pattern, &Setup) -> Result<Box<dyn Stepper>, Error>;
 
 /// What an algorithm is started with.
@@ -41,7 +41,7 @@ pub(super) fn unless_binary(rule: &Rule) -> Option<&'static str> {
 pub(crate) trait Stepper: Send + Sync {
     /// Advances from a generation of this parity by at most `limit`, which is above zero, and returns how far it went.
     ///
-    /// It returns within some milliseconds, or else asks `keep_going` that often, and returns 0 if that declines. After
+    /// It returns within some milliseconds, or else polls `keep_going` that often, and returns 0 if that declines. After
     /// an error the cells are as they were.
     fn advance(
         &mut self,
@@ -55,7 +55,7 @@ pub(crate) trait Stepper: Send + Sync {
 
     fn bounds(&self) -> Option<Rect>;
 
-    /// As [`Pattern::draw`](crate::Pattern::draw).
+    /// The pixels of a viewport, as [`Pattern::draw`](crate::model::Pattern::draw) gives them.
     fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error>;
 
     /// A copy of the cells.
@@ -64,27 +64,16 @@ pub(crate) trait Stepper: Send + Sync {
     /// A hash of the cells, which means nothing to another stepper.
     fn fingerprint(&mut self, threads: &Threads) -> u64;
 
-    /// About how many squares of 64x64, or tiles of nearly that size, it holds, and so what handing them to another
+    /// About how many blocks of 64x64, or tiles of nearly that size, it holds, and so what handing them to another
     /// algorithm would cost.
-    fn occupied_squares(&self) -> f64;
+    fn occupied_blocks(&self) -> f64;
 
-    /// About how many of those keep changing, in a generation of this parity.
-    fn busy_squares(&self, parity: Parity) -> f64;
+    /// About how many blocks keep changing, in a generation of this parity.
+    fn busy_blocks(&self, parity: Parity) -> f64;
 
     /// A number of generations after which the cells are the same again, if it happens to know one.
     fn known_period(&self) -> Option<u64> {
         None
-    }
-
-    /// The share of its work since its last answer that went into opposite streams of spaceships, if it can tell. Only
-    /// HashLife may be asked.
-    fn share_in_streams(&mut self, _: Parity) -> Option<f64> {
-        None
-    }
-
-    /// Goes on as StreamLife with all that it has learnt, and returns whether it can.
-    fn turn_to_streams(&mut self) -> bool {
-        false
     }
 
     /// Itself as a reusable cache, if it is one.
@@ -93,10 +82,17 @@ pub(crate) trait Stepper: Send + Sync {
     }
 }
 
-/// A stepper that is worth keeping while another has the cells.
+/// A stepper that memoises, and so is worth keeping while another has the cells: HashLife or StreamLife.
 pub(crate) trait Cache {
     fn bytes(&self) -> u64;
 
     /// Replaces the cells.
     fn load(&mut self, pattern: &Pattern) -> Result<(), Error>;
+
+    /// The share of its work since it last said that went into opposite streams of spaceships, if it can tell. As
+    /// StreamLife it can tell only that the share is 0, after a step in which no streams passed each other.
+    fn share_in_streams(&mut self, parity: Parity) -> Option<f64>;
+
+    /// Goes on as StreamLife or as HashLife with the cells and the results that it has.
+    fn use_streams(&mut self, uses_streams: bool) -> Result<(), Error>;
 }

@@ -8,29 +8,30 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::kind::Kind;
 use super::rule_on_surface::RuleOnSurface;
-use super::{Kind, names};
-use crate::area::{Area, Cell};
-use crate::rule::Family;
-use crate::state_cell::StateCell;
-use crate::symmetry::Symmetry;
-use crate::{Combine, Pattern, Rule, bits};
+use crate::model::area::{Area, Cell};
+use crate::model::rule::Family;
+use crate::model::state_cell::StateCell;
+use crate::model::symmetry::Symmetry;
+use crate::model::{Combine, Pattern, Rule, bits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
-const LONGEST: usize = 1 << 20;
+const MAX_LENGTH: usize = 1 << 20;
 /// Generations with 256 states has so many.
-const MOST_LAYERS: usize = 10;
+const MAX_LAYERS: usize = 10;
 
 /// The code of a still life (`xs` and its population), an oscillator (`xp` and its period) or a spaceship (`xq` and its
 /// period). An object that is too large to spell out has only `ov_`, the letter and the number, as on Catagolue. Codes
 /// are ordered as their texts are.
 ///
 /// ```
-/// use lifeboard_engine::{Apgcode, Pattern, Rule};
+/// use lifeboard_engine::analysis::Apgcode;
+/// use lifeboard_engine::{Pattern, Rule};
 ///
 /// let block: Apgcode = "xs4_33".parse()?;
 /// assert_eq!(block.pattern(&Rule::default()), Some(Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])));
-/// # Ok::<(), lifeboard_engine::ApgcodeError>(())
+/// # Ok::<(), lifeboard_engine::analysis::ApgcodeError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Apgcode(String);
@@ -67,8 +68,8 @@ fn decode(strips: &str) -> Result<Vec<(i64, i64)>, ApgcodeError> {
 
 /// The cells of each layer.
 fn layers(strips: &str) -> Result<Vec<Pattern>, ApgcodeError> {
-    if strips.split('_').count() > MOST_LAYERS || strips.split('_').any(str::is_empty) {
-        return Err(ApgcodeError(format!("after its prefix it should have 1 to {MOST_LAYERS} layers, parted by _")));
+    if strips.split('_').count() > MAX_LAYERS || strips.split('_').any(str::is_empty) {
+        return Err(ApgcodeError(format!("after its prefix it should have 1 to {MAX_LAYERS} layers, parted by _")));
     }
     strips.split('_').map(|layer| decode(layer).map(Pattern::from_cells)).collect()
 }
@@ -86,27 +87,27 @@ fn value(rule: &Rule, state: u8) -> usize {
     }
 }
 
-/// The layers of some cells in one orientation, unless they take more than `longest` characters.
-fn encode(cells: &[StateCell], rule: &Rule, symmetry: Symmetry, longest: usize) -> Option<String> {
+/// The layers of some cells in one orientation, unless they take more than `max_length` characters.
+fn encode(cells: &[StateCell], rule: &Rule, symmetry: Symmetry, max_length: usize) -> Option<String> {
     let cells: Vec<_> = cells.iter().map(|cell| cell.at(symmetry.apply(cell.cell()))).collect();
     let corner = Area::around(&cells).first;
     let digits = cells.iter().fold(1, |all, cell| all | value(rule, cell.state()));
     let layers = (0..=digits.ilog2()).map(|layer| {
         let in_layer = cells.iter().filter(|cell| (value(rule, cell.state()) >> layer) & 1 != 0);
-        encode_layer(in_layer.map(|cell| cell.cell() - corner).collect(), longest)
+        encode_layer(in_layer.map(|cell| cell.cell() - corner).collect(), max_length)
     });
-    Some(layers.collect::<Option<Vec<_>>>()?.join("_")).filter(|text| text.len() <= longest)
+    Some(layers.collect::<Option<Vec<_>>>()?.join("_")).filter(|text| text.len() <= max_length)
 }
 
-/// The strips of some cells from (0, 0) on, unless they take well over `longest` characters.
-fn encode_layer(mut cells: Vec<Cell>, longest: usize) -> Option<String> {
+/// The strips of some cells from (0, 0) on, unless they take well over `max_length` characters.
+fn encode_layer(mut cells: Vec<Cell>, max_length: usize) -> Option<String> {
     const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
     cells.sort_unstable_by_key(|cell| (cell.y / 5, cell.x));
     let (mut text, mut strip, mut x) = (Vec::new(), 0, 0);
     for column in cells.chunk_by(|a, b| (a.y / 5, a.x) == (b.y / 5, b.x)) {
         let strips = column[0].y / 5 - strip;
         let gap = (column[0].x - if strips > 0 { 0 } else { x }) as usize;
-        if text.len() + strips as usize + gap / 39 * 2 >= longest {
+        if text.len() + strips as usize + gap / 39 * 2 >= max_length {
             return None;
         }
         text.extend(std::iter::repeat_n(b'z', strips as usize));
@@ -135,8 +136,8 @@ impl Apgcode {
         let mut best: Option<String> = None;
         for cells in phases {
             for &symmetry in &rule_on_surface.symmetries {
-                let longest = best.as_ref().map_or(LONGEST - prefix.len(), String::len);
-                if let Some(strips) = encode(cells, &rule_on_surface.rule, symmetry, longest)
+                let max_length = best.as_ref().map_or(MAX_LENGTH - prefix.len(), String::len);
+                if let Some(strips) = encode(cells, &rule_on_surface.rule, symmetry, max_length)
                     && best.as_ref().is_none_or(|best| (strips.len(), &strips) < (best.len(), best))
                 {
                     best = Some(strips);
@@ -171,12 +172,6 @@ impl Apgcode {
         (states.in_state(1) == all).then_some(states)
     }
 
-    /// The name of the object under a rule, if the code is canonical, and the object is well known in Life and
-    /// evolves alike under that rule.
-    pub fn name(&self, rule: &Rule) -> Option<&'static str> {
-        names::of(self, rule)
-    }
-
     /// The kind and the period that its prefix says the object has.
     pub fn claim(&self) -> (Kind, u64) {
         let prefix = self.0.trim_start_matches("ov_").trim_start_matches('x').split('_').next().unwrap_or_default();
@@ -206,7 +201,7 @@ impl FromStr for Apgcode {
     type Err = ApgcodeError;
 
     fn from_str(text: &str) -> Result<Self, ApgcodeError> {
-        if text.len() > LONGEST {
+        if text.len() > MAX_LENGTH {
             return Err(ApgcodeError("it is over the limit of 1 MiB".into()));
         }
         if text.strip_prefix("ov_").and_then(|rest| rest.strip_prefix(['s', 'p', 'q'])).is_some_and(is_number) {

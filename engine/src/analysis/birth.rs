@@ -2,7 +2,9 @@
 //! object had always been there.
 
 use super::{Analysis, Object};
-use crate::{Count, Error, Pattern, Point, Rect, Universe, World};
+use crate::model::{Count, Pattern, Point, Rect, World};
+use crate::system::Error;
+use crate::universe::Universe;
 
 /// The search samples about so many generations of a span, and then narrows the span to the interval after the last
 /// sample that lacks the object.

@@ -1,11 +1,12 @@
 //! Patterns as sorted lists of cells. Objects are small, and taking them apart needs each cell by itself.
 
-use crate::area::Cell;
-use crate::state_cell::StateCell;
-use crate::{Error, Pattern, memory};
+use crate::model::Pattern;
+use crate::model::area::Cell;
+use crate::model::state_cell::StateCell;
+use crate::system::{Error, memory};
 
 /// The most cells that are listed: in one generation, or in all the phases of a cycle.
-pub(super) const MOST_LISTED: u64 = 1 << 24;
+pub(super) const MAX_LISTED: u64 = 1 << 24;
 /// What a listed cell takes, with its part in the clusters and the groups.
 const BYTES_PER_CELL: u64 = 64;
 

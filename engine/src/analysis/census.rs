@@ -1,16 +1,18 @@
 //! Runs a pattern until it has settled, and lists what it has become.
 
-use super::cells::{MOST_LISTED, cells_of};
+use super::Analysis;
+use super::cells::{MAX_LISTED, cells_of};
 use super::classifier::Classifier;
 use super::groups::Effort;
 use super::growth::{Trend, late_age, outgrown};
 use super::history::History;
+use super::object::{Object, Occurrences};
 use super::runner::Runner;
-use super::{Analysis, Object};
-use crate::{Count, Error, Pattern, Rect, World};
+use crate::model::{Count, Pattern, World};
+use crate::system::Error;
 
-/// The first look comes at no later age than this.
-const FIRST_LOOK: u64 = 32;
+/// The first check comes at no later age than this.
+const FIRST_CHECK: u64 = 32;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,15 +23,6 @@ pub enum Fate {
     Growing,
     /// It had not settled at the limit, or a board had come to have too many cells to list.
     Active,
-}
-
-/// The objects of a census that have the same apgcode.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Occurrences {
-    /// One of them.
-    pub object: Object,
-    /// The bounds of each, in reading order. They may reach over joined edges: on a torus, the right and the bottom one.
-    pub places: Vec<Rect>,
 }
 
 /// What a pattern becomes.
@@ -69,7 +62,7 @@ impl Analysis {
     /// It serves two-state and Generations rules of range 1, and History, Super and Investigator while no marked cell
     /// acts on a live one.
     ///
-    /// Before each of the twenty or so generations that it looks at, `keep_going` is told the share of the limit that
+    /// Before each of the twenty or so generations that it checks, `keep_going` is told the share of the limit that
     /// has been used. If it declines, the result is [`Error::Cancelled`].
     pub fn census(&self, world: &World, mut keep_going: impl FnMut(f64) -> bool) -> Result<Census, Error> {
         // What has settled may yet fly into a boundary.
@@ -92,11 +85,11 @@ impl Analysis {
         let origin = world.extent().unwrap_or_default().corner;
         let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
         let population = |cells: &Pattern| cells.population().saturating_u64();
-        if population(world.pattern()) > MOST_LISTED {
+        if population(world.pattern()) > MAX_LISTED {
             return Err(Error::TooLargeToAnalyse);
         }
         let (most_cells, rising) = match world.topology().size() {
-            Some(_) => (MOST_LISTED, Fate::Active),
+            Some(_) => (MAX_LISTED, Fate::Active),
             None => (outgrown(population(world.pattern())), Fate::Growing),
         };
 
@@ -109,9 +102,9 @@ impl Analysis {
             Census { fate, world, population: cells.population(), objects }
         };
 
-        // Each look comes half as late again as the last, so that all of them cost little more than the last.
+        // Each check comes half as late again as the last, so that all of them cost little more than the last.
         let mut ages: Vec<_> =
-            std::iter::successors(Some(limit), |&age| (age > FIRST_LOOK).then_some(age / 3 * 2)).collect();
+            std::iter::successors(Some(limit), |&age| (age > FIRST_CHECK).then_some(age / 3 * 2)).collect();
         let mut trend = Trend::default();
         let (wait, rule_period) =
             (classifier.rule_on_surface.wait_for_even(world), classifier.rule_on_surface.rule_period());

@@ -5,28 +5,28 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Object;
-use super::cells::{MOST_LISTED, pattern_of};
+use super::cells::{MAX_LISTED, pattern_of};
 use super::cycle::{Cycle, Group};
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::Runner;
-use crate::area::Cell;
-use crate::state_cell::StateCell;
-use crate::topology::Axes;
-use crate::{Error, Tuning, World};
+use crate::model::area::Cell;
+use crate::model::state_cell::StateCell;
+use crate::model::{Axes, World};
+use crate::system::{Error, Tuning};
 
 /// Periods up to this are found by stepping the list, and cover nearly all that soups leave.
-pub(super) const SHORT_PERIOD: u64 = 12;
+pub(crate) const SHORT_PERIOD: u64 = 12;
 /// A period this long is sought only in an old pattern. What has not settled by then is mostly regular, and grows.
 const LONG_PERIOD: u64 = 8192;
 /// Larger shapes are hardly ever seen twice, and are quicker to run in a universe than as a list.
-const MOST_CELLS_REMEMBERED: usize = 256;
+const MAX_CELLS_REMEMBERED: usize = 256;
 /// Each takes a few kilobytes. Past this many all are forgotten, and the common ones are soon learnt again.
-const MOST_SHAPES_REMEMBERED: usize = 1 << 13;
+const MAX_SHAPES_REMEMBERED: usize = 1 << 13;
 
 /// The phases of some cells and their displacement, if they are few and soon repeat.
 fn short_phases(rule_on_surface: &RuleOnSurface, cells: &[StateCell]) -> Option<(Vec<Vec<StateCell>>, Cell)> {
     let mut phases = vec![cells.to_vec()];
-    while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
+    while phases.len() as u64 <= SHORT_PERIOD && cells.len() <= MAX_CELLS_REMEMBERED {
         let next = rule_on_surface.step(phases.len() as i64 - 1, phases.last()?);
         if let Some(shift) = rule_on_surface.displacement(cells, &next, phases.len() as u64) {
             return Some((phases, shift));
@@ -46,10 +46,10 @@ fn shape_of(cells: &[StateCell]) -> impl Iterator<Item = StateCell> {
 }
 
 /// Tells what cells do when they are left alone, under one rule on one surface.
-pub(super) struct Classifier {
-    pub(super) rule_on_surface: RuleOnSurface,
+pub(crate) struct Classifier {
+    pub(crate) rule_on_surface: RuleOnSurface,
     plane: RuleOnSurface,
-    pub(super) runner: Runner,
+    pub(crate) runner: Runner,
     /// Shapes whose first cell is (0, 0), with their cycle on the plane if they have a short one.
     known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
     /// The objects in those cycles, by their own shapes. Most new clusters are old objects in a new arrangement.
@@ -60,7 +60,7 @@ pub(super) struct Classifier {
 
 impl Classifier {
     /// A classifier for the rule and the topology of `world`.
-    pub(super) fn new(world: &World, tuning: &Tuning) -> Result<Self, Error> {
+    pub(crate) fn new(world: &World, tuning: &Tuning) -> Result<Self, Error> {
         let rule_on_surface = RuleOnSurface::of(world);
         rule_on_surface.unlisted_family().map_or(Ok(()), |family| Err(Error::NoObjects(family)))?;
         // It runs cells both on the board and off it, which no one algorithm can.
@@ -79,28 +79,28 @@ impl Classifier {
         &mut self,
         rule_on_surface: &RuleOnSurface,
         cells: &[StateCell],
-        longest: u64,
+        max_period: u64,
     ) -> Result<Option<Rc<Cycle>>, Error> {
-        let is_old = longest >= LONG_PERIOD;
-        let longest = longest.max(SHORT_PERIOD).min(MOST_LISTED / cells.len() as u64);
-        if longest <= SHORT_PERIOD && cells.len() <= MOST_CELLS_REMEMBERED {
+        let is_old = max_period >= LONG_PERIOD;
+        let max_period = max_period.max(SHORT_PERIOD).min(MAX_LISTED / cells.len() as u64);
+        if max_period <= SHORT_PERIOD && cells.len() <= MAX_CELLS_REMEMBERED {
             return Ok(None);
         }
         let world = World::default()
             .with_rule(rule_on_surface.rule.clone())
             .with_topology(rule_on_surface.topology)
             .with_pattern(pattern_of(cells));
-        if is_old && rule_on_surface.axes == Axes::PLANE && self.runner.spreads(&world, longest)? {
+        if is_old && rule_on_surface.axes == Axes::PLANE && self.runner.spreads(&world, max_period)? {
             return Ok(None);
         }
-        let Ok((period, shift)) = self.runner.recurrence(&world, rule_on_surface, longest, |_| ())? else {
+        let Ok((period, shift)) = self.runner.recurrence(&world, rule_on_surface, max_period, |_| ())? else {
             return Ok(None);
         };
         Ok(rule_on_surface.phases(cells.to_vec(), period).map(|phases| new_cycle(rule_on_surface, phases, shift)))
     }
 
     /// Some sorted cells as a group on the plane, if they are few and repeat within [`SHORT_PERIOD`].
-    pub(super) fn with_short_period(&mut self, cells: &[StateCell]) -> Option<Group> {
+    pub(crate) fn with_short_period(&mut self, cells: &[StateCell]) -> Option<Group> {
         let origin = cells[0].cell();
         self.shape.clear();
         self.shape.extend(shape_of(cells));
@@ -112,11 +112,11 @@ impl Classifier {
                 };
                 Rc::new(Cycle::new(&self.plane, phases, shift, object))
             });
-            if self.known.len() >= MOST_SHAPES_REMEMBERED {
+            if self.known.len() >= MAX_SHAPES_REMEMBERED {
                 self.known.clear();
                 self.objects.clear();
             }
-            if cells.len() <= MOST_CELLS_REMEMBERED {
+            if cells.len() <= MAX_CELLS_REMEMBERED {
                 self.known.insert(self.shape.clone(), cycle.clone());
             }
             cycle
@@ -124,31 +124,32 @@ impl Classifier {
         cycle.map(|cycle| Group::new(cycle, origin))
     }
 
-    fn on_the_plane(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
+    fn on_the_plane(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {
         if let Some(group) = self.with_short_period(cells) {
             return Ok(Some(group));
         }
         let origin = cells[0].cell();
         let shape: Vec<_> = shape_of(cells).collect();
-        Ok(self.long_cycle(&self.plane.clone(), &shape, longest)?.map(|cycle| Group::new(cycle, origin)))
+        Ok(self.long_cycle(&self.plane.clone(), &shape, max_period)?.map(|cycle| Group::new(cycle, origin)))
     }
 
-    /// Some sorted cells as a group, if they repeat within `longest` generations.
-    pub(super) fn classify(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
-        let group = self.on_the_plane(cells, longest)?.filter(|group| self.rule_on_surface.has_room(group.envelope()));
+    /// Some sorted cells as a group, if they repeat within `max_period` generations.
+    pub(crate) fn classify(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {
+        let group =
+            self.on_the_plane(cells, max_period)?.filter(|group| self.rule_on_surface.has_room(group.envelope()));
         if group.is_some() || self.rule_on_surface.axes == Axes::PLANE {
             return Ok(group);
         }
-        self.classify_on_board(cells, longest)
+        self.classify_on_board(cells, max_period)
     }
 
-    /// The same for cells to which the edges of the board matter.
-    pub(super) fn classify_on_board(&mut self, cells: &[StateCell], longest: u64) -> Result<Option<Group>, Error> {
+    /// Some sorted cells as a group, if they repeat on the board, whose edges may act on them.
+    pub(crate) fn classify_on_board(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {
         let (rule_on_surface, cells) =
             (self.rule_on_surface.clone(), self.rule_on_surface.axes.locate_all(cells.iter().copied()));
         let cycle = match short_phases(&rule_on_surface, &cells) {
             Some((phases, shift)) => Some(new_cycle(&rule_on_surface, phases, shift)),
-            None => self.long_cycle(&rule_on_surface, &cells, longest)?,
+            None => self.long_cycle(&rule_on_surface, &cells, max_period)?,
         };
         Ok(cycle.map(|cycle| Group::new(cycle, Cell::default())))
     }

@@ -1,11 +1,11 @@
 //! Cells that are near enough to affect each other.
 
 use super::disjoint_sets::Sets;
-use crate::area::{Area, Cell};
-use crate::state_cell::StateCell;
+use crate::model::area::{Area, Cell};
+use crate::model::state_cell::StateCell;
 
-/// Parts sorted cells into clusters that are more than `contact` apart.
-pub(super) fn clusters(cells: &[StateCell], contact: i64) -> Vec<Vec<StateCell>> {
+/// Splits sorted cells into clusters that are more than `contact` apart.
+pub(crate) fn clusters(cells: &[StateCell], contact: i64) -> Vec<Vec<StateCell>> {
     debug_assert!(cells.is_sorted());
     // A glider, which a search asks about for nearly every soup, is within its own reach.
     if !cells.is_empty() && Area::around(cells).size().iter().all(|&length| length <= contact as usize + 1) {

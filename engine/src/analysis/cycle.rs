@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::Object;
 use super::rule_on_surface::RuleOnSurface;
 use super::split::split;
-use crate::area::{Area, Cell};
-use crate::state_cell::StateCell;
+use crate::model::area::{Area, Cell};
+use crate::model::state_cell::StateCell;
 
 /// One period of cells that repeat.
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     phases: Vec<Vec<StateCell>>,
     shift: Cell,
     /// Holds every phase, if it moves along at a steady speed.
@@ -19,7 +19,7 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
-    pub(super) fn new(
+    pub(crate) fn new(
         rule_on_surface: &RuleOnSurface,
         phases: Vec<Vec<StateCell>>,
         shift: Cell,
@@ -41,48 +41,48 @@ impl Cycle {
 
 /// Cells that repeat, in their place. Times count from when they were found, and may be negative.
 #[derive(Clone)]
-pub(super) struct Group {
+pub(crate) struct Group {
     cycle: Rc<Cycle>,
     origin: Cell,
 }
 
 impl Group {
     /// The positions of the cycle count from `origin`.
-    pub(super) fn new(cycle: Rc<Cycle>, origin: Cell) -> Self {
+    pub(crate) fn new(cycle: Rc<Cycle>, origin: Cell) -> Self {
         Self { cycle, origin }
     }
 
-    pub(super) fn period(&self) -> i64 {
+    pub(crate) fn period(&self) -> i64 {
         self.cycle.phases.len() as i64
     }
 
-    pub(super) fn shift(&self) -> Cell {
+    pub(crate) fn shift(&self) -> Cell {
         self.cycle.shift
     }
 
-    pub(super) fn moves(&self) -> bool {
+    pub(crate) fn moves(&self) -> bool {
         self.shift() != Cell::default()
     }
 
-    pub(super) fn keeps_pace_with(&self, other: &Group) -> bool {
+    pub(crate) fn keeps_pace_with(&self, other: &Group) -> bool {
         self.shift() * other.period() == other.shift() * self.period()
     }
 
-    pub(super) fn envelope(&self) -> Area {
+    pub(crate) fn envelope(&self) -> Area {
         self.cycle.envelope.shifted(self.origin)
     }
 
-    pub(super) fn shifted(&self, offset: Cell) -> Self {
+    pub(crate) fn shifted(&self, offset: Cell) -> Self {
         Self { cycle: self.cycle.clone(), origin: self.origin + offset }
     }
 
-    /// The same with times that count from `time` before it was found, if that is whole periods.
-    pub(super) fn found_at(self, time: i64) -> Option<Self> {
+    /// This group with its clock started `time` generations earlier, if that is a whole number of periods.
+    pub(crate) fn found_at(self, time: i64) -> Option<Self> {
         let origin = self.origin - self.shift() * (time / self.period());
         (time % self.period() == 0).then_some(Self { origin, ..self })
     }
 
-    pub(super) fn velocity(&self) -> [f64; 2] {
+    pub(crate) fn velocity(&self) -> [f64; 2] {
         self.shift().axes().map(|cells| cells as f64 / self.period() as f64)
     }
 
@@ -90,17 +90,17 @@ impl Group {
         (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
     }
 
-    pub(super) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> + Clone {
+    pub(crate) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = StateCell> + Clone {
         let (phase, origin) = self.phase_and_origin(time);
         self.cycle.phases[phase].iter().map(move |&cell| cell + origin)
     }
 
-    pub(super) fn objects(&self) -> impl Iterator<Item = &Rc<Object>> {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Rc<Object>> {
         self.cycle.objects.iter().map(|(object, _)| object)
     }
 
-    /// The same, each with its bounds at some time.
-    pub(super) fn objects_at(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
+    /// Its objects, each with its bounds at `time`.
+    pub(crate) fn objects_at(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
         let (phase, origin) = self.phase_and_origin(time);
         self.cycle.objects.iter().map(move |(object, areas)| (&**object, areas[phase].shifted(origin)))
     }

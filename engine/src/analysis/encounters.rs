@@ -7,8 +7,8 @@ use num_integer::Integer;
 
 use super::cycle::Group;
 use super::rule_on_surface::RuleOnSurface;
-use crate::area::{Area, Cell};
-use crate::area_index::AreaIndex;
+use crate::model::area::{Area, Cell};
+use crate::model::area_index::AreaIndex;
 
 /// Groups up to this period and population are compared cell by cell.
 const SMALL_PERIOD: i64 = 4;
@@ -37,7 +37,7 @@ fn meeting(
 }
 
 /// Whether two groups on the plane may be in contact at this time or later.
-pub(super) fn may_meet(a: &Group, b: &Group, contact: i64, time: i64) -> bool {
+pub(crate) fn may_meet(a: &Group, b: &Group, contact: i64, time: i64) -> bool {
     let velocity = [0, 1].map(|axis| a.velocity()[axis] - b.velocity()[axis]);
     meeting(a.envelope(), velocity, b.envelope(), contact, &[0, 1], &(time as f64..=f64::INFINITY)).is_some()
 }
@@ -53,7 +53,7 @@ struct Class {
 }
 
 /// Groups sorted by velocity, since those that keep pace can never run into each other.
-pub(super) struct ByVelocity<'a> {
+pub(crate) struct ByVelocity<'a> {
     groups: &'a [Group],
     contact: i64,
     /// The axes along which groups can stay apart. Round a tube they cannot.
@@ -63,7 +63,7 @@ pub(super) struct ByVelocity<'a> {
 }
 
 impl<'a> ByVelocity<'a> {
-    pub(super) fn new(groups: &'a [Group], rule_on_surface: &RuleOnSurface) -> Self {
+    pub(crate) fn new(groups: &'a [Group], rule_on_surface: &RuleOnSurface) -> Self {
         let axes: &[usize] = match rule_on_surface.axes.circumferences() {
             [Some(_), None] => &[1],
             [None, Some(_)] => &[0],
@@ -89,7 +89,7 @@ impl<'a> ByVelocity<'a> {
     }
 
     /// The pairs of groups with different velocities that may be in contact within `times`, and when.
-    pub(super) fn encounters(
+    pub(crate) fn encounters(
         &self,
         times: RangeInclusive<f64>,
     ) -> impl Iterator<Item = (usize, usize, RangeInclusive<f64>)> {
@@ -132,7 +132,7 @@ fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
 }
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.
-pub(super) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
+pub(crate) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
     let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
     let mut pairs = Vec::new();
     let (axes, contact, wraps) = (rule_on_surface.axes, rule_on_surface.contact, rule_on_surface.axes.wraps());

@@ -1,4 +1,4 @@
-//! Proves that a generation has settled, by parting its cells into groups that each repeat alone and never meet.
+//! Proves that a generation has settled, by splitting its cells into groups that each repeat alone and never meet.
 //!
 //! It starts from clusters. One that does not repeat alone may be part of something larger, so it takes in what lies
 //! around it, from ever further away. Groups that could meet are joined and tried again as one.
@@ -10,38 +10,38 @@ use super::cycle::Group;
 use super::disjoint_sets::Sets;
 use super::encounters::{ByVelocity, touching_pairs};
 use super::rule_on_surface::RuleOnSurface;
-use crate::Error;
-use crate::area::Area;
-use crate::area_index::AreaIndex;
-use crate::state_cell::StateCell;
+use crate::model::area::Area;
+use crate::model::area_index::AreaIndex;
+use crate::model::state_cell::StateCell;
+use crate::system::Error;
 
 /// Each time that a part takes in its surroundings, it looks this many times as far.
 const GAP_FACTOR: i64 = 4;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(crate) struct Effort {
     /// The widest gap within an object.
-    pub(super) cells: i64,
+    pub(crate) cells: i64,
     /// The longest period.
-    pub(super) generations: u64,
+    pub(crate) generations: u64,
 }
 
 impl Effort {
     /// For compact objects of short period.
-    pub(super) fn quick(rule_on_surface: &RuleOnSurface) -> Self {
+    pub(crate) fn quick(rule_on_surface: &RuleOnSurface) -> Self {
         Self { cells: 2 * rule_on_surface.contact, generations: SHORT_PERIOD }
     }
 
     /// For any object that can have shown its period by this age.
-    pub(super) fn thorough(age: u64) -> Self {
+    pub(crate) fn thorough(age: u64) -> Self {
         Self { cells: i64::MAX, generations: age / AGE_PER_PERIOD }
     }
 }
 
 /// The clusters of a generation, as they are joined into parts that repeat alone. A part goes by its first cluster.
 #[derive(Default)]
-pub(super) struct Parts {
+pub(crate) struct Parts {
     /// Empty for a cluster that another has taken in, and for one that came as a group until it is needed.
     cells: Vec<Vec<StateCell>>,
     /// Known once the part is found to repeat.
@@ -52,30 +52,30 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    pub(super) fn new(clusters: Vec<Vec<StateCell>>) -> Self {
+    pub(crate) fn new(clusters: Vec<Vec<StateCell>>) -> Self {
         Self { groups: vec![None; clusters.len()], joined: Sets::new(clusters.len()), cells: clusters, areas: None }
     }
 
-    pub(super) fn add_cluster(&mut self, cells: Vec<StateCell>) {
+    pub(crate) fn add_cluster(&mut self, cells: Vec<StateCell>) {
         self.cells.push(cells);
         self.groups.push(None);
         self.joined.add();
     }
 
-    pub(super) fn add_group(&mut self, group: Group) {
+    pub(crate) fn add_group(&mut self, group: Group) {
         self.cells.push(Vec::new());
         self.groups.push(Some(group));
         self.joined.add();
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.cells.clear();
         self.groups.clear();
         self.joined.clear();
         self.areas = None;
     }
 
-    pub(super) fn cells(&mut self, part: usize) -> &mut Vec<StateCell> {
+    pub(crate) fn cells(&mut self, part: usize) -> &mut Vec<StateCell> {
         if let Some(group) = self.groups[part].as_ref().filter(|_| self.cells[part].is_empty()) {
             self.cells[part].extend(group.cells(0));
         }
@@ -119,7 +119,7 @@ impl Parts {
 
 impl Classifier {
     /// Makes a group of a part, with as much of the others as that takes.
-    pub(super) fn grow(&mut self, parts: &mut Parts, mut part: usize, effort: Effort) -> Result<Option<Group>, Error> {
+    pub(crate) fn grow(&mut self, parts: &mut Parts, mut part: usize, effort: Effort) -> Result<Option<Group>, Error> {
         let mut gaps = std::iter::successors(Some(GAP_FACTOR), |gap| gap.checked_mul(GAP_FACTOR))
             .take_while(|&gap| gap <= effort.cells);
         loop {
@@ -135,7 +135,7 @@ impl Classifier {
     }
 
     /// The groups of a generation that repeat alone, whether or not they are left alone, and the parts that do not.
-    pub(super) fn groups_and_rest(
+    pub(crate) fn groups_and_rest(
         &mut self,
         cells: &[StateCell],
         effort: Effort,
@@ -156,12 +156,12 @@ impl Classifier {
 
     /// The groups of a generation, if each repeats alone and no two meet. On a board, a spaceship among them may still
     /// meet the edge, or come round the torus and meet another.
-    pub(super) fn settled_groups(&mut self, cells: &[StateCell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {
+    pub(crate) fn settled_groups(&mut self, cells: &[StateCell], effort: Effort) -> Result<Option<Vec<Group>>, Error> {
         self.settled_parts(&mut Parts::new(clusters(cells, self.rule_on_surface.contact)), effort)
     }
 
-    /// The same for a generation that is in clusters already.
-    pub(super) fn settled_parts(&mut self, parts: &mut Parts, effort: Effort) -> Result<Option<Vec<Group>>, Error> {
+    /// The groups of a generation that is in clusters already, if each repeats alone and no two meet.
+    pub(crate) fn settled_parts(&mut self, parts: &mut Parts, effort: Effort) -> Result<Option<Vec<Group>>, Error> {
         loop {
             self.runner.check()?;
             for part in (0..parts.cells.len()).rev() {

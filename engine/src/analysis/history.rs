@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::Occurrences;
 use super::cells::cells_of;
 use super::classifier::Classifier;
 use super::cycle::Group;
 use super::encounters::ByVelocity;
 use super::groups::Effort;
+use super::object::Occurrences;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
-use crate::state_cell::StateCell;
-use crate::{Error, Pattern, Point, World};
+use crate::model::state_cell::StateCell;
+use crate::model::{Pattern, Point, World};
+use crate::system::Error;
 
 /// Spaceships that take longer than this to circle a torus are not followed.
-const LONGEST_ORBIT: u64 = 1 << 26;
+const MAX_ORBIT: u64 = 1 << 26;
 const CHECKS_PER_ORBIT: u64 = 16;
 /// The first age that the search for a lifespan tries, unless a kept one serves.
 const FIRST_GUESS: u64 = 1024;
@@ -29,7 +30,7 @@ fn roundest(first: u64, last: u64) -> u64 {
 }
 
 /// The run of a pattern. Ages count from its start.
-pub(super) struct History {
+pub(crate) struct History {
     /// Gives the rule, the surface and the generation at age 0. The cells are in `kept`.
     start: World,
     kept: BTreeMap<u64, Pattern>,
@@ -39,10 +40,10 @@ pub(super) struct History {
 }
 
 /// The groups that were found at some age, and so a forecast for every other.
-pub(super) struct Forecast {
-    pub(super) rule_on_surface: RuleOnSurface,
-    pub(super) groups: Vec<Group>,
-    pub(super) age: u64,
+pub(crate) struct Forecast {
+    pub(crate) rule_on_surface: RuleOnSurface,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) age: u64,
 }
 
 impl Forecast {
@@ -60,8 +61,8 @@ impl Forecast {
                 let length = lap.or((shift == 0).then_some(1))?;
                 periods = periods.lcm(&(length / length.gcd(&shift)));
             }
-            let own = Some(periods.checked_mul(group.period())? as u64).filter(|&own| own <= LONGEST_ORBIT)?;
-            orbit = Some(orbit.lcm(&own)).filter(|&orbit| orbit <= LONGEST_ORBIT)?;
+            let own = Some(periods.checked_mul(group.period())? as u64).filter(|&own| own <= MAX_ORBIT)?;
+            orbit = Some(orbit.lcm(&own)).filter(|&orbit| orbit <= MAX_ORBIT)?;
         }
         Some(orbit)
     }
@@ -83,7 +84,7 @@ impl Forecast {
         ages
     }
 
-    pub(super) fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
+    pub(crate) fn objects(&self, age: u64, origin: &Point) -> Vec<Occurrences> {
         let mut kinds = BTreeMap::new();
         for (object, area) in self.groups.iter().flat_map(|group| group.objects_at(self.time(age))) {
             let axes = self.rule_on_surface.axes;
@@ -102,11 +103,11 @@ impl Forecast {
 
 impl History {
     /// `kept` has the cells at age 0, and at any others.
-    pub(super) fn new(start: World, kept: BTreeMap<u64, Pattern>, runner: Runner) -> Self {
+    pub(crate) fn new(start: World, kept: BTreeMap<u64, Pattern>, runner: Runner) -> Self {
         Self { start, kept, runner, reached: None }
     }
 
-    pub(super) fn at(&mut self, age: u64) -> Result<Pattern, Error> {
+    pub(crate) fn at(&mut self, age: u64) -> Result<Pattern, Error> {
         let (&from, cells) = self.kept.range(..=age).next_back().expect("the start is always kept");
         if from == age {
             return Ok(cells.clone());
@@ -129,7 +130,7 @@ impl History {
     }
 
     /// The first age from which the forecast holds for good.
-    pub(super) fn lifespan(&mut self, forecast: &Forecast) -> Result<u64, Error> {
+    pub(crate) fn lifespan(&mut self, forecast: &Forecast) -> Result<u64, Error> {
         let mut earliest = 0;
         'search: loop {
             let mut latest = forecast.age;
@@ -153,7 +154,7 @@ impl History {
     }
 
     /// The forecast from some age, if the pattern has settled by then.
-    pub(super) fn forecast(
+    pub(crate) fn forecast(
         &mut self,
         classifier: &mut Classifier,
         cells: &[StateCell],

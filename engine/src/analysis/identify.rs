@@ -1,6 +1,6 @@
 //! Says what one object is.
 
-use super::cells::{MOST_LISTED, cells_of, pattern_of};
+use super::cells::{MAX_LISTED, cells_of, pattern_of};
 use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::{Effort, Parts};
@@ -8,16 +8,17 @@ use super::recurrence::Recurrence;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::Runner;
 use super::{AGE_PER_PERIOD, Analysis, Object, Unknown};
-use crate::area::{Area, Cell};
-use crate::state_cell::StateCell;
-use crate::{Error, Point, Rect, Topology, World};
+use crate::model::area::{Area, Cell};
+use crate::model::state_cell::StateCell;
+use crate::model::{Point, Rect, Topology, World};
+use crate::system::Error;
 
 /// How far from a cell the object that it belongs to may stretch.
 const SURROUNDINGS: u16 = 512;
 /// How far from an object a cell may be, and still point at it.
 const NEAR: i64 = 2;
 /// An object whose period times its population is larger gets the short form of its code.
-const MOST_CELLS_FOR_CODE: u64 = 1 << 22;
+const MAX_CELLS_FOR_CODE: u64 = 1 << 22;
 
 /// Between dead edges, what comes back in its place is an oscillator, even if it bounces from side to side. What only
 /// comes back elsewhere is a spaceship if it would do the same without the edges.
@@ -48,7 +49,7 @@ fn as_spaceship(
     board: &RuleOnSurface,
     limit: u64,
 ) -> Result<Option<(World, Recurrence)>, Error> {
-    if !board.axes.is_twisted() || world.pattern().population() > MOST_CELLS_FOR_CODE.into() {
+    if !board.axes.is_twisted() || world.pattern().population() > MAX_CELLS_FOR_CODE.into() {
         return Ok(None);
     }
     let cells = board.unfolded(&cells_of(world.pattern())?);
@@ -76,12 +77,12 @@ fn phases_of(
     let first = runner.after(&world.clone().with_topology(surface.topology), surface.wait_for_even(world))?;
     let mut phases = vec![cells_of(&first)?];
     let mut listed = 0;
-    while (phases.len() as u64) < period && listed <= MOST_LISTED {
+    while (phases.len() as u64) < period && listed <= MAX_LISTED {
         let next = cells_of(&runner.advance(1)?)?;
         listed += next.len() as u64;
         phases.push(next);
     }
-    Ok((listed <= MOST_LISTED).then_some(phases))
+    Ok((listed <= MAX_LISTED).then_some(phases))
 }
 
 impl Analysis {
@@ -110,7 +111,7 @@ impl Analysis {
         let axes = rule_on_surface.axes;
         // Positions are kept small, wherever the pattern lies.
         let mut cells = world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
-        if axes.wraps() && axes.is_straight() && population <= MOST_LISTED {
+        if axes.wraps() && axes.is_straight() && population <= MAX_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
             cells = pattern_of(&axes.clear_of_seams(&cells_of(&cells)?));
         }
@@ -134,7 +135,7 @@ impl Analysis {
             rule_on_surface = rule_on_surface.unbounded();
         }
         let is_narrow = world.pattern().bounds().is_none_or(|bounds| Cell::of(&bounds.last()).is_ok());
-        let phases = if is_narrow && population.saturating_mul(period) <= MOST_CELLS_FOR_CODE {
+        let phases = if is_narrow && population.saturating_mul(period) <= MAX_CELLS_FOR_CODE {
             phases_of(&runner, &world, &rule_on_surface, period)?
         } else {
             None

@@ -1,7 +1,9 @@
 //! The one answer to "what is it?", which every front end shows.
 
 use super::{Analysis, Census, Fate, Growth, Kind, Object, Unknown};
-use crate::{Error, NamedPattern, World};
+use crate::analysis::library::NamedPattern;
+use crate::model::World;
+use crate::system::Error;
 
 /// What a pattern does, with the figures of that.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,7 +78,8 @@ impl Analysis {
     /// What a pattern is, taken as a whole on its own surface.
     ///
     /// ```
-    /// use lifeboard_engine::{Analysis, Kind, NamedPattern, World};
+    /// use lifeboard_engine::{Analysis, NamedPattern, World};
+    /// use lifeboard_engine::analysis::Kind;
     ///
     /// let gun = NamedPattern::find("Gosper gun").expect("it is built in").pattern();
     /// let identity = Analysis::default().identify(&World::new(gun))?;

@@ -1,8 +1,9 @@
 //! Under History and Super, the analysis is of the live cells. Of the other states only a boundary can affect them.
 
 use super::Analysis;
-use crate::rule::{Family, Markers};
-use crate::{Error, Point, World};
+use crate::model::rule::{Family, Markers};
+use crate::model::{Point, World};
+use crate::system::Error;
 
 /// The world under the rule that acts on it, and without the marks that make no difference. A trail would keep a
 /// spaceship from coming back.

@@ -1,10 +1,11 @@
 //! The figures by which collectors compare objects.
 
-use super::cells::{MOST_LISTED, cells_of};
+use super::cells::{MAX_LISTED, cells_of};
 use super::rule_on_surface::{ALIVE, RuleOnSurface};
 use super::runner::Runner;
 use super::{Analysis, Kind, Object};
-use crate::{Error, Pattern, Rect, Rule, Transform, World};
+use crate::model::{Pattern, Rect, Rule, Transform, World};
+use crate::system::Error;
 
 /// The figures of an object, over one period.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +96,7 @@ impl Analysis {
     }
 
     fn measure_states(&self, world: &World, object: &Object) -> Result<Measures, Error> {
-        if world.pattern().population() > MOST_LISTED.into() {
+        if world.pattern().population() > MAX_LISTED.into() {
             return Err(Error::TooLargeToAnalyse);
         }
         let (rule_on_surface, origin) = (RuleOnSurface::of(world), world.extent().unwrap_or_default().corner);

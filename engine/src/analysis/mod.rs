@@ -4,28 +4,23 @@
 //! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
 //! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects.
 //! What never settles is left to `growth`.
-//!
-//! A soup search comes in by `ash`. `bitmap` knows its common objects by masks, and `escapes` follows the spaceships
-//! that have left a soup.
 
 mod apgcode;
-mod ash;
 mod birth;
-mod bitmap;
 mod cells;
 mod census;
-mod classifier;
-mod clusters;
-mod cycle;
+pub(crate) mod classifier;
+pub(crate) mod clusters;
+pub(crate) mod cycle;
 mod disjoint_sets;
-mod encounters;
-mod escapes;
-mod groups;
+pub(crate) mod encounters;
+pub(crate) mod groups;
 mod growth;
-mod history;
+pub(crate) mod history;
 mod identify;
 mod identity;
 mod kind;
+mod library;
 mod marks;
 mod measures;
 mod names;
@@ -37,20 +32,19 @@ mod runner;
 mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
-pub(crate) use ash::{Ash, AshCounter, Look};
-pub(crate) use bitmap::Bitmap;
 pub(crate) use cells::{cells_of, pattern_of};
-pub use census::{Census, Fate, Occurrences};
-pub(crate) use escapes::Escaped;
+pub use census::{Census, Fate};
 pub use growth::Growth;
 pub(crate) use growth::Trend;
 pub use identity::{Behaviour, Identity};
 pub use kind::Kind;
+pub use library::NamedPattern;
 pub use measures::Measures;
-pub use object::Object;
+pub use object::{Object, Occurrences};
 pub use recurrence::Unknown;
 
-use crate::{Error, Tuning, World};
+use crate::model::World;
+use crate::system::{Error, Tuning};
 
 /// How far [`Analysis::identify`] and [`Analysis::census`] look.
 ///
@@ -95,13 +89,13 @@ impl Analysis {
     }
 
     fn capped_limit(&self) -> u64 {
-        self.limit.min(HIGHEST_LIMIT)
+        self.limit.min(MAX_LIMIT)
     }
 }
 
 /// About twice the lifespan of the longest-lived soup that is known.
 pub(crate) const DEFAULT_LIMIT: u64 = 100_000;
 /// Up to here, the position of a spaceship is exact as a floating-point number.
-pub(crate) const HIGHEST_LIMIT: u64 = 1 << 48;
+pub(crate) const MAX_LIMIT: u64 = 1 << 48;
 /// A period is looked for only if the run is this many times as long.
 const AGE_PER_PERIOD: u64 = 4;

@@ -3,7 +3,8 @@
 use super::Apgcode;
 use super::cells::cells_of;
 use super::rule_on_surface::RuleOnSurface;
-use crate::{NamedPattern, Rule, World};
+use crate::analysis::library::NamedPattern;
+use crate::model::{Rule, World};
 
 fn evolves_as_in_life(object: &NamedPattern, apgcode: &Apgcode, rule: &Rule) -> Option<bool> {
     let (life, other) =
@@ -16,7 +17,11 @@ fn evolves_as_in_life(object: &NamedPattern, apgcode: &Apgcode, rule: &Rule) -> 
     Some(phases.windows(2).all(|pair| other.step(0, &pair[0]) == pair[1]))
 }
 
-pub(super) fn of(apgcode: &Apgcode, rule: &Rule) -> Option<&'static str> {
-    let object = NamedPattern::with_code(apgcode.as_str())?;
-    (rule.is_life() || evolves_as_in_life(object, apgcode, rule)?).then_some(object.name)
+impl Apgcode {
+    /// The name of the object under a rule, if the code is canonical, and the object is well known in Life and
+    /// evolves alike under that rule.
+    pub fn name(&self, rule: &Rule) -> Option<&'static str> {
+        let object = NamedPattern::with_code(self.as_str())?;
+        (rule.is_life() || evolves_as_in_life(object, self, rule)?).then_some(object.name)
+    }
 }

@@ -6,8 +6,9 @@ use num_integer::Integer;
 
 use super::rule_on_surface::RuleOnSurface;
 use super::{Apgcode, Kind};
-use crate::area::Cell;
-use crate::state_cell::StateCell;
+use crate::model::Rect;
+use crate::model::area::Cell;
+use crate::model::state_cell::StateCell;
 
 /// A pattern that comes back as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +19,15 @@ pub struct Object {
     hexagonal: bool,
     apgcode: Apgcode,
     name: Option<&'static str>,
+}
+
+/// The objects of a census that have the same apgcode.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occurrences {
+    /// One of them.
+    pub object: Object,
+    /// The bounds of each, in reading order. They may reach over joined edges: on a torus, the right and the bottom one.
+    pub places: Vec<Rect>,
 }
 
 impl Object {
@@ -82,7 +92,7 @@ impl Object {
     }
 }
 
-/// As [`Object::speed`].
+/// A displacement in a period as a speed, such as `c/4 diagonal`, or `None` if there is no displacement.
 pub(super) fn speed(Cell { x, y }: Cell, period: u64, hexagonal: bool) -> Option<String> {
     let mut steps = [x, y, if hexagonal { x - y } else { i64::MAX }].map(i64::unsigned_abs);
     steps.sort_unstable();

@@ -1,12 +1,13 @@
 //! What one generation is made of, settled or not.
 
-use super::cells::{MOST_LISTED, cells_of};
+use super::cells::{MAX_LISTED, cells_of};
 use super::classifier::Classifier;
 use super::groups::Effort;
 use super::marks::as_analysed;
 use super::{Analysis, Object};
-use crate::area::Area;
-use crate::{Error, Rect, World};
+use crate::model::area::Area;
+use crate::model::{Rect, World};
+use crate::system::Error;
 
 impl Analysis {
     /// The bounds of each part of a world, and the object that it would be if it were left alone. A part that would not
@@ -15,7 +16,7 @@ impl Analysis {
     /// It serves the rules that [`Analysis::census`] does. Under B0 the bounds may be those of the next generation.
     pub fn parts_of(&self, world: &World) -> Result<Vec<(Option<Object>, Rect)>, Error> {
         let world = as_analysed(world);
-        if world.pattern().population() > MOST_LISTED.into() {
+        if world.pattern().population() > MAX_LISTED.into() {
             return Err(Error::TooLargeToAnalyse);
         }
         let origin = world.extent().unwrap_or_default().corner;

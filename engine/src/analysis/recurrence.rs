@@ -1,31 +1,31 @@
 //! Finds the first generation in which a pattern is as it began.
 //!
-//! Looking at every generation would be slow, so it takes baby steps and giant steps: it keeps a fingerprint of each of
-//! the first n generations, and then looks only at every n-th. A fingerprint only suggests a repeat; the cells decide.
+//! Checking every generation would be slow, so it takes baby steps and giant steps: it keeps a fingerprint of each of
+//! the first n generations, and then checks only every n-th. A fingerprint only suggests a repeat; the cells decide.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::HashMap;
 
-use super::cells::{MOST_LISTED, cells_of};
+use super::cells::{MAX_LISTED, cells_of};
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
-use crate::area::Cell;
-use crate::pattern::bit_plane::BitPlane;
-use crate::topology::Axes;
-use crate::{Count, Error, Pattern, Point, Rect, World, bits};
+use crate::model::area::Cell;
+use crate::model::pattern::bit_plane::BitPlane;
+use crate::model::{Axes, Count, Pattern, Point, Rect, World, bits};
+use crate::system::Error;
 
 /// The baby steps cost a fingerprint each, so there are no more than this.
-const LONGEST_GIANT_STEP: u64 = 4096;
+const MAX_GIANT_STEP: u64 = 4096;
 /// No object of the plane has a phase with this many times the cells of another, and [`FEW_CELLS`] more.
-const MOST_GROWTH: u32 = 64;
+const MAX_GROWTH: u32 = 64;
 const FEW_CELLS: u32 = 10_000;
 
 /// The first age at which [`Runner::spreads`] looks. Each further one is twice the last.
 const FIRST_LEAP: u64 = 256;
 /// A pattern that takes more generations than this to spread by a cell is not followed by leaps.
-const SLOWEST_SPREAD: u64 = 8;
+const MAX_GENERATIONS_PER_CELL: u64 = 8;
 
 /// Why a pattern is not known as an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,7 +106,8 @@ fn fingerprint_round_seams(axes: Axes, cells: &BitPlane) -> Result<u64, Error> {
     Ok(bits::hash((ring(0, &columns), ring(1, &rows))))
 }
 
-/// As [`RuleOnSurface::displacement`]. Only round a torus are the cells listed, and a pattern too large for that must be in place.
+/// How far the cells have moved, if they are otherwise the same. Only round a torus are the cells listed, and a
+/// pattern too large for that must be in place.
 fn displacement(
     rule_on_surface: &RuleOnSurface,
     from: &Pattern,
@@ -124,34 +125,34 @@ fn displacement(
     if from == to {
         return Ok(Some(Cell::default()));
     }
-    let may_have_moved = from.population().max(to.population()) <= MOST_LISTED.into();
+    let may_have_moved = from.population().max(to.population()) <= MAX_LISTED.into();
     Ok(if may_have_moved { rule_on_surface.displacement(&cells_of(from)?, &cells_of(to)?, time) } else { None })
 }
 
 /// The population at which to give up. A rule that explodes would otherwise take all memory. On a board an oscillator may fill it.
-fn most_cells(world: &World) -> Count {
-    let grown = world.pattern().population() * MOST_GROWTH.into() + FEW_CELLS.into();
-    if world.topology().size().is_some() { grown.max(MOST_LISTED.into()) } else { grown }
+fn max_cells(world: &World) -> Count {
+    let grown = world.pattern().population() * MAX_GROWTH.into() + FEW_CELLS.into();
+    if world.topology().size().is_some() { grown.max(MAX_LISTED.into()) } else { grown }
 }
 
 impl Runner {
-    /// Whether a pattern on the plane is soon seen to spread too far to repeat within `longest` generations. This takes
+    /// Whether a pattern on the plane is soon seen to spread too far to repeat within `max_period` generations. This takes
     /// a few leaps, where [`Runner::recurrence`] looks at hundreds of generations.
-    pub(super) fn spreads(&mut self, world: &World, longest: u64) -> Result<bool, Error> {
+    pub(super) fn spreads(&mut self, world: &World, max_period: u64) -> Result<bool, Error> {
         let size = |cells: &Pattern| {
             let Rect { width, height, .. } = cells.bounds().unwrap_or_default();
             [width, height].map(|length| length.saturating_u64())
         };
-        let (first, most_cells) = (size(world.pattern()), most_cells(world));
+        let (first, max_cells) = (size(world.pattern()), max_cells(world));
         let (mut age, mut cells) = (FIRST_LEAP, self.after(world, FIRST_LEAP)?);
         loop {
             let [width, height] = size(&cells);
             let gain = width.saturating_sub(first[0]).max(height.saturating_sub(first[1]));
             // Every phase lies within the reach of light from the first, so none is larger than this.
-            if gain > 2 * longest * world.rule().range() as u64 {
+            if gain > 2 * max_period * world.rule().range() as u64 {
                 return Ok(true);
             }
-            if gain < (age - FIRST_LEAP) / SLOWEST_SPREAD || cells.population() > most_cells {
+            if gain < (age - FIRST_LEAP) / MAX_GENERATIONS_PER_CELL || cells.population() > max_cells {
                 return Ok(false);
             }
             cells = self.advance(age)?;
@@ -169,16 +170,16 @@ impl Runner {
         watch: impl Fn(u64),
     ) -> Result<Recurrence, Error> {
         let start = world.pattern();
-        let most_cells = most_cells(world);
+        let max_cells = max_cells(world);
         // HashLife takes a power of two in one step.
-        let giant_step = 1 << limit.isqrt().clamp(1, LONGEST_GIANT_STEP).ilog2();
+        let giant_step = 1 << limit.isqrt().clamp(1, MAX_GIANT_STEP).ilog2();
         let mut early = HashMap::from_iter([(fingerprint(rule_on_surface, start, 0)?, vec![0])]);
         // A later generation, which moves up whenever the age has doubled. It shows a cycle that begins late.
         let mut anchor: Option<(u64, u64, Pattern)> = None;
         let mut cells = self.after(world, 0)?;
         let mut age = 0;
         while age < limit {
-            if cells.population() > most_cells {
+            if cells.population() > max_cells {
                 return Ok(Err(Unknown::Outgrew(age)));
             }
             let step = if age < giant_step { 1 } else { giant_step };

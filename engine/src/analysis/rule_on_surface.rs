@@ -6,40 +6,39 @@
 //! Under a rule that alternates, a time counts from an even generation, and cells repeat only after an even number.
 //! Only two-state and Generations rules of range 1 can be stepped, but the geometry holds for any.
 
-use super::cells::MOST_LISTED;
+use super::cells::MAX_LISTED;
 use super::clusters::clusters;
-use crate::area::{Area, Cell};
-use crate::rule::{Family, Parity};
-use crate::state_cell::StateCell;
-use crate::symmetry::Symmetry;
-use crate::topology::Axes;
-use crate::{Rule, Topology, World};
+use crate::model::area::{Area, Cell};
+use crate::model::rule::{Family, Parity};
+use crate::model::state_cell::StateCell;
+use crate::model::symmetry::Symmetry;
+use crate::model::{Axes, Rule, Topology, World};
 
 /// The bit of a neighbourhood for the cell itself, in state 1. The bits below it are those of [`Rule::next`].
-pub(super) const ALIVE: u16 = 1 << 8;
-/// The same for a cell in a higher state, which is no neighbour to any.
+pub(crate) const ALIVE: u16 = 1 << 8;
+/// Set in a cell's neighbourhood if it is in a higher state, in which it counts as no neighbour.
 const DYING: u16 = 1 << 9;
-pub(super) const ITSELF: u16 = ALIVE | DYING;
+pub(crate) const ITSELF: u16 = ALIVE | DYING;
 
 /// A cell in the neighbourhood of `site`.
 #[derive(Clone, Copy)]
-pub(super) struct Influence {
-    pub(super) site: Cell,
+pub(crate) struct Influence {
+    pub(crate) site: Cell,
     /// Its bit in that neighbourhood.
-    pub(super) bit: u16,
+    pub(crate) bit: u16,
     /// Its index in the list.
-    pub(super) source: u32,
+    pub(crate) source: u32,
 }
 
 /// Influences are sorted by counting if their bounds have at most so many sites in all, and so many for each.
-const MOST_SITES: i64 = 1 << 16;
-const MOST_SITES_PER_INFLUENCE: i64 = 8;
+const MAX_SITES: i64 = 1 << 16;
+const MAX_SITES_PER_INFLUENCE: i64 = 8;
 
 /// Sorts influences by site, and keeps the order of those at one site.
 fn by_site(mut influences: Vec<Influence>) -> Vec<Influence> {
     let area = influences.iter().map(|influence| Area::of(influence.site)).reduce(Area::union).unwrap_or_default();
     let [width, height] = (area.last - area.first).axes().map(|length| length + 1);
-    if width.saturating_mul(height) > MOST_SITES.min(MOST_SITES_PER_INFLUENCE * influences.len() as i64) {
+    if width.saturating_mul(height) > MAX_SITES.min(MAX_SITES_PER_INFLUENCE * influences.len() as i64) {
         influences.sort_by_key(|influence| influence.site);
         return influences;
     }
@@ -57,27 +56,27 @@ fn by_site(mut influences: Vec<Influence>) -> Vec<Influence> {
 }
 
 #[derive(Clone)]
-pub(super) struct RuleOnSurface {
-    pub(super) rule: Rule,
+pub(crate) struct RuleOnSurface {
+    pub(crate) rule: Rule,
     /// The rule for the cells that differ from the background, at even and at odd times.
     steps: [Rule; 2],
-    pub(super) topology: Topology,
-    pub(super) axes: Axes,
+    pub(crate) topology: Topology,
+    pub(crate) axes: Axes,
     /// Those of the rule.
-    pub(super) symmetries: Vec<Symmetry>,
+    pub(crate) symmetries: Vec<Symmetry>,
     /// Cells further apart than this share no neighbour.
-    pub(super) contact: i64,
+    pub(crate) contact: i64,
 }
 
 impl RuleOnSurface {
-    pub(super) fn of(world: &World) -> Self {
+    pub(crate) fn of(world: &World) -> Self {
         let (rule, topology) = (world.rule().clone(), world.topology());
         let steps = [Parity::Even, Parity::Odd].map(|parity| rule.against_background(parity));
         Self { steps, topology, axes: topology.axes(), symmetries: rule.symmetries(), contact: 2 * rule.range(), rule }
     }
 
     /// What kind of rule it is, if it is one that lists cannot be stepped under.
-    pub(super) fn unlisted_family(&self) -> Option<&'static str> {
+    pub(crate) fn unlisted_family(&self) -> Option<&'static str> {
         match self.rule.family() {
             Family::TwoState if self.rule.fills_empty_space() => {
                 Some("a rule that fills empty space, as B0 does on a table")
@@ -91,17 +90,17 @@ impl RuleOnSurface {
     }
 
     /// The same rule on the plane.
-    pub(super) fn unbounded(&self) -> Self {
+    pub(crate) fn unbounded(&self) -> Self {
         Self { topology: Topology::Plane, axes: Axes::PLANE, ..self.clone() }
     }
 
     /// The generations after which the rule acts as it did: 2 if it alternates, else 1.
-    pub(super) fn rule_period(&self) -> u64 {
+    pub(crate) fn rule_period(&self) -> u64 {
         1 + u64::from(self.rule.alternates())
     }
 
     /// The generations from that of a world to the next from which times can count: 0 or 1.
-    pub(super) fn wait_for_even(&self, world: &World) -> u64 {
+    pub(crate) fn wait_for_even(&self, world: &World) -> u64 {
         Parity::of(world.generation()) as u64 % self.rule_period()
     }
 
@@ -112,14 +111,14 @@ impl RuleOnSurface {
     }
 
     /// Whether cells within an area evolve as they would on the plane.
-    pub(super) fn has_room(&self, area: Area) -> bool {
+    pub(crate) fn has_room(&self, area: Area) -> bool {
         let ignores_twists = || self.axes.neighbouring_laps().all(|lap| self.symmetries.contains(&lap.symmetry));
         self.axes.has_room(area, self.contact)
             && (!self.axes.is_twisted() || self.is_off_edges(area) || ignores_twists())
     }
 
     /// The cells of several parts as one sorted list. The parts are brought together across any joined edges.
-    pub(super) fn together(&self, mut parts: impl Iterator<Item = Vec<StateCell>>) -> Vec<StateCell> {
+    pub(crate) fn together(&self, mut parts: impl Iterator<Item = Vec<StateCell>>) -> Vec<StateCell> {
         let mut cells = parts.next().unwrap_or_default();
         let anchor = Area::around(&cells);
         for part in parts {
@@ -131,7 +130,7 @@ impl RuleOnSurface {
     }
 
     /// Some sorted cells, laid on the plane so that the seams cut them as little as can be.
-    pub(super) fn unfolded(&self, cells: &[StateCell]) -> Vec<StateCell> {
+    pub(crate) fn unfolded(&self, cells: &[StateCell]) -> Vec<StateCell> {
         if self.axes.is_straight() {
             self.axes.clear_of_seams(cells)
         } else {
@@ -141,7 +140,7 @@ impl RuleOnSurface {
 
     /// The shortest displacement that turns one sorted list into another, `time` generations later. Only one that the
     /// surface allows will do, since cells that have moved towards an edge need not do so again.
-    pub(super) fn displacement(&self, from: &[StateCell], to: &[StateCell], time: u64) -> Option<Cell> {
+    pub(crate) fn displacement(&self, from: &[StateCell], to: &[StateCell], time: u64) -> Option<Cell> {
         if from.len() != to.len() || (!time.is_multiple_of(self.rule_period()) && !from.is_empty()) {
             return None;
         }
@@ -171,7 +170,7 @@ impl RuleOnSurface {
 
     /// The period and the displacement of some phases, after which the first comes back moved by `shift`. The period
     /// may be shorter than the phases are many.
-    pub(super) fn motion(&self, phases: &[Vec<StateCell>], shift: Cell) -> (usize, Cell) {
+    pub(crate) fn motion(&self, phases: &[Vec<StateCell>], shift: Cell) -> (usize, Cell) {
         let mut later = phases.iter().enumerate().skip(1);
         let shorter = later.find_map(|(time, cells)| Some((time, self.displacement(&phases[0], cells, time as u64)?)));
         shorter.unwrap_or((phases.len(), shift))
@@ -188,7 +187,7 @@ impl RuleOnSurface {
     }
 
     /// Every influence of some cells on the surface, sorted by site.
-    pub(super) fn influences(&self, cells: &[StateCell]) -> Vec<Influence> {
+    pub(crate) fn influences(&self, cells: &[StateCell]) -> Vec<Influence> {
         let neighbours: Vec<_> = self.rule.neighbours().collect();
         let mut influences = Vec::with_capacity((neighbours.len() + 1) * cells.len());
         for (source, cell) in (0..).zip(cells.iter().copied()).chain(self.copies(cells)) {
@@ -209,13 +208,13 @@ impl RuleOnSurface {
     }
 
     /// Whether these bits of a neighbourhood make its cell live after `time`.
-    pub(super) fn lives(&self, time: i64, bits: impl IntoIterator<Item = u16>) -> bool {
+    pub(crate) fn lives(&self, time: i64, bits: impl IntoIterator<Item = u16>) -> bool {
         let bits = bits.into_iter().fold(0, |all, bit| all | bit);
         bits & DYING == 0 && self.steps[(time & 1) as usize].next(bits & ALIVE != 0, bits as u8)
     }
 
     /// What follows the cells of `time`.
-    pub(super) fn step(&self, time: i64, cells: &[StateCell]) -> Vec<StateCell> {
+    pub(crate) fn step(&self, time: i64, cells: &[StateCell]) -> Vec<StateCell> {
         let influences = self.influences(cells);
         let sites = influences.chunk_by(|a, b| a.site == b.site);
         let states = self.rule.states();
@@ -233,19 +232,19 @@ impl RuleOnSurface {
     }
 
     /// The cells of a world, or of its next generation if times must count from that.
-    pub(super) fn at_time_zero(&self, world: &World, cells: Vec<StateCell>) -> Vec<StateCell> {
+    pub(crate) fn at_time_zero(&self, world: &World, cells: Vec<StateCell>) -> Vec<StateCell> {
         if self.wait_for_even(world) == 0 { cells } else { self.step(-1, &cells) }
     }
 
     /// The first `count` generations, unless they have too many cells in all to be listed.
-    pub(super) fn phases(&self, cells: Vec<StateCell>, count: u64) -> Option<Vec<Vec<StateCell>>> {
+    pub(crate) fn phases(&self, cells: Vec<StateCell>, count: u64) -> Option<Vec<Vec<StateCell>>> {
         debug_assert!(count > 0);
         let mut listed = cells.len();
         let mut phases = vec![cells];
         for earlier in 0..count as usize - 1 {
             let next = self.step(earlier as i64, &phases[earlier]);
             listed += next.len();
-            if listed as u64 > MOST_LISTED {
+            if listed as u64 > MAX_LISTED {
                 return None;
             }
             phases.push(next);

@@ -6,11 +6,11 @@
 
 use super::disjoint_sets::Sets;
 use super::rule_on_surface::{ITSELF, Influence, RuleOnSurface};
-use crate::area::Cell;
-use crate::state_cell::StateCell;
+use crate::model::area::Cell;
+use crate::model::state_cell::StateCell;
 
 /// Among more islands than this, the first way to mend a site is taken, since trying all could take too long.
-const MOST_ISLANDS_TO_COMPARE: usize = 12;
+const MAX_ISLANDS_TO_COMPARE: usize = 12;
 
 /// A dead cell that stays dead.
 struct Site {
@@ -100,7 +100,7 @@ pub(super) fn split(
     sites.iter_mut().flat_map(|site| &mut site.shares).for_each(|source| source.0 = island_of[source.0] as usize);
     sites.retain(|Site { shares, .. }| shares.iter().any(|share| share.0 != shares[0].0));
     let (object_of, count) =
-        join_islands(rule_on_surface, &sites, Sets::new(count), count <= MOST_ISLANDS_TO_COMPARE).labels();
+        join_islands(rule_on_surface, &sites, Sets::new(count), count <= MAX_ISLANDS_TO_COMPARE).labels();
     let mut objects = vec![vec![Vec::new(); phases.len()]; count];
     let cells = phases.iter().enumerate().flat_map(|(time, cells)| cells.iter().map(move |&cell| (time, cell)));
     for ((time, cell), island) in cells.zip(island_of) {

@@ -2,34 +2,34 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::compiler::{Gates, Shape};
+use super::compiler::{Addressing, Gates};
+use super::patches::{Patch, Phase, Place, SIDE};
 use super::program::{Interpreter, Program, Registers};
 use super::simd::Processor;
 use super::simd::native::Native;
-use super::squares::{Phase, Place, SIDE, Square};
-use super::{Circuit, Lanes, MAX_LANES, RowLayout, SquareVector};
-use crate::Rule;
-use crate::rule::Parity;
+use super::{Circuit, Lanes, MAX_LANES, PatchVector, RowLayout};
+use crate::model::Rule;
+use crate::model::rule::Parity;
 
 /// The operations that Life takes for a vector of cells.
 const OPERATIONS_OF_LIFE: usize = 19;
 /// An operation takes about this many times as long when it is interpreted.
 const COST_OF_INTERPRETING: usize = 3;
 /// Rows that are done together share their sums. More than this gain little.
-const MOST_ROWS: usize = 8;
-/// The rows that are done together take at most so many operations, which the processor can keep decoded.
-const MOST_OPERATIONS: usize = 600;
-/// The squares whose neighbourhoods are gathered for one run of a routine, and the words of those.
-const GATHERED_SQUARES: usize = 16;
-const WORDS_PER_SQUARE: usize = size_of::<Square>() / size_of::<u64>();
-const GATHERED_WORDS: usize = GATHERED_SQUARES * WORDS_PER_SQUARE;
+const MAX_ROWS: usize = 8;
+/// A routine for several rows has at most this many operations, so that it fits the cache of decoded instructions.
+const MAX_OPERATIONS: usize = 600;
+/// The patches whose neighbourhoods are gathered for one run of a routine.
+const GATHERED_PATCHES: usize = 16;
+const WORDS_PER_PATCH: usize = size_of::<Patch>() / size_of::<u64>();
+const GATHERED_WORDS: usize = GATHERED_PATCHES * WORDS_PER_PATCH;
 
-/// What a rule is compiled for. Words are always served.
+/// The layout of cells that a rule is compiled for. Every target includes a routine for single words.
 #[derive(Clone, Copy)]
-pub(super) enum Layout {
+pub(super) enum Target {
     Words,
     Rows(RowLayout),
-    Squares,
+    Patches,
 }
 
 enum Routine {
@@ -67,30 +67,31 @@ struct ForRows {
 struct Routines {
     words: Routine,
     rows: Option<ForRows>,
-    squares: Option<Routine>,
+    patches: Option<Routine>,
     cost: usize,
 }
 
 impl Routines {
-    fn new(rule: &Rule, layout: Layout, processor: Processor) -> Self {
+    fn new(rule: &Rule, layout: Target, processor: Processor) -> Self {
         // The circuit's rows are a word's bits, which are columns.
         let gates = Gates::of(&rule.transposed());
-        let (words, operations) = (Routine::new(&gates.program(Shape::Bits), processor), gates.operations().max(1));
-        let (mut rows, mut squares) = (None, None);
+        let (words, operations) =
+            (Routine::new(&gates.program(Addressing::Bits), processor), gates.operations().max(1));
+        let (mut rows, mut patches) = (None, None);
         let routine = |shape| Routine::new(&Gates::of(rule).program(shape), processor);
         match layout {
-            Layout::Words => {}
-            Layout::Rows(RowLayout { stride, words: width }) => {
-                let for_rows = |count| routine(Shape::Rows { count, stride });
-                let count = (MOST_OPERATIONS / operations).min(MOST_ROWS);
-                let is_worthwhile = count > 1 && (!words.is_interpreted() || width >= Interpreter::BLOCK);
+            Target::Words => {}
+            Target::Rows(RowLayout { stride, words: width }) => {
+                let for_rows = |count| routine(Addressing::Rows { count, stride });
+                let count = (MAX_OPERATIONS / operations).min(MAX_ROWS);
+                let is_worthwhile = count > 1 && (!words.is_interpreted() || width >= Interpreter::CHUNK);
                 let several = is_worthwhile.then(|| (for_rows(count), count));
                 rows = Some(ForRows { stride, single: for_rows(1), several });
             }
-            Layout::Squares => squares = Some(routine(Shape::Planes { stride: GATHERED_WORDS })),
+            Target::Patches => patches = Some(routine(Addressing::Planes { stride: GATHERED_WORDS })),
         }
         let cost = operations * if words.is_interpreted() { COST_OF_INTERPRETING } else { 1 };
-        Self { words, rows, squares, cost }
+        Self { words, rows, patches, cost }
     }
 }
 
@@ -98,7 +99,7 @@ impl Routines {
 pub(super) struct Compiled(Vec<Routines>);
 
 impl Compiled {
-    pub(super) fn new(rule: &Rule, layout: Layout, processor: Processor) -> Self {
+    pub(super) fn new(rule: &Rule, layout: Target, processor: Processor) -> Self {
         let parities = [Parity::Even, Parity::Odd].into_iter().take(1 + usize::from(rule.alternates()));
         Self(parities.map(|parity| Routines::new(&rule.against_background(parity), layout, processor)).collect())
     }
@@ -126,12 +127,12 @@ struct CompiledCircuit<'a> {
     gathered: Option<Box<Gathered>>,
 }
 
-/// The nine cells around each of those in some squares, and their next states.
+/// The 3x3 neighbourhood of each cell of some patches, and their next states.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Gathered {
-    planes: [[Square; GATHERED_SQUARES]; 9],
-    next: [Square; GATHERED_SQUARES],
+    planes: [[Patch; GATHERED_PATCHES]; 9],
+    next: [Patch; GATHERED_PATCHES],
 }
 
 impl Circuit for CompiledCircuit<'_> {
@@ -142,16 +143,16 @@ impl Circuit for CompiledCircuit<'_> {
     }
 
     #[inline(always)]
-    fn step_squares<S: SquareVector>(
+    fn step_patches<S: PatchVector>(
         &mut self,
         generation: usize,
         list: &[Place],
         from: &mut Phase,
         mut write: impl FnMut(usize, Place, S),
     ) {
-        let routine = self.routines[generation & 1].squares.as_ref().expect("the kernel was made for squares");
+        let routine = self.routines[generation & 1].patches.as_ref().expect("the kernel was made for patches");
         let Gathered { planes, next } = &mut **self.gathered.get_or_insert_with(|| Gathered::zeroed().into());
-        let (vectors, rows) = (GATHERED_SQUARES / S::SQUARES, S::SQUARES * SIDE);
+        let (vectors, rows) = (GATHERED_PATCHES / S::PATCHES, S::PATCHES * SIDE);
         for (first, list) in (0..).step_by(vectors).zip(list.chunks(vectors)) {
             for (at, &place) in (0..vectors).zip(list) {
                 for y in 0..3 {
@@ -160,7 +161,7 @@ impl Circuit for CompiledCircuit<'_> {
                     }
                 }
             }
-            let words = (list.len() * S::SQUARES * WORDS_PER_SQUARE).next_multiple_of(MAX_LANES);
+            let words = (list.len() * S::PATCHES * WORDS_PER_PATCH).next_multiple_of(MAX_LANES);
             routine.run(cast_slice(planes), cast_slice_mut(next), words, &mut self.registers);
             for (at, &place) in (0..vectors).zip(list) {
                 write(first + at, place, S::from_rows(&next.as_flattened()[at * rows..]));

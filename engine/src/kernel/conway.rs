@@ -4,9 +4,9 @@
 //! line are added once, and the sum serves all three neighbourhoods that hold that line. That makes 19 operations of two
 //! inputs, or 8 of three. Two neighbourhoods that share two lines can share more, which makes 17, or 7.5.
 
-use super::squares::{Phase, Place};
-use super::{Circuit, Lanes, Logic, MAX_LANES, RowLayout, SquareVector};
-use crate::bits::Block;
+use super::patches::{Phase, Place};
+use super::{Circuit, Lanes, Logic, MAX_LANES, PatchVector, RowLayout};
+use crate::model::bits::Block;
 
 /// Three cells side by side, with their sums. The compiler drops whichever of these a circuit does not use.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ struct Line<L> {
     cells: [L; 3],
     /// The ones and twos of the sum of all three.
     sum: [L; 2],
-    /// The same without the middle cell.
+    /// The ones and twos of the sum of the two outer cells.
     ends: [L; 2],
 }
 
@@ -119,18 +119,18 @@ fn finish<L: Logic>([x, y, z]: [L; 3], [[a0, _], [b0, _]]: [[L; 2]; 2], [c0, c1]
     (is_wrong ^ L::splat(!0)) & (is_odd | alive) & (y ^ (z | ones_differ))
 }
 
-/// Keeps the sums of the lines of a square.
+/// Stores the sum of each cell of a patch and the two beside it.
 #[inline(always)]
-fn add_lines<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &mut Phase, place: Place) {
+fn add_lines<S: PatchVector>(Phase { cells, sums: [ones, twos] }: &mut Phase, place: Place) {
     let [west, own, east] = cells.line::<S>(place, 1);
     let sum = add(west, east, own);
     ones.set(place, sum[0]);
     twos.set(place, sum[1]);
 }
 
-/// The next generation of a square, from those sums and the ones above and below.
+/// The next generation of a patch, from its stored sums and those of the rows above and below.
 #[inline(always)]
-fn next_square<S: SquareVector>(Phase { cells, sums: [ones, twos] }: &Phase, place: Place) -> S {
+fn next_patch<S: PatchVector>(Phase { cells, sums: [ones, twos] }: &Phase, place: Place) -> S {
     let (ones, twos) = (ones.column(place), twos.column(place));
     let pair = [[ones[0], twos[0]], [ones[1], twos[1]]];
     finish(begin(pair), pair, [ones[2], twos[2]], cells.get(place))
@@ -150,7 +150,7 @@ impl Circuit for Conway {
         }
     }
 
-    /// Each lane takes a strip of the rows, so that the row below is the next vector and the square stays in registers.
+    /// Each lane takes a strip of the rows, so that the row below is the next vector and the block stays in registers.
     #[inline(always)]
     fn advance_block<L: Lanes>(&mut self, rows: &[u64], generations: usize) -> Option<Block> {
         const COUNT: usize = 64 / MAX_LANES;
@@ -172,34 +172,34 @@ impl Circuit for Conway {
             }
             [vectors[COUNT - 2], vectors[COUNT - 1]] = next_pair(&first, &upper, &bottom, &top.with_sum_moved(2));
         }
-        let (mut square, mut words) = ([0; 64], [0; MAX_LANES]);
+        let (mut patch, mut words) = ([0; 64], [0; MAX_LANES]);
         for (at, vector) in vectors.into_iter().enumerate() {
             vector.store(&mut words);
-            (0..MAX_LANES).for_each(|lane| square[lane * COUNT + at] = words[lane]);
+            (0..MAX_LANES).for_each(|lane| patch[lane * COUNT + at] = words[lane]);
         }
-        Some(square)
+        Some(patch)
     }
 
     #[inline(always)]
-    fn step_squares<S: SquareVector>(
+    fn step_patches<S: PatchVector>(
         &mut self,
         _: usize,
         list: &[Place],
         from: &mut Phase,
         mut write: impl FnMut(usize, Place, S),
     ) {
-        /// A square needs the sums of the next, and reads them quickly only once their writing is some way back.
+        /// Sums are computed this many patches ahead of their use, because a load that overlaps a recent store stalls.
         const LEAD: usize = 12;
-        let (first, rest) = list.split_at((LEAD / S::SQUARES).min(list.len()));
+        let (first, rest) = list.split_at((LEAD / S::PATCHES).min(list.len()));
         for &place in first {
             add_lines::<S>(from, place);
         }
         for (index, (&place, &ahead)) in list.iter().zip(rest).enumerate() {
-            write(index, place, next_square(from, place));
+            write(index, place, next_patch(from, place));
             add_lines::<S>(from, ahead);
         }
         for (index, &place) in (rest.len()..).zip(&list[rest.len()..]) {
-            write(index, place, next_square(from, place));
+            write(index, place, next_patch(from, place));
         }
     }
 
@@ -231,7 +231,7 @@ impl Circuit for Conway {
     }
 }
 
-/// Where a walk down a column of vectors reads and writes next. Its user sees to it that those rows exist.
+/// Where a walk down a column of vectors reads and writes next. The caller must ensure that those rows exist.
 struct Column {
     from: *const u64,
     to: *mut u64,

@@ -1,7 +1,7 @@
 //! Jobs that count.
 
 use super::{Circuit, Job, Lanes, Window};
-use crate::bits::{self, Block};
+use crate::model::bits::{self, Block};
 
 /// Counts live cells. It is a job only to be compiled with the processor's instructions for counting bits.
 pub(crate) struct CountCells<'a>(pub(crate) &'a [u64]);
@@ -15,7 +15,7 @@ impl Job for CountCells<'_> {
     }
 }
 
-/// Counts the squares that hold more than still lifes and oscillators of period 2 or 4.
+/// Counts the blocks that hold more than still lifes and oscillators of period 2 or 4.
 pub(crate) struct CountChanging<'a>(pub(crate) &'a [Block]);
 
 impl Job for CountChanging<'_> {
@@ -28,13 +28,13 @@ impl Job for CountChanging<'_> {
         const KNOWN_COLUMNS: u64 = u64::MAX >> (2 * PERIOD) << PERIOD;
         let (mut even, mut odd) = (Window::default(), Window::default());
         let mut count = 0;
-        for square in self.0 {
-            even.rows_mut().copy_from_slice(square);
+        for block in self.0 {
+            even.rows_mut().copy_from_slice(block);
             for _ in 0..PERIOD / 2 {
                 even.step::<L>(circuit, 0, 0..64, &mut odd);
                 odd.step::<L>(circuit, 1, 0..64, &mut even);
             }
-            count += usize::from((PERIOD..64 - PERIOD).any(|y| (even.rows()[y] ^ square[y]) & KNOWN_COLUMNS != 0));
+            count += usize::from((PERIOD..64 - PERIOD).any(|y| (even.rows()[y] ^ block[y]) & KNOWN_COLUMNS != 0));
         }
         count
     }

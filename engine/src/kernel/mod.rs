@@ -9,26 +9,27 @@ mod compiled;
 mod compiler;
 mod conway;
 mod count;
+pub(crate) mod patches;
 mod program;
 mod simd;
-pub(crate) mod squares;
 mod states;
 mod window;
 
 use std::sync::Arc;
 
-use compiled::{Compiled, Layout};
+use compiled::{Compiled, Target};
 use conway::Conway;
 pub(crate) use count::{CountCells, CountChanging};
-pub(crate) use simd::{Lanes, Logic, MAX_LANES, SquareVector, prefetch};
-use squares::{Phase, Place};
+use patches::{Phase, Place};
+pub(crate) use simd::{Lanes, Logic, MAX_LANES, PatchVector, prefetch};
 use states::Method;
-pub(crate) use states::{Planes, Workspace};
+pub(crate) use states::{Planes, StateBuffers};
 pub(crate) use window::{Rows, Window};
 
-use crate::bits::Block;
-use crate::rule::Parity;
-use crate::{Error, Rule, Simd};
+use crate::model::Rule;
+use crate::model::bits::Block;
+use crate::model::rule::Parity;
+use crate::system::{Error, Simd};
 
 /// The range of the rules that a circuit can serve: it sees three lines of three cells.
 pub(crate) const RANGE: i64 = 1;
@@ -44,23 +45,23 @@ pub(crate) struct RowLayout {
 
 /// Computes a generation. Generations count from the first of the job.
 pub(crate) trait Circuit {
-    /// For rows of one word each, which are whole vectors. `from` has a row more at each end.
+    /// Steps rows of one word each, whose number is a multiple of the lanes. `from` has a row more at each end.
     fn step_words<L: Lanes>(&mut self, generation: usize, from: &[u64], to: &mut [u64]);
 
-    /// A square of 64 such rows after some generations, if the circuit has a quicker way than one at a time. Each spoils
+    /// A block of 64 such rows after some generations, if the circuit has a quicker way than one at a time. Each spoils
     /// one more cell along every edge.
     #[inline(always)]
     fn advance_block<L: Lanes>(&mut self, _rows: &[u64], _generations: usize) -> Option<Block> {
         None
     }
 
-    /// For the rows of [`Kernel::for_rows`]. `from` has a row more at each end. Border words and padding are spoiled.
+    /// Steps rows in the layout given to [`Kernel::for_rows`]. `from` has a row more at each end. Border words and padding are spoiled.
     fn step_rows<L: Lanes>(&mut self, generation: usize, layout: RowLayout, from: &[u64], to: &mut [u64]);
 
-    /// For [`Kernel::for_squares`]. Tells `write` the index, the place and the next generation of each vector of a
-    /// list, which is in order and has no square twice. Any other square, with the columns beside it, must be as it was
+    /// Steps patches, with a kernel from [`Kernel::for_patches`]. Gives `write` the index, the place and the next generation of each vector of a
+    /// list, which is in order and has no patch twice. Any other patch, with the columns beside it, must be as it was
     /// when last listed in this phase.
-    fn step_squares<S: SquareVector>(
+    fn step_patches<S: PatchVector>(
         &mut self,
         generation: usize,
         list: &[Place],
@@ -96,7 +97,7 @@ impl Kernel {
         let processor = simd::Processor::detect(simd)?;
         let method = Method::of(rule);
         let is_life = rule.is_life() || (!rule.alternates() && rule.against_background(Parity::Even).is_life());
-        let compiled = (!is_life && method.uses_circuit()).then(|| Compiled::new(rule, Layout::Words, processor));
+        let compiled = (!is_life && method.uses_circuit()).then(|| Compiled::new(rule, Target::Words, processor));
         Ok(Self {
             processor,
             rule: rule.clone(),
@@ -111,15 +112,15 @@ impl Kernel {
     /// The kernel for a board in this layout, which may be stored with rows and columns exchanged.
     pub(crate) fn for_rows(&self, layout: RowLayout, transposed: bool) -> Self {
         let rule = if transposed { self.rule.transposed() } else { self.rule.clone() };
-        self.for_layout(rule, Layout::Rows(layout))
+        self.for_layout(rule, Target::Rows(layout))
     }
 
-    /// The kernel for [`squares`].
-    pub(crate) fn for_squares(&self) -> Self {
-        self.for_layout(self.rule.clone(), Layout::Squares)
+    /// The kernel for [`patches`].
+    pub(crate) fn for_patches(&self) -> Self {
+        self.for_layout(self.rule.clone(), Target::Patches)
     }
 
-    fn for_layout(&self, rule: Rule, layout: Layout) -> Self {
+    fn for_layout(&self, rule: Rule, layout: Target) -> Self {
         let compiled = self.compiled.as_ref().map(|_| Compiled::new(&rule, layout, self.processor).into());
         Self { rule, compiled, ..self.clone() }
     }

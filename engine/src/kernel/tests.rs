@@ -30,7 +30,7 @@ impl Logic for Emulated {
 
 impl Lanes for Emulated {
     const WORDS: usize = 8;
-    type Square = Self;
+    type Patch = Self;
 
     fn load(words: &[u64]) -> Self {
         Self(words[..8].try_into().unwrap())
@@ -45,7 +45,7 @@ impl Lanes for Emulated {
         Self(self.0.map(|word| word >> 1))
     }
     fn occupied(self) -> u64 {
-        crate::bits::occupancy(&self.0)[1]
+        crate::model::bits::occupancy(&self.0)[1]
     }
 }
 
@@ -56,8 +56,8 @@ impl Emulated {
     }
 }
 
-impl SquareVector for Emulated {
-    const SQUARES: usize = 2;
+impl PatchVector for Emulated {
+    const PATCHES: usize = 2;
 
     fn from_rows(rows: &[u16]) -> Self {
         Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..32])))
@@ -86,8 +86,9 @@ impl Kernel {
 #[test]
 fn every_algorithm_agrees_on_eight_lanes() -> Result<(), Error> {
     use crate::algorithm::{self, Setup};
-    use crate::threads::Threads;
-    use crate::{Algorithm, Count, Pattern, Size, Topology};
+    use crate::model::{Count, Pattern, Size, Topology};
+    use crate::system::Algorithm;
+    use crate::system::threads::Threads;
 
     let sizes = [(1, 1), (64, 9), (511, 40), (512, 33), (513, 70), (1100, 64)];
     let rules = ["Life", "B02a/S1c24-k", "345/2/4", "LifeSuper", "R2,C3,S2-6,B4-7,NN"];

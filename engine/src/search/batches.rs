@@ -11,10 +11,11 @@ use std::time::{Duration, Instant};
 use parking_lot::RwLock;
 
 use super::source::Source;
-use super::worker::{Batch, Worker};
+use super::worker::{BatchResult, Worker};
 use super::{Haul, Search};
-use crate::threads::{map_in_order, thread_count};
-use crate::{Error, Pattern, Tuning, World};
+use crate::model::{Pattern, World};
+use crate::system::threads::{map_in_order, thread_count};
+use crate::system::{Error, Tuning};
 
 /// What a batch should take. The last soups of one leave boards idle, and all of it is lost when the search stops.
 const TIME_PER_BATCH: Duration = Duration::from_millis(200);
@@ -37,7 +38,7 @@ impl Haul {
     ///
     /// `after_batch` is shown the haul several times a second, and a search can be resumed from any haul that it saw. A
     /// soup that passes 50,000 cells counts as unsettled. Of the tuning, only the threads and the instruction set
-    /// matter, and neither changes the result. It serves the rules that a [census](crate::Analysis::census) does.
+    /// matter, and neither changes the result. It serves the rules that a [census](crate::analysis::Analysis::census) does.
     pub fn run(&mut self, shard: u64, tuning: &Tuning, after_batch: impl FnMut(&Haul)) -> Result<(), Error> {
         let search = self.search.clone();
         let Some(symmetry) = search.symmetry.filter(|_| (1..=search.shards.get()).contains(&shard)) else {
@@ -92,7 +93,7 @@ impl Haul {
             }
         };
         let batches = batches(soups, size, thread_count(tuning.threads) as u64);
-        map_in_order(tuning, batches, worker, |batch: Result<Batch, Error>| {
+        map_in_order(tuning, batches, worker, |batch: Result<BatchResult, Error>| {
             let batch = batch?;
             self.add(batch.objects, batch.unsettled, batch.growing, batch.longest);
             *self.progress.entry(shard).or_default() += batch.places.end - batch.places.start;

@@ -6,11 +6,11 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 
 use super::SoupSymmetry;
-use crate::analysis::DEFAULT_LIMIT;
-use crate::{Apgcode, Rule};
+use crate::analysis::{Apgcode, DEFAULT_LIMIT};
+use crate::model::Rule;
 
-const MOST_SAMPLES: usize = 5;
-const LONGEST_KEPT: usize = 10;
+const MAX_SAMPLES: usize = 5;
+const MAX_KEPT: usize = 10;
 
 /// Which soups are searched, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,11 +71,11 @@ impl Tally {
     pub(super) fn add(&mut self, count: u64, samples: &[u64]) {
         self.count = self.count.saturating_add(count);
         for &soup in samples {
-            if self.samples.get(MOST_SAMPLES - 1).is_none_or(|&last| soup < last)
+            if self.samples.get(MAX_SAMPLES - 1).is_none_or(|&last| soup < last)
                 && let Err(at) = self.samples.binary_search(&soup)
             {
                 self.samples.insert(at, soup);
-                self.samples.truncate(MOST_SAMPLES);
+                self.samples.truncate(MAX_SAMPLES);
             }
         }
     }
@@ -86,7 +86,7 @@ impl Tally {
 pub struct LongLived {
     /// Its number.
     pub soup: u64,
-    /// As a [census](crate::Census::lifespan) gives it.
+    /// As a [census](crate::analysis::Census::lifespan) gives it.
     pub lifespan: u64,
     /// In that generation.
     pub population: u64,
@@ -96,18 +96,19 @@ pub struct LongLived {
 pub(super) fn add_longest(longest: &mut Vec<LongLived>, more: impl IntoIterator<Item = LongLived>) {
     longest.extend(more);
     longest.sort_by_key(|find| (Reverse(find.lifespan), find.soup));
-    longest.truncate(LONGEST_KEPT);
+    longest.truncate(MAX_KEPT);
 }
 
 /// The lifespan that a soup needs to enter such a list, which is 0 until the list is full.
 pub(super) fn least_lifespan(longest: &[LongLived]) -> u64 {
-    longest.get(LONGEST_KEPT - 1).map_or(0, |last| last.lifespan)
+    longest.get(MAX_KEPT - 1).map_or(0, |last| last.lifespan)
 }
 
 /// The result of a search so far, or of some of its shards.
 ///
 /// ```
-/// use lifeboard_engine::{Haul, Search, Tuning};
+/// use lifeboard_engine::{Haul, Tuning};
+/// use lifeboard_engine::search::Search;
 ///
 /// let mut haul = Haul::new(Search::new("k_demo", 100));
 /// haul.run(1, &Tuning::default(), |_| ())?;
@@ -124,7 +125,7 @@ pub struct Haul {
     pub objects: BTreeMap<Apgcode, Tally>,
     /// The numbers of the soups that did not settle, in order.
     pub unsettled: Vec<u64>,
-    /// The objects in those that grow linearly, by their [codes](crate::Growth::codes).
+    /// The objects in those that grow linearly, by their [codes](crate::analysis::Growth::codes).
     pub growing: BTreeMap<String, Tally>,
     /// The ten longest-lived of the soups that settled, the longest first. A tie goes to the earlier soup.
     pub longest: Vec<LongLived>,

@@ -1,14 +1,18 @@
 //! Runs many of Catagolue's soups, and counts what they leave.
 //!
 //! A `source` gives soups, which `soup` makes from their ids unless the caller supplies them. `runner` runs each to its
-//! `outcome`, mostly on `boards`. When `looks` says that one may have settled, the analysis counts the ash. A `worker`
+//! `outcome`, mostly on `boards`. When `checks` says that one may have settled, `ash` finds its objects.
+//! `bitmap` knows the common ones by masks, and `escapes` follows the spaceships that have left. A `worker`
 //! does that for a batch of soups, and notes the rare finds. `batches` shares the soups among threads, and a `haul`
 //! adds up the results.
 
+mod ash;
 mod batches;
+mod bitmap;
 mod boards;
+mod checks;
+mod escapes;
 mod haul;
-mod looks;
 mod outcome;
 mod runner;
 mod soup;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::source::Soup;
-use crate::Pattern;
-use crate::analysis::{Ash, pattern_of};
-use crate::state_cell::StateCell;
+use crate::analysis::pattern_of;
+use crate::model::Pattern;
+use crate::model::state_cell::StateCell;
+use crate::search::ash::Ash;
 
 /// A soup that is younger is not among the longest-lived of any but a short search.
 const FIRST_KEPT: u64 = 2048;
@@ -24,7 +25,7 @@ pub(super) enum Outcome {
     },
 }
 
-/// A look has found a soup settled at an age, which may be well after its lifespan.
+/// A check has found a soup settled at an age, which may be well after its lifespan.
 pub(super) struct Settled {
     pub(super) age: u64,
     pub(super) ash: Ash,

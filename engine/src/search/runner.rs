@@ -3,13 +3,18 @@
 
 use super::Search;
 use super::boards::{BOARDS, Boards, ROOM};
-use super::looks::{COUNT_INTERVAL, FIRST_PATIENT_LOOK, Looks};
+use super::checks::{COUNT_INTERVAL, FIRST_PATIENT_CHECK, Schedule};
 use super::outcome::{Outcome, Recent, Settled};
 use super::source::Soup;
-use crate::analysis::{AshCounter, Bitmap, Escaped, HIGHEST_LIMIT, Trend, cells_of, pattern_of};
+use crate::analysis::{Analysis, MAX_LIMIT, Trend, cells_of, pattern_of};
 use crate::kernel::{Kernel, RANGE};
-use crate::state_cell::StateCell;
-use crate::{Analysis, Error, Pattern, Rule, Tuning, Universe, World};
+use crate::model::state_cell::StateCell;
+use crate::model::{Pattern, Rule, World};
+use crate::search::ash::AshCounter;
+use crate::search::bitmap::Bitmap;
+use crate::search::escapes::Escaped;
+use crate::system::{Error, Tuning};
+use crate::universe::Universe;
 
 /// What is further than this from a soup at a count is not in contact with it before the next.
 const REACH: i64 = COUNT_INTERVAL as i64 + 2 * RANGE;
@@ -19,7 +24,7 @@ struct SoupOnBoard {
     /// Its place in the search; `None` while the board is free.
     place: Option<u64>,
     age: u64,
-    looks: Looks,
+    checks: Schedule,
     escaped: Escaped,
     /// Bit n is set if n cells lay apart from the rest at the last count.
     outlying_counts: u64,
@@ -49,7 +54,7 @@ impl SoupRunner {
             tuning: tuning.clone(),
             counter: AshCounter::new(rule, tuning)?,
             // Under a rule that alternates, objects are looked for in even generations.
-            limit: limit.min(HIGHEST_LIMIT) & !u64::from(rule.alternates()),
+            limit: limit.min(MAX_LIMIT) & !u64::from(rule.alternates()),
             list: Vec::new(),
             bitmap: Bitmap::new(ROOM),
         })
@@ -128,7 +133,7 @@ impl SoupRunner {
     }
 
     fn stays_on_board(&self, age: u64) -> bool {
-        age + COUNT_INTERVAL < self.limit.min(FIRST_PATIENT_LOOK)
+        age + COUNT_INTERVAL < self.limit.min(FIRST_PATIENT_CHECK)
     }
 
     /// Checks a soup on a board after a count, and returns its outcome if it is done. One that must leave the board is
@@ -152,11 +157,11 @@ impl SoupRunner {
             return self.run_alone(pattern_of(&self.list), run.age, std::mem::take(&mut run.recent)).map(Some);
         }
         let changes = boards.changes(board);
-        if !run.looks.wants_quick_look(run.age, changes, changes == 0) {
+        if !run.checks.wants_quick_check(run.age, changes, changes == 0) {
             return Ok(None);
         }
         boards.draw(board, &mut self.bitmap);
-        let ash = self.counter.look_at_bitmap(&mut self.bitmap, &run.escaped, run.age)?;
+        let ash = self.counter.check_bitmap(&mut self.bitmap, &run.escaped, run.age)?;
         Ok(ash.map(|ash| Outcome::Settled(Settled { age: run.age, ash, recent: std::mem::take(&mut run.recent) })))
     }
 
@@ -178,7 +183,7 @@ impl SoupRunner {
             let count = 1u64.unbounded_shl(boards.population_within(board, outliers));
             if likely_counts & count != 0 {
                 boards.list_within(board, outliers, &mut self.list);
-                if run.escaped.take(&mut self.counter, &mut self.list, run.age, rest.widened(REACH))? {
+                if run.escaped.take(&mut self.counter.classifier, &mut self.list, run.age, rest.widened(REACH))? {
                     boards.toggle(board, self.list.iter().map(|cell| cell.cell()));
                     run.escaped_counts |= count;
                 }
@@ -192,9 +197,9 @@ impl SoupRunner {
     fn run_alone(&mut self, cells: Pattern, mut age: u64, mut recent: Recent) -> Result<Outcome, Error> {
         // A universe that was shared among soups would keep HashLife's nodes for all of them.
         let mut universe = Universe::with_tuning(self.world.clone().with_pattern(cells), self.tuning.clone())?;
-        let (mut looks, mut trend) = (Looks::default(), Trend::default());
+        let (mut checks, mut trend) = (Schedule::default(), Trend::default());
         let has_exploded = loop {
-            let generations = Looks::generations_to_count(age).min(self.limit - age);
+            let generations = Schedule::generations_to_count(age).min(self.limit - age);
             universe.advance(generations)?;
             age += generations;
             let population = universe.population()?.saturating_u64();
@@ -202,16 +207,16 @@ impl SoupRunner {
             if population > Search::MAX_CELLS {
                 break true;
             }
-            let look = looks.after_count(age, population, self.limit);
+            let check = checks.after_count(age, population, self.limit);
             let is_kept = recent.wants(age);
-            if look.is_some() || is_kept {
+            if check.is_some() || is_kept {
                 self.list = cells_of(&universe.pattern()?)?;
             }
             if is_kept {
                 recent.keep(age, &self.list);
             }
-            if let Some(look) = look
-                && let Some(ash) = self.counter.look_at(&self.list, look)?
+            if let Some(check) = check
+                && let Some(ash) = self.counter.check(&self.list, check)?
             {
                 return Ok(Outcome::Settled(Settled { age, ash, recent }));
             }

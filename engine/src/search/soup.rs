@@ -4,8 +4,8 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
-use crate::area::Cell;
-use crate::{Pattern, Rule, Transform, bits};
+use crate::model::area::Cell;
+use crate::model::{Pattern, Rule, Transform, bits};
 
 const NAMES: [&str; 20] = [
     "C1", "C2_1", "C2_2", "C2_4", "C4_1", "C4_4", "D2_+1", "D2_+2", "D2_x", "D4_+1", "D4_+2", "D4_+4", "D4_x1",
@@ -44,7 +44,7 @@ fn reflected(tile: &[Cell]) -> Vec<Cell> {
 /// One of Catagolue's 20 ways to make a soup on the square grid. The default is C1.
 ///
 /// ```
-/// use lifeboard_engine::SoupSymmetry;
+/// use lifeboard_engine::search::SoupSymmetry;
 ///
 /// let soup = SoupSymmetry::named("D8_1").expect("it is one of the 20").soup("k_demo0");
 /// assert_eq!(soup.bounds().map(|bounds| bounds.width), Some(31u8.into()));

@@ -6,9 +6,10 @@ use super::boards::ROOM;
 use super::soup::pattern_of;
 use super::{Search, SoupSymmetry};
 use crate::analysis::cells_of;
-use crate::area::{Area, Cell};
-use crate::state_cell::StateCell;
-use crate::{Count, Error, Pattern, Point, Rect, World};
+use crate::model::area::{Area, Cell};
+use crate::model::state_cell::StateCell;
+use crate::model::{Count, Pattern, Point, Rect, World};
+use crate::system::Error;
 
 /// Where the soups of a search come from. Each has a place, which counts from 0, and a number that it goes by.
 #[derive(Clone, Copy)]

@@ -12,15 +12,16 @@ use super::outcome::{Outcome, Settled};
 use super::runner::SoupRunner;
 use super::source::Source;
 use super::{LongLived, Search, Tally};
-use crate::analysis::Ash;
-use crate::{Apgcode, Error, Object, Tuning};
+use crate::analysis::{Apgcode, Object};
+use crate::search::ash::Ash;
+use crate::system::{Error, Tuning};
 
 /// The rule explodes if most of the first this many soups do.
 const TRIAL_SOUPS: u64 = 7;
 
 /// What some soups in a row have left.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct BatchResult {
     pub(super) places: Range<u64>,
     pub(super) objects: Vec<(Apgcode, Tally)>,
     pub(super) unsettled: Vec<u64>,
@@ -77,8 +78,8 @@ impl<'a> Worker<'a> {
     }
 
     /// `longest` has the longest-lived of some earlier soups.
-    pub(super) fn batch(&mut self, places: Range<u64>, longest: &RwLock<Vec<LongLived>>) -> Result<Batch, Error> {
-        let (mut batch, source) = (Batch { places: places.clone(), ..Batch::default() }, self.source);
+    pub(super) fn batch(&mut self, places: Range<u64>, longest: &RwLock<Vec<LongLived>>) -> Result<BatchResult, Error> {
+        let (mut batch, source) = (BatchResult { places: places.clone(), ..BatchResult::default() }, self.source);
         let (mut objects, mut long_lived, mut linear) = (Objects::default(), Vec::new(), Vec::new());
         let longest = || longest.read();
         let least = || least_lifespan(&longest());
@@ -98,7 +99,7 @@ impl<'a> Worker<'a> {
             }
         }
         let earlier = longest().clone();
-        Ok(Batch { objects: objects.by_apgcode(), longest: self.longest(long_lived, earlier)?, ..batch })
+        Ok(BatchResult { objects: objects.by_apgcode(), longest: self.longest(long_lived, earlier)?, ..batch })
     }
 
     /// Every shard tries the same soups, so that all of them come to the same verdict.

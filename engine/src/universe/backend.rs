@@ -4,12 +4,13 @@ use strum::VariantArray;
 
 use crate::algorithm::{self, Entry, Setup, Stepper};
 use crate::kernel::Kernel;
-use crate::rule::Parity;
-use crate::threads::Threads;
-use crate::{Algorithm, Control, Count, Error, Pattern, Rect, Rule, Topology, Tuning, Viewport, World};
+use crate::model::rule::Parity;
+use crate::model::{Count, Pattern, Rect, Rule, Topology, Viewport, World};
+use crate::system::threads::Threads;
+use crate::system::{Algorithm, Control, Error, Tuning};
 
 /// A cache is kept while another algorithm runs if it takes at most this, and at most a quarter of the budget.
-const LARGEST_IDLE_CACHE: u64 = 1 << 30;
+const MAX_IDLE_CACHE: u64 = 1 << 30;
 
 struct Started {
     algorithm: Algorithm,
@@ -17,7 +18,7 @@ struct Started {
 }
 
 enum Cells {
-    /// No algorithm has taken them on.
+    /// No algorithm holds the cells.
     Stopped(Pattern),
     /// The pattern is a copy, if one has been asked for since the last step.
     Running(Started, Option<Pattern>),
@@ -31,7 +32,7 @@ pub(super) struct Backend {
     kernel: Kernel,
     threads: Threads,
     cells: Cells,
-    /// That of the generation that the cells are in. Cycles are skipped only by an even number of generations.
+    /// The parity of the current generation. Cycles are skipped only by an even number of generations.
     parity: Parity,
     /// A stepper that no longer has the cells, and is kept for what it has learnt.
     idle_cache: Option<Started>,
@@ -156,7 +157,7 @@ impl Backend {
     fn budget_beside_cache(&mut self) -> Option<u64> {
         let cache = self.idle_cache.as_mut().and_then(|idle| idle.stepper.as_cache());
         let bytes = cache.map_or(0, |cache| cache.bytes());
-        if bytes > self.tuning.memory.map_or(u64::MAX, |budget| budget / 4).min(LARGEST_IDLE_CACHE) {
+        if bytes > self.tuning.memory.map_or(u64::MAX, |budget| budget / 4).min(MAX_IDLE_CACHE) {
             self.idle_cache = None;
             return self.tuning.memory;
         }
@@ -169,17 +170,22 @@ impl Backend {
         if self.algorithm() == Some(algorithm) {
             return Ok(());
         }
-        if let (Algorithm::StreamLife, Cells::Running(started, _)) = (algorithm, &mut self.cells)
-            && started.stepper.turn_to_streams()
+        // HashLife and StreamLife turn into each other with all that they have memoised.
+        let uses_streams = algorithm == Algorithm::StreamLife;
+        let is_cache = uses_streams || algorithm == Algorithm::HashLife;
+        if let Cells::Running(started, _) = &mut self.cells
+            && let Some(cache) = started.stepper.as_cache().filter(|_| is_cache)
         {
+            cache.use_streams(uses_streams)?;
             started.algorithm = algorithm;
             return Ok(());
         }
         let pattern = self.pattern()?;
         self.stop_with(pattern.clone());
-        let mut idle = self.idle_cache.take_if(|idle| idle.algorithm == algorithm);
+        let mut idle = self.idle_cache.take_if(|_| is_cache).map(|idle| Started { algorithm, ..idle });
         if let Some(cache) = idle.as_mut().and_then(|idle| idle.stepper.as_cache()) {
             cache.load(&pattern)?;
+            cache.use_streams(uses_streams)?;
         }
         let started = match idle {
             Some(started) => started,
@@ -225,7 +231,7 @@ impl Backend {
         Ok(self.setting.clone().with_pattern(self.pattern()?))
     }
 
-    /// Asks the pattern if there is one at hand, and else the algorithm.
+    /// Answers a query from the pattern if there is a copy of it, and else from the algorithm.
     fn query<T>(&self, pattern: impl FnOnce(&Pattern) -> T, stepper: impl FnOnce(&dyn Stepper) -> T) -> T {
         match &self.cells {
             Cells::Stopped(cells) | Cells::Running(_, Some(cells)) => pattern(cells),
@@ -245,35 +251,28 @@ impl Backend {
         self.query(|pattern| Ok(pattern.draw(viewport)), |stepper| stepper.draw(viewport))
     }
 
-    /// As [`Stepper::occupied_squares`].
-    pub(super) fn occupied_squares(&self) -> f64 {
-        self.query(|pattern| pattern.occupied().leaf_count().to_f64(), |stepper| stepper.occupied_squares())
+    /// About how many blocks hold cells.
+    pub(super) fn occupied_blocks(&self) -> f64 {
+        self.query(|pattern| pattern.occupied().leaf_count().to_f64(), |stepper| stepper.occupied_blocks())
     }
 
-    /// As [`Stepper::busy_squares`]. Until an algorithm has the cells, all count as busy.
-    pub(super) fn busy_squares(&self) -> f64 {
-        self.stepper().map_or_else(|| self.occupied_squares(), |stepper| stepper.busy_squares(self.parity))
+    /// About how many blocks keep changing. Until an algorithm has the cells, all count as busy.
+    pub(super) fn busy_blocks(&self) -> f64 {
+        self.stepper().map_or_else(|| self.occupied_blocks(), |stepper| stepper.busy_blocks(self.parity))
     }
 
-    /// What the algorithm at work has taken, if it is a cache.
-    pub(super) fn bytes_of_cache(&mut self) -> Option<u64> {
-        match &mut self.cells {
-            Cells::Running(started, _) => started.stepper.as_cache().map(|cache| cache.bytes()),
-            Cells::Stopped(_) => None,
-        }
+    /// How many of the occupied blocks differ from each other, if no algorithm has them yet. Otherwise all count.
+    pub(super) fn distinct_blocks(&self) -> f64 {
+        self.query(|pattern| pattern.occupied().distinct_leaves() as f64, |stepper| stepper.occupied_blocks())
     }
 
-    /// As [`Stepper::share_in_streams`].
+    /// The share of HashLife's recent work that went into opposite streams of spaceships, if it can tell.
     pub(super) fn share_in_streams(&mut self) -> Option<f64> {
-        match &mut self.cells {
-            Cells::Running(Started { algorithm: Algorithm::HashLife, stepper }, _) => {
-                stepper.share_in_streams(self.parity)
-            }
-            _ => None,
-        }
+        let Cells::Running(started, _) = &mut self.cells else { return None };
+        started.stepper.as_cache()?.share_in_streams(self.parity)
     }
 
-    /// As [`Stepper::fingerprint`].
+    /// A hash of the cells, which holds only while the same algorithm has them.
     pub(super) fn fingerprint(&mut self) -> u64 {
         match &mut self.cells {
             Cells::Stopped(pattern) => pattern.fingerprint(),

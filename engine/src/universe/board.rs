@@ -3,28 +3,29 @@
 
 use super::backend::Backend;
 use super::cycle::{CycleDetector, Observed};
-use crate::algorithm::CELLS_PER_SQUARE;
-use crate::{Algorithm, Count, Error, Pattern, Size};
+use crate::algorithm::CELLS_PER_BLOCK;
+use crate::model::{Count, Pattern, Size};
+use crate::system::{Algorithm, Error};
 
 /// On a smaller board, a dense generation takes no longer than a few tiles do.
-const FEWEST_CELLS_FOR_TILES: u64 = 1 << 16;
-/// The share of busy squares below which tiles are the quicker, and above which they are the slower. A tile takes about
+const MIN_CELLS_FOR_TILES: u64 = 1 << 16;
+/// The share of busy blocks below which tiles are the quicker, and above which they are the slower. A tile takes about
 /// twice as long as its cells do densely, and each busy one keeps about one more awake.
 const QUIET: f64 = 0.15;
 const BUSY: f64 = 0.5;
-/// Generations between looks at how busy a dense board is.
+/// Generations between checks of how busy a dense board is.
 const CHECK_INTERVAL: u64 = 512;
 /// A change of algorithm takes as long as some tens of dense generations, so a shorter run is not worth one.
-const SHORTEST_RUN_FOR_CHANGE: u64 = 128;
+const MIN_RUN_FOR_CHANGE: u64 = 128;
 /// Tiles visit everything at first, so only after this many generations do they show how busy the board is.
 const TILES_WARM_UP: u64 = 8;
-/// The wait between looks doubles no more often than this.
-const MOST_DOUBLINGS: u32 = 32;
+/// The wait between checks doubles no more often than this.
+const MAX_DOUBLINGS: u32 = 32;
 
 #[derive(Default)]
 pub(super) struct BoardSelector {
     cycles: CycleDetector,
-    /// Generations since the last look or change of algorithm.
+    /// Generations since the last check or change of algorithm.
     since_check: u64,
     /// How often tiles were given up. Each time doubles the wait for the next try.
     failed_tries: u32,
@@ -43,11 +44,11 @@ impl Observed for Backend {
 impl BoardSelector {
     fn choose(&mut self, backend: &Backend, remaining: &Count) -> Algorithm {
         let cells = backend.topology().size().map_or(0, Size::cells);
-        if cells < FEWEST_CELLS_FOR_TILES || !backend.allows(Algorithm::Tiles) || !backend.allows(Algorithm::Dense) {
+        if cells < MIN_CELLS_FOR_TILES || !backend.allows(Algorithm::Tiles) || !backend.allows(Algorithm::Dense) {
             return backend.preferred_or_allowed(Algorithm::Dense);
         }
         let by_share = |most: f64| {
-            if backend.busy_squares() <= most * cells as f64 / CELLS_PER_SQUARE {
+            if backend.busy_blocks() <= most * cells as f64 / CELLS_PER_BLOCK {
                 Algorithm::Tiles
             } else {
                 Algorithm::Dense
@@ -58,7 +59,7 @@ impl BoardSelector {
             Some(Algorithm::Tiles) if self.since_check > TILES_WARM_UP => by_share(BUSY),
             Some(Algorithm::Dense)
                 if self.since_check >= CHECK_INTERVAL << self.failed_tries
-                    && *remaining >= SHORTEST_RUN_FOR_CHANGE.into() =>
+                    && *remaining >= MIN_RUN_FOR_CHANGE.into() =>
             {
                 self.since_check = 0;
                 by_share(QUIET)
@@ -70,7 +71,7 @@ impl BoardSelector {
     fn advance_by(&mut self, algorithm: Algorithm, backend: &mut Backend, limit: &Count) -> Result<Count, Error> {
         if backend.algorithm() != Some(algorithm) {
             if backend.algorithm() == Some(Algorithm::Tiles) {
-                self.failed_tries = (self.failed_tries + 1).min(MOST_DOUBLINGS);
+                self.failed_tries = (self.failed_tries + 1).min(MAX_DOUBLINGS);
             }
             self.since_check = 0;
             self.cycles.forget_fingerprints();
@@ -84,7 +85,7 @@ impl BoardSelector {
             return Ok(Count(&remaining.0 / period * period));
         }
         let algorithm = self.choose(backend, remaining);
-        let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_look()).into();
+        let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_check()).into();
         let step = match self.advance_by(algorithm, backend, &limit) {
             // Tiles take more memory than a dense board once they cover much of it.
             Err(_) if algorithm == Algorithm::Tiles && backend.allows(Algorithm::Dense) => {

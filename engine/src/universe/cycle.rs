@@ -4,7 +4,8 @@
 //! after twice as long each time. A match only suggests a period. It is proved by keeping one copy of the board, running
 //! for that period and comparing every cell, so a collision of fingerprints costs time and never a wrong result.
 
-use crate::{Count, Error, Pattern};
+use crate::model::{Count, Pattern};
+use crate::system::Error;
 
 /// Generations between checkpoints. The period that is found is a multiple of this and of the true one.
 const INTERVAL: u64 = 64;
@@ -41,8 +42,8 @@ pub(super) struct CycleDetector {
 }
 
 impl CycleDetector {
-    /// How far the board may go before it must be looked at.
-    pub(super) fn generations_to_next_look(&self) -> u64 {
+    /// How far the board may go before it must be checked.
+    pub(super) fn generations_to_next_check(&self) -> u64 {
         if self.period().is_some() { u64::MAX } else { INTERVAL - self.age % INTERVAL }
     }
 
@@ -105,7 +106,7 @@ mod tests {
         }
 
         fn pattern(&mut self) -> Result<Pattern, Error> {
-            Ok(crate::Pattern::from_cells([(self.x % self.ring, 0)]))
+            Ok(crate::model::Pattern::from_cells([(self.x % self.ring, 0)]))
         }
     }
 

@@ -5,16 +5,16 @@ mod board;
 mod cycle;
 mod one_call;
 mod plane;
-mod time_budget;
 
 use std::fmt;
 
 use backend::Backend;
 use board::BoardSelector;
 pub use one_call::next_gen;
-use plane::{PlaneSelector, system_clock};
+use plane::PlaneSelector;
 
-use crate::{Algorithm, Control, Count, Error, Pattern, Point, Rect, Rule, Topology, Tuning, Viewport, World};
+use crate::model::{Count, Pattern, Point, Rect, Rule, Topology, Viewport, World};
+use crate::system::{Algorithm, Control, Error, Tuning};
 
 /// HashLife needs a level of its tree for each binary digit of a count. Beyond this many, it pays to look for a period.
 const VAST_RUN_BITS: u64 = 1024;
@@ -48,23 +48,22 @@ impl Universe {
         Self::with_tuning(world, Tuning::default())
     }
 
-    /// As [`Universe::new`]. Fails if the tuning forces what cannot serve this world or this processor.
+    /// A universe that computes as `tuning` says. Fails if the tuning forces what cannot serve this world or this processor.
     pub fn with_tuning(world: World, tuning: Tuning) -> Result<Self, Error> {
         Ok(Self {
             backend: Backend::new(&world, tuning)?,
             generation: world.generation().clone(),
             board: BoardSelector::default(),
-            plane: PlaneSelector::new(system_clock),
+            plane: PlaneSelector::default(),
         })
     }
 
     /// Goes on from another world. If the rule is the same, what HashLife has learnt is kept.
     pub fn set_world(&mut self, world: World) -> Result<(), Error> {
-        let last = self.algorithm();
         self.backend.set_world(&world)?;
         self.generation = world.generation().clone();
         self.board = BoardSelector::default();
-        self.plane.restart(last);
+        self.plane.restart();
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! Steps a pattern, a world or a grid in one call. For many steps of one run, a [`Universe`] is faster.
 
 use super::Universe;
-use crate::{Count, Error, Pattern, Size, Topology, Tuning, World};
+use crate::model::{Count, Pattern, Size, Topology, World};
+use crate::system::{Error, Tuning};
 
 impl Pattern {
     /// This pattern so many generations later, under Conway's rule on the plane.

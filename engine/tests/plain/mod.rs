@@ -12,7 +12,8 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use foldhash::HashMap;
-use lifeboard_engine::{Control, Count, Leaves, Pattern, Point, Rule, Topology, TreeNode, World};
+use lifeboard_engine::model::{Leaves, TreeNode};
+use lifeboard_engine::{Control, Count, Pattern, Point, Rule, Topology, World};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use surface::Surface;

@@ -1,22 +1,23 @@
 //! Plans an animation: which generations it shows, how the frame moves, and how large that is.
 
-use lifeboard_engine::{Analysis, Behaviour, Coord, Count, Pattern, Point, Rect, Tuning, Universe, World};
+use lifeboard_engine::analysis::Behaviour;
+use lifeboard_engine::{Analysis, Coord, Count, Pattern, Point, Rect, Tuning, Universe, World};
 
 use super::RenderOptions;
 use super::canvas::Canvas;
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 /// The most frames after the first.
-const MOST_FRAMES: u32 = 10_000;
+const MAX_FRAMES: u32 = 10_000;
 /// So many frames are parted into objects to see where something happens, unless they have too many cells.
 const SAMPLES: u64 = 32;
-const MOST_CELLS_PARTED: u32 = 20_000;
+const MAX_CELLS_PARTED: u32 = 20_000;
 /// The least padding around what happens. It holds what the samples miss, and the spaceships that escort a tagalong.
-const LEAST_PADDING: u8 = 8;
+const MIN_PADDING: u8 = 8;
 /// A loop may take this many periods of an engine, for the sake of what the engine has left.
-const MOST_PERIODS: u8 = 6;
+const MAX_PERIODS: u8 = 6;
 /// A loop shows at least so many cells of a wick, which is as long as the run.
-const LEAST_WICK: u8 = 64;
+const MIN_WICK: u8 = 64;
 
 /// A steady movement.
 #[derive(Clone)]
@@ -89,7 +90,7 @@ impl Animation {
     }
 
     fn check_length(&self) -> Result<(), Error> {
-        if self.generations > &self.every * &MOST_FRAMES.into() {
+        if self.generations > &self.every * &MAX_FRAMES.into() {
             return Err(Error::too_large(
                 "the animation would be over the limit of 10,000 frames after the first; show only every so many generations",
             ));
@@ -152,7 +153,7 @@ impl Animation {
         }
         let start = self.start.pattern().bounds();
         let near =
-            start.as_ref().map(|start| start.padded((&start.width).max(&start.height).clone().max(LEAST_WICK.into())));
+            start.as_ref().map(|start| start.padded((&start.width).max(&start.height).clone().max(MIN_WICK.into())));
         let (mut later, mut wait) = (self.clone(), Count::default());
         while wait <= self.analysis().limit.into() {
             let canvas = options.canvas(&self.start, || {
@@ -161,7 +162,7 @@ impl Animation {
                     .zip(near.as_ref())
                     .and_then(|(area, near)| area.intersection(near)))
             })?;
-            for periods in 1..=MOST_PERIODS {
+            for periods in 1..=MAX_PERIODS {
                 let age = &period * &periods.into();
                 let next = later.cells_in_view(&later.after(&age)?, &age);
                 if next.crop(&canvas.rect()) == later.start.pattern().crop(&canvas.rect()) {
@@ -216,7 +217,7 @@ impl Animation {
 
     /// The bounds of the parts of a generation, except the objects that the frame does not keep up with.
     fn parts_that_stay(&self, world: &World) -> Vec<Rect> {
-        let is_small = world.pattern().population() <= MOST_CELLS_PARTED.into();
+        let is_small = world.pattern().population() <= MAX_CELLS_PARTED.into();
         let Some(Ok(parts)) = is_small.then(|| self.analysis().parts_of(world)) else {
             return Vec::from_iter(world.pattern().bounds());
         };
@@ -239,7 +240,7 @@ impl Animation {
         })?;
         Ok(area.zip(start).map(|(area, start)| {
             let area = area.union(&start);
-            area.padded(((&area.width).max(&area.height).clone() >> 3).max(LEAST_PADDING.into()))
+            area.padded(((&area.width).max(&area.height).clone() >> 3).max(MIN_PADDING.into()))
         }))
     }
 

@@ -1,16 +1,17 @@
 //! The pixels of a picture, as indices into a palette.
 
-use lifeboard_engine::{Count, Pattern, Point, Rect, Rule, Viewport};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Count, Pattern, Point, Rect, Rule};
 
 use super::hexagons::Hexagons;
-use super::layout::Layout;
+use super::layout::Raster;
 use super::options::RenderOptions;
 use super::palette::Palette;
-use crate::Error;
+use crate::error::Error;
 
 pub(super) struct Canvas {
     viewport: Viewport,
-    pub(super) layout: Layout,
+    pub(super) layout: Raster,
     /// The width and height in pixels. The squares lie in the middle, if they take more or less.
     pub(super) size: [u32; 2],
     pub(super) palette: Palette,
@@ -20,7 +21,7 @@ pub(super) struct Canvas {
 impl Canvas {
     /// A picture of `rect`. If a size is asked for, it shows more cells along the axes that are `open`.
     pub(super) fn new(rect: &Rect, open: [bool; 2], rule: &Rule, options: &RenderOptions) -> Result<Self, Error> {
-        let (mut layout, mut corner) = (Layout::new(rect, rule, options)?, rect.corner.clone());
+        let (mut layout, mut corner) = (Raster::new(rect, rule, options)?, rect.corner.clone());
         if let Some(size) = options.fit.filter(|_| !rule.is_hexagonal()) {
             let taken = layout.size();
             let [left, top] = [0, 1].map(|axis| {

@@ -7,7 +7,7 @@ use lifeboard_engine::Pattern;
 
 use super::canvas::Canvas;
 use super::hexagons::Hexagons;
-use crate::Error;
+use crate::error::Error;
 
 pub(super) fn write_png(canvas: &Canvas, cells: &Pattern, out: impl Write) -> Result<(), Error> {
     let [width, height] = canvas.size;

@@ -2,7 +2,6 @@
 
 mod animation;
 mod canvas;
-mod color;
 mod encode;
 mod hexagons;
 mod layout;
@@ -14,11 +13,12 @@ use std::path::Path;
 
 use animation::Animation;
 use canvas::Canvas;
-pub use color::Color;
 use lifeboard_engine::{Count, Pattern, Point, Rect, World};
 pub use options::RenderOptions;
 
-use crate::{Document, Error};
+pub use crate::color::Color;
+use crate::document::Document;
+use crate::error::Error;
 
 /// A kind of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
@@ -58,7 +58,7 @@ impl RenderOptions {
         self.write_one(&self.canvas(world, || Ok(last.pattern().bounds()))?, last.pattern(), document, format, out)
     }
 
-    /// As [`RenderOptions::render`] for a GIF, but hands each frame to `deliver` as a picture of its own, with its
+    /// Draws the frames of an animation, and hands each to `deliver` as a picture of its own, with its
     /// generation.
     pub fn render_frames(
         &self,

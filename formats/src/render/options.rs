@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lifeboard_engine::{Count, Rect, Tuning};
 
-use super::color::Color;
+use crate::color::Color;
 
 /// How a picture looks. It shows a board whole, and a pattern of the plane with a margin. The cells of a hexagonal rule
 /// are hexagons. An animation shows where something happens, and lets spaceships that leave it fly out of the picture.

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
-use lifeboard_engine::{Pattern, Rule, Viewport};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Pattern, Rule};
 
-use super::{Color, RenderOptions};
+use super::RenderOptions;
+use crate::color::Color;
 
 /// The shades from nearly empty to full that a block of cells of one colour can have.
 const SHADES: usize = 14;
 /// The entries between the first and the last.
-const MOST_FOR_CELLS: usize = 254;
+const MAX_FOR_CELLS: usize = 254;
 /// States without a colour of their own go through these, and fade by so much on the way.
 const GRADIENT: [Color; 4] =
     [Color([47, 123, 232]), Color([150, 80, 210]), Color([232, 80, 100]), Color([245, 170, 50])];
@@ -50,7 +52,7 @@ pub(super) struct Palette {
 impl Palette {
     pub(super) fn new(rule: &Rule, options: &RenderOptions) -> Self {
         let states = options.colors(rule);
-        let (dead, shades) = (states[0], (MOST_FOR_CELLS / (states.len() - 1)).clamp(1, SHADES));
+        let (dead, shades) = (states[0], (MAX_FOR_CELLS / (states.len() - 1)).clamp(1, SHADES));
         // Even one cell in a large block must be seen.
         let share =
             |shade: usize| if shade + 1 == shades { 1.0 } else { 0.4 + 0.6 * shade as f32 / (shades - 1) as f32 };
@@ -58,7 +60,7 @@ impl Palette {
             states[1..].iter().flat_map(|&color| (0..shades).map(move |shade| dead.towards(color, share(shade))));
         let contrast = if states.len() == 2 { states[1] } else { Color([if dead.is_dark() { 255 } else { 0 }; 3]) };
         let lines = options.grid_color.unwrap_or(dead.towards(contrast, 0.12));
-        let entries = [dead].into_iter().chain(cells.take(MOST_FOR_CELLS)).chain([lines]).collect();
+        let entries = [dead].into_iter().chain(cells.take(MAX_FOR_CELLS)).chain([lines]).collect();
         Self { entries, states: states.iter().map(|color| color.0).collect(), shades }
     }
 
@@ -77,7 +79,7 @@ impl Palette {
         let nearest = |mean: [u8; 3]| {
             let distance =
                 |color: &[u8; 3]| (0..3).map(|at| u32::from(color[at].abs_diff(mean[at])).pow(2)).sum::<u32>();
-            let colors = self.states[1..].iter().take(MOST_FOR_CELLS).zip(0..);
+            let colors = self.states[1..].iter().take(MAX_FOR_CELLS).zip(0..);
             colors.min_by_key(|(color, _)| distance(color)).map_or(0, |(_, index)| index * self.shades as u8)
         };
         // Neighbouring pixels mostly have the same colour, which saves the look-up.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use lifeboard_engine as engine;
-use lifeboard_engine::{Behaviour, Fate, Kind, Object, Occurrences, Unknown, World};
+use lifeboard_engine::World;
+use lifeboard_engine::analysis::{self, Behaviour, Fate, Kind, Object, Occurrences, Unknown};
 use serde::Serialize;
 
 use super::{Bounds, Integer};
@@ -26,7 +26,7 @@ impl Counted {
         Self { apgcode: object.apgcode().to_string(), name: object.name(), count, samples: None, places: None }
     }
 
-    fn all_of(census: &engine::Census, has_places: bool) -> Vec<Self> {
+    fn all_of(census: &analysis::Census, has_places: bool) -> Vec<Self> {
         let counted = |Occurrences { object, places, .. }: &Occurrences| Self {
             places: has_places.then(|| places.iter().map(Bounds::from).collect()),
             ..Self::of(object, places.len() as u64)
@@ -60,8 +60,8 @@ pub struct Growth {
     pub description: String,
 }
 
-impl From<&engine::Growth> for Growth {
-    fn from(growth: &engine::Growth) -> Self {
+impl From<&analysis::Growth> for Growth {
+    fn from(growth: &analysis::Growth) -> Self {
         Self {
             kind: growth.kind.word(),
             period: growth.period,
@@ -98,8 +98,8 @@ pub struct Measures {
     pub max_rule: Option<String>,
 }
 
-impl From<&engine::Measures> for Measures {
-    fn from(measures: &engine::Measures) -> Self {
+impl From<&analysis::Measures> for Measures {
+    fn from(measures: &analysis::Measures) -> Self {
         let [min_rule, max_rule] = [0, 1].map(|end| measures.rules.as_ref().map(|rules| rules[end].to_string()));
         Self {
             min_population: Some(measures.min_population),
@@ -141,7 +141,7 @@ pub struct Identity {
 
 impl Identity {
     /// That of a `world`.
-    pub fn of(identity: &engine::Identity, world: &World) -> Self {
+    pub fn of(identity: &analysis::Identity, world: &World) -> Self {
         let ((dx, dy), period, speed) = (identity.displacement().unzip(), identity.period(), identity.speed());
         let mut report =
             Self { kind: identity.kind().word(), name: identity.name, period, dx, dy, speed, ..Self::default() };
@@ -193,7 +193,7 @@ pub struct Census {
 
 impl Census {
     /// With the bounds of each object, if it `has_places`.
-    pub fn of(census: &engine::Census, growth: Option<&engine::Growth>, has_places: bool) -> Self {
+    pub fn of(census: &analysis::Census, growth: Option<&analysis::Growth>, has_places: bool) -> Self {
         Self {
             fate: match census.fate {
                 Fate::Settled => "settled",

@@ -12,7 +12,8 @@ use lifeboard_engine::{Coord, Count, Rect};
 pub use search::{LongLived, Search};
 use serde::{Serialize, Serializer};
 
-use crate::{Document, Format};
+use crate::document::Document;
+use crate::format::Format;
 
 /// An integer that JSON gets in full, however large.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use lifeboard_engine::{Haul, Tally};
+use lifeboard_engine::Haul;
+use lifeboard_engine::search::Tally;
 use serde::Serialize;
 
 use super::Counted;

@@ -1,7 +1,6 @@
 //! One line of text, and errors that point into it.
 
-use crate::Error;
-use crate::error::quoted;
+use crate::error::{Error, quoted};
 
 /// A line without its end and the blanks around it.
 #[derive(Clone, Copy)]

@@ -7,10 +7,10 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::limits;
 pub(crate) use super::line::{Line, is_blank};
 use super::wrapping::Wrapping;
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
+use crate::limits;
 
 const CHUNK: usize = 128 << 10;
 /// What a line without content counts for against [`limits::FILLER`], besides its length.

@@ -1,7 +1,7 @@
 //! How our own files begin, so that they are neither read as patterns nor replaced by them.
 
 use super::lines::Lines;
-use crate::Remedy;
+use crate::error::Remedy;
 
 /// One of our own files, which begins with this name.
 #[derive(Clone, Copy, Debug, PartialEq)]

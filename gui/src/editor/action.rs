@@ -23,7 +23,7 @@ pub enum Action {
     Pan([f32; 2]),
     /// The text on the clipboard.
     Paste(String),
-    /// The same, to be opened in a tab.
+    /// The clipboard's text, to be opened in a tab.
     OpenText(String),
     NewBoard(Topology),
     Open(PathBuf),

@@ -6,12 +6,13 @@
 //! Under a hexagonal rule the squares are slanted, so that each row lies half a square further left than the one above,
 //! and the hexagon of a cell has the centre of its square.
 
-use lifeboard_engine::{Coord, Count, Point, Rect, Viewport};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Coord, Count, Point, Rect};
 
-const LARGEST_SQUARE: u32 = 128;
+const MAX_SQUARE: u32 = 128;
 /// Fitting a tiny pattern stops here, which leaves room around it. A board needs no room, and fills the screen.
-const LARGEST_FITTED_SQUARE: u32 = 24;
-const LARGEST_SCALE: u32 = 100_000;
+const MAX_FITTED_SQUARE: u32 = 24;
+const MAX_SCALE: u32 = 100_000;
 /// The pixels that a fitted pattern leaves free across the screen.
 const FITTED_MARGIN: f32 = 16.0;
 /// No screen is 2^this pixels across.
@@ -175,8 +176,8 @@ impl Camera {
         let (cell, within) = (self.cell_from_squares(squares), squares.map(|squares| squares - squares.floor()));
         match (inward, self.square, self.scale) {
             (true, _, 1..) => self.scale -= 1,
-            (true, square, 0) => self.square = (square + square.div_ceil(4)).min(LARGEST_SQUARE),
-            (false, 1, scale) => self.scale = (scale + 1).min(LARGEST_SCALE),
+            (true, square, 0) => self.square = (square + square.div_ceil(4)).min(MAX_SQUARE),
+            (false, 1, scale) => self.scale = (scale + 1).min(MAX_SCALE),
             (false, square, _) => self.square = square - square.div_ceil(5),
         }
         self.look_at(&cell, within);
@@ -184,11 +185,11 @@ impl Camera {
     }
 
     pub(super) fn fit(&mut self, rect: &Rect) {
-        self.fit_up_to(rect, LARGEST_FITTED_SQUARE);
+        self.fit_up_to(rect, MAX_FITTED_SQUARE);
     }
 
     pub(super) fn fit_board(&mut self, rect: &Rect) {
-        self.fit_up_to(rect, LARGEST_SQUARE);
+        self.fit_up_to(rect, MAX_SQUARE);
     }
 
     fn fit_again(&mut self) {

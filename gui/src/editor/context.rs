@@ -2,20 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Pattern, Point, Rect, Transform, World};
+use lifeboard_engine::{Count, Pattern, Point, Rect};
 
 use super::camera::Camera;
 use super::feedback::Feedback;
 use super::jobs::Jobs;
-use super::playback::Playback;
+use super::playback::{Playback, Speed};
 use super::random::{Seeds, randomised, square_around};
 use super::tab::Tab;
-use super::tabs::HiddenTab;
 
 /// The board that the editor starts with, and the view of an empty plane.
 pub(super) const FIRST_SIZE: [u8; 2] = [80, 50];
 /// The side of the square that a randomising run fills.
 const RANDOMISED_SIDE: u8 = 5;
+
+/// A tab that is not shown.
+pub(super) struct HiddenTab {
+    tab: Tab,
+    camera: Camera,
+    speed: Speed,
+    /// The generation that was being computed for it, which goes on when it is shown again.
+    target: Option<Count>,
+}
 
 pub(super) struct Context {
     pub(super) tab: Tab,
@@ -69,48 +77,6 @@ impl Context {
         self.camera.set_hexagonal(world.rule().is_hexagonal());
         let rect = world.extent().unwrap_or_else(|| world.topology().widen(around_cursor()));
         if world.topology().size().is_some() { self.camera.fit_board(&rect) } else { self.camera.fit(&rect) }
-    }
-
-    /// The cells as they come to lie on the board. Says so if some collide or fall off.
-    pub(super) fn place(&mut self, cells: &Pattern) -> Pattern {
-        let placed = self.tab.topology().place(cells);
-        self.warn_of_lost_cells(&cells.population(), &placed.population());
-        placed
-    }
-
-    pub(super) fn warn_of_lost_cells(&mut self, before: &Count, after: &Count) {
-        if let Some(lost) = before.checked_sub(after).filter(|lost| !lost.is_zero()) {
-            let fate = if self.tab.topology().axes().wraps() { "collided or fell off" } else { "fell off" };
-            self.feedback.warn(format!("{lost} of {before} cells {fate} the board; Undo brings them back"));
-        }
-    }
-
-    /// The cells of another world, in states that the board's rule has. Says so if they will not evolve here as they
-    /// did there.
-    pub(super) fn adopt(&mut self, from: &World) -> Pattern {
-        let (rule, own) = (from.rule(), self.tab.world().rule().clone());
-        let cells = from.clone().with_rule(own.clone()).pattern().clone();
-        if *rule == own {
-            self.warn_of_other_parity(from.generation());
-        } else {
-            let loss = if cells == *from.pattern() { "" } else { ", which lacks some of its states" };
-            self.feedback.warn(format!("This pattern is for the rule {rule}, and the board runs {own}{loss}"));
-        }
-        cells
-    }
-
-    /// Says so if cells of the board's rule, from this generation, will not evolve here as they did there.
-    pub(super) fn warn_of_other_parity(&mut self, generation: &Count) {
-        let own = self.tab.world();
-        if own.rule().background(generation) != own.rule().background(own.generation()) {
-            self.feedback.warn("This rule alternates, and the pattern is from a generation of the other parity");
-        }
-    }
-
-    pub(super) fn warn_of_missing_symmetry(&mut self, transform: Transform) {
-        if !self.tab.world().rule().has_symmetry(transform) {
-            self.feedback.warn("The rule lacks this symmetry, so the pattern now evolves differently");
-        }
     }
 
     /// The cells with a small square made random, unless that fails.
@@ -168,5 +134,67 @@ impl Context {
             self.playback.step_of_run(now, &mut self.tab);
         }
         self.playback.next_step()
+    }
+
+    /// All the tabs, in the order in which they were opened.
+    pub(super) fn tabs(&self) -> Vec<&Tab> {
+        let mut tabs: Vec<_> = self.hidden.iter().map(|hidden| &hidden.tab).chain([&self.tab]).collect();
+        tabs.sort_by_key(|tab| tab.file());
+        tabs
+    }
+
+    /// The generation that a tab shows, or will once it has been computed.
+    pub(super) fn target_generation<'a>(&'a self, tab: &'a Tab) -> &'a Count {
+        let hidden = self.hidden.iter().find(|hidden| hidden.tab.file() == tab.file());
+        hidden.map_or(self.playback.target(), |hidden| hidden.target.as_ref()).unwrap_or(tab.generation())
+    }
+
+    /// Shows a tab, and returns the one that was shown. All share their slots.
+    fn exchange(&mut self, HiddenTab { mut tab, mut camera, speed, target }: HiddenTab) -> HiddenTab {
+        tab.adopt_slots(self.tab.slots().clone());
+        camera.resize(self.camera.screen());
+        let last = HiddenTab {
+            target: self.playback.target().cloned(),
+            speed: self.playback.replace_speed(speed),
+            tab: std::mem::replace(&mut self.tab, tab),
+            camera: std::mem::replace(&mut self.camera, camera),
+        };
+        if let Some(target) = target {
+            self.go_to("go to the generation", target);
+        }
+        last
+    }
+
+    pub(super) fn add_tab(&mut self, tab: Tab) {
+        let last = self.exchange(HiddenTab { tab, camera: Camera::default(), speed: Speed::default(), target: None });
+        self.hidden.push(last);
+        self.fit();
+    }
+
+    pub(super) fn show_tab(&mut self, file: usize) {
+        if let Some(index) = self.hidden.iter().position(|hidden| hidden.tab.file() == file) {
+            let next = self.hidden.remove(index);
+            let last = self.exchange(next);
+            self.hidden.push(last);
+        }
+    }
+
+    /// Goes round the tabs, by a step of 1 or -1.
+    pub(super) fn cycle_tabs(&mut self, step: isize) {
+        let tabs = self.tabs();
+        let present = tabs.partition_point(|tab| tab.file() < self.tab.file());
+        self.show_tab(tabs[(present as isize + step).rem_euclid(tabs.len() as isize) as usize].file());
+    }
+
+    /// Drops a tab, unless it is the only one. If it was shown, the one that was shown before it comes back.
+    pub(super) fn remove_tab(&mut self, file: usize) {
+        if self.tab.file() == file
+            && let Some(previous) = self.hidden.last()
+        {
+            self.show_tab(previous.tab.file());
+        }
+        for closed in self.hidden.extract_if(.., |hidden| hidden.tab.file() == file) {
+            self.tab.inherit_slots(&closed.tab);
+        }
     }
 }

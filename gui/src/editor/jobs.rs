@@ -16,7 +16,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Visibility {
     /// Its progress is shown under this label, and the user can cancel it.
     Shown(&'static str),
     /// It is shown, and never cancelled.
@@ -26,7 +26,7 @@ pub(super) enum Kind {
 }
 
 struct Status {
-    kind: Kind,
+    kind: Visibility,
     started: Instant,
     control: Control,
 }
@@ -54,9 +54,9 @@ impl Jobs {
     }
 
     /// Cancels all that can be, and returns whether there was any.
-    pub(super) fn cancel(&mut self) -> bool {
+    pub(super) fn cancel(&self) -> bool {
         let mut any = false;
-        for job in self.wanted().filter(|job| matches!(job.kind, Kind::Shown(_))) {
+        for job in self.wanted().filter(|job| matches!(job.kind, Visibility::Shown(_))) {
             job.control.cancel();
             any = true;
         }
@@ -68,16 +68,16 @@ impl Jobs {
     }
 
     pub(super) fn next_progress_update(&self, now: Instant) -> Option<Instant> {
-        self.wanted().any(|job| job.kind != Kind::Background).then(|| now + PROGRESS_INTERVAL)
+        self.wanted().any(|job| job.kind != Visibility::Background).then(|| now + PROGRESS_INTERVAL)
     }
 
     /// The label and the progress of a job that is taking long.
     pub(super) fn progress(&self) -> Option<(&'static str, f32)> {
         self.wanted().filter(|job| job.started.elapsed() >= PROGRESS_INTERVAL).find_map(|job| {
             let label = match job.kind {
-                Kind::Shown(label) => label,
-                Kind::Saving => "Saving",
-                Kind::Background => return None,
+                Visibility::Shown(label) => label,
+                Visibility::Saving => "Saving",
+                Visibility::Background => return None,
             };
             Some((label, job.control.progress() as f32))
         })
@@ -95,7 +95,12 @@ impl<T> Default for Job<T> {
 
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`, and cancels what was under way here.
-    pub(super) fn start(&mut self, jobs: &mut Jobs, kind: Kind, work: impl FnOnce(&Control) -> T + Send + 'static) {
+    pub(super) fn start(
+        &mut self,
+        jobs: &mut Jobs,
+        kind: Visibility,
+        work: impl FnOnce(&Control) -> T + Send + 'static,
+    ) {
         let wake = jobs.wake.clone();
         let status = self.spawn(kind, move || wake(), work);
         jobs.running.retain(|job| job.strong_count() > 0);
@@ -108,12 +113,12 @@ impl<T: Send + 'static> Job<T> {
         wake: impl FnOnce() + Send + 'static,
         work: impl FnOnce(&Control) -> T + Send + 'static,
     ) {
-        self.spawn(Kind::Background, wake, work);
+        self.spawn(Visibility::Background, wake, work);
     }
 
     fn spawn(
         &mut self,
-        kind: Kind,
+        kind: Visibility,
         wake: impl FnOnce() + Send + 'static,
         work: impl FnOnce(&Control) -> T + Send + 'static,
     ) -> Weak<Status> {

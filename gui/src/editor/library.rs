@@ -10,17 +10,17 @@ use lifeboard_engine::{Control, NamedPattern, World};
 use lifeboard_formats::{Document, Format};
 use walkdir::WalkDir;
 
-use super::context::Context;
-use super::jobs::{Job, Kind};
+use super::feedback::Feedback;
+use super::jobs::{Job, Jobs, Visibility};
 use super::matching;
 use super::rules::read_options;
 
 /// A folder is listed up to so many patterns.
-const MOST_FILES: usize = 50_000;
+const MAX_FILES: usize = 50_000;
 /// A larger file is not read for a picture.
-const LARGEST_PICTURED_FILE: u64 = 2 << 20;
+const MAX_PICTURED_FILE: u64 = 2 << 20;
 /// With more patterns read than this, those that are out of sight are forgotten.
-const MOST_KEPT: usize = 200;
+const MAX_KEPT: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
@@ -84,7 +84,7 @@ fn list(folder: &Path, control: &Control) -> Result<Vec<Entry>, String> {
         let text = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
         (Item::File(path), text)
     };
-    Ok(files.map(|entry| entry.into_path()).filter(|path| is_pattern(path)).take(MOST_FILES).map(entry).collect())
+    Ok(files.map(|entry| entry.into_path()).filter(|path| is_pattern(path)).take(MAX_FILES).map(entry).collect())
 }
 
 /// A file's pattern, or why it cannot be shown.
@@ -93,7 +93,7 @@ type Reading = Result<Arc<Document>, String>;
 fn read(path: &Path) -> Reading {
     match path.metadata() {
         Ok(metadata) if !metadata.is_file() => Err("It is no plain file".into()),
-        Ok(metadata) if metadata.len() > LARGEST_PICTURED_FILE => Err("It is too large for a picture".into()),
+        Ok(metadata) if metadata.len() > MAX_PICTURED_FILE => Err("It is too large for a picture".into()),
         _ => read_options(None).load(path).map(|loaded| loaded.document.into()).map_err(|error| error.to_string()),
     }
 }
@@ -155,13 +155,13 @@ impl Library {
         }
     }
 
-    pub(super) fn browse(&mut self, context: &mut Context, folder: Option<PathBuf>) {
+    pub(super) fn browse(&mut self, jobs: &mut Jobs, folder: Option<PathBuf>) {
         self.folder = folder.clone().map(|folder| (folder, Vec::new()));
         self.revision += 1;
         self.listing = Job::default();
         self.forget_pictures();
         if let Some(folder) = folder {
-            self.listing.start(&mut context.jobs, Kind::Background, move |control| list(&folder, control));
+            self.listing.start(jobs, Visibility::Background, move |control| list(&folder, control));
         }
     }
 
@@ -174,22 +174,22 @@ impl Library {
         self.wanted = files;
     }
 
-    pub(super) fn tick(&mut self, context: &mut Context) {
-        match (self.listing.result(Duration::ZERO, &mut context.feedback), &mut self.folder) {
+    pub(super) fn tick(&mut self, jobs: &mut Jobs, feedback: &mut Feedback) {
+        match (self.listing.result(Duration::ZERO, feedback), &mut self.folder) {
             (Some(Ok(found)), Some((_, entries))) => {
                 *entries = found;
                 self.revision += 1;
             }
-            (Some(Err(error)), _) => context.feedback.warn(format!("Cannot list {error}")),
+            (Some(Err(error)), _) => feedback.warn(format!("Cannot list {error}")),
             _ => {}
         }
-        if self.readings.len() > MOST_KEPT {
+        if self.readings.len() > MAX_KEPT {
             self.readings.retain(|path, _| self.wanted.contains(path));
         }
-        self.readings.extend(self.reading.result(Duration::ZERO, &mut context.feedback));
+        self.readings.extend(self.reading.result(Duration::ZERO, feedback));
         let unread = self.wanted.iter().find(|path| !self.readings.contains_key(*path));
         if let Some(path) = unread.filter(|_| !self.reading.is_running()).cloned() {
-            self.reading.start(&mut context.jobs, Kind::Background, move |_| (path.clone(), read(&path)));
+            self.reading.start(jobs, Visibility::Background, move |_| (path.clone(), read(&path)));
         }
     }
 }

@@ -26,7 +26,6 @@ mod random;
 mod rules;
 mod storage;
 mod tab;
-mod tabs;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tools;
@@ -51,7 +50,8 @@ use jobs::Jobs;
 pub use jobs::Wake;
 pub use key::{Key, Keymap};
 use library::Library;
-use lifeboard_engine::{Census, Point, Rect, Size, Topology, World};
+use lifeboard_engine::analysis::Census;
+use lifeboard_engine::{Point, Rect, Size, Topology, World};
 use lifeboard_formats::Document;
 pub(crate) use matching::matching;
 use outcome::{Fits, Preview};
@@ -107,7 +107,7 @@ impl Editor {
         context.fit();
         let mut storage = Storage::new(&folders, &context.tab);
         context.playback.coloring = storage.settings().coloring;
-        storage.start_with(&mut context, file);
+        storage.start_with(&mut context.tab, &mut context.jobs, &mut context.feedback, file);
         Self {
             keymap: keymap.unwrap_or(storage.settings().keymap),
             context,
@@ -234,7 +234,7 @@ impl Editor {
         }
         self.floating.notice_rule(self.context.tab.world().rule());
         self.context.notice_changes();
-        self.fits.tick(&mut self.context, &mut self.floating);
+        self.fits.tick(&mut self.context.tab, &mut self.context.feedback, &mut self.floating);
         result
     }
 
@@ -251,7 +251,12 @@ impl Editor {
                 editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.holds_run();
             let run = if is_held { None } else { editor.context.continue_run(now) };
             let storage = editor.storage.tick(&mut editor.context, now);
-            let scroll = editor.pointer.scroll_at_edge(&mut editor.context, now);
+            let scroll = editor.pointer.scroll_at_edge(
+                &mut editor.context.tab,
+                &mut editor.context.camera,
+                &mut editor.context.feedback,
+                now,
+            );
             editor.tick_background();
             [
                 run,
@@ -268,9 +273,11 @@ impl Editor {
 
     /// The jobs that the user does not wait for.
     fn tick_background(&mut self) {
-        self.preview.tick(&mut self.context, &self.floating, self.storage.settings().preview);
-        self.sampler.tick(&mut self.context);
-        self.library.tick(&mut self.context);
+        let Context { tab, playback, jobs, feedback, .. } = &mut self.context;
+        let wants_preview = self.storage.settings().preview && playback.mode().is_none();
+        self.preview.tick(tab, jobs, feedback, &self.floating, wants_preview);
+        self.sampler.tick(tab, playback, jobs, feedback);
+        self.library.tick(jobs, feedback);
     }
 
     /// Waits until no step and no job is under way. A run goes on.

@@ -35,7 +35,7 @@ impl Editor {
     }
 
     pub(super) fn add_folder(&mut self, folder: PathBuf) {
-        self.library.browse(&mut self.context, Some(folder.clone()));
+        self.library.browse(&mut self.context.jobs, Some(folder.clone()));
         self.show_page(super::Page::Library);
         // RON has no way to write a name that is not Unicode.
         if folder.to_str().is_some() && !self.settings().folders.contains(&folder) {

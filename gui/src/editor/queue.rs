@@ -68,7 +68,13 @@ impl Editor {
 
     fn take_clipboard_result(&mut self, timeout: Duration) {
         let hovered = self.hovered();
-        let copied = match self.clipboard.take_result(timeout, &mut self.context, &mut self.floating, hovered) {
+        let copied = match self.clipboard.take_result(
+            timeout,
+            &mut self.context.tab,
+            &mut self.context.feedback,
+            &mut self.floating,
+            hovered,
+        ) {
             Some(Delivery::Text(text)) => text,
             Some(Delivery::Document(document)) => {
                 return self.update(|editor| editor.storage.begin_document(&mut editor.context, &document));

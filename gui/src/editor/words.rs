@@ -1,9 +1,9 @@
 //! Numbers and lists of objects, as people read them.
 
-use lifeboard_engine::Object;
+use lifeboard_engine::analysis::Object;
 
 /// A list names so many kinds of object, and only counts the rest.
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
 /// A number with its thousands marked, or as a power of ten once it is too long to read.
 pub(crate) fn number(value: &impl ToString) -> String {
@@ -39,9 +39,9 @@ pub(super) fn list<'a>(objects: impl IntoIterator<Item = (&'a Object, u64)>) -> 
         }
     }
     let mut parts: Vec<_> = kinds.iter().map(|(name, count)| counted(name, *count)).collect();
-    if parts.len() > MOST_NAMED {
-        let others: u64 = kinds[MOST_NAMED - 1..].iter().map(|(_, count)| count).sum();
-        parts.truncate(MOST_NAMED - 1);
+    if parts.len() > MAX_NAMED {
+        let others: u64 = kinds[MAX_NAMED - 1..].iter().map(|(_, count)| count).sum();
+        parts.truncate(MAX_NAMED - 1);
         parts.push(format!("{} other objects", number(&others)));
     }
     match parts.pop() {

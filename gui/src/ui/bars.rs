@@ -1,7 +1,8 @@
 //! The toolbar, the tabs and the status bar.
 
 use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Role, ScrollArea, Ui, WidgetInfo};
-use lifeboard_engine::{Point, Surface};
+use lifeboard_engine::Point;
+use lifeboard_engine::model::Surface;
 
 use super::keyboard::key_of;
 use super::{icons, states};

@@ -1,7 +1,8 @@
 //! The form for a board's edges and size.
 
 use eframe::egui::{ComboBox, TextEdit, Ui};
-use lifeboard_engine::{Surface, Topology};
+use lifeboard_engine::Topology;
+use lifeboard_engine::model::Surface;
 
 use super::joins;
 use super::widgets::{field, warning};

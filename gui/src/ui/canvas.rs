@@ -4,7 +4,8 @@ use eframe::egui::{
     self, Color32, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Popup, Pos2, Response, Role,
     Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
 };
-use lifeboard_engine::{Pattern, Surface, Topology, Transform};
+use lifeboard_engine::model::Surface;
+use lifeboard_engine::{Pattern, Topology, Transform};
 
 use super::layer::{Layer, Same};
 use super::theme::{self, Colors};
@@ -12,9 +13,9 @@ use super::view::{View, hexagonal_grid};
 use super::{joins, menus};
 use crate::editor::{Action, Coloring, Editor, Pointer, Tool};
 
-const SMALLEST_SQUARE_WITH_GRID: u32 = 5;
+const MIN_SQUARE_WITH_GRID: u32 = 5;
 /// More marks than this would only hide the board, and slow every frame.
-const MOST_MARKS: usize = 5000;
+const MAX_MARKS: usize = 5000;
 /// The points of smooth scrolling that make one step of zoom.
 const POINTS_PER_STEP: f32 = 40.0;
 
@@ -123,7 +124,7 @@ impl Canvas {
                 )
             });
             view.grid_of_hexagons(board, texture.id(), colors.bold_grid);
-        } else if width >= SMALLEST_SQUARE_WITH_GRID && !view.camera.is_hexagonal() {
+        } else if width >= MIN_SQUARE_WITH_GRID && !view.camera.is_hexagonal() {
             view.grid(board, colors);
         }
     }
@@ -165,7 +166,7 @@ impl Canvas {
         );
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    pub(super) fn show(&mut self, ui: &Ui, editor: &mut Editor) {
         let (area, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
         let response = ui.interact(area, id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
@@ -229,6 +230,6 @@ fn paint_marks(view: &View, editor: &Editor, colors: Colors) {
     }
     let visible = editor.camera().viewport().rect();
     let marks = editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
-    marks.take(MOST_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.1));
+    marks.take(MAX_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.1));
     view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
 }

@@ -1,7 +1,8 @@
 //! The panel of the objects that a pattern leaves.
 
 use eframe::egui::{Align, Atom, Button, IdSalt, Layout, Role, Ui, WidgetInfo, vec2};
-use lifeboard_engine::{Occurrences, World};
+use lifeboard_engine::World;
+use lifeboard_engine::analysis::Occurrences;
 
 use super::{theme, thumbnail};
 use crate::editor::words::number;

@@ -11,7 +11,7 @@ use super::widgets::{choose, field};
 use super::{App, help};
 use crate::editor::{Action, Dialog, Editor, first_board};
 
-const MOST_BUTTONS_IN_A_ROW: usize = 3;
+const MAX_BUTTONS_IN_A_ROW: usize = 3;
 
 /// A dialog that is open, with what has been typed in it.
 pub(super) enum Open {
@@ -23,7 +23,7 @@ pub(super) enum Open {
     Palette(Palette),
 }
 
-/// As [`choose`], with all but the last in a list.
+/// Offers choices, all but the last in a list, and returns the one that was taken.
 fn choose_from_list(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     let (last, mut choice) = (labels.len() - 1, None);
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
@@ -114,7 +114,7 @@ impl App {
             let shown = modal(ctx, "question", 440.0, |ui| {
                 ui.heading(question.title);
                 ui.label(&question.text);
-                if labels.len() > MOST_BUTTONS_IN_A_ROW {
+                if labels.len() > MAX_BUTTONS_IN_A_ROW {
                     choose_from_list(ui, &labels)
                 } else {
                     choose(ui, &labels, true)

@@ -1,7 +1,8 @@
 //! Marks the edges that are joined: two edges with the same arrow meet, arrow upon arrow.
 
 use eframe::egui::{Painter, Pos2, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
-use lifeboard_engine::{Axis, Topology};
+use lifeboard_engine::Topology;
+use lifeboard_engine::model::Axis;
 
 use super::theme::{self, Colors};
 

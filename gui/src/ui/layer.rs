@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use eframe::egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, TextureOptions, pos2};
-use lifeboard_engine::{Pattern, Viewport};
+use lifeboard_engine::Pattern;
+use lifeboard_engine::model::Viewport;
 
 use super::view::View;
 use crate::editor::Snapshot;

@@ -12,7 +12,7 @@ use crate::editor::words::number;
 use crate::editor::{Action, Command, Editor};
 
 /// A tip shows so many lines of comments.
-const MOST_COMMENTS: usize = 6;
+const MAX_COMMENTS: usize = 6;
 
 /// The result of a search. A folder may hold too many patterns to search it in every frame.
 struct Found {
@@ -43,7 +43,7 @@ fn describe(ui: &mut Ui, item: &Item, content: Option<Result<&Document, &String>
     match content {
         Some(Ok(document)) => {
             ui.weak(figures(document));
-            for line in document.author.iter().chain(document.comments.iter().take(MOST_COMMENTS)) {
+            for line in document.author.iter().chain(document.comments.iter().take(MAX_COMMENTS)) {
                 ui.label(line);
             }
         }

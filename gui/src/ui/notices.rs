@@ -8,7 +8,7 @@ use super::{ghost, thumbnail};
 use crate::editor::{Action, Editor};
 
 /// The offer names so many patterns.
-const MOST_NAMES: usize = 4;
+const MAX_NAMES: usize = 4;
 
 fn time_ago(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or_default().as_secs();
@@ -23,8 +23,8 @@ fn time_ago(time: SystemTime) -> String {
 fn offer(ui: &mut Ui, editor: &mut Editor) {
     let Some((offer, others)) = editor.storage().offer() else { return };
     let mut names = offer.names.clone();
-    if names.len() > MOST_NAMES {
-        names.truncate(MOST_NAMES - 1);
+    if names.len() > MAX_NAMES {
+        names.truncate(MAX_NAMES - 1);
         names.push(format!("{} more", offer.names.len() - names.len()));
     }
     ui.label(format!("There is unsaved work from {}:", offer.written.map_or("last time".into(), time_ago)));

@@ -24,7 +24,7 @@ const SYNONYMS: [(&str, &str); 14] = [
     ("library", "patterns browse"),
     ("dark", "light"),
 ];
-const MOST_PATTERNS: usize = 30;
+const MAX_PATTERNS: usize = 30;
 
 enum Row<'a> {
     Command(&'static Entry),
@@ -70,7 +70,7 @@ fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a
     if query.trim().is_empty() {
         return commands.collect();
     }
-    let patterns = editor.library().search_built_in(query).into_iter().take(MOST_PATTERNS).cloned().map(Row::Pattern);
+    let patterns = editor.library().search_built_in(query).into_iter().take(MAX_PATTERNS).cloned().map(Row::Pattern);
     let other_words = |row: &Row| match row {
         Row::Command(entry) => {
             let synonyms = SYNONYMS.iter().filter(|(word, _)| entry.label.to_lowercase().contains(word));

@@ -5,20 +5,21 @@ use eframe::egui::{
     Align, Color32, FontId, Id, Mesh, Pos2, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo,
     pos2, vec2,
 };
-use lifeboard_engine::{Pattern, Viewport, World};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Pattern, World};
 
 use super::{layer, theme};
 
 /// A picture has at most 2^this squares along a side.
 const DETAIL: u64 = 8;
 /// The most points along a square's side.
-const LARGEST_SQUARE: f32 = 6.0;
-const LEAST_CARD_WIDTH: f32 = 84.0;
+const MAX_SQUARE: f32 = 6.0;
+const MIN_CARD_WIDTH: f32 = 84.0;
 pub(super) const CARD_HEIGHT: f32 = 80.0;
 pub(super) const CARD_GAP: f32 = 4.0;
 const CAPTION_HEIGHT: f32 = 28.0;
 /// A long list uses the textures of so many of its rows again and again.
-const MOST_KEPT: usize = 256;
+const MAX_KEPT: usize = 256;
 
 /// What a texture shows.
 #[derive(Clone, PartialEq)]
@@ -45,7 +46,7 @@ fn draw(ui: &Ui, Subject { cells, colors, room }: &Subject) -> TextureHandle {
 
 /// Paints a world's cells in the middle of `area`. `place` names a list and a row of it, under which the texture is kept.
 pub(super) fn paint(ui: &Ui, place: (&str, usize), world: &World, area: Rect) {
-    let (id, pixels_per_point) = (Id::unique((place.0, place.1 % MOST_KEPT)), ui.pixels_per_point());
+    let (id, pixels_per_point) = (Id::unique((place.0, place.1 % MAX_KEPT)), ui.pixels_per_point());
     let room = area.size() * pixels_per_point;
     let colors = theme::of(ui).for_rule(world.rule()).of_states(world.rule());
     let subject =
@@ -53,7 +54,7 @@ pub(super) fn paint(ui: &Ui, place: (&str, usize), world: &World, area: Rect) {
     let kept = ui.data(|data| data.get_temp::<(Subject, TextureHandle)>(id)).filter(|(drawn, _)| *drawn == subject);
     let texture = kept.map_or_else(|| draw(ui, &subject), |(_, texture)| texture);
     // Whole pixels to a cell keep the picture even.
-    let zoom = (room / texture.resolution_vec2()).min_elem().min(LARGEST_SQUARE * pixels_per_point).floor().max(1.0);
+    let zoom = (room / texture.resolution_vec2()).min_elem().min(MAX_SQUARE * pixels_per_point).floor().max(1.0);
     let size = texture.resolution_vec2() * zoom / pixels_per_point;
     let picture =
         Rect::from_min_size(((area.center() - size / 2.0) * pixels_per_point).round() / pixels_per_point, size);
@@ -76,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, place: (&str, usize), world: &World, size: [f32;
 
 /// How many cards fit side by side, and their width.
 pub(super) fn columns(ui: &Ui) -> (usize, f32) {
-    let count = ((ui.available_width() / LEAST_CARD_WIDTH) as usize).max(1);
+    let count = ((ui.available_width() / MIN_CARD_WIDTH) as usize).max(1);
     (count, ((ui.available_width() + CARD_GAP) / count as f32 - CARD_GAP).floor())
 }
 

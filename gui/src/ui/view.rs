@@ -19,9 +19,9 @@ const HEXAGON: [[f32; 2]; 6] = [
     [-2.0 / 3.0, -1.0 / 3.0],
 ];
 /// Narrower hexagons could not be told from slanted squares, and a screen would hold too many.
-const SMALLEST_HEXAGON: u32 = 6;
+const MIN_HEXAGON: u32 = 6;
 /// An outline is at least this many points across, however far out the view is.
-const SMALLEST_OUTLINE: f32 = 5.0;
+const MIN_OUTLINE: f32 = 5.0;
 
 /// One square of the lines between hexagons, which repeat from square to square. It is white, to be tinted.
 pub(super) fn hexagonal_grid(camera: &Camera) -> ColorImage {
@@ -77,7 +77,7 @@ impl View<'_> {
     }
 
     pub(super) fn shows_hexagons(&self) -> bool {
-        self.camera.is_hexagonal() && self.camera.square() >= SMALLEST_HEXAGON
+        self.camera.is_hexagonal() && self.camera.square() >= MIN_HEXAGON
     }
 
     /// Covers some cells with a texture, whose corners `uv` gives.
@@ -113,12 +113,12 @@ impl View<'_> {
         if self.shows_hexagons() && (&cells.width).max(&cells.height) == &Count::from(1u8) {
             let hexagon = HEXAGON.map(|corner| around.center() + self.span(corner));
             self.painter.add(Shape::convex_polygon(hexagon.into(), fill, stroke));
-        } else if self.camera.is_hexagonal() && around.size().max_elem() > SMALLEST_OUTLINE {
+        } else if self.camera.is_hexagonal() && around.size().max_elem() > MIN_OUTLINE {
             self.painter.add(Shape::convex_polygon(corners.into(), fill, stroke));
         } else {
             let rect = around.intersect(self.painter.clip_rect().expand(8.0));
             if rect.is_positive() {
-                let rect = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(SMALLEST_OUTLINE)));
+                let rect = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(MIN_OUTLINE)));
                 self.painter.rect(rect, 1.0, fill, stroke, StrokeKind::Outside);
             }
         }

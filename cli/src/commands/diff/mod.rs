@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::{Analysis, Coord, Error, Object, Pattern, Point, Transform, Universe, World};
+use lifeboard_engine::analysis::Object;
+use lifeboard_engine::{Analysis, Coord, Error, Pattern, Point, Transform, Universe, World};
 use lifeboard_formats::report::{Bounds, Integer};
 use serde::Serialize;
 
@@ -15,11 +16,11 @@ use crate::Console;
 use crate::advice::explain;
 use crate::console::{Exit, is_closed_pipe, printable, usage};
 use crate::options::{Reading, TuningOptions, board_help};
-use crate::part::{Part, Step};
+use crate::part::{Operation, Part};
 use crate::report::{field, write_json};
 
 /// Up to so many cells are listed one by one.
-const MOST_LISTED: u8 = 6;
+const MAX_LISTED: u8 = 6;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Freedom {
@@ -79,7 +80,7 @@ impl Cells {
 
     fn write(&self, out: &mut dyn Write, label: &str) -> Result<()> {
         let Some(bounds) = &self.bounds else { return Ok(()) };
-        match (self.cells.population() <= MOST_LISTED.into()).then(|| self.cells.cells()) {
+        match (self.cells.population() <= MAX_LISTED.into()).then(|| self.cells.cells()) {
             Some(Ok(cells)) => field(out, label, cells.map(|cell| format!("{cell:?}")).collect::<Vec<_>>().join(" ")),
             _ => field(out, label, format_args!("{} cells, within {bounds}", self.population)),
         }
@@ -152,8 +153,9 @@ impl Diff {
                 |&turn: &Transform| turn == Transform::Identity || (may_turn && a.rule().has_symmetry(turn));
             for turn in Transform::ALL.into_iter().filter(is_allowed) {
                 if let corner @ Some(_) = Self::corner(&cells.transform(turn), b, may_shift, displacement)? {
-                    let advance = (phase > 0).then(|| Step::Advance(phase.into()));
-                    let steps = advance.into_iter().chain((turn != Transform::Identity).then_some(Step::Turn(turn)));
+                    let advance = (phase > 0).then(|| Operation::Advance(phase.into()));
+                    let steps =
+                        advance.into_iter().chain((turn != Transform::Identity).then_some(Operation::Turn(turn)));
                     return Ok(Some(Part { file: self.a.clone(), corner, steps: steps.collect() }));
                 }
             }
@@ -188,7 +190,11 @@ impl Diff {
         if self.json {
             let r#move = found.and_then(|part| {
                 let Point { x, y } = part.corner.clone()?;
-                Some(Move { x: Integer(x), y: Integer(y), steps: part.steps.iter().map(Step::to_string).collect() })
+                Some(Move {
+                    x: Integer(x),
+                    y: Integer(y),
+                    steps: part.steps.iter().map(Operation::to_string).collect(),
+                })
             });
             return write_json(out, &Comparison { same: found.is_some(), r#move, only_a, only_b, other_state });
         }

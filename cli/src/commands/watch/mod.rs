@@ -27,7 +27,7 @@ use crate::options::{Input, TuningOptions, board_help, parse_positive};
 use crate::{Console, interrupt};
 
 /// No wait for a key is longer, so that a signal is soon seen.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
+const MAX_WAIT: Duration = Duration::from_millis(100);
 
 /// Run a pattern in the terminal
 ///
@@ -109,7 +109,7 @@ impl Keys {
     fn control(&self) -> Control {
         let (started, sent, taken) = (Instant::now(), self.sent.clone(), self.taken);
         Control::watched(move |progress| {
-            let is_due = progress > 0.0 && started.elapsed() > LONGEST_WAIT;
+            let is_due = progress > 0.0 && started.elapsed() > MAX_WAIT;
             !is_due && !interrupt::is_pending() && sent.load(Ordering::Relaxed) <= taken
         })
     }
@@ -131,7 +131,7 @@ fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) ->
             ensure!(io::stdout().is_terminal(), "the terminal has gone");
             let until_frame =
                 if player.is_busy() { Duration::ZERO } else { next_frame.saturating_duration_since(Instant::now()) };
-            if keys.wait(if is_idle(player) { LONGEST_WAIT } else { until_frame.min(LONGEST_WAIT) }) {
+            if keys.wait(if is_idle(player) { MAX_WAIT } else { until_frame.min(MAX_WAIT) }) {
                 // Keys that came while a frame was drawn are all taken before the next.
                 for event in keys.next.take().into_iter().chain(keys.events.try_iter()) {
                     keys.taken += 1;
@@ -144,7 +144,7 @@ fn play(terminal: &mut DefaultTerminal, player: &mut Player, colors: &Colors) ->
                 }
                 break;
             }
-            if interrupt::is_pending() || (!is_idle(player) && until_frame <= LONGEST_WAIT) {
+            if interrupt::is_pending() || (!is_idle(player) && until_frame <= MAX_WAIT) {
                 break;
             }
         }

@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use lifeboard_engine::{Control, Coord, Count, Error, Point, Rect, Topology, Tuning, Universe, Viewport, World};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Control, Coord, Count, Error, Point, Rect, Topology, Tuning, Universe, World};
 
 use crate::half_blocks::scale_to_fit;
 
 /// At a speed of s there are 2^s frames a second. Above this speed the steps grow instead, which spares a slow link.
 const FULL_FRAME_RATE: u32 = 4;
 const FIRST_SPEED: u32 = 3;
-const HIGHEST_SPEED: u32 = 68;
+const MAX_SPEED: u32 = 68;
 /// A cell takes at most 2^2 pixels on a side.
 const CLOSEST: i32 = -2;
 /// A step back starts from the nearest world that was kept: the first, or one of the last few.
 const STEPS_PER_CHECKPOINT: u32 = 32;
-const MOST_CHECKPOINTS: usize = 32;
+const MAX_CHECKPOINTS: usize = 32;
 /// What is followed may stray so many pixels, so that its phases do not shake the picture.
 const SLACK: u8 = 3;
 
@@ -124,7 +125,7 @@ impl Player {
             Command::Step => self.stop_at(&self.goal + &self.step()),
             Command::StepBack => self.stop_at(self.goal.checked_sub(&self.step()).unwrap_or_default().max(first)),
             Command::Restart => self.stop_at(first),
-            Command::Faster => self.speed = (self.speed + 1).min(HIGHEST_SPEED),
+            Command::Faster => self.speed = (self.speed + 1).min(MAX_SPEED),
             Command::Slower => {
                 self.speed = self.speed.saturating_sub(1);
                 self.goal = self.goal.clone().min(self.generation() + &self.step());
@@ -157,7 +158,7 @@ impl Player {
         self.universe.advance(self.goal.checked_sub(self.generation()).unwrap_or_default())?;
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_PER_CHECKPOINT) {
-            if self.checkpoints.len() == MOST_CHECKPOINTS {
+            if self.checkpoints.len() == MAX_CHECKPOINTS {
                 self.checkpoints.remove(1);
             }
             self.checkpoints.push(self.universe.world()?);

@@ -1,6 +1,7 @@
 //! Draws the cells, a line of status and the help.
 
-use lifeboard_engine::{Count, Error, Pattern, Viewport};
+use lifeboard_engine::model::Viewport;
+use lifeboard_engine::{Count, Error, Pattern};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Modifier, Stylize};

@@ -14,8 +14,8 @@
 //! The kernel knows nothing of edges: [`Layout::fill_border`] makes cell -1 and the cell past the last one dead, or
 //! copies them from the far side.
 
-use crate::bits::{low_bits, straddle, transpose};
 use crate::kernel::RowLayout;
+use crate::model::bits::{low_bits, straddle, transpose};
 
 /// A cell within a row: the index of its word, and its bit as a mask. The mask is 0 for a cell beyond the words.
 type Position = (usize, u64);

@@ -13,15 +13,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use layout::Layout;
 use seams::Seams;
 
-use super::stepper::{CELLS_PER_SQUARE, Entry, Setup, Stepper, unless_binary};
-use crate::bits::{self, Block};
+use super::stepper::{CELLS_PER_BLOCK, Entry, Setup, Stepper, unless_binary};
 use crate::kernel::{CountChanging, Kernel, MAX_LANES};
-use crate::memory::{self, Buffer};
-use crate::pattern::bit_plane::Densities;
-use crate::rule::Parity;
-use crate::threads::Threads;
-use crate::topology::{Axes, Axis};
-use crate::{Algorithm, Count, Error, Pattern, PatternBuilder, Point, Rect, Rule, Size, Transform, Viewport};
+use crate::model::bits::{self, Block};
+use crate::model::pattern::bit_plane::Densities;
+use crate::model::rule::Parity;
+use crate::model::{Axes, Axis, Count, Pattern, PatternBuilder, Point, Rect, Rule, Size, Transform, Viewport};
+use crate::system::memory::{self, Buffer};
+use crate::system::threads::Threads;
+use crate::system::{Algorithm, Error};
 
 pub(super) const ENTRY: Entry =
     Entry { algorithm: Algorithm::Dense, obstacle, start: |pattern, setup| Ok(Box::new(Dense::new(pattern, setup)?)) };
@@ -37,10 +37,10 @@ fn obstacle(rule: &Rule, axes: Axes) -> Option<&'static str> {
 /// Words before the first row, which put each row's first word of cells on a vector boundary.
 const ALIGNMENT_WORDS: usize = MAX_LANES - 1;
 /// The generations in a pass. With fewer, a huge board would mostly wait for memory.
-const SHALLOWEST_PASS: usize = 16;
-const DEEPEST_PASS: usize = 64;
+const MIN_PASS_DEPTH: usize = 16;
+const MAX_PASS_DEPTH: usize = 64;
 /// A pass of this many word updates takes some 50 ms, and can be cancelled only at its end.
-const LONGEST_PASS: usize = 5 << 24;
+const MAX_PASS_WORK: usize = 5 << 24;
 /// A board is stored transposed if that takes less than this share of the words.
 const WORTH_TRANSPOSING: f64 = 0.8;
 /// A board is at least this many times as tall as each margin, since the margins are extra work.
@@ -49,10 +49,10 @@ const HEIGHT_PER_MARGIN_ROW: usize = 32;
 /// of its generations.
 const HEIGHT_PER_GENERATION: usize = 16;
 /// A second buffer of more words than this is given up while the board is copied out.
-const LARGEST_IDLE_BUFFER: usize = 1 << 22;
+const MAX_IDLE_BUFFER: usize = 1 << 22;
 /// A thread takes about this many words of a fingerprint at a time.
 const WORDS_PER_HASH: usize = 1 << 17;
-/// Where bands are looked at to tell how busy the board is, as shares of its height.
+/// Where bands are sampled to tell how busy the board is, as shares of its height.
 const SAMPLED_BANDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 
 struct Dense {
@@ -76,11 +76,11 @@ struct Dense {
 }
 
 fn pass_depth(words: usize, height: usize, wraps_vertically: bool, kernel: &Kernel) -> usize {
-    let mut depth = (LONGEST_PASS / (words * kernel.cost() as usize)).clamp(SHALLOWEST_PASS, DEEPEST_PASS);
+    let mut depth = (MAX_PASS_WORK / (words * kernel.cost() as usize)).clamp(MIN_PASS_DEPTH, MAX_PASS_DEPTH);
     if wraps_vertically {
         depth = depth.min(height / HEIGHT_PER_MARGIN_ROW).max(1);
     }
-    depth = depth.min((height / HEIGHT_PER_GENERATION).max(SHALLOWEST_PASS));
+    depth = depth.min((height / HEIGHT_PER_GENERATION).max(MIN_PASS_DEPTH));
     // A power of two fits evenly between the checks for a cycle, with no short pass left over.
     1 << depth.ilog2()
 }
@@ -133,16 +133,16 @@ impl Dense {
             .take(self.size.height() as usize)
     }
 
-    /// A band of 64 rows that begins some share of the way down, as squares from left to right.
+    /// A band of 64 rows that begins some share of the way down, as blocks from left to right.
     fn band(&self, share_of_height: f64) -> Vec<Block> {
         let top = (self.size.height().saturating_sub(64) as f64 * share_of_height) as usize;
-        let mut squares = vec![[0; 64]; self.layout.words];
+        let mut blocks = vec![[0; 64]; self.layout.words];
         let mut plain = Vec::new();
         for (y, row) in self.rows().skip(top).take(64).enumerate() {
             self.layout.unpack(row, &mut plain);
-            squares.iter_mut().zip(&plain).for_each(|(square, &word)| square[y] = word);
+            blocks.iter_mut().zip(&plain).for_each(|(block, &word)| block[y] = word);
         }
-        squares
+        blocks
     }
 
     /// Where a cell of the stored board lies in the world.
@@ -219,7 +219,7 @@ impl Stepper for Dense {
     }
 
     fn pattern(&mut self) -> Result<Pattern, Error> {
-        self.next.take_if(|next| next.len() > LARGEST_IDLE_BUFFER);
+        self.next.take_if(|next| next.len() > MAX_IDLE_BUFFER);
         let mut builder = PatternBuilder::default();
         let mut plain = Vec::new();
         for (y, row) in (0..).zip(self.rows()) {
@@ -240,12 +240,12 @@ impl Stepper for Dense {
         hash.into_inner()
     }
 
-    fn occupied_squares(&self) -> f64 {
-        self.size.cells() as f64 / CELLS_PER_SQUARE
+    fn occupied_blocks(&self) -> f64 {
+        self.size.cells() as f64 / CELLS_PER_BLOCK
     }
 
-    fn busy_squares(&self, parity: Parity) -> f64 {
-        let squares: Vec<_> = SAMPLED_BANDS.into_iter().flat_map(|share| self.band(share)).collect();
-        self.occupied_squares() * self.kernel.run(parity, CountChanging(&squares)) as f64 / squares.len() as f64
+    fn busy_blocks(&self, parity: Parity) -> f64 {
+        let blocks: Vec<_> = SAMPLED_BANDS.into_iter().flat_map(|share| self.band(share)).collect();
+        self.occupied_blocks() * self.kernel.run(parity, CountChanging(&blocks)) as f64 / blocks.len() as f64
     }
 }

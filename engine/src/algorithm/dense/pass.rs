@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use super::sweep::{Boundary, Sweep};
 use super::{ALIGNMENT_WORDS, Dense};
-use crate::Error;
-use crate::memory::Buffer;
-use crate::rule::Parity;
-use crate::threads::Threads;
+use crate::model::rule::Parity;
+use crate::system::Error;
+use crate::system::memory::Buffer;
+use crate::system::threads::Threads;
 
 /// A thread must be given this many word updates, or waking it costs more than it saves.
-const SHORTEST_SHARE: usize = 1 << 17;
+const MIN_SHARE: usize = 1 << 17;
 /// A strip is this many times as tall as the rows that it loses at one end, so that its wedges stay apart.
 const STRIP_PER_WEDGE: usize = 4;
 
@@ -68,7 +68,7 @@ impl Dense {
         }
 
         let work = self.layout.words * height * generations * self.kernel.cost() as usize;
-        let count = threads.count_for(work / SHORTEST_SHARE);
+        let count = threads.count_for(work / MIN_SHARE);
         let starts = strip_starts(rows, count, STRIP_PER_WEDGE * (generations + 1));
         let strips = starts.len() - 1;
         let shrinking = (0..strips).map(|strip| {

@@ -5,9 +5,8 @@
 //! one generation deep.
 
 use super::layout::Layout;
-use crate::Size;
-use crate::area::Cell;
-use crate::topology::Axes;
+use crate::model::area::Cell;
+use crate::model::{Axes, Size};
 
 /// A bit and the one that it is a copy of, counted from the start of the row above the board.
 type BitCopy = [usize; 2];

@@ -10,7 +10,7 @@ use crate::kernel::{Circuit, Job, Lanes};
 /// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
 const BAND_WORDS: usize = 1664;
 /// Each band sums two rows that it does not advance, so it should have no fewer than this.
-const FEWEST_BAND_ROWS: usize = 12;
+const MIN_BAND_ROWS: usize = 12;
 /// A band too wide for that has this many rows, and uses the second-level cache.
 const ROWS_OF_WIDE_BAND: usize = 36;
 
@@ -48,7 +48,7 @@ impl Job for Sweep<'_> {
         let end = bottom.at(generations) + generations;
         let band_rows = match BAND_WORDS / stride {
             _ if even.len() <= 2 * BAND_WORDS => end,
-            ..FEWEST_BAND_ROWS => ROWS_OF_WIDE_BAND,
+            ..MIN_BAND_ROWS => ROWS_OF_WIDE_BAND,
             // Rows are done in groups.
             rows => rows / 4 * 4,
         };

@@ -1,7 +1,7 @@
 //! How a surface is divided into tiles, and which of them an area shows, even one that reaches across joined edges.
 
-use crate::area::{Area, Cell};
-use crate::topology::{Axes, Axis, Lap};
+use crate::model::area::{Area, Cell};
+use crate::model::topology::{Axes, Axis, Lap};
 
 /// No tile lies further out than this.
 const FAR: i64 = 1 << 62;
@@ -20,7 +20,7 @@ pub(super) struct Grid {
 }
 
 /// A part of an area that shows one tile.
-pub(super) struct Piece {
+pub(super) struct TileView {
     pub(super) place: Place,
     /// Where the part lies, and what takes it onto the tile.
     pub(super) area: Area,
@@ -42,9 +42,9 @@ impl Grid {
         Cell { x: x * self.tile_size[0] as i64, y: y * self.tile_size[1] as i64 }
     }
 
-    /// Cuts an area into pieces. What lies beyond a dead edge is left out.
+    /// Cuts an area into pieces that each show one tile. What lies beyond a dead edge is left out.
     #[inline(always)]
-    pub(super) fn for_each_piece(&self, area: Area, mut visit: impl FnMut(Piece)) {
+    pub(super) fn for_each_piece(&self, area: Area, mut visit: impl FnMut(TileView)) {
         // Rows are taken from the top, as far down as the first piece reaches. A later one may end sooner, since copies
         // of the board can be staggered, and what is under it is then left for afterwards.
         let (mut next, mut left_over) = (area.intersection(self.inside), Vec::new());
@@ -68,7 +68,7 @@ impl Grid {
 
     /// The piece that holds the first cell of an area.
     #[inline(always)]
-    fn piece_at(&self, area: Area) -> Piece {
+    fn piece_at(&self, area: Area) -> TileView {
         let is_home = self.board.intersection(Area::of(area.first)).is_some();
         let lap = if is_home { Lap::NONE } else { self.axes.lap_home(area.first) };
         let ([width, height], home) = (self.tile_size.map(|length| length as i64), lap.cell(area.first));
@@ -76,6 +76,6 @@ impl Grid {
         let first = self.corner(place);
         let tile = Area { first, last: first + Cell { x: width - 1, y: height - 1 } }.intersection(self.board);
         let seen = tile.map(|tile| if is_home { tile } else { lap.inverse().area(tile) });
-        Piece { place, lap, area: seen.and_then(|tile| tile.intersection(area)).expect("both hold the first cell") }
+        TileView { place, lap, area: seen.and_then(|tile| tile.intersection(area)).expect("both hold the first cell") }
     }
 }

@@ -15,15 +15,16 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use grid::{Grid, Place};
 pub(super) use stepper::ENTRY;
-use visit::{Scratch, Step, Task, Visit};
+use visit::{Scratch, StepInputs, Task, Visit};
 
 use super::Setup;
 use super::tiling::origin_for_tiles;
-use crate::area::{Area, Cell};
 use crate::kernel::{Kernel, Planes};
-use crate::rule::Parity;
-use crate::threads::{Threads, tasks_for};
-use crate::{Error, Pattern, Point, memory};
+use crate::model::area::{Area, Cell};
+use crate::model::rule::Parity;
+use crate::model::{Pattern, Point};
+use crate::system::threads::{Threads, tasks_for};
+use crate::system::{Error, memory};
 
 /// The generations in a full step, at range 1 and unless edges are twisted. Oscillators whose period divides it sleep.
 const DEPTH: usize = 8;
@@ -31,9 +32,9 @@ const DEPTH: usize = 8;
 const HEIGHT: usize = 112;
 /// At a longer range, a tile is at least this many times as wide as the range, and at least this large.
 const SIDE_PER_RANGE: usize = 3;
-const SMALLEST_WIDE_TILE: [usize; 2] = [100, 96];
-/// A thread must be given as much work as so many cell updates of B3/S23, or waking it costs more than it saves.
-const SHORTEST_SHARE: u64 = 1 << 22;
+const MIN_WIDE_TILE: [usize; 2] = [100, 96];
+/// A thread must be given as much work as this many cell updates of B3/S23, or waking it costs more than it saves.
+const MIN_SHARE: u64 = 1 << 22;
 
 struct Tile {
     cells: Planes,
@@ -54,7 +55,7 @@ struct GeneralTiles {
     last_step: Option<(usize, Parity)>,
     /// What changed in the last step.
     changed: Vec<Area>,
-    /// Those that no task is using.
+    /// The scratch buffers that no task is using.
     scratch_buffers: Mutex<Vec<Scratch>>,
     kernel: Kernel,
     budget: u64,
@@ -67,7 +68,7 @@ fn tile_size(kernel: &Kernel) -> [usize; 2] {
     if range == 1 {
         return [64 - 2 * DEPTH, HEIGHT];
     }
-    let [width, height] = SMALLEST_WIDE_TILE.map(|length| length.max(SIDE_PER_RANGE * range));
+    let [width, height] = MIN_WIDE_TILE.map(|length| length.max(SIDE_PER_RANGE * range));
     [(width + 2 * range).next_multiple_of(64) - 2 * range, height]
 }
 
@@ -113,7 +114,7 @@ impl GeneralTiles {
         });
     }
 
-    /// Checks that there is memory for so many tiles in all.
+    /// Checks that there is memory for `count` tiles in all.
     fn make_room(&mut self, count: usize) -> Result<(), Error> {
         let each = size_of_val(self.empty.words()) + 2 * size_of::<(Place, Tile)>();
         let bytes = |count: usize| (count as u64).saturating_mul(each as u64);
@@ -169,10 +170,10 @@ impl GeneralTiles {
         let cells: usize = visits.iter().map(|visit| visit.area.widened(reach).size().iter().product::<usize>()).sum();
         let work = (cells * generations) as u64 * self.kernel.cost();
 
-        let count = threads.count_for(((work / SHORTEST_SHARE) as usize).min(visits.len()));
+        let count = threads.count_for(((work / MIN_SHARE) as usize).min(visits.len()));
         let visits_per_task = visits.len().div_ceil(tasks_for(count)).max(1);
         let Self { grid, tiles, empty, kernel, scratch_buffers, .. } = &*self;
-        let step = &Step { grid, tiles, empty, kernel, parity, generations };
+        let step = &StepInputs { grid, tiles, empty, kernel, parity, generations };
         let idle = || scratch_buffers.lock().unwrap_or_else(PoisonError::into_inner);
         threads.for_each(count, visits.chunks_mut(visits_per_task), |visits| {
             let mut scratch = idle().pop().unwrap_or_default();

@@ -1,20 +1,20 @@
 //! General tiles as one of the algorithms.
 
 use super::GeneralTiles;
-use crate::algorithm::stepper::{CELLS_PER_SQUARE, Entry, Stepper};
+use crate::algorithm::stepper::{CELLS_PER_BLOCK, Entry, Stepper};
 use crate::algorithm::tiling::advance_in_steps;
-use crate::area::Area;
-use crate::pattern::bit_plane::BitPlaneBuilder;
-use crate::rule::Parity;
-use crate::threads::Threads;
-use crate::topology::Axes;
-use crate::{Algorithm, Count, Error, Pattern, Rect, Rule, Viewport, bits};
+use crate::model::area::Area;
+use crate::model::pattern::bit_plane::BitPlaneBuilder;
+use crate::model::rule::Parity;
+use crate::model::{Axes, Count, Pattern, Rect, Rule, Viewport, bits};
+use crate::system::threads::Threads;
+use crate::system::{Algorithm, Error};
 
-/// One call of `advance` ends after about as much work as so many cell updates of B3/S23, which take a millisecond.
+/// One call of `advance` ends after about as much work as this many cell updates of B3/S23, which take a millisecond.
 const WORK_PER_ADVANCE: u64 = 1 << 25;
 /// What a step counts for, however few its cells.
 const WORK_PER_STEP: u64 = 1 << 15;
-/// Where a step is one generation, a busy tile takes about as long as so many of its size do on a dense board.
+/// Where a step is one generation, a busy tile takes about as long as this many areas of its size do on a dense board.
 const COST_OF_SHALLOW_STEPS: f64 = 16.0;
 
 pub(in crate::algorithm) const ENTRY: Entry = Entry {
@@ -49,8 +49,8 @@ impl GeneralTiles {
         Ok(Pattern::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
     }
 
-    fn squares_per_tile(&self) -> f64 {
-        self.grid.tile_size.iter().product::<usize>() as f64 / CELLS_PER_SQUARE
+    fn blocks_per_tile(&self) -> f64 {
+        self.grid.tile_size.iter().product::<usize>() as f64 / CELLS_PER_BLOCK
     }
 }
 
@@ -92,12 +92,12 @@ impl Stepper for GeneralTiles {
         hashes.fold(0, |all, hash| all ^ hash)
     }
 
-    fn occupied_squares(&self) -> f64 {
-        self.tiles.len() as f64 * self.squares_per_tile()
+    fn occupied_blocks(&self) -> f64 {
+        self.tiles.len() as f64 * self.blocks_per_tile()
     }
 
-    fn busy_squares(&self, _: Parity) -> f64 {
-        self.changed.len() as f64 * self.squares_per_tile() * if self.depth == 1 { COST_OF_SHALLOW_STEPS } else { 1.0 }
+    fn busy_blocks(&self, _: Parity) -> f64 {
+        self.changed.len() as f64 * self.blocks_per_tile() * if self.depth == 1 { COST_OF_SHALLOW_STEPS } else { 1.0 }
     }
 
     fn known_period(&self) -> Option<u64> {

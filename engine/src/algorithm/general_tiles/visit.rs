@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 use super::Tile;
-use super::grid::{Grid, Piece, Place};
-use crate::area::{Area, Cell};
-use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, Workspace};
-use crate::rule::Parity;
-use crate::symmetry::Symmetry;
+use super::grid::{Grid, Place, TileView};
+use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, StateBuffers};
+use crate::model::area::{Area, Cell};
+use crate::model::rule::Parity;
+use crate::model::symmetry::Symmetry;
 
 /// What all the visits of a step share.
-pub(super) struct Step<'a> {
+pub(super) struct StepInputs<'a> {
     pub(super) grid: &'a Grid,
     pub(super) tiles: &'a HashMap<Place, Tile>,
     /// Stands in for a tile that does not exist.
@@ -33,10 +33,10 @@ pub(super) struct Visit {
 #[derive(Default)]
 pub(super) struct Scratch {
     window: Planes,
-    workspace: Workspace,
+    workspace: StateBuffers,
 }
 
-impl Step<'_> {
+impl StepInputs<'_> {
     /// Fills the window with the cells of an area.
     #[inline(always)]
     fn gather(&self, area: Area, window: &mut Planes) {
@@ -45,7 +45,7 @@ impl Step<'_> {
         self.grid.for_each_piece(
             area,
             #[inline(always)]
-            |Piece { place, area: part, lap }| {
+            |TileView { place, area: part, lap }| {
                 let (Some(tile), corner) = (self.tiles.get(&place), self.grid.corner(place)) else { return };
                 if lap.symmetry == Symmetry::IDENTITY {
                     return window.copy(
@@ -89,7 +89,7 @@ impl Step<'_> {
 
 /// Some visits. It is a job so that the copying is done on vectors too.
 pub(super) struct Task<'a> {
-    pub(super) step: &'a Step<'a>,
+    pub(super) step: &'a StepInputs<'a>,
     pub(super) visits: &'a mut [Visit],
     pub(super) scratch: &'a mut Scratch,
 }

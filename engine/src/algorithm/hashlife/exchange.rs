@@ -2,30 +2,31 @@
 
 use foldhash::HashMap;
 
-use super::arena::{Arena, EMPTY, Id};
+use super::arena::Arena;
 use super::leaf::Leaf;
-use crate::Error;
-use crate::bits::Block;
-use crate::memory::recurse;
-use crate::pattern::bit_plane::node::{self, Store, Tree};
-use crate::pattern::stack::Stack;
+use super::table::Id;
+use crate::model::bits::Block;
+use crate::model::pattern::bit_plane::node::{self, Store, Tree};
+use crate::model::pattern::stack::Stack;
+use crate::system::Error;
+use crate::system::memory::recurse;
 
-/// Where each quarter of a square of this level begins.
+/// Where each quarter of a node of this level begins.
 fn quarters(x: usize, y: usize, level: u32) -> [(usize, usize); 4] {
     std::array::from_fn(|at| (x + ((at & 1) << (level - 1)), y + ((at >> 1) << (level - 1))))
 }
 
 impl<L: Leaf> Arena<L> {
-    /// The square of a pattern's leaf that has this level and begins at (x, y).
+    /// The node of this level that begins at (x, y) within a pattern's leaf.
     fn import_part(&mut self, leaf: Stack, x: usize, y: usize, level: u32) -> Result<Id, Error> {
         if level == L::LEVEL {
             return self.add_leaf(L::cut(leaf.blocks(), x, y));
         }
-        let mut children = [EMPTY; 4];
+        let mut children = [Id::EMPTY; 4];
         for (child, (x, y)) in children.iter_mut().zip(quarters(x, y, level)) {
             *child = self.import_part(leaf, x, y, level - 1)?;
         }
-        self.join(children)
+        self.add_branch(children)
     }
 
     pub(super) fn import<'a>(
@@ -33,30 +34,30 @@ impl<L: Leaf> Arena<L> {
         stack: Option<Stack<'a>>,
         known: &mut HashMap<Stack<'a>, Id>,
     ) -> Result<Id, Error> {
-        let Some(stack) = stack else { return Ok(EMPTY) };
+        let Some(stack) = stack else { return Ok(Id::EMPTY) };
         if let Some(&id) = known.get(&stack) {
             return Ok(id);
         }
         let id = if stack.level() == node::LEAF_LEVEL {
             self.import_part(stack, 0, 0, node::LEAF_LEVEL)?
         } else {
-            let mut children = [EMPTY; 4];
+            let mut children = [Id::EMPTY; 4];
             for (id, child) in children.iter_mut().zip(stack.children()) {
                 *id = recurse(stack.level(), || self.import(child, known))?;
             }
-            self.join(children)?
+            self.add_branch(children)?
         };
         known.insert(stack, id);
         Ok(id)
     }
 
-    /// Adds one plane of a square to a block, from (x, y) on.
+    /// Adds one plane of a node to a block, from (x, y) on.
     fn paint(&self, id: Id, level: u32, plane: usize, (x, y): (usize, usize), block: &mut Block) {
         if level == L::LEVEL {
             return block[y..].iter_mut().zip(self.leaf(id).rows(plane)).for_each(|(row, cells)| *row |= cells << x);
         }
-        for (child, corner) in self.branch(id).children().into_iter().zip(quarters(x, y, level)) {
-            if child != EMPTY {
+        for (child, corner) in self.quartet(id).into_iter().zip(quarters(x, y, level)) {
+            if child != Id::EMPTY {
                 self.paint(child, level - 1, plane, corner, block);
             }
         }
@@ -70,7 +71,7 @@ impl<L: Leaf> Arena<L> {
         store: &mut Store,
         known: &mut HashMap<Id, Tree>,
     ) -> Result<Tree, Error> {
-        if id == EMPTY {
+        if id == Id::EMPTY {
             return Ok(None);
         }
         if let Some(tree) = known.get(&id) {
@@ -82,7 +83,7 @@ impl<L: Leaf> Arena<L> {
             store.leaf(block)
         } else {
             let mut trees: [Tree; 4] = Default::default();
-            for (tree, child) in trees.iter_mut().zip(self.branch(id).children()) {
+            for (tree, child) in trees.iter_mut().zip(self.quartet(id)) {
                 *tree = recurse(level, || self.export(child, level - 1, plane, store, known))?;
             }
             store.branch(trees)

@@ -2,24 +2,20 @@
 
 use std::ops::Range;
 
-use super::motion::FindShips;
-use super::step::PushResults;
-use super::table::{Value, fold};
-use crate::bits::{self, Block};
-use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, Window, Workspace};
-use crate::pattern::MAX_PLANES;
-use crate::rule::Parity;
+use super::table::{Node, fold};
+use crate::kernel::{Circuit, Job, Kernel, Lanes, Planes, StateBuffers, Window};
+use crate::model::bits::{self, Block};
+use crate::model::pattern::MAX_PLANES;
+use crate::model::rule::Parity;
 
-/// A square of cells. All zeros is the empty one.
-pub(super) trait Leaf: Value<Key = Self> + Copy {
+/// The cells of a node of the lowest level. All zeros is the empty one.
+pub(super) trait Leaf: Node<Key = Self> + Copy {
     /// It is 2^LEVEL cells on a side.
     const LEVEL: u32;
-    /// StreamLife's recursion, if it serves such leaves.
-    const STREAMS: Option<PushResults<Self>> = None;
-    /// Room for computing.
+    /// Working space for [`Leaf::future`].
     type Scratch: Default;
 
-    /// The square of some planes whose top-left cell is (x, y).
+    /// The leaf whose top-left cell is (x, y) within the bit planes of 64x64 cells.
     fn cut(planes: [&Block; MAX_PLANES], x: usize, y: usize) -> Self;
 
     /// The rows of one plane.
@@ -30,13 +26,13 @@ pub(super) trait Leaf: Value<Key = Self> + Copy {
 
     fn population(&self) -> u64;
 
-    /// The square in the middle of four.
+    /// The leaf in the middle of four.
     fn centre(leaves: [&Self; 4]) -> Self;
 
     /// About how many results of branches take as long as one [`Leaf::future`].
     fn cost(kernel: &Kernel) -> u32;
 
-    /// The same after at most half a side in generations, by brute force.
+    /// The leaf in the middle of four after some generations, at most half a leaf's side, by brute force.
     fn future(
         leaves: [&Self; 4],
         kernel: &Kernel,
@@ -44,11 +40,6 @@ pub(super) trait Leaf: Value<Key = Self> + Copy {
         generations: usize,
         scratch: &mut Self::Scratch,
     ) -> Self;
-
-    /// As [`FindShips`], where StreamLife could make use of it.
-    fn ships(_leaves: [&Self; 4], _: &Kernel, _: Parity) -> [bool; 3] {
-        [false, false, true]
-    }
 }
 
 #[inline(always)]
@@ -63,7 +54,8 @@ fn hash_pairs<const N: usize>(pairs: [[u64; 2]; N]) -> u64 {
 /// 32 rows of 32 cells.
 pub(super) type BitLeaf = [u32; 32];
 
-impl Value for BitLeaf {
+impl Node for BitLeaf {
+    const IS_LEAF: bool = true;
     type Key = Self;
 
     #[inline(always)]
@@ -86,8 +78,8 @@ impl Value for BitLeaf {
     }
 }
 
-/// A square of four leaves, as it is run by brute force.
-pub(super) struct Run<'a> {
+/// A block, which is the 64x64 cells of four leaves, as it is run by brute force.
+pub(super) struct BlockRun<'a> {
     window: &'a mut Window,
     next: &'a mut Window,
     generation: usize,
@@ -95,7 +87,7 @@ pub(super) struct Run<'a> {
     occupied: Range<usize>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> BlockRun<'a> {
     #[inline(always)]
     pub(super) fn new(leaves: [&BitLeaf; 4], [window, next]: &'a mut [Window; 2]) -> Self {
         for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
@@ -112,7 +104,7 @@ impl<'a> Run<'a> {
         self.window.rows().try_into().expect("a window has 64 rows")
     }
 
-    /// Computes the next generation of some rows, which must be fewer each time.
+    /// Computes the next generation of some rows, which must lie within those of the last call.
     #[inline(always)]
     pub(super) fn step<L: Lanes>(&mut self, circuit: &mut impl Circuit, rows: Range<usize>) {
         if self.generation == 0 {
@@ -131,8 +123,8 @@ impl<'a> Run<'a> {
     /// The middle in a generation up to 16. Only the rows that can still reach it are computed.
     #[inline(always)]
     pub(super) fn middle<L: Lanes>(mut self, circuit: &mut impl Circuit, generation: usize) -> BitLeaf {
-        if let Some(square) = circuit.advance_block::<L>(self.rows(), generation - self.generation) {
-            return middle_of(&square);
+        if let Some(block) = circuit.advance_block::<L>(self.rows(), generation - self.generation) {
+            return middle_of(&block);
         }
         for reach in (0..generation - self.generation).rev() {
             self.step::<L>(circuit, 16 - reach..48 + reach);
@@ -161,13 +153,12 @@ impl Job for Middle<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
-        *self.result = Run::new(self.leaves, self.windows).middle::<L>(circuit, self.generations);
+        *self.result = BlockRun::new(self.leaves, self.windows).middle::<L>(circuit, self.generations);
     }
 }
 
 impl Leaf for BitLeaf {
     const LEVEL: u32 = 5;
-    const STREAMS: Option<PushResults<Self>> = Some(|this, count, level| this.push_results_of_pairs(count, level));
     type Scratch = [Window; 2];
 
     fn cut(planes: [&Block; MAX_PLANES], x: usize, y: usize) -> Self {
@@ -212,17 +203,14 @@ impl Leaf for BitLeaf {
         kernel.run(parity, Middle { leaves, generations, windows, result: &mut result });
         result
     }
-
-    fn ships(leaves: [&Self; 4], kernel: &Kernel, parity: Parity) -> [bool; 3] {
-        kernel.run(parity, FindShips(Run::new(leaves, &mut Default::default())))
-    }
 }
 
 /// 4x4 cells, as a word for each row with a byte for each cell. A cell takes far longer to compute than one of two
-/// states, so it pays to remember smaller squares.
+/// states, so it pays to memoise smaller nodes.
 pub(super) type StateLeaf = [u32; 4];
 
-impl Value for StateLeaf {
+impl Node for StateLeaf {
+    const IS_LEAF: bool = true;
     type Key = Self;
 
     #[inline(always)]
@@ -250,7 +238,7 @@ fn occupied(leaf: &StateLeaf) -> [u8; 4] {
     leaf.map(|row| bits::gather([4, 2, 1].into_iter().fold(row, |row, shift| row | row >> shift).into()))
 }
 
-/// The rows of the square that four leaves make.
+/// The 8x8 cells of four leaves, with a word for each row.
 fn joined(leaves: [&StateLeaf; 4]) -> [u64; 8] {
     std::array::from_fn(|y| u64::from(leaves[y / 4 * 2][y % 4]) | u64::from(leaves[y / 4 * 2 + 1][y % 4]) << 32)
 }
@@ -261,7 +249,7 @@ fn middle(rows: &[u64; 8]) -> StateLeaf {
 
 impl Leaf for StateLeaf {
     const LEVEL: u32 = 2;
-    type Scratch = (Planes, Workspace);
+    type Scratch = (Planes, StateBuffers);
 
     fn cut(planes: [&Block; MAX_PLANES], x: usize, y: usize) -> Self {
         let digits =

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 /// The recursion pushes a handful of items at a time. A `Vec` would call the C library to clear or copy each handful,
 /// which takes longer than working them out.
 pub(super) struct List<T> {
-    /// Those beyond the length are left over.
+    /// The items beyond `length` are stale.
     items: Vec<T>,
     length: usize,
 }
@@ -19,7 +19,7 @@ impl<T> Default for List<T> {
 }
 
 impl<T: Zeroable + Copy> List<T> {
-    /// Adds so many items, and returns the old and the new ones. The caller must write or drop all the new ones.
+    /// Adds `count` items, and returns the old and the new ones. The caller must write or drop all the new ones.
     #[inline(always)]
     pub(super) fn grow(&mut self, count: usize) -> (&mut [T], &mut [T]) {
         let old = self.length;
@@ -31,7 +31,7 @@ impl<T: Zeroable + Copy> List<T> {
         (below, &mut above[..count])
     }
 
-    /// Drops all the items for so many others, which the caller must write.
+    /// Replaces all the items by `count` others, which the caller must write.
     #[inline(always)]
     pub(super) fn replace(&mut self, count: usize) -> &mut [T] {
         self.length = 0;
@@ -55,7 +55,7 @@ impl<T: Zeroable + Copy> List<T> {
         }
     }
 
-    /// Pushes `N` items for each of some others.
+    /// Pushes the items of each array.
     #[inline(always)]
     pub(super) fn extend_flat<const N: usize>(&mut self, groups: impl ExactSizeIterator<Item = [T; N]>) {
         for (place, group) in self.grow(N * groups.len()).1.as_chunks_mut().0.iter_mut().zip(groups) {
@@ -63,7 +63,7 @@ impl<T: Zeroable + Copy> List<T> {
         }
     }
 
-    /// The last so many items.
+    /// The last `count` items.
     #[inline(always)]
     pub(super) fn top(&self, count: usize) -> &[T] {
         &self.items[self.length - count..self.length]

@@ -1,14 +1,14 @@
-//! Which way the whole content of a square moves, and on which lanes.
+//! Which way the whole content of a node moves, and on which lanes.
 //!
-//! A square has a direction if four generations only shift it that way, in all the cells that do not depend on what lies
-//! outside it. That then holds for any number of generations. Two squares that move along the same axis, on lanes that
+//! A node has a direction if four generations only shift it that way, in all the cells that do not depend on what lies
+//! outside it. That then holds for any number of generations. Two nodes that move along the same axis, on lanes that
 //! are apart, can never act on each other.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::leaf::{BitLeaf, Run};
-use crate::bits::{self, Block};
+use super::leaf::{BitLeaf, BlockRun};
 use crate::kernel::{Circuit, Job, Lanes};
+use crate::model::bits::{self, Block};
 
 const PERIOD: usize = 4;
 /// How far c/2 orthogonal and c/4 diagonal spaceships go in a period, forward along each axis.
@@ -20,14 +20,15 @@ const LANES: u32 = u128::BITS;
 const FORWARD: u128 = 0x0f;
 const BACKWARD: u128 = 0xf0;
 
-/// It is kept in the arena as if it were a leaf. All zeros has no direction.
+/// The directions in which a node moves, and its lanes. It is as large as a leaf, and is kept in the arena as one. All
+/// zeros has no direction.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Motion {
     directions: u128,
-    /// For each axis of those, a bit for the lanes that a cell is on in any phase. They count round and round.
+    /// For each axis along which it moves, a bit for each lane that a cell is on in any phase, modulo 128.
     lanes: [u128; 4],
-    unused: [u128; 3],
+    padding: [u128; 3],
 }
 
 /// How far from the lane of (0, 0) a cell is.
@@ -36,26 +37,27 @@ fn across(axis: usize, x: i32, y: i32) -> i32 {
     x * down.signum() - y * right.signum()
 }
 
-/// A cell is taken for part of a spaceship if all that is this near moves as one.
+/// A cell is taken for part of a spaceship if all cells within this distance move as one.
 const NEAR: usize = 3;
 
+/// The mask of a row without `margin` cells at each end.
 #[inline(always)]
 fn columns(margin: usize) -> u64 {
     u64::MAX >> (2 * margin) << margin
 }
 
-/// The first generations of a square of four leaves. Each is wrong in as many cells along the edges as its number.
+/// Generations 0 to 4 of a block. Generation n is unknown within n cells of the edges.
 struct Phases {
     first: Block,
     last: Block,
-    /// The cells that are rightly alive in any phase before the last.
+    /// The cells that are known to be alive in any of generations 0 to 3.
     ever_alive: Block,
 }
 
 impl Phases {
     /// Takes a window from generation 0 to the last phase.
     #[inline(always)]
-    fn of<L: Lanes>(run: &mut Run, circuit: &mut impl Circuit) -> Self {
+    fn of<L: Lanes>(run: &mut BlockRun, circuit: &mut impl Circuit) -> Self {
         let (first, mut ever_alive) = (*run.rows(), [0; 64]);
         for phase in 0..PERIOD {
             let rows = ever_alive[phase..64 - phase].iter_mut().zip(&run.rows()[phase..]);
@@ -108,8 +110,8 @@ impl Phases {
     }
 }
 
-/// The motion of a square of four leaves.
-pub(super) struct FindMotion<'a>(pub(super) Run<'a>);
+/// The motion of a block.
+pub(super) struct FindMotion<'a>(pub(super) BlockRun<'a>);
 
 impl Job for FindMotion<'_> {
     type Output = Motion;
@@ -120,16 +122,18 @@ impl Job for FindMotion<'_> {
     }
 }
 
-/// The middle of a square of four leaves after so many generations, parted into the spaceships that go backward, which
-/// come second, and all else.
-pub(super) struct Part<'a>(pub(super) Run<'a>, pub(super) usize);
+/// The middle of a block after some generations, as two leaves: all else, and the spaceships that go backward.
+pub(super) struct SplitByDirection<'a> {
+    pub(super) run: BlockRun<'a>,
+    pub(super) generations: usize,
+}
 
-impl Job for Part<'_> {
+impl Job for SplitByDirection<'_> {
     type Output = [BitLeaf; 2];
 
     #[inline(always)]
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) -> [BitLeaf; 2] {
-        let Self(mut run, generations) = self;
+        let Self { mut run, generations } = self;
         let mut backward = [0; 32];
         if let Some(periods) = (generations / PERIOD).checked_sub(1).map(|periods| periods as i32) {
             let phases = Phases::of::<L>(&mut run, circuit);
@@ -147,8 +151,8 @@ impl Job for Part<'_> {
     }
 }
 
-/// Whether the inside of a square of four leaves has spaceships that go forward, any that go backward, and anything else.
-pub(super) struct FindShips<'a>(pub(super) Run<'a>);
+/// Whether the inside of a block has spaceships that go forward, any that go backward, and anything else.
+pub(super) struct FindShips<'a>(pub(super) BlockRun<'a>);
 
 impl Job for FindShips<'_> {
     type Output = [bool; 3];
@@ -170,10 +174,10 @@ impl Job for FindShips<'_> {
 }
 
 impl Motion {
-    /// That of the empty square.
-    pub(super) const ANY: Self = Self { directions: FORWARD | BACKWARD, lanes: [0; 4], unused: [0; 3] };
+    /// The motion of the empty node, which can be taken to go any way.
+    pub(super) const ANY: Self = Self { directions: FORWARD | BACKWARD, lanes: [0; 4], padding: [0; 3] };
 
-    /// That of a square of this level, from those of its nine overlapping halves in reading order.
+    /// The motion of a node of this level, from those of its ninths in reading order.
     pub(super) fn of_ninths(ninths: [Self; 9], level: u32) -> Self {
         let mut whole =
             Self { directions: ninths.iter().fold(!0, |all, ninth| all & ninth.directions), ..Self::default() };
@@ -190,6 +194,7 @@ impl Motion {
         bits::ones(((self.directions | self.directions >> AXES.len()) & FORWARD) as u64).map(|axis| axis as usize)
     }
 
+    /// Whether both move along one axis, on lanes that are neither the same nor side by side.
     pub(super) fn misses(&self, other: &Self) -> bool {
         self.axes().any(|axis| {
             let lanes = self.lanes[axis];
@@ -198,8 +203,11 @@ impl Motion {
         })
     }
 
-    /// Whether it goes forward, and whether it goes backward.
-    pub(super) fn ways(&self) -> [bool; 2] {
-        [FORWARD, BACKWARD].map(|way| self.directions & way != 0)
+    pub(super) fn can_go_forward(&self) -> bool {
+        self.directions & FORWARD != 0
+    }
+
+    pub(super) fn can_go_backward(&self) -> bool {
+        self.directions & BACKWARD != 0
     }
 }

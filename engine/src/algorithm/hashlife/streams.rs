@@ -1,248 +1,262 @@
 //! StreamLife, after Adam Goucher (2018).
 //!
-//! Two streams of spaceships that pass each other are never twice the same, though each alone repeats. So the cells are
-//! kept in two trees, of which the second has the ships that go backward. Where the two squares of a pair miss each
-//! other, each is left to HashLife. Elsewhere they go through its recursion side by side, and at the bottom they are
-//! run as one and parted again.
+//! Two streams of spaceships that pass each other never make the same picture twice, though each alone repeats. So the
+//! cells are kept in two trees that lie over each other: the second has the ships that go backward, and the first all
+//! else. A "pair" is the two nodes at one place. Where the [motions](super::motion) of a pair show that its nodes miss
+//! each other, each is left to plain HashLife. Elsewhere both go through the recursion side by side, and at the bottom
+//! they are merged, run by brute force, and split again.
 //!
-//! A pair, and a square whose motion is asked for, are branches that no square could be. So they are remembered, shared
-//! among threads and collected as any other is.
+//! Pairs and motions are stored as nodes, so that they are memoised, shared among threads and collected like any other:
+//!
+//! ```text
+//!  branch [first, second, MARKER, EMPTY]    a pair; its memo is the pair that is its result
+//!  branch [node, EMPTY, EMPTY, MARKER]      a request for a node's motion; its memo is that motion
+//!  leaf                                     the bytes of a `Motion`; the empty leaf has no direction
+//! ```
+//!
+//! A list of n pairs is "split" when it lies on the stack as the n first nodes, followed by the n second ones.
 
-use super::arena::{EMPTY, Id, NO_SQUARE, Quartet};
-use super::batches::LARGEST_BATCH;
-use super::leaf::{BitLeaf, Leaf, Run};
-use super::motion::{FindMotion, Motion, Part};
-use super::step::{Recursion, Step, Unfinished, grid, quartets_of, straddling};
-use crate::Error;
-use crate::events::{self, Event};
+use std::sync::atomic::Ordering;
 
-/// The level of a square of four leaves.
-const LOWEST: u32 = BitLeaf::LEVEL + 1;
-/// Parting the cells takes about as long as this many results of leaves.
-const COST_OF_PARTING: u32 = 2;
+use super::arena::{Arena, Quartet};
+use super::leaf::{BitLeaf, BlockRun, Leaf};
+use super::list::List;
+use super::motion::{FindMotion, Motion, SplitByDirection};
+use super::ninths::{grid, quartets_of, straddling};
+use super::recursion::{Jump, MAX_BATCH, Unfinished};
+use super::table::Id;
+use crate::system::Error;
+use crate::system::events::{self, Event};
 
-/// How the two squares of a pair are run.
+type Recursion<'t, 'a> = super::recursion::Recursion<'t, 'a, BitLeaf>;
+type Stack<'t, 'a> = super::stack::Stack<'t, 'a, BitLeaf>;
+
+const EMPTY: Id = Id::EMPTY;
+/// The level of a block, which is a node of four leaves.
+const BLOCK_LEVEL: u32 = BitLeaf::LEVEL + 1;
+/// Splitting a block by direction takes about as long as this many results of blocks.
+const COST_OF_SPLITTING: u32 = 2;
+
+/// How the two nodes of a pair are run.
 #[derive(Clone, Copy, PartialEq)]
 enum Treatment {
     /// They miss each other, so each is left to HashLife.
     Apart,
-    /// The same, where each is in the tree of the other's direction.
+    /// They miss each other, and each is in the tree of the other's direction, so their results change places.
     ApartAndSwapped,
+    /// They may meet.
     Mixed,
 }
 
 fn pair(first: Id, second: Id) -> Quartet {
-    if first | second == EMPTY { [EMPTY; 4] } else { [first, second, NO_SQUARE, EMPTY] }
+    if [first, second] == [EMPTY; 2] { [EMPTY; 4] } else { [first, second, Id::MARKER, EMPTY] }
 }
 
-fn for_motion(square: Id) -> Quartet {
-    if square == EMPTY { [EMPTY; 4] } else { [square, EMPTY, EMPTY, NO_SQUARE] }
+fn motion_request(node: Id) -> Quartet {
+    if node == EMPTY { [EMPTY; 4] } else { [node, EMPTY, EMPTY, Id::MARKER] }
 }
 
-impl Recursion<'_, '_, BitLeaf> {
-    /// Pushes the first square of each pair, and then the second of each.
-    fn push_parted(&mut self, pairs: &[Id]) {
-        for side in 0..2 {
-            self.stack.extend(pairs.iter().map(|&pair| self.member.arena.branch(pair).children()[side]));
+/// The motion of a node, given the leaf that holds it.
+fn motion_of(arena: &Arena<BitLeaf>, node: Id, leaf: Id) -> Motion {
+    if node == EMPTY { Motion::ANY } else { bytemuck::cast(*arena.leaf(leaf)) }
+}
+
+/// Pushes some pairs, split.
+fn push_split(stack: &mut Stack, pairs: &[Id]) {
+    let (arena, _, ids) = stack.parts();
+    for side in 0..2 {
+        ids.extend(pairs.iter().map(|&pair| arena.quartet(pair)[side]));
+    }
+}
+
+/// Pushes the nine ninths of each node, row by row.
+fn push_ninths(stack: &mut Stack, nodes: &[Id], level: u32) -> Result<(), Error> {
+    let first = stack.len();
+    stack.push_branches(|arena, _, quartets| {
+        let branches = arena.branches();
+        arena.prefetch_children(nodes, level);
+        quartets.extend_flat(nodes.iter().map(|&id| straddling(&branches, id)));
+    })?;
+    let (arena, _, ids) = stack.parts();
+    let (below, grids) = ids.grow(9 * nodes.len());
+    for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(nodes).zip(below[first..].as_chunks().0) {
+        *place = grid(arena.quartet(id), between);
+    }
+    Ok(())
+}
+
+/// The top `count` nodes are split pairs of this level. Pushes their results, split too.
+pub(super) fn push_results(recursion: &mut Recursion, count: usize, level: u32) -> Result<(), Unfinished> {
+    let pairs = count / 2;
+    recursion.stack().push_branches(|_, stack, quartets| {
+        let (firsts, seconds) = stack.top(count).split_at(pairs);
+        quartets.extend(firsts.iter().zip(seconds).map(|(&first, &second)| pair(first, second)));
+    })?;
+    let key = recursion.jump().memo_key(level);
+    recursion.push_memoised(pairs, level, key, |recursion, batch| compute(recursion, batch, level))?;
+    let (arena, _, ids) = recursion.stack().parts();
+    let results = ids.len() - pairs..ids.len();
+    for side in 0..2 {
+        results.clone().for_each(|place| ids.push(arena.quartet(ids[place])[side]));
+    }
+    Ok(())
+}
+
+/// Leaves the results of a batch of pairs on top of the stack, as pairs.
+fn compute(recursion: &mut Recursion, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+    let (count, treatments) = (batch.len(), treatments(recursion, batch, level)?);
+    // The pairs that are apart keep their positions, with the empty pair in place of each mixed one.
+    let (mut apart, mut mixed, mut mixed_count) = ([EMPTY; MAX_BATCH], [EMPTY; MAX_BATCH], 0);
+    for (at, &id) in batch.iter().enumerate() {
+        if treatments[at] == Treatment::Mixed {
+            mixed[mixed_count] = id;
+            mixed_count += 1;
+        } else {
+            apart[at] = id;
         }
     }
-
-    /// Pushes the pairs that the first and the second half of the last `count` squares make.
-    fn push_paired(&mut self, count: usize) -> Result<(), Error> {
-        let (firsts, seconds) = self.stack.top(count).split_at(count / 2);
-        self.quartets.extend(firsts.iter().zip(seconds).map(|(&first, &second)| pair(first, second)));
-        self.push_quartets()
+    push_split(recursion.stack(), &apart[..count]);
+    recursion.push_results(2 * count, level)?;
+    let apart_results = recursion.stack().len() - 2 * count;
+    push_split(recursion.stack(), &mixed[..mixed_count]);
+    if level == BLOCK_LEVEL {
+        compute_mixed_blocks(recursion, mixed_count)?;
+    } else if mixed_count > 0 {
+        let mut nodes = [EMPTY; 2 * MAX_BATCH];
+        nodes[..2 * mixed_count].copy_from_slice(recursion.stack().top(2 * mixed_count));
+        compute_mixed_by_ninths(recursion, &nodes[..2 * mixed_count], level)?;
     }
-
-    /// As [`Recursion::push_results`], where the first half of the squares lie over the second.
-    pub(super) fn push_results_of_pairs(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
-        self.push_paired(count)?;
-        self.push_answers(count / 2, level, self.step.question(level), |this, batch| this.of_pairs(batch, level))?;
-        let start = self.stack.len() - count / 2;
-        for side in 0..2 {
-            for place in start..start + count / 2 {
-                self.stack.push(self.member.arena.branch(self.stack[place]).children()[side]);
-            }
-        }
-        Ok(())
-    }
-
-    /// Pushes the squares of some pairs and their motions, and tells how each pair is to be run.
-    fn treatments(&mut self, batch: &[Id], level: u32) -> Result<[Treatment; LARGEST_BATCH], Unfinished> {
-        let count = batch.len();
-        self.push_parted(batch);
-        let squares = self.stack.len() - 2 * count;
-        let (below, copies) = self.stack.grow(count);
-        copies.copy_from_slice(&below[squares..squares + count]);
-        self.push_motions(count, level)?;
-        let firsts = self.stack.len() - count;
-        for at in 0..count {
-            // Where the first square has no direction, that of the second does not matter.
-            let matters = self.stack[squares + at] == EMPTY || self.stack[firsts + at] != EMPTY;
-            self.stack.push(if matters { self.stack[squares + count + at] } else { EMPTY });
-        }
-        self.push_motions(count, level)?;
-        let seconds = self.stack.len() - count;
-        let mut treatments = [Treatment::Mixed; LARGEST_BATCH];
-        for (at, treatment) in treatments[..count].iter_mut().enumerate() {
-            let (first, second) =
-                (self.motion(squares + at, firsts + at), self.motion(squares + count + at, seconds + at));
-            if first.misses(&second) {
-                if self.stack[squares + at] != EMPTY && self.stack[squares + count + at] != EMPTY {
-                    events::record(Event::StreamsPassed);
-                }
-                let changes_sides = !first.ways()[0] && second.ways()[0] || !second.ways()[1] && first.ways()[1];
-                *treatment = if changes_sides { Treatment::ApartAndSwapped } else { Treatment::Apart };
-            }
-        }
-        Ok(treatments)
-    }
-
-    /// Leaves the results of some pairs on top of the stack, as pairs.
-    fn of_pairs(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
-        let (count, treatments) = (batch.len(), self.treatments(batch, level)?);
-        // Those that are apart keep their places, with the empty pair for each of the others.
-        let (mut apart, mut mixed, mut length) = ([EMPTY; LARGEST_BATCH], [EMPTY; LARGEST_BATCH], 0);
-        for (at, &id) in batch.iter().enumerate() {
-            if treatments[at] == Treatment::Mixed {
-                mixed[length] = id;
-                length += 1;
-            } else {
-                apart[at] = id;
-            }
-        }
-        self.push_parted(&apart[..count]);
-        self.push_results(2 * count, level)?;
-        let results = self.stack.len() - 2 * count;
-        self.push_parted(&mixed[..length]);
-        if level == LOWEST {
-            self.of_mixed_leaves(length)?;
-        } else if length > 0 {
-            let mut parted = [EMPTY; 2 * LARGEST_BATCH];
-            parted[..2 * length].copy_from_slice(self.stack.top(2 * length));
-            self.of_mixed_branches(&parted[..2 * length], level)?;
-        }
-        let mut next_mixed = self.stack.len() - 2 * length;
-        for (at, treatment) in treatments[..count].iter().enumerate() {
+    Ok(recursion.stack().push_branches(|_, stack, quartets| {
+        let mut next_mixed = stack.len() - 2 * mixed_count;
+        for (at, treatment) in (apart_results..).zip(&treatments[..count]) {
             let (first, second) = match treatment {
-                Treatment::Apart => (results + at, results + count + at),
-                Treatment::ApartAndSwapped => (results + count + at, results + at),
+                Treatment::Apart => (at, at + count),
+                Treatment::ApartAndSwapped => (at + count, at),
                 Treatment::Mixed => {
                     next_mixed += 1;
-                    (next_mixed - 1, next_mixed - 1 + length)
+                    (next_mixed - 1, next_mixed - 1 + mixed_count)
                 }
             };
-            self.quartets.push(pair(self.stack[first], self.stack[second]));
+            quartets.push(pair(stack[first], stack[second]));
         }
-        Ok(self.push_quartets()?)
-    }
+    })?)
+}
 
-    /// Pushes nine overlapping squares of half the side for each square: its children, and five that straddle them.
-    fn push_ninths(&mut self, batch: &[Id], level: u32) -> Result<(), Error> {
-        let branches = self.member.arena.branches();
-        self.member.arena.prefetch_children(batch, level);
-        self.quartets.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
-        let start = self.stack.len();
-        self.push_quartets()?;
-        let (branches, (below, grids)) = (self.member.arena.branches(), self.stack.grow(9 * batch.len()));
-        for ((place, &id), &between) in grids.as_chunks_mut().0.iter_mut().zip(batch).zip(below[start..].as_chunks().0)
-        {
-            *place = grid(branches.get(id).children(), between);
+/// How each pair of a batch is to be run. It leaves their nodes and motions on the stack.
+fn treatments(recursion: &mut Recursion, batch: &[Id], level: u32) -> Result<[Treatment; MAX_BATCH], Unfinished> {
+    let (count, stack) = (batch.len(), recursion.stack());
+    let [firsts, seconds] = [stack.len(), stack.len() + count];
+    push_split(stack, batch);
+    let (below, copies) = stack.grow(count);
+    copies.copy_from_slice(&below[firsts..seconds]);
+    let first_motions = push_motions(recursion, count, level)?;
+    let stack = recursion.stack();
+    for at in 0..count {
+        // Where the first node has cells and no direction, that of the second does not matter.
+        let matters = stack[firsts + at] == EMPTY || stack[first_motions + at] != EMPTY;
+        let second = if matters { stack[seconds + at] } else { EMPTY };
+        stack.push(second);
+    }
+    let second_motions = push_motions(recursion, count, level)?;
+    let streams_passed = recursion.jump().streams_passed;
+    let (stack, mut treatments) = (&*recursion.stack(), [Treatment::Mixed; MAX_BATCH]);
+    for (at, treatment) in treatments[..count].iter_mut().enumerate() {
+        let first = motion_of(stack.arena(), stack[firsts + at], stack[first_motions + at]);
+        let second = motion_of(stack.arena(), stack[seconds + at], stack[second_motions + at]);
+        if first.misses(&second) {
+            if stack[firsts + at] != EMPTY && stack[seconds + at] != EMPTY && !streams_passed.load(Ordering::Relaxed) {
+                events::record(Event::StreamsPassed);
+                streams_passed.store(true, Ordering::Relaxed);
+            }
+            let is_swapped = (!first.can_go_forward() && second.can_go_forward())
+                || (!second.can_go_backward() && first.can_go_backward());
+            *treatment = if is_swapped { Treatment::ApartAndSwapped } else { Treatment::Apart };
         }
-        Ok(())
     }
+    Ok(treatments)
+}
 
-    /// HashLife's recursion for some parted pairs, whose ninths are paired in turn.
-    fn of_mixed_branches(&mut self, parted: &[Id], level: u32) -> Result<(), Unfinished> {
-        self.poll()?;
-        self.push_ninths(parted, level)?;
-        self.push_results_of_pairs(9 * parted.len(), level - 1)?;
-        self.quartets.extend_flat(self.stack.top(9 * parted.len()).as_chunks().0.iter().copied().map(quartets_of));
-        if self.step.exponent >= level - 2 {
-            self.push_quartets()?;
-            self.push_results_of_pairs(4 * parted.len(), level - 1)?;
-        } else {
-            self.push_centres(level - 2)?;
-        }
-        Ok(self.push_joined(parted.len())?)
+/// HashLife's four stages for some split pairs, whose ninths are paired in turn.
+fn compute_mixed_by_ninths(recursion: &mut Recursion, nodes: &[Id], level: u32) -> Result<(), Unfinished> {
+    recursion.poll()?;
+    push_ninths(recursion.stack(), nodes, level)?;
+    push_results(recursion, 9 * nodes.len(), level - 1)?;
+    let list_quartets = |stack: &List<Id>, quartets: &mut List<Quartet>| {
+        quartets.extend_flat(stack.top(9 * nodes.len()).as_chunks().0.iter().copied().map(quartets_of));
+    };
+    if recursion.jump().exponent >= level - 2 {
+        recursion.stack().push_branches(|_, stack, quartets| list_quartets(stack, quartets))?;
+        push_results(recursion, 4 * nodes.len(), level - 1)?;
+    } else {
+        recursion.stack().push_centres(level - 2, list_quartets)?;
     }
+    Ok(recursion.push_joined(nodes.len())?)
+}
 
-    /// Runs each of so many parted pairs of the lowest level as one, and pushes their results, parted too.
-    fn of_mixed_leaves(&mut self, count: usize) -> Result<(), Error> {
-        let (arena, Step { kernel, exponent, parity }) = (&**self.member.arena, self.step);
-        let generations = 1 << exponent.min(BitLeaf::LEVEL - 1);
-        let squares = self.stack.top(2 * count);
-        arena.prefetch_children(squares, LOWEST);
-        self.leaves.resize(2 * count, BitLeaf::default());
+/// The top of the stack is `count` split pairs of blocks. Runs each pair as one block, and pushes the results, split.
+fn compute_mixed_blocks(recursion: &mut Recursion, count: usize) -> Result<(), Error> {
+    let Jump { kernel, exponent, parity, .. } = recursion.jump();
+    let generations = 1 << exponent.min(BitLeaf::LEVEL - 1);
+    let cost = count as u32 * (COST_OF_SPLITTING + BitLeaf::cost(kernel));
+    recursion.push_computed_leaves(cost, |arena, stack, scratch, leaves| {
+        let blocks = stack.top(2 * count);
+        arena.prefetch_children(blocks, BLOCK_LEVEL);
+        leaves.resize(2 * count, BitLeaf::default());
         for at in 0..count {
-            let [first, second] = [at, count + at].map(|at| arena.branch(squares[at]).children());
-            let leaves: [BitLeaf; 4] = std::array::from_fn(|quarter| {
-                let (first, second) = (arena.leaf(first[quarter]), arena.leaf(second[quarter]));
-                std::array::from_fn(|y| first[y] | second[y])
-            });
-            let part = Part(Run::new(leaves.each_ref(), &mut self.scratch), generations);
-            [self.leaves[at], self.leaves[count + at]] = kernel.run(parity, part);
+            let [first, second] = [at, count + at].map(|at| arena.leaves_of(blocks[at]));
+            let merged: [BitLeaf; 4] =
+                std::array::from_fn(|quarter| std::array::from_fn(|y| first[quarter][y] | second[quarter][y]));
+            let run = BlockRun::new(merged.each_ref(), scratch);
+            [leaves[at], leaves[count + at]] = kernel.run(parity, SplitByDirection { run, generations });
         }
-        self.since_poll += count as u32 * (COST_OF_PARTING + BitLeaf::cost(kernel));
-        self.push_leaves()
-    }
+    })
+}
 
-    /// The motion of the square at one place on the stack, which is at another.
-    fn motion(&self, square: usize, motion: usize) -> Motion {
-        if self.stack[square] == EMPTY {
-            Motion::ANY
-        } else {
-            bytemuck::cast(*self.member.arena.leaf(self.stack[motion]))
-        }
-    }
+/// Pushes the motion of each of the top `count` nodes, and returns where on the stack those begin.
+fn push_motions(recursion: &mut Recursion, count: usize, level: u32) -> Result<usize, Unfinished> {
+    recursion.stack().push_branches(|_, stack, quartets| {
+        quartets.extend(stack.top(count).iter().map(|&node| motion_request(node)));
+    })?;
+    let key = 1 + recursion.jump().parity as u32;
+    recursion.push_memoised(count, level, key, |recursion, requests| {
+        let (arena, mut nodes) = (recursion.stack().arena(), [EMPTY; MAX_BATCH]);
+        nodes.iter_mut().zip(requests).for_each(|(node, &request)| *node = arena.quartet(request)[0]);
+        compute_motions(recursion, &nodes[..requests.len()], level)
+    })?;
+    Ok(recursion.stack().len() - count)
+}
 
-    /// Pushes the motion of each of the last `count` squares.
-    fn push_motions(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
-        self.quartets.extend(self.stack.top(count).iter().map(|&square| for_motion(square)));
-        self.push_quartets()?;
-        self.push_answers(count, level, 1 + self.step.parity as u32, |this, batch| {
-            let mut squares = [EMPTY; LARGEST_BATCH];
-            squares
-                .iter_mut()
-                .zip(batch)
-                .for_each(|(square, &id)| *square = this.member.arena.branch(id).children()[0]);
-            this.motions_of(&squares[..batch.len()], level)
-        })
-    }
-
-    fn motions_of(&mut self, batch: &[Id], level: u32) -> Result<(), Unfinished> {
-        self.poll()?;
-        if level == LOWEST {
-            let (arena, Step { kernel, parity, .. }) = (&**self.member.arena, self.step);
+/// Leaves the motions of a batch of nodes on top of the stack.
+fn compute_motions(recursion: &mut Recursion, batch: &[Id], level: u32) -> Result<(), Unfinished> {
+    recursion.poll()?;
+    let (count, Jump { kernel, parity, .. }) = (batch.len(), recursion.jump());
+    if level == BLOCK_LEVEL {
+        return Ok(recursion.push_computed_leaves(count as u32, |arena, _, scratch, leaves| {
             arena.prefetch_children(batch, level);
             for &id in batch {
-                let leaves = arena.branch(id).children().map(|id| arena.leaf(id));
-                self.leaves.push(bytemuck::cast(kernel.run(parity, FindMotion(Run::new(leaves, &mut self.scratch)))));
+                let run = BlockRun::new(arena.leaves_of(id), scratch);
+                leaves.push(bytemuck::cast(kernel.run(parity, FindMotion(run))));
             }
-        } else {
-            // The children are mostly known, and mostly show that the square has no direction.
-            self.stack.extend_flat(batch.iter().map(|&id| self.member.arena.branch(id).children()));
-            let children = self.stack.len() - 4 * batch.len();
-            self.push_motions(4 * batch.len(), level - 1)?;
-            let (motions, mut moving) = (self.stack.len() - 4 * batch.len(), [EMPTY; LARGEST_BATCH]);
-            for (at, &id) in batch.iter().enumerate() {
-                let may_move = (4 * at..4 * at + 4)
-                    .all(|at| self.stack[children + at] == EMPTY || self.stack[motions + at] != EMPTY);
-                moving[at] = if may_move { id } else { EMPTY };
-            }
-            let count = 9 * batch.len();
-            self.push_ninths(&moving[..batch.len()], level)?;
-            let ninths = self.stack.len() - count;
-            self.push_motions(count, level - 1)?;
-            let motions = self.stack.len() - count;
-            for (first, id) in (0..count).step_by(9).zip(moving) {
-                let ninth = |at| self.motion(ninths + first + at, motions + first + at);
-                let motion =
-                    if id == EMPTY { Motion::default() } else { Motion::of_ninths(std::array::from_fn(ninth), level) };
-                self.leaves.push(bytemuck::cast(motion));
-            }
-        }
-        self.since_poll += batch.len() as u32;
-        Ok(self.push_leaves()?)
+        })?);
     }
+    // The motions of the children are mostly known, and mostly show that the node has no direction.
+    let children = recursion.stack().len();
+    recursion.stack().push_children(batch);
+    let motions = push_motions(recursion, 4 * count, level - 1)?;
+    let (stack, mut candidates) = (recursion.stack(), [EMPTY; MAX_BATCH]);
+    for (at, &id) in batch.iter().enumerate() {
+        let may_move = (4 * at..4 * at + 4).all(|at| stack[children + at] == EMPTY || stack[motions + at] != EMPTY);
+        candidates[at] = if may_move { id } else { EMPTY };
+    }
+    push_ninths(stack, &candidates[..count], level)?;
+    let ninths = stack.len() - 9 * count;
+    let motions = push_motions(recursion, 9 * count, level - 1)?;
+    Ok(recursion.push_computed_leaves(count as u32, |arena, stack, _, leaves| {
+        for (first, id) in (0..9 * count).step_by(9).zip(candidates) {
+            let ninth = |at| motion_of(arena, stack[ninths + first + at], stack[motions + first + at]);
+            let motion =
+                if id == EMPTY { Motion::default() } else { Motion::of_ninths(std::array::from_fn(ninth), level) };
+            leaves.push(bytemuck::cast(motion));
+        }
+    })?)
 }

@@ -1,49 +1,52 @@
 //! What the threads of one step share.
 //!
-//! Each runs the same recursion from the same square, and they divide the work only by the claims that they leave in
-//! the arena. So none ever waits for another's result. They wait only while the arena grows or collects garbage.
+//! Each thread runs the same recursion from the same root, and holds a read lock on the arena while it does. They
+//! divide the work only by the claims that they leave in memos, so none ever waits for another's result.
+//!
+//! They wait only while the arena grows or collects garbage. The thread that needs that raises a flag and takes the
+//! write lock. The others see the flag at their next allocation, park their stacks with the team, and let go.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
-use super::arena::{Arena, Id, Kind, Supplies};
+use super::arena::{Arena, NodeKind, Pools};
 use super::leaf::Leaf;
 use super::list::List;
-use crate::Error;
-use crate::threads::OnPanic;
+use super::table::Id;
+use crate::system::Error;
+use crate::system::threads::OnPanic;
 
 pub(super) struct Team<'a, L> {
     arena: RwLock<&'a mut Arena<L>>,
-    pub(super) size: usize,
-    /// The squares that each thread needs while it stands aside.
-    stacks: Vec<Mutex<List<Id>>>,
-    /// The squares that outlive the step.
+    /// The stack of each thread that is waiting or has left. With `kept`, these are the roots for garbage collection.
+    parked: Vec<Mutex<List<Id>>>,
+    /// The nodes that must outlive the step.
     kept: Vec<Id>,
-    /// Held by the thread that makes room.
+    /// Held by the thread that makes room. The others wait on it.
     turn: Mutex<()>,
     is_making_room: AtomicBool,
     is_over: AtomicBool,
     /// A thread that panics may leave the arena half changed, so the others must stop without touching it.
     has_panicked: AtomicBool,
-    /// The threads that have nothing to do but what another has claimed.
-    pub(super) followers: AtomicUsize,
+    /// The number of threads that have nothing to do but what another has claimed.
+    followers: AtomicUsize,
 }
 
 /// One thread's hold on the arena.
 pub(super) struct Member<'t, 'a, L> {
-    pub(super) team: &'t Team<'a, L>,
-    pub(super) arena: RwLockReadGuard<'t, &'a mut Arena<L>>,
-    pub(super) supplies: Supplies,
+    team: &'t Team<'a, L>,
+    arena: RwLockReadGuard<'t, &'a mut Arena<L>>,
+    pools: Pools<L>,
     number: usize,
+    is_following: bool,
 }
 
 impl<'a, L: Leaf> Team<'a, L> {
     pub(super) fn new(arena: &'a mut Arena<L>, size: usize, kept: &[Id]) -> Self {
         Self {
             arena: arena.into(),
-            size,
-            stacks: (0..size).map(|_| Mutex::default()).collect(),
+            parked: (0..size).map(|_| Mutex::default()).collect(),
             kept: kept.to_vec(),
             turn: Mutex::default(),
             is_making_room: false.into(),
@@ -53,15 +56,15 @@ impl<'a, L: Leaf> Team<'a, L> {
         }
     }
 
+    /// Each thread joins with its own number, which is below the team's size.
     pub(super) fn join(&self, number: usize) -> Member<'_, 'a, L> {
-        let (arena, mut supplies) = (self.arena.read(), Supplies::default());
-        arena.renew(&mut supplies);
-        supplies.is_shared = self.size > 1;
-        Member { team: self, arena, supplies, number }
+        let (arena, mut pools) = (self.arena.read(), Pools::new(self.parked.len() > 1));
+        arena.drop_if_stale(&mut pools);
+        Member { team: self, arena, pools, number, is_following: false }
     }
 
     fn roots(&self) -> Vec<Id> {
-        self.stacks.iter().flat_map(|stack| stack.lock().to_vec()).chain(self.kept.iter().copied()).collect()
+        self.parked.iter().flat_map(|stack| stack.lock().to_vec()).chain(self.kept.iter().copied()).collect()
     }
 
     /// Ends the step for all, after a panic.
@@ -69,53 +72,100 @@ impl<'a, L: Leaf> Team<'a, L> {
         self.has_panicked.store(true, Ordering::Relaxed);
         self.is_over.store(true, Ordering::Relaxed);
     }
-
-    pub(super) fn is_over(&self) -> bool {
-        self.is_over.load(Ordering::Relaxed)
-    }
 }
 
 impl<L: Leaf> Member<'_, '_, L> {
-    /// Sees that the supplies have so many ids, and takes `spare` more if it must take any. Garbage may be collected
-    /// meanwhile, so the stack must lead to every square that the thread still needs.
     #[inline(always)]
-    pub(super) fn ensure(&mut self, kind: Kind, count: usize, spare: usize, stack: &mut List<Id>) -> Result<(), Error> {
-        if self.supplies.has(kind, count) && !self.team.is_making_room.load(Ordering::Relaxed) {
-            return Ok(());
-        }
-        self.resupply(kind, count, spare, stack)
+    pub(super) fn arena(&self) -> &Arena<L> {
+        &self.arena
     }
 
+    #[inline(always)]
+    pub(super) fn arena_and_pools(&mut self) -> (&Arena<L>, &mut Pools<L>) {
+        (&self.arena, &mut self.pools)
+    }
+
+    /// This thread's share of the arena's budget.
+    pub(super) fn budget(&self) -> u64 {
+        self.arena.budget() / self.team.parked.len() as u64
+    }
+
+    /// Whether some thread has finished the step, or given it up.
+    #[inline(always)]
+    pub(super) fn is_over(&self) -> bool {
+        self.team.is_over.load(Ordering::Relaxed)
+    }
+
+    /// The number of other threads that have nothing to do but what another has claimed.
+    #[inline(always)]
+    pub(super) fn other_followers(&self) -> usize {
+        self.team.followers.load(Ordering::Relaxed) - usize::from(self.is_following)
+    }
+
+    /// Says whether this thread is at work on what another has claimed, and returns whether it was.
+    #[inline(always)]
+    pub(super) fn set_following(&mut self, is_following: bool) -> bool {
+        let was_following = std::mem::replace(&mut self.is_following, is_following);
+        match (was_following, is_following) {
+            (false, true) => _ = self.team.followers.fetch_add(1, Ordering::Relaxed),
+            (true, false) => _ = self.team.followers.fetch_sub(1, Ordering::Relaxed),
+            _ => {}
+        }
+        was_following
+    }
+
+    /// Sees that the pool has `count` ids, and takes `spare` more if it must take any.
+    ///
+    /// # Safety
+    ///
+    /// Garbage may be collected meanwhile, so `stack` must lead to every node that the thread will still read.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn reserve(
+        &mut self,
+        kind: NodeKind,
+        [count, spare]: [usize; 2],
+        stack: &mut List<Id>,
+    ) -> Result<(), Error> {
+        if self.pools.has(kind, count) && !self.team.is_making_room.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        // SAFETY: as the caller promises.
+        unsafe { self.refill(kind, [count, spare], stack) }
+    }
+
+    /// The slow path of [`Member::reserve`], with its requirement.
     #[cold]
-    fn resupply(&mut self, kind: Kind, count: usize, spare: usize, stack: &mut List<Id>) -> Result<(), Error> {
+    #[allow(unsafe_code)]
+    unsafe fn refill(&mut self, kind: NodeKind, [count, spare]: [usize; 2], stack: &mut List<Id>) -> Result<(), Error> {
         let team = self.team;
         loop {
-            let must_wait = team.is_making_room.load(Ordering::Relaxed);
-            if !must_wait
-                && (self.supplies.has(kind, count) || self.arena.take(kind, count + spare, &mut self.supplies))
+            let only_waits = team.is_making_room.load(Ordering::Relaxed);
+            if !only_waits
+                && (self.pools.has(kind, count) || self.arena.try_refill(kind, count + spare, &mut self.pools))
             {
                 return Ok(());
             }
-            std::mem::swap(stack, &mut team.stacks[self.number].lock());
-            // The turn is kept until it has its hold again, or the next collection could void its ids before it used any.
+            std::mem::swap(stack, &mut team.parked[self.number].lock());
+            // The turn is held until the read lock is back, or the next collection could take the new ids away unused.
             let (_turn, outcome) = RwLockReadGuard::unlocked(&mut self.arena, || {
                 let turn = team.turn.lock();
                 let _alarm = OnPanic(|| team.abandon());
-                let must_wait = must_wait || team.has_panicked.load(Ordering::Relaxed);
-                let outcome = (!must_wait).then(|| {
-                    team.is_making_room.store(true, Ordering::Relaxed);
-                    let roots = || team.roots();
-                    let outcome = team.arena.write().make_room(kind, count + spare, &mut self.supplies, roots);
-                    team.is_making_room.store(false, Ordering::Relaxed);
-                    outcome
-                });
-                (turn, outcome)
+                if only_waits || team.has_panicked.load(Ordering::Relaxed) {
+                    return (turn, None);
+                }
+                team.is_making_room.store(true, Ordering::Relaxed);
+                let mut arena = team.arena.write();
+                // SAFETY: no thread has the read lock, and each parks its stack before it lets go of that.
+                let outcome = unsafe { arena.make_room(kind, count + spare, &mut self.pools, || team.roots()) };
+                team.is_making_room.store(false, Ordering::Relaxed);
+                (turn, Some(outcome))
             });
             if team.has_panicked.load(Ordering::Relaxed) {
                 return Err(Error::Cancelled);
             }
-            std::mem::swap(stack, &mut team.stacks[self.number].lock());
-            self.arena.renew(&mut self.supplies);
+            std::mem::swap(stack, &mut team.parked[self.number].lock());
+            self.arena.drop_if_stale(&mut self.pools);
             if let Some(outcome) = outcome {
                 return outcome;
             }
@@ -124,8 +174,8 @@ impl<L: Leaf> Member<'_, '_, L> {
 
     /// Ends the step for all. The stack is kept from garbage collection until they have stopped.
     pub(super) fn leave(mut self, stack: List<Id>) {
-        *self.team.stacks[self.number].lock() = stack;
-        self.arena.give_back(&mut self.supplies);
+        *self.team.parked[self.number].lock() = stack;
+        self.arena.give_back(&mut self.pools);
         self.team.is_over.store(true, Ordering::Relaxed);
     }
 }

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::{HALO, SIDE};
-use crate::topology::Axis;
+use crate::model::Axis;
+
+/// The width of a tile's halo, and so the generations in a full step.
+pub(super) const HALO: usize = 4;
+pub(super) const SIDE: usize = 64 - 2 * HALO;
 
 #[derive(Clone, Copy)]
 pub(super) struct Division {

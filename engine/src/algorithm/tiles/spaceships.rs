@@ -7,16 +7,18 @@
 
 use std::ops::Range;
 
-use super::{Cells, HALO, SIDE, Tiles};
-use crate::area::{Area, Cell};
-use crate::area_index::AreaIndex;
-use crate::bits::{self, low_bits};
-use crate::events::{self, Event};
-use crate::{Error, kernel};
+use super::schedule::Schedule;
+use super::store::{Cells, HALO, SIDE, Store};
+use crate::kernel;
+use crate::model::area::{Area, Cell};
+use crate::model::area_index::AreaIndex;
+use crate::model::bits::{self, low_bits};
+use crate::system::Error;
+use crate::system::events::{self, Event};
 
 const STEPS_PER_REVIEW: i64 = 6;
 /// The most rows in a spaceship that is lifted.
-const TALLEST: usize = 12;
+const MAX_HEIGHT: usize = 12;
 /// Cells this far apart share a neighbour.
 const CONTACT: i64 = 2 * kernel::RANGE;
 /// How far a spaceship may be from its straight path within a step.
@@ -25,7 +27,7 @@ const DEVIATION: i64 = HALO as i64;
 #[derive(PartialEq)]
 struct Shape {
     /// The first row is occupied, and so is bit 0 of some row.
-    rows: [u64; TALLEST],
+    rows: [u64; MAX_HEIGHT],
     size: [i64; 2],
 }
 
@@ -38,7 +40,7 @@ impl Shape {
         }
         let (left, top) = (columns.trailing_zeros(), rows.start + occupied.trailing_zeros() as usize);
         let mut shape = Self {
-            rows: [0; TALLEST],
+            rows: [0; MAX_HEIGHT],
             size: [columns, occupied].map(|mask| i64::from(mask.ilog2() + 1 - mask.trailing_zeros())),
         };
         shape.rows.iter_mut().zip(&cells[top..rows.end]).for_each(|(row, cells)| *row = cells >> left);
@@ -55,6 +57,41 @@ struct Spaceship {
 }
 
 impl Spaceship {
+    /// The cells of a tile as a ship, if the last step, which changed these rows, only moved them.
+    fn in_tile(store: &Store, tile: usize, changed: u64) -> Option<Self> {
+        let rows = changed.trailing_zeros() as usize..changed.checked_ilog2()? as usize + 1;
+        // Most tiles fail on this, which is quick to see: a ship keeps its population.
+        let count = |cells: &Cells| bits::population(&cells[rows.clone()]);
+        if rows.len() > MAX_HEIGHT || count(&store.cells()[tile]) != count(&store.previous()[tile]) {
+            return None;
+        }
+        let (shape, now) = Shape::of(&store.cells()[tile], rows.clone())?;
+        let (_, before) = Shape::of(&store.previous()[tile], rows).filter(|(before, _)| *before == shape)?;
+        let corner = [0, 1].map(|axis| store.places()[tile][axis] * SIDE as i64 + now[axis]);
+        Some(Self { shape, corner, velocity: [now[0] - before[0], now[1] - before[1]] })
+    }
+
+    /// Whether no tile but `own` has a cell that could reach it before the next review, or had one a step ago.
+    fn is_clear(&self, store: &Store, own: Option<usize>) -> bool {
+        let [columns, rows] = self.path(CONTACT + STEPS_PER_REVIEW * HALO as i64);
+        let (first, last) =
+            (store.place_of([columns.start, rows.start]), store.place_of([columns.end - 1, rows.end - 1]));
+        let within = |cells: &Range<i64>, tile: i64| {
+            [cells.start, cells.end].map(|end| (end - tile * SIDE as i64).clamp(0, SIDE as i64))
+        };
+        (first[1]..=last[1]).all(|y| {
+            (first[0]..=last[0]).all(|x| {
+                store.find([x, y]).filter(|&tile| Some(tile) != own).is_none_or(|tile| {
+                    let ([left, right], [top, bottom]) = (within(&columns, x), within(&rows, y));
+                    let rows = top as usize..bottom as usize;
+                    let (now, before) = (&store.cells()[tile][rows.clone()], &store.previous()[tile][rows]);
+                    let occupied = now.iter().zip(before).fold(0, |all, (now, before)| all | now | before);
+                    (occupied >> HALO) & low_bits(right as u64) & !low_bits(left as u64) == 0
+                })
+            })
+        })
+    }
+
     fn corner_after(&self, steps: i64) -> [i64; 2] {
         [0, 1].map(|axis| self.corner[axis] + steps * self.velocity[axis])
     }
@@ -70,7 +107,7 @@ impl Spaceship {
 pub(super) struct Spaceships {
     ships: Vec<Spaceship>,
     /// The steps since the last review.
-    pub(super) steps: i64,
+    steps: i64,
 }
 
 impl Spaceships {
@@ -104,100 +141,73 @@ impl Spaceships {
         };
         (0..self.ships.len()).filter(may_meet).collect()
     }
-}
 
-impl Tiles {
-    /// Whether no tile but `own` has a cell that could reach the ship before the next review, or had one a step ago.
-    fn is_clear(&self, ship: &Spaceship, own: Option<u32>) -> bool {
-        let [columns, rows] = ship.path(CONTACT + STEPS_PER_REVIEW * HALO as i64);
-        let tiles = |axis: usize, cells: &Range<i64>| {
-            self.divisions[axis].tile_of(cells.start)..=self.divisions[axis].tile_of(cells.end - 1)
-        };
-        let within = |cells: &Range<i64>, tile: i64| {
-            [cells.start, cells.end].map(|end| (end - tile * SIDE as i64).clamp(0, SIDE as i64))
-        };
-        tiles(1, &rows).all(|y| {
-            tiles(0, &columns).all(|x| {
-                self.numbers.get(&[x, y]).filter(|&&tile| Some(tile) != own).is_none_or(|&tile| {
-                    let ([left, right], [top, bottom]) = (within(&columns, x), within(&rows, y));
-                    let rows = top as usize..bottom as usize;
-                    let (now, before) = (&self.cells[tile as usize][rows.clone()], &self.previous[tile as usize][rows]);
-                    let occupied = now.iter().zip(before).fold(0, |all, (now, before)| all | now | before);
-                    (occupied >> HALO) & low_bits(right as u64) & !low_bits(left as u64) == 0
-                })
-            })
-        })
+    pub(super) fn count_step(&mut self) {
+        self.steps += 1;
     }
 
-    /// The cells of a tile as a ship, if the last step, which changed these rows, only moved them.
-    fn ship_in(&self, tile: usize, changed: u64) -> Option<Spaceship> {
-        let rows = changed.trailing_zeros() as usize..changed.checked_ilog2()? as usize + 1;
-        // Most tiles fail on this, which is quick to see: a ship keeps its population.
-        let count = |cells: &Cells| bits::population(&cells[rows.clone()]);
-        if rows.len() > TALLEST || count(&self.cells[tile]) != count(&self.previous[tile]) {
-            return None;
-        }
-        let (shape, now) = Shape::of(&self.cells[tile], rows.clone())?;
-        let (_, before) = Shape::of(&self.previous[tile], rows).filter(|(before, _)| *before == shape)?;
-        let corner = [0, 1].map(|axis| self.records[tile].place[axis] * SIDE as i64 + now[axis]);
-        Some(Spaceship { shape, corner, velocity: [now[0] - before[0], now[1] - before[1]] })
-    }
-
-    fn land(&mut self, index: usize) -> Result<(), Error> {
-        let ship = &self.spaceships.ships[index];
-        let ([x, y], mut rows) = (ship.corner_after(self.spaceships.steps), [0; 64]);
-        rows[..TALLEST].copy_from_slice(&ship.shape.rows);
+    fn land(&mut self, index: usize, store: &mut Store, schedule: &mut Schedule) -> Result<(), Error> {
+        let ship = &self.ships[index];
+        let ([x, y], mut rows) = (ship.corner_after(self.steps), [0; 64]);
+        rows[..MAX_HEIGHT].copy_from_slice(&ship.shape.rows);
         // Its tiles are made first, so that a failure does not leave it half landed.
         let [width, height] = ship.shape.size;
-        for [x, y] in [[x, y], [x + width - 1, y], [x, y + height - 1], [x + width - 1, y + height - 1]] {
-            self.tile_at([self.divisions[0].tile_of(x), self.divisions[1].tile_of(y)])?;
+        for corner in [[x, y], [x + width - 1, y], [x, y + height - 1], [x + width - 1, y + height - 1]] {
+            store.tile_at(store.place_of(corner))?;
         }
-        self.add_leaf(x, y, &rows, Self::mark_changed)?;
-        self.spaceships.ships.swap_remove(index);
+        store.add_block(x, y, &rows, |store, tile| schedule.mark_changed(store, tile))?;
+        self.ships.swap_remove(index);
         events::record(Event::SpaceshipLanded);
         Ok(())
     }
 
-    /// Lifts and lands ships as a step of this length needs. If it fails, it can be tried again.
-    pub(super) fn review_ships(&mut self, generations: usize) -> Result<(), Error> {
-        if generations != HALO || self.last_step != Some(HALO) {
-            (0..self.spaceships.ships.len()).rev().try_for_each(|index| self.land(index))?;
-            self.spaceships.steps = 0;
+    /// Lifts and lands ships as a step of this length needs. After a failure, the next try lands every ship.
+    pub(super) fn review(
+        &mut self,
+        generations: usize,
+        store: &mut Store,
+        schedule: &mut Schedule,
+    ) -> Result<(), Error> {
+        if generations != HALO || !schedule.follows_full_step() {
+            (0..self.ships.len()).rev().try_for_each(|index| self.land(index, store, schedule))?;
+            self.steps = 0;
         }
-        if self.spaceships.steps < STEPS_PER_REVIEW {
+        if self.steps < STEPS_PER_REVIEW {
             return Ok(());
         }
-        for ship in &mut self.spaceships.ships {
+        for ship in &mut self.ships {
             ship.corner = ship.corner_after(STEPS_PER_REVIEW);
         }
-        self.spaceships.steps = 0;
-        // Should landing fail, the next try lands every ship.
-        self.last_step = None;
-        for index in 0..self.visited.len() {
-            let tile = self.visited[index];
-            let Some(ship) = self.ship_in(tile as usize, self.changes[index].rows) else { continue };
-            if self.is_clear(&ship, Some(tile)) {
-                self.mark_changed(tile);
-                self.cells[tile as usize] = [0; SIDE];
-                self.previous[tile as usize] = [0; SIDE];
-                self.spaceships.ships.push(ship);
+        self.steps = 0;
+        self.lift_lone_ships(store, schedule);
+        self.land_threatened_ships(store, schedule).inspect_err(|_| schedule.forget_last_step())
+    }
+
+    fn lift_lone_ships(&mut self, store: &mut Store, schedule: &mut Schedule) {
+        for index in 0..schedule.visited().len() {
+            let tile = schedule.visited()[index] as usize;
+            let Some(ship) = Spaceship::in_tile(store, tile, schedule.changes()[index].rows) else { continue };
+            if ship.is_clear(store, Some(tile)) {
+                schedule.mark_changed(store, tile as u32);
+                store.clear(tile);
+                self.ships.push(ship);
                 events::record(Event::SpaceshipLifted);
             }
         }
+    }
+
+    fn land_threatened_ships(&mut self, store: &mut Store, schedule: &mut Schedule) -> Result<(), Error> {
+        let mut colliding = self.on_collision_course();
         // A ship that lands may be in the way of another.
-        let mut landing = self.spaceships.on_collision_course();
         loop {
-            let must_land = |index: &usize| {
-                landing.binary_search(index).is_ok() || !self.is_clear(&self.spaceships.ships[*index], None)
-            };
-            let threatened: Vec<_> = (0..self.spaceships.ships.len()).rev().filter(must_land).collect();
+            let must_land =
+                |index: &usize| colliding.binary_search(index).is_ok() || !self.ships[*index].is_clear(store, None);
+            let threatened: Vec<_> = (0..self.ships.len()).rev().filter(must_land).collect();
             if threatened.is_empty() {
-                break;
+                return Ok(());
             }
-            threatened.into_iter().try_for_each(|index| self.land(index))?;
-            landing.clear();
+            threatened.into_iter().try_for_each(|index| self.land(index, store, schedule))?;
+            colliding.clear();
         }
-        self.last_step = Some(HALO);
-        Ok(())
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! A tile's own loop over a few rows would spend its time on starting and ending. So the rows that matter in many
 //! windows are laid end to end in a scratch buffer, and each generation is one long loop over all of them. Where two
-//! pieces meet they spoil each other's halo, which is thrown away anyway.
+//! segments meet they spoil each other's halo, which is thrown away anyway.
 
 use std::ops::Range;
 
-use super::{ALL_DIRECTIONS, CENTRE, Cells, HALO, Links, SIDE};
-use crate::bits::low_bits;
+use super::store::{ALL_DIRECTIONS, CENTRE, Cells, HALO, Links, SIDE};
 use crate::kernel::{Circuit, Job, Lanes, MAX_LANES, Rows};
+use crate::model::bits::low_bits;
 
 const WEST: usize = CENTRE - 1;
 const EAST: usize = CENTRE + 1;
@@ -34,15 +34,15 @@ impl Changes {
     }
 }
 
-/// The rows before the first piece, so that the whole of its window has a place.
+/// The rows before the first segment, so that the whole of its window has a place.
 const FIRST_ROW: usize = 64;
-/// No piece is added once the scratch buffer has this many rows. It stays well within the first-level cache.
+/// No segment is added once the scratch buffer has this many rows. It stays well within the first-level cache.
 const LAST_START: usize = FIRST_ROW + 512;
-const MOST_PIECES: usize = 32;
+const MAX_SEGMENTS: usize = 32;
 
 /// Some rows of a tile, in the scratch buffer.
 #[derive(Default)]
-struct Piece {
+struct Segment {
     /// Where row 0 of the tile's window would be.
     window: usize,
     /// The rows that are computed. They see the same rows of the window, and `2 * HALO` more.
@@ -53,7 +53,7 @@ struct Piece {
 #[derive(Default)]
 pub(super) struct Scratch {
     rows: [Rows<{ LAST_START + 64 + 2 * MAX_LANES }>; 2],
-    pieces: [Piece; MOST_PIECES],
+    segments: [Segment; MAX_SEGMENTS],
     /// How many more live cells short steps wrote than they overwrote.
     pub(super) gains: [i64; MAX_LANES],
 }
@@ -139,7 +139,7 @@ fn repeat_thin_tile(link: &Links, window: &mut [u64], rows: Range<usize>) {
 
 /// Clears whatever was born beyond a dead edge.
 #[inline(always)]
-fn clear_beyond_edges(link: &Links, Piece { window, rows }: &Piece, scratch: &mut [u64]) {
+fn clear_beyond_edges(link: &Links, Segment { window, rows }: &Segment, scratch: &mut [u64]) {
     let left = if link.is_open(WEST) { !0 } else { !0 << HALO };
     let right = if link.is_open(EAST) { !0 } else { low_bits(u64::from(link.width) + HALO as u64) };
     let (window, rows) = (&mut scratch[*window..], rows.start..rows.end + 2 * HALO);
@@ -158,16 +158,16 @@ enum Baseline<'a> {
     StepBefore(&'a mut [i64; MAX_LANES]),
 }
 
-/// Takes a piece's rows from the scratch buffer.
+/// Takes a segment's rows from the scratch buffer.
 #[inline(always)]
 fn store<L: Lanes>(
     link: &Links,
-    piece: &Piece,
+    segment: &Segment,
     scratch: &mut [u64],
     mut baseline: Baseline,
     after: &mut Cells,
 ) -> Changes {
-    let (next, rows) = (&mut scratch[piece.window + HALO..][..SIDE], piece.rows.clone());
+    let (next, rows) = (&mut scratch[segment.window + HALO..][..SIDE], segment.rows.clone());
     if usize::from(link.height) < rows.end {
         next[rows.start.max(link.height.into())..rows.end].fill(0);
     }
@@ -197,7 +197,7 @@ impl Job for Visit<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, circuit: &mut impl Circuit) {
         let Self { mut tiles, links, dirty_rows, before, after, first, changes, generations, scratch } = self;
-        let (Scratch { rows: [one, other], pieces, gains }, mut changes) = (scratch, changes.iter_mut());
+        let (Scratch { rows: [one, other], segments, gains }, mut changes) = (scratch, changes.iter_mut());
         let (mut scratch, mut previous, grain) = (one, other, L::WORDS.max(HALO));
         while !tiles.is_empty() {
             let (mut count, mut end, mut has_edge) = (0, FIRST_ROW, false);
@@ -206,11 +206,11 @@ impl Job for Visit<'_> {
                 let top = (dirty_rows.trailing_zeros() as usize).saturating_sub(2 * HALO) / grain * grain;
                 let bottom = (64 - dirty_rows.leading_zeros() as usize).min(SIDE).next_multiple_of(grain);
                 gather(before, link, end - top, top..bottom, scratch.rows_mut());
-                pieces[count] = Piece { window: end - top, rows: top..bottom };
+                segments[count] = Segment { window: end - top, rows: top..bottom };
                 count += 1;
                 end += bottom - top + 2 * HALO;
                 has_edge |= link.open != ALL_DIRECTIONS;
-                if end >= LAST_START || count == MOST_PIECES {
+                if end >= LAST_START || count == MAX_SEGMENTS {
                     break;
                 }
             }
@@ -219,17 +219,17 @@ impl Job for Visit<'_> {
             for generation in 0..generations {
                 scratch.step::<L>(circuit, generation, FIRST_ROW..end, previous);
                 (scratch, previous) = (previous, scratch);
-                for (&tile, piece) in batch.iter().zip(&*pieces).take_while(|_| has_edge) {
-                    clear_beyond_edges(&links[tile as usize], piece, scratch.rows_mut());
+                for (&tile, segment) in batch.iter().zip(&*segments).take_while(|_| has_edge) {
+                    clear_beyond_edges(&links[tile as usize], segment, scratch.rows_mut());
                 }
             }
-            for ((&tile, piece), changes) in batch.iter().zip(&*pieces).zip(&mut changes) {
+            for ((&tile, segment), changes) in batch.iter().zip(&*segments).zip(&mut changes) {
                 let (tile, link) = (tile as usize, &{ links[tile as usize] });
                 let after = &mut after[tile - first];
                 // Two calls, so that neither loop has to ask.
                 *changes = match generations {
-                    HALO => store::<L>(link, piece, scratch.rows_mut(), Baseline::LastStep(&before[tile]), after),
-                    _ => store::<L>(link, piece, scratch.rows_mut(), Baseline::StepBefore(gains), after),
+                    HALO => store::<L>(link, segment, scratch.rows_mut(), Baseline::LastStep(&before[tile]), after),
+                    _ => store::<L>(link, segment, scratch.rows_mut(), Baseline::StepBefore(gains), after),
                 };
             }
         }

@@ -9,10 +9,11 @@ use crate::analysis::cells::pattern_of;
 use crate::analysis::classifier::Classifier;
 use crate::analysis::cycle::Group;
 use crate::analysis::disjoint_sets::Sets;
-use crate::area::Area;
-use crate::area_index::AreaIndex;
-use crate::state_cell::StateCell;
-use crate::{Error, Pattern, World};
+use crate::model::area::Area;
+use crate::model::area_index::AreaIndex;
+use crate::model::state_cell::StateCell;
+use crate::model::{Pattern, World};
+use crate::system::Error;
 
 /// Parts that are this near each other are one engine. Each further try joins those that are four times as far apart.
 const FIRST_GAP: i64 = 16;

@@ -8,16 +8,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Growth;
-use crate::analysis::cells::{MOST_LISTED, cells_of};
+use crate::analysis::cells::{MAX_LISTED, cells_of};
 use crate::analysis::classifier::Classifier;
 use crate::analysis::cycle::Group;
 use crate::analysis::groups::Effort;
 use crate::analysis::object::speed;
 use crate::analysis::runner::later;
 use crate::analysis::{Kind, Object};
-use crate::area::Cell;
-use crate::state_cell::StateCell;
-use crate::{Error, World};
+use crate::model::World;
+use crate::model::area::Cell;
+use crate::model::state_cell::StateCell;
+use crate::system::Error;
 
 /// For each part of an engine, how far its cells move in a period. A part that stretches has several.
 type Shifts = Vec<Vec<Cell>>;
@@ -25,7 +26,7 @@ type Shifts = Vec<Vec<Cell>>;
 /// How far the surroundings of a cell reach.
 const RADIUS: i64 = 8;
 /// An engine may take up to this many periods of the population, as when it turns into its mirror image on the way.
-const MOST_MULTIPLES: u64 = 16;
+const MAX_MULTIPLES: u64 = 16;
 /// At so many times in a period an engine is looked for. One that is made of gliders and reflectors can pass for objects.
 const PHASES_TRIED: u64 = 16;
 /// How hard to look for objects: at first for common ones, and then for large spaceships such as Corderships.
@@ -184,7 +185,7 @@ impl Classifier {
         let has_engine =
             |survey: &Result<Survey, Error>| survey.as_ref().map_or(true, |survey| !survey.parts.is_empty());
         let Some(survey) = surveys.find(has_engine).transpose()? else { return Ok(None) };
-        let Some(found) = self.first_period(&survey, (1..=MOST_MULTIPLES).map(|times| times * period))? else {
+        let Some(found) = self.first_period(&survey, (1..=MAX_MULTIPLES).map(|times| times * period))? else {
             return Ok(None);
         };
         // What the engine has left may have lengthened the period of the population.
@@ -198,7 +199,7 @@ impl Classifier {
     /// The engine of a world whose start-up is over, and whose population is linear with this period.
     pub(super) fn engine_of(&mut self, world: &World, period: u64) -> Result<Option<Engine>, Error> {
         let mut first = None;
-        for effort in EFFORTS.into_iter().filter(|_| world.pattern().population() <= MOST_LISTED.into()) {
+        for effort in EFFORTS.into_iter().filter(|_| world.pattern().population() <= MAX_LISTED.into()) {
             match self.engine_with(world, period, effort)? {
                 Some(engine) if engine.is_accounted() => return Ok(Some(engine)),
                 // A wick is never made of objects, whatever the effort, so the first result is kept.

@@ -10,7 +10,7 @@ use super::engine::Engine;
 use crate::analysis::cycle::Group;
 use crate::analysis::encounters::ByVelocity;
 use crate::analysis::rule_on_surface::RuleOnSurface;
-use crate::area::{Area, Cell};
+use crate::model::area::{Area, Cell};
 
 type Vector = [f64; 2];
 

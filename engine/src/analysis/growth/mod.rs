@@ -13,19 +13,21 @@ use std::fmt;
 
 pub(crate) use population::{Trend, late_age};
 
-use super::cells::MOST_LISTED;
+use super::cells::MAX_LISTED;
 use super::classifier::Classifier;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use super::{Analysis, Kind, Object};
-use crate::{Count, Error, NamedPattern, Topology, Transform, World};
+use crate::analysis::library::NamedPattern;
+use crate::model::{Count, Topology, Transform, World};
+use crate::system::Error;
 
 /// No famous gun or puffer loses more than half of its population and this many cells.
 const SWING: u64 = 500;
 
 /// The population at which a pattern that began with `first` cells is taken to grow for good, and is run no further.
 pub(super) fn outgrown(first: u64) -> u64 {
-    first.saturating_mul(16).saturating_add(1_000_000).min(MOST_LISTED)
+    first.saturating_mul(16).saturating_add(1_000_000).min(MAX_LISTED)
 }
 
 /// How a pattern grows, once any start-up is over.
@@ -41,7 +43,7 @@ pub struct Growth {
     pub period: Option<u64>,
     /// How far that part moves right and down in a period, unless there are several that go different ways.
     pub displacement: Option<(i64, i64)>,
-    /// As [`Object::speed`], if all the parts that move have the same.
+    /// The speed, such as `c/2 orthogonal`, if all the parts that move have the same.
     pub speed: Option<String>,
     /// The objects that each period adds, and how many of each, by falling count and then by apgcode.
     pub output: Vec<(Object, u64)>,

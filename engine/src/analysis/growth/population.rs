@@ -9,19 +9,20 @@ use md5::{Digest, Md5};
 use super::outgrown;
 use crate::analysis::AGE_PER_PERIOD;
 use crate::analysis::runner::Runner;
-use crate::{Error, World};
+use crate::model::World;
+use crate::system::Error;
 
 /// The age at which the populations are first searched for a period.
 const FIRST_SEARCH: u64 = 256;
 /// The counting ends when the populations add up to this, which takes a second or so.
-const MOST_CELLS_COUNTED: u64 = 1 << 30;
+const MAX_CELLS_COUNTED: u64 = 1 << 30;
 /// Growth with a higher exponent is plainly not linear.
 const ABOVE_LINEAR: f64 = 1.5;
 /// Growth with a lower exponent cannot be told from noise.
-const LOWEST_EXPONENT: f64 = 0.25;
+const MIN_EXPONENT: f64 = 0.25;
 
 /// The last eighth of a run must bring at least this share of what its second half does. At a steady rate it is 1/4.
-const LEAST_LATE_SHARE: f64 = 1.0 / 16.0;
+const MIN_LATE_SHARE: f64 = 1.0 / 16.0;
 /// The population of a gun or a puffer does not swing by both this many cells and this share of itself.
 const MAX_SWING: f64 = 1000.0;
 const MAX_SWING_SHARE: f64 = 0.125;
@@ -81,8 +82,8 @@ impl Trend {
         let last = self.samples.last_chunk::<5>()?;
         let gains: [f64; 4] = std::array::from_fn(|index| (last[index + 1].1 - last[index].1) as f64);
         let exponent = (gains[3] / gains[1]).log(last[4].0 as f64 / last[2].0 as f64);
-        let goes_on = self.late.is_none_or(|late| (last[4].1 - late) as f64 > LEAST_LATE_SHARE * gains[3]);
-        (gains.iter().all(|&gain| gain > 0.0) && goes_on && exponent >= LOWEST_EXPONENT).then_some(exponent)
+        let goes_on = self.late.is_none_or(|late| (last[4].1 - late) as f64 > MIN_LATE_SHARE * gains[3]);
+        (gains.iter().all(|&gain| gain > 0.0) && goes_on && exponent >= MIN_EXPONENT).then_some(exponent)
     }
 
     /// Whether the populations keep near a line in the second half of the run. Those of replicators do not, which
@@ -110,7 +111,7 @@ impl Trend {
             populations.push(population as i64);
             // A generation takes some time, however few its cells.
             counted = counted.saturating_add(population).saturating_add(FIRST_SEARCH);
-            let is_last = counted > MOST_CELLS_COUNTED && age % 2 == 0;
+            let is_last = counted > MAX_CELLS_COUNTED && age % 2 == 0;
             if age == search_at || is_last {
                 let linear = Linear::find(&populations[age as usize / 2..], age);
                 if is_last || linear.as_ref().is_some_and(|linear| linear.predicts(last_age, last)) {

@@ -17,22 +17,23 @@ use network::Network;
 use rand_xoshiro::rand_core::SeedableRng;
 use search::Random;
 use truth::{Goal, Truth};
-pub(super) use unroll::Shape;
+pub(super) use unroll::Addressing;
 
 use super::program::Program;
-use crate::Rule;
+use crate::model::Rule;
 
-/// A start is tried again until its tries have so many gates in all.
+/// The search is repeated from each start until its results have this many gates in all.
 const GATES_TO_TRY: usize = 100;
-const MOST_TRIES: usize = 6;
-/// The nodes to look at in shrinking each start's circuit, and the best of them. 30,000 take about a millisecond.
+const MAX_TRIES: usize = 6;
+/// The nodes to visit in shrinking each start's circuit. 30,000 take about a millisecond.
 const FIRST_EFFORT: usize = 8_000;
+/// The nodes to visit in shrinking the best of those circuits further.
 const FINAL_EFFORT: usize = 40_000;
 /// Circuits are compared by the length of a program for this many rows, in which they share what they can.
 const COMPARED_ROWS: usize = 4;
-const COMPARED: Shape = Shape::Rows { count: COMPARED_ROWS, stride: 64 };
-/// The circuits of so many rules are remembered, since analysis and editing start many universes with one rule.
-const MOST_REMEMBERED: usize = 16;
+const COMPARED: Addressing = Addressing::Rows { count: COMPARED_ROWS, stride: 64 };
+/// The circuits of this many rules are cached, since analysis and editing start many universes with one rule.
+const MAX_REMEMBERED: usize = 16;
 
 /// The gates for a rule without B0.
 #[derive(Clone)]
@@ -40,7 +41,7 @@ pub(super) struct Gates(Arc<Network>);
 
 fn best_from(start: &Network, goal: &Goal, random: &mut Random) -> Network {
     let mut tries: Vec<Network> = Vec::new();
-    while tries.len() < MOST_TRIES && tries.iter().map(Network::gates).sum::<usize>() < GATES_TO_TRY {
+    while tries.len() < MAX_TRIES && tries.iter().map(Network::gates).sum::<usize>() < GATES_TO_TRY {
         let mut network = start.clone();
         network.output = network.build(goal, random);
         tries.push(network.rebuilt(None));
@@ -66,12 +67,12 @@ impl Gates {
             return gates.clone();
         }
         let gates = Self(compile(wanted).into());
-        remembered.truncate(MOST_REMEMBERED - 1);
+        remembered.truncate(MAX_REMEMBERED - 1);
         remembered.insert(0, (wanted, gates.clone()));
         gates
     }
 
-    pub(super) fn program(&self, shape: Shape) -> Program {
+    pub(super) fn program(&self, shape: Addressing) -> Program {
         self.0.unroll(shape)
     }
 

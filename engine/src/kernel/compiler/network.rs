@@ -82,7 +82,7 @@ impl Node {
 pub(super) struct Network {
     pub(super) nodes: Vec<Node>,
     pub(super) truths: Vec<Truth>,
-    /// So many nodes at the start cost little or nothing, and are never changed.
+    /// The number of leading nodes, which cost little or nothing and are never changed.
     pub(super) fixed: usize,
     pub(super) output: Signal,
 }

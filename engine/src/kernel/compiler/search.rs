@@ -79,7 +79,7 @@ impl Network {
         }
     }
 
-    /// The signal that best parts where the goal is on from where it is off. Some chance makes each attempt differ.
+    /// The signal that best separates where the goal is on from where it is off. Some chance makes each attempt differ.
     fn best_split(&self, goal: &Goal, random: &mut Random) -> Signal {
         let (on, off) = (goal.on.count(), goal.off.count());
         let splits = self.truths.iter().enumerate().filter_map(|(node, &truth)| {

@@ -24,7 +24,7 @@ impl Network {
         (Goal::new(self.truths[gate], care), (0..self.nodes.len()).filter(|&node| !depends[node]).collect())
     }
 
-    /// Makes moves until they have looked at about `effort` nodes in all.
+    /// Makes moves until they have visited about `effort` nodes in all.
     pub(super) fn shrunk(self, effort: usize, random: &mut Random) -> Self {
         let (mut network, mut spent) = (self.rebuilt(None), 0);
         while spent < effort && network.gates() > 0 {

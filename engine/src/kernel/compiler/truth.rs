@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// A set of the 512 neighbourhoods. In the number of one, the cell is bit 8, above the bits of
-/// [`Rule::next`](crate::Rule::next).
+/// [`Rule::next`](crate::model::Rule::next).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Truth([u64; 8]);
 

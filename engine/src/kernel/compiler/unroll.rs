@@ -6,13 +6,13 @@
 use foldhash::HashMap;
 
 use super::network::{Network, Node, Signal};
-use crate::area::Cell;
 use crate::kernel::program::{Gate, Operation, Program, Value};
-use crate::rule::OFFSETS;
+use crate::model::area::Cell;
+use crate::model::rule::OFFSETS;
 
 /// Where a program finds the neighbours.
 #[derive(Clone, Copy)]
-pub(in crate::kernel) enum Shape {
+pub(in crate::kernel) enum Addressing {
     /// Those within a row are in the words on either side, and the other rows in the bits on either side. Word 0 is
     /// written from words 0 to 2.
     Bits,
@@ -24,7 +24,7 @@ pub(in crate::kernel) enum Shape {
 
 struct Unroller<'a> {
     network: &'a Network,
-    shape: Shape,
+    shape: Addressing,
     /// For each node that depends on one row only, how far down that is.
     own_rows: Vec<Option<i64>>,
     /// The value of each node in each row, before any shift.
@@ -49,8 +49,8 @@ impl Unroller<'_> {
     fn shifted(&mut self, node: usize, row: usize) -> Value {
         let value = self.unshifted(node, row);
         match (self.shape, self.own_rows[node]) {
-            (Shape::Bits, Some(-1)) => self.add(Operation::Up([value])),
-            (Shape::Bits, Some(1)) => self.add(Operation::Down([value])),
+            (Addressing::Bits, Some(-1)) => self.add(Operation::Up([value])),
+            (Addressing::Bits, Some(1)) => self.add(Operation::Down([value])),
             _ => value,
         }
     }
@@ -70,9 +70,9 @@ impl Unroller<'_> {
             Node::Given => {
                 let [x, y] = offset_of(node).axes().map(|offset| (1 + offset) as usize);
                 Operation::Load(match self.shape {
-                    Shape::Bits => x,
-                    Shape::Rows { stride, .. } => (row + y) * stride + x,
-                    Shape::Planes { stride } => (3 * y + x) * stride,
+                    Addressing::Bits => x,
+                    Addressing::Rows { stride, .. } => (row + y) * stride + x,
+                    Addressing::Planes { stride } => (3 * y + x) * stride,
                 })
             }
             Node::Xor(signals) => Operation::gate(Gate::Xor, signals.map(input)),
@@ -93,7 +93,7 @@ impl Unroller<'_> {
 }
 
 impl Network {
-    pub(super) fn unroll(&self, shape: Shape) -> Program {
+    pub(super) fn unroll(&self, shape: Addressing) -> Program {
         let mut own_rows: Vec<Option<i64>> = Vec::new();
         for (index, node) in self.nodes.iter().enumerate() {
             own_rows.push(match node.inputs() {
@@ -101,7 +101,7 @@ impl Network {
                 _ => Some(offset_of(index).y),
             });
         }
-        let (count, stride) = if let Shape::Rows { count, stride } = shape { (count, stride) } else { (1, 0) };
+        let (count, stride) = if let Addressing::Rows { count, stride } = shape { (count, stride) } else { (1, 0) };
         let known = vec![None; count * self.nodes.len()];
         let mut unroller =
             Unroller { network: self, shape, own_rows, known, numbers: HashMap::default(), operations: Vec::new() };

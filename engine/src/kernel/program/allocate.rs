@@ -8,7 +8,7 @@ use super::ternary::INPUTS;
 use super::{Gate, Operation, Program, Value};
 
 /// The most vectors that may be spilled. The circuits of random tables need under half as many.
-pub(in crate::kernel) const MOST_SPILLS: usize = 192;
+pub(in crate::kernel) const MAX_SPILLS: usize = 192;
 
 /// What the allocation must know of an instruction set.
 pub(super) struct Target {
@@ -193,6 +193,6 @@ impl Program {
             instructions: Vec::new(),
         };
         self.0.iter().enumerate().for_each(|(value, &operation)| allocator.add(value, operation));
-        (allocator.spills.len() <= MOST_SPILLS).then_some(allocator.instructions)
+        (allocator.spills.len() <= MAX_SPILLS).then_some(allocator.instructions)
     }
 }

@@ -6,7 +6,7 @@ use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 
 use super::allocate::{Address, Instruction, Pointer, Register, Source, Target};
 use super::{Gate, Program};
-use crate::Simd;
+use crate::system::Simd;
 
 const NEON: Target = Target { words: 2, registers: 24, reads_memory: false };
 

@@ -3,12 +3,12 @@
 
 use super::{Gate, Operation, Program};
 
-const BLOCK: usize = 16;
-type Block = [u64; BLOCK];
+const CHUNK: usize = 16;
+type Chunk = [u64; CHUNK];
 
 /// The working space of an interpreter.
 #[derive(Default)]
-pub(in crate::kernel) struct Registers(Vec<Block>);
+pub(in crate::kernel) struct Registers(Vec<Chunk>);
 
 pub(in crate::kernel) struct Interpreter {
     /// Each operation with registers for its inputs, and the register for its result.
@@ -18,7 +18,7 @@ pub(in crate::kernel) struct Interpreter {
 
 impl Interpreter {
     /// It takes as long for fewer words as for this many.
-    pub(in crate::kernel) const BLOCK: usize = BLOCK;
+    pub(in crate::kernel) const CHUNK: usize = CHUNK;
 
     pub(in crate::kernel) fn new(program: &Program) -> Self {
         let users = program.users();
@@ -42,21 +42,21 @@ impl Interpreter {
     #[inline(never)]
     pub(in crate::kernel) fn run(&self, from: &[u64], to: &mut [u64], words: usize, registers: &mut Registers) {
         if registers.0.len() < self.registers {
-            registers.0.resize(self.registers, [0; BLOCK]);
+            registers.0.resize(self.registers, [0; CHUNK]);
         }
-        if words < BLOCK {
+        if words < CHUNK {
             return self.run_block(from, to, words, &mut registers.0);
         }
         // The last block overlaps the one before.
-        for start in (0..words).step_by(BLOCK).map(|start| start.min(words - BLOCK)) {
-            self.run_block(&from[start..], &mut to[start..], BLOCK, &mut registers.0);
+        for start in (0..words).step_by(CHUNK).map(|start| start.min(words - CHUNK)) {
+            self.run_block(&from[start..], &mut to[start..], CHUNK, &mut registers.0);
         }
     }
 
     #[inline(always)]
-    fn run_block(&self, from: &[u64], to: &mut [u64], words: usize, registers: &mut [Block]) {
+    fn run_block(&self, from: &[u64], to: &mut [u64], words: usize, registers: &mut [Chunk]) {
         for &(operation, result) in &self.steps {
-            let each = |gate: Gate, [a, b]: [usize; 2]| -> Block {
+            let each = |gate: Gate, [a, b]: [usize; 2]| -> Chunk {
                 let (a, b) = (&registers[a], &registers[b]);
                 std::array::from_fn(|word| gate.apply(a[word], b[word]))
             };

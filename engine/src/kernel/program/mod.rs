@@ -11,10 +11,10 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(super) use allocate::MOST_SPILLS;
+pub(super) use allocate::MAX_SPILLS;
 pub(super) use interpreter::{Interpreter, Registers};
 
-use crate::Simd;
+use crate::system::Simd;
 
 /// The result of an operation, by its place in the list.
 pub(super) type Value = usize;
@@ -48,7 +48,7 @@ pub(super) enum Operation {
     /// Shifts each word one bit up, or down.
     Up([Value; 1]),
     Down([Value; 1]),
-    /// As [`Logic::ternary`](super::Logic::ternary).
+    /// Any function of three values, given by its truth table.
     Ternary(u8, [Value; 3]),
     /// Writes the new cells, so many words on.
     Store([Value; 1], usize),

@@ -5,10 +5,11 @@ use proptest::prelude::*;
 
 use super::allocate::{Address, Instruction, Pointer, Target};
 use super::{Interpreter, Registers};
-use crate::kernel::compiler::{Gates, Shape};
-use crate::rule::{OFFSETS, Parity};
+use crate::kernel::compiler::{Addressing, Gates};
+use crate::model::Rule;
+use crate::model::rule::{OFFSETS, Parity};
+use crate::system::Simd;
 use crate::tests::plain;
-use crate::{Rule, Simd};
 
 const WORDS: usize = 16;
 const STRIDE: usize = 24;
@@ -22,7 +23,7 @@ fn emulate(program: &super::Program, (simd, lanes): (Simd, usize), from: &[u64])
     let code: Vec<_> = Decoder::new(64, &program.machine_code(simd).unwrap(), 0).into_iter().collect();
     let pointers = [Register::RDI, Register::RSI, Register::RCX];
     let pointer = |register| pointers.iter().position(|&known| known == register).unwrap();
-    let mut memory = [from.to_vec(), vec![0; ROWS * STRIDE], vec![0; super::MOST_SPILLS * lanes]];
+    let mut memory = [from.to_vec(), vec![0; ROWS * STRIDE], vec![0; super::MAX_SPILLS * lanes]];
     let (mut offsets, mut vectors, mut at) = ([0; 3], WORDS / lanes, 0);
     let mut registers = vec![vec![0; lanes]; 32];
     loop {
@@ -70,12 +71,12 @@ fn emulate(program: &super::Program, (simd, lanes): (Simd, usize), from: &[u64])
 }
 
 /// What a program of this shape should write.
-fn expected(rule: &Rule, shape: Shape, from: &[u64]) -> Vec<u64> {
+fn expected(rule: &Rule, shape: Addressing, from: &[u64]) -> Vec<u64> {
     let cell = |word: usize, bit: i64, x: i64, y: i64| {
         let (word, bit) = match shape {
-            Shape::Bits => (word as i64 + 1 + x, bit + y),
-            Shape::Rows { .. } => (word as i64 + (1 + y) * STRIDE as i64 + 1 + x, bit),
-            Shape::Planes { .. } => (word as i64 + (4 + 3 * y + x) * STRIDE as i64, bit),
+            Addressing::Bits => (word as i64 + 1 + x, bit + y),
+            Addressing::Rows { .. } => (word as i64 + (1 + y) * STRIDE as i64 + 1 + x, bit),
+            Addressing::Planes { .. } => (word as i64 + (4 + 3 * y + x) * STRIDE as i64, bit),
         };
         (0..64).contains(&bit) && (from[word as usize] >> bit) & 1 != 0
     };
@@ -83,13 +84,15 @@ fn expected(rule: &Rule, shape: Shape, from: &[u64]) -> Vec<u64> {
         let neighbours = OFFSETS.iter().rev().fold(0, |all, at| all << 1 | u8::from(cell(word, bit, at.x, at.y)));
         u64::from(rule.next(cell(word, bit, 0, 0), neighbours)) << bit
     };
-    let rows = if let Shape::Rows { count, .. } = shape { count } else { 1 };
+    let rows = if let Addressing::Rows { count, .. } = shape { count } else { 1 };
     let is_written = |word: usize| word % STRIDE < WORDS && word / STRIDE < rows;
     (0..ROWS * STRIDE).map(|word| if is_written(word) { (0..64).map(|bit| next(word, bit)).sum() } else { 0 }).collect()
 }
 
 fn check(rule: &Rule, from: &[u64]) {
-    for shape in [Shape::Bits, Shape::Rows { count: ROWS, stride: STRIDE }, Shape::Planes { stride: STRIDE }] {
+    for shape in
+        [Addressing::Bits, Addressing::Rows { count: ROWS, stride: STRIDE }, Addressing::Planes { stride: STRIDE }]
+    {
         let (program, expected) = (Gates::of(rule).program(shape), expected(rule, shape, from));
         let mut interpreted = vec![0; ROWS * STRIDE];
         Interpreter::new(&program).run(from, &mut interpreted, WORDS, &mut Registers::default());
@@ -112,18 +115,18 @@ proptest! {
 
 #[test]
 fn there_is_no_machine_code_for_rows_that_lie_too_far_apart() {
-    let program = Gates::of(&Rule::default()).program(Shape::Rows { count: 1, stride: 1 << 29 });
+    let program = Gates::of(&Rule::default()).program(Addressing::Rows { count: 1, stride: 1 << 29 });
     assert!([Simd::Neon, Simd::Avx2, Simd::Avx512].into_iter().all(|simd| program.machine_code(simd).is_none()));
 }
 
 #[test]
 fn a_large_circuit_spills_and_still_follows_its_rule() {
-    let (rule, shape) = ("Dominoplex".parse().unwrap(), Shape::Rows { count: ROWS, stride: STRIDE });
+    let (rule, shape) = ("Dominoplex".parse().unwrap(), Addressing::Rows { count: ROWS, stride: STRIDE });
     let body = Gates::of(&rule).program(shape).allocate(&Target { words: 4, registers: 16, reads_memory: true });
     let is_spill =
         |instruction: &Instruction| matches!(instruction, Instruction::Store(Address(Pointer::Spills, _), _));
     assert!(body.unwrap().iter().any(is_spill));
-    check(&rule, &Vec::from_iter((0..WORDS_READ).map(crate::bits::hash)));
+    check(&rule, &Vec::from_iter((0..WORDS_READ).map(crate::model::bits::hash)));
 }
 
 #[test]
@@ -139,7 +142,7 @@ fn circuits_are_small() {
         ("tlife", [33, 21]),
         ("Snowflakes", [80, 50]),
     ] {
-        let program = Gates::of(&name.parse().unwrap()).program(Shape::Rows { count: 8, stride: STRIDE });
+        let program = Gates::of(&name.parse().unwrap()).program(Addressing::Rows { count: 8, stride: STRIDE });
         assert!(program.operations() / 8 <= most[0], "{name}");
         assert!(program.merged().operations() / 8 <= most[1], "{name}");
     }

@@ -4,7 +4,7 @@ use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Regi
 
 use super::allocate::{Address, Instruction, Pointer, Source, Target};
 use super::{Gate, Program};
-use crate::Simd;
+use crate::system::Simd;
 
 const FROM: Register = Register::RDI;
 const TO: Register = Register::RSI;

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 pub(super) mod native;
-mod square;
+mod patch;
 
 #[cfg(target_arch = "aarch64")]
 use std::arch::aarch64::*;
@@ -13,10 +13,10 @@ use std::arch::aarch64::*;
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-pub(crate) use square::SquareVector;
+pub(crate) use patch::{MAX_PER_VECTOR, PatchVector, SIDE};
 
 use super::{Circuit, Job};
-use crate::{Error, Simd};
+use crate::system::{Error, Simd};
 
 /// The words in the widest vector.
 pub(crate) const MAX_LANES: usize = 8;
@@ -73,8 +73,8 @@ pub(crate) trait Logic: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
 /// A vector of 64-bit words.
 pub(crate) trait Lanes: Logic {
     const WORDS: usize;
-    /// What the same instruction set has for whole squares.
-    type Square: SquareVector;
+    /// What the same instruction set has for whole patches.
+    type Patch: PatchVector;
 
     /// Reads the first words of the slice.
     fn load(words: &[u64]) -> Self;
@@ -97,7 +97,7 @@ impl Logic for u64 {
 
 impl Lanes for u64 {
     const WORDS: usize = 1;
-    type Square = wide::u16x16;
+    type Patch = wide::u16x16;
 
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
@@ -125,7 +125,7 @@ impl Lanes for u64 {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector {
     (
-        $name:ident($register:ty), $words:literal, $square:ty, $feature:literal, $enter:ident,
+        $name:ident($register:ty), $words:literal, $patch:ty, $feature:literal, $enter:ident,
         $splat:ident, $load:ident, $store:ident, $up:ident, $down:ident, |$value:ident| $occupied:expr,
         [$($operator:ident $method:ident $intrinsic:ident),*] $(, $ternary:ident)?
     ) => {
@@ -165,7 +165,7 @@ macro_rules! vector {
 
         impl Lanes for $name {
             const WORDS: usize = $words;
-            type Square = $square;
+            type Patch = $patch;
 
             #[inline(always)]
             fn load(words: &[u64]) -> Self {

@@ -5,11 +5,11 @@ use std::mem::MaybeUninit;
 use memmap2::{Mmap, MmapMut};
 
 use super::{MAX_LANES, Processor};
-use crate::events::{self, Event};
-use crate::kernel::program::{MOST_SPILLS, Operation, Program};
+use crate::kernel::program::{MAX_SPILLS, Operation, Program};
+use crate::system::events::{self, Event};
 
 #[repr(align(64))]
-struct Spills(#[expect(dead_code, reason = "only the machine code reads it")] [[u64; MAX_LANES]; MOST_SPILLS]);
+struct Spills(#[expect(dead_code, reason = "only the machine code reads it")] [[u64; MAX_LANES]; MAX_SPILLS]);
 
 #[cfg(not(target_arch = "x86_64"))]
 type Function = unsafe extern "C" fn(from: *const u64, to: *mut u64, vectors: usize, spills: *mut Spills);
@@ -51,10 +51,13 @@ impl Native {
         let vectors = words >> self.lanes.trailing_zeros();
         if vectors > 0 {
             events::record(Event::MachineCodeRan);
+            // On Arm, a thread must flush its pipeline before it runs code that another has written.
+            #[cfg(target_arch = "aarch64")]
+            dynasmrt::cache_control::prepare_for_execution(&self.code);
             let mut spills = MaybeUninit::uninit();
             // SAFETY: `machine_code` gave a function of this type, for an instruction set that the `Processor` has. For each
             // vector it reads and writes at the program's offsets, which the slicing above has checked. It reads a spill
-            // only after writing it, and uses at most `MOST_SPILLS`.
+            // only after writing it, and uses at most `MAX_SPILLS`.
             unsafe {
                 let function = std::mem::transmute::<*const u8, Function>(self.code.as_ptr());
                 function(from.as_ptr(), to.as_mut_ptr(), vectors, spills.as_mut_ptr());

@@ -1,8 +1,8 @@
 //! Generations on bit planes. The states are a binary counter, which goes up unless a cell stays dead or survives.
 
-use super::{MARGIN, Planes, Workspace, run_circuit};
-use crate::Rule;
+use super::{MARGIN, Planes, StateBuffers, run_circuit};
 use crate::kernel::{Circuit, Lanes};
+use crate::model::Rule;
 
 /// Sets the one plane of `found` to the cells in a state.
 #[inline(always)]
@@ -66,7 +66,7 @@ pub(super) fn advance<L: Lanes>(
     circuit: &mut impl Circuit,
     cells: &mut Planes,
     generations: usize,
-    Workspace { alive, lives, .. }: &mut Workspace,
+    StateBuffers { alive, lives, .. }: &mut StateBuffers,
 ) {
     find(1, cells, alive);
     lives.reset(1, [cells.width, cells.height]);

@@ -3,11 +3,11 @@
 //! Asking for one neighbour after another would take a load from memory for each. So several layers are merged into a
 //! stage, whose table is indexed by all of their cells at once. Those indices are worked out on vectors.
 
-use crate::area::Cell;
-use crate::rule::Diagram;
+use crate::model::area::Cell;
+use crate::model::rule::Diagram;
 
 /// Layers are merged while the table has at most so many entries, of which few are ever in the cache.
-const MOST_ENTRIES: usize = 1 << 17;
+const MAX_ENTRIES: usize = 1 << 17;
 /// The cells in a vector, and the most vectors that go through a stage together.
 const WIDTH: usize = 32;
 const BATCH: usize = 8;
@@ -49,7 +49,7 @@ impl Lookup {
         for (&input, layer) in inputs.iter().zip(layers) {
             let indices = |stage: &Stage| states.pow(stage.inputs.len() as u32 + 1);
             match stages.last_mut() {
-                Some(stage) if stage.entries.len() * states <= MOST_ENTRIES && indices(stage) <= 1 << u16::BITS => {
+                Some(stage) if stage.entries.len() * states <= MAX_ENTRIES && indices(stage) <= 1 << u16::BITS => {
                     let entries = stage.entries.iter().flat_map(|&node| &layer[node as usize * states..][..*states]);
                     stage.entries = entries.copied().collect();
                     stage.inputs.push(input);

@@ -3,11 +3,11 @@
 //! The planes are decoded into a mask for each state. A rule is then a list of cases, of which the first that holds for
 //! a cell gives its next state. A closure would lose the instruction set, so none handles vectors.
 
-use super::{MARGIN, Planes, Workspace, run_circuit};
-use crate::Rule;
-use crate::area::Cell;
+use super::{MARGIN, Planes, StateBuffers, run_circuit};
 use crate::kernel::{Circuit, Lanes};
-use crate::rule::Markers;
+use crate::model::Rule;
+use crate::model::area::Cell;
+use crate::model::rule::Markers;
 
 /// A mask for each of `N` states, which is a power of two.
 #[derive(Clone, Copy)]
@@ -152,7 +152,7 @@ pub(super) fn advance<L: Lanes>(
     circuit: &mut impl Circuit,
     cells: &mut Planes,
     generations: usize,
-    Workspace { alive, lives, next, .. }: &mut Workspace,
+    StateBuffers { alive, lives, next, .. }: &mut StateBuffers,
 ) {
     let (size, stride) = ([cells.width, cells.height], cells.stride);
     let circuits = if markers == Markers::Investigator { ALIVE_FOR.len() } else { 1 };

@@ -21,8 +21,8 @@ pub(crate) use planes::Planes;
 use sums::Sums;
 
 use super::{Circuit, Job, Kernel, Lanes};
-use crate::rule::{Family, Markers, Parity};
-use crate::{Rule, bits};
+use crate::model::rule::{Family, Markers, Parity};
+use crate::model::{Rule, bits};
 
 /// How a rule's next states are computed.
 pub(super) enum Method {
@@ -60,7 +60,7 @@ impl Method {
 
 /// Scratch buffers, which are kept from one rectangle to the next.
 #[derive(Default)]
-pub(crate) struct Workspace {
+pub(crate) struct StateBuffers {
     /// The cells that count as alive, and what the two-state rule makes of them.
     alive: Planes,
     lives: Planes,
@@ -83,7 +83,7 @@ struct Advance<'a> {
     parity: Parity,
     cells: &'a mut Planes,
     generations: usize,
-    workspace: &'a mut Workspace,
+    workspace: &'a mut StateBuffers,
 }
 
 impl Job for Advance<'_> {
@@ -142,7 +142,7 @@ impl Kernel {
         rows: &mut [u64; SIDE],
         generations: usize,
         window: &mut Planes,
-        workspace: &mut Workspace,
+        workspace: &mut StateBuffers,
     ) {
         if let Method::Lookup(lookup) = &*self.method {
             return self.run(parity, LookUpSquare { lookup, rows, generations, buffers: &mut workspace.lookup });
@@ -157,7 +157,7 @@ impl Kernel {
     }
 
     /// Advances some cells from a generation of this parity. At range 1 they are at most 64 wide.
-    pub(crate) fn advance(&self, parity: Parity, cells: &mut Planes, generations: usize, workspace: &mut Workspace) {
+    pub(crate) fn advance(&self, parity: Parity, cells: &mut Planes, generations: usize, workspace: &mut StateBuffers) {
         self.run(parity, Advance { kernel: self, parity, cells, generations, workspace });
     }
 }

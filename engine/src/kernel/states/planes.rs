@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use wide::{i8x16, u64x2};
 
-use crate::area::{Area, Cell};
-use crate::bits::{self, low_bits};
 use crate::kernel::MAX_LANES;
+use crate::model::area::{Area, Cell};
+use crate::model::bits::{self, low_bits};
 
 /// The words before the first column and after the last, which vectors may read.
 pub(super) const MARGIN: usize = MAX_LANES;

@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::{MARGIN, Planes, Workspace, generations};
-use crate::area::Cell;
+use super::{MARGIN, Planes, StateBuffers, generations};
 use crate::kernel::Lanes;
-use crate::rule::{RangeRule, Weights, cells_within};
+use crate::model::area::Cell;
+use crate::model::rule::{RangeRule, Weights, cells_within};
 
 const EAST: Cell = Cell { x: 1, y: 0 };
 const SOUTH: Cell = Cell { x: 0, y: 1 };
@@ -173,8 +173,8 @@ impl Sums {
 
     /// Sets the workspace's `lives` as a circuit would. `backgrounds` are those of this generation and the next.
     #[inline(always)]
-    pub(super) fn step<L: Lanes>(&self, backgrounds: [bool; 2], cells: &Planes, workspace: &mut Workspace) {
-        let Workspace { alive, lives, next: outcomes, bytes, sums, .. } = workspace;
+    pub(super) fn step<L: Lanes>(&self, backgrounds: [bool; 2], cells: &Planes, workspace: &mut StateBuffers) {
+        let StateBuffers { alive, lives, next: outcomes, bytes, sums, .. } = workspace;
         let (size, row_length, range) =
             ([cells.width, cells.height], cells.row_length(), self.rule.weights.range as usize);
         bytes.clear();

@@ -1,14 +1,14 @@
-//! Turns a set of squares into one list for all boards.
+//! Turns a set of patches into one list for all boards.
 
 use super::set::Set;
 use super::{Bands, STRIPS_PER_BOARD, each};
-use crate::kernel::squares::{Place, SQUARES_PER_STRIP, STRIPS};
-use crate::kernel::{Lanes, SquareVector};
+use crate::kernel::patches::{PATCHES_PER_STRIP, Place, STRIPS};
+use crate::kernel::{Lanes, PatchVector};
 
-/// Squares are listed a byte of a strip at a time, however many that has, which saves a branch.
+/// Patches are listed a byte of a strip at a time, however many that has, which saves a branch.
 const TOGETHER: usize = u8::BITS as usize;
-const LENGTH: usize = STRIPS * SQUARES_PER_STRIP + TOGETHER;
-/// A vector of two squares begins at one of these, and so fills a cache line.
+const LENGTH: usize = STRIPS * PATCHES_PER_STRIP + TOGETHER;
+/// A vector of two patches begins at one of these, and so fills a cache line.
 const EVEN_BANDS: Bands = Bands::MAX / 3;
 
 /// The numbers of the bits that are set in each byte.
@@ -24,7 +24,7 @@ static ONES: [[u16; TOGETHER]; 256] = {
     table
 };
 
-/// Where a square is in a [`Set`], which its [`Place`] would tell only by a division. It is given by the square to the
+/// Where a patch is in a [`Set`], which its [`Place`] would tell only by a division. It is given by the patch to the
 /// north-west, which is the first that a change can wake. Strips count through all boards.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Position(u16);
@@ -56,7 +56,7 @@ impl Position {
     }
 }
 
-/// Room for every square.
+/// Room for every patch.
 pub(super) struct List {
     places: [Place; LENGTH],
     positions: [Position; LENGTH],
@@ -67,7 +67,7 @@ impl List {
         Box::new(Self { places: [Place::default(); _], positions: [Position::default(); _] })
     }
 
-    /// Empties the bands of a set, and returns in order the first squares of some vectors that cover them. `note` is
+    /// Empties the bands of a set, and returns in order the first patches of some vectors that cover them. `note` is
     /// told of the board, the strip and the bands that are covered.
     #[inline(always)]
     pub(super) fn take<L: Lanes>(
@@ -79,10 +79,10 @@ impl List {
         for (board, strips) in set.bands.iter_mut().enumerate() {
             for strip in each(set.strips[board]) {
                 let mut bands = std::mem::take(&mut strips[strip]);
-                if L::Square::SQUARES == 2 {
+                if L::Patch::PATCHES == 2 {
                     bands = (bands | bands >> 1) & EVEN_BANDS;
                 }
-                note(board, strip, bands | bands << (L::Square::SQUARES - 1));
+                note(board, strip, bands | bands << (L::Patch::PATCHES - 1));
                 let strip = board * STRIPS_PER_BOARD + strip;
                 while bands != 0 {
                     let first = bands.trailing_zeros() as usize;

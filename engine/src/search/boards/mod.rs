@@ -2,8 +2,8 @@
 //!
 //! One soup has only a dozen vectors of cells that change, which is too little to keep the processor busy, and tiles
 //! would spend most of their time on finding those. Here every place has a fixed address, and one loop serves all the
-//! soups. A board is cut into upright strips and level bands, which cross in squares of 16x16 cells. A step is four
-//! generations, and computes only the squares near a cell that is not as it was two generations before.
+//! soups. A board is cut into upright strips and level bands, which cross in patches of 16x16 cells. A step is four
+//! generations, and computes only the patches near a cell that is not as it was two generations before.
 
 mod list;
 mod outline;
@@ -13,17 +13,18 @@ mod step;
 use list::List;
 use outline::Outline;
 use set::{Set, with_neighbours};
-use step::Step;
+use step::StepPatches;
 use wide::u16x16;
 
-use crate::analysis::Bitmap;
-use crate::area::{Area, Cell};
-use crate::kernel::squares::{MOST_PER_VECTOR, Phase, Place, SIDE, SQUARES_PER_STRIP, STRIPS, Square};
-use crate::kernel::{Kernel, SquareVector};
-use crate::memory::Buffer;
-use crate::rule::Parity;
-use crate::state_cell::StateCell;
-use crate::{Error, bits};
+use crate::kernel::patches::{MAX_PER_VECTOR, PATCHES_PER_STRIP, Patch, Phase, Place, SIDE, STRIPS};
+use crate::kernel::{Kernel, PatchVector};
+use crate::model::area::{Area, Cell};
+use crate::model::bits;
+use crate::model::rule::Parity;
+use crate::model::state_cell::StateCell;
+use crate::search::bitmap::Bitmap;
+use crate::system::Error;
+use crate::system::memory::Buffer;
 
 /// More are no quicker, since they crowd the L1 cache.
 pub(super) const BOARDS: usize = 2;
@@ -35,9 +36,9 @@ const STRIPS_PER_BOARD: usize = STRIPS / BOARDS;
 const SAFE_GENERATIONS: usize = 24;
 /// The cells that may be alive when the boards advance. No change may wake the outermost vectors.
 pub(super) const ROOM: Area = {
-    let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + MOST_PER_VECTOR * SIDE) as i64;
-    // With an even number of bands the middle is a corner, where a young soup wakes the fewest squares.
-    let (width, height) = ((STRIPS_PER_BOARD * SIDE) as i64, (SQUARES_PER_STRIP * SIDE) as i64);
+    let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + MAX_PER_VECTOR * SIDE) as i64;
+    // With an even number of bands the middle is a corner, where a young soup wakes the fewest patches.
+    let (width, height) = ((STRIPS_PER_BOARD * SIDE) as i64, (PATCHES_PER_STRIP * SIDE) as i64);
     Area { first: Cell { x: margin, y: margin }, last: Cell { x: width - 1 - margin, y: height - 1 - margin } }
 };
 
@@ -55,7 +56,7 @@ fn place(board: usize, strip: usize, band: usize) -> Place {
 }
 
 struct Sets {
-    /// The squares that have a live cell in either phase, or lie where cells were edited since the last step.
+    /// The patches that have a live cell in either phase, or lie where cells were edited since the last step.
     used: Set,
     /// Those that a change can reach in the next step.
     awake: Set,
@@ -66,7 +67,7 @@ struct Sets {
 /// How the last step has left a board.
 #[derive(Clone, Copy, Default)]
 struct Summary {
-    /// The outline of the used squares, and of those among them that are asleep.
+    /// The outline of the used patches, and of those among them that are asleep.
     used: Outline,
     asleep: Outline,
     /// The number of cells that are not as they were two generations ago.
@@ -85,7 +86,7 @@ pub(super) struct Boards {
 impl Boards {
     pub(super) fn new(kernel: &Kernel) -> Result<Self, Error> {
         Ok(Self {
-            kernel: kernel.for_squares(),
+            kernel: kernel.for_patches(),
             phases: Buffer::zeroed(2)?,
             sets: Sets { used: Set::EMPTY, awake: Set::EMPTY, stepped: Set::EMPTY },
             summaries: Default::default(),
@@ -112,7 +113,7 @@ impl Boards {
         let (even, mut edited) = (&mut self.phases[0].cells, None::<Area>);
         for cell in cells {
             let [x, y] = cell.axes().map(|position| position as usize);
-            even.square_mut(place(board, x / SIDE, y / SIDE))[y % SIDE] ^= 1 << (x % SIDE);
+            even.patch_mut(place(board, x / SIDE, y / SIDE))[y % SIDE] ^= 1 << (x % SIDE);
             edited = Some(edited.map_or(Area::of(cell), |area| area.union(Area::of(cell))));
         }
         let Some(edited) = edited else { return };
@@ -127,7 +128,7 @@ impl Boards {
         debug_assert!(generations.is_multiple_of(STEP as u64) && (1..=SAFE_GENERATIONS as u64).contains(&generations));
         let Self { kernel, phases, sets, summaries, list } = self;
         let phases = phases.first_chunk_mut().expect("there are two phases");
-        *summaries = kernel.run(Parity::Even, Step { phases, sets, list, steps: generations as usize / STEP });
+        *summaries = kernel.run(Parity::Even, StepPatches { phases, sets, list, steps: generations as usize / STEP });
     }
 
     /// The number of cells that are not as they were two generations ago.
@@ -135,7 +136,7 @@ impl Boards {
         self.summaries[board].changes
     }
 
-    /// The whole squares that hold all the cells of a board.
+    /// The whole patches that hold all the cells of a board.
     pub(super) fn extent(&self, board: usize) -> Option<Area> {
         self.summaries[board].used.area()
     }
@@ -154,9 +155,9 @@ impl Boards {
 
     pub(super) fn list_within(&self, board: usize, wanted: Outline, list: &mut Vec<StateCell>) {
         list.clear();
-        self.for_each_square(board, wanted, |strip, band, square| {
+        self.for_each_patch(board, wanted, |strip, band, patch| {
             let corner = Cell { x: strip as i64, y: band as i64 } * SIDE as i64;
-            for (quarter, rows) in square.as_chunks::<4>().0.iter().enumerate() {
+            for (quarter, rows) in patch.as_chunks::<4>().0.iter().enumerate() {
                 let word = rows.iter().rev().fold(0, |all, &row| all << SIDE | u64::from(row));
                 let offsets = each(word).map(|at| Cell { x: (at % SIDE) as i64, y: (4 * quarter + at / SIDE) as i64 });
                 list.extend(offsets.map(|offset| StateCell::new(corner + offset, 1)));
@@ -166,21 +167,21 @@ impl Boards {
 
     pub(super) fn population_within(&self, board: usize, wanted: Outline) -> u32 {
         let mut count = 0;
-        self.for_each_square(board, wanted, |_, _, square| count += u16x16::from_rows(square).population());
+        self.for_each_patch(board, wanted, |_, _, patch| count += u16x16::from_rows(patch).population());
         count as u32
     }
 
     /// Adds the cells of a board to a bitmap.
     pub(super) fn draw(&self, board: usize, bitmap: &mut Bitmap) {
-        self.for_each_square(board, self.summaries[board].used, |strip, band, square| bitmap.add(strip, band, square));
+        self.for_each_patch(board, self.summaries[board].used, |strip, band, patch| bitmap.add(strip, band, patch));
     }
 
-    /// Visits the used squares within an outline, each with its strip and its band.
-    fn for_each_square(&self, board: usize, wanted: Outline, mut visit: impl FnMut(usize, usize, &Square)) {
+    /// Visits the used patches within an outline, each with its strip and its band.
+    fn for_each_patch(&self, board: usize, wanted: Outline, mut visit: impl FnMut(usize, usize, &Patch)) {
         let even = &self.phases[0].cells;
         for strip in each(wanted.strips) {
             for band in each(self.sets.used.bands[board][strip] & wanted.bands) {
-                visit(strip, band, even.square(place(board, strip, band)));
+                visit(strip, band, even.patch(place(board, strip, band)));
             }
         }
     }

@@ -1,12 +1,12 @@
-//! Where on a board some squares lie, as far as their strips and their bands tell.
+//! Where on a board some patches lie, as far as their strips and their bands tell.
 
-use crate::area::{Area, Cell};
-use crate::kernel::squares::SIDE;
+use crate::kernel::patches::SIDE;
+use crate::model::area::{Area, Cell};
 
 /// The empty bands or strips that set a spaceship apart from the rest.
 const GAP: u32 = 2;
 
-/// The squares in which some strips cross some bands. Each of those is a bit.
+/// The patches in which some strips cross some bands. Each of those is a bit.
 #[derive(Clone, Copy, Default)]
 pub(in crate::search) struct Outline {
     pub(super) strips: u64,

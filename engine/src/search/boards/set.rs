@@ -1,10 +1,10 @@
-//! Sets of squares, with a bit for each square.
+//! Sets of patches, with a bit for each patch.
 
 use super::outline::Outline;
 use super::{BOARDS, Bands, STRIPS_PER_BOARD, each};
 use crate::kernel::{Lanes, MAX_LANES};
 
-/// Some squares of all boards.
+/// Some patches of all boards.
 pub(super) struct Set {
     /// The bands of each strip of each board.
     pub(super) bands: [[Bands; STRIPS_PER_BOARD]; BOARDS],
@@ -18,7 +18,7 @@ pub(super) fn with_neighbours(strips: u64) -> u64 {
     strips >> 1 | strips | strips << 1
 }
 
-/// The outline of some squares that lie in the strips `among`. `bands` gives a vector of strips, from any first one.
+/// The outline of some patches that lie in the strips `among`. `bands` gives a vector of strips, from any first one.
 #[inline(always)]
 fn outline<L: Lanes>(mut among: u64, bands: impl Fn(usize) -> L) -> Outline {
     /// So many strips mostly hold a whole soup, so that the processor foresees where the loop ends.
@@ -42,16 +42,16 @@ fn outline<L: Lanes>(mut among: u64, bands: impl Fn(usize) -> L) -> Outline {
 impl Set {
     pub(super) const EMPTY: Self = Self { bands: [[0; _]; _], strips: [0; _] };
 
-    pub(super) fn add(&mut self, board: usize, squares: Outline) {
-        each(squares.strips).for_each(|strip| self.bands[board][strip] |= squares.bands);
-        self.strips[board] |= squares.strips;
+    pub(super) fn add(&mut self, board: usize, patches: Outline) {
+        each(patches.strips).for_each(|strip| self.bands[board][strip] |= patches.bands);
+        self.strips[board] |= patches.strips;
     }
 
     pub(super) fn clear(&mut self, board: usize) {
         each(std::mem::take(&mut self.strips[board])).for_each(|strip| self.bands[board][strip] = 0);
     }
 
-    /// The outline of the squares of a board. It also drops the empty strips from [`Set::strips`].
+    /// The outline of the patches of a board. It also drops the empty strips from [`Set::strips`].
     #[inline(always)]
     pub(super) fn trim<L: Lanes>(&mut self, board: usize) -> Outline {
         let outline = outline(
@@ -63,7 +63,7 @@ impl Set {
         outline
     }
 
-    /// The outline of those squares of a board that another set lacks.
+    /// The outline of those patches of a board that another set lacks.
     #[inline(always)]
     pub(super) fn outline_without<L: Lanes>(&self, other: &Self, board: usize) -> Outline {
         let (own, other) = (&self.bands[board], &other.bands[board]);

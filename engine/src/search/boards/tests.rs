@@ -1,6 +1,9 @@
 use super::*;
 use crate::analysis::cells_of;
-use crate::{Pattern, Simd, Universe, World, soup};
+use crate::model::{Pattern, World};
+use crate::search::soup::soup;
+use crate::system::Simd;
+use crate::universe::Universe;
 
 /// Life's own circuit, a compiled one, one that alternates, and one with no symmetry.
 const RULES: [&str; 4] = ["B3/S23", "B36/S125", "B0123478/S01234678", "W110"];

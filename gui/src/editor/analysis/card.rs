@@ -1,6 +1,7 @@
 //! What a pattern is, with its figures.
 
-use lifeboard_engine::{Behaviour, Control, Error, Identity, Kind, NamedPattern, Object, Point, Rect, Topology, World};
+use lifeboard_engine::analysis::{Behaviour, Identity, Kind, Object};
+use lifeboard_engine::{Control, Error, NamedPattern, Point, Rect, Topology, World};
 
 use crate::editor::compute::analysis;
 use crate::editor::words::{list, number};

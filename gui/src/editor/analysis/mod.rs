@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use card::Card;
-use lifeboard_engine::{Census, Count, Error, Fate, Point, Rect};
+use lifeboard_engine::analysis::{Census, Fate};
+use lifeboard_engine::{Count, Error, Point, Rect};
 
 use super::compute::analysis;
 use super::context::Context;
 use super::feedback::{Effect, Page};
-use super::jobs::{Job, Kind};
+use super::jobs::{Job, Jobs, Visibility};
+use super::playback::Playback;
 use super::tab::{Change, Snapshot, Tab};
 use super::words::number;
 
@@ -68,20 +70,19 @@ pub(super) struct Findings {
 
 impl Findings {
     /// Identifies the selection, or else the object under the pointer or the cursor.
-    pub(super) fn identify(&mut self, context: &mut Context, hovered: Option<Point>) {
-        let tab = &context.tab;
+    pub(super) fn identify(&mut self, tab: &Tab, jobs: &mut Jobs, hovered: Option<Point>) {
         let (moment, world, selection) = (Moment::of(tab), tab.world().clone(), tab.selection().cloned());
         let cell = hovered.unwrap_or_else(|| tab.cursor().clone());
-        self.identifying.start(&mut context.jobs, Kind::Shown("Identifying"), move |control| {
+        self.identifying.start(jobs, Visibility::Shown("Identifying"), move |control| {
             let found = card::identify(&world, selection, &cell, control)?;
             Ok(Identified { moment, found })
         });
     }
 
-    pub(super) fn run_until_settled(&mut self, context: &mut Context) {
-        context.playback.pause();
-        let (from, revision) = (context.tab.shown().clone(), context.tab.revision());
-        self.settling.start(&mut context.jobs, Kind::Shown("Settling"), move |control| {
+    pub(super) fn run_until_settled(&mut self, tab: &Tab, playback: &mut Playback, jobs: &mut Jobs) {
+        playback.pause();
+        let (from, revision) = (tab.shown().clone(), tab.revision());
+        self.settling.start(jobs, Visibility::Shown("Settling"), move |control| {
             let census = analysis(control).census(&from.world, |_| true)?;
             Ok(Settled { revision, from, to: Snapshot::new(census.world.clone()), census })
         });
@@ -156,8 +157,8 @@ impl Findings {
     }
 
     /// Goes to the birth of an object in a row of the census: of its first, and of the next each time after that.
-    pub(super) fn go_to_birth(&mut self, context: &mut Context, row: usize) {
-        let Some((census, _)) = self.census(&context.tab) else { return };
+    pub(super) fn go_to_birth(&mut self, tab: &Tab, jobs: &mut Jobs, row: usize) {
+        let Some((census, _)) = self.census(tab) else { return };
         let Some(kind) = census.objects.get(row) else { return };
         let index =
             self.last_birth.filter(|(last, _)| *last == row).map_or(0, |(_, index)| (index + 1) % kind.places.len());
@@ -167,10 +168,9 @@ impl Findings {
             count => format!("This {name}, {} of {count},", index + 1),
         };
         let (settled, object, place) = (census.world.clone(), kind.object.clone(), kind.places[index].clone());
-        let (start, revision) =
-            (context.tab.timeline().last_edit(settled.generation()).clone(), context.tab.revision());
+        let (start, revision) = (tab.timeline().last_edit(settled.generation()).clone(), tab.revision());
         self.last_birth = Some((row, index));
-        self.finding_birth.start(&mut context.jobs, Kind::Shown("Tracing"), move |control| {
+        self.finding_birth.start(jobs, Visibility::Shown("Tracing"), move |control| {
             let (generation, place) = analysis(control).birth(&start.world, &settled, &object, &place)?;
             Ok(Born { revision, generation, place, subject })
         });

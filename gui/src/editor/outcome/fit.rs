@@ -3,24 +3,26 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifeboard_engine::{Control, Error, Pattern, Point, Transform, Tuning, World, map_in_order};
+use lifeboard_engine::system::map_in_order;
+use lifeboard_engine::{Control, Error, Pattern, Point, Transform, Tuning, World};
 
 use super::is_too_large;
 use super::trial::Trial;
 use super::verdict::Ending;
 use crate::editor::compute::job_tuning;
 use crate::editor::context::Context;
-use crate::editor::jobs::{Job, Kind};
-use crate::editor::tab::Snapshot;
+use crate::editor::feedback::Feedback;
+use crate::editor::jobs::{Job, Visibility};
+use crate::editor::tab::{Snapshot, Tab};
 use crate::editor::tools::{Floating, Ghost};
 
 /// The ghost is tried up to so many cells each way, and in so many phases.
 const REACH: i64 = 6;
-const MOST_PHASES: u64 = 8;
+const MAX_PHASES: u64 = 8;
 /// A trial lasts as long as a glider needs to cross all that there is, and so many generations more. The
-/// crossing is cut off at [`LONGEST_CROSSING`].
+/// crossing is cut off at [`MAX_CROSSING`].
 const SPARE_GENERATIONS: u64 = 384;
-const LONGEST_CROSSING: u64 = 4096;
+const MAX_CROSSING: u64 = 4096;
 
 /// The fits that end alike, the nearest first.
 pub(crate) struct FitGroup {
@@ -31,7 +33,7 @@ pub(crate) struct FitGroup {
 /// The ghost in each orientation and phase that differs from the others.
 fn variants(ghost: &Ghost, board: &World) -> Result<Vec<Ghost>, Error> {
     let rule = board.rule();
-    let phases = ghost.object(rule).map_or(1, |object| object.period().min(MOST_PHASES));
+    let phases = ghost.object(rule).map_or(1, |object| object.period().min(MAX_PHASES));
     let shape = |ghost: &Ghost| {
         let cells = ghost.cells();
         cells.shift(&-&cells.bounds().unwrap_or_default().corner)
@@ -86,7 +88,7 @@ impl Search<'_> {
 fn search(board: &World, ghost: &Ghost, control: &Control) -> Result<Vec<FitGroup>, Error> {
     let all = board.pattern() | ghost.cells();
     let span = all.bounds().map(|bounds| bounds.width.max(bounds.height)).unwrap_or_default();
-    let limit = SPARE_GENERATIONS + 4 * u64::try_from(&span).unwrap_or(u64::MAX).min(LONGEST_CROSSING / 4);
+    let limit = SPARE_GENERATIONS + 4 * u64::try_from(&span).unwrap_or(u64::MAX).min(MAX_CROSSING / 4);
     let (next, last) = (board.advance_with(1, &job_tuning(control))?, board.advance_with(limit, &job_tuning(control))?);
     let search = Search { board: board.clone(), next, last, limit, control };
 
@@ -164,7 +166,7 @@ impl Fits {
             floating.pin(true);
             self.about = Some((shown.clone(), ghost.cells()));
             let work = move |control: &Control| search(&shown.world, &ghost, control);
-            self.job.start(&mut context.jobs, Kind::Shown("Finding a fit"), work);
+            self.job.start(&mut context.jobs, Visibility::Shown("Finding a fit"), work);
         }
     }
 
@@ -188,13 +190,12 @@ impl Fits {
     }
 
     /// Takes up the result of a search, and forgets it once the ghost or the board has been changed.
-    pub(in crate::editor) fn tick(&mut self, context: &mut Context, floating: &mut Floating) {
+    pub(in crate::editor) fn tick(&mut self, tab: &mut Tab, feedback: &mut Feedback, floating: &mut Floating) {
         let Some((shown, cells)) = &self.about else { return };
-        let holds =
-            Arc::ptr_eq(shown, context.tab.shown()) && floating.ghost().is_some_and(|ghost| ghost.cells() == *cells);
-        match self.job.result(Duration::ZERO, &mut context.feedback).filter(|_| holds) {
+        let holds = Arc::ptr_eq(shown, tab.shown()) && floating.ghost().is_some_and(|ghost| ghost.cells() == *cells);
+        match self.job.result(Duration::ZERO, feedback).filter(|_| holds) {
             Some(Ok(groups)) if groups.is_empty() => {
-                context.feedback.say(format!(
+                feedback.say(format!(
                     "Within {REACH} cells of here, the ghost meets nothing that it does not touch at once"
                 ));
             }
@@ -202,13 +203,13 @@ impl Fits {
                 self.groups = groups;
                 self.choose(floating, 0, 0);
                 if self.places_first {
-                    floating.place(context);
+                    floating.place(tab, feedback);
                     floating.discard();
-                    context.feedback.say(format!("Placed the first fit. {}", self.groups[0].label));
+                    feedback.say(format!("Placed the first fit. {}", self.groups[0].label));
                     self.forget(floating);
                 }
             }
-            Some(Err(error)) => context.feedback.warn(format!("Cannot find a fit: {error}")),
+            Some(Err(error)) => feedback.warn(format!("Cannot find a fit: {error}")),
             None => {}
         }
         if !holds || (self.groups.is_empty() && !self.job.is_running()) {

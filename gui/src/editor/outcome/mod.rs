@@ -13,18 +13,18 @@ use lifeboard_engine::{Error, Pattern};
 use trial::Trial;
 use verdict::Verdict;
 
-use super::context::Context;
-use super::jobs::{Job, Kind};
-use super::tab::Snapshot;
+use super::feedback::Feedback;
+use super::jobs::{Job, Jobs, Visibility};
+use super::tab::{Snapshot, Tab};
 use super::tools::{Floating, PasteMode};
 
 /// How many generations ahead each pass goes. The first is quick, and the others follow while the ghost rests.
 const LIMITS: [u64; 3] = [512, 4096, 32_768];
 /// With more cells than this on the board and in the ghost, there is no preview and no search.
-const MOST_CELLS: u32 = 200_000;
+const MAX_CELLS: u32 = 200_000;
 
 fn is_too_large(shown: &Snapshot, ghost: &Pattern) -> bool {
-    &shown.population + &ghost.population() > MOST_CELLS.into()
+    &shown.population + &ghost.population() > MAX_CELLS.into()
 }
 
 pub(crate) struct Outcome {
@@ -67,16 +67,23 @@ impl Preview {
         self.subject.as_ref().is_some_and(|subject| is_too_large(&subject.shown, &subject.ghost))
     }
 
-    pub(super) fn tick(&mut self, context: &mut Context, floating: &Floating, is_wanted: bool) {
-        let Some(ghost) = floating.ghost().filter(|_| is_wanted && context.playback.mode().is_none()) else {
+    pub(super) fn tick(
+        &mut self,
+        tab: &Tab,
+        jobs: &mut Jobs,
+        feedback: &mut Feedback,
+        floating: &Floating,
+        is_wanted: bool,
+    ) {
+        let Some(ghost) = floating.ghost().filter(|_| is_wanted) else {
             return *self = Self { lock: self.lock.clone(), ..Self::default() };
         };
-        let subject = Subject { shown: context.tab.shown().clone(), ghost: ghost.cells(), mode: floating.mode() };
+        let subject = Subject { shown: tab.shown().clone(), ghost: ghost.cells(), mode: floating.mode() };
         let is_known = |known: &Subject| {
             Arc::ptr_eq(&known.shown, &subject.shown) && known.ghost == subject.ghost && known.mode == subject.mode
         };
         // A result is taken even if the ghost has moved on, or a pointer in motion would never see one.
-        let result = self.job.result(Duration::ZERO, &mut context.feedback);
+        let result = self.job.result(Duration::ZERO, feedback);
         let goes_on = matches!(&result, Some(Ok(outcome)) if !outcome.verdict.is_final());
         if let Some(result) = result {
             self.passes += 1;
@@ -85,20 +92,20 @@ impl Preview {
         if !self.subject.as_ref().is_some_and(is_known) {
             self.passes = 0;
             self.subject = Some(subject.clone());
-            self.start_pass(context, subject);
+            self.start_pass(jobs, subject);
         } else if goes_on && self.passes < LIMITS.len() {
-            self.start_pass(context, subject);
+            self.start_pass(jobs, subject);
         }
     }
 
-    fn start_pass(&mut self, context: &mut Context, Subject { shown, ghost, mode }: Subject) {
+    fn start_pass(&mut self, jobs: &mut Jobs, Subject { shown, ghost, mode }: Subject) {
         if is_too_large(&shown, &ghost) {
             self.job = Job::default();
             self.outcome = None;
             return;
         }
         let (limit, lock) = (LIMITS[self.passes], self.lock.clone());
-        self.job.start(&mut context.jobs, Kind::Background, move |control| {
+        self.job.start(jobs, Visibility::Background, move |control| {
             let _guard = lock.lock();
             if control.is_cancelled() {
                 return Err(Error::Cancelled);

@@ -17,7 +17,7 @@ const RESULT: u8 = 3;
 const LANE_BITS: u32 = 10;
 /// The envelope takes in at most so many generations, and stops once it has taken in so many cells for each
 /// generation of the trial's limit.
-const LONGEST_ENVELOPE: u64 = 4096;
+const MAX_ENVELOPE: u64 = 4096;
 const CELLS_PER_GENERATION: f64 = 400.0;
 /// It goes on for so long after all has settled, to show the oscillators.
 const SETTLED_GENERATIONS: u64 = 30;
@@ -73,7 +73,7 @@ pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Re
     };
     // On a board, spaceships come round again and again.
     let longest_side = trial.both.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
-    let generations = generations.min(longest_side.map_or(LONGEST_ENVELOPE, |side| 4 * side)).min(LONGEST_ENVELOPE);
+    let generations = generations.min(longest_side.map_or(MAX_ENVELOPE, |side| 4 * side)).min(MAX_ENVELOPE);
     let (envelope, last) = envelope(&trial.both, generations, CELLS_PER_GENERATION * verdict.limit as f64, control)?;
     // The spaceships in something stable do not fly off.
     let is_stable = matches!(verdict.ending, Some(Ending::Settled { period: Some(_), names: None, .. }));

@@ -1,6 +1,7 @@
 //! Runs a world with a piece in it, to see when the two first touch and how that ends.
 
-use lifeboard_engine::{Analysis, Census, Control, Error, Fate, Kind, Object, Pattern, Universe, World};
+use lifeboard_engine::analysis::{Census, Fate, Kind, Object};
+use lifeboard_engine::{Analysis, Control, Error, Pattern, Universe, World};
 
 use super::verdict::{Ending, Verdict};
 use crate::editor::compute::{job_tuning, job_universe};
@@ -9,10 +10,10 @@ use crate::editor::words;
 /// Contact is looked for in steps of this many generations, or of 1/this of the age once that is more.
 const CONTACT_STRIDE: u64 = 16;
 /// Beyond this period, objects are not waited for until all are back in phase.
-const LONGEST_PERIOD: u64 = 1 << 20;
+const MAX_PERIOD: u64 = 1 << 20;
 
 /// After a trial, it is watched for a period or for growth: for half its length, and at most so many generations.
-const LONGEST_WATCH: u64 = 4096;
+const MAX_WATCH: u64 = 4096;
 
 /// The spaceships of a world, each with its cells. There are none under a rule whose objects cannot be told apart.
 pub(super) fn spaceships(world: &World, control: &Control) -> Vec<(Object, Pattern)> {
@@ -25,7 +26,7 @@ pub(super) fn spaceships(world: &World, control: &Control) -> Vec<(Object, Patte
 }
 
 fn common_period(first: u64, second: u64) -> Option<u64> {
-    (first..=LONGEST_PERIOD).step_by(first as usize).find(|period| period.is_multiple_of(second))
+    (first..=MAX_PERIOD).step_by(first as usize).find(|period| period.is_multiple_of(second))
 }
 
 /// The same generation of a board, of a piece, and of the board with the piece in it.
@@ -143,7 +144,7 @@ impl Trial {
     /// which is far quicker to find.
     pub(super) fn ending(&self, last: &World, limit: u64, is_timed: bool, control: &Control) -> Result<Ending, Error> {
         // A census is slow to give up, and most trials do not settle.
-        let watch = Analysis { limit: (limit / 2).min(LONGEST_WATCH), tuning: job_tuning(control) };
+        let watch = Analysis { limit: (limit / 2).min(MAX_WATCH), tuning: job_tuning(control) };
         match watch.identity_of(last)?.map(|object| object.period()) {
             Some(period @ 2..) if self.stops_growth(last, limit, period, control)? => {
                 let size = last.pattern().population().to_f64() as u64;

@@ -95,7 +95,7 @@ impl Playback {
         self.change = Change::Part(name, self.moves);
     }
 
-    /// The same, unless the last move had this name.
+    /// Begins a move in the history, unless the last one had this name.
     fn continue_move(&mut self, name: &'static str) {
         self.change = Change::Part(name, self.moves);
     }

@@ -14,7 +14,7 @@ use crate::editor::tab::{Coloring, Snapshot, Traces};
 const MEMORY: u64 = 2 << 30;
 
 /// Traces take in each of the last so many generations of a step, and none before those.
-const MOST_TRACED: u8 = 32;
+const MAX_TRACED: u8 = 32;
 
 pub(super) struct Simulator {
     /// A step that has been cancelled may still hold this for a moment.
@@ -54,7 +54,7 @@ impl Worker {
             Coloring::Plain => None,
             coloring => Some(traces.unwrap_or_else(|| Traces::new(coloring, &from.world))),
         };
-        let traced = Count::from(if traces.is_some() { MOST_TRACED } else { 0 });
+        let traced = Count::from(if traces.is_some() { MAX_TRACED } else { 0 });
         let mut step = generations.checked_sub(&traced).unwrap_or_default().max(1u8.into());
         let end = from.generation() + generations;
         while *universe.generation() < end {

@@ -10,7 +10,7 @@ const RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
 const FIRST: usize = 5;
 const FASTEST: usize = RATES.len() + 255;
 /// A big step is at least 2^this generations.
-const SMALLEST_BIG_STEP: u32 = 3;
+const MIN_BIG_STEP: u32 = 3;
 
 #[derive(Clone)]
 pub(crate) struct Speed {
@@ -52,7 +52,7 @@ impl Speed {
     }
 
     pub(in crate::editor) fn big_step(&self) -> Count {
-        if self.unit == 1u8.into() { self.step().max(Count::power_of_two(SMALLEST_BIG_STEP)) } else { self.step() }
+        if self.unit == 1u8.into() { self.step().max(Count::power_of_two(MIN_BIG_STEP)) } else { self.step() }
     }
 }
 

@@ -10,13 +10,13 @@ use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Error};
 
 use super::Storage;
-use crate::editor::context::Context;
-use crate::editor::jobs::{Job, Kind};
+use crate::editor::feedback::Feedback;
+use crate::editor::jobs::{Job, Jobs, Visibility};
 use crate::editor::tab::Tab;
 
 /// A preview has at most so many frames, with so many pixels along a side.
-const MOST_FRAMES: usize = 120;
-const LONGEST_SIDE: u32 = 320;
+const MAX_FRAMES: usize = 120;
+const MAX_SIDE: u32 = 320;
 
 pub(crate) struct ExportPreview {
     /// The pixels across and down that the file will have.
@@ -61,22 +61,23 @@ fn preview(document: &Document, mut options: RenderOptions, control: &Control) -
     // A PNG has its width and its height at these offsets.
     let size = [16, 20].map(|at| first[at..].first_chunk().copied().map_or(0, u32::from_be_bytes));
     let longest = size[0].max(size[1]);
-    if longest > LONGEST_SIDE {
-        options.fit = Some(size.map(|pixels| (pixels * LONGEST_SIDE).div_ceil(longest)));
+    if longest > MAX_SIDE {
+        options.fit = Some(size.map(|pixels| (pixels * MAX_SIDE).div_ceil(longest)));
     }
-    Ok(ExportPreview { size, frames: first_frames(document, &options, MOST_FRAMES, control)? })
+    Ok(ExportPreview { size, frames: first_frames(document, &options, MAX_FRAMES, control)? })
 }
 
 impl Storage {
     pub(in crate::editor) fn export(
         &mut self,
-        context: &mut Context,
+        tab: &Tab,
+        jobs: &mut Jobs,
         path: PathBuf,
         format: ImageFormat,
         options: RenderOptions,
     ) {
-        let document = subject(&context.tab);
-        self.exports.writing.start(&mut context.jobs, Kind::Shown("Exporting"), move |control| {
+        let document = subject(tab);
+        self.exports.writing.start(jobs, Visibility::Shown("Exporting"), move |control| {
             let destination = Destination::open(&path, Content::Picture)?;
             let options = RenderOptions { tuning: Tuning { control: control.clone(), ..Tuning::default() }, ..options };
             destination.save(|out| options.render(&document, format, out))?;
@@ -85,29 +86,29 @@ impl Storage {
     }
 
     /// With no options, the preview is dropped.
-    pub(in crate::editor) fn preview_export(&mut self, context: &mut Context, options: Option<RenderOptions>) {
+    pub(in crate::editor) fn preview_export(&mut self, tab: &Tab, jobs: &mut Jobs, options: Option<RenderOptions>) {
         let Some(options) = options else {
             self.exports.previewing = Job::default();
             self.exports.preview = None;
             return;
         };
-        let document = subject(&context.tab);
+        let document = subject(tab);
         self.exports
             .previewing
-            .start(&mut context.jobs, Kind::Background, move |control| preview(&document, options, control));
+            .start(jobs, Visibility::Background, move |control| preview(&document, options, control));
     }
 
     pub(crate) fn export_preview(&self) -> Option<&Result<Arc<ExportPreview>, String>> {
         self.exports.preview.as_ref()
     }
 
-    pub(super) fn take_exported(&mut self, context: &mut Context) {
-        match self.exports.writing.result(Duration::ZERO, &mut context.feedback) {
-            Some(Ok(path)) => context.feedback.say(format!("Exported {}", path.display())),
-            Some(Err(error)) => context.feedback.show_error("The picture was not exported", error),
+    pub(super) fn take_exported(&mut self, feedback: &mut Feedback) {
+        match self.exports.writing.result(Duration::ZERO, feedback) {
+            Some(Ok(path)) => feedback.say(format!("Exported {}", path.display())),
+            Some(Err(error)) => feedback.show_error("The picture was not exported", error),
             None => {}
         }
-        if let Some(preview) = self.exports.previewing.result(Duration::ZERO, &mut context.feedback) {
+        if let Some(preview) = self.exports.previewing.result(Duration::ZERO, feedback) {
             self.exports.preview = Some(preview.map(Arc::new).map_err(|error| error.to_string()));
         }
     }

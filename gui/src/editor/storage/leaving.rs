@@ -11,16 +11,16 @@ use super::opening::{PatternRead, read_pattern};
 use super::recovery::{Offer, Stamp};
 use super::unsaved::{Unsaved, UnsavedTab};
 use crate::editor::context::Context;
-use crate::editor::feedback::{Answer, Effect};
+use crate::editor::feedback::{Answer, Effect, Feedback};
 use crate::editor::tab::{Change, Snapshot, Tab};
 
-fn refuse_to_leave(context: &mut Context, error: &Error) {
+fn refuse_to_leave(feedback: &mut Feedback, error: &Error) {
     let choices = [
         ("Write them elsewhere…", Answer::ChooseWorkspace),
         ("Quit without writing", Answer::Quit),
         ("Cancel", Answer::Nothing),
     ];
-    context.feedback.ask("The slots were not written", error.to_string(), choices);
+    feedback.ask("The slots were not written", error.to_string(), choices);
 }
 
 impl Storage {
@@ -33,8 +33,8 @@ impl Storage {
 
     /// Writes the changed slots and leaves, once the user has said what to do with the patterns.
     pub(super) fn close(&mut self, context: &mut Context) {
-        if let Err(error) = self.workspace.write_if_changed(context) {
-            return refuse_to_leave(context, &error);
+        if let Err(error) = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback) {
+            return refuse_to_leave(&mut context.feedback, &error);
         }
         self.finish_saving(context);
         let has_save_failed = context.feedback.question().is_some() && self.is_modified(&context.tab);
@@ -46,9 +46,9 @@ impl Storage {
 
     /// Writes the slots and leaves, without a question unless that fails.
     pub(in crate::editor) fn exit(&mut self, context: &mut Context) {
-        match self.workspace.write(context) {
+        match self.workspace.write(&mut context.tab, &mut context.feedback) {
             Ok(()) => self.quit(context),
-            Err(error) => refuse_to_leave(context, &error),
+            Err(error) => refuse_to_leave(&mut context.feedback, &error),
         }
     }
 
@@ -64,7 +64,7 @@ impl Storage {
     /// For a window that is closed with no chance to ask.
     pub(in crate::editor) fn shut_down(&mut self, context: &mut Context) {
         // Slots that cannot be written are kept with the rest.
-        let _ = self.workspace.write_if_changed(context);
+        let _ = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback);
         self.quit(context);
     }
 

@@ -80,12 +80,17 @@ impl Storage {
         self.workspace.path()
     }
 
-    pub(super) fn write_slots(&mut self, context: &mut Context) -> Result<(), Error> {
-        self.workspace.write(context)
+    pub(super) fn write_slots(&mut self, tab: &mut Tab, feedback: &mut Feedback) -> Result<(), Error> {
+        self.workspace.write(tab, feedback)
     }
 
-    pub(super) fn write_slots_to(&mut self, context: &mut Context, path: PathBuf) -> Result<(), Error> {
-        self.workspace.write_to(context, path)
+    pub(super) fn write_slots_to(
+        &mut self,
+        tab: &mut Tab,
+        feedback: &mut Feedback,
+        path: PathBuf,
+    ) -> Result<(), Error> {
+        self.workspace.write_to(tab, feedback, path)
     }
 
     /// The latest work that an earlier editor left behind, and how many others did.
@@ -168,7 +173,7 @@ impl Storage {
     pub(super) fn tick(&mut self, context: &mut Context, now: Instant) -> Option<Instant> {
         self.take_opened(context);
         self.take_saved(context, Duration::ZERO);
-        self.take_exported(context);
+        self.take_exported(&mut context.feedback);
         self.keep_unsaved_work_when_due(context, now)
     }
 }

@@ -11,8 +11,8 @@ use lifeboard_formats::{Document, Error, Format, Loaded, Output, Wishes};
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
-use crate::editor::feedback::Answer;
-use crate::editor::jobs::Kind;
+use crate::editor::feedback::{Answer, Feedback};
+use crate::editor::jobs::{Jobs, Visibility};
 use crate::editor::rules::read_options;
 use crate::editor::tab::{Snapshot, Tab};
 
@@ -56,13 +56,19 @@ fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
 
 impl Storage {
     /// Takes the file from the command line, which is a pattern or a workspace, and need not exist.
-    pub(in crate::editor) fn start_with(&mut self, context: &mut Context, file: Option<PathBuf>) {
+    pub(in crate::editor) fn start_with(
+        &mut self,
+        tab: &mut Tab,
+        jobs: &mut Jobs,
+        feedback: &mut Feedback,
+        file: Option<PathBuf>,
+    ) {
         let is_for_slots = |path: &Path| is_workspace(path) || (!path.exists() && Format::from_path(path).is_none());
         let mut pattern = file;
         let workspace = pattern.take_if(|path| is_for_slots(path)).unwrap_or_else(|| self.workspace.path().into());
-        self.workspace.open(context, workspace);
+        self.workspace.open(tab, feedback, workspace);
         match pattern {
-            Some(path) if path.exists() => self.start_reading(context, path, None, true),
+            Some(path) if path.exists() => self.start_reading(jobs, path, None, true),
             Some(path) => {
                 self.files[0] = PatternFile { revision: self.files[0].revision, ..PatternFile::named(Some(path)) }
             }
@@ -83,19 +89,19 @@ impl Storage {
         }
         // The slots are written before another workspace is read, since it may be the same one.
         if is_workspace(&path)
-            && let Err(error) = self.workspace.write_if_changed(context)
+            && let Err(error) = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback)
         {
             return context.feedback.show_error("The workspace was not opened", error);
         }
-        self.start_reading(context, path, None, false);
+        self.start_reading(&mut context.jobs, path, None, false);
     }
 
-    pub(in crate::editor) fn open_entry(&mut self, context: &mut Context, path: PathBuf, entry: String) {
-        self.start_reading(context, path, Some(entry), false);
+    pub(in crate::editor) fn open_entry(&mut self, jobs: &mut Jobs, path: PathBuf, entry: String) {
+        self.start_reading(jobs, path, Some(entry), false);
     }
 
-    fn start_reading(&mut self, context: &mut Context, path: PathBuf, entry: Option<String>, is_first: bool) {
-        self.opening.start(&mut context.jobs, Kind::Shown("Opening"), move |_| Opened {
+    fn start_reading(&mut self, jobs: &mut Jobs, path: PathBuf, entry: Option<String>, is_first: bool) {
+        self.opening.start(jobs, Visibility::Shown("Opening"), move |_| Opened {
             content: read(&path, entry),
             path,
             is_first,
@@ -114,14 +120,18 @@ impl Storage {
             }
             // Slots that were saved during the reading are written first, and may be missing from what was read.
             Ok(Content::Workspace(_)) if !self.changed_slots(&context.tab).is_empty() => self.open(context, path),
-            Ok(Content::Workspace(slots)) => self.workspace.switch(context, path, slots),
+            Ok(Content::Workspace(slots)) => {
+                self.workspace.switch(&mut context.tab, &mut context.feedback, path, slots)
+            }
             Err(error) if !error.choices().is_empty() => {
                 let choice = |entry: &String| (entry.clone(), Answer::OpenEntry(path.clone(), entry.clone()));
                 let choices = error.choices().iter().map(choice).chain([("Cancel".into(), Answer::Nothing)]);
                 context.feedback.ask("Which pattern?", format!("{} holds several.", path.display()), choices);
             }
             // Neither its name nor its content is a pattern's, so it is a damaged workspace.
-            Err(_) if is_first && Format::from_path(&path).is_none() => self.workspace.open(context, path),
+            Err(_) if is_first && Format::from_path(&path).is_none() => {
+                self.workspace.open(&mut context.tab, &mut context.feedback, path)
+            }
             Err(error) => context.feedback.show_error("The file cannot be opened", error),
         }
     }

@@ -9,8 +9,9 @@ use lifeboard_formats::{Error, Format, Output, Warning, WarningKind};
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
-use crate::editor::feedback::{Answer, Dialog, Effect, Intent, SavePlan, SaveRequest};
-use crate::editor::jobs::Kind;
+use crate::editor::feedback::{Answer, Dialog, Effect, Feedback, Intent, SavePlan, SaveRequest};
+use crate::editor::jobs::{Jobs, Visibility};
+use crate::editor::playback::Playback;
 use crate::editor::rules::embed_unless_found;
 use crate::editor::tab::{Snapshot, Tab};
 use crate::editor::words::number;
@@ -49,24 +50,35 @@ impl Storage {
         let (tab, file) = (&context.tab, &self.files[context.tab.file()]);
         let is_chosen = file.path.is_some() && file.generation == *tab.generation() && file.keeps_start(tab);
         if has_left_start(tab) && !is_chosen {
-            self.ask_for_generation(context, then, Answer::Save);
+            self.ask_for_generation(&context.tab, &mut context.playback, &mut context.feedback, then, Answer::Save);
         } else {
             self.save_as_planned(context, SavePlan { of_start: false, then });
         }
     }
 
     /// Asks for a name, and first for the generation if the start is in no file.
-    pub(in crate::editor) fn save_under_new_name(&mut self, context: &mut Context) {
-        if has_left_start(&context.tab) && !self.files[context.tab.file()].keeps_start(&context.tab) {
-            self.ask_for_generation(context, None, Answer::ChooseFile);
+    pub(in crate::editor) fn save_under_new_name(
+        &mut self,
+        tab: &Tab,
+        playback: &mut Playback,
+        feedback: &mut Feedback,
+    ) {
+        if has_left_start(tab) && !self.files[tab.file()].keeps_start(tab) {
+            self.ask_for_generation(tab, playback, feedback, None, Answer::ChooseFile);
         } else {
-            self.ask_for_name(context, SavePlan::default());
+            self.ask_for_name(feedback, SavePlan::default());
         }
     }
 
-    fn ask_for_generation(&self, context: &mut Context, then: Option<Intent>, answer: fn(SavePlan) -> Answer) {
-        context.playback.pause();
-        let tab = &context.tab;
+    fn ask_for_generation(
+        &self,
+        tab: &Tab,
+        playback: &mut Playback,
+        feedback: &mut Feedback,
+        then: Option<Intent>,
+        answer: fn(SavePlan) -> Answer,
+    ) {
+        playback.pause();
         let [start, shown] =
             [tab.timeline().first_drawing(), tab.shown()].map(|snapshot| number(snapshot.generation()));
         let mut text = format!("The pattern starts at generation {start}, and this is generation {shown}.");
@@ -77,7 +89,7 @@ impl Storage {
             text += " The start is in no file.";
         }
         let choices = choices.map(|(label, of_start)| (label, answer(SavePlan { of_start, then })));
-        context.feedback.ask("Save which generation?", text, choices.into_iter().chain([("Cancel", Answer::Nothing)]));
+        feedback.ask("Save which generation?", text, choices.into_iter().chain([("Cancel", Answer::Nothing)]));
     }
 
     /// Saves to the pattern's own file if that is safe, and else asks for a name.
@@ -88,13 +100,13 @@ impl Storage {
             {
                 self.confirm_losses(context, self.request(&context.tab, path.clone(), *format, plan));
             }
-            _ => self.ask_for_name(context, plan),
+            _ => self.ask_for_name(&mut context.feedback, plan),
         }
     }
 
-    pub(in crate::editor) fn ask_for_name(&mut self, context: &mut Context, plan: SavePlan) {
+    pub(in crate::editor) fn ask_for_name(&mut self, feedback: &mut Feedback, plan: SavePlan) {
         self.being_named = plan;
-        context.feedback.push(Effect::Show(Dialog::SaveAs));
+        feedback.push(Effect::Show(Dialog::SaveAs));
     }
 
     /// Takes the answer of the dialog for Save As, which has asked before replacing a file.
@@ -134,7 +146,7 @@ impl Storage {
             ));
         }
         if losses.is_empty() {
-            return self.queue_save(context, request);
+            return self.queue_save(&mut context.jobs, &mut context.feedback, request);
         }
         context.playback.pause();
         let other_format = Answer::ChooseFile(request.plan);
@@ -147,12 +159,12 @@ impl Storage {
     }
 
     /// Saves are made one at a time, so that an earlier one cannot overtake a later.
-    pub(in crate::editor) fn queue_save(&mut self, context: &mut Context, request: SaveRequest) {
+    pub(in crate::editor) fn queue_save(&mut self, jobs: &mut Jobs, feedback: &mut Feedback, request: SaveRequest) {
         self.waiting_saves.push_back(request);
-        self.start_next_save(context);
+        self.start_next_save(jobs, feedback);
     }
 
-    fn start_next_save(&mut self, context: &mut Context) {
+    fn start_next_save(&mut self, jobs: &mut Jobs, feedback: &mut Feedback) {
         if self.saving.is_running() {
             return;
         }
@@ -167,9 +179,9 @@ impl Storage {
                 ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request }.into())),
                 ("Cancel", Answer::Nothing),
             ];
-            return context.feedback.ask("The file has changed on disk", text, choices);
+            return feedback.ask("The file has changed on disk", text, choices);
         }
-        self.saving.start(&mut context.jobs, Kind::Saving, move |_| {
+        self.saving.start(jobs, Visibility::Saving, move |_| {
             embed_unless_found(&mut request.document, Some(&request.path));
             let output = Output::keeping_form(request.format);
             let result =
@@ -186,7 +198,7 @@ impl Storage {
             Some(Saved { result: Err(error), .. }) => context.feedback.show_error("The pattern was not saved", error),
             None => {}
         }
-        self.start_next_save(context);
+        self.start_next_save(&mut context.jobs, &mut context.feedback);
     }
 
     fn note_saved(&mut self, context: &mut Context, request: SaveRequest, on_disk: DiskState, warnings: &[Warning]) {

@@ -11,7 +11,7 @@ use crate::editor::feedback::Feedback;
 use crate::editor::key::Keymap;
 use crate::editor::tab::Coloring;
 
-const MOST_RECENT_FILES: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -102,7 +102,7 @@ impl SettingsFile {
         self.change(feedback, |settings| {
             settings.recent.retain(|recent| *recent != path);
             settings.recent.insert(0, path);
-            settings.recent.truncate(MOST_RECENT_FILES);
+            settings.recent.truncate(MAX_RECENT_FILES);
         });
     }
 }

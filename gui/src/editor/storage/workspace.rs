@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lifeboard_formats::store::Workspace;
 use lifeboard_formats::{Error, ErrorKind};
 
-use crate::editor::context::Context;
+use crate::editor::feedback::Feedback;
 use crate::editor::tab::Tab;
 
 pub(in crate::editor) fn samples() -> Workspace {
@@ -43,44 +43,49 @@ impl WorkspaceFile {
     }
 
     /// Starts with a file. One that is missing leaves the samples; one that cannot be read is reported.
-    pub(super) fn open(&mut self, context: &mut Context, path: PathBuf) {
+    pub(super) fn open(&mut self, tab: &mut Tab, feedback: &mut Feedback, path: PathBuf) {
         match Workspace::load(&path) {
-            Ok(slots) => return self.adopt(&mut context.tab, path, slots),
+            Ok(slots) => return self.adopt(tab, path, slots),
             Err(error) if error.kind() == ErrorKind::Io(std::io::ErrorKind::NotFound) => {}
-            Err(error) => context
-                .feedback
+            Err(error) => feedback
                 .show_error("The workspace cannot be read", format!("{error}\n\nThe file will be left as it is.")),
         }
         self.path = path;
     }
 
     /// Switches to the workspace that was read from `path`.
-    pub(super) fn switch(&mut self, context: &mut Context, path: PathBuf, slots: Workspace) {
-        context.feedback.say(format!("The slots are now those of {}", path.display()));
-        self.adopt(&mut context.tab, path, slots);
+    pub(super) fn switch(&mut self, tab: &mut Tab, feedback: &mut Feedback, path: PathBuf, slots: Workspace) {
+        feedback.say(format!("The slots are now those of {}", path.display()));
+        self.adopt(tab, path, slots);
     }
 
     /// Writes the slots that differ from `base`.
-    fn write_changes(&mut self, context: &mut Context, path: PathBuf, base: &Workspace) -> Result<(), Error> {
+    fn write_changes(
+        &mut self,
+        tab: &mut Tab,
+        feedback: &mut Feedback,
+        path: PathBuf,
+        base: &Workspace,
+    ) -> Result<(), Error> {
         if path.starts_with(&self.data_folder) {
             std::fs::create_dir_all(&self.data_folder)?;
         }
-        let merged = context.tab.slots().save_changes(base, &path)?;
-        context.feedback.say(format!("Wrote the slots to {}", path.display()));
-        self.adopt(&mut context.tab, path, merged);
+        let merged = tab.slots().save_changes(base, &path)?;
+        feedback.say(format!("Wrote the slots to {}", path.display()));
+        self.adopt(tab, path, merged);
         Ok(())
     }
 
-    pub(super) fn write(&mut self, context: &mut Context) -> Result<(), Error> {
-        self.write_changes(context, self.path.clone(), &self.written.clone())
+    pub(super) fn write(&mut self, tab: &mut Tab, feedback: &mut Feedback) -> Result<(), Error> {
+        self.write_changes(tab, feedback, self.path.clone(), &self.written.clone())
     }
 
-    pub(super) fn write_if_changed(&mut self, context: &mut Context) -> Result<(), Error> {
-        if self.changed_slots(&context.tab).is_empty() { Ok(()) } else { self.write(context) }
+    pub(super) fn write_if_changed(&mut self, tab: &mut Tab, feedback: &mut Feedback) -> Result<(), Error> {
+        if self.changed_slots(tab).is_empty() { Ok(()) } else { self.write(tab, feedback) }
     }
 
     /// Writes the filled slots to another file, which becomes the workspace.
-    pub(super) fn write_to(&mut self, context: &mut Context, path: PathBuf) -> Result<(), Error> {
-        self.write_changes(context, path, &Workspace::default())
+    pub(super) fn write_to(&mut self, tab: &mut Tab, feedback: &mut Feedback, path: PathBuf) -> Result<(), Error> {
+        self.write_changes(tab, feedback, path, &Workspace::default())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::state::State;
 
-const MOST_STEPS: usize = 2000;
+const MAX_STEPS: usize = 2000;
 const BUDGET: u64 = 512 << 20;
 /// A history that is over its budget is trimmed to this share of it, so that it need not be trimmed again at once.
 const TRIMMED_SHARE: f64 = 0.75;
@@ -21,14 +21,14 @@ pub(crate) enum Change {
 }
 
 /// The state at one end of a step.
-struct Step {
+struct UndoStep {
     name: &'static str,
     state: State,
 }
 
 pub(super) struct History {
-    undo: VecDeque<Step>,
-    redo: Vec<Step>,
+    undo: VecDeque<UndoStep>,
+    redo: Vec<UndoStep>,
     last: Option<Change>,
     /// The bytes that the snapshots of all states may take together.
     pub(super) budget: u64,
@@ -73,10 +73,10 @@ impl History {
         }
         let (Change::Edit(name) | Change::Part(name, _)) = change;
         if self.last.replace(change) != Some(change) || matches!(change, Change::Edit(_)) {
-            self.undo.push_back(Step { name, state: before });
+            self.undo.push_back(UndoStep { name, state: before });
             self.redo.clear();
         }
-        if self.undo.len() > MOST_STEPS {
+        if self.undo.len() > MAX_STEPS {
             self.undo.pop_front();
         }
         if self.estimate > self.budget {
@@ -113,15 +113,15 @@ impl History {
 
     /// Returns the name of the step, if there was one.
     pub(super) fn undo(&mut self, present: &mut State) -> Option<&'static str> {
-        let Step { name, state } = self.undo.pop_back()?;
-        self.redo.push(Step { name, state: std::mem::replace(present, state) });
+        let UndoStep { name, state } = self.undo.pop_back()?;
+        self.redo.push(UndoStep { name, state: std::mem::replace(present, state) });
         self.last = None;
         Some(name)
     }
 
     pub(super) fn redo(&mut self, present: &mut State) -> Option<&'static str> {
-        let Step { name, state } = self.redo.pop()?;
-        self.undo.push_back(Step { name, state: std::mem::replace(present, state) });
+        let UndoStep { name, state } = self.redo.pop()?;
+        self.undo.push_back(UndoStep { name, state: std::mem::replace(present, state) });
         self.last = None;
         Some(name)
     }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 /// Beyond so many points, each of [`BUCKETS`] spans keeps only its lowest and its highest.
-const MOST_POINTS: usize = 2048;
+const MAX_POINTS: usize = 2048;
 const BUCKETS: f64 = 512.0;
 /// Larger numbers are plotted as this, so that sums of them stay finite.
-const LARGEST: f64 = 1e300;
+const MAX_VALUE: f64 = 1e300;
 
 /// Generations, counted from the start, with their populations, in order.
 #[derive(Clone, Default)]
@@ -19,10 +19,10 @@ impl Plot {
 
     pub(super) fn add(&mut self, new: impl IntoIterator<Item = [f64; 2]>) {
         let points = Arc::make_mut(&mut self.0);
-        points.extend(new.into_iter().map(|point| point.map(|value| value.min(LARGEST))));
+        points.extend(new.into_iter().map(|point| point.map(|value| value.min(MAX_VALUE))));
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         points.dedup_by_key(|point| point[0]);
-        if points.len() <= MOST_POINTS {
+        if points.len() <= MAX_POINTS {
             return;
         }
         let (first, last) = (points[0], points[points.len() - 1]);

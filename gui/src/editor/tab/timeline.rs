@@ -9,8 +9,8 @@ use lifeboard_engine::Count;
 use super::plot::Plot;
 use super::snapshot::Snapshot;
 
-const MOST_KEYFRAMES: usize = 48;
-const MOST_EDITS: usize = 2048;
+const MAX_KEYFRAMES: usize = 48;
+const MAX_EDITS: usize = 2048;
 
 #[derive(Clone)]
 pub(crate) struct Timeline {
@@ -147,7 +147,7 @@ impl Timeline {
         self.end = snapshot.generation().clone();
         self.sampled = (&self.sampled).min(&self.end).clone();
         self.add_point(snapshot);
-        if self.edits.len() > MOST_EDITS {
+        if self.edits.len() > MAX_EDITS {
             self.forget_an_edit();
         }
     }
@@ -159,7 +159,7 @@ impl Timeline {
         if let Err(at) = self.keyframes.binary_search_by_key(&snapshot.generation(), |kept| kept.generation()) {
             Arc::make_mut(&mut self.keyframes).insert(at, snapshot.clone());
         }
-        if self.keyframes.len() > MOST_KEYFRAMES {
+        if self.keyframes.len() > MAX_KEYFRAMES {
             self.forget_a_keyframe(snapshot.generation());
         }
     }

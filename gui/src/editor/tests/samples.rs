@@ -1,6 +1,7 @@
 //! Each sample does what its name and its comment say.
 
-use lifeboard_engine::{Analysis, Fate, Kind};
+use lifeboard_engine::Analysis;
+use lifeboard_engine::analysis::{Fate, Kind};
 
 use super::*;
 

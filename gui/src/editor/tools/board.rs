@@ -2,19 +2,21 @@
 
 use lifeboard_engine::{Rect, Rule, Topology};
 
+use super::placing;
 use crate::editor::context::Context;
-use crate::editor::tab::Change;
+use crate::editor::feedback::Feedback;
+use crate::editor::tab::{Change, Tab};
 
-pub(in crate::editor) fn set_rule(context: &mut Context, rule: Rule) {
-    let before = context.tab.world().clone();
+pub(in crate::editor) fn set_rule(tab: &mut Tab, feedback: &mut Feedback, rule: Rule) {
+    let before = tab.world().clone();
     if rule == *before.rule() {
         return;
     }
     let world = before.clone().with_rule(rule);
     if world.pattern() != before.pattern() {
-        context.feedback.warn(format!("{} lacks some of the pattern's states; Undo brings them back", world.rule()));
+        feedback.warn(format!("{} lacks some of the pattern's states; Undo brings them back", world.rule()));
     }
-    context.tab.transact(Change::Edit("change the rule"), |edit| edit.set_world(world));
+    tab.transact(Change::Edit("change the rule"), |edit| edit.set_world(world));
 }
 
 /// Changes the size or the edges. A board keeps its middle; from the plane, the pattern comes to the middle.
@@ -32,7 +34,12 @@ pub(in crate::editor) fn set_topology(context: &mut Context, topology: Topology)
         edit.set_cursor(cursor);
         edit.select(None);
     });
-    context.warn_of_lost_cells(&before.population, &context.tab.shown().population.clone());
+    placing::warn_of_lost_cells(
+        &before.population,
+        &context.tab.shown().population.clone(),
+        &context.tab,
+        &mut context.feedback,
+    );
     if topology != Topology::Plane && topology.lengths() != before.world.topology().lengths() {
         context.fit();
     }

@@ -11,13 +11,15 @@ use super::ghost::Floating;
 use super::selection::NOTHING_SELECTED;
 use crate::editor::cells::{selected, unselected};
 use crate::editor::context::Context;
-use crate::editor::jobs::{Job, Kind};
+use crate::editor::feedback::Feedback;
+use crate::editor::jobs::{Job, Jobs, Visibility};
+use crate::editor::playback::Playback;
 use crate::editor::random::randomised;
 use crate::editor::rules::{embed_unless_found, read_options};
 use crate::editor::tab::{Change, Snapshot, Tab};
 
 /// More runs than this go to the clipboard as macrocell, which is far smaller for a regular pattern.
-const MOST_RUNS_AS_RLE: u32 = 10_000_000;
+const MAX_RUNS_AS_RLE: u32 = 10_000_000;
 /// So does a pattern whose width has this many binary digits, which RLE cannot hold.
 const WIDTH_BITS_FOR_MACROCELL: u64 = 63;
 
@@ -46,11 +48,11 @@ impl EditBase {
 }
 
 impl PreparedEdit {
-    fn apply(self, context: &mut Context) {
-        if Arc::ptr_eq(&self.from, context.tab.shown()) {
-            context.tab.transact(Change::Edit(self.name), |edit| edit.set_snapshot(self.to));
+    fn apply(self, tab: &mut Tab, feedback: &mut Feedback) {
+        if Arc::ptr_eq(&self.from, tab.shown()) {
+            tab.transact(Change::Edit(self.name), |edit| edit.set_snapshot(self.to));
         } else {
-            context.feedback.warn("The pattern changed in the meantime, so it was left as it is");
+            feedback.warn("The pattern changed in the meantime, so it was left as it is");
         }
     }
 }
@@ -68,7 +70,7 @@ fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
     let mut document = Document::new(world.excerpt(cells.shift(&-&bounds.corner)));
     embed_unless_found(&mut document, None);
     let runs = (cells.min_runs() >> 1).max(bounds.height.min(cells.population()));
-    let is_small = runs <= MOST_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
+    let is_small = runs <= MAX_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
     let mut text = Vec::new();
     lifeboard_formats::write(&document, if is_small { Format::Rle } else { Format::Macrocell }, &mut text)?;
     Ok(String::from_utf8_lossy(&text).into())
@@ -153,32 +155,32 @@ impl Clipboard {
         self.edits && self.is_busy()
     }
 
-    pub(in crate::editor) fn copy(&mut self, context: &mut Context) {
-        self.start_copying(context, false);
+    pub(in crate::editor) fn copy(&mut self, tab: &Tab, jobs: &mut Jobs) {
+        self.start_copying(tab, jobs, false);
     }
 
-    pub(in crate::editor) fn cut(&mut self, context: &mut Context) {
-        context.playback.drop_step();
-        self.start_copying(context, true);
+    pub(in crate::editor) fn cut(&mut self, tab: &Tab, playback: &mut Playback, jobs: &mut Jobs) {
+        playback.drop_step();
+        self.start_copying(tab, jobs, true);
     }
 
-    fn start_copying(&mut self, context: &mut Context, cut: bool) {
-        let (base, selection) = (EditBase::of(&context.tab), context.tab.selection().cloned());
+    fn start_copying(&mut self, tab: &Tab, jobs: &mut Jobs, cut: bool) {
+        let (base, selection) = (EditBase::of(tab), tab.selection().cloned());
         self.edits = cut;
-        self.job.start(&mut context.jobs, Kind::Shown("Copying"), move |_| {
+        self.job.start(jobs, Visibility::Shown("Copying"), move |_| {
             Finished::Copied(copy_from(base, selection.as_ref(), cut))
         });
     }
 
-    fn read(&mut self, context: &mut Context, work: impl FnOnce() -> Finished + Send + 'static) {
+    fn read(&mut self, jobs: &mut Jobs, work: impl FnOnce() -> Finished + Send + 'static) {
         self.edits = false;
-        self.job.start(&mut context.jobs, Kind::Shown("Reading"), move |_| work());
+        self.job.start(jobs, Visibility::Shown("Reading"), move |_| work());
     }
 
     /// Floats the pattern in a text of any format.
-    pub(in crate::editor) fn paste(&mut self, context: &mut Context, text: String) {
-        let rule = context.tab.world().rule().clone();
-        self.read(context, move || {
+    pub(in crate::editor) fn paste(&mut self, tab: &Tab, jobs: &mut Jobs, text: String) {
+        let rule = tab.world().rule().clone();
+        self.read(jobs, move || {
             let loaded = from_text(&text, rule);
             // Life is also what a text gets that names no rule.
             let is_life = loaded.as_ref().is_ok_and(|loaded| *loaded.document.world.rule() == Rule::default());
@@ -187,13 +189,13 @@ impl Clipboard {
         });
     }
 
-    pub(in crate::editor) fn open_text(&mut self, context: &mut Context, text: String) {
-        let rule = context.tab.world().rule().clone();
-        self.read(context, move || Finished::Read(Purpose::Open, from_text(&text, rule).map(Box::new)));
+    pub(in crate::editor) fn open_text(&mut self, tab: &Tab, jobs: &mut Jobs, text: String) {
+        let rule = tab.world().rule().clone();
+        self.read(jobs, move || Finished::Read(Purpose::Open, from_text(&text, rule).map(Box::new)));
     }
 
-    pub(in crate::editor) fn float_file(&mut self, context: &mut Context, path: PathBuf) {
-        self.read(context, move || Finished::Read(Purpose::Float, read_options(None).load(&path).map(Box::new)));
+    pub(in crate::editor) fn float_file(&mut self, jobs: &mut Jobs, path: PathBuf) {
+        self.read(jobs, move || Finished::Read(Purpose::Float, read_options(None).load(&path).map(Box::new)));
     }
 
     pub(in crate::editor) fn random_fill(&mut self, context: &mut Context) {
@@ -201,7 +203,9 @@ impl Clipboard {
             return context.feedback.say("Select the rectangle to fill first");
         };
         let seed = context.seeds.next();
-        self.edit(context, "Filling", "random fill", move |world| randomised(world, &rect, seed));
+        self.edit(&context.tab, &mut context.playback, &mut context.jobs, "Filling", "random fill", move |world| {
+            randomised(world, &rect, seed)
+        });
     }
 
     pub(in crate::editor) fn advance(&mut self, context: &mut Context, part: Part) {
@@ -210,21 +214,25 @@ impl Clipboard {
         if rule.background(generation) != rule.background(&(generation + &1u8.into())) {
             return context.feedback.warn("This rule's background changes, so a part cannot go ahead of the rest");
         }
-        self.edit(context, "Advancing", "advance", move |world| advanced(world, &rect, part));
+        self.edit(&context.tab, &mut context.playback, &mut context.jobs, "Advancing", "advance", move |world| {
+            advanced(world, &rect, part)
+        });
     }
 
     /// Works out new cells in a job. `label` is for its progress, and `name` for Undo.
     fn edit(
         &mut self,
-        context: &mut Context,
+        tab: &Tab,
+        playback: &mut Playback,
+        jobs: &mut Jobs,
         label: &'static str,
         name: &'static str,
         cells: impl FnOnce(&World) -> Result<Pattern, lifeboard_engine::Error> + Send + 'static,
     ) {
-        context.playback.drop_step();
-        let base = EditBase::of(&context.tab);
+        playback.drop_step();
+        let base = EditBase::of(tab);
         self.edits = true;
-        self.job.start(&mut context.jobs, Kind::Shown(label), move |_| {
+        self.job.start(jobs, Visibility::Shown(label), move |_| {
             Finished::Edited(cells(&base.from.world).map(|cells| base.with_cells(name, cells)))
         });
     }
@@ -232,41 +240,40 @@ impl Clipboard {
     pub(in crate::editor) fn take_result(
         &mut self,
         timeout: Duration,
-        context: &mut Context,
+        tab: &mut Tab,
+        feedback: &mut Feedback,
         floating: &mut Floating,
         hovered: Option<Point>,
     ) -> Option<Delivery> {
-        match self.job.result(timeout, &mut context.feedback)? {
+        match self.job.result(timeout, feedback)? {
             Finished::Copied(Ok(Some(Copied { text, message, removal }))) => {
-                context.feedback.say(message);
+                feedback.say(message);
                 if let Some(removal) = removal {
-                    removal.apply(context);
+                    removal.apply(tab, feedback);
                 }
                 return Some(Delivery::Text(text));
             }
-            Finished::Copied(Ok(None)) => context.feedback.say("There is nothing to copy"),
-            Finished::Copied(Err(error)) => context.feedback.warn(format!("Cannot copy it: {error}")),
+            Finished::Copied(Ok(None)) => feedback.say("There is nothing to copy"),
+            Finished::Copied(Err(error)) => feedback.warn(format!("Cannot copy it: {error}")),
             Finished::Read(_, Ok(loaded)) if loaded.document.world.pattern().is_empty() => {
-                context.feedback.say("That pattern is empty")
+                feedback.say("That pattern is empty")
             }
             Finished::Read(purpose, Ok(loaded)) => {
-                context.feedback.clear_message();
+                feedback.clear_message();
                 match purpose {
-                    Purpose::Float => floating.float(context, &loaded.document.world, hovered),
-                    Purpose::FloatInOwnRule => floating.float_as_it_is(context, &loaded.document.world, hovered),
+                    Purpose::Float => floating.float(tab, feedback, &loaded.document.world, hovered),
+                    Purpose::FloatInOwnRule => floating.float_as_it_is(tab, feedback, &loaded.document.world, hovered),
                     Purpose::Open => {}
                 }
                 if let Some(warning) = loaded.warnings.last() {
-                    context.feedback.warn(format!("In that pattern, {warning}"));
+                    feedback.warn(format!("In that pattern, {warning}"));
                 }
                 return matches!(purpose, Purpose::Open).then(|| Delivery::Document(loaded.document.into()));
             }
-            Finished::Read(Purpose::Open, Err(error)) => {
-                context.feedback.warn(format!("Cannot open the clipboard: {error}"))
-            }
-            Finished::Read(_, Err(error)) => context.feedback.warn(format!("Cannot paste: {error}")),
-            Finished::Edited(Ok(edit)) => edit.apply(context),
-            Finished::Edited(Err(error)) => context.feedback.warn(format!("Nothing was changed: {error}")),
+            Finished::Read(Purpose::Open, Err(error)) => feedback.warn(format!("Cannot open the clipboard: {error}")),
+            Finished::Read(_, Err(error)) => feedback.warn(format!("Cannot paste: {error}")),
+            Finished::Edited(Ok(edit)) => edit.apply(tab, feedback),
+            Finished::Edited(Err(error)) => feedback.warn(format!("Nothing was changed: {error}")),
         }
         None
     }

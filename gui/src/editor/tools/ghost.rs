@@ -1,12 +1,13 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
-use lifeboard_engine::{
-    Analysis, Count, Error, Object, Pattern, Point, Rect, Rule, Size, Surface, Topology, Transform, World,
-};
+use lifeboard_engine::analysis::Object;
+use lifeboard_engine::model::Surface;
+use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, World};
 
+use super::placing;
 use crate::editor::cells::overwritten;
-use crate::editor::context::Context;
-use crate::editor::feedback::Answer;
+use crate::editor::feedback::{Answer, Feedback};
+use crate::editor::tab::Tab;
 
 /// The longest period of a ghost that is looked for.
 const MAX_PERIOD: u64 = 4096;
@@ -128,8 +129,8 @@ pub(crate) struct Floating {
 }
 
 /// Asks whether to enlarge the board, if a ghost with these bounds is too large for it.
-fn offer_room(context: &mut Context, bounds: &Rect) {
-    let topology = context.tab.topology();
+fn offer_room(tab: &Tab, feedback: &mut Feedback, bounds: &Rect) {
+    let topology = tab.topology();
     let [width, height] = topology.lengths();
     let needs = [(&bounds.width, width), (&bounds.height, height)];
     if needs.iter().all(|(needed, present)| present.is_none_or(|present| **needed <= present.into())) {
@@ -149,7 +150,7 @@ fn offer_room(context: &mut Context, bounds: &Rect) {
     }
     choices.push(("Keep the board".into(), Answer::Nothing));
     let text = format!("It is {}x{}, and the board is {}.", bounds.width, bounds.height, describe(topology));
-    context.feedback.ask("The pattern is larger than the board", text, choices);
+    feedback.ask("The pattern is larger than the board", text, choices);
 }
 
 impl Floating {
@@ -167,34 +168,46 @@ impl Floating {
 
     /// Floats the cells of a world around the cell under the pointer, or else around the cursor. If it has another
     /// rule, it first asks which rule to run.
-    pub(in crate::editor) fn float(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
-        let (rule, own) = (world.rule(), context.tab.world().rule());
+    pub(in crate::editor) fn float(
+        &mut self,
+        tab: &Tab,
+        feedback: &mut Feedback,
+        world: &World,
+        hovered: Option<Point>,
+    ) {
+        let (rule, own) = (world.rule(), tab.world().rule());
         if rule == own {
-            return self.float_as_it_is(context, world, hovered);
+            return self.float_as_it_is(tab, feedback, world, hovered);
         }
         let under = |rule: &Rule| Answer::Float(world.clone().into(), rule.clone());
         let choices = [("Switch the rule", under(rule)), ("Keep the rule", under(own)), ("Cancel", Answer::Nothing)];
         let text = format!("It is for {rule}, and the board runs {own}.");
-        context.feedback.ask("The pattern is for another rule", text, choices);
+        feedback.ask("The pattern is for another rule", text, choices);
     }
 
-    /// The same, with no question about the rule.
-    pub(in crate::editor) fn float_as_it_is(&mut self, context: &mut Context, world: &World, hovered: Option<Point>) {
-        let cells = context.adopt(world);
+    /// Floats a world's cells as a ghost, with no question about the rule.
+    pub(in crate::editor) fn float_as_it_is(
+        &mut self,
+        tab: &Tab,
+        feedback: &mut Feedback,
+        world: &World,
+        hovered: Option<Point>,
+    ) {
+        let cells = placing::adopt(world, tab, feedback);
         let Some(bounds) = cells.bounds() else { return };
-        let at = context.tab.topology().nearest_cell(hovered.as_ref().unwrap_or(context.tab.cursor()));
+        let at = tab.topology().nearest_cell(hovered.as_ref().unwrap_or(tab.cursor()));
         let (offsets, generation) = (cells.shift(&-&bounds.middle()), world.generation().clone());
         self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
-        offer_room(context, &bounds);
+        offer_room(tab, feedback, &bounds);
     }
 
     /// Floats cells that are offsets from the cursor, as those of a slot are.
-    pub(in crate::editor) fn float_at_cursor(&mut self, context: &mut Context, world: &World) {
+    pub(in crate::editor) fn float_at_cursor(&mut self, tab: &Tab, feedback: &mut Feedback, world: &World) {
         let (offsets, at, generation) =
-            (context.adopt(world), context.tab.cursor().clone(), world.generation().clone());
+            (placing::adopt(world, tab, feedback), tab.cursor().clone(), world.generation().clone());
         let Some(bounds) = offsets.bounds() else { return };
         self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
-        offer_room(context, &bounds);
+        offer_room(tab, feedback, &bounds);
     }
 
     pub(in crate::editor) fn replace(&mut self, ghost: Ghost) {
@@ -237,24 +250,24 @@ impl Floating {
         self.ghost.as_mut().map(|ghost| ghost.transform(transform)).is_some()
     }
 
-    pub(in crate::editor) fn next_phase(&mut self, context: &mut Context) {
-        if let Some(Err(error)) = self.ghost.as_mut().map(|ghost| ghost.advance(context.tab.world().rule())) {
-            context.feedback.warn(format!("Cannot advance it: {error}"));
+    pub(in crate::editor) fn next_phase(&mut self, tab: &Tab, feedback: &mut Feedback) {
+        if let Some(Err(error)) = self.ghost.as_mut().map(|ghost| ghost.advance(tab.world().rule())) {
+            feedback.warn(format!("Cannot advance it: {error}"));
         }
     }
 
-    pub(in crate::editor) fn previous_phase(&mut self, context: &mut Context) {
-        if self.ghost.as_mut().is_some_and(|ghost| !ghost.take_back(context.tab.world().rule())) {
-            context.feedback.say("It is not seen to repeat, so it has no earlier phase");
+    pub(in crate::editor) fn previous_phase(&mut self, tab: &Tab, feedback: &mut Feedback) {
+        if self.ghost.as_mut().is_some_and(|ghost| !ghost.take_back(tab.world().rule())) {
+            feedback.say("It is not seen to repeat, so it has no earlier phase");
         }
     }
 
     /// Puts the ghost's cells on the board. The ghost stays, to be placed again or discarded.
-    pub(in crate::editor) fn place(&self, context: &mut Context) {
+    pub(in crate::editor) fn place(&self, tab: &mut Tab, feedback: &mut Feedback) {
         let Some(ghost) = &self.ghost else { return };
-        context.warn_of_other_parity(&ghost.generation);
+        placing::warn_of_other_parity(&ghost.generation, tab, feedback);
         // This warns of cells that are lost.
-        context.place(&ghost.cells());
-        context.tab.edit_cells("place", self.mode.apply(context.tab.world(), &ghost.cells()));
+        placing::onto_board(&ghost.cells(), tab, feedback);
+        tab.edit_cells("place", self.mode.apply(tab.world(), &ghost.cells()));
     }
 }

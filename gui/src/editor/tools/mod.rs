@@ -3,6 +3,7 @@
 pub(super) mod board;
 mod clipboard;
 mod ghost;
+pub(super) mod placing;
 mod pointer;
 pub(super) mod selection;
 pub(super) mod slots;

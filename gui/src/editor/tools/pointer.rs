@@ -10,10 +10,11 @@ use super::symmetry::Symmetry;
 use crate::editor::camera::Camera;
 use crate::editor::cells::clip;
 use crate::editor::context::Context;
-use crate::editor::tab::Change;
+use crate::editor::feedback::Feedback;
+use crate::editor::tab::{Change, Tab};
 
 /// A line of more cells is not drawn; that far out, nobody can see what they draw.
-const LONGEST_LINE: i64 = 1 << 17;
+const MAX_LINE_LENGTH: i64 = 1 << 17;
 /// A drag within so many pixels of the canvas's edge, or beyond it, scrolls at these intervals by this share of its
 /// distance from there.
 const SCROLL_MARGIN: f32 = 8.0;
@@ -63,7 +64,7 @@ enum Gesture {
 fn line(from: &Point, to: &Point) -> Option<Pattern> {
     let Point { x, y } = to - from;
     let (x, y) = (i64::try_from(&x).ok()?, i64::try_from(&y).ok()?);
-    let steps = Some(x.saturating_abs().max(y.saturating_abs()).max(1)).filter(|&steps| steps <= LONGEST_LINE)?;
+    let steps = Some(x.saturating_abs().max(y.saturating_abs()).max(1)).filter(|&steps| steps <= MAX_LINE_LENGTH)?;
     let along = |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
     Some(Pattern::from_cells((0..=steps).map(|step| (along(x, step), along(y, step)))).shift(from))
 }
@@ -143,7 +144,7 @@ impl PointerTools {
                 if floating.ghost().is_none() {
                     return self.press(context, context.camera.cell_from_screen(pixel), shift);
                 }
-                floating.place(context);
+                floating.place(&mut context.tab, &mut context.feedback);
                 if !shift {
                     floating.discard();
                 }
@@ -155,7 +156,7 @@ impl PointerTools {
                 if let Some(Gesture::Pan) = self.gesture {
                     context.camera.pan([pixel[0] - last[0], pixel[1] - last[1]]);
                 } else if is_new_cell && !floating.follow(&cell) {
-                    self.drag(context, cell);
+                    self.drag(&mut context.tab, &mut context.feedback, cell);
                 }
             }
             Pointer::Release => {
@@ -167,18 +168,24 @@ impl PointerTools {
     }
 
     /// Scrolls while a drag is at the edge of the canvas, and returns when to come again.
-    pub(in crate::editor) fn scroll_at_edge(&mut self, context: &mut Context, now: Instant) -> Option<Instant> {
+    pub(in crate::editor) fn scroll_at_edge(
+        &mut self,
+        tab: &mut Tab,
+        camera: &mut Camera,
+        feedback: &mut Feedback,
+        now: Instant,
+    ) -> Option<Instant> {
         let pixel = self.pixel.filter(|_| !matches!(self.gesture, None | Some(Gesture::Pan)))?;
-        let screen = context.camera.screen();
+        let screen = camera.screen();
         let inside = [0, 1].map(|axis| pixel[axis].min(screen[axis] - SCROLL_MARGIN).max(SCROLL_MARGIN));
-        let last_seen = context.camera.cell_from_screen(inside);
-        if inside == pixel || context.tab.topology().nearest_cell(&last_seen) != last_seen {
+        let last_seen = camera.cell_from_screen(inside);
+        if inside == pixel || tab.topology().nearest_cell(&last_seen) != last_seen {
             return None;
         }
         if self.next_scroll.is_none_or(|due| due <= now) {
             self.next_scroll = Some(now + SCROLL_INTERVAL);
-            context.camera.pan([0, 1].map(|axis| (inside[axis] - pixel[axis]) * SCROLL_SHARE));
-            self.drag(context, context.camera.cell_from_screen(pixel));
+            camera.pan([0, 1].map(|axis| (inside[axis] - pixel[axis]) * SCROLL_SHARE));
+            self.drag(tab, feedback, camera.cell_from_screen(pixel));
         }
         self.next_scroll
     }
@@ -212,14 +219,14 @@ impl PointerTools {
                 let state = state_to_draw(tab.cells(), &cell, state);
                 self.gesture =
                     Some(Gesture::Draw { from: cell.clone(), base: tab.cells().clone(), state, filled: shift });
-                self.drag(context, cell);
+                self.drag(&mut context.tab, &mut context.feedback, cell);
             }
             _ => {}
         }
     }
 
-    fn drag(&mut self, context: &mut Context, cell: Point) {
-        let topology = context.tab.topology();
+    fn drag(&mut self, tab: &mut Tab, feedback: &mut Feedback, cell: Point) {
+        let topology = tab.topology();
         match &mut self.gesture {
             Some(Gesture::Draw { from, base, state, filled }) => {
                 let shape = if self.tool == Tool::Rectangle {
@@ -229,17 +236,17 @@ impl PointerTools {
                 };
                 let change = Change::Part(if *state == 0 { "erase" } else { "draw" }, self.presses);
                 match shape.map(|shape| self.symmetry.as_ref().map_or(shape.clone(), |all| all.with_images(&shape))) {
-                    Some(shape) => context.tab.transact(change, |edit| edit.set_cells(painted(base, &shape, *state))),
-                    None => context.feedback.warn("That line is too long; zoom in to draw"),
+                    Some(shape) => tab.transact(change, |edit| edit.set_cells(painted(base, &shape, *state))),
+                    None => feedback.warn("That line is too long; zoom in to draw"),
                 }
                 if self.tool == Tool::Pencil {
                     *from = cell;
-                    *base = context.tab.cells().clone();
+                    *base = tab.cells().clone();
                 }
             }
-            Some(Gesture::Select { from }) => context.tab.select(clip(topology, &Rect::spanning(from, &cell))),
+            Some(Gesture::Select { from }) => tab.select(clip(topology, &Rect::spanning(from, &cell))),
             Some(Gesture::Move { from, lifted }) => {
-                lifted.put_down(context, &(&cell - from), Change::Part("move", self.presses));
+                lifted.put_down(tab, feedback, &(&cell - from), Change::Part("move", self.presses));
             }
             Some(Gesture::Pan) | None => {}
         }

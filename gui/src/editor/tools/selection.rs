@@ -4,8 +4,10 @@ use std::sync::{Arc, Weak};
 
 use lifeboard_engine::{Pattern, Point, Rect, Transform};
 
+use super::placing;
+use crate::editor::camera::Camera;
 use crate::editor::cells::{clip, unselected};
-use crate::editor::context::Context;
+use crate::editor::feedback::Feedback;
 use crate::editor::tab::{Change, Snapshot, Tab};
 
 pub(super) const NOTHING_SELECTED: &str = "Select a rectangle first";
@@ -23,11 +25,11 @@ impl Lifted {
         Self { rect, chosen, rest }
     }
 
-    pub(super) fn put_down(&self, context: &mut Context, offset: &Point, change: Change) {
-        context.feedback.clear_message();
-        let placed = context.place(&self.chosen.shift(offset));
-        let selection = clip(context.tab.topology(), &Rect { corner: &self.rect.corner + offset, ..self.rect.clone() });
-        context.tab.transact(change, |edit| {
+    pub(super) fn put_down(&self, tab: &mut Tab, feedback: &mut Feedback, offset: &Point, change: Change) {
+        feedback.clear_message();
+        let placed = placing::onto_board(&self.chosen.shift(offset), tab, feedback);
+        let selection = clip(tab.topology(), &Rect { corner: &self.rect.corner + offset, ..self.rect.clone() });
+        tab.transact(change, |edit| {
             edit.set_cells(&self.rest | &placed);
             edit.select(selection);
         });
@@ -44,9 +46,8 @@ pub(in crate::editor) struct Nudges {
     selection: Option<Rect>,
 }
 
-pub(in crate::editor) fn nudge(context: &mut Context, last: &mut Option<Nudges>, step: &Point) {
-    let tab = &context.tab;
-    let Some(rect) = tab.selection().cloned() else { return context.feedback.say(NOTHING_SELECTED) };
+pub(in crate::editor) fn nudge(tab: &mut Tab, feedback: &mut Feedback, last: &mut Option<Nudges>, step: &Point) {
+    let Some(rect) = tab.selection().cloned() else { return feedback.say(NOTHING_SELECTED) };
     last.take_if(|last| last.shown.as_ptr() != Arc::as_ptr(tab.shown()) || last.selection.as_ref() != Some(&rect));
     let nudges = last.get_or_insert_with(|| Nudges {
         lifted: Lifted::new(tab, rect),
@@ -56,63 +57,66 @@ pub(in crate::editor) fn nudge(context: &mut Context, last: &mut Option<Nudges>,
         selection: None,
     });
     nudges.offset = &nudges.offset + step;
-    nudges.lifted.put_down(context, &nudges.offset, nudges.change);
-    nudges.shown = Arc::downgrade(context.tab.shown());
-    nudges.selection = context.tab.selection().cloned();
+    nudges.lifted.put_down(tab, feedback, &nudges.offset, nudges.change);
+    nudges.shown = Arc::downgrade(tab.shown());
+    nudges.selection = tab.selection().cloned();
 }
 
-pub(in crate::editor) fn shrink(context: &mut Context) {
-    match context.tab.selection().map(|_| context.tab.selected_cells().bounds()) {
-        Some(None) => context.feedback.say("The selection is empty"),
-        Some(bounds) => context.tab.select(bounds),
-        None => context.feedback.say(NOTHING_SELECTED),
+pub(in crate::editor) fn shrink(tab: &mut Tab, feedback: &mut Feedback) {
+    match tab.selection().map(|_| tab.selected_cells().bounds()) {
+        Some(None) => feedback.say("The selection is empty"),
+        Some(bounds) => tab.select(bounds),
+        None => feedback.say(NOTHING_SELECTED),
     }
 }
 
-pub(in crate::editor) fn fit(context: &mut Context) {
-    match context.tab.selection() {
-        Some(rect) => context.camera.fit(rect),
-        None => context.feedback.say(NOTHING_SELECTED),
+pub(in crate::editor) fn fit(tab: &Tab, camera: &mut Camera, feedback: &mut Feedback) {
+    match tab.selection() {
+        Some(rect) => camera.fit(rect),
+        None => feedback.say(NOTHING_SELECTED),
     }
 }
 
-pub(in crate::editor) fn clear_outside(context: &mut Context) {
-    match context.tab.selection() {
-        Some(_) => context.tab.edit_cells("clear outside", context.tab.selected_cells()),
-        None => context.feedback.say(NOTHING_SELECTED),
+pub(in crate::editor) fn clear_outside(tab: &mut Tab, feedback: &mut Feedback) {
+    match tab.selection() {
+        Some(_) => tab.edit_cells("clear outside", tab.selected_cells()),
+        None => feedback.say(NOTHING_SELECTED),
     }
 }
 
 /// Turns or flips the chosen cells by `turn`, and places them among the others under a new selection.
-pub(super) fn transform(context: &mut Context, selection: Option<Rect>, turn: impl Fn(&Pattern) -> Pattern) {
-    let (chosen, rest) = context.tab.split_by_selection();
+pub(super) fn transform(
+    tab: &mut Tab,
+    feedback: &mut Feedback,
+    selection: Option<Rect>,
+    turn: impl Fn(&Pattern) -> Pattern,
+) {
+    let (chosen, rest) = tab.split_by_selection();
     if let Err(error) = chosen.ensure_memory_for_copy() {
-        return context.feedback.warn(format!("Cannot turn it: {error}"));
+        return feedback.warn(format!("Cannot turn it: {error}"));
     }
-    let placed = context.place(&turn(&chosen));
-    context.tab.transact(Change::Edit("turn or flip"), |edit| {
+    let placed = placing::onto_board(&turn(&chosen), tab, feedback);
+    tab.transact(Change::Edit("turn or flip"), |edit| {
         edit.set_cells(&rest | &placed);
         edit.select(selection);
     });
 }
 
-pub(in crate::editor) fn select_all(context: &mut Context) {
-    context.tab.select(context.tab.shown().bounds.clone());
+pub(in crate::editor) fn select_all(tab: &mut Tab) {
+    tab.select(tab.shown().bounds.clone());
 }
 
-pub(in crate::editor) fn delete(context: &mut Context) {
-    let tab = &mut context.tab;
+pub(in crate::editor) fn delete(tab: &mut Tab) {
     let rect = tab.selection().cloned().unwrap_or_else(|| tab.cursor_rect());
     tab.edit_cells("delete", unselected(tab.cells(), Some(&rect)));
 }
 
 /// Turns or flips the selection or the pattern about its own middle.
-pub(in crate::editor) fn transform_in_place(context: &mut Context, how: Transform) {
-    let tab = &context.tab;
+pub(in crate::editor) fn transform_in_place(tab: &mut Tab, feedback: &mut Feedback, how: Transform) {
     let Some(rect) = tab.selection().or(tab.shown().bounds.as_ref()) else { return };
     let turned = how.rect(rect);
     let offset = &rect.middle() - &turned.middle();
     let turned = Rect { corner: &turned.corner + &offset, ..turned };
     let selection = tab.selection().and_then(|_| clip(tab.topology(), &turned));
-    transform(context, selection, |cells| cells.transform(how).shift(&offset));
+    transform(tab, feedback, selection, |cells| cells.transform(how).shift(&offset));
 }

@@ -3,7 +3,8 @@
 use lifeboard_engine::{Coord, Pattern, Point, Rect, Transform};
 
 use crate::editor::Command;
-use crate::editor::context::Context;
+use crate::editor::feedback::Feedback;
+use crate::editor::tab::Tab;
 
 pub(crate) struct Symmetry {
     /// The command that chose it.
@@ -14,8 +15,7 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     /// About the middle of the selection, or else of the board, or else about the cursor.
-    pub(in crate::editor) fn new(context: &mut Context, command: Command) -> Self {
-        let tab = &context.tab;
+    pub(in crate::editor) fn new(tab: &Tab, feedback: &mut Feedback, command: Command) -> Self {
         let (rect, name) = match (tab.selection(), tab.topology().size()) {
             (Some(selection), _) => (selection.clone(), "the middle of the selection"),
             (None, Some(size)) => (size.rect(), "the middle of the board"),
@@ -27,7 +27,7 @@ impl Symmetry {
         if width != height && symmetry.transforms().iter().any(|transform| transform.swaps_axes()) {
             symmetry.doubled_centre.y = &symmetry.doubled_centre.y + &Coord::from(1);
         }
-        context.feedback.say(format!("Drawing with a symmetry about {name}"));
+        feedback.say(format!("Drawing with a symmetry about {name}"));
         symmetry
     }
 

@@ -4,44 +4,47 @@ use lifeboard_engine::{Coord, Pattern, Point, Transform};
 
 use super::pointer::{painted, state_to_draw};
 use super::selection;
+use crate::editor::camera::Camera;
 use crate::editor::context::Context;
-use crate::editor::tab::{Change, Snapshot};
+use crate::editor::feedback::Feedback;
+use crate::editor::tab::{Change, Snapshot, Tab};
 
 /// Tab stops are 2^this columns apart.
 const TAB_BITS: u32 = 3;
 
-fn put_cursor(context: &mut Context, position: &Point) {
-    context.tab.set_cursor(context.tab.topology().nearest_cell(position));
-    context.camera.reveal(context.tab.cursor());
+fn put_cursor(tab: &mut Tab, camera: &mut Camera, position: &Point) {
+    tab.set_cursor(tab.topology().nearest_cell(position));
+    camera.reveal(tab.cursor());
 }
 
 /// Whether a position along an axis is beyond its end, and that is joined to something.
-fn is_past_seam(context: &Context, axis: usize, position: &Coord) -> bool {
-    context.tab.topology().axes().wraps()
-        && context.tab.topology().lengths()[axis].is_some_and(|length| *position >= length.into())
+fn is_past_seam(tab: &Tab, axis: usize, position: &Coord) -> bool {
+    tab.topology().axes().wraps() && tab.topology().lengths()[axis].is_some_and(|length| *position >= length.into())
 }
 
-pub(in crate::editor) fn move_cursor(context: &mut Context, step: &Point) {
-    put_cursor(context, &(context.tab.cursor() + step));
+pub(in crate::editor) fn move_cursor(tab: &mut Tab, camera: &mut Camera, step: &Point) {
+    put_cursor(tab, camera, &(tab.cursor() + step));
 }
 
 pub(in crate::editor) fn cursor_home(context: &mut Context) {
     let top_left = context.board_or_view().corner;
-    put_cursor(context, &if *context.tab.cursor() == top_left { context.centre() } else { top_left });
+    let position = if *context.tab.cursor() == top_left { context.centre() } else { top_left };
+    put_cursor(&mut context.tab, &mut context.camera, &position);
 }
 
-pub(in crate::editor) fn cursor_tab(context: &mut Context) {
-    let Point { x, y } = context.tab.cursor().clone();
+pub(in crate::editor) fn cursor_tab(tab: &mut Tab, camera: &mut Camera) {
+    let Point { x, y } = tab.cursor().clone();
     let next = Point::new(((x >> TAB_BITS) + 1.into()) << TAB_BITS, y);
     // Across a joined edge, the next stop is column 0 whatever the width.
-    let wrapped = is_past_seam(context, 0, &next.x);
-    put_cursor(context, &if wrapped { Point::new(0, next.y) } else { next });
+    let wrapped = is_past_seam(tab, 0, &next.x);
+    put_cursor(tab, camera, &if wrapped { Point::new(0, next.y) } else { next });
 }
 
 pub(in crate::editor) fn cursor_next_row(context: &mut Context) {
     let y = &context.tab.cursor().y + &1.into();
-    let y = if is_past_seam(context, 1, &y) { 0.into() } else { y };
-    put_cursor(context, &Point::new(context.board_or_view().corner.x, y));
+    let y = if is_past_seam(&context.tab, 1, &y) { 0.into() } else { y };
+    let position = Point::new(context.board_or_view().corner.x, y);
+    put_cursor(&mut context.tab, &mut context.camera, &position);
 }
 
 pub(in crate::editor) fn toggle_cell(context: &mut Context) {
@@ -56,11 +59,11 @@ pub(in crate::editor) fn randomise_around_cursor(context: &mut Context, side: u8
     }
 }
 
-pub(in crate::editor) fn transform_about_cursor(context: &mut Context, how: Transform) {
-    let (topology, cursor) = (context.tab.topology(), context.tab.cursor().clone());
+pub(in crate::editor) fn transform_about_cursor(tab: &mut Tab, feedback: &mut Feedback, how: Transform) {
+    let (topology, cursor) = (tab.topology(), tab.cursor().clone());
     let turn = |cells: &Pattern| topology.offsets_from(&cursor, cells).transform(how).shift(&cursor);
-    let selection = context.tab.selection().and_then(|rect| topology.place(&turn(&Pattern::filled(rect))).bounds());
-    selection::transform(context, selection, turn);
+    let selection = tab.selection().and_then(|rect| topology.place(&turn(&Pattern::filled(rect))).bounds());
+    selection::transform(tab, feedback, selection, turn);
 }
 
 /// Empties the board and starts the count of generations again.
@@ -68,5 +71,6 @@ pub(in crate::editor) fn clear_board(context: &mut Context) {
     context.playback.pause();
     let empty = context.tab.world().clone().with_pattern(Pattern::default()).with_generation(0u8);
     context.tab.transact(Change::Edit("clear the board"), |edit| edit.start_at(Snapshot::new(empty)));
-    put_cursor(context, &context.centre());
+    let position = context.centre();
+    put_cursor(&mut context.tab, &mut context.camera, &position);
 }

@@ -1,0 +1,17 @@
+//! The hash table of nodes, and all of HashLife's `unsafe` code but the call that collects garbage.
+
+mod id;
+#[cfg(test)]
+mod model;
+mod set;
+mod slab;
+
+pub(super) use id::{Id, Memo};
+pub(super) use set::{Node, Nodes, Pool, Table};
+
+/// Mixes two words by the halves of their product.
+#[inline(always)]
+pub(super) fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}

@@ -1,0 +1,225 @@
+//! A pattern together with the rule, the space and the time in which it lives.
+
+use std::hash::{Hash, Hasher};
+
+use crate::model::geometry::{Point, Rect, Transform};
+use crate::model::number::{Coord, Count};
+use crate::model::pattern::Pattern;
+use crate::model::rule::{Family, Markers, Rule};
+use crate::model::size::Size;
+use crate::model::topology::Topology;
+use crate::system::Error;
+
+/// A pattern with its rule, topology and generation. Clones are cheap.
+///
+/// On a board, every live cell lies inside the board: cells outside are dropped when the world is made. Likewise
+/// every state is one that the rule has.
+///
+/// ```
+/// use lifeboard_engine::{Pattern, Size, Topology, World};
+///
+/// let row = Pattern::from_cells([(0, 0), (1, 0), (2, 0)]);
+/// let world = World::new(row).with_topology(Topology::Torus(Size::new(2, 2)?));
+/// assert_eq!(world.pattern().population(), 2u8.into());
+/// # Ok::<(), lifeboard_engine::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pattern: Pattern,
+    rule: Rule,
+    topology: Topology,
+    generation: Count,
+    /// Whether the cells of a board are the live ones under any rule, and all beyond its dead edges is dead. It makes
+    /// a difference only under B0.
+    has_true_states: bool,
+}
+
+impl PartialEq for World {
+    fn eq(&self, other: &Self) -> bool {
+        self.facts() == other.facts()
+    }
+}
+
+impl Eq for World {}
+
+impl Hash for World {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.facts().hash(state);
+    }
+}
+
+impl World {
+    fn facts(&self) -> (&Rule, Topology, &Count, bool, &Pattern) {
+        (&self.rule, self.topology, &self.generation, self.departs_from_golly(), &self.pattern)
+    }
+
+    /// Generation 0 of `pattern`, under Conway's rule on the plane.
+    pub fn new(pattern: Pattern) -> Self {
+        Self { pattern, ..Self::default() }
+    }
+
+    /// This world with other cells. A state that the rule lacks becomes its highest, so set the rule first.
+    pub fn with_pattern(self, pattern: Pattern) -> Self {
+        Self { pattern: self.topology.clip(pattern).capped(self.rule.highest_state()), ..self }
+    }
+
+    /// This world under another rule. A state that it lacks becomes its highest, as in Golly. But from History, Super
+    /// or Investigator to a rule that does not read their states alike, only the live cells are kept.
+    pub fn with_rule(self, rule: Rule) -> Self {
+        let pattern = match (self.rule.family(), rule.family()) {
+            (Family::Marked(Markers::History), Family::Marked(Markers::Super)) => self.pattern,
+            (Family::Marked(old), new) if *new != Family::Marked(*old) => self.live_cells(),
+            _ => self.pattern.capped(rule.highest_state()),
+        };
+        Self { pattern, rule, ..self }
+    }
+
+    /// The cells that [the rule takes for alive](Rule::live_cells), in state 1.
+    pub fn live_cells(&self) -> Pattern {
+        self.rule.live_cells(&self.pattern)
+    }
+
+    /// This world without the marks of History, Super or Investigator that make no difference to the live cells. If
+    /// that leaves none, it is under the two-state rule that those add to. Any other world stays as it is.
+    pub fn without_marks(&self) -> Self {
+        let pattern = self.rule.acting_cells(&self.pattern);
+        let rule = if pattern.is_binary() { self.rule.without_marks() } else { self.rule.clone() };
+        Self { pattern, rule, ..self.clone() }
+    }
+
+    /// Whether empty space is alive in this generation, so that the cells are the dead ones.
+    pub fn background(&self) -> bool {
+        !self.departs_from_golly() && self.rule.background(&self.generation)
+    }
+
+    /// Whether it has B0 and [true states](World::with_true_states), which Golly cannot hold.
+    pub fn departs_from_golly(&self) -> bool {
+        self.has_true_states && self.rule.has_background()
+    }
+
+    /// Dead for alive and alive for dead, if this is a board on which the rule's background is alive.
+    fn inverted_on_background(self) -> Self {
+        let inverts = self.rule.has_background() && self.rule.background(&self.generation);
+        let Some(size) = self.topology.size().filter(|_| inverts) else { return self };
+        Self { pattern: Pattern::filled(&size.rect()) - &self.pattern, ..self }
+    }
+
+    /// A board whose cells are the live ones even under B0, as those of a table are, and beyond whose dead edges all is
+    /// dead. Only a board can be so; any other world stays as it is.
+    ///
+    /// ```
+    /// use lifeboard_engine::{Size, Topology, World};
+    ///
+    /// let board = World::default().with_topology(Topology::Torus(Size::new(3, 3)?));
+    /// let table = board.with_rule("AntiLife".parse()?).with_true_states();
+    /// assert_eq!(table.pattern().population(), 9u8.into());
+    /// assert!(table.against_background().pattern().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_true_states(self) -> Self {
+        if self.has_true_states || self.topology.size().is_none() {
+            return self;
+        }
+        Self { has_true_states: true, ..self.inverted_on_background() }
+    }
+
+    /// The world as Golly holds it: under B0, the cells that differ from the background, which lies beyond dead edges too.
+    pub fn against_background(self) -> Self {
+        if self.has_true_states { Self { has_true_states: false, ..self.inverted_on_background() } } else { self }
+    }
+
+    /// The rule as it acts on these cells: with no background for true states, and Wolfram's along a single row.
+    pub(crate) fn acting_rule(&self) -> Rule {
+        if self.departs_from_golly() {
+            return self.rule.without_background();
+        }
+        self.one_dimensional_rule().unwrap_or_else(|| self.rule.clone())
+    }
+
+    fn one_dimensional_rule(&self) -> Option<Rule> {
+        (self.topology.lengths()[1] == Some(1)).then(|| self.rule.along_one_row())?
+    }
+
+    /// Whether it has one of Wolfram's rules and a single row, along which that rule then runs.
+    pub fn is_one_dimensional(&self) -> bool {
+        self.one_dimensional_rule().is_some()
+    }
+
+    /// This world in another space. The cells keep their positions.
+    pub fn with_topology(mut self, topology: Topology) -> Self {
+        if topology.size().is_none() {
+            self = self.against_background();
+        }
+        self.topology = topology;
+        let pattern = std::mem::take(&mut self.pattern);
+        self.with_pattern(pattern)
+    }
+
+    /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
+    /// it; `None` if it does not fit.
+    pub fn centred_in(self, topology: Topology) -> Option<Self> {
+        if self.has_true_states && topology.size().is_none() {
+            return self.against_background().centred_in(topology);
+        }
+        let Some(bounds) = self.pattern().bounds() else { return Some(self.with_topology(topology)) };
+        let offset = |board: Option<u64>, start: &Coord, length: &Count| {
+            let Some(board) = board else { return Some(Coord::default()) };
+            let length = u64::try_from(length).ok().filter(|&length| length <= board)?;
+            Some(&Coord::from(board / 2 - length / 2) - start)
+        };
+        let [width, height] = topology.lengths();
+        let x = offset(width, &bounds.corner.x, &bounds.width)?;
+        let y = offset(height, &bounds.corner.y, &bounds.height)?;
+        Some(Self { pattern: self.pattern.shift(&Point { x, y }), topology, ..self })
+    }
+
+    /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
+    ///
+    /// It evolves as before only if [`Rule::has_symmetry`] and [`Topology::can_turn`].
+    pub fn transformed(self, transform: Transform) -> Result<Self, Error> {
+        let topology = self.topology.transformed(transform);
+        let Some(extent) = self.extent() else { return Ok(Self { topology, ..self }) };
+        self.pattern.ensure_memory_for_copy()?;
+        let corner = topology.widen(extent.clone()).corner;
+        let pattern = self.pattern.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
+        Ok(Self { pattern, topology, ..self })
+    }
+
+    /// The board, or else the bounds of the cells, if there are any. On a tube or a strip those are widened to its
+    /// edges. It is what a picture of the world shows.
+    pub fn extent(&self) -> Option<Rect> {
+        self.topology.size().map(Size::rect).or_else(|| Some(self.topology.widen(self.pattern().bounds()?)))
+    }
+
+    /// Some cells by themselves on the plane, with all that they need to evolve as they would here: the rule, and
+    /// generation 1 if the background is not that of generation 0.
+    pub fn excerpt(&self, cells: Pattern) -> Self {
+        let is_odd = self.rule.background(&self.generation) != self.rule.background(&Count::default());
+        Self::default().with_rule(self.rule.clone()).with_pattern(cells).with_generation(u8::from(is_odd))
+    }
+
+    /// This world with another generation number.
+    pub fn with_generation(self, generation: impl Into<Count>) -> Self {
+        Self { generation: generation.into(), ..self }
+    }
+
+    /// The cells.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The space.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The generation.
+    pub fn generation(&self) -> &Count {
+        &self.generation
+    }
+}
