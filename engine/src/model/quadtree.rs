@@ -22,15 +22,15 @@ pub(crate) trait Quadtree {
     /// The masks of the occupied columns and rows.
     fn occupancy(&self, leaf: Self::Node) -> [u64; 2];
 
-    /// Adds up `value` over the leaves, counting each as often as it occurs. `value` may also answer for a larger node,
-    /// which saves the descent.
-    fn sum(&self, root: Self::Node, value: impl Fn(Self::Node) -> Option<u64>) -> Count {
-        let mut total = BigUint::ZERO;
+    /// Adds up `value` over the leaves, counting each as often as it occurs. `value` is given a node and its depth below
+    /// the root. It may also answer for a larger node, which saves the descent.
+    fn sum(&self, root: Self::Node, value: impl Fn(Self::Node, u32) -> Option<u64>) -> Count {
+        let (mut total, mut depth) = (BigUint::ZERO, 0);
         let mut occurrences = HashMap::from_iter([(root, BigUint::from(1u8))]);
         while !occurrences.is_empty() {
             let mut below = HashMap::<_, BigUint>::default();
             for (node, times) in occurrences {
-                if let Some(value) = value(node) {
+                if let Some(value) = value(node, depth) {
                     total += times * value;
                     continue;
                 }
@@ -38,7 +38,7 @@ pub(crate) trait Quadtree {
                     *below.entry(child).or_default() += &times;
                 }
             }
-            occurrences = below;
+            (occurrences, depth) = (below, depth + 1);
         }
         Count(total)
     }

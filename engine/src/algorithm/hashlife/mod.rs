@@ -173,9 +173,9 @@ impl<L: MaybeStreams> HashLife<L> {
         Ok(Pattern::from_planes((0..self.kernel.rule().planes()).map(plane).collect::<Result<Vec<_>, Error>>()?))
     }
 
-    /// Adds up `value` over the occupied leaves.
-    fn sum(&self, value: impl Fn(&L) -> u64) -> Count {
-        let of_root = |root| self.arena.sum(root, |id| id.is_leaf().then(|| value(self.arena.leaf(id))));
+    /// Adds up `value` over the occupied nodes of a level.
+    fn sum(&self, level: u32, value: impl Fn(Id) -> u64) -> Count {
+        let of_root = |root| self.arena.sum(root, |id, depth| (depth + level == self.level).then(|| value(id)));
         self.occupied_roots().map(of_root).fold(Count::default(), |all, more| all + more)
     }
 
@@ -269,7 +269,7 @@ impl<L: MaybeStreams> Stepper for HashLife<L> {
     }
 
     fn population(&self) -> Count {
-        self.sum(L::population)
+        self.sum(L::LEVEL, |leaf| self.arena.leaf(leaf).population())
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -290,8 +290,7 @@ impl<L: MaybeStreams> Stepper for HashLife<L> {
     }
 
     fn occupied_blocks(&self) -> f64 {
-        // An occupied block of 64x64 has about half of its leaves occupied.
-        2.0 * self.sum(|_| 1).to_f64() / 4f64.powi((node::LEAF_LEVEL - L::LEVEL) as i32)
+        self.sum(node::LEAF_LEVEL, |_| 1).to_f64()
     }
 
     fn busy_blocks(&self, _: Parity) -> f64 {

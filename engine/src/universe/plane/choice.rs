@@ -144,9 +144,13 @@ impl Choice {
     }
 
     pub(super) fn plan(&self, remaining: &Count) -> Plan {
-        // HashLife takes a step for each binary digit of a count, and a short one costs a pass over the whole pattern.
         let odd_generations = remaining.0.iter_u64_digits().next().unwrap_or(0) % GENERATIONS_TO_START;
-        let has_odd_start = self.are_tiles_warm && odd_generations > 0 && *remaining > odd_generations.into();
+        // HashLife takes a step for each binary digit of a count, and a short one costs a pass over the whole pattern.
+        // So tiles go on to a round number, unless that would more than double their time.
+        let has_odd_start = self.are_tiles_warm
+            && odd_generations > 0
+            && *remaining > odd_generations.into()
+            && self.forecast(odd_generations as f64) < self.seconds_on_tiles;
         let left = self.allowance_left(remaining);
         match self.phase {
             Phase::Settling { .. } | Phase::Tiles => Plan::Tiles { limit: remaining.clone() },

@@ -75,9 +75,10 @@ struct Replay<'a> {
     generation: u64,
     seconds: f64,
     is_on_tiles: Option<bool>,
-    /// HashLife's time in steps that were done, and in one that was given up. Both have filled its cache.
+    /// HashLife's time in steps that were done, which have filled its cache.
     learnt: f64,
-    unfinished: f64,
+    /// The generation that a step had come to when it was given up. All before it is memoised.
+    reached: f64,
 }
 
 impl Measure for Replay<'_> {
@@ -126,11 +127,12 @@ impl Replay<'_> {
         // After tiles, it has still to learn what the recorded HashLife knew, and does so three times slower than they run.
         let to_learn = trace.leap(step).min(3.0 * self.cost(&trace.tiles, step.min(2048))) - self.learnt;
         let cost = if self.generation == 0 { trace.leap(step) } else { self.cost(&trace.steps, step).max(to_learn) };
-        // About half of what an unfinished step has computed serves the next.
-        let cost = (cost - std::mem::take(&mut self.unfinished) / 2.0).max(cost / 5.0);
+        let (start, end) = (self.generation as f64, (self.generation + step) as f64);
+        let from = self.reached.clamp(start, end);
+        let cost = cost * (end - from) / step as f64;
         self.seconds += cost.min(seconds.max(0.0));
         if cost > seconds {
-            self.unfinished = seconds.max(0.0);
+            self.reached = from + (end - from) * seconds.max(0.0) / cost;
             return 0;
         }
         self.learnt += cost;
@@ -140,7 +142,7 @@ impl Replay<'_> {
 
 /// The seconds of a run under the automatic choice, in calls of `every` generations.
 fn play(trace: &Trace, generations: u64, every: u64) -> f64 {
-    let mut run = Replay { trace, generation: 0, seconds: 0.0, is_on_tiles: None, learnt: 0.0, unfinished: 0.0 };
+    let mut run = Replay { trace, generation: 0, seconds: 0.0, is_on_tiles: None, learnt: 0.0, reached: 0.0 };
     let remaining = |run: &Replay| Count::from(every - run.generation % every);
     let mut choice = Choice::new(&run, 1, &remaining(&run));
     while run.generation < generations && run.seconds < 10.0 {

@@ -105,7 +105,7 @@ impl BitPlane {
 
     fn sum(&self, value: impl Fn(&Node) -> Option<u64>) -> Count {
         let Some(root) = &self.root else { return Count::default() };
-        value(root).map_or_else(|| Nodes::default().sum(Shared(root), |node| value(node.0)), Count::from)
+        value(root).map_or_else(|| Nodes::default().sum(Shared(root), |node, _| value(node.0)), Count::from)
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
