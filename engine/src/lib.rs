@@ -37,5 +37,5 @@ extern crate self as lifeboard_engine;
 pub use analysis::{Analysis, NamedPattern};
 pub use model::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, Topology, Transform, World};
 pub use search::{Haul, soup};
-pub use system::{Control, Error, Tuning};
+pub use system::{Algorithm, Control, Error, Tuning};
 pub use universe::{Universe, next_gen};

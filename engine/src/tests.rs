@@ -182,3 +182,13 @@ fn a_compiled_rule_runs_as_machine_code_on_every_instruction_set_but_plain_words
         }
     }
 }
+
+#[test]
+fn states_wait_for_a_rule_that_has_them_and_count_as_alive_until_then() {
+    let block = picture("OO/OO").in_state(2);
+    for algorithm in [Algorithm::Tiles, Algorithm::HashLife] {
+        assert_eq!(run(&World::new(block.clone()), 1, forcing(algorithm)), picture("OO/OO"));
+    }
+    let board = World::new(block.clone()).with_topology("T9,9".parse().unwrap());
+    assert_eq!(board.with_rule("/2/3".parse().unwrap()).pattern(), &block);
+}

@@ -337,5 +337,5 @@ fn a_panic_in_one_thread_of_hashlife_stops_the_others() {
     let control = Control::watched(move |_| checks.check().map(|()| true).expect("a fault"));
     let tuning =
         Tuning { threads: NonZeroUsize::new(2), algorithm: Some(Algorithm::HashLife), control, ..Tuning::default() };
-    soup.with_rule("B34/S34".parse().unwrap()).advance_with(1u64 << 40, &tuning).unwrap();
+    let _ = soup.with_rule("B34/S34".parse().unwrap()).advance_with(1u64 << 40, &tuning).unwrap();
 }

@@ -31,7 +31,7 @@ mod text;
 pub use codec::{ReadOptions, write, write_array};
 pub use document::{Document, Loaded};
 pub use error::{Error, ErrorKind, Remedy, Warning, WarningKind};
-pub use files::output::{Output, Wishes};
+pub use files::output::{Output, WriteOptions};
 pub use files::read::{load, read};
 pub use files::save::save;
 pub use files::{save, store};

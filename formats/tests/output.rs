@@ -1,7 +1,7 @@
 //! A result keeps the form of its table, takes a format that holds it, and replaces its input only if all survives.
 
 use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
-use lifeboard_formats::{Document, Format, Loaded, Output, ReadOptions, Wishes, read};
+use lifeboard_formats::{Document, Format, Loaded, Output, ReadOptions, WriteOptions, read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -11,14 +11,14 @@ fn load(text: &str) -> Loaded {
     read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
-fn written(source: &Loaded, result: &Document, wishes: Wishes) -> String {
+fn written(source: &Loaded, result: &Document, wishes: WriteOptions) -> String {
     let mut text = Vec::new();
     Output::of(source, &result.world, wishes).write(result, false, &mut text).unwrap();
     String::from_utf8(text).unwrap()
 }
 
 fn changed(source: &Loaded, change: impl FnOnce(World) -> World) -> String {
-    written(source, &source.document.with_world(change(source.document.world.clone())), Wishes::default())
+    written(source, &source.document.with_world(change(source.document.world.clone())), WriteOptions::default())
 }
 
 fn stepped(world: World) -> World {
@@ -77,7 +77,7 @@ fn a_table_keeps_its_form() {
         let (before, after) = (filled(table, "010010010"), filled(table, "000111000"));
         let source = load(&before);
         assert_eq!(changed(&source, stepped), after);
-        let output = Output::of(&source, &source.document.world, Wishes::default());
+        let output = Output::of(&source, &source.document.world, WriteOptions::default());
         assert_eq!(output.losses_on_replacing(&source, &source.document), [""; 0], "{before}");
     }
 }
@@ -103,7 +103,7 @@ fn a_heading_is_brought_up_to_date() {
     let source = load("#mine\n0,1\n");
     let mut renamed = source.document.clone();
     renamed.name = Some("dot".into());
-    assert_eq!(written(&source, &renamed, Wishes::default()), "# Name: dot\n# mine\n0,1\n");
+    assert_eq!(written(&source, &renamed, WriteOptions::default()), "# Name: dot\n# mine\n0,1\n");
 }
 
 #[test]
@@ -120,7 +120,11 @@ fn a_state_that_was_not_there_is_spelled_like_the_others() {
 fn a_named_format_is_plain_and_an_own_extension_is_not() {
     let source = load("0;1\r\n1;0\r\n");
     let to = |format, path: Option<&str>| {
-        written(&source, &source.document, Wishes { format, path: path.map(AsRef::as_ref), ..Wishes::default() })
+        written(
+            &source,
+            &source.document,
+            WriteOptions { format, path: path.map(AsRef::as_ref), ..WriteOptions::default() },
+        )
     };
     assert_eq!(to(Some(Format::Csv), None), "0,1\n1,0\n");
     assert_eq!(to(None, Some("next.csv")), "0;1\r\n1;0\r\n");
@@ -132,7 +136,7 @@ fn a_format_that_nobody_named_holds_the_result() {
     let source = load("!Name: g\n.O\n..O\nOOO\n");
     let world = &source.document.world;
     let format = |world: World, sets_position| {
-        Output::of(&source, &world, Wishes { sets_position, ..Wishes::default() }).format()
+        Output::of(&source, &world, WriteOptions { sets_position, ..WriteOptions::default() }).format()
     };
     assert_eq!(format(world.clone(), false), Format::Cells);
     assert_eq!(format(world.clone(), true), Format::Rle);
@@ -144,7 +148,7 @@ fn a_format_that_nobody_named_holds_the_result() {
 fn an_input_is_replaced_only_if_all_of_it_survives() {
     let losses = |text: &str, format| {
         let source = load(text);
-        let output = Output::of(&source, &source.document.world, Wishes { format, ..Wishes::default() });
+        let output = Output::of(&source, &source.document.world, WriteOptions { format, ..WriteOptions::default() });
         output.losses_on_replacing(&source, &source.document).join("; ")
     };
     for text in
@@ -177,8 +181,8 @@ fn a_table_holds_true_states_and_rle_keeps_them_apart() {
     let options = ReadOptions { rule: Some("B0/S".parse().unwrap()), ..ReadOptions::default() };
     let source = options.read(&b"000\n000\n100\n"[..]).unwrap();
     let next = source.document.with_world(stepped(source.document.world.clone()));
-    assert_eq!(written(&source, &next, Wishes::default()), "111\n001\n001\n");
-    let rle = load(&written(&source, &next, Wishes { format: Some(Format::Rle), ..Wishes::default() }));
+    assert_eq!(written(&source, &next, WriteOptions::default()), "111\n001\n001\n");
+    let rle = load(&written(&source, &next, WriteOptions { format: Some(Format::Rle), ..WriteOptions::default() }));
     assert_eq!(Format::Grid.view(&stepped(rle.document.world)).pattern(), stepped(next.world).pattern());
 }
 

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use lifeboard_engine::{Count, Pattern, Point, Rule, Size, Topology, Universe, World};
-use lifeboard_formats::{Document, Format, Output, ReadOptions, WarningKind, Wishes, read, write};
+use lifeboard_formats::{Document, Format, Output, ReadOptions, WarningKind, WriteOptions, read, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -280,7 +280,7 @@ proptest! {
     fn one_frame_reads_back_and_two_do_not(document in documents()) {
         for format in FORMATS {
             let mut text = Vec::new();
-            let output = Output::new(format, Wishes::default());
+            let output = Output::new(format, WriteOptions::default());
             output.write(&document, true, &mut text).unwrap();
             prop_assert_eq!(read(&text[..]).unwrap().document.world, remains(&document, format).world.with_generation(document.world.generation().clone()));
             let later = document.world.clone().with_generation(document.world.generation() + &Count::from(1u8));

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::World;
 use lifeboard_engine::analysis::{Fate, Kind};
-use lifeboard_formats::{Format, Loaded, Wishes, report};
+use lifeboard_formats::{Format, Loaded, WriteOptions, report};
 use serde::Serialize;
 
 use crate::Console;
@@ -95,7 +95,7 @@ impl Census {
         let options = OutputOptions { output: self.output.clone(), to: self.to, force: self.force, json: false };
         let (input, wishes) =
             (self.options.inputs.first(), options.wishes(&self.options.inputs.reading.space, console)?);
-        let wishes = Wishes { advances: true, ..wishes };
+        let wishes = WriteOptions { advances: true, ..wishes };
         let (destination, output) = (options.open()?, options.choose(&loaded, &loaded.document.world, wishes, console));
         options.protect(options.file(), (input, &loaded), &loaded.document, output)?;
         let (outcome, settled) = self.outcome(&loaded.document.world, console)?;

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Point, Rect, Transform, World};
 use lifeboard_formats::report::Summary;
 use lifeboard_formats::save::Content;
-use lifeboard_formats::{Document, Format, Loaded, Output, Wishes};
+use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 
 use crate::batch::Outputs;
 use crate::folders::Listed;
@@ -91,7 +91,8 @@ impl Convert {
     /// A file as it was read, what comes of it, and the way to write that.
     fn convert(&self, file: Option<&Path>, console: &mut Console) -> Result<(Loaded, Document, Output)> {
         let reading = &self.inputs.reading;
-        let wishes = Wishes { sets_position: self.shift.is_some(), ..self.output.wishes(&reading.space, console)? };
+        let wishes =
+            WriteOptions { sets_position: self.shift.is_some(), ..self.output.wishes(&reading.space, console)? };
         let source = reading.load(file, console)?;
         let name = file.unwrap_or(Path::new("stdin")).display().to_string();
         let world = reading.space.with_margin(self.rearrange(source.document.world.clone(), &name, console)?)?;

@@ -8,7 +8,7 @@ use lifeboard_engine::World;
 use lifeboard_formats::render::ImageFormat;
 use lifeboard_formats::report::Summary;
 use lifeboard_formats::save::{Content, Destination};
-use lifeboard_formats::{Document, Format, Loaded, Output, Wishes};
+use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 
 use super::{Space, one_of};
 use crate::Console;
@@ -45,7 +45,7 @@ impl OutputOptions {
     }
 
     /// What these options and those of the rule and the board say about the result.
-    pub(crate) fn wishes(&self, space: &Space, console: &Console) -> Result<Wishes<'_>> {
+    pub(crate) fn wishes(&self, space: &Space, console: &Console) -> Result<WriteOptions<'_>> {
         if self.to.is_none() && self.file().and_then(ImageFormat::from_path).is_some() {
             return Err(usage("pictures are made by `life render`"));
         }
@@ -53,7 +53,7 @@ impl OutputOptions {
             return Err(usage("npy is binary; write it to a file or a pipe"));
         }
         let (sets_rule, sets_surface) = (space.sets_rule(), space.sets_surface());
-        Ok(Wishes { format: self.to, path: self.file(), sets_rule, sets_surface, ..Wishes::default() })
+        Ok(WriteOptions { format: self.to, path: self.file(), sets_rule, sets_surface, ..WriteOptions::default() })
     }
 
     fn is_shown(&self, console: &Console) -> bool {
@@ -61,7 +61,7 @@ impl OutputOptions {
     }
 
     /// The way to write what comes of a `source`. It is as [`Output::of`], but no array garbles a terminal.
-    pub(crate) fn choose(&self, source: &Loaded, result: &World, wishes: Wishes, console: &Console) -> Output {
+    pub(crate) fn choose(&self, source: &Loaded, result: &World, wishes: WriteOptions, console: &Console) -> Output {
         let output = Output::of(source, result, wishes);
         if output.format() == Format::Npy && self.is_shown(console) {
             Output::new(Format::Grid, wishes)

@@ -88,7 +88,7 @@ impl Analysis {
         if population(world.pattern()) > MAX_LISTED {
             return Err(Error::TooLargeToAnalyse);
         }
-        let (most_cells, rising) = match world.topology().size() {
+        let (max_cells, rising) = match world.topology().size() {
             Some(_) => (MAX_LISTED, Fate::Active),
             None => (outgrown(population(world.pattern())), Fate::Growing),
         };
@@ -119,7 +119,7 @@ impl Analysis {
                 return Err(Error::Cancelled);
             }
             trend.samples.push((age, population(&cells) as i64));
-            if population(&cells) > most_cells {
+            if population(&cells) > max_cells {
                 return Ok(census(rising, age, cells, Vec::new()));
             }
             if let Some(forecast) = history.forecast(&mut classifier, &cells_of(&cells)?, age, Effort::thorough(age))? {

@@ -1,9 +1,9 @@
 //! What a pattern is, and what it becomes.
 //!
-//! `identity` puts the answer together. `recurrence` finds when a pattern comes back, which is all that an object needs. A `census` runs a pattern until
-//! `groups` can part the cells of one generation into groups that each repeat alone (`classifier`) and never meet
-//! (`encounters`). `history` goes back for the first such generation. `split` then parts each group into its objects.
-//! What never settles is left to `growth`.
+//! `identity` puts the answer together. `recurrence` finds when a pattern comes back, which is all that an object needs.
+//! A `census` runs a pattern until `groups` can split the cells of one generation into groups that each repeat alone
+//! (`classifier`) and never meet (`encounters`). `history` goes back for the first such generation. `split` then divides
+//! each group into its objects. What never settles is left to `growth`.
 
 mod apgcode;
 mod birth;

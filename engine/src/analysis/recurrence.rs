@@ -200,7 +200,7 @@ impl Runner {
                         None => Err(Unknown::Transient(age)),
                     });
                 }
-                self.after(&later(world, age, &cells), 0)?;
+                self.restart(later(world, age, &cells))?;
             }
             if age < giant_step {
                 early.entry(print).or_default().push(age);

@@ -45,9 +45,13 @@ impl Runner {
         Ok(self.universe.population()?.saturating_u64())
     }
 
+    pub(crate) fn restart(&mut self, world: World) -> Result<(), Error> {
+        self.universe.set_world(world)
+    }
+
     /// Starts again from a world, and advances.
     pub(crate) fn after(&mut self, world: &World, generations: u64) -> Result<Pattern, Error> {
-        self.universe.set_world(world.clone())?;
+        self.restart(world.clone())?;
         self.advance(generations)
     }
 }

@@ -1,4 +1,4 @@
-//! A pattern together with the rule, the space and the time in which it lives.
+//! A pattern together with the rule, the surface and the time in which it lives.
 
 use std::hash::{Hash, Hasher};
 
@@ -24,8 +24,11 @@ use crate::system::Error;
 /// # Ok::<(), lifeboard_engine::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[must_use = "a world never changes; its methods return a new one"]
 pub struct World {
     pattern: Pattern,
+    /// The cells that [`World::new`] was given, if they have states that Conway's rule lacks and the next rule may have.
+    with_all_states: Option<Pattern>,
     rule: Rule,
     topology: Topology,
     generation: Count,
@@ -53,14 +56,22 @@ impl World {
         (&self.rule, self.topology, &self.generation, self.departs_from_golly(), &self.pattern)
     }
 
-    /// Generation 0 of `pattern`, under Conway's rule on the plane.
+    /// Generation 0 of `pattern`, under Conway's rule on the plane. Any state above 1 counts as 1, unless
+    /// [`World::with_rule`] then gives a rule that has it.
     pub fn new(pattern: Pattern) -> Self {
-        Self { pattern, ..Self::default() }
+        let with_all_states = (!pattern.is_binary()).then(|| pattern.clone());
+        Self { with_all_states, ..Self::default().with_pattern(pattern) }
+    }
+
+    /// This world with cells that are known to suit its rule and its surface.
+    fn holding(self, pattern: Pattern) -> Self {
+        Self { pattern, with_all_states: None, ..self }
     }
 
     /// This world with other cells. A state that the rule lacks becomes its highest, so set the rule first.
     pub fn with_pattern(self, pattern: Pattern) -> Self {
-        Self { pattern: self.topology.clip(pattern).capped(self.rule.highest_state()), ..self }
+        let pattern = self.topology.clip(pattern).capped(self.rule.highest_state());
+        self.holding(pattern)
     }
 
     /// This world under another rule. A state that it lacks becomes its highest, as in Golly. But from History, Super
@@ -69,9 +80,9 @@ impl World {
         let pattern = match (self.rule.family(), rule.family()) {
             (Family::Marked(Markers::History), Family::Marked(Markers::Super)) => self.pattern,
             (Family::Marked(old), new) if *new != Family::Marked(*old) => self.live_cells(),
-            _ => self.pattern.capped(rule.highest_state()),
+            _ => self.with_all_states.unwrap_or(self.pattern).capped(rule.highest_state()),
         };
-        Self { pattern, rule, ..self }
+        Self { pattern, with_all_states: None, rule, ..self }
     }
 
     /// The cells that [the rule takes for alive](Rule::live_cells), in state 1.
@@ -84,7 +95,7 @@ impl World {
     pub fn without_marks(&self) -> Self {
         let pattern = self.rule.acting_cells(&self.pattern);
         let rule = if pattern.is_binary() { self.rule.without_marks() } else { self.rule.clone() };
-        Self { pattern, rule, ..self.clone() }
+        Self { rule, ..self.clone().holding(pattern) }
     }
 
     /// Whether empty space is alive in this generation, so that the cells are the dead ones.
@@ -101,11 +112,13 @@ impl World {
     fn inverted_on_background(self) -> Self {
         let inverts = self.rule.has_background() && self.rule.background(&self.generation);
         let Some(size) = self.topology.size().filter(|_| inverts) else { return self };
-        Self { pattern: Pattern::filled(&size.rect()) - &self.pattern, ..self }
+        let inverse = Pattern::filled(&size.rect()) - &self.pattern;
+        self.holding(inverse)
     }
 
     /// A board whose cells are the live ones even under B0, as those of a table are, and beyond whose dead edges all is
-    /// dead. Only a board can be so; any other world stays as it is.
+    /// dead. Only a board can be so; any other world stays as it is. Without B0 the world still equals the one before, and
+    /// the difference shows once it gets a rule with B0.
     ///
     /// ```
     /// use lifeboard_engine::{Size, Topology, World};
@@ -145,14 +158,13 @@ impl World {
         self.one_dimensional_rule().is_some()
     }
 
-    /// This world in another space. The cells keep their positions.
+    /// This world on another surface. The cells keep their positions.
     pub fn with_topology(mut self, topology: Topology) -> Self {
         if topology.size().is_none() {
             self = self.against_background();
         }
-        self.topology = topology;
-        let pattern = std::mem::take(&mut self.pattern);
-        self.with_pattern(pattern)
+        let with_all_states = self.with_all_states.map(|pattern| topology.clip(pattern));
+        Self { pattern: topology.clip(self.pattern), with_all_states, topology, ..self }
     }
 
     /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
@@ -170,7 +182,8 @@ impl World {
         let [width, height] = topology.lengths();
         let x = offset(width, &bounds.corner.x, &bounds.width)?;
         let y = offset(height, &bounds.corner.y, &bounds.height)?;
-        Some(Self { pattern: self.pattern.shift(&Point { x, y }), topology, ..self })
+        let centred = self.pattern.shift(&Point { x, y });
+        Some(Self { topology, ..self.holding(centred) })
     }
 
     /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
@@ -182,7 +195,7 @@ impl World {
         self.pattern.ensure_memory_for_copy()?;
         let corner = topology.widen(extent.clone()).corner;
         let pattern = self.pattern.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
-        Ok(Self { pattern, topology, ..self })
+        Ok(Self { topology, ..self.holding(pattern) })
     }
 
     /// The board, or else the bounds of the cells, if there are any. On a tube or a strip those are widened to its
@@ -213,7 +226,7 @@ impl World {
         &self.rule
     }
 
-    /// The space.
+    /// The surface.
     pub fn topology(&self) -> Topology {
         self.topology
     }

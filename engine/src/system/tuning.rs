@@ -27,7 +27,8 @@ pub struct Tuning {
     /// garbage, and the others take what they need if it can be had. Whatever the budget, HashLife keeps within three
     /// quarters of the free memory.
     pub memory: Option<u64>,
-    /// Cancels the work, and is told how far it has come.
+    /// Cancels the work, and is told how far it has come. Clones of a tuning share it, so after a cancellation put in a
+    /// new one.
     pub control: Control,
 }
 

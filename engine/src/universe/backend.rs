@@ -26,13 +26,13 @@ enum Cells {
 
 pub(super) struct Backend {
     /// The world without its cells, and its rule as it acts there.
-    setting: World,
+    empty_world: World,
     rule: Rule,
     tuning: Tuning,
     kernel: Kernel,
     threads: Threads,
     cells: Cells,
-    /// The parity of the current generation. Cycles are skipped only by an even number of generations.
+    /// The parity of the current generation. Where it matters, cycles are skipped only by an even number.
     parity: Parity,
     /// A stepper that no longer has the cells, and is kept for what it has learnt.
     idle_cache: Option<Started>,
@@ -54,7 +54,7 @@ impl Backend {
         check_served(world, tuning.algorithm)?;
         let rule = world.acting_rule();
         Ok(Self {
-            setting: world.clone().with_pattern(Pattern::default()),
+            empty_world: world.clone().with_pattern(Pattern::default()),
             kernel: Kernel::new(&rule, tuning.simd)?,
             rule,
             threads: Threads::new(tuning.threads),
@@ -74,7 +74,7 @@ impl Backend {
             self.rule = rule;
             self.idle_cache = None;
         }
-        self.setting = world.clone().with_pattern(Pattern::default());
+        self.empty_world = world.clone().with_pattern(Pattern::default());
         self.parity = Parity::of(world.generation());
         Ok(())
     }
@@ -84,7 +84,7 @@ impl Backend {
     }
 
     pub(super) fn topology(&self) -> Topology {
-        self.setting.topology()
+        self.empty_world.topology()
     }
 
     pub(super) fn tuning(&self) -> &Tuning {
@@ -164,7 +164,7 @@ impl Backend {
         self.tuning.memory.map(|budget| budget - bytes)
     }
 
-    /// Hands the cells to an algorithm, unless it has them. If that fails, no algorithm has them.
+    /// Hands the cells to an algorithm, unless it has them. If that fails, the cells are unchanged.
     pub(super) fn switch_to(&mut self, algorithm: Algorithm) -> Result<(), Error> {
         debug_assert!(self.allows(algorithm));
         if self.algorithm() == Some(algorithm) {
@@ -228,7 +228,7 @@ impl Backend {
     }
 
     pub(super) fn world(&mut self) -> Result<World, Error> {
-        Ok(self.setting.clone().with_pattern(self.pattern()?))
+        Ok(self.empty_world.clone().with_pattern(self.pattern()?))
     }
 
     /// Answers a query from the pattern if there is a copy of it, and else from the algorithm.

@@ -92,6 +92,7 @@ impl Universe {
             };
             self.generation += &step;
         }
+        self.backend.tuning().control.report(|| 1.0);
         Ok(())
     }
 
@@ -132,7 +133,7 @@ impl Universe {
     }
 
     /// The number of cells that are not 0. They are counted where they are, and not copied.
-    pub fn population(&mut self) -> Result<Count, Error> {
+    pub fn population(&self) -> Result<Count, Error> {
         Ok(self.backend.population())
     }
 
@@ -142,7 +143,7 @@ impl Universe {
     }
 
     /// Draws the cells, as [`Pattern::draw`] does, without a copy of the board.
-    pub fn draw(&mut self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
+    pub fn draw(&self, viewport: &Viewport) -> Result<Vec<u8>, Error> {
         self.backend.draw(viewport)
     }
 }

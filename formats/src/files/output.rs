@@ -15,7 +15,7 @@ use crate::format::Format;
 
 /// What the user has said about a result.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wishes<'a> {
+pub struct WriteOptions<'a> {
     /// The format, which is then written in its plain form.
     pub format: Option<Format>,
     /// The file, whose extension may name a format.
@@ -42,7 +42,7 @@ pub struct Output {
 }
 
 /// The format for a result that came of `source`, where the user names none.
-fn inherited(source: &Loaded, result: &World, wishes: Wishes) -> Format {
+fn inherited(source: &Loaded, result: &World, wishes: WriteOptions) -> Format {
     let (format, has_states) = (source.format, result.rule().states() > 2);
     if format.is_table() {
         return if has_states && !format.holds_states() { Format::Grid } else { format };
@@ -57,22 +57,22 @@ fn inherited(source: &Loaded, result: &World, wishes: Wishes) -> Format {
 
 impl Output {
     /// For a result that comes of no file. It has the format that the user names, or else `usual`.
-    pub fn new(usual: Format, wishes: Wishes) -> Self {
+    pub fn new(usual: Format, wishes: WriteOptions) -> Self {
         let format = wishes.format.or(wishes.path.and_then(Format::from_path)).unwrap_or(usual);
-        let Wishes { sets_rule, sets_surface, sets_position, .. } = wishes;
+        let WriteOptions { sets_rule, sets_surface, sets_position, .. } = wishes;
         Self { format, keeps_form: false, sets_rule, sets_surface, sets_position }
     }
 
     /// For a format that the user has chosen, in which a table of that format keeps its form.
     pub fn keeping_form(format: Format) -> Self {
-        Self { keeps_form: true, ..Self::new(format, Wishes::default()) }
+        Self { keeps_form: true, ..Self::new(format, WriteOptions::default()) }
     }
 
     /// For a result that comes of `source`, and will have the rule and the surface of `result`.
     ///
     /// Unless the user names another format, a table stays a table of the same form. Any other format stays if it holds
     /// all of the result, and else gives way to RLE.
-    pub fn of(source: &Loaded, result: &World, wishes: Wishes) -> Self {
+    pub fn of(source: &Loaded, result: &World, wishes: WriteOptions) -> Self {
         let named = wishes.path.and_then(Format::from_path);
         // An extension such as .txt stands for many forms of table, so the input's own names no other format.
         let is_own = named == Some(source.format) || named == source.path.as_ref().and_then(Format::from_path);

@@ -12,7 +12,7 @@ use clap::Args;
 use lifeboard_engine::{Control, Count, Error, Pattern, Size, Topology, Universe, World};
 use lifeboard_formats::report::{Bounds, Summary};
 use lifeboard_formats::save::{Content, Destination};
-use lifeboard_formats::{Document, Format, Loaded, Output, Warning, WarningKind, Wishes};
+use lifeboard_formats::{Document, Format, Loaded, Output, Warning, WarningKind, WriteOptions};
 use paced::Paced;
 
 use crate::advice::explain;
@@ -230,9 +230,9 @@ impl Run {
     }
 
     /// The way to write the results, once it is clear that none of them loses a part of the input by replacing it.
-    fn choose_output(&self, source: &Loaded, wishes: Wishes, console: &Console) -> Result<Output> {
+    fn choose_output(&self, source: &Loaded, wishes: WriteOptions, console: &Console) -> Result<Output> {
         let start = &source.document;
-        let wishes = Wishes { advances: true, ..wishes };
+        let wishes = WriteOptions { advances: true, ..wishes };
         let like_result = match self.input.reading.space.margin.is_some() && start.world.topology() == Topology::Plane {
             true => start.with_world(start.world.clone().with_topology(Topology::Bounded(Size::new(1, 1)?))),
             false => start.clone(),

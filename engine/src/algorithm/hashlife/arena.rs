@@ -90,7 +90,7 @@ impl<L> Pools<L> {
 pub(super) struct Arena<L> {
     branches: Table<Branch>,
     leaves: Table<L>,
-    /// How long each table may grow before the next collection, even though the budget is spent.
+    /// The length that each table may reach before the next collection, even over budget.
     collect_at: [usize; 2],
     /// For nodes that are added between steps.
     own_pools: Pools<L>,
@@ -200,7 +200,8 @@ impl<L: Leaf> Arena<L> {
         self.branches.collections()
     }
 
-    /// Whether so many new nodes would take memory beyond the budget, or beyond what may be taken without asking.
+    /// Whether the budget is spent, and `count` more nodes would lengthen their table past `collect_at`. Until the system
+    /// has been asked for memory, the budget is at most `BYTES_BEFORE_ASKING`.
     fn is_full(&self, kind: NodeKind, count: usize) -> bool {
         let (lens, budget) = (self.lens(), self.granted.unwrap_or(self.budget().min(BYTES_BEFORE_ASKING)));
         let len_after = match kind {

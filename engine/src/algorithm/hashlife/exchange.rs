@@ -7,7 +7,7 @@ use super::leaf::Leaf;
 use super::table::Id;
 use crate::model::bits::Block;
 use crate::model::pattern::bit_plane::node::{self, Store, Tree};
-use crate::model::pattern::stack::Stack;
+use crate::model::pattern::stack::PlaneStack;
 use crate::system::Error;
 use crate::system::memory::recurse;
 
@@ -18,7 +18,7 @@ fn quarters(x: usize, y: usize, level: u32) -> [(usize, usize); 4] {
 
 impl<L: Leaf> Arena<L> {
     /// The node of this level that begins at (x, y) within a pattern's leaf.
-    fn import_part(&mut self, leaf: Stack, x: usize, y: usize, level: u32) -> Result<Id, Error> {
+    fn import_part(&mut self, leaf: PlaneStack, x: usize, y: usize, level: u32) -> Result<Id, Error> {
         if level == L::LEVEL {
             return self.add_leaf(L::cut(leaf.blocks(), x, y));
         }
@@ -31,8 +31,8 @@ impl<L: Leaf> Arena<L> {
 
     pub(super) fn import<'a>(
         &mut self,
-        stack: Option<Stack<'a>>,
-        known: &mut HashMap<Stack<'a>, Id>,
+        stack: Option<PlaneStack<'a>>,
+        known: &mut HashMap<PlaneStack<'a>, Id>,
     ) -> Result<Id, Error> {
         let Some(stack) = stack else { return Ok(Id::EMPTY) };
         if let Some(&id) = known.get(&stack) {

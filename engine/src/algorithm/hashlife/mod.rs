@@ -1,7 +1,7 @@
 //! HashLife, after Bill Gosper (1984).
 //!
 //! The universe is a quadtree. A node of level k is 2^k cells on a side, and is either a leaf of cells or a branch of
-//! four nodes. Nothing outside a node can reach its central half within a quarter of its side in generations. So that
+//! four nodes. For 2^(k-2) generations, nothing outside a node can affect its central square of side 2^(k-1). So that
 //! future, the node's "result", is a function of the node alone, and is memoised in it. Equal nodes are stored once, so
 //! a pattern that repeats itself in space or time is computed once, and a step of 2^k generations can cost as little as
 //! k levels of the tree.
@@ -13,9 +13,11 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `list` | A vector that grows without initialising |
 //! | `table` | A hash set of nodes that threads add to without a lock |
 //! | `leaf` | The cells of a leaf, and their future by brute force |
 //! | `arena` | The tables of branches and of leaves, their budget, and garbage collection |
+//! | `exchange`, `ninths` | Patterns into and out of the arena; the nine overlapping parts of a node |
 //! | `team`, `stack` | What the threads of a step share, and what each has of its own |
 //! | `recursion` | The algorithm itself, in batches |
 //! | `sharing` | How many threads a step gets |
@@ -50,7 +52,7 @@ use super::stepper::{Cache, Entry, Setup, Stepper, unless_binary};
 use crate::kernel::Kernel;
 use crate::model::pattern::bit_plane::BitPlane;
 use crate::model::pattern::bit_plane::node::{self, Store};
-use crate::model::pattern::stack::Stack;
+use crate::model::pattern::stack::PlaneStack;
 use crate::model::quadtree::Quadtree;
 use crate::model::rule::Parity;
 use crate::model::{Axes, Combine, Count, Pattern, Point, Rect, Rule, Viewport, bits};
@@ -102,8 +104,8 @@ struct HashLife<L: Leaf> {
     /// Two nodes that lie over each other, with no cell in common. Only StreamLife puts any in the second.
     roots: [Id; 2],
     uses_streams: bool,
-    /// Whether the last step was completed without any streams passing each other.
-    has_idle_streams: bool,
+    /// Whether the last step made new nodes, yet no two streams passed each other, so that plain HashLife would do.
+    streams_were_useless: bool,
     level: u32,
     /// The top-left cell of the root's south-east quarter. Padding, trimming and stepping all keep it.
     centre: Point,
@@ -145,7 +147,7 @@ impl<L: MaybeStreams> HashLife<L> {
             arena,
             roots: [EMPTY; 2],
             uses_streams: false,
-            has_idle_streams: false,
+            streams_were_useless: false,
             level: MIN_ROOT_LEVEL,
             surveyed: 0,
             centre: Point::default(),
@@ -214,7 +216,7 @@ impl<L: MaybeStreams> HashLife<L> {
         })
     }
 
-    /// Trims or pads the root until its border is empty and it can go 2^exponent generations, and no further.
+    /// Makes the root the smallest that has an empty border at least 2^exponent cells wide.
     fn fit_root(&mut self, exponent: u32) -> Result<(), Error> {
         // Cells move at most one cell a generation, so an empty border as wide as the step holds all that can be born.
         let min_level = MIN_ROOT_LEVEL.max(exponent + 2);
@@ -255,7 +257,7 @@ impl<L: MaybeStreams> Stepper for HashLife<L> {
         let task = Task { roots: self.roots, level: self.level, jump, push_results, kept: before };
         let (bytes_before, result) = (self.arena.bytes(), task.run(&mut self.arena, threads, keep_going));
         // A step that was all memoised shows nothing either way.
-        self.has_idle_streams =
+        self.streams_were_useless =
             result.is_ok() && self.arena.bytes() > bytes_before && !streams_passed.load(Ordering::Relaxed);
         match result {
             Ok(result) => self.roots = result,
@@ -314,14 +316,14 @@ impl<L: MaybeStreams> Cache for HashLife<L> {
         let centred = can_keep_centre.then(|| cells.centred_on(&self.centre));
         let centred = centred.filter(|centred| centred.level() < cells.level() + MAX_LEVELS_FOR_CENTRE);
         let cells = centred.as_ref().unwrap_or(cells);
-        self.roots = [self.arena.import(Stack::of(&pattern.squares_like(cells)), &mut HashMap::default())?, EMPTY];
+        self.roots = [self.arena.import(PlaneStack::of(&pattern.squares_like(cells)), &mut HashMap::default())?, EMPTY];
         self.level = cells.level();
         self.centre = &cells.corner + &half_diagonal(self.level);
         Ok(())
     }
 
     fn share_in_streams(&mut self, parity: Parity) -> Option<f64> {
-        if self.uses_streams { self.has_idle_streams.then_some(0.0) } else { L::share_in_streams(self, parity) }
+        if self.uses_streams { self.streams_were_useless.then_some(0.0) } else { L::share_in_streams(self, parity) }
     }
 
     fn use_streams(&mut self, uses_streams: bool) -> Result<(), Error> {
@@ -330,7 +332,7 @@ impl<L: MaybeStreams> Cache for HashLife<L> {
             self.load(&self.export()?)?;
             self.surveyed = self.arena.branch_table().len();
         }
-        (self.uses_streams, self.has_idle_streams) = (uses_streams, false);
+        (self.uses_streams, self.streams_were_useless) = (uses_streams, false);
         Ok(())
     }
 }

@@ -4,7 +4,8 @@
 //!
 //! 1. Find the results of its nine [ninths](super::ninths). They tile the middle of the node as a 3x3 grid.
 //! 2. Join that grid into four overlapping nodes.
-//! 3. If the step is longer than the ninths could go, find the results of those four. Otherwise take their centres.
+//! 3. If the step is a quarter of the node's side or more, the ninths went half of it, so find the results of those four
+//!    for the other half. Otherwise the ninths went all of it, so take the centres of the four.
 //! 4. Join the four into one, and memoise it.
 //!
 //! One node at a time, each look-up would wait for memory before the next is known. So up to 32 nodes of one level go
@@ -45,7 +46,8 @@ const SPARE_IDS: usize = 16;
 const RESULTS_PER_POLL: u32 = 512;
 /// Nodes this many levels above the leaves are work enough to be left to another thread.
 const LEVELS_TO_SHARE: u32 = 4;
-/// Set in a memo's key while a thread is computing that result.
+/// Set in a memo's key while a thread is computing that result. It is only a hint: a claim that a cancelled step has
+/// left is never cleared, and the second pass computes that node anyway.
 const CLAIMED: u32 = 1 << 31;
 
 /// Why a step was left unfinished. The results so far stay memoised, so another try need not find them again.
@@ -66,7 +68,8 @@ impl From<Error> for Unfinished {
 pub(super) struct Jump<'a> {
     pub(super) kernel: &'a Kernel,
     pub(super) exponent: u32,
-    /// That of the first generation. A step is divided only into even parts, so each of those begins with it too.
+    /// The parity of the first generation. Every part of a longer step is an even number of generations, so all parts
+    /// start at this parity.
     pub(super) parity: Parity,
     /// StreamLife sets this when it lets two streams pass each other.
     pub(super) streams_passed: &'a AtomicBool,
@@ -125,7 +128,7 @@ pub(super) struct Recursion<'t, 'a, L: Leaf> {
     /// The places on the stack of the nodes whose results are not known yet.
     pending: List<u32>,
     /// Quartets whose branches and results are both still to be found. Their nodes are on the stack or below it.
-    wanted: List<Quartet>,
+    unresolved: List<Quartet>,
     scratch: L::Scratch,
     work: Work,
     results_since_poll: u32,
@@ -140,7 +143,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
             jump,
             batch_size,
             pending: List::default(),
-            wanted: List::default(),
+            unresolved: List::default(),
             scratch: L::Scratch::default(),
             work: Work::default(),
             results_since_poll: 0,
@@ -230,7 +233,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         let count = batch.len();
         self.stack.push_children(batch);
         let branches = self.stack.arena().branches();
-        self.wanted.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
+        self.unresolved.extend_flat(batch.iter().map(|&id| straddling(&branches, id)));
         self.push_results_with_wanted(4 * count, 5 * count, level - 1)?;
 
         let list_quartets = |stack: &List<Id>, quartets: &mut List<Quartet>| {
@@ -239,7 +242,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
             quartets.extend_flat(grids.map(|(&corners, &between)| quartets_of(grid(corners, between))));
         };
         if self.jump.exponent >= level - 2 {
-            list_quartets(&self.stack, &mut self.wanted);
+            list_quartets(&self.stack, &mut self.unresolved);
             self.push_results_with_wanted(0, 4 * count, level - 1)?;
         } else {
             self.stack.push_centres(level - 2, list_quartets)?;
@@ -263,21 +266,21 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         self.compute_pending(first_pending, count, level, key, compute)
     }
 
-    /// Pushes the branches of the last `wanted` quartets, and drops those. Then pushes the results of the `given` nodes
-    /// that were on top of the stack, and of those branches.
+    /// Finds the results of the top `given` nodes of the stack, and of the last `wanted` quartets of `unresolved`, which
+    /// have no ids yet. Drops those quartets, and leaves the stack as `| given | their ids | all the results |`.
     ///
-    /// Most nodes without a result are new, and the index alone tells which are. So the new ones are computed first,
-    /// and the others arrive from memory meanwhile.
+    /// Most nodes without a result are new, and the hash slots tell which are without reading a node. So the new ones are
+    /// computed first, and the others arrive from memory meanwhile.
     fn push_results_with_wanted(&mut self, given: usize, wanted: usize, level: u32) -> Result<(), Unfinished> {
         let (first, first_pending, all) = (self.stack.len(), self.pending.len(), given + wanted);
         let (key, compute) = (self.jump.memo_key(level), |this: &mut Self, batch: &[Id]| this.compute(batch, level));
         self.stack.reserve(NodeKind::Branch, wanted)?;
         let (arena, pools, stack) = self.stack.parts();
-        arena.branch_table().prefetch_all(self.wanted.top(wanted), &mut pools.branches);
-        // Garbage may be collected before every result is in, and the collector must not find old ids here.
+        arena.branch_table().prefetch_all(self.unresolved.top(wanted), &mut pools.branches);
+        // `grow` exposes stale ids, perhaps of freed nodes, and the collector would follow them.
         stack.grow(wanted + all).1.fill(Id::EMPTY);
         self.read_memos(first - given..first, all, key);
-        let ((arena, pools, stack), quartets) = (self.stack.parts(), self.wanted.top(wanted));
+        let ((arena, pools, stack), quartets) = (self.stack.parts(), self.unresolved.top(wanted));
         arena.branch_table().guess_all(quartets, &mut pools.branches, &mut stack[first..], |at| {
             arena.prefetch(quartets[at], level - 1);
             self.pending.push((first + at) as u32);
@@ -286,12 +289,12 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
 
         self.stack.reserve(NodeKind::Branch, wanted)?;
         self.confirm_guesses(first..first + wanted, all, key);
-        self.wanted.truncate(self.wanted.len() - wanted);
+        self.unresolved.truncate(self.unresolved.len() - wanted);
         self.compute_pending(first_pending, all, level, key, compute)
     }
 
     /// Copies the memo of the node at each of these places to `distance` above it. The nodes whose memo has another key
-    /// become pending.
+    /// become pending, and what is copied for them is a placeholder.
     #[inline(always)]
     fn read_memos(&mut self, places: Range<usize>, distance: usize, key: u32) {
         let (arena, _, stack) = self.stack.parts();
@@ -312,7 +315,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     /// [`Recursion::read_memos`] does.
     #[inline(always)]
     fn confirm_guesses(&mut self, places: Range<usize>, distance: usize, key: u32) {
-        let ((arena, pools, stack), quartets) = (self.stack.parts(), self.wanted.top(places.len()));
+        let ((arena, pools, stack), quartets) = (self.stack.parts(), self.unresolved.top(places.len()));
         let (branches, (nodes, results)) = (arena.branches(), stack[places.start..].split_at_mut(distance));
         for (place, ((quartet, id), slot)) in (places.start as u32..).zip(quartets.iter().zip(nodes).zip(results)) {
             let mut branch = branches.get(*id);

@@ -2,7 +2,8 @@
 //!
 //! The recursion is a stack machine, because garbage may be collected whenever a node is added, and the stacks are all
 //! that the collector knows of. Hence its one rule: **an id that is read after a `push_*` or a `reserve` must be on the
-//! stack, or be a descendant of a node that is.** A debug build checks that at every read.
+//! stack, or be a descendant of a node that is.** The contract of `Table::retain` rests on `recursion.rs` and
+//! `streams.rs` keeping this rule. A debug build catches a collected id until its place is used again.
 
 use std::ops::{Deref, DerefMut};
 
@@ -50,7 +51,7 @@ impl<'t, 'a, L: Leaf> Stack<'t, 'a, L> {
     #[allow(unsafe_code)]
     pub(super) fn reserve(&mut self, kind: NodeKind, count: usize) -> Result<(), Error> {
         // SAFETY: by the rule at the top of this file, the ids lead to every node that this thread will still read.
-        unsafe { self.member.reserve(kind, [count, self.spare_ids], &mut self.ids) }
+        unsafe { self.member.reserve(kind, count, self.spare_ids, &mut self.ids) }
     }
 
     /// Pushes the four children of each branch.

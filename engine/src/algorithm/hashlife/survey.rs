@@ -37,8 +37,9 @@ fn is_two_streams(arena: &Arena<BitLeaf>, children: Quartet, kernel: &Kernel, pa
     has_only_ships && ways == [true; 2]
 }
 
-/// The share of opposite streams among the branches from index `surveyed` on, which it then moves to the end. There is
-/// none if they are too few, or if a collection has mixed old and new indices.
+/// The share of opposite streams among the branches from index `surveyed` on, which it then moves to the end. Returns
+/// `None` if they are too few, or if a collection has mixed old and new indices. So StreamLife is never chosen after the
+/// first collection.
 pub(super) fn share_in_streams(
     arena: &mut Arena<BitLeaf>,
     surveyed: &mut usize,

@@ -124,34 +124,36 @@ impl<L: Leaf> Member<'_, '_, L> {
     pub(super) unsafe fn reserve(
         &mut self,
         kind: NodeKind,
-        [count, spare]: [usize; 2],
+        count: usize,
+        spare: usize,
         stack: &mut List<Id>,
     ) -> Result<(), Error> {
         if self.pools.has(kind, count) && !self.team.is_making_room.load(Ordering::Relaxed) {
             return Ok(());
         }
         // SAFETY: as the caller promises.
-        unsafe { self.refill(kind, [count, spare], stack) }
+        unsafe { self.refill(kind, count, spare, stack) }
     }
 
     /// The slow path of [`Member::reserve`], with its requirement.
     #[cold]
     #[allow(unsafe_code)]
-    unsafe fn refill(&mut self, kind: NodeKind, [count, spare]: [usize; 2], stack: &mut List<Id>) -> Result<(), Error> {
+    unsafe fn refill(&mut self, kind: NodeKind, count: usize, spare: usize, stack: &mut List<Id>) -> Result<(), Error> {
         let team = self.team;
         loop {
-            let only_waits = team.is_making_room.load(Ordering::Relaxed);
-            if !only_waits
+            let another_is_making_room = team.is_making_room.load(Ordering::Relaxed);
+            if !another_is_making_room
                 && (self.pools.has(kind, count) || self.arena.try_refill(kind, count + spare, &mut self.pools))
             {
                 return Ok(());
             }
             std::mem::swap(stack, &mut team.parked[self.number].lock());
-            // The turn is held until the read lock is back, or the next collection could take the new ids away unused.
+            // Keep `turn` until we have the read lock again. Otherwise another thread could collect first, and empty the
+            // pool that we have just filled.
             let (_turn, outcome) = RwLockReadGuard::unlocked(&mut self.arena, || {
                 let turn = team.turn.lock();
                 let _alarm = OnPanic(|| team.abandon());
-                if only_waits || team.has_panicked.load(Ordering::Relaxed) {
+                if another_is_making_room || team.has_panicked.load(Ordering::Relaxed) {
                     return (turn, None);
                 }
                 team.is_making_room.store(true, Ordering::Relaxed);

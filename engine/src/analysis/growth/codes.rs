@@ -111,7 +111,7 @@ impl Classifier {
                 return Ok(None);
             }
             let bare = world.clone().with_pattern(world.pattern() - self.cells_of_groups(&ash, 0));
-            self.runner.after(&bare, 0)?;
+            self.runner.restart(bare.clone())?;
             let linear = Trend::take(&mut self.runner, span, |_| ())?.linear_growth(&mut self.runner, &bare)?;
             let Some(code) = linear.and_then(|linear| linear.apgcode()) else { return Ok(None) };
             codes.push(code);

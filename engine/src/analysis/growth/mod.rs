@@ -151,7 +151,7 @@ fn famous_ancestor(
     let cells = runner.after(world, period)?;
     let population = cells.population().saturating_u64();
     let turned = Transform::ALL.map(|turn| cells.transform(turn));
-    runner.after(&World::new(known.pattern()), 0)?;
+    runner.restart(World::new(known.pattern()))?;
     for age in 0..limit {
         let own = runner.population_after(age.min(1))?;
         if own > 2 * population + SWING {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Pattern;
 use super::bit_plane::node::LEAF_LEVEL;
-use super::stack::Stack;
+use super::stack::PlaneStack;
 use crate::model::bits;
 use crate::model::pattern::Viewport;
 use crate::system::memory::recurse;
@@ -20,14 +20,14 @@ struct Painter<'a> {
     viewport: &'a Viewport,
     colors: [Mix; 256],
     pixels: Vec<[u8; 4]>,
-    known: HashMap<Stack<'a>, Mix>,
+    known: HashMap<PlaneStack<'a>, Mix>,
     /// Room for the pixels of a leaf.
     sprite: Vec<Mix>,
 }
 
 impl<'a> Painter<'a> {
     /// Fills the sprite with the squares of a leaf that are 2^scale on a side.
-    fn mix_leaf(&mut self, leaf: Stack, scale: u32) {
+    fn mix_leaf(&mut self, leaf: PlaneStack, scale: u32) {
         let (side, share) = (64 >> scale, 1.0 / (1 << (2 * scale)) as f32);
         self.sprite.clear();
         self.sprite.resize(side * side, Mix::default());
@@ -39,7 +39,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn mix(&mut self, stack: Stack<'a>) -> Mix {
+    fn mix(&mut self, stack: PlaneStack<'a>) -> Mix {
         if let Some(&mix) = self.known.get(&stack) {
             return mix;
         }
@@ -65,7 +65,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn paint(&mut self, stack: Stack<'a>, left: u64, top: u64) {
+    fn paint(&mut self, stack: PlaneStack<'a>, left: u64, top: u64) {
         if left >= self.viewport.width.into() || top >= self.viewport.height.into() {
             return;
         }
@@ -117,7 +117,7 @@ impl Pattern {
             known: HashMap::default(),
             sprite: Vec::new(),
         };
-        if let Some(root) = Stack::of(&roots) {
+        if let Some(root) = PlaneStack::of(&roots) {
             painter.paint(root, 0, 0);
         }
         painter.pixels

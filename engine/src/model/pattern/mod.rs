@@ -49,6 +49,7 @@ pub(crate) const MAX_PLANES: usize = 8;
 /// # Ok::<(), lifeboard_engine::model::PictureError>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq)]
+#[must_use = "a pattern never changes; its methods return a new one"]
 pub struct Pattern {
     /// The cells that are not 0.
     occupied: BitPlane,
@@ -245,7 +246,7 @@ impl Pattern {
         self.occupied.memory_beyond(&other.occupied) + planes.sum::<u64>()
     }
 
-    /// A lower bound on the number of runs, those of state 0 included. Its cost follows the structure, so a writer can
+    /// A lower bound on the number of runs of equal cells in a row, as in RLE. Its cost follows the structure, so a writer can
     /// refuse at once a pattern that it could never finish.
     pub fn min_runs(&self) -> Count {
         self.planes.iter().map(BitPlane::min_runs).fold(self.occupied.min_runs() << 1, Count::max)

@@ -7,7 +7,7 @@
 use super::Pattern;
 use super::bit_plane::BitPlane;
 use super::bit_plane::node::{LEAF_LEVEL, Nodes, Shared};
-use super::stack::{Stack, Stacks};
+use super::stack::{PlaneStack, Stacks};
 use crate::model::bits;
 use crate::model::geometry::{Point, Rect};
 use crate::model::number::Count;
@@ -107,7 +107,7 @@ impl Pattern {
         }
         let Some(ScanSquare { corner, level, left, top }) = ScanSquare::around(&self.occupied)? else { return Ok(()) };
         let roots = self.squares(&corner, level);
-        strips(Stacks::default(), Stack::of(&roots), level, |number, strip| {
+        strips(Stacks::default(), PlaneStack::of(&roots), level, |number, strip| {
             for row in 0..64 {
                 let y = (64 * number + row as u64).wrapping_sub(top);
                 let (mut start, mut current, mut end) = (0, 0, 0);

@@ -11,9 +11,9 @@ use crate::model::quadtree::Quadtree;
 
 /// The same square of each plane, not all of them empty.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Stack<'a>([Option<Shared<'a>>; MAX_PLANES]);
+pub(crate) struct PlaneStack<'a>([Option<Shared<'a>>; MAX_PLANES]);
 
-impl<'a> Stack<'a> {
+impl<'a> PlaneStack<'a> {
     /// The trees must be of one level.
     pub(crate) fn of(trees: impl IntoIterator<Item = &'a Tree>) -> Option<Self> {
         let mut nodes = [None; MAX_PLANES];
@@ -63,17 +63,17 @@ impl<'a> Stack<'a> {
 
 /// Stacks, seen as a [`Quadtree`].
 #[derive(Default)]
-pub(crate) struct Stacks<'a>(PhantomData<Stack<'a>>);
+pub(crate) struct Stacks<'a>(PhantomData<PlaneStack<'a>>);
 
 impl<'a> Quadtree for Stacks<'a> {
-    type Node = Stack<'a>;
+    type Node = PlaneStack<'a>;
     const LEAF_LEVEL: u32 = LEAF_LEVEL;
 
-    fn children(&self, stack: Stack<'a>) -> [Option<Stack<'a>>; 4] {
+    fn children(&self, stack: PlaneStack<'a>) -> [Option<PlaneStack<'a>>; 4] {
         stack.children()
     }
 
-    fn occupancy(&self, leaf: Stack<'a>) -> [u64; 2] {
+    fn occupancy(&self, leaf: PlaneStack<'a>) -> [u64; 2] {
         bits::occupancy(&std::array::from_fn::<_, 64, _>(|y| leaf.occupied(y)))
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::bit_plane::BitPlane;
 use super::bit_plane::node::{LEAF_BYTES, LEAF_LEVEL, Store, Tree};
-use super::stack::Stack;
+use super::stack::PlaneStack;
 use super::{MAX_PLANES, Pattern};
 use crate::model::bits::Block;
 use crate::model::geometry::Point;
@@ -123,7 +123,7 @@ struct Flattener<'a> {
     leaves: Leaves,
     nodes: Vec<TreeNode>,
     numbers: HashMap<TreeNode, u32>,
-    known: HashMap<Stack<'a>, u32>,
+    known: HashMap<PlaneStack<'a>, u32>,
 }
 
 impl<'a> Flattener<'a> {
@@ -150,7 +150,7 @@ impl<'a> Flattener<'a> {
         self.number(node)
     }
 
-    fn block(&mut self, block: Stack) -> u32 {
+    fn block(&mut self, block: PlaneStack) -> u32 {
         match self.leaves {
             Leaves::Bits => {
                 let rows: Block = std::array::from_fn(|y| block.occupied(y));
@@ -182,7 +182,7 @@ impl<'a> Flattener<'a> {
         self.nodes.try_reserve_exact(self.numbers.capacity() - count).map_err(|_| Error::OutOfMemory { bytes })
     }
 
-    fn flatten(&mut self, stack: Option<Stack<'a>>) -> Result<u32, Error> {
+    fn flatten(&mut self, stack: Option<PlaneStack<'a>>) -> Result<u32, Error> {
         let Some(stack) = stack else { return Ok(0) };
         if let Some(&number) = self.known.get(&stack) {
             return Ok(number);
@@ -223,7 +223,7 @@ impl Pattern {
         let roots = self.squares_like(&self.occupied.centred_on(centre));
         let mut flattener =
             Flattener { leaves, nodes: Vec::new(), numbers: HashMap::default(), known: HashMap::default() };
-        flattener.flatten(Stack::of(&roots))?;
+        flattener.flatten(PlaneStack::of(&roots))?;
         Ok(flattener.nodes)
     }
 }

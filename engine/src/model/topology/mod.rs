@@ -19,7 +19,7 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::model::geometry::{Point, Rect, Transform};
 use crate::model::size::Size;
 
-/// The kinds of surface. Each has a word for programs, which says what its edges do.
+/// The kinds of surface; a [`Topology`] is one of them with its size. Each has a word for programs, which says what its edges do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Surface {

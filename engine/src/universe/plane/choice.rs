@@ -6,14 +6,14 @@
 //! debt is how much longer than tiles it has taken, and it keeps the run until the debt passes the allowance.
 //!
 //! ```text
-//!             a soup                  the allowance               a long run
-//!  (start) ----------> Settling ---> Tiles ---------------> Leaping ---> Climbing
-//!                                      ^     covers a trial                 |
-//!                                      +------------------------------------+
-//!                                           the debt passes the allowance
+//!  Settling --> Tiles --> Leaping --> Climbing
+//!                 ^                      |
+//!                 +----------------------+
+//!               the debt passes the allowance
 //! ```
 //!
-//! All times are seconds.
+//! A soup starts at `Settling`, and anything else at `Tiles`, which it leaves as soon as the allowance covers a trial.
+//! A short run skips `Leaping`. All times are seconds.
 
 use crate::model::Count;
 
@@ -77,12 +77,12 @@ pub(super) struct Choice {
     /// Whether tiles ran last. Their first batch after a change includes taking on the cells.
     are_tiles_warm: bool,
     debt: f64,
-    /// What was left of the allowance when the last trial began. Another needs twice that, or it would only fail again.
+    /// The allowance that the last trial used. The next waits for twice as much, or it would only fail again.
     last_trial: f64,
 }
 
 /// The generations to go, or infinity for a run that tiles could never finish.
-fn length(remaining: &Count) -> f64 {
+pub(super) fn length(remaining: &Count) -> f64 {
     u64::try_from(remaining).map_or(f64::INFINITY, |generations| generations as f64)
 }
 
@@ -130,6 +130,7 @@ impl Choice {
     }
 
     fn consider_trial(&mut self, remaining: &Count) {
+        // A trial needs time to get going, half of which it earns back, and less where blocks repeat.
         let (left, cost_of_trying) = (self.allowance_left(remaining), self.forecast(GENERATIONS_TO_START as f64));
         if left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial) {
             self.last_trial = left;
@@ -144,20 +145,18 @@ impl Choice {
     }
 
     pub(super) fn plan(&self, remaining: &Count) -> Plan {
-        let odd_generations = remaining.0.iter_u64_digits().next().unwrap_or(0) % GENERATIONS_TO_START;
         // HashLife takes a step for each binary digit of a count, and a short one costs a pass over the whole pattern.
-        // So tiles go on to a round number, unless that would more than double their time.
-        let has_odd_start = self.are_tiles_warm
-            && odd_generations > 0
-            && *remaining > odd_generations.into()
-            && self.forecast(odd_generations as f64) < self.seconds_on_tiles;
+        // So tiles go on to a multiple of what they would take to start, unless that would more than double their time.
+        let remainder = remaining.0.iter_u64_digits().next().unwrap_or(0) % GENERATIONS_TO_START;
+        let tiles_take_remainder = self.are_tiles_warm
+            && remainder > 0
+            && *remaining > remainder.into()
+            && self.forecast(remainder as f64) < self.seconds_on_tiles;
         let left = self.allowance_left(remaining);
         match self.phase {
             Phase::Settling { .. } | Phase::Tiles => Plan::Tiles { limit: remaining.clone() },
-            _ if has_odd_start => Plan::Tiles { limit: odd_generations.into() },
-            Phase::Leaping { .. } if left == f64::INFINITY => {
-                Plan::HashLife { limit: remaining.clone(), seconds: left }
-            }
+            _ if tiles_take_remainder => Plan::Tiles { limit: remainder.into() },
+            _ if left == f64::INFINITY => Plan::HashLife { limit: remaining.clone(), seconds: left },
             // The other half of the allowance is kept for climbing.
             Phase::Leaping { seconds } => {
                 Plan::HashLife { limit: remaining.clone(), seconds: (left / 2.0).min(MAX_LEAP_SECONDS - seconds) }
@@ -199,8 +198,8 @@ impl Choice {
         }
         // Time that it has saved is not kept, so that it is soon noticed when a pattern turns chaotic.
         self.debt = (self.debt + seconds - self.forecast(generations)).max(0.0);
-        if self.debt == 0.0 {
-            self.last_trial = 0.0;
+        if self.debt == 0.0 || self.last_trial == f64::INFINITY {
+            self.last_trial = self.debt;
         }
         self.phase = match self.phase {
             Phase::Leaping { .. } if generations == 0.0 => Self::climbing(remaining),

@@ -88,6 +88,9 @@ impl PlaneSelector {
         };
         let step = match result {
             Ok(step) => step,
+            Err(error) if choice::length(remaining).is_infinite() && matches!(plan, Plan::HashLife { .. }) => {
+                return Err(error);
+            }
             // What does not fit one algorithm's memory may fit the other's.
             Err(error) => {
                 let algorithm = if let Plan::Tiles { .. } = plan { Algorithm::Tiles } else { self.hashing() };

@@ -95,7 +95,11 @@ impl Measure for Replay<'_> {
     }
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
+    fn new(trace: &'a Trace) -> Self {
+        Self { trace, generation: 0, seconds: 0.0, is_on_tiles: None, learnt: 0.0, reached: 0.0 }
+    }
+
     fn now(&self, series: &[f64]) -> f64 {
         series[(self.generation.max(1).ilog2() as usize).min(series.len() - 1)]
     }
@@ -142,7 +146,7 @@ impl Replay<'_> {
 
 /// The seconds of a run under the automatic choice, in calls of `every` generations.
 fn play(trace: &Trace, generations: u64, every: u64) -> f64 {
-    let mut run = Replay { trace, generation: 0, seconds: 0.0, is_on_tiles: None, learnt: 0.0, reached: 0.0 };
+    let mut run = Replay::new(trace);
     let remaining = |run: &Replay| Count::from(every - run.generation % every);
     let mut choice = Choice::new(&run, 1, &remaining(&run));
     while run.generation < generations && run.seconds < 10.0 {
@@ -205,4 +209,24 @@ fn a_hashlife_that_never_learns_is_left_within_its_allowance() {
 fn a_quick_hashlife_is_found_even_in_short_steps() {
     let trace = steady(0.01);
     assert!(play(&trace, 1 << 22, 64) < 0.1 * until(&trace.tiles, 1 << 22));
+}
+
+#[test]
+fn a_vast_run_is_one_leap_whatever_came_before() {
+    let (trace, vast) = (steady(0.01), Count::power_of_two(100));
+    let run = Replay::new(&trace);
+    let after_a_short_run = Choice::new(&run, 1, &10_000u16.into());
+    assert!(matches!(after_a_short_run.plan(&vast), Plan::HashLife { limit, .. } if limit == vast));
+}
+
+#[test]
+fn hashlife_is_tried_again_after_a_vast_run_was_cancelled() {
+    let (trace, long) = (steady(100.0), Count::power_of_two(40));
+    let run = Replay::new(&trace);
+    let mut choice = Choice::new(&run, 1, &Count::power_of_two(100));
+    while choice.is_on_hashlife() {
+        choice.after_hashlife(1.0, 0.1, &Count::default(), &run);
+    }
+    (0..2).for_each(|_| choice.after_tiles(512.0, 1e-3, &long, &run));
+    assert!(choice.is_on_hashlife());
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use lifeboard_engine::{Topology, World};
 use lifeboard_formats::store::{StoredKind, Workspace};
-use lifeboard_formats::{Document, Error, Format, Loaded, Output, Wishes};
+use lifeboard_formats::{Document, Error, Format, Loaded, Output, WriteOptions};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
@@ -138,7 +138,7 @@ impl Storage {
 
     pub(super) fn begin_loaded(&mut self, context: &mut Context, path: PathBuf, pattern: PatternRead) {
         let PatternRead { loaded, start, on_disk } = pattern;
-        let output = Output::of(&loaded, &loaded.document.world, Wishes::default());
+        let output = Output::of(&loaded, &loaded.document.world, WriteOptions::default());
         let file = PatternFile {
             format: Some(output.format()),
             path: Some(path),

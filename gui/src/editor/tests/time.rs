@@ -148,7 +148,7 @@ fn a_run_waits_for_a_fill() {
 #[test]
 fn each_move_in_time_is_undone_by_itself() {
     let mut fixture = Fixture::new();
-    visit(fixture.run("g Space Space"), 100);
+    let _ = visit(fixture.run("g Space Space"), 100);
     fixture.run("Ctrl+R");
     let undo = |_| (fixture.editor.tab().next_undo().unwrap(), fixture.run("Ctrl+Z").generation());
     assert_eq!([0; 3].map(undo), [("go back to the start", 100), ("go to the generation", 2), ("step", 0)]);

@@ -266,8 +266,8 @@ impl Floating {
     pub(in crate::editor) fn place(&self, tab: &mut Tab, feedback: &mut Feedback) {
         let Some(ghost) = &self.ghost else { return };
         placing::warn_of_other_parity(&ghost.generation, tab, feedback);
-        // This warns of cells that are lost.
-        placing::onto_board(&ghost.cells(), tab, feedback);
-        tab.edit_cells("place", self.mode.apply(tab.world(), &ghost.cells()));
+        let (cells, placed) = (ghost.cells(), tab.topology().place(&ghost.cells()));
+        placing::warn_of_lost_cells(&cells.population(), &placed.population(), tab, feedback);
+        tab.edit_cells("place", self.mode.apply(tab.world(), &cells));
     }
 }

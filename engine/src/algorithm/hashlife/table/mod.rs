@@ -1,4 +1,5 @@
-//! The hash table of nodes, and all of HashLife's `unsafe` code but the call that collects garbage.
+//! The hash table of nodes. Outside this module, HashLife's `unsafe` only passes on the contracts of `Table::new` and
+//! `Table::retain`.
 
 mod id;
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! A hash set of nodes with small, stable ids, to which several threads can add without a lock.
 //!
-//! The nodes lie in one array in order of creation, so those that are used together are close together. The index is
-//! an open-addressed table of 32-bit slots, in groups of four. A slot is 0 until it is filled, and then holds:
+//! The nodes lie in one array in order of creation, so those that are used together are close together. A node's
+//! "index" is its position there. It is found through an open-addressed table of 32-bit slots, in groups of four.
+//! A slot is 0 until it is filled, and then holds:
 //!
 //! ```text
 //!  31    30                  0
@@ -32,9 +33,9 @@ use crate::system::Error;
 
 /// Indices stay below this, which leaves a bit for [`LEAF`] and one for [`FILLED`].
 const MAX_NODES: usize = 1 << 30;
-/// An index with fewer slots grows fourfold, and a larger one twofold.
+/// A table with fewer slots grows fourfold, and a larger one twofold.
 const LARGE_INDEX: usize = 1 << 20;
-/// While the index is rebuilt, the groups of this many nodes are prefetched together.
+/// While the slots are rebuilt, the groups of this many nodes are prefetched together.
 const REBUILD_BATCH: usize = 64;
 const SLOTS_PER_GROUP: usize = 4;
 /// Set in every tag, so that an empty slot matches none.
@@ -90,13 +91,15 @@ pub(crate) struct Pool<T> {
     /// The [`probe`] of each key of the batch, and the positions of the keys that matched no tag.
     probes: List<[u32; 2]>,
     unmatched: List<u32>,
+    /// The table's mask when the probes were made. Growing changes it, and with it every tag.
+    mask: u32,
     of: PhantomData<T>,
 }
 
 impl<T> Pool<T> {
     pub(crate) fn new(is_shared: bool) -> Self {
         let (probes, unmatched) = Default::default();
-        Self { vacant: Vec::new(), collections: 0, is_shared, probes, unmatched, of: PhantomData }
+        Self { vacant: Vec::new(), collections: 0, is_shared, probes, unmatched, mask: 0, of: PhantomData }
     }
 
     #[inline(always)]
@@ -120,7 +123,7 @@ impl FreeList {
 }
 
 pub(crate) struct Table<T> {
-    /// The node at index 0 and the vacant ones are all zeros. The vacant ones are not in the index.
+    /// The node at index 0 and the vacant ones are all zeros. No slot leads to a vacant one.
     nodes: Slab<T>,
     groups: Slab<Group>,
     free_list: Mutex<FreeList>,
@@ -149,7 +152,7 @@ impl<'a, T: Node> Nodes<'a, T> {
 }
 
 impl<T: Node> Table<T> {
-    /// What a node takes, with its share of the index and of the free list.
+    /// What a node takes, with its share of the slots and of the free list.
     pub(crate) const BYTES_PER_NODE: u64 = size_of::<T>() as u64 + 20;
     const KIND: u32 = if T::IS_LEAF { LEAF } else { 0 };
 
@@ -196,7 +199,7 @@ impl<T: Node> Table<T> {
         (self.groups.len() * SLOTS_PER_GROUP - 1) as u32
     }
 
-    /// Gives the group at an index.
+    /// Gives the group at a position.
     #[inline(always)]
     fn groups<'a>(&'a self) -> impl Fn(u32) -> &'a Group {
         let groups = self.groups.items();
@@ -253,6 +256,7 @@ impl<T: Node> Table<T> {
     #[inline(always)]
     pub(crate) fn prefetch_all(&self, keys: &[T::Key], pool: &mut Pool<T>) {
         let (groups, mask) = (self.groups.items(), self.mask());
+        pool.mask = mask;
         for (key, slot) in keys.iter().zip(pool.probes.replace(keys.len())) {
             *slot = probe(T::hash(key), mask);
             groups.prefetch(slot[0]);
@@ -266,6 +270,7 @@ impl<T: Node> Table<T> {
     pub(crate) fn guess_all(&self, keys: &[T::Key], pool: &mut Pool<T>, ids: &mut [Id], mut if_new: impl FnMut(usize)) {
         assert_eq!(pool.collections, self.collections, "the pool is stale");
         let (nodes, group_at, mask) = (self.nodes.items(), self.groups(), self.mask());
+        assert_eq!(pool.mask, mask, "the table has grown since the keys were hashed");
         let (probes, unmatched) = (&pool.probes[..keys.len()], pool.unmatched.replace(keys.len()));
         let ids = &mut ids[..keys.len()];
         let mut count = 0;
@@ -336,7 +341,7 @@ impl<T: Node> Table<T> {
         self.nodes.reserve(len, wanted)?;
         let mut slots = self.groups.len() * SLOTS_PER_GROUP;
         while is_overloaded(wanted, slots - 1) {
-            // While the index is small, its memory matters less than the time to build it again and again.
+            // While the slots are few, their memory matters less than the time to build them again and again.
             slots *= if slots < LARGE_INDEX { 4 } else { 2 };
         }
         if slots > self.groups.len() * SLOTS_PER_GROUP {
@@ -346,7 +351,7 @@ impl<T: Node> Table<T> {
         Ok(())
     }
 
-    /// Enters every node in an empty index. The vacant ones are known by being all zeros.
+    /// Enters every node in empty slots. The vacant ones are known by being all zeros.
     #[cold]
     fn rebuild_index(&mut self) {
         let (len, nodes, group_at, mask) = (self.len(), self.nodes.items(), self.groups(), self.mask());
