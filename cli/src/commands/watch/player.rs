@@ -159,7 +159,7 @@ impl Player {
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_PER_CHECKPOINT) {
             if self.checkpoints.len() == MAX_CHECKPOINTS {
-                self.checkpoints.remove(1);
+                drop(self.checkpoints.remove(1));
             }
             self.checkpoints.push(self.universe.world()?);
         }

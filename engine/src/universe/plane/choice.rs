@@ -28,6 +28,8 @@ const GENERATIONS_TO_START: u64 = 512;
 const LONG_RUN: f64 = 32_768.0;
 /// This share of the time on tiles is added to the allowance, so HashLife is tried again as a run goes on.
 const RETRY_SHARE: f64 = 0.05;
+/// A smaller allowance is not worth a trial: tiles will be done before anyone notices.
+const MIN_TRIAL_SECONDS: f64 = 0.01;
 /// A leap shows no progress and leaves none if it is cancelled, so it is given up after this long.
 const MAX_LEAP_SECONDS: f64 = 2.0;
 /// A pattern is taken for a soup if more than this share of the cells in its blocks is alive.
@@ -103,7 +105,8 @@ impl Choice {
         };
         if population > SOUP_DENSITY * 64.0 * 64.0 * blocks && choice.repetition < 2.0 {
             choice.phase = Phase::Settling { age: 0.0, population };
-        } else {
+        } else if blocks > EXTRA_BLOCKS || choice.is_long(remaining) {
+            // For a short run of a small pattern the guess is poor, and tiles are soon timed.
             choice.consider_trial(remaining);
         }
         choice
@@ -123,6 +126,10 @@ impl Choice {
         (generations * self.repetition / LONG_RUN).min(1.0)
     }
 
+    fn is_long(&self, remaining: &Count) -> bool {
+        self.patience(length(remaining)) == 1.0
+    }
+
     /// How much further HashLife may fall behind tiles.
     fn allowance_left(&self, remaining: &Count) -> f64 {
         let generations = length(remaining) + GENERATIONS_TO_START as f64;
@@ -132,10 +139,10 @@ impl Choice {
     fn consider_trial(&mut self, remaining: &Count) {
         // A trial needs time to get going, half of which it earns back, and less where blocks repeat.
         let (left, cost_of_trying) = (self.allowance_left(remaining), self.forecast(GENERATIONS_TO_START as f64));
-        if left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial) {
+        if left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial).max(MIN_TRIAL_SECONDS) {
             self.last_trial = left;
-            let is_long = self.patience(length(remaining)) == 1.0;
-            self.phase = if is_long { Phase::Leaping { seconds: 0.0 } } else { Self::climbing(remaining) };
+            self.phase =
+                if self.is_long(remaining) { Phase::Leaping { seconds: 0.0 } } else { Self::climbing(remaining) };
         }
     }
 

@@ -215,7 +215,8 @@ fn a_quick_hashlife_is_found_even_in_short_steps() {
 fn a_vast_run_is_one_leap_whatever_came_before() {
     let (trace, vast) = (steady(0.01), Count::power_of_two(100));
     let run = Replay::new(&trace);
-    let after_a_short_run = Choice::new(&run, 1, &10_000u16.into());
+    let after_a_short_run = Choice::new(&run, 1, &20_000u16.into());
+    assert!(after_a_short_run.is_on_hashlife());
     assert!(matches!(after_a_short_run.plan(&vast), Plan::HashLife { limit, .. } if limit == vast));
 }
 
