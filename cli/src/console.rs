@@ -40,6 +40,16 @@ impl Display for Exit {
 
 impl std::error::Error for Exit {}
 
+/// Ends a command that answers a question as `grep` does: with status 0 for yes, 1 for no, and 2 for trouble.
+pub(crate) fn answer_by_status(answer: Result<bool>) -> Result<()> {
+    match answer {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(Exit { status: 1, cause: None }.into()),
+        Err(error) if error.is::<clap::Error>() || is_closed_pipe(&error) => Err(error),
+        Err(error) => Err(Exit { status: 2, cause: Some(error) }.into()),
+    }
+}
+
 /// Wrong usage that only shows once the arguments are taken together. Its exit status is 2.
 pub(crate) fn usage(message: impl Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()

@@ -19,6 +19,7 @@ mod part;
 mod progress;
 mod report;
 mod saving;
+mod streams;
 mod supplied;
 
 use std::ffi::OsString;

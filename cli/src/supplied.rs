@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail, ensure};
 use lifeboard_engine::search::Search;
 use lifeboard_engine::{Haul, Pattern, Rule, Topology, Tuning};
-use lifeboard_formats::{Error, Loaded, ReadOptions};
+use lifeboard_formats::{Error, Loaded, ReadOptions, sequence};
 
 use crate::advice::explain;
 use crate::console::{input_name, printable};
@@ -87,7 +87,8 @@ pub(crate) fn search(
         result => result.map(|()| true),
     };
     let (mut queue, mut bad, mut goes_on) = (Queue::new(), 0, Ok(true));
-    let read = options.read_each(source, |line, loaded| {
+    let read = sequence::for_each_pattern(source, |text| {
+        let (line, loaded) = (text.line(), text.read(&options));
         let on_line = |error| anyhow!("{}: line {line}: {error}", name.display());
         let loaded = loaded.map_err(|error| anyhow!(error.in_file(name)));
         match loaded.and_then(|loaded| cells_of(&loaded, &rule).map_err(on_line)) {

@@ -34,7 +34,7 @@ pub use error::{Error, ErrorKind, Remedy, Warning, WarningKind};
 pub use files::output::{Output, WriteOptions};
 pub use files::read::{load, read};
 pub use files::save::save;
-pub use files::{save, store};
+pub use files::{save, sequence, store};
 pub use format::Format;
 pub use limits::MAX_OUTPUT_BYTES;
 pub use rules::golly_folders::golly_folders;

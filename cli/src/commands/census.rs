@@ -1,25 +1,27 @@
 //! `life census`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::World;
-use lifeboard_engine::analysis::{Fate, Kind};
+use lifeboard_engine::analysis::{self, Fate, Kind};
+use lifeboard_engine::search::Bulk;
+use lifeboard_engine::{Analysis, World};
 use lifeboard_formats::{Format, Loaded, WriteOptions, report};
 use serde::Serialize;
 
 use crate::Console;
 use crate::console::usage;
-use crate::options::{AnalysisOptions, OutputOptions, board_help, one_of, take_rule_along};
-use crate::report::{Formatted, Report, census_columns, write_census};
+use crate::options::{AnalysisOptions, NoteOptions, OutputOptions, board_help, one_of, take_rule_along};
+use crate::report::{Formatted, Origin, Report, census_columns, write_census};
 
 /// Run patterns until they settle, and give the lifespan and the objects that are left
 #[derive(Args)]
 #[command(after_help = "Examples:
   life census acorn
   life census crash.rle --places -o ash.rle
+  life census --each collisions.rle --csv
   life soup 80x50 --edges wrap | life census --json")]
 #[command(mut_args = board_help(
     "Centre the pattern on a board of this size, whose edges then count",
@@ -30,7 +32,7 @@ pub(crate) struct Census {
     #[arg(long)]
     places: bool,
     /// Also write that generation to this file; - writes it to stdout, in place of the census
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "each")]
     output: Option<PathBuf>,
     /// The format to write [default: by the output's extension, else as the input]
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(), requires = "output")]
@@ -38,6 +40,8 @@ pub(crate) struct Census {
     /// Replace the input even if a part of it would be lost
     #[arg(long, requires = "output")]
     force: bool,
+    #[command(flatten)]
+    notes: NoteOptions,
     #[command(flatten)]
     options: AnalysisOptions,
 }
@@ -66,12 +70,15 @@ impl Report for Outcome {
 impl Census {
     /// The report, and the generation that it is about.
     fn outcome(&self, world: &World, console: &Console) -> Result<(Outcome, World)> {
-        let (census, growth) = self.options.analyse(console, |analysis| {
+        self.options.analyse(console, |analysis| {
             let census = analysis.census(world, |_| true)?;
-            // The growth only adds to the answer, and is left out where it cannot be had.
-            let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world).ok()).flatten();
-            Ok((census, growth.flatten()))
-        })?;
+            Ok((self.describe(world, &census, analysis), census.world))
+        })
+    }
+
+    fn describe(&self, world: &World, census: &analysis::Census, analysis: &Analysis) -> Outcome {
+        // The growth only adds to the answer, and is left out where it cannot be had.
+        let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world).ok()).flatten().flatten();
         let generation = census.world.generation();
         let lifespan = match (census.fate, growth.as_ref().map(|growth| growth.kind)) {
             (Fate::Settled, _) => generation.to_string(),
@@ -84,17 +91,23 @@ impl Census {
             }
             _ => format!("unknown: at generation {generation} it has not settled; --limit allows more"),
         };
-        let report = report::Census::of(&census, growth.as_ref(), self.places);
-        Ok((Outcome { census: report, lifespan, has_places: self.places }, census.world))
+        let report = report::Census::of(census, growth.as_ref(), self.places);
+        Outcome { census: report, lifespan, has_places: self.places }
     }
 
-    fn report(&self, mut loaded: Loaded, path: Option<&Path>, console: &mut Console) -> Result<Formatted> {
+    fn report(&self, mut loaded: Loaded, origin: Origin, console: &mut Console) -> Result<Formatted> {
         if self.output.is_none() {
-            return self.options.style.format(path, &self.outcome(&loaded.document.world, console)?.0);
+            return self.options.reports.style.format(origin, &self.outcome(&loaded.document.world, console)?.0);
         }
-        let options = OutputOptions { output: self.output.clone(), to: self.to, force: self.force, json: false };
+        let options = OutputOptions {
+            output: self.output.clone(),
+            to: self.to,
+            force: self.force,
+            json: false,
+            notes: self.notes.clone(),
+        };
         let (input, wishes) =
-            (self.options.inputs.first(), options.wishes(&self.options.inputs.reading.space, console)?);
+            (self.options.reports.inputs.first(), options.wishes(&self.options.reports.inputs.reading.space, console)?);
         let wishes = WriteOptions { advances: true, ..wishes };
         let (destination, output) = (options.open()?, options.choose(&loaded, &loaded.document.world, wishes, console));
         options.protect(options.file(), (input, &loaded), &loaded.document, output)?;
@@ -106,13 +119,24 @@ impl Census {
         );
         take_rule_along(&mut loaded.document, input, options.file());
         options.deliver(destination.as_ref(), &loaded.document.with_world(settled), output, console)?;
-        if destination.is_some() { self.options.style.format(path, &outcome) } else { Ok(Formatted::default()) }
+        if destination.is_some() {
+            self.options.reports.style.format(origin, &outcome)
+        } else {
+            Ok(Formatted::default())
+        }
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        if self.output.is_some() && self.options.inputs.are_several() {
+        if self.output.is_some() && self.options.reports.inputs.are_several() {
             return Err(usage("--output takes the result of one pattern, and not of several"));
         }
-        self.options.report_on_each(console, |loaded, path, console| self.report(loaded, path, console))
+        if self.output.is_none() && self.notes.are_given() {
+            return Err(usage("--name, --author and --comment are for the pattern that --output writes"));
+        }
+        if self.options.reports.each {
+            let describe = |world: &World, census, analysis: &Analysis| Ok(self.describe(world, &census, analysis));
+            return self.options.report_on_streams(console, Bulk::censuses, describe);
+        }
+        self.options.report_on_files(console, |loaded, origin, console| self.report(loaded, origin, console))
     }
 }

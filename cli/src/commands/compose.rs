@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::fs::File;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::{Combine, Count, Pattern, Topology, Tuning, World};
+use lifeboard_engine::{Combine, Count, Pattern, Topology, World};
+use lifeboard_formats::sequence::for_each_line;
 use lifeboard_formats::{Document, Format, Output};
 
-use crate::advice::explain;
+use crate::console::input_name;
 use crate::options::{OutputOptions, Reading, TuningOptions, board_help, centred, take_rule_along};
-use crate::part::{Operation, Part};
-use crate::progress::Progress;
+use crate::part::Part;
 use crate::{Console, orientation};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -20,13 +21,14 @@ enum Mode {
     Or,
     Xor,
     And,
+    AndNot,
 }
 
 /// Build one pattern from parts, with the rule and the board of the first
 ///
 /// A part is FILE, which stays where it is, or FILE@X,Y followed by any of the steps ,rot90 ,rot180 ,rot270
 /// ,flip-horizontal ,flip-vertical ,flip-diagonal ,flip-antidiagonal and ,genN. They apply in order, and then the top-left
-/// of its bounds goes to X,Y.
+/// of its bounds goes to X,Y. After that, ,delayN takes it back N generations along its own path.
 #[derive(Args)]
 #[command(after_help = "Examples:
   life compose glider block@8,6 | life census
@@ -37,10 +39,12 @@ enum Mode {
     "Make a result on the plane a board: its bounds, and N dead cells on each side",
 ))]
 pub(crate) struct Compose {
-    /// FILE or FILE@X,Y[,STEP...], where FILE may also be a name, an apgcode or - for stdin
-    #[arg(value_name = "PART", required = true, value_hint = ValueHint::FilePath)]
-    #[arg(value_parser = PathBufValueParser::new().try_map(Part::parse))]
+    /// FILE or FILE@X,Y[,STEP...], where FILE may also be a name, an apgcode, runs such as 2o$o! or - for stdin
+    #[arg(value_name = "PART", required_unless_present = "list", value_parser = Part::parser(), value_hint = ValueHint::FilePath)]
     parts: Vec<Part>,
+    /// Also take a part from each line of this file, as `life split` writes them
+    #[arg(long = "parts", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    list: Option<PathBuf>,
     /// How each part is combined with those before it
     #[arg(long, default_value = "or")]
     mode: Mode,
@@ -53,37 +57,40 @@ pub(crate) struct Compose {
 }
 
 impl Compose {
-    fn advance(&self, world: World, generations: &Count, console: &Console) -> Result<World> {
-        let run = [world.generation().clone(), generations.clone()];
-        let control = Progress::new(console.interactive).control_for_step(run.clone(), run);
-        world.advance_with(generations.clone(), &Tuning { control, ..self.tuning.tuning() }).map_err(explain)
-    }
-
-    /// A part after its steps.
-    fn prepare(&self, part: &Part, mut world: World, console: &mut Console) -> Result<World> {
-        let (name, mut turns) = (part.file.display().to_string(), Vec::new());
-        for step in &part.steps {
-            match step {
-                Operation::Turn(turn) => turns.push(*turn),
-                Operation::Advance(generations) => {
-                    world = orientation::turned(world, &std::mem::take(&mut turns), &name, console)?;
-                    world = self.advance(world, generations, console)?;
-                }
+    /// The parts that are arguments, and then those that are listed in a file.
+    fn all_parts(&self, console: &mut Console) -> Result<Vec<Part>> {
+        let (mut parts, mut fault) = (self.parts.clone(), None);
+        let Some(file) = &self.list else { return Ok(parts) };
+        let name = input_name(Some(file));
+        let take = |line, text: &str| {
+            match Some(text).filter(|text| !text.starts_with('#')).map(|text| Part::parse(text.into())).transpose() {
+                Ok(part) => parts.extend(part),
+                Err(cause) => fault = Some(anyhow!("{}: line {line}: {cause}", name.display())),
             }
-        }
-        orientation::turned(world, &turns, &name, console)
+            fault.is_none()
+        };
+        let read = match file == "-" {
+            true => for_each_line(&mut console.stdin, take),
+            false => File::open(file).map_err(Into::into).and_then(|file| for_each_line(file, take)),
+        };
+        read.map_err(|error| error.in_file(name))?;
+        fault.map_or(Ok(()), Err)?;
+        ensure!(!parts.is_empty(), "{}: it lists no parts", name.display());
+        Ok(parts)
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let (wishes, destination) = (self.output.wishes(&self.reading.space, console)?, self.output.open()?);
-        let mut files = HashMap::new();
-        for part in &self.parts {
+        let (parts, tuning) = (self.all_parts(console)?, self.tuning.tuning());
+        let mut files = HashMap::from([(&parts[0].file, self.reading.read(Some(&parts[0].file), console)?)]);
+        let rule = files[&parts[0].file].document.world.rule().clone();
+        for part in &parts {
             if let Entry::Vacant(entry) = files.entry(&part.file) {
-                entry.insert(self.reading.read(Some(&part.file), console)?);
+                entry.insert(self.reading.read_for(Some(&rule), Some(&part.file), console)?);
             }
         }
-        let first = &files[&self.parts[0].file];
-        let setting = self.prepare(&self.parts[0], first.document.world.clone(), console)?;
+        let first = &files[&parts[0].file];
+        let setting = parts[0].prepare(first.document.world.clone(), &tuning, console)?;
         // Under B0 a table holds the cells that are really alive, and the other parts then give such cells too.
         let (rule, background, is_table) = (setting.rule(), setting.background(), setting.departs_from_golly());
         // Parts go on the board that was asked for if it is as large as the first part's. Else the result is centred on it.
@@ -94,17 +101,16 @@ impl Compose {
             |new: &Topology| (0..2).all(|axis| [None, empty.topology().lengths()[axis]].contains(&new.lengths()[axis]));
         let same_size = board.as_ref().map(World::topology).filter(keeps_lengths);
         let place = |part: &Part, world: &World| {
-            let cells = part.corner.as_ref().map_or(world.pattern().clone(), |corner| world.pattern().moved_to(corner));
-            cells.ensure_memory_for_copy().map_err(explain)?;
-            orientation::placed(&cells, same_size.unwrap_or(Topology::Plane), part)
+            orientation::placed(&part.cells(world, &tuning)?, same_size.unwrap_or(Topology::Plane), part)
         };
         let how = match self.mode {
             Mode::Or => Combine::Or,
             Mode::Xor => Combine::Xor,
             Mode::And => Combine::And,
+            Mode::AndNot => Combine::AndNot,
         };
-        let mut cells = place(&self.parts[0], &setting)?;
-        for part in &self.parts[1..] {
+        let (mut cells, mut overlapping) = (place(&parts[0], &setting)?, Vec::new());
+        for part in &parts[1..] {
             let own = &files[&part.file].document.world;
             if own.rule() != rule && !own.rule().is_life() {
                 console.warn(format_args!("{}: its rule {} gives way to {rule}", part.file.display(), own.rule()));
@@ -120,12 +126,23 @@ impl Compose {
                 "{part}: it has states of {} that {rule} lacks; put first the part whose rule the result should have",
                 own.rule()
             );
-            let world = self.prepare(part, world, console)?;
+            let world = part.prepare(world, &tuning, console)?;
             ensure!(
                 is_table || world.background() == background,
                 "{part}: under {rule} its generation has another background than that of the first part; add ,gen1"
             );
-            cells = cells.combine(how, &place(part, &world)?);
+            let placed = place(part, &world)?;
+            if how == Combine::Or && !(&cells & &placed).is_empty() {
+                overlapping.push(part);
+            }
+            cells = cells.combine(how, &placed);
+        }
+        match overlapping[..] {
+            [] => {}
+            [part] => console.warn(format_args!("{part} overlaps a part before it")),
+            [part, ..] => {
+                console.warn(format_args!("{part} and {} more overlap parts before them", overlapping.len() - 1))
+            }
         }
 
         // The result is at generation 0, or at 1 if its background is that of an odd generation under B0.
@@ -146,7 +163,7 @@ impl Compose {
             Document::default().with_form_of(&first.document)
         };
         (document.world, document.embeds_rule) = (world, first.document.embeds_rule);
-        take_rule_along(&mut document, Some(&self.parts[0].file), self.output.file());
+        take_rule_along(&mut document, Some(&parts[0].file), self.output.file());
         let output = match first.format {
             _ if files.values().any(|file| file.format == Format::Macrocell) => Output::new(Format::Macrocell, wishes),
             format if format.is_table() => self.output.choose(first, &document.world, wishes, console),

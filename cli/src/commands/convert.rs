@@ -12,7 +12,7 @@ use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 use crate::batch::Outputs;
 use crate::folders::Listed;
 use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect, take_rule_along};
-use crate::report::Style;
+use crate::report::{Origin, Style};
 use crate::saving::{unpacked_name, write_pattern};
 use crate::{Console, orientation};
 
@@ -143,12 +143,13 @@ impl Convert {
         take_rule_along(&mut result, Some(&input.path), Some(&file));
         let destination = outputs.open(&file, &input.path)?;
         self.output.protect(Some(&file), (Some(&input.path), &source), &result, output)?;
+        let result = self.output.notes.apply(result);
         for warning in write_pattern(Some(&destination), &result, output, false, console)? {
             console.warn(format_args!("{}: {warning}", file.display()));
         }
         if self.output.json {
             Style::new(true)
-                .format(Some(&input.path), &Summary::of(&result, output.format()))?
+                .format(Origin { path: Some(&input.path), line: None }, &Summary::of(&result, output.format()))?
                 .print(false, console.stdout)?;
         }
         Ok(())

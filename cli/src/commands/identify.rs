@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
-use lifeboard_engine::analysis::{Behaviour, Unknown};
+use lifeboard_engine::analysis::{self, Behaviour, Unknown};
+use lifeboard_engine::search::Bulk;
 use lifeboard_engine::{Analysis, Error, Topology, World};
 use lifeboard_formats::report::{Identity, Measures};
 
@@ -29,8 +30,7 @@ pub(crate) struct Identify {
 }
 
 impl Identify {
-    fn answer(&self, world: &World, analysis: &Analysis) -> Result<Identity, Error> {
-        let identity = analysis.identify(world)?;
+    fn answer(&self, world: &World, identity: analysis::Identity, analysis: &Analysis) -> Result<Identity, Error> {
         let mut answer = Identity { measures: self.full.then(Measures::default), ..Identity::of(&identity, world) };
         match &identity.behaviour {
             Behaviour::Repeats(object) if self.full => {
@@ -50,9 +50,15 @@ impl Identify {
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        self.options.report_on_each(console, |loaded, path, console| {
-            let answer = self.options.analyse(console, |analysis| self.answer(&loaded.document.world, analysis))?;
-            self.options.style.format(path, &answer)
+        if self.options.reports.each {
+            let answer = |world: &World, identity, analysis: &Analysis| self.answer(world, identity, analysis);
+            return self.options.report_on_streams(console, Bulk::identities, answer);
+        }
+        self.options.report_on_files(console, |loaded, origin, console| {
+            let world = &loaded.document.world;
+            let answer =
+                self.options.analyse(console, |analysis| self.answer(world, analysis.identify(world)?, analysis))?;
+            self.options.reports.style.format(origin, &answer)
         })
     }
 }

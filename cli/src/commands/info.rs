@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use clap::Args;
+use lifeboard_engine::Tuning;
+use lifeboard_formats::Loaded;
 use lifeboard_formats::report::Summary;
 
 use crate::Console;
-use crate::options::{Inputs, board_help};
-use crate::report::Style;
+use crate::options::{Reports, board_help};
 
 /// Describe patterns: format, name, rule, topology, generation, population and bounds
 #[derive(Args)]
@@ -20,15 +21,16 @@ use crate::report::Style;
 ))]
 pub(crate) struct Info {
     #[command(flatten)]
-    style: Style,
-    #[command(flatten)]
-    inputs: Inputs,
+    reports: Reports,
 }
 
 impl Info {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        self.inputs.report_on_each(None, console, |loaded, path, _| {
-            self.style.format(path, &Summary::of(&loaded.document, loaded.format))
-        })
+        let summary = |loaded: &Loaded| Summary::of(&loaded.document, loaded.format);
+        if self.reports.each {
+            let summaries = |patterns: &[Loaded]| Ok(patterns.iter().map(summary).map(Ok).collect());
+            return self.reports.on_streams(&Tuning::default(), console, |_| summaries);
+        }
+        self.reports.on_files(None, console, |loaded, origin, _| self.reports.style.format(origin, &summary(&loaded)))
     }
 }

@@ -61,12 +61,29 @@ struct PatternEntry {
     discoverer: Option<&'static str>,
     year: Option<u16>,
     description: Option<&'static str>,
+    signal: Option<&'static str>,
+    repeat_time: Option<u64>,
+    delay: Option<u64>,
 }
 
 impl PatternEntry {
     fn of(known: &NamedPattern) -> Self {
         let &NamedPattern { name, kind, period, speed, lifespan, apgcode, discoverer, year, description, .. } = known;
-        Self { name, kind: kind.word(), period, speed, lifespan, apgcode, discoverer, year, description }
+        let &NamedPattern { signal, repeat_time, delay, .. } = known;
+        Self {
+            name,
+            kind: kind.word(),
+            period,
+            speed,
+            lifespan,
+            apgcode,
+            discoverer,
+            year,
+            description,
+            signal,
+            repeat_time,
+            delay,
+        }
     }
 }
 
@@ -81,13 +98,13 @@ impl Report for PatternEntry {
     }
 
     fn columns(&self) -> String {
-        "name kind period speed lifespan apgcode discoverer year description".into()
+        "name kind period speed lifespan apgcode discoverer year description signal repeat_time delay".into()
     }
 }
 
 impl List {
     fn print(&self, entries: impl Iterator<Item: Report>, out: &mut dyn Write) -> Result<()> {
-        entries.enumerate().try_for_each(|(index, entry)| self.style.format(None, &entry)?.print(index == 0, out))
+        self.style.print_all(entries, out)
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {

@@ -11,7 +11,7 @@ use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::Console;
-use crate::report::Style;
+use crate::report::{Origin, Style};
 
 /// Add up the saved results of a search's shards, or of several searches
 ///
@@ -31,9 +31,8 @@ pub(crate) struct Merge {
     /// Also keep the sum in this file, which can be merged again
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
-    /// Write one JSON object in place of the text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    style: Style,
 }
 
 /// The shards that were never begun, as `2/8` or `4/8 to 6/8`.
@@ -135,6 +134,6 @@ impl Merge {
             );
             destination.save(|out| SearchResult(sum.clone()).write(out))?;
         }
-        Style::new(self.json).format(None, &report::Search::of(&sum))?.print(true, console.stdout)
+        self.style.format(Origin::default(), &report::Search::of(&sum))?.print(true, console.stdout)
     }
 }

@@ -1,9 +1,12 @@
 //! The subcommands of `life`, one to a module.
 
 mod census;
+mod collide;
 mod compose;
 mod convert;
 mod diff;
+mod find;
+mod fit;
 mod identify;
 mod info;
 mod list;
@@ -14,6 +17,7 @@ mod run;
 mod search;
 mod show;
 mod soup;
+mod split;
 mod watch;
 
 use std::ffi::OsString;
@@ -44,6 +48,8 @@ enum Command {
     Run(run::Run),
     Convert(convert::Convert),
     Compose(compose::Compose),
+    Split(split::Split),
+    Find(find::Find),
     Diff(diff::Diff),
     Info(info::Info),
     Show(show::Show),
@@ -52,6 +58,8 @@ enum Command {
     Soup(soup::Soup),
     Identify(identify::Identify),
     Census(census::Census),
+    Fit(fit::Fit),
+    Collide(collide::Collide),
     Search(search::Search),
     Merge(merge::Merge),
     List(list::List),
@@ -78,6 +86,8 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Run(command) => command.run(console),
         Command::Convert(command) => command.run(console),
         Command::Compose(command) => command.run(console),
+        Command::Split(command) => command.run(console),
+        Command::Find(command) => command.run(console),
         Command::Diff(command) => command.run(console),
         Command::Info(command) => command.run(console),
         Command::Show(command) => command.run(console),
@@ -86,6 +96,8 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Soup(command) => command.run(console),
         Command::Identify(command) => command.run(console),
         Command::Census(command) => command.run(console),
+        Command::Fit(command) => command.run(console),
+        Command::Collide(command) => command.run(console),
         Command::Search(command) => command.run(console),
         Command::Merge(command) => command.run(console),
         Command::List(command) => command.run(console),

@@ -13,9 +13,9 @@ use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::advice::explain;
 use crate::console::{input_name, shell_quoted};
-use crate::options::{ProcessorOptions, Symmetry, parse_u64, split_rule};
+use crate::options::{ProcessorOptions, Symmetry, parse_shard, parse_u64, split_rule};
 use crate::progress::Progress;
-use crate::report::Style;
+use crate::report::{Origin, Style};
 use crate::{Console, interrupt, supplied};
 
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
@@ -55,18 +55,10 @@ pub(crate) struct Search {
     /// Keep the result in this file as the search goes on; the same search resumes from it
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
-    /// Write one JSON object in place of the text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    style: Style,
     #[command(flatten)]
     processor: ProcessorOptions,
-}
-
-fn parse_shard(text: &str) -> Result<(u64, NonZeroU64), &'static str> {
-    let shard = text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse::<NonZeroU64>().ok()));
-    shard
-        .filter(|&(part, parts)| (1..=parts.get()).contains(&part))
-        .ok_or("expected I/K with I from 1 to K, such as 3/8")
 }
 
 /// The options of the search that a haul came from, for a message.
@@ -193,7 +185,13 @@ impl Search {
         }
         let deferral = interrupt::Deferral::new();
         let save = |haul: &Haul| checkpoints.map_or(Ok(()), |destination| save_haul(destination, haul));
-        let outcome = self.search(&mut haul, total, |haul| save(haul).is_ok(), console)?;
+        let outcome = match self.search(&mut haul, total, |haul| save(haul).is_ok(), console) {
+            Err(error) if error.downcast_ref() == Some(&Error::Explodes) => {
+                let report = report::Search { explodes: true, ..report::Search::of(&[haul]) };
+                return self.style.format(Origin::default(), &report)?.print(true, console.stdout);
+            }
+            outcome => outcome?,
+        };
         // The result is shown even if it cannot be saved, so that it is not lost.
         let mut saved = if stored.as_ref() == Some(&haul) { Ok(()) } else { save(&haul) };
         drop(deferral);
@@ -201,7 +199,7 @@ impl Search {
         if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {
             saved = save_haul(stream, &haul);
         }
-        let found = Style::new(self.json).format(None, &report::Search::of(std::slice::from_ref(&haul)))?;
+        let found = self.style.format(Origin::default(), &report::Search::of(std::slice::from_ref(&haul)))?;
         let shown = found.print(true, console.stdout);
         saved?;
         shown?;

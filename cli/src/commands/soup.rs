@@ -82,7 +82,8 @@ impl Soup {
         if self.space.ignores_margin(&board)? {
             console.warn("--margin does nothing to a board; --size centres it on a larger one");
         }
-        let output = Output::new(if fits_grid { Format::Grid } else { Format::Rle }, wishes);
+        let output =
+            Output::new(if fits_grid && !self.output.notes.are_given() { Format::Grid } else { Format::Rle }, wishes);
         if self.output.takes_pattern() {
             output.format().check_board(size)?;
         }
@@ -97,9 +98,13 @@ impl Soup {
             console.remark(format_args!("life: --seed {seed} gives this soup again"));
         }
         if self.output.takes_pattern() {
-            let pattern_only = OutputOptions { json: false, output: self.output.output.clone(), ..self.output };
+            let pattern_only = OutputOptions { json: false, ..self.output.clone() };
             pattern_only.deliver(destination.as_ref(), if loses_note { &plain } else { &noted }, output, console)?;
         }
-        if self.output.json { write_json(console.stdout, &Summary::of(&noted, output.format())) } else { Ok(()) }
+        if self.output.json {
+            write_json(console.stdout, &Summary::of(&self.output.notes.apply(noted), output.format()))
+        } else {
+            Ok(())
+        }
     }
 }

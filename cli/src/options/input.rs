@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
 use lifeboard_engine::analysis::Apgcode;
-use lifeboard_engine::{NamedPattern, World};
+use lifeboard_engine::{NamedPattern, Rule, Tuning, World};
 use lifeboard_formats::render::Color;
 use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions};
 
@@ -15,7 +15,8 @@ use crate::Console;
 use crate::advice::suggest;
 use crate::batch::Batch;
 use crate::console::{input_name, usage};
-use crate::report::Formatted;
+use crate::report::{Formatted, Origin, Report, Style};
+use crate::streams::Streams;
 
 /// One pattern to read.
 #[derive(Args)]
@@ -46,6 +47,18 @@ pub(crate) struct Inputs {
     pub(crate) reading: Reading,
 }
 
+/// Patterns to report on.
+#[derive(Args)]
+pub(crate) struct Reports {
+    /// Take each pattern of a stream: RLE after RLE, an apgcode to a line, or a census of Catagolue as CSV
+    #[arg(long, conflicts_with_all = ["recursive", "from", "slot", "entry", "marks"])]
+    pub(crate) each: bool,
+    #[command(flatten)]
+    pub(crate) style: Style,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
 impl Inputs {
     pub(crate) fn are_several(&self) -> bool {
         self.files.len() > 1 || self.files.iter().any(|file| file.is_dir())
@@ -70,30 +83,52 @@ impl Inputs {
         self.reading.space.rule_name()?;
         Batch::new(&self.files, self.recursive, outputs, console)
     }
+}
 
-    /// Prints a report on each pattern. `report` gets the path too if there are several.
-    pub(crate) fn report_on_each(
+impl Reports {
+    /// Prints a report on each file.
+    pub(crate) fn on_files(
         &self,
         threads: Option<NonZeroUsize>,
         console: &mut Console,
-        report: impl Fn(Loaded, Option<&Path>, &mut Console) -> Result<Formatted> + Sync,
+        report: impl Fn(Loaded, Origin, &mut Console) -> Result<Formatted> + Sync,
     ) -> Result<()> {
+        let Inputs { reading, .. } = &self.inputs;
         let load = |file: Option<&Path>, console: &mut Console| {
-            let mut loaded = self.reading.load(file, console)?;
-            loaded.document.world = self.reading.space.with_margin(loaded.document.world)?;
+            let mut loaded = reading.load(file, console)?;
+            loaded.document.world = reading.space.with_margin(loaded.document.world)?;
             anyhow::Ok(loaded)
         };
-        if !self.are_several() {
-            return report(load(self.first(), console)?, None, console)?.print(true, console.stdout);
+        if !self.inputs.are_several() {
+            return report(load(self.inputs.first(), console)?, Origin::default(), console)?
+                .print(true, console.stdout);
         }
         let mut is_first = true;
-        self.batch(None, console)?.run(
+        self.inputs.batch(None, console)?.run(
             "described",
             threads,
             console,
-            |file, console| report(load(Some(&file.path), console)?, Some(&file.path), console),
+            |file, console| {
+                report(load(Some(&file.path), console)?, Origin { path: Some(&file.path), line: None }, console)
+            },
             |_, formatted, console| formatted.print(std::mem::take(&mut is_first), console.stdout),
         )
+    }
+
+    /// Prints a report on each pattern of each file. Each thread calls `worker` once, for a function that reports on
+    /// several patterns at a time.
+    pub(crate) fn on_streams<R: Report, W: FnMut(&[Loaded]) -> Result<Vec<Result<R>>>>(
+        &self,
+        tuning: &Tuning,
+        console: &mut Console,
+        worker: impl Fn(Tuning) -> W + Sync,
+    ) -> Result<()> {
+        let Inputs { files, reading, .. } = &self.inputs;
+        let mut streams = Streams::new(self.style, &reading.space, tuning, files.len() > 1);
+        for file in if files.is_empty() { vec![Path::new("-")] } else { files.iter().map(PathBuf::as_path).collect() } {
+            streams.report_on(file, &reading.options(None)?, console, &worker)?;
+        }
+        streams.finish()
     }
 }
 
@@ -123,26 +158,35 @@ fn parse_slot(text: &str) -> Result<char, &'static str> {
     text.parse().ok().filter(char::is_ascii_alphabetic).ok_or("expected one letter from a to z")
 }
 
-/// The text of a file that would hold the pattern of this name or apgcode.
-fn built_in(word: &str) -> Option<Vec<u8>> {
+/// Whether a word is the runs of an RLE, such as `2o$o!`.
+fn is_runs(word: &str) -> bool {
+    word.strip_suffix('!')
+        .is_some_and(|runs| runs.chars().all(|mark| mark.is_ascii_alphanumeric() || "$.".contains(mark)))
+}
+
+/// The text of a file that would hold the pattern of this name, apgcode or runs, and its format.
+fn built_in(word: &str) -> Option<(Vec<u8>, Option<Format>)> {
     let Some(known) = NamedPattern::find(word) else {
-        return Apgcode::is_meant_by(word).then(|| word.into());
+        return (Apgcode::is_meant_by(word) || is_runs(word))
+            .then(|| (word.into(), is_runs(word).then_some(Format::Rle)));
     };
     let (mut document, mut text) = (Document::new(World::new(known.pattern())), Vec::new());
     document.name = Some(known.name.into());
     document.author = known.discoverer.map(String::from);
     document.comments.extend(known.description.map(String::from));
     document.comments.extend(known.year.map(|year| format!("Found in {year}.")));
-    lifeboard_formats::write(&document, Format::Rle, &mut text).ok().map(|_| text)
+    document.comments.extend(known.signal.map(|signal| format!("It takes {signal}")));
+    document.comments.extend(known.repeat_time.map(|time| format!("Its repeat time is {time}.")));
+    document.comments.extend(known.delay.map(|time| format!("The Herschel comes out after {time} generations.")));
+    lifeboard_formats::write(&document, Format::Rle, &mut text).ok().map(|_| (text, None))
 }
 
-/// Reads a file, or if there is none, the pattern that its name stands for.
-fn load_file_or_name(options: &mut ReadOptions, file: &Path) -> Result<Loaded, Error> {
-    let Some(text) = file.to_str().filter(|_| file.symlink_metadata().is_err() || file.is_dir()).and_then(built_in)
-    else {
-        return options.load(file);
-    };
-    (options.format, options.marks) = (None, None);
+/// Reads a file, or if there is none, the pattern that its name stands for. That is read under any `rule`.
+fn load_file_or_name(mut options: ReadOptions, file: &Path, rule: Option<&Rule>) -> Result<Loaded, Error> {
+    let word = file.to_str().filter(|_| file.symlink_metadata().is_err() || file.is_dir());
+    let Some((text, format)) = word.and_then(built_in) else { return options.load(file) };
+    (options.format, options.marks) = (format, None);
+    (options.rule, options.rule_name) = (rule.cloned(), options.rule_name.filter(|_| rule.is_none()));
     options.rule_folders.insert(0, ".".into());
     let mut loaded = options.read(&text[..])?;
     loaded.format = Format::Rle;
@@ -163,30 +207,44 @@ impl Reading {
         Ok(loaded)
     }
 
+    fn options(&self, file: Option<&Path>) -> Result<ReadOptions> {
+        Ok(ReadOptions {
+            format: self.from,
+            slot: self.slot,
+            entry: self.entry.clone(),
+            marks: self.marks.clone(),
+            background: self.background,
+            rule_name: self.space.rule_name()?.map(String::from),
+            ..self.space.rules.options(file)?
+        })
+    }
+
     /// Reads a file or stdin under the rule that was asked for, and reports the warnings.
     pub(crate) fn read(&self, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
+        self.read_for(None, file, console)
+    }
+
+    /// Reads a pattern that is to go with another. A name, an apgcode or runs are taken under the other's `rule`.
+    pub(crate) fn read_for(&self, rule: Option<&Rule>, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
         let file = file.filter(|&file| file != "-");
-        let mut options = self.space.rules.options(file)?;
-        options.format = self.from;
-        options.slot = self.slot;
-        options.entry = self.entry.clone();
-        options.marks = self.marks.clone();
-        options.background = self.background;
-        options.rule_name = self.space.rule_name()?.map(String::from);
+        let (options, name) = (self.options(file)?, input_name(file));
         if file.is_none() && console.typing {
             console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");
         }
-        let name = input_name(file);
         let loaded = match file {
-            Some(file) => load_file_or_name(&mut options, file),
+            Some(file) => load_file_or_name(options, file, rule),
             None => options.read(&mut console.stdin),
         };
-        let is_unknown_word = |file: &Path| !file.exists() && !file.to_string_lossy().contains(['.', '/', '\\']);
-        let loaded = loaded.map_err(|error| match error.in_file(name) {
-            error if file.is_some_and(is_unknown_word) && built_in(&name.to_string_lossy()).is_none() => {
-                anyhow!("{error}; nor is it a name from `life list patterns`")
+        let is_unknown_word =
+            |word: &&str| !name.exists() && !word.contains(['.', '/', '\\']) && built_in(word).is_none();
+        let loaded = loaded.map_err(|error| {
+            match (error.in_file(name), file.and_then(Path::to_str).filter(is_unknown_word)) {
+                (error, Some(word)) => {
+                    let nearest = NamedPattern::nearest_name(word).map(|name| format!("; the nearest is {name}"));
+                    anyhow!("{error}; nor is it a name from `life list patterns`{}", nearest.unwrap_or_default())
+                }
+                (error, None) => suggest(error),
             }
-            error => suggest(error),
         })?;
         for warning in &loaded.warnings {
             console.warn(format_args!("{}: {warning}", name.display()));

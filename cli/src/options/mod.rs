@@ -3,6 +3,7 @@
 mod analysis;
 mod edges;
 mod input;
+mod notes;
 mod output;
 mod place;
 mod rule;
@@ -10,11 +11,14 @@ mod space;
 mod symmetry;
 mod tuning;
 
+use std::num::NonZeroU64;
+
 pub(crate) use analysis::AnalysisOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub(crate) use input::{Input, Inputs, Reading};
+pub(crate) use input::{Input, Inputs, Reading, Reports};
 use lifeboard_engine::Count;
 use lifeboard_engine::model::NumberError;
+pub(crate) use notes::NoteOptions;
 pub(crate) use output::OutputOptions;
 pub(crate) use place::{View, parse_point, parse_rect, parse_size};
 pub(crate) use rule::{split_rule, take_rule_along};
@@ -36,6 +40,13 @@ pub(crate) fn parse_positive(text: &str) -> Result<Count, String> {
 
 pub(crate) fn parse_u64(text: &str) -> Result<u64, String> {
     u64::try_from(&parse_count(text)?).map_err(|_| "it must be below 2^64".into())
+}
+
+pub(crate) fn parse_shard(text: &str) -> Result<(u64, NonZeroU64), &'static str> {
+    let shard = text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse::<NonZeroU64>().ok()));
+    shard
+        .filter(|&(part, parts)| (1..=parts.get()).contains(&part))
+        .ok_or("expected I/K with I from 1 to K, such as 3/8")
 }
 
 /// Reads the word of any variant of a library's enum. Help and completions offer the words.

@@ -10,14 +10,14 @@ use lifeboard_formats::report::Summary;
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 
-use super::{Space, one_of};
+use super::{NoteOptions, Space, one_of};
 use crate::Console;
 use crate::advice::suggest;
 use crate::console::usage;
 use crate::report::write_json;
 use crate::saving::{is_input, write_pattern};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputOptions {
     /// Write this file, whole or not at all, in place of stdout; a final .gz compresses it
@@ -32,6 +32,8 @@ pub(crate) struct OutputOptions {
     /// Describe the result in JSON on stdout; only --output then gets the pattern
     #[arg(long)]
     pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) notes: NoteOptions,
 }
 
 impl OutputOptions {
@@ -87,7 +89,7 @@ impl OutputOptions {
         Ok(self.file().map(|file| Destination::open(file, Content::Pattern)).transpose()?)
     }
 
-    /// Writes a command's one result: the pattern, its JSON, or both.
+    /// Writes a command's one result: the pattern, its JSON, or both. It gets the notes that were asked for.
     pub(crate) fn deliver(
         &self,
         destination: Option<&Destination>,
@@ -95,6 +97,7 @@ impl OutputOptions {
         output: Output,
         console: &mut Console,
     ) -> Result<()> {
+        let document = &self.notes.apply(document.clone());
         if self.takes_pattern() {
             write_pattern(destination, document, output, false, console)?
                 .iter()

@@ -3,10 +3,12 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use lifeboard_engine::Tuning;
 use lifeboard_engine::system::{Algorithm, Simd};
+use lifeboard_engine::{Analysis, Tuning};
 
 use super::auto_or_one_of;
+use crate::Console;
+use crate::progress::Progress;
 
 /// An option that is always given a value, of which `None` stands for `auto`. The alias keeps clap from taking it for
 /// an option that may be left out.
@@ -47,6 +49,12 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 }
 
 impl TuningOptions {
+    /// An analysis with the usual limit that shows its progress.
+    pub(crate) fn analysis(&self, console: &Console) -> Analysis {
+        let control = Progress::new(console.interactive).control(|share| (share, String::new()));
+        Analysis { tuning: Tuning { control, ..self.tuning() }, ..Analysis::default() }
+    }
+
     pub(crate) fn tuning(&self) -> Tuning {
         Tuning { algorithm: self.engine, memory: self.memory, ..self.processor.tuning() }
     }

@@ -57,6 +57,13 @@ pub(crate) struct Style {
     csv: bool,
 }
 
+/// Where a pattern came from, as far as that tells it from others.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin<'a> {
+    pub(crate) path: Option<&'a Path>,
+    pub(crate) line: Option<u64>,
+}
+
 /// A report that is ready to be printed.
 #[derive(Default)]
 pub(crate) struct Formatted {
@@ -79,28 +86,38 @@ impl Style {
         Self { json, csv: false }
     }
 
-    /// Formats a report. One of several comes with the `path` of its pattern.
-    pub(crate) fn format(self, path: Option<&Path>, report: &impl Report) -> Result<Formatted> {
+    /// Formats a report on a pattern.
+    pub(crate) fn format(self, origin: Origin, report: &impl Report) -> Result<Formatted> {
         #[derive(Serialize)]
-        struct WithPath<'a, T> {
+        struct WithOrigin<'a, T> {
             #[serde(skip_serializing_if = "Option::is_none")]
             path: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<u64>,
             #[serde(flatten)]
             rest: T,
         }
-        let (path, mut formatted) = (path.map(Path::to_string_lossy), Formatted::default());
-        let with_path = WithPath { path: path.as_deref(), rest: report };
+        let (path, line, mut formatted) = (origin.path.map(Path::to_string_lossy), origin.line, Formatted::default());
+        let whole = WithOrigin { path: path.as_deref(), line, rest: report };
         if self.json {
-            write_json(&mut formatted.body, &with_path)?;
+            write_json(&mut formatted.body, &whole)?;
         } else if self.csv {
-            let columns = format!("{} {}", if path.is_some() { "path" } else { "" }, report.columns());
+            let own = report.columns();
+            let columns = [path.as_ref().map_or("", |_| "path"), line.map_or("", |_| "line"), &own].join(" ");
             Columns(&columns).write_header(&mut formatted.header)?;
-            Columns(&columns).write_rows(&mut serde_json::to_value(with_path)?, &mut formatted.body)?;
+            Columns(&columns).write_rows(&mut serde_json::to_value(whole)?, &mut formatted.body)?;
         } else {
             fields(&mut formatted.body, "Path:", &path)?;
+            fields(&mut formatted.body, "Line:", line)?;
             report.write_text(&mut formatted.body)?;
-            formatted.separator = if path.is_some() { "\n" } else { "" };
+            formatted.separator = if path.is_some() || line.is_some() { "\n" } else { "" };
         }
         Ok(formatted)
+    }
+
+    /// Prints some reports that are on no file.
+    pub(crate) fn print_all(self, reports: impl IntoIterator<Item: Report>, out: &mut dyn Write) -> Result<()> {
+        let mut reports = reports.into_iter().enumerate();
+        reports.try_for_each(|(index, report)| self.format(Origin::default(), &report)?.print(index == 0, out))
     }
 }

@@ -138,6 +138,9 @@ impl Report for Search {
     fn write_text(&self, out: &mut dyn Write) -> Result<()> {
         field(out, "Rule:", &self.rule)?;
         field(out, "Seed:", &self.seed)?;
+        if self.explodes {
+            return field(out, "Explodes:", "most soups grow past 50,000 cells instead of settling");
+        }
         let of = if self.soups < self.total { format!(" of {}", self.total) } else { String::new() };
         field(out, "Soups:", format_args!("{}{of}", self.soups))?;
         field(out, "Objects:", self.objects.iter().map(|object| u128::from(object.count)).sum::<u128>())?;
@@ -166,6 +169,7 @@ impl Report for Search {
     }
 
     fn columns(&self) -> String {
-        "objects/apgcode objects/name objects/count objects/samples".into()
+        "rule soups explodes objects/apgcode objects/name objects/count objects/period objects/speed objects/samples"
+            .into()
     }
 }

@@ -16,6 +16,19 @@ pub(crate) struct Cycle {
     envelope: Area,
     /// Each with its bounds in every phase.
     objects: Vec<(Rc<Object>, Vec<Area>)>,
+    /// The phases of each object, if there are several.
+    phases_of_objects: Vec<Vec<Vec<StateCell>>>,
+}
+
+fn envelope(phases: &[Vec<StateCell>], shift: Cell) -> Area {
+    let period = phases.len() as i64;
+    let areas = (0..).zip(phases).map(|(time, cells)| {
+        let (area, travelled) = (Area::around(cells), shift * time);
+        let rounded =
+            |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
+        Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
+    });
+    areas.reduce(Area::union).unwrap_or_default()
 }
 
 impl Cycle {
@@ -25,17 +38,14 @@ impl Cycle {
         shift: Cell,
         mut object: impl FnMut(&[Vec<StateCell>]) -> Rc<Object>,
     ) -> Self {
-        let period = phases.len() as i64;
-        let areas = (0..).zip(&phases).map(|(time, cells)| {
-            let (area, travelled) = (Area::around(cells), shift * time);
-            let rounded =
-                |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
-            Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
-        });
-        let objects = split(rule_on_surface, &phases, shift)
-            .into_iter()
-            .map(|phases| (object(&phases), phases.iter().map(|cells| Area::around(cells)).collect()));
-        Self { envelope: areas.reduce(Area::union).unwrap_or_default(), objects: objects.collect(), phases, shift }
+        let mut phases_of_objects = split(rule_on_surface, &phases, shift);
+        let with_bounds =
+            |phases: &Vec<Vec<StateCell>>| (object(phases), phases.iter().map(|cells| Area::around(cells)).collect());
+        let objects = Vec::from_iter(phases_of_objects.iter().map(with_bounds));
+        if objects.len() == 1 {
+            phases_of_objects = Vec::new();
+        }
+        Self { envelope: envelope(&phases, shift), objects, phases, shift, phases_of_objects }
     }
 }
 
@@ -97,6 +107,27 @@ impl Group {
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Rc<Object>> {
         self.cycle.objects.iter().map(|(object, _)| object)
+    }
+
+    /// A group for each of its objects.
+    pub(crate) fn singles(&self) -> Vec<Self> {
+        let Cycle { objects, phases_of_objects, shift, .. } = &*self.cycle;
+        let single = |(object, phases): (&(Rc<Object>, Vec<Area>), &Vec<Vec<StateCell>>)| {
+            let (envelope, objects) = (envelope(phases, *shift), vec![object.clone()]);
+            let cycle =
+                Cycle { phases: phases.clone(), shift: *shift, envelope, objects, phases_of_objects: Vec::new() };
+            Self::new(cycle.into(), self.origin)
+        };
+        if objects.len() == 1 {
+            vec![self.clone()]
+        } else {
+            objects.iter().zip(phases_of_objects).map(single).collect()
+        }
+    }
+
+    /// Its first object, which is the only one of a [single](Group::singles).
+    pub(crate) fn object(&self) -> &Object {
+        &self.cycle.objects[0].0
     }
 
     /// Its objects, each with its bounds at `time`.

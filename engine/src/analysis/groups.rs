@@ -140,10 +140,18 @@ impl Classifier {
         cells: &[StateCell],
         effort: Effort,
     ) -> Result<(Vec<Group>, Vec<Vec<StateCell>>), Error> {
-        let mut parts = Parts::new(clusters(cells, self.rule_on_surface.contact));
+        self.grow_all(Parts::new(clusters(cells, self.rule_on_surface.contact)), effort)
+    }
+
+    /// Makes a group of each part that can be one, and returns the groups and the rest.
+    pub(crate) fn grow_all(
+        &mut self,
+        mut parts: Parts,
+        effort: Effort,
+    ) -> Result<(Vec<Group>, Vec<Vec<StateCell>>), Error> {
         let mut is_tried = vec![false; parts.cells.len()];
         for part in 0..parts.cells.len() {
-            if !is_tried[part] && !parts.cells[part].is_empty() {
+            if !is_tried[part] && parts.groups[part].is_none() && !parts.cells[part].is_empty() {
                 self.grow(&mut parts, part, effort)?;
                 is_tried[parts.joined.find(part)] = true;
             }

@@ -47,12 +47,12 @@ pub(crate) struct Forecast {
 }
 
 impl Forecast {
-    fn time(&self, age: u64) -> i64 {
+    pub(crate) fn time(&self, age: u64) -> i64 {
         age as i64 - self.age as i64
     }
 
     /// The generations after which every group is back in its place on a closed surface.
-    fn orbit(&self) -> Option<u64> {
+    pub(crate) fn orbit(&self) -> Option<u64> {
         let mut orbit: u64 = 1;
         for group in &self.groups {
             let mut periods = 1;
@@ -68,7 +68,7 @@ impl Forecast {
     }
 
     /// The ages after `from` at which two groups that have just met would not be as forecast, the latest first.
-    fn disturbances(&self, from: u64) -> Vec<u64> {
+    pub(crate) fn disturbances(&self, from: u64) -> Vec<u64> {
         let mut ages = Vec::new();
         for (a, b, times) in
             ByVelocity::new(&self.groups, &self.rule_on_surface).encounters(self.time(from) as f64..=-1.0)

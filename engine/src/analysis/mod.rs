@@ -4,6 +4,8 @@
 //! A `census` runs a pattern until `groups` can split the cells of one generation into groups that each repeat alone
 //! (`classifier`) and never meet (`encounters`). `history` goes back for the first such generation. `split` then divides
 //! each group into its objects. What never settles is left to `growth`.
+//!
+//! For builders, `pieces` takes any generation apart, which `parts`, `rewind` and `reaction` rest on. `find` needs no objects.
 
 mod apgcode;
 mod birth;
@@ -14,6 +16,7 @@ pub(crate) mod clusters;
 pub(crate) mod cycle;
 mod disjoint_sets;
 pub(crate) mod encounters;
+mod find;
 pub(crate) mod groups;
 mod growth;
 pub(crate) mod history;
@@ -26,14 +29,20 @@ mod measures;
 mod names;
 mod object;
 mod parts;
+mod pieces;
+pub(crate) mod poses;
+mod reaction;
 mod recurrence;
-mod rule_on_surface;
+mod rewind;
+pub(crate) mod rule_on_surface;
 mod runner;
 mod split;
 
 pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use cells::{cells_of, pattern_of};
 pub use census::{Census, Fate};
+pub(crate) use find::piece_for;
+pub use find::{Copies, UpTo};
 pub use growth::Growth;
 pub(crate) use growth::Trend;
 pub use identity::{Behaviour, Identity};
@@ -41,6 +50,9 @@ pub use kind::Kind;
 pub use library::NamedPattern;
 pub use measures::Measures;
 pub use object::{Object, Occurrences};
+pub use parts::Part;
+pub use poses::{Placement, Pose};
+pub use reaction::{Change, Effect, Fit, Reaction, Subject};
 pub use recurrence::Unknown;
 
 use crate::model::World;

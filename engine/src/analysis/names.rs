@@ -1,8 +1,8 @@
 //! The names of objects. They are those of Life, and hold under any rule that moves the object just as Life does.
 
-use super::Apgcode;
 use super::cells::cells_of;
 use super::rule_on_surface::RuleOnSurface;
+use super::{Analysis, Apgcode, Kind};
 use crate::analysis::library::NamedPattern;
 use crate::model::{Rule, World};
 
@@ -18,6 +18,13 @@ fn evolves_as_in_life(object: &NamedPattern, apgcode: &Apgcode, rule: &Rule) -> 
 }
 
 impl Apgcode {
+    /// The speed of a spaceship under a rule, as [`Object::speed`](super::Object::speed) words it.
+    pub fn speed(&self, rule: &Rule) -> Option<String> {
+        let (Kind::Spaceship, period) = self.claim() else { return None };
+        let world = World::default().with_rule(rule.clone()).with_pattern(self.pattern(rule)?);
+        Analysis::default().with_limit(period).identity_of(&world).ok()??.speed()
+    }
+
     /// The name of the object under a rule, if the code is canonical, and the object is well known in Life and
     /// evolves alike under that rule.
     pub fn name(&self, rule: &Rule) -> Option<&'static str> {

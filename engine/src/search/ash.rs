@@ -85,13 +85,17 @@ impl AshCounter {
         Ok(self.classifier.settled_parts(&mut self.parts, effort)?.map(Ash))
     }
 
-    /// The lifespan that a census would give for a pattern that is this ash at `age`, and its population then. `known`
+    /// What some ash that was found at `age` is at every other.
+    pub(super) fn forecast(&self, age: u64, ash: Ash) -> Forecast {
+        Forecast { rule_on_surface: self.classifier.rule_on_surface.clone(), groups: ash.0, age }
+    }
+
+    /// The lifespan that a census would give for a pattern that has become as forecast, and its population then. `known`
     /// has its cells at age 0, and at any others.
-    pub(super) fn lifespan(&self, known: BTreeMap<u64, Pattern>, age: u64, ash: Ash) -> Result<(u64, u64), Error> {
-        let rule_on_surface = self.classifier.rule_on_surface.clone();
-        let start = World::default().with_rule(rule_on_surface.rule.clone());
+    pub(super) fn lifespan(&self, known: BTreeMap<u64, Pattern>, forecast: &Forecast) -> Result<(u64, u64), Error> {
+        let start = World::default().with_rule(forecast.rule_on_surface.rule.clone());
         let mut history = History::new(start, known, self.classifier.runner.unforced()?);
-        let lifespan = history.lifespan(&Forecast { rule_on_surface, groups: ash.0, age })?;
+        let lifespan = history.lifespan(forecast)?;
         Ok((lifespan, history.at(lifespan)?.population().saturating_u64()))
     }
 }

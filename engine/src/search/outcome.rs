@@ -13,6 +13,8 @@ const FIRST_KEPT: u64 = 2048;
 /// A soup that is older most likely grows for ever.
 const LAST_KEPT: u64 = 32_768;
 const KEEPING_INTERVAL: u64 = 256;
+/// Where every lifespan is wanted. It is a few checks, and so about as long as a soup has been settled when one shows that.
+const SHORT_INTERVAL: u64 = 96;
 const GENERATIONS_KEPT: usize = 4;
 
 pub(super) enum Outcome {
@@ -37,7 +39,8 @@ pub(super) struct Settled {
 pub(super) struct Recent {
     /// The age from which the next is kept.
     next: u64,
-    kept: Vec<(u64, Vec<StateCell>)>,
+    interval: u64,
+    pub(super) kept: Vec<(u64, Vec<StateCell>)>,
 }
 
 impl Recent {
@@ -45,8 +48,14 @@ impl Recent {
     pub(super) fn new(least: u64) -> Self {
         Self {
             next: FIRST_KEPT.max(least.saturating_sub(KEEPING_INTERVAL * GENERATIONS_KEPT as u64)),
+            interval: KEEPING_INTERVAL,
             kept: Vec::new(),
         }
+    }
+
+    /// For a soup whose lifespan is wanted whatever it is.
+    pub(super) fn at_any_age() -> Self {
+        Self { next: SHORT_INTERVAL, interval: SHORT_INTERVAL, kept: Vec::new() }
     }
 
     /// Whether to keep the cells of this age.
@@ -57,7 +66,7 @@ impl Recent {
     pub(super) fn keep(&mut self, age: u64, cells: &[StateCell]) {
         self.kept.drain(..self.kept.len().saturating_sub(GENERATIONS_KEPT - 1));
         self.kept.push((age, cells.to_vec()));
-        self.next = age + KEEPING_INTERVAL;
+        self.next = age + self.interval;
     }
 
     /// The cells by age.

@@ -35,7 +35,7 @@ struct SoupOnBoard {
 
 pub(super) struct SoupRunner {
     /// Only for two states.
-    boards: Option<Boards>,
+    pub(super) boards: Option<Boards>,
     /// The rule on the plane, with no cells.
     world: World,
     tuning: Tuning,
@@ -61,21 +61,21 @@ impl SoupRunner {
     }
 
     /// Runs soups, each given with its place in the search, and tells `report` what becomes of each, in any order.
-    /// `least` tells the lifespan below which no soup is among the longest-lived.
+    /// `recent` says which of its generations to keep.
     pub(super) fn run(
         &mut self,
         soups: impl Iterator<Item = (u64, Soup)>,
-        least: impl Fn() -> u64,
+        recent: impl Fn() -> Recent,
         mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
         self.counter.free_memory()?;
         let Some(mut boards) = self.boards.take() else {
             for (place, soup) in soups {
-                report(place, self.run_alone(soup.pattern(), 0, Recent::new(least()))?);
+                report(place, self.run_alone(soup.pattern(), 0, recent())?);
             }
             return Ok(());
         };
-        let result = self.run_on_boards(&mut boards, soups.fuse(), least, report);
+        let result = self.run_on_boards(&mut boards, soups.fuse(), recent, report);
         self.boards = Some(boards);
         result
     }
@@ -84,7 +84,7 @@ impl SoupRunner {
         &mut self,
         boards: &mut Boards,
         mut soups: impl Iterator<Item = (u64, Soup)>,
-        least: impl Fn() -> u64,
+        recent: impl Fn() -> Recent,
         mut report: impl FnMut(u64, Outcome),
     ) -> Result<(), Error> {
         let mut runs: [SoupOnBoard; BOARDS] = Default::default();
@@ -97,13 +97,9 @@ impl SoupRunner {
                     match soup.cells_within(ROOM)?.filter(|_| self.stays_on_board(0)) {
                         Some(cells) => {
                             boards.toggle(board, cells.iter().copied());
-                            *run = SoupOnBoard {
-                                place: Some(place),
-                                recent: Recent::new(least()),
-                                ..SoupOnBoard::default()
-                            };
+                            *run = SoupOnBoard { place: Some(place), recent: recent(), ..SoupOnBoard::default() };
                         }
-                        None => report(place, self.run_alone(soup.pattern(), 0, Recent::new(least()))?),
+                        None => report(place, self.run_alone(soup.pattern(), 0, recent())?),
                     }
                 }
             }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use parking_lot::RwLock;
 
 use super::haul::{add_longest, least_lifespan};
-use super::outcome::{Outcome, Settled};
+use super::outcome::{Outcome, Recent, Settled};
 use super::runner::SoupRunner;
 use super::source::Source;
 use super::{LongLived, Search, Tally};
@@ -69,7 +69,8 @@ impl<'a> Worker<'a> {
                 break;
             }
             let known = recent.with_start(&self.source.soup(place));
-            let (lifespan, population) = self.runner.counter.lifespan(known, age, ash)?;
+            let counter = &self.runner.counter;
+            let (lifespan, population) = counter.lifespan(known, &counter.forecast(age, ash))?;
             let find = LongLived { soup: self.source.number(place), lifespan, population };
             add_longest(&mut list, [find]);
             found.push(find);
@@ -83,16 +84,20 @@ impl<'a> Worker<'a> {
         let (mut objects, mut long_lived, mut linear) = (Objects::default(), Vec::new(), Vec::new());
         let longest = || longest.read();
         let least = || least_lifespan(&longest());
-        self.runner.run(places.map(|place| (place, source.soup(place))), least, |place, outcome| match outcome {
-            Outcome::Settled(settled) => {
-                objects.count(&settled.ash, source.number(place));
-                long_lived.extend((settled.age >= least()).then_some((place, settled)));
-            }
-            Outcome::Unsettled { age, may_be_linear, .. } => {
-                batch.unsettled.push(source.number(place));
-                linear.extend(may_be_linear.then_some((place, age)));
-            }
-        })?;
+        self.runner.run(
+            places.map(|place| (place, source.soup(place))),
+            || Recent::new(least()),
+            |place, outcome| match outcome {
+                Outcome::Settled(settled) => {
+                    objects.count(&settled.ash, source.number(place));
+                    long_lived.extend((settled.age >= least()).then_some((place, settled)));
+                }
+                Outcome::Unsettled { age, may_be_linear, .. } => {
+                    batch.unsettled.push(source.number(place));
+                    linear.extend(may_be_linear.then_some((place, age)));
+                }
+            },
+        )?;
         for (place, age) in linear {
             for code in self.runner.growth_codes(&source.soup(place), age)? {
                 batch.growing.push((code, Tally { count: 1, samples: vec![source.number(place)] }));
@@ -108,7 +113,7 @@ impl<'a> Worker<'a> {
         for place in 0..TRIAL_SOUPS {
             self.runner.run(
                 [(place, self.source.soup(place))].into_iter(),
-                || u64::MAX,
+                || Recent::new(u64::MAX),
                 |_, outcome| {
                     exploded += u64::from(matches!(outcome, Outcome::Unsettled { has_exploded: true, .. }));
                 },

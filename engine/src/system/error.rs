@@ -65,6 +65,12 @@ pub enum Error {
     /// The soups of a rule grow without end, so there is nothing to search.
     #[error("this rule explodes: most soups grow past 50,000 cells instead of settling, so it cannot be searched")]
     Explodes,
+    /// A pattern cannot be taken back in time, for this reason.
+    #[error("this cannot be rewound: {0}")]
+    Irreversible(String),
+    /// A needle, a piece, a ship or a target cannot serve, for this reason.
+    #[error("{0}")]
+    Unusable(String),
     /// The system would not start a thread.
     #[error("no thread could be started")]
     NoThreads,

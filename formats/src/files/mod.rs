@@ -3,5 +3,5 @@
 pub(crate) mod output;
 pub(crate) mod read;
 pub mod save;
-mod sequence;
+pub mod sequence;
 pub mod store;

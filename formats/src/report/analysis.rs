@@ -1,19 +1,25 @@
-//! The answers of `identify` and `census`.
+//! The answers of `identify`, `census` and `fit`.
 
 use std::fmt;
 
 use lifeboard_engine::World;
-use lifeboard_engine::analysis::{self, Behaviour, Fate, Kind, Object, Occurrences, Unknown};
+use lifeboard_engine::analysis::{self, Behaviour, Change, Fate, Kind, Object, Occurrences, Unknown};
 use serde::Serialize;
 
 use super::{Bounds, Integer};
 
 /// So many of one object.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Counted {
     pub apgcode: String,
     pub name: Option<&'static str>,
     pub count: u64,
+    /// In a search, that of the object. In a reaction, that of a stream or a gun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<u64>,
+    /// In a search, where it is null for all but spaceships.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<Option<String>>,
     /// In a search, the ids of the first soups that have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub samples: Option<Vec<String>>,
@@ -23,7 +29,7 @@ pub struct Counted {
 
 impl Counted {
     pub fn of(object: &Object, count: u64) -> Self {
-        Self { apgcode: object.apgcode().to_string(), name: object.name(), count, samples: None, places: None }
+        Self { apgcode: object.apgcode().to_string(), name: object.name(), count, ..Self::default() }
     }
 
     fn all_of(census: &analysis::Census, has_places: bool) -> Vec<Self> {
@@ -206,5 +212,34 @@ impl Census {
             objects: Counted::all_of(census, has_places),
             growth: growth.map(Growth::from),
         }
+    }
+}
+
+/// A result of `life fit`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reaction {
+    pub contact: Option<Integer>,
+    pub settled: Option<Integer>,
+    pub made: Vec<Counted>,
+    pub destroyed: Vec<Counted>,
+    pub stopped: Vec<Counted>,
+    pub moved: Vec<Counted>,
+    /// Its effect in words.
+    pub effect: String,
+}
+
+impl From<&analysis::Reaction> for Reaction {
+    fn from(analysis::Reaction { contact, settled, effect }: &analysis::Reaction) -> Self {
+        let counted = |Change { subject, places }: &Change| Counted {
+            apgcode: subject.apgcode().into(),
+            name: subject.name(),
+            count: places.len() as u64,
+            period: subject.period(),
+            ..Counted::default()
+        };
+        let [made, destroyed, stopped, moved] = [&effect.made, &effect.destroyed, &effect.stopped, &effect.moved]
+            .map(|changes| changes.iter().map(counted).collect());
+        let [contact, settled] = [contact, settled].map(|generation| generation.as_ref().map(Integer::from));
+        Self { contact, settled, made, destroyed, stopped, moved, effect: effect.to_string() }
     }
 }

@@ -7,7 +7,7 @@ mod search;
 
 use std::fmt;
 
-pub use analysis::{Becomes, Census, Counted, Growth, Identity, Measures};
+pub use analysis::{Becomes, Census, Counted, Growth, Identity, Measures, Reaction};
 use lifeboard_engine::{Coord, Count, Rect};
 pub use search::{LongLived, Search};
 use serde::{Serialize, Serializer};

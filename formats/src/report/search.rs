@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use lifeboard_engine::Haul;
+use lifeboard_engine::analysis::Apgcode;
 use lifeboard_engine::search::Tally;
 use serde::Serialize;
 
@@ -37,13 +38,15 @@ pub struct Search {
     pub total: u64,
     /// The first shards that are absent or unfinished.
     pub missing: Vec<u64>,
+    /// Whether most soups of the rule grow without end, so that none was searched.
+    pub explodes: bool,
 }
 
 /// Each code with its count and the ids of its samples, by falling count.
 fn ranked<Code: Ord + ToString>(
     hauls: &[Haul],
     tallies: fn(&Haul) -> &BTreeMap<Code, Tally>,
-    name: impl Fn(&Code) -> Option<&'static str>,
+    describe: impl Fn(&Code) -> Counted,
 ) -> Vec<Counted> {
     let mut sums = BTreeMap::<_, (u64, Vec<String>)>::new();
     for haul in hauls {
@@ -55,10 +58,9 @@ fn ranked<Code: Ord + ToString>(
     }
     let counted = |(code, (count, samples)): (&Code, _)| Counted {
         apgcode: code.to_string(),
-        name: name(code),
         count,
         samples: Some(samples),
-        places: None,
+        ..describe(code)
     };
     let mut ranked: Vec<_> = sums.into_iter().map(counted).collect();
     ranked.sort_by_key(|object| Reverse(object.count));
@@ -84,16 +86,23 @@ impl Search {
             let lacks = |shard: &u64| !haul.progress.contains_key(shard) || !haul.remaining(*shard).is_empty();
             (1..=haul.search.shards.get()).filter(lacks).take(MAX_MISSING)
         });
+        let describe = |code: &Apgcode| Counted {
+            name: code.name(&search.rule),
+            period: Some(code.claim().1),
+            speed: Some(code.speed(&search.rule)),
+            ..Counted::default()
+        };
         Self {
+            explodes: false,
             rule: search.rule.to_string(),
             seed: hauls.iter().map(|haul| haul.search.seed.as_str()).collect::<Vec<_>>().join(" "),
             soups: total(Haul::soups),
-            objects: ranked(hauls, |haul| &haul.objects, |code| code.name(&search.rule)),
+            objects: ranked(hauls, |haul| &haul.objects, describe),
             unsettled: hauls.iter().flat_map(|haul| haul.unsettled.iter().map(|&soup| haul.search.id(soup))).collect(),
             symmetry: search.symmetry.map(|symmetry| symmetry.to_string()),
             limit: search.limit,
             longest,
-            growing: ranked(hauls, |haul| &haul.growing, |_| None),
+            growing: ranked(hauls, |haul| &haul.growing, |_| Counted::default()),
             uncovered: total(|haul| haul.uncovered),
             total: total(|haul| haul.search.soups.max(haul.soups())),
             missing: BTreeSet::from_iter(missing).into_iter().take(MAX_MISSING).collect(),

@@ -274,8 +274,11 @@ impl Editor {
     /// The jobs that the user does not wait for.
     fn tick_background(&mut self) {
         let Context { tab, playback, jobs, feedback, .. } = &mut self.context;
-        let wants_preview = self.storage.settings().preview && playback.mode().is_none();
-        self.preview.tick(tab, jobs, feedback, &self.floating, wants_preview);
+        if self.storage.settings().preview && playback.mode().is_none() {
+            self.preview.tick(tab, jobs, feedback, &self.floating, &self.fits);
+        } else {
+            self.preview.clear();
+        }
         self.sampler.tick(tab, playback, jobs, feedback);
         self.library.tick(jobs, feedback);
     }

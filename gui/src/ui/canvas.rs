@@ -140,8 +140,8 @@ impl Canvas {
             }
         };
         paint_traces(Coloring::Trails);
-        if let Some(outcome) = editor.preview().outcome().filter(|_| editor.floating().ghost().is_some()) {
-            self.outcome.paint(view, outcome.picture.clone(), &colors.of_outcome(), 0.9, || outcome.picture.clone());
+        if let Some(picture) = editor.floating().ghost().map(|_| editor.preview().picture()) {
+            self.outcome.paint(view, picture.clone(), &colors.of_outcome(), 0.9, || picture.clone());
         }
         self.cells.paint(view, Same(shown.clone()), &colors.of_states(shown.world.rule()), 1.0, || {
             editor.tab().cells().clone()

@@ -26,7 +26,7 @@ fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[(&str, Command)]) {
 
 fn verdict(editor: &Editor) -> Option<RichText> {
     let preview = editor.preview();
-    Some(match preview.outcome().map(|outcome| RichText::new(outcome.verdict.to_string())) {
+    Some(match preview.verdict().map(|verdict| RichText::new(verdict.to_string())) {
         _ if !editor.settings().preview => return None,
         Some(verdict) if preview.is_current() => verdict.strong(),
         Some(verdict) => verdict.weak(),
@@ -47,7 +47,7 @@ fn keys(editor: &Editor) -> String {
         Some(chosen) => format!(
             "Return places it.{}{}",
             does(Command::FindFit, &format!("next outcome ({}/{})", group + 1, groups.len())),
-            does(Command::NextFit, &format!("next fit ({}/{})", fit + 1, chosen.ghosts.len()))
+            does(Command::NextFit, &format!("next fit ({}/{})", fit + 1, chosen.placements.len()))
         ),
     }
 }
@@ -86,7 +86,9 @@ pub(super) fn fits(ui: &mut Ui, editor: &mut Editor) {
     ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
         for (index, group) in editor.fits().groups().iter().enumerate() {
             let row = ui.add(
-                Button::selectable(index == chosen, &group.label).shortcut_text(number(&group.ghosts.len())).wrap(),
+                Button::selectable(index == chosen, group.effect.to_string())
+                    .shortcut_text(number(&group.placements.len()))
+                    .wrap(),
             );
             if index == chosen && is_new {
                 row.scroll_to_me(None);

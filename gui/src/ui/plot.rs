@@ -1,7 +1,7 @@
 //! The population over time, which is also the bar for scrubbing through a run.
 
 use eframe::egui::{Align2, CursorIcon, FontId, Role, Sense, Ui, WidgetInfo, vec2};
-use egui_plot::{AxisHints, Line, LineStyle, Plot, PlotBounds, Points, VLine};
+use egui_plot::{AxisHints, GridMark, Line, LineStyle, Plot, PlotBounds, Points, VLine};
 
 use super::theme;
 use crate::editor::words::number;
@@ -53,6 +53,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         .height(HEIGHT)
         .custom_x_axes(vec![AxisHints::new_x().formatter(|mark, _| label(mark.value, sign))])
         .custom_y_axes(vec![populations.min_thickness(GUTTER)])
+        .y_grid_spacer(move |_| Vec::from([0.0, peak].map(|value| GridMark { value, step_size: peak })))
+        .show_grid([false, true])
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)

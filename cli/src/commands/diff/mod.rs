@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
-use lifeboard_engine::analysis::Object;
+use lifeboard_engine::analysis::{Object, Placement, Pose};
 use lifeboard_engine::{Analysis, Coord, Error, Pattern, Point, Transform, Universe, World};
 use lifeboard_formats::report::{Bounds, Integer};
 use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::{Exit, is_closed_pipe, printable, usage};
+use crate::console::{answer_by_status, is_closed_pipe, printable, usage};
 use crate::options::{Reading, TuningOptions, board_help};
 use crate::part::{Operation, Part};
 use crate::report::{field, write_json};
@@ -152,11 +152,8 @@ impl Diff {
             let is_allowed =
                 |&turn: &Transform| turn == Transform::Identity || (may_turn && a.rule().has_symmetry(turn));
             for turn in Transform::ALL.into_iter().filter(is_allowed) {
-                if let corner @ Some(_) = Self::corner(&cells.transform(turn), b, may_shift, displacement)? {
-                    let advance = (phase > 0).then(|| Operation::Advance(phase.into()));
-                    let steps =
-                        advance.into_iter().chain((turn != Transform::Identity).then_some(Operation::Turn(turn)));
-                    return Ok(Some(Part { file: self.a.clone(), corner, steps: steps.collect() }));
+                if let Some(corner) = Self::corner(&cells.transform(turn), b, may_shift, displacement)? {
+                    return Ok(Some(Part::named(&self.a).placed(Placement { pose: Pose { phase, turn }, corner })));
                 }
             }
         }
@@ -246,11 +243,6 @@ impl Diff {
         if self.a == Path::new("-") && self.a == self.b {
             return Err(usage("only one of the two can come from stdin"));
         }
-        match self.are_same(console) {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(Exit { status: 1, cause: None }.into()),
-            Err(error) if error.is::<clap::Error>() => Err(error),
-            Err(error) => Err(Exit { status: 2, cause: Some(error) }.into()),
-        }
+        answer_by_status(self.are_same(console))
     }
 }

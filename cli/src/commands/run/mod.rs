@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use lifeboard_engine::{Control, Count, Error, Pattern, Size, Topology, Universe, World};
+use lifeboard_engine::{Analysis, Control, Count, Error, Pattern, Size, Topology, Universe, World};
 use lifeboard_formats::report::{Bounds, Summary};
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Format, Loaded, Output, Warning, WarningKind, WriteOptions};
@@ -35,6 +35,7 @@ const CSV_HEADER: &str = "generation,population,x,y,width,height";
   life run gun.rle -g 1e9 --json
   life run grid.txt -g 100 --edges wrap -o next.txt
   life run glider.rle -g 40 --every 4 -o 'frame-{gen}.rle'
+  life run synthesis.rle -g -100
   life run acorn -g 5206 --every 1 --csv > population.csv
   life run acorn -g 100 --every 1 --view -32,-32,64x64 -o frames.npy")]
 #[command(mut_args = board_help(
@@ -42,9 +43,9 @@ const CSV_HEADER: &str = "generation,population,x,y,width,height";
     "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges, that board is made before the run",
 ))]
 pub(crate) struct Run {
-    /// How many generations: 1000, 1_000, 1,000, 1e9 or 2^100
-    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    generations: Count,
+    /// How many generations: 1000, 1_000, 1,000, 1e9 or 2^100. With a minus sign it goes back, if the pattern is objects that have not met in that time
+    #[arg(short, long, value_name = "N", value_parser = Generations::parse, allow_hyphen_values = true)]
+    generations: Generations,
     /// Write the start, every K-th generation and the last; the name of an --output must hold {gen}, except that npy
     /// is one array of frames
     #[arg(long, value_name = "K", value_parser = parse_positive)]
@@ -60,6 +61,22 @@ pub(crate) struct Run {
     output: OutputOptions,
     #[command(flatten)]
     tuning: TuningOptions,
+}
+
+/// How far to go. One of the two is 0.
+#[derive(Clone, Default)]
+struct Generations {
+    forward: Count,
+    back: Count,
+}
+
+impl Generations {
+    fn parse(text: &str) -> Result<Self, String> {
+        Ok(match text.strip_prefix('-') {
+            Some(count) => Self { back: parse_count(count)?, ..Self::default() },
+            None => Self { forward: parse_count(text)?, ..Self::default() },
+        })
+    }
 }
 
 /// What each result of a run is written with.
@@ -167,7 +184,7 @@ impl Run {
 
     /// The generations of the results, from a start.
     fn targets(&self, first: &Count) -> impl Iterator<Item = Count> {
-        let end = first + &self.generations;
+        let end = first + &self.generations.forward;
         let start = if self.every.is_some() { first.clone() } else { end.clone() };
         std::iter::successors(Some(start), move |target| {
             self.every.as_ref().filter(|_| *target < end).map(|every| (target + every).min(end.clone()))
@@ -195,7 +212,7 @@ impl Run {
         if self.every.is_some() {
             progress.show(|| {
                 let age = target.checked_sub(first).unwrap_or_default();
-                (age.to_f64() / self.generations.to_f64(), format!("generation {target}"))
+                (age.to_f64() / self.generations.forward.to_f64(), format!("generation {target}"))
             });
             // If this fails, so will the next write.
             let _ = console.stdout.flush();
@@ -205,12 +222,12 @@ impl Run {
             }
             let _ = console.stdout.flush();
         }
-        advance(&|step| progress.control_for_step(step, [first.clone(), self.generations.clone()]))
+        advance(&|step| progress.control_for_step(step, [first.clone(), self.generations.forward.clone()]))
     }
 
     fn deliver_all(&self, mut universe: Universe, mut results: Results, console: &mut Console) -> Result<()> {
         let first = universe.generation().clone();
-        let (end, progress) = (&first + &self.generations, Progress::new(console.interactive));
+        let (end, progress) = (&first + &self.generations.forward, Progress::new(console.interactive));
         for target in self.targets(&first) {
             results.destination = self.open_for(&target)?;
             let _deferral = results.go_to_file().then(interrupt::Deferral::new);
@@ -242,13 +259,14 @@ impl Run {
         let input = self.input.file.as_deref();
         let frame = self.output.file().zip(input).and_then(|(file, input)| generation_in(file, input));
         let is_written = |generation: &Count| {
-            let (first, last) = (start.world.generation(), start.world.generation() + &self.generations);
+            let (first, last) = (start.world.generation(), start.world.generation() + &self.generations.forward);
             let is_frame = |(age, every): (Count, Count)| age.clone() / every.clone() * every == age;
             *generation == last
                 || (*generation < last && generation.checked_sub(first).zip(self.every.clone()).is_some_and(is_frame))
         };
-        let file =
-            self.file_for(&frame.filter(is_written).unwrap_or_else(|| start.world.generation() + &self.generations));
+        let file = self.file_for(
+            &frame.filter(is_written).unwrap_or_else(|| start.world.generation() + &self.generations.forward),
+        );
         self.output.protect(file.as_deref(), (input, source), &like_result, output)?;
         Ok(output)
     }
@@ -262,9 +280,15 @@ impl Run {
                 "with --every, the name of the output must hold {{gen}}, as in frame-{{gen}}.rle{hint}"
             )));
         }
-        let loaded = self.input.load(console)?;
+        if self.every.is_some() && !self.generations.back.is_zero() {
+            return Err(usage("--every goes forward; go back first, and give that result to another `life run`"));
+        }
+        let mut loaded = self.input.load(console)?;
+        let analysis = Analysis { tuning: self.tuning.tuning(), ..Analysis::default() };
+        loaded.document.world = analysis.rewind(&loaded.document.world, &self.generations.back).map_err(explain)?;
         let output = self.choose_output(&loaded, wishes, console)?;
-        let (format, Loaded { document: mut notes, format: source, .. }) = (output.format(), loaded);
+        let (format, Loaded { document, format: source, .. }) = (output.format(), loaded);
+        let mut notes = self.output.notes.apply(document);
         take_rule_along(&mut notes, self.input.file.as_deref(), self.output.file());
         let window = self.view.window.as_ref().filter(|_| format.is_rectangle()).map(Size::of).transpose()?;
         if let Some(size) = window.or(notes.world.topology().size()).filter(|_| self.takes_pattern()) {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::analysis::apgcode::Apgcode;
 use crate::analysis::kind::Kind;
-use crate::model::{Pattern, Rule, Topology, Transform, World};
+use crate::model::{Count, Pattern, Rule, Topology, Transform, World};
 
 /// A pattern of Life that is known by name.
 ///
@@ -35,6 +35,12 @@ pub struct NamedPattern {
     pub lifespan: Option<u64>,
     /// Catagolue's code for an object, or for linear growth.
     pub apgcode: Option<&'static str>,
+    /// The fewest generations between two gliders that an eater or a reflector can take.
+    pub repeat_time: Option<u64>,
+    /// The generations from a Herschel's entering a conduit to its coming out.
+    pub delay: Option<u64>,
+    /// The glider or the Herschel that it takes, as the runs of an RLE, `!@`, and where they begin.
+    pub signal: Option<&'static str>,
     /// A line about it.
     pub description: Option<&'static str>,
     /// All its names, parted by `|`.
@@ -46,6 +52,10 @@ pub struct NamedPattern {
 static PATTERNS: LazyLock<Vec<NamedPattern>> = LazyLock::new(|| {
     include_str!("patterns.tsv").lines().filter(|line| !line.starts_with('#')).map(NamedPattern::of_line).collect()
 });
+
+/// A word is near a name if it has at most one slip for this many letters, or is a part of it that is at least this long.
+const LETTERS_PER_SLIP: usize = 3;
+const MIN_PART_OF_NAME: usize = 4;
 
 /// A name without what people spell in different ways.
 fn letters(name: &str) -> impl Iterator<Item = char> {
@@ -68,14 +78,43 @@ fn cells_of_runs(runs: &str) -> Pattern {
 impl NamedPattern {
     fn of_line(line: &'static str) -> Self {
         let mut fields = line.split('\t');
-        let [names, kind, period, speed, lifespan, apgcode, discoverer, year, description, runs] =
-            std::array::from_fn(|_| fields.next().filter(|field| !field.is_empty()));
+        let [
+            names,
+            kind,
+            period,
+            speed,
+            lifespan,
+            apgcode,
+            discoverer,
+            year,
+            description,
+            runs,
+            signal,
+            repeat_time,
+            delay,
+        ] = std::array::from_fn(|_| fields.next().filter(|field| !field.is_empty()));
         let kind = kind.and_then(|word| word.parse().ok());
         let (names, kind) = names.zip(kind).expect("the library is tested");
         let number = |field: &str| field.parse::<u64>().expect("the library is tested");
         let (period, lifespan, year) = (period.map(number), lifespan.map(number), year.map(|year| number(year) as u16));
         let name = names.split_once('|').map_or(names, |(first, _)| first);
-        Self { name, kind, discoverer, year, period, speed, lifespan, apgcode, description, names, runs }
+        let [repeat_time, delay] = [repeat_time, delay].map(|field| field.map(number));
+        Self {
+            name,
+            kind,
+            discoverer,
+            year,
+            period,
+            speed,
+            lifespan,
+            apgcode,
+            repeat_time,
+            delay,
+            signal,
+            description,
+            names,
+            runs,
+        }
     }
 
     /// The famous ones, which have a description, by kind. Many more still lifes and oscillators have only a name.
@@ -88,16 +127,31 @@ impl NamedPattern {
         PATTERNS.iter().find(|pattern| pattern.names.split('|').any(|own| letters(own).eq(letters(name))))
     }
 
+    /// The name that is nearest to a word, if any is near enough to have been meant.
+    pub fn nearest_name(word: &str) -> Option<&'static str> {
+        let word = String::from_iter(letters(word));
+        let distance = |name: &str| {
+            let name = String::from_iter(letters(name));
+            let is_part = word.len() >= MIN_PART_OF_NAME && name.contains(&word);
+            strsim::osa_distance(&name, &word).min(if is_part { word.len() / LETTERS_PER_SLIP } else { usize::MAX })
+        };
+        let names = PATTERNS.iter().flat_map(|pattern| pattern.names.split('|'));
+        let nearest = names.map(|name| (distance(name), name.len().abs_diff(word.len()), name)).min()?;
+        (nearest.0 <= word.len() / LETTERS_PER_SLIP).then_some(nearest.2)
+    }
+
     /// The one whose cells a world of Life on the plane has, in any place and orientation. The phase must be the same,
     /// so an object is better known by [`Object::name`](crate::analysis::Object::name).
     pub fn of(world: &World) -> Option<&'static Self> {
-        static CELLS: LazyLock<Vec<Pattern>> = LazyLock::new(|| PATTERNS.iter().map(|known| known.pattern()).collect());
+        static CELLS: LazyLock<Vec<(Count, Pattern)>> = LazyLock::new(|| {
+            PATTERNS.iter().map(NamedPattern::pattern).map(|cells| (cells.population(), cells)).collect()
+        });
         if !world.rule().is_life() || world.topology() != Topology::Plane {
             return None;
         }
         let population = world.pattern().population();
-        let is_alike = |cells: &Pattern| {
-            cells.population() == population
+        let is_alike = |(own, cells): &(Count, Pattern)| {
+            *own == population
                 && Transform::ALL
                     .into_iter()
                     .any(|turn| cells.transform(turn).displacement_to(world.pattern()).is_some())

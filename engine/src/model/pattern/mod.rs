@@ -5,6 +5,7 @@ pub(crate) mod bit_plane;
 mod builder;
 mod draw;
 mod list;
+mod matching;
 mod operators;
 mod picture;
 mod random;

@@ -38,6 +38,16 @@ impl<'a> PlaneStack<'a> {
         self.0.map(|node| node.map_or(&[0; 64], |node| node.0.rows()))
     }
 
+    /// The rows of one plane in the leaf that holds a cell. Bits of its position above this level are ignored.
+    pub(crate) fn block_at(self, plane: usize, x: usize, y: usize) -> &'a Block {
+        let mut node = self.0[plane].map(|node| node.0);
+        while let Some(branch) = node.filter(|node| node.level > LEAF_LEVEL) {
+            let [east, south] = [x, y].map(|position| (position >> (branch.level - 1)) & 1);
+            node = branch.children()[east + 2 * south].as_deref();
+        }
+        node.map_or(&[0; 64], Node::rows)
+    }
+
     /// The cells of a row of a leaf that are not 0.
     pub(crate) fn occupied(self, y: usize) -> u64 {
         self.nodes().fold(0, |all, (_, node)| all | node.rows()[y])

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::{Axes, Axis, Lap, Surface, Topology};
 use crate::model::area::Cell;
 use crate::model::geometry::{Point, Rect};
-use crate::model::number::Coord;
+use crate::model::number::{Coord, Count};
 use crate::model::pattern::Pattern;
 
 /// The cells that lie within `lengths` from `corner`, along the axes that have a length.
@@ -59,6 +59,13 @@ impl Topology {
         let [width, height] = self.lengths();
         let near = cells.shift(&-&Point::new(whole_lengths(corner.x, width), whole_lengths(corner.y, height)));
         self.clip(gather(self.axes(), &near, self.axes().neighbouring_laps().map(Lap::inverse), &Point::default()))
+    }
+
+    /// The cells with their copies beyond the joined edges, as far as `margin` from the surface.
+    pub(crate) fn with_surroundings(self, cells: &Pattern, margin: Count) -> Pattern {
+        let Some(bounds) = cells.bounds().filter(|_| self.axes().wraps()) else { return cells.clone() };
+        let window = self.widen(bounds).padded(margin);
+        self.axes().neighbouring_laps().fold(Pattern::default(), |all, lap| all | lap.pattern(cells).crop(&window))
     }
 
     /// The cells within a rectangle, which may reach across joined edges.

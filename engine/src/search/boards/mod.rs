@@ -29,11 +29,11 @@ use crate::system::memory::Buffer;
 /// More are no quicker, since they crowd the L1 cache.
 pub(super) const BOARDS: usize = 2;
 /// The generations in a step.
-const STEP: usize = 4;
+pub(super) const STEP: usize = 4;
 const STRIPS_PER_BOARD: usize = STRIPS / BOARDS;
 
 /// The generations for which what lies in [`ROOM`] is sure to stay clear of the edges.
-const SAFE_GENERATIONS: usize = 24;
+pub(super) const SAFE_GENERATIONS: usize = 24;
 /// The cells that may be alive when the boards advance. No change may wake the outermost vectors.
 pub(super) const ROOM: Area = {
     let margin = ((SAFE_GENERATIONS + STEP).next_multiple_of(SIDE) + MAX_PER_VECTOR * SIDE) as i64;
@@ -163,6 +163,10 @@ impl Boards {
                 list.extend(offsets.map(|offset| StateCell::new(corner + offset, 1)));
             }
         });
+    }
+
+    pub(super) fn population(&self, board: usize) -> u32 {
+        self.population_within(board, self.summaries[board].used)
     }
 
     pub(super) fn population_within(&self, board: usize, wanted: Outline) -> u32 {

@@ -1,11 +1,11 @@
-//! What a trial looks like: where spaceships will fly, where cells will live, and what is left.
+//! What a verdict looks like: where spaceships will fly, where cells will live, and what is left.
 
 use std::collections::BTreeMap;
 
-use lifeboard_engine::{Control, Error, Pattern, Point, World};
+use lifeboard_engine::analysis::{Kind, Object, Reaction};
+use lifeboard_engine::{Analysis, Control, Error, Pattern, Point, World};
 
-use super::trial::{Trial, spaceships};
-use super::verdict::{Ending, Verdict};
+use super::verdict::Verdict;
 use crate::editor::compute::{job_tuning, job_universe};
 
 /// The states of the picture.
@@ -16,11 +16,21 @@ const RESULT: u8 = 3;
 /// A lane is 2^this periods long on the plane.
 const LANE_BITS: u32 = 10;
 /// The envelope takes in at most so many generations, and stops once it has taken in so many cells for each
-/// generation of the trial's limit.
+/// generation of the verdict's limit.
 const MAX_ENVELOPE: u64 = 4096;
 const CELLS_PER_GENERATION: f64 = 400.0;
 /// It goes on for so long after all has settled, to show the oscillators.
 const SETTLED_GENERATIONS: u64 = 30;
+
+/// The spaceships of a world, each with its cells. There are none under a rule whose objects cannot be told apart.
+fn spaceships(world: &World, control: &Control) -> Vec<(Object, Pattern)> {
+    let parts = Analysis { tuning: job_tuning(control), ..Analysis::default() }.parts_of(world).unwrap_or_default();
+    let ships = parts.into_iter().filter_map(|(object, bounds)| {
+        let ship = object.filter(|object| object.kind() == Kind::Spaceship)?;
+        Some((ship, world.topology().crop(world.pattern(), &bounds)))
+    });
+    ships.collect()
+}
 
 /// The cells that the spaceships of these worlds will cover if nothing is in their way.
 fn lanes(worlds: [&World; 3], control: &Control) -> Result<Pattern, Error> {
@@ -63,21 +73,33 @@ fn envelope(world: &World, generations: u64, mut budget: f64, control: &Control)
     Ok((cells, last))
 }
 
-pub(super) fn picture(trial: &Trial, verdict: &Verdict, control: &Control) -> Result<Pattern, Error> {
-    let (generations, result) = match verdict.ending {
-        Some(Ending::Settled { lifespan, period: Some(period), .. }) => (lifespan + period, Pattern::default()),
-        Some(Ending::Settled { lifespan, .. }) => {
-            (lifespan + SETTLED_GENERATIONS, trial.both.advance_with(lifespan, &job_tuning(control))?.pattern().clone())
+/// The picture of a verdict that was reached within `limit` generations.
+pub(super) fn picture(
+    scene: &World,
+    piece: &Pattern,
+    verdict: &Verdict,
+    limit: u64,
+    control: &Control,
+) -> Result<Pattern, Error> {
+    let [piece, both] =
+        [piece.clone(), scene.pattern() | piece].map(|cells| scene.clone().with_pattern(cells).without_marks());
+    let age = verdict.settled().and_then(|settled| u64::try_from(&settled.checked_sub(scene.generation())?).ok());
+    // An eater or a catalyst leaves nothing to show, and the spaceships that it stops do not fly on.
+    let only_stops = matches!(verdict, Verdict::InScene(Reaction { settled: Some(_), effect, .. }, _)
+        if effect.made.is_empty() && effect.moved.is_empty() && !effect.stopped.is_empty());
+    let result = match age.filter(|_| !only_stops) {
+        Some(age) => {
+            let [with, without] = [&both, scene].map(|world| world.advance_with(age, &job_tuning(control)));
+            with?.live_cells() - without?.live_cells()
         }
-        _ => (verdict.limit, Pattern::default()),
+        None => Pattern::default(),
     };
     // On a board, spaceships come round again and again.
-    let longest_side = trial.both.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
+    let longest_side = scene.topology().lengths().into_iter().flatten().max().filter(|_| result.is_empty());
+    let generations = age.map_or(limit, |age| age + SETTLED_GENERATIONS);
     let generations = generations.min(longest_side.map_or(MAX_ENVELOPE, |side| 4 * side)).min(MAX_ENVELOPE);
-    let (envelope, last) = envelope(&trial.both, generations, CELLS_PER_GENERATION * verdict.limit as f64, control)?;
-    // The spaceships in something stable do not fly off.
-    let is_stable = matches!(verdict.ending, Some(Ending::Settled { period: Some(_), names: None, .. }));
-    let lanes = if is_stable { Pattern::default() } else { lanes([&trial.board, &trial.piece, &last], control)? };
+    let (envelope, last) = envelope(&both, generations, CELLS_PER_GENERATION * limit as f64, control)?;
+    let lanes = if only_stops { Pattern::default() } else { lanes([scene, &piece, &last], control)? };
     let layers = [(lanes, LANE), (envelope, ENVELOPE), (result, RESULT)];
     Ok(layers.iter().fold(Pattern::default(), |all, (cells, state)| all | cells.in_state(*state)))
 }

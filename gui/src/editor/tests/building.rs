@@ -1,15 +1,15 @@
 //! What the editor says of a pattern is what running it shows.
 
-use lifeboard_engine::{Analysis, Combine, Count, Pattern};
+use lifeboard_engine::{Combine, Count, Pattern};
 
 use super::*;
 
 fn verdict(fixture: &Fixture) -> String {
-    fixture.editor.preview().outcome().unwrap().verdict.to_string()
+    fixture.editor.preview().verdict().unwrap().to_string()
 }
 
-fn labels(fixture: &Fixture) -> Vec<&str> {
-    fixture.editor.fits().groups().iter().map(|group| group.label.as_str()).collect()
+fn labels(fixture: &Fixture) -> Vec<String> {
+    fixture.editor.fits().groups().iter().map(|group| group.effect.to_string()).collect()
 }
 
 fn on_plane(name: &str) -> Fixture {
@@ -19,29 +19,35 @@ fn on_plane(name: &str) -> Fixture {
 }
 
 #[test]
-fn the_first_fit_of_an_eater_stops_a_gun() {
+fn the_first_fit_of_an_eater_stops_one_of_two_guns() {
     let mut fixture = on_plane("Gosper glider gun");
-    fixture.float("eater 1").run("@-20,20");
-    assert_eq!(verdict(&fixture), "No contact up to generation 32,768");
-    assert_eq!(labels(fixture.run("@18,18 F7"))[0], "Stable, period 30");
-    assert_eq!(verdict(&fixture), "Stable, period 30");
+    fixture.float("Gosper glider gun").run("@69,0 Return").float("eater 1").run("@-20,20");
+    assert_eq!(verdict(&fixture), "No contact up to generation 2,048");
+    assert_eq!(labels(fixture.run("@26,26 F7"))[0], "Stops a period 30 glider stream");
     // The pointer no longer moves it.
     let later = after(fixture.run("@0,0 Return").editor.tab().world(), 300);
-    assert_eq!(after(&later, 30).pattern(), later.pattern());
+    assert_eq!(after(&later, 30).pattern().population(), later.pattern().population() + 5u8.into());
 }
 
 #[test]
-fn every_outcome_of_two_gliders_is_what_its_fit_leaves() {
-    let mut fixture = on_plane("glider");
-    fixture.float("glider").run("@12,12 F7");
-    assert!(labels(&fixture)[0] == "Vanishes" && labels(&fixture).contains(&"Leaves a pond"));
-    let board = fixture.editor.tab().world();
-    for group in fixture.editor.fits().groups().iter().filter(|group| group.label.starts_with("Leaves")) {
-        let both = board.pattern() | group.ghosts.last().unwrap().cells();
-        let census = Analysis::default().census(&board.clone().with_pattern(both), |_| true).unwrap();
-        let left = words::list(census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64)));
-        assert_eq!(group.label, format!("Leaves {left}"));
+fn the_banner_says_what_the_list_does_and_that_a_gun_has_died() {
+    let mut fixture = on_plane("Gosper glider gun");
+    let labels = labels(fixture.float("eater 1").run("@20,20 F7"));
+    for (index, label) in labels.iter().enumerate().step_by(9) {
+        fixture.editor.send(Action::ChooseOutcome(index));
+        fixture.editor.wait_until_idle();
+        assert!(verdict(&fixture).starts_with(&format!("{label}. Contact at")), "{label}: {}", verdict(&fixture));
     }
+    assert!(labels.last().unwrap().starts_with("Destroys a Gosper glider gun"));
+}
+
+#[test]
+fn an_eater_saves_a_gun_on_the_torus() {
+    let mut fixture = Fixture::new();
+    fixture.float("Gosper glider gun").run("@25,10 Return").float("eater 1");
+    assert_eq!(labels(fixture.run("@47,32 F7"))[0], "Stops a period 30 glider stream");
+    let later = after(fixture.run("Return").editor.tab().world(), 3000);
+    assert_eq!(after(&later, 30).pattern(), later.pattern());
 }
 
 #[test]
@@ -53,9 +59,9 @@ fn the_first_contact_is_the_first_generation_that_differs() {
         let ghost = fixture.run(&format!("@{x},20")).editor.floating().ghost().unwrap().cells();
         let both = board.clone().with_pattern(board.pattern() | &ghost);
         let differs = |&age: &u64| *after(&both, age).pattern() != (after(&board, age).pattern() | &ghost);
-        let expected = (0..200).find(differs).map(|age| format!("First contact at {age},"));
+        let expected = (0..200).find(differs).map(|age| format!("Contact at {age},"));
         contacts += usize::from(expected.is_some());
-        assert!(verdict(&fixture).starts_with(&expected.unwrap_or("No contact".into())), "{x}: {}", verdict(&fixture));
+        assert!(verdict(&fixture).contains(&expected.unwrap_or("No contact".into())), "{x}: {}", verdict(&fixture));
     }
     assert!((8..16).contains(&contacts));
 }
@@ -64,7 +70,7 @@ fn the_first_contact_is_the_first_generation_that_differs() {
 fn the_picture_has_the_lane_of_a_glider() {
     let mut fixture = on_plane("glider");
     let far = after(fixture.editor.tab().world(), 4000);
-    let picture = &fixture.float("block").run("@-20,20").editor.preview().outcome().unwrap().picture;
+    let picture = fixture.float("block").run("@-20,20").editor.preview().picture();
     assert!((far.pattern() - picture).is_empty());
     assert_eq!(picture.state(&Point::new(100, 0)), 0);
 }
@@ -150,11 +156,7 @@ fn a_drag_at_the_edge_scrolls() {
 fn bystanders_are_not_named() {
     let outcomes = |bystanders: &str| {
         let mut fixture = on_plane("glider");
-        labels(fixture.run(bystanders).float("glider").run("@12,12 F7"))
-            .into_iter()
-            .take(9)
-            .map(String::from)
-            .collect::<Vec<_>>()
+        Vec::from_iter(labels(fixture.run(bystanders).float("glider").run("@12,12 F7")).into_iter().take(9))
     };
     assert_eq!(outcomes("@-40,8>-38,8 @-40,-8>-39,-8>-39,-7>-40,-7"), outcomes(""));
 }
@@ -164,7 +166,10 @@ fn return_waits_for_the_search() {
     let mut fixture = on_plane("glider");
     fixture.float("block").run("@12,4").act("F7");
     fixture.run("Return");
-    assert_eq!((fixture.message(), fixture.population()), ("Placed the first fit. Vanishes", 9));
+    assert_eq!(
+        (fixture.message(), fixture.population()),
+        ("Placed the first fit. Destroys a block; stops a glider", 9)
+    );
     assert!(after(fixture.editor.tab().world(), 500).pattern().is_empty());
 }
 

@@ -127,7 +127,7 @@ impl Fixture {
             let choices: Vec<_> = question.choices.iter().map(|choice| choice.0.as_str()).collect();
             format!("{} / {} {choices:?}", question.title, question.text)
         }));
-        lines.extend(editor.preview().outcome().map(|outcome| format!("verdict: {}", outcome.verdict)));
+        lines.extend(editor.preview().verdict().map(|verdict| format!("verdict: {verdict}")));
         if editor.tabs().len() > 1 {
             let name = |tab: &Tab| {
                 format!("{}{}", if tab.file() == editor.tab().file() { ">" } else { "" }, editor.storage().name(tab))

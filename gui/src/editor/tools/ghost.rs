@@ -1,6 +1,6 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
-use lifeboard_engine::analysis::Object;
+use lifeboard_engine::analysis::{Object, Placement};
 use lifeboard_engine::model::Surface;
 use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, World};
 
@@ -59,8 +59,12 @@ impl Ghost {
         self.offsets.shift(&self.at)
     }
 
-    pub(in crate::editor) fn shifted(&self, offset: &Point) -> Self {
-        Self { at: &self.at + offset, ..self.clone() }
+    /// This ghost in a further pose, and in another place.
+    pub(in crate::editor) fn placed(&self, Placement { pose, corner }: &Placement, rule: &Rule) -> Result<Self, Error> {
+        let mut ghost = self.clone();
+        (0..pose.phase).try_for_each(|_| ghost.advance(rule))?;
+        ghost.transform(pose.turn);
+        Ok(Self { at: corner - &ghost.offsets.bounds().unwrap_or_default().corner, ..ghost })
     }
 
     fn world(&self, rule: &Rule) -> World {
@@ -70,13 +74,8 @@ impl Ghost {
             .with_generation(self.generation.clone())
     }
 
-    /// Whether it is of a generation with the same background as the board's.
-    pub(in crate::editor) fn suits(&self, board: &World) -> bool {
-        board.rule().background(&self.generation) == board.rule().background(board.generation())
-    }
-
     /// What it is, if it is soon seen to repeat.
-    pub(in crate::editor) fn object(&self, rule: &Rule) -> Option<Object> {
+    fn object(&self, rule: &Rule) -> Option<Object> {
         let population = u64::try_from(&self.offsets.population()).ok()?;
         let limit = Some(MAX_PERIOD.min(MAX_WORK / population.max(1))).filter(|&limit| limit > 0)?;
         Analysis::default().with_limit(limit).identity_of(&self.world(rule)).ok()?
@@ -87,7 +86,7 @@ impl Ghost {
         self.generation = &self.generation + &1u8.into();
     }
 
-    pub(in crate::editor) fn advance(&mut self, rule: &Rule) -> Result<(), Error> {
+    fn advance(&mut self, rule: &Rule) -> Result<(), Error> {
         let next = self.world(rule).advance(1)?.pattern().clone();
         self.earlier.push(std::mem::replace(&mut self.offsets, next));
         self.count_phase(1);
@@ -108,7 +107,7 @@ impl Ghost {
         true
     }
 
-    pub(in crate::editor) fn transform(&mut self, transform: Transform) {
+    fn transform(&mut self, transform: Transform) {
         let bounds = self.earlier.first().unwrap_or(&self.offsets).bounds();
         let offset = bounds.map(|bounds| -&transform.rect(&bounds).middle()).unwrap_or_default();
         for phase in self.earlier.iter_mut().chain([&mut self.offsets]) {

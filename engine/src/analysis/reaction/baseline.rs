@@ -1,0 +1,100 @@
+//! What a scene or a piece does when it is left alone.
+
+use foldhash::HashSet;
+
+use super::things::{Machine, Thing, are_among};
+use crate::analysis::Analysis;
+use crate::analysis::cells::{MAX_LISTED, cells_of};
+use crate::analysis::classifier::Classifier;
+use crate::analysis::clusters::clusters;
+use crate::analysis::history::History;
+use crate::analysis::pieces::Pieces;
+use crate::analysis::rule_on_surface::RuleOnSurface;
+use crate::analysis::runner::Runner;
+use crate::model::state_cell::StateCell;
+use crate::model::{Pattern, Topology, World};
+use crate::system::{Error, Tuning};
+
+/// After this many active things have turned out to be no machine, the run is taken for chaos, and no more are tried.
+const MAX_VAIN_SEARCHES: usize = 6;
+
+pub(super) fn history_of(world: &World, tuning: &Tuning) -> Result<History, Error> {
+    Ok(History::new(world.clone(), [(0, world.pattern().clone())].into(), Runner::new(world.clone(), tuning)?))
+}
+
+pub(super) fn listed(cells: &Pattern) -> Result<Vec<StateCell>, Error> {
+    if cells.population() > MAX_LISTED.into() { Err(Error::TooLargeToAnalyse) } else { cells_of(cells) }
+}
+
+/// Whether a world is on a board, and would grow for ever on the plane. A gun on a torus soon shoots itself, and a piece
+/// is judged by what it does to the gun, and not to its wreck.
+pub(super) fn outgrows_its_board(world: &World, analysis: &Analysis) -> Result<bool, Error> {
+    let is_board = world.topology().size().is_some() && !world.rule().has_background();
+    let analysis = Analysis { limit: analysis.limit, tuning: analysis.tuning.quiet() };
+    Ok(is_board && analysis.growth(&world.clone().with_topology(Topology::Plane))?.is_some())
+}
+
+pub(super) struct Baseline {
+    world: World,
+    pub(super) history: History,
+    /// There is none under a rule whose objects cannot be told apart.
+    classifier: Option<Classifier>,
+    /// The generation at the limit, as clusters and as things.
+    pub(super) clusters: HashSet<Vec<StateCell>>,
+    pub(super) things: Vec<Thing>,
+    limit: u64,
+    machines: Vec<Machine>,
+    /// The first cell of each active thing that is in no machine.
+    vain_searches: Vec<StateCell>,
+}
+
+impl Baseline {
+    pub(super) fn new(world: World, limit: u64, tuning: &Tuning) -> Result<Self, Error> {
+        let (mut history, rule_on_surface) = (history_of(&world, tuning)?, RuleOnSurface::of(&world));
+        let has_objects = rule_on_surface.unlisted_family().is_none();
+        let mut classifier = has_objects.then(|| Classifier::new(&world, tuning)).transpose()?;
+        let cells = listed(&history.at(limit)?)?;
+        let clusters = clusters(&cells, rule_on_surface.contact);
+        let pieces = match &mut classifier {
+            Some(classifier) => classifier.take_apart(&cells)?,
+            None => Pieces { rest: clusters.clone(), ..Pieces::default() },
+        };
+        Ok(Self {
+            things: Thing::all_of(pieces, rule_on_surface.axes),
+            clusters: clusters.into_iter().collect(),
+            machines: Vec::new(),
+            vain_searches: Vec::new(),
+            world,
+            history,
+            classifier,
+            limit,
+        })
+    }
+
+    /// The machine that an active thing is a part of.
+    pub(super) fn machine_around(&mut self, thing: &Thing, tuning: &Tuning) -> Result<Option<Machine>, Error> {
+        let known = self.machines.iter().find(|machine| are_among(&thing.cells, &machine.cells));
+        let is_vain = self.vain_searches.len() == MAX_VAIN_SEARCHES || self.vain_searches.contains(&thing.cells[0]);
+        let Some(classifier) = self.classifier.as_mut().filter(|_| known.is_none() && !is_vain) else {
+            return Ok(known.cloned());
+        };
+        let machine = classifier.machine_around(thing, &self.things, tuning)?;
+        match &machine {
+            Some(machine) => self.machines.push(machine.clone()),
+            None => self.vain_searches.push(thing.cells[0]),
+        }
+        Ok(machine)
+    }
+
+    /// The still lifes and oscillators that lay at the start where an active thing is now, such as an eater that is in
+    /// the midst of eating.
+    pub(super) fn at_rest(&mut self, thing: &Thing) -> Result<Vec<Thing>, Error> {
+        let Some(classifier) = &mut self.classifier else { return Ok(Vec::new()) };
+        let (axes, start) = (classifier.rule_on_surface.axes, classifier.rule_on_surface.wait_for_even(&self.world));
+        let near = thing.area.widened(4 * classifier.rule_on_surface.contact).rect();
+        let pieces = classifier.take_apart(&listed(&self.world.topology().crop(&self.history.at(start)?, &near))?)?;
+        let objects = pieces.objects.into_iter().map(|group| Thing::object(group, (self.limit - start) as i64, axes));
+        let is_there = |object: &Thing| object.cells.iter().any(|cell| thing.cells.contains(cell));
+        Ok(objects.filter(|object| object.is_fixed() && is_there(object)).collect())
+    }
+}
