@@ -68,18 +68,24 @@ pub(crate) struct Part {
     pub(crate) steps: Vec<Operation>,
 }
 
+/// A name of the library, spelt so that a shell takes it for one word. Any other word stays as it is.
+fn without_spaces(word: &Path) -> PathBuf {
+    let is_name = |text: &&str| text.contains([' ', '\'']) && NamedPattern::find(text).is_some() && !word.is_file();
+    word.to_str().filter(is_name).map_or(word.into(), |name| name.replace(' ', "-").replace('\'', "").into())
+}
+
 impl Part {
     /// A word that names an existing file is that file, even if it holds an `@`.
     pub(crate) fn parse(word: PathBuf) -> Result<Self, String> {
         let Some((file, place)) = word.to_str().filter(|_| !word.exists()).and_then(|word| word.rsplit_once('@'))
         else {
-            return Ok(Self { file: word, corner: None, steps: Vec::new() });
+            return Ok(Self::named(&word));
         };
         let fields: Vec<_> = place.split(',').collect();
         let (corner, steps) = fields.split_at(fields.len().min(2));
         let corner = parse_point(&corner.join(",")).map_err(|error| format!("after @, {error}"))?;
         let steps = steps.iter().copied().map(Operation::parse).collect::<Result<_, _>>()?;
-        Ok(Self { file: file.into(), corner: Some(corner), steps })
+        Ok(Self { file: without_spaces(Path::new(file)), corner: Some(corner), steps })
     }
 
     /// For an argument of a command.
@@ -87,11 +93,9 @@ impl Part {
         PathBufValueParser::new().try_map(Self::parse)
     }
 
-    /// A pattern that stays where it is. A name of the library is spelt so that it needs no quotes.
+    /// A pattern that stays where it is.
     pub(crate) fn named(word: &Path) -> Self {
-        let name = word.to_str().filter(|word| NamedPattern::find(word).is_some() && !Path::new(word).is_file());
-        let file = name.map_or(word.into(), |name| name.replace(' ', "-").replace(['\'', '’'], "").into());
-        Self { file, corner: None, steps: Vec::new() }
+        Self { file: without_spaces(word), corner: None, steps: Vec::new() }
     }
 
     /// This part after its own steps, in a further pose and in another place.
@@ -100,7 +104,7 @@ impl Part {
         let advance = (pose.phase > 0).then(|| Operation::Advance(pose.phase.into()));
         let turn = (pose.turn != Transform::Identity).then_some(Operation::Turn(pose.turn));
         let steps = self.steps.iter().cloned().chain(advance).chain(turn).collect();
-        Self { corner: Some(corner), steps, ..Self::named(&self.file) }
+        Self { corner: Some(corner), steps, file: self.file.clone() }
     }
 
     fn is_delayed(&self) -> bool {

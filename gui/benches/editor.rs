@@ -63,13 +63,23 @@ fn large_patterns(criterion: &mut Criterion) {
 }
 
 fn gun_and_eater(criterion: &mut Criterion) {
-    for (name, is_plane) in [("gun and eater on the plane", true), ("gun and eater on the first torus", false)] {
+    for (name, is_plane, guns) in [
+        ("gun and eater on the plane", true, 1),
+        ("gun and eater on the first torus", false, 1),
+        ("ten guns and an eater", true, 10),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         let mut editor = Editor::new(None, None, Folders::under(folder.path()), Arc::new(|| ()));
         if is_plane {
             editor.send(Command::NewPlane);
         }
-        editor.send(Command::FetchSlot('i'));
+        for gun in 1..=guns {
+            editor.send(Command::FetchSlot('i'));
+            if gun < guns {
+                (0..60).for_each(|_| editor.send(Command::CursorRight));
+            }
+        }
+        (60..60 * guns).for_each(|_| editor.send(Command::CursorLeft));
         editor.send(Command::PlaceSlot('e'));
         let mut group = criterion.benchmark_group(name);
         // The pointer goes across the stream, a cell at a time.

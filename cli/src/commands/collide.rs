@@ -66,14 +66,15 @@ struct Line {
     parts: Vec<String>,
     #[serde(flatten)]
     census: report::Census,
+    /// Its objects in words.
+    #[serde(skip)]
+    objects: String,
 }
 
 impl Report for Line {
     fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        let counted = |object: &report::Counted| format!("{} {}", object.count, object.name.unwrap_or(&object.apgcode));
-        let objects = Vec::from_iter(self.census.objects.iter().map(counted)).join(", ");
         let outcome = match &self.census.lifespan {
-            Some(lifespan) => format!("{} at {lifespan}", if objects.is_empty() { "nothing" } else { &objects }),
+            Some(lifespan) => format!("{} at {lifespan}", self.objects),
             None => format!("still {} at {}", self.census.fate, self.census.generation),
         };
         Ok(writeln!(out, "{}  # {outcome}", printable(&self.parts.join(" ")))?)
@@ -129,13 +130,16 @@ impl Collide {
         let product = self.makes.as_ref().map(|part| self.product(part, &empty, console)).transpose()?;
         let collisions = Collisions { rule, ship, ships: self.gliders, target, spread: self.spread, shard: self.shard };
 
-        let target =
-            self.with.as_ref().map(|part| Part { file: Part::named(&part.file).file, ..part.clone() }.to_string());
+        let target = self.with.as_ref().map(Part::to_string);
         let select = |Collision { ships, census }| {
             product.as_ref().is_none_or(|product| leaves(&census, product)).then(|| {
                 let parts =
                     target.iter().cloned().chain(ships.into_iter().map(|ship| self.ship.placed(ship).to_string()));
-                let line = Line { parts: parts.collect(), census: report::Census::of(&census, None, false) };
+                let line = Line {
+                    parts: parts.collect(),
+                    census: report::Census::of(&census, None, false),
+                    objects: census.objects_in_words(),
+                };
                 self.style.format(Origin::default(), &line)
             })
         };

@@ -112,17 +112,13 @@ impl Group {
     /// A group for each of its objects.
     pub(crate) fn singles(&self) -> Vec<Self> {
         let Cycle { objects, phases_of_objects, shift, .. } = &*self.cycle;
-        let single = |(object, phases): (&(Rc<Object>, Vec<Area>), &Vec<Vec<StateCell>>)| {
-            let (envelope, objects) = (envelope(phases, *shift), vec![object.clone()]);
+        let single = |(index, phases): (usize, &Vec<Vec<StateCell>>)| {
+            let (envelope, objects) = (envelope(phases, *shift), vec![objects[index].clone()]);
             let cycle =
                 Cycle { phases: phases.clone(), shift: *shift, envelope, objects, phases_of_objects: Vec::new() };
             Self::new(cycle.into(), self.origin)
         };
-        if objects.len() == 1 {
-            vec![self.clone()]
-        } else {
-            objects.iter().zip(phases_of_objects).map(single).collect()
-        }
+        if objects.len() == 1 { vec![self.clone()] } else { phases_of_objects.iter().enumerate().map(single).collect() }
     }
 
     /// Its first object, which is the only one of a [single](Group::singles).

@@ -52,7 +52,7 @@ pub use measures::Measures;
 pub use object::{Object, Occurrences};
 pub use parts::Part;
 pub use poses::{Placement, Pose};
-pub use reaction::{Change, Effect, Fit, Reaction, Subject};
+pub use reaction::{Change, Effect, Fit, Reaction, Subject, in_words};
 pub use recurrence::Unknown;
 
 use crate::model::World;

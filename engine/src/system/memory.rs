@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use memmap2::MmapMut;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -72,30 +72,49 @@ pub(crate) fn with_room_to_grow<T>(
     allocate(if cfg!(windows) { 2 } else { 16 } * wanted).or_else(|_| allocate(wanted * 3 / 2))
 }
 
-/// A zeroed, page-aligned array whose pages cost nothing until they are touched.
+/// Up to this size a buffer is on the heap. A mapping takes two system calls, and the second interrupts every thread.
+const MAX_HEAP_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u64; 8]);
+
+enum Storage {
+    Heap(Vec<CacheLine>),
+    Map(MmapMut),
+}
+
+/// A zeroed array that begins at a cache line. The pages of a large one cost nothing until they are touched.
 pub(crate) struct Buffer<T> {
-    map: MmapMut,
+    storage: Storage,
+    bytes: usize,
     item: PhantomData<T>,
 }
 
 impl<T: Pod> Buffer<T> {
     pub(crate) fn zeroed(length: usize) -> Result<Self, Error> {
         let bytes = length.saturating_mul(size_of::<T>());
-        let map = MmapMut::map_anon(bytes).map_err(|_| Error::OutOfMemory { bytes: bytes as u64 })?;
-        #[cfg(target_os = "linux")]
-        if bytes >= HUGE_PAGE {
-            // Only a hint: huge pages save page faults, and TLB misses in hash tables.
-            let _ = map.advise(memmap2::Advice::HugePage);
-        }
-        Ok(Self { map, item: PhantomData })
+        let storage = if bytes <= MAX_HEAP_BYTES {
+            Storage::Heap(vec![CacheLine::zeroed(); bytes.div_ceil(size_of::<CacheLine>())])
+        } else {
+            let map = MmapMut::map_anon(bytes).map_err(|_| Error::OutOfMemory { bytes: bytes as u64 })?;
+            #[cfg(target_os = "linux")]
+            if bytes >= HUGE_PAGE {
+                // Only a hint: huge pages save page faults, and TLB misses in hash tables.
+                let _ = map.advise(memmap2::Advice::HugePage);
+            }
+            Storage::Map(map)
+        };
+        Ok(Self { storage, bytes, item: PhantomData })
     }
 
     /// Makes room for `more` items after the first `used`, which are kept.
     pub(crate) fn reserve(&mut self, used: usize, more: usize) -> Result<(), Error> {
-        if used + more > self.len() {
-            with_room_to_grow(used + more, |length| self.grow(used, length))?;
+        match used + more {
+            wanted if wanted <= self.len() => Ok(()),
+            wanted if 2 * wanted * size_of::<T>() <= MAX_HEAP_BYTES => self.grow(used, 2 * wanted),
+            wanted => with_room_to_grow(wanted, |length| self.grow(used, length)),
         }
-        Ok(())
     }
 
     /// Lengthens it, and keeps at least the first `used` items.
@@ -103,10 +122,14 @@ impl<T: Pod> Buffer<T> {
         // Linux can move whole huge pages, so that a large array is neither copied nor held twice.
         #[cfg(target_os = "linux")]
         #[allow(unsafe_code)]
-        if !self.map.is_empty() && self.map.len().is_multiple_of(HUGE_PAGE) {
+        if let Storage::Map(map) = &mut self.storage
+            && map.len().is_multiple_of(HUGE_PAGE)
+        {
             let (bytes, options) = (length.saturating_mul(size_of::<T>()), memmap2::RemapOptions::new().may_move(true));
             // SAFETY: the map has no file whose end it could pass, and nothing borrows it.
-            return unsafe { self.map.remap(bytes, options) }.map_err(|_| Error::OutOfMemory { bytes: bytes as u64 });
+            unsafe { map.remap(bytes, options) }.map_err(|_| Error::OutOfMemory { bytes: bytes as u64 })?;
+            self.bytes = bytes;
+            return Ok(());
         }
         let mut grown = Self::zeroed(length)?;
         grown[..used].copy_from_slice(&self[..used]);
@@ -120,14 +143,20 @@ impl<T: Pod> Deref for Buffer<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
+        bytemuck::cast_slice(match &self.storage {
+            Storage::Heap(lines) => &bytemuck::cast_slice(lines)[..self.bytes],
+            Storage::Map(map) => map,
+        })
     }
 }
 
 impl<T: Pod> DerefMut for Buffer<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
+        bytemuck::cast_slice_mut(match &mut self.storage {
+            Storage::Heap(lines) => &mut bytemuck::cast_slice_mut(lines)[..self.bytes],
+            Storage::Map(map) => map,
+        })
     }
 }
 

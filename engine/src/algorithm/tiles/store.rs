@@ -13,8 +13,8 @@ use crate::system::memory::{self, Buffer};
 const TILE_BYTES: u64 = 1024;
 /// The free memory is checked whenever this many tiles have been added.
 const TILES_PER_CHECK: usize = 1 << 15;
-/// The buffers begin with room for this many tiles, which costs nothing until it is used.
-const FIRST_TILES: usize = 1024;
+/// The buffers begin with room for this many tiles.
+const FIRST_TILES: usize = 16;
 /// Fewer empty tiles than this are not worth giving up.
 const MIN_TO_PRUNE: usize = 16;
 

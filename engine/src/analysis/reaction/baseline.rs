@@ -43,9 +43,8 @@ pub(super) struct Baseline {
     pub(super) clusters: HashSet<Vec<StateCell>>,
     pub(super) things: Vec<Thing>,
     limit: u64,
-    machines: Vec<Machine>,
-    /// The first cell of each active thing that is in no machine.
-    vain_searches: Vec<StateCell>,
+    /// What was found at each active thing so far, by its first cell.
+    machines: Vec<(StateCell, Option<Machine>)>,
 }
 
 impl Baseline {
@@ -63,7 +62,6 @@ impl Baseline {
             things: Thing::all_of(pieces, rule_on_surface.axes),
             clusters: clusters.into_iter().collect(),
             machines: Vec::new(),
-            vain_searches: Vec::new(),
             world,
             history,
             classifier,
@@ -71,18 +69,18 @@ impl Baseline {
         })
     }
 
-    /// The machine that an active thing is a part of.
+    /// The machine at an active thing.
     pub(super) fn machine_around(&mut self, thing: &Thing, tuning: &Tuning) -> Result<Option<Machine>, Error> {
-        let known = self.machines.iter().find(|machine| are_among(&thing.cells, &machine.cells));
-        let is_vain = self.vain_searches.len() == MAX_VAIN_SEARCHES || self.vain_searches.contains(&thing.cells[0]);
-        let Some(classifier) = self.classifier.as_mut().filter(|_| known.is_none() && !is_vain) else {
-            return Ok(known.cloned());
-        };
-        let machine = classifier.machine_around(thing, &self.things, tuning)?;
-        match &machine {
-            Some(machine) => self.machines.push(machine.clone()),
-            None => self.vain_searches.push(thing.cells[0]),
+        let holds_it = |machine: &Machine| are_among(&thing.cells, &machine.cells);
+        let is_known =
+            |(seed, machine): &&(_, Option<Machine>)| *seed == thing.cells[0] || machine.iter().any(holds_it);
+        if let Some((_, machine)) = self.machines.iter().find(is_known) {
+            return Ok(machine.clone());
         }
+        let is_chaos = self.machines.iter().filter(|(_, machine)| machine.is_none()).count() == MAX_VAIN_SEARCHES;
+        let Some(classifier) = self.classifier.as_mut().filter(|_| !is_chaos) else { return Ok(None) };
+        let machine = classifier.machine_around(thing, &self.things, tuning)?;
+        self.machines.push((thing.cells[0], machine.clone()));
         Ok(machine)
     }
 

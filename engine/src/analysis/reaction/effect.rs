@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use crate::analysis::{Growth, Object, Occurrences};
+use crate::analysis::{Census, Growth, Object};
 use crate::model::Rect;
 
 /// A list names this many kinds of thing, and only counts the rest.
@@ -83,18 +83,34 @@ pub struct Change {
 }
 
 /// `a glider`, `3 loaves`, or `2 × eater 1` where a name has no plain plural.
-impl fmt::Display for Change {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.subject.to_string();
-        let has_plural = name.ends_with(|last: char| last.is_ascii_lowercase() && !"fhsxy".contains(last))
-            && ![" on ", " with ", "_"].iter().any(|word| name.contains(word));
-        match (self.places.len(), name.strip_suffix("loaf")) {
-            (1, _) if name.starts_with(['a', 'e', 'i', 'o', 'u', 'x']) => write!(formatter, "an {name}"),
-            (1, _) => write!(formatter, "a {name}"),
-            (count, Some(start)) => write!(formatter, "{count} {start}loaves"),
-            (count, None) if has_plural => write!(formatter, "{count} {name}s"),
-            (count, None) => write!(formatter, "{count} × {name}"),
-        }
+fn counted(name: &str, count: u64) -> String {
+    let has_plural = name.ends_with(|last: char| last.is_ascii_lowercase() && !"fhsxy".contains(last))
+        && ![" on ", " with ", "_"].iter().any(|word| name.contains(word));
+    match (count, name.strip_suffix("loaf")) {
+        (1, _) if name.starts_with(['a', 'e', 'i', 'o', 'u', 'x']) => format!("an {name}"),
+        (1, _) => format!("a {name}"),
+        (_, Some(start)) => format!("{count} {start}loaves"),
+        _ if has_plural => format!("{count} {name}s"),
+        _ => format!("{count} × {name}"),
+    }
+}
+
+/// Some kinds of thing and how many there are of each, in words such as `3 blocks and a glider`.
+pub fn in_words(kinds: impl IntoIterator<Item = (Subject, u64)>) -> String {
+    let kinds = Vec::from_iter(kinds);
+    let (named, others) = kinds.split_at(if kinds.len() > MAX_NAMED { MAX_NAMED - 1 } else { kinds.len() });
+    let others =
+        others.iter().map(|(_, count)| *count).reduce(|a, b| a + b).map(|count| format!("{count} other objects"));
+    let mut words =
+        Vec::from_iter(named.iter().map(|(subject, count)| counted(&subject.to_string(), *count)).chain(others));
+    let last = words.pop().unwrap_or("nothing".into());
+    if words.is_empty() { last } else { format!("{} and {last}", words.join(", ")) }
+}
+
+impl Census {
+    /// Its objects in words, such as `3 blocks and a glider`.
+    pub fn objects_in_words(&self) -> String {
+        in_words(self.objects.iter().map(|kind| (Subject::Object(kind.object.clone()), kind.places.len() as u64)))
     }
 }
 
@@ -114,23 +130,6 @@ pub(super) fn tally(things: impl IntoIterator<Item = (Subject, Rect)>) -> Vec<Ch
 
 fn count(changes: &[Change]) -> usize {
     changes.iter().map(|change| change.places.len()).sum()
-}
-
-impl Change {
-    /// Some changes in words, such as `3 blocks and a glider`.
-    pub fn list(changes: &[Self]) -> String {
-        let named = if changes.len() > MAX_NAMED { MAX_NAMED - 1 } else { changes.len() };
-        let others = (named < changes.len()).then(|| format!("{} others", count(&changes[named..])));
-        let mut words = Vec::from_iter(changes[..named].iter().map(Self::to_string).chain(others));
-        let last = words.pop().unwrap_or("nothing".into());
-        if words.is_empty() { last } else { format!("{} and {last}", words.join(", ")) }
-    }
-}
-
-impl From<&Occurrences> for Change {
-    fn from(Occurrences { object, places }: &Occurrences) -> Self {
-        Self { subject: Subject::Object(object.clone()), places: places.clone() }
-    }
 }
 
 /// How a scene with a piece differs in the end from the scene and the piece each left alone.
@@ -179,7 +178,8 @@ impl Effect {
 impl fmt::Display for Effect {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lists = self.lists().into_iter().filter(|(_, changes)| !changes.is_empty());
-        let clauses = lists.map(|(verb, changes)| format!("{verb} {}", Change::list(changes)));
+        let kind = |change: &Change| (change.subject.clone(), change.places.len() as u64);
+        let clauses = lists.map(|(verb, changes)| format!("{verb} {}", in_words(changes.iter().map(kind))));
         let line = Vec::from_iter(clauses.chain((!self.is_settled).then(|| "stays active".into()))).join("; ");
         match line.split_at_checked(1) {
             Some((first, rest)) => write!(formatter, "{}{rest}", first.to_uppercase()),

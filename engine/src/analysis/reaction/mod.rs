@@ -10,7 +10,7 @@ mod things;
 mod trial;
 
 use baseline::{Baseline, history_of, outgrows_its_board};
-pub use effect::{Change, Effect, Subject};
+pub use effect::{Change, Effect, Subject, in_words};
 pub use fit::Fit;
 use trial::Trial;
 

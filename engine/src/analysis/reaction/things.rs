@@ -142,7 +142,8 @@ impl Classifier {
         Ok(growth.map(|growth| Machine { period: growth.period, subject: Subject::Growth(growth.into()), cells }))
     }
 
-    /// The machine that an active thing is a part of, with as few of the others as it needs. Spaceships are never parts.
+    /// The machine at an active thing, with as few things as it needs. That one may be only a spark of it, or a neighbour.
+    /// Spaceships are never parts.
     pub(super) fn machine_around(
         &mut self,
         seed: &Thing,
@@ -172,6 +173,6 @@ impl Classifier {
                 (things, machine) = (without, smaller);
             }
         }
-        Ok(Some(machine).filter(|machine| are_among(&seed.cells, &machine.cells)))
+        Ok(Some(machine))
     }
 }

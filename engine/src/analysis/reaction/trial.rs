@@ -134,13 +134,16 @@ impl Trial<'_> {
             for thing in Vec::from_iter(alone.things.iter().filter(|thing| !is_intact(thing)).cloned()) {
                 if !thing.is_active() {
                     lost.push(Lost { what: thing, owner });
-                } else if let Some(machine) = alone.machine_around(&thing, self.tuning)? {
-                    if machines.iter().all(|known| known.what.cells != machine.cells) {
-                        machines.push(Lost { what: machine, owner });
-                    }
-                } else {
-                    let at_rest = Some(alone.at_rest(&thing)?).filter(|objects| !objects.is_empty());
-                    lost.extend(at_rest.unwrap_or(vec![thing]).into_iter().map(|what| Lost { what, owner }));
+                    continue;
+                }
+                let machine = alone.machine_around(&thing, self.tuning)?;
+                let is_part = machine.as_ref().is_some_and(|machine| are_among(&thing.cells, &machine.cells));
+                let at_rest = if is_part { Vec::new() } else { alone.at_rest(&thing)? };
+                match machine {
+                    _ if !at_rest.is_empty() => lost.extend(at_rest.into_iter().map(|what| Lost { what, owner })),
+                    Some(machine) if machines.iter().any(|known| known.what.cells == machine.cells) => {}
+                    Some(machine) => machines.push(Lost { what: machine, owner }),
+                    None => lost.push(Lost { what: thing, owner }),
                 }
             }
         }
@@ -149,6 +152,8 @@ impl Trial<'_> {
         lost.retain(|old| {
             gained.iter().position(|new| new.cells == old.what.cells).map(|at| gained.remove(at)).is_none()
         });
+        // A spaceship that is whole has yet to hit what it touches.
+        lost.retain(|old| old.what.ship().is_none() || !are_among(&old.what.cells, cells));
         // A machine that is still in step has only had its output taken, as by an eater at its mouth.
         machines.retain(|machine| 4 * count_among(&machine.what.cells, cells) < 3 * machine.what.cells.len());
         Ok((gained, lost, machines))
@@ -242,6 +247,18 @@ impl Trial<'_> {
         Ok(())
     }
 
+    /// Drops the spaceships that do not get round a board, and are back after a period only because others follow them.
+    fn drop_passing_ships(&mut self, gained: &mut Vec<Thing>, period: u64) -> Result<(), Error> {
+        for time in [1, 2, 3].map(|quarters| period / 4 * quarters) {
+            if gained.iter().any(|thing| thing.ship().is_some()) {
+                let (cells, axes) = (self.cells_after(time)?, self.rule_on_surface.axes);
+                gained
+                    .retain(|thing| thing.ship().is_none() || are_among(&thing.cells_after(time as i64, axes), &cells));
+            }
+        }
+        Ok(())
+    }
+
     /// Names what is gained for good. Active cells that are no machine are only the site of a reaction.
     fn take_made(&mut self, gained: &mut Vec<Thing>) -> Result<Vec<Entry>, Error> {
         let entry = |subject, area| Entry { subject, area, is_of_scene: false };
@@ -291,6 +308,9 @@ impl Trial<'_> {
             && (axes.is_closed() || !self.is_any_hit(ships(), &all_gained, &cells));
         let (mut made, mut moved) = (Vec::new(), Vec::new());
         if is_settled {
+            if axes.is_closed() {
+                self.drop_passing_ships(&mut gained, period)?;
+            }
             let fixed = gained.iter().filter(|thing| thing.is_fixed());
             if gained.iter().any(Thing::is_active) || self.is_any_hit(fixed, &all_gained, &cells) {
                 self.drop_workings(&mut gained, &mut lost, period)?;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use md5::{Digest, Md5};
 
 use crate::analysis::rule_on_surface::{ITSELF, RuleOnSurface};
+use crate::kernel::RANGE;
 use crate::model::Transform;
 use crate::model::area::{Area, Cell};
 use crate::model::state_cell::StateCell;
@@ -13,14 +13,39 @@ use crate::model::state_cell::StateCell;
 /// One generation of some cells, with the bits that they give to the neighbourhood of each site.
 struct Field {
     area: Area,
-    sites: HashMap<Cell, u16>,
+    /// Row by row, for the area and the ring around it.
+    sites: Vec<u16>,
 }
 
 impl Field {
     fn of(cells: &[StateCell], rule: &RuleOnSurface) -> Self {
-        let mut sites = HashMap::default();
-        rule.influences(cells).iter().for_each(|influence| *sites.entry(influence.site).or_default() |= influence.bit);
-        Self { area: Area::around(cells), sites }
+        let area = Area::around(cells);
+        let mut field = Self { area, sites: vec![0; area.widened(RANGE).size().iter().product()] };
+        for influence in rule.influences(cells) {
+            let index = field.index(influence.site);
+            field.sites[index] |= influence.bit;
+        }
+        field
+    }
+
+    fn index(&self, site: Cell) -> usize {
+        let all = self.area.widened(RANGE);
+        (site.y - all.first.y) as usize * all.size()[0] + (site.x - all.first.x) as usize
+    }
+
+    /// The bits of both fields at each site that has some of each. The other field is shifted by `offset`.
+    fn shared(&self, other: &Self, offset: Cell) -> impl Iterator<Item = (u16, u16)> {
+        let both = self.area.widened(RANGE).intersection(other.area.widened(RANGE).shifted(offset));
+        let rows = both.into_iter().flat_map(move |both| {
+            (both.first.y..=both.last.y).map(move |y| (Cell { y, ..both.first }, both.size()[0]))
+        });
+        let row = move |(first, width): (Cell, usize)| {
+            self.sites[self.index(first)..][..width]
+                .iter()
+                .copied()
+                .zip(other.sites[other.index(first - offset)..].iter().copied())
+        };
+        rows.flat_map(row).filter(|&(a, b)| a != 0 && b != 0)
     }
 }
 
@@ -127,18 +152,20 @@ impl Course {
 
     /// The last time at which another object is as it would be alone, and leaves these so, unless it always is.
     pub(super) fn meeting(&self, flight: &Flight, rule: &RuleOnSurface) -> Option<i64> {
-        (-self.span..).zip(&self.fields).find_map(|(time, field)| {
+        let (mut time, lives) = (-self.span, |bits| rule.lives(0, [bits]));
+        while let Some(field) = self.fields.get((time + self.span) as usize) {
             let ((_, own), origin) = flight.at(time);
-            if own.area.shifted(origin).distance(field.area) > rule.contact {
-                return None;
+            let gap = own.area.shifted(origin).distance(field.area) - rule.contact;
+            if gap <= 0 {
+                if field.shared(own, origin).any(|(a, b)| a & ITSELF != 0 && b & ITSELF != 0) {
+                    return Some(time - 1);
+                } else if field.shared(own, origin).any(|(a, b)| lives(a | b) != (lives(a) || lives(b))) {
+                    return Some(time);
+                }
             }
-            let shared =
-                || own.sites.iter().filter_map(|(&site, &bits)| Some((bits, *field.sites.get(&(site + origin))?)));
-            let lives = |bits| rule.lives(0, [bits]);
-            if shared().any(|(a, b)| a & ITSELF != 0 && b & ITSELF != 0) {
-                return Some(time - 1);
-            }
-            shared().any(|(a, b)| lives(a | b) != (lives(a) || lives(b))).then_some(time)
-        })
+            // Neither comes nearer faster than light.
+            time += (gap / (2 * RANGE)).max(1);
+        }
+        None
     }
 }

@@ -1,10 +1,10 @@
 //! What a pattern is, with its figures.
 
-use lifeboard_engine::analysis::{Behaviour, Identity, Kind, Object};
+use lifeboard_engine::analysis::{Behaviour, Identity, Kind, Object, Subject, in_words};
 use lifeboard_engine::{Control, Error, NamedPattern, Point, Rect, Topology, World};
 
 use crate::editor::compute::analysis;
-use crate::editor::words::{list, number};
+use crate::editor::words::number;
 
 pub(crate) struct Card {
     pub(crate) title: String,
@@ -75,23 +75,26 @@ impl Card {
                 (object.kind() != Kind::Empty).then(|| Self::of_object(world, &object, control))
             }
             Behaviour::Grows(growth) => {
-                let output = growth.output.iter().map(|(object, count)| (object, *count));
+                let output = growth.output.iter().map(|(object, count)| (Subject::Object(object.clone()), *count));
                 let figures = [
                     kind,
                     ("Seen to grow until", (growth.kind == Kind::Growing).then(|| number(&growth.generation))),
                     ("Period", growth.period.as_ref().map(number)),
                     ("Speed", growth.speed.clone()),
-                    ("Each period", (!growth.output.is_empty()).then(|| list(output))),
+                    ("Each period", (!growth.output.is_empty()).then(|| in_words(output))),
                     ("Cells", cells),
                 ];
                 Some(Self::new(world, [identity.name, growth.apgcode()], growth.to_string(), figures))
             }
             Behaviour::Settles(census) => {
                 let lifespan = number(census.world.generation());
-                let objects = census.objects.iter().map(|kind| (&kind.object, kind.places.len() as u64));
-                let result = if census.objects.is_empty() { "nothing".into() } else { list(objects) };
                 let description = format!("settles at generation {lifespan}");
-                let figures = [kind, ("Lifespan", Some(lifespan)), ("Becomes", Some(result)), ("Cells", cells)];
+                let figures = [
+                    kind,
+                    ("Lifespan", Some(lifespan)),
+                    ("Becomes", Some(census.objects_in_words())),
+                    ("Cells", cells),
+                ];
                 Some(Self::new(world, [identity.name, None], description, figures))
             }
             Behaviour::Unknown(_) => None,

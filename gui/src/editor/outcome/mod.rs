@@ -49,7 +49,7 @@ impl Subject {
 
 /// What a job of the preview gives. The verdict comes first, since it is the quicker. Each has its limit.
 enum Answer {
-    Verdict(Verdict, u64),
+    Verdict(Arc<Verdict>, u64),
     Picture(Pattern, u64),
 }
 
@@ -109,7 +109,7 @@ impl Preview {
         self.is_current = is_known && (self.is_current || answer.is_some());
         match answer {
             Some(Ok(Answer::Verdict(verdict, limit))) => {
-                let verdict = self.verdict.insert(Arc::new(verdict)).clone();
+                self.verdict = Some(verdict.clone());
                 self.start(jobs, &subject, move |scene, piece, control| {
                     Ok(Answer::Picture(picture::picture(scene, piece, &verdict, limit, control)?, limit))
                 });
@@ -136,7 +136,10 @@ impl Preview {
         }
         self.start(jobs, subject, move |scene, piece, control| {
             let limit = limit.unwrap_or(Reaction::usual_limit(scene, piece));
-            Ok(Answer::Verdict(Verdict::of(scene, piece, &Analysis { limit, tuning: job_tuning(control) })?, limit))
+            Ok(Answer::Verdict(
+                Verdict::of(scene, piece, &Analysis { limit, tuning: job_tuning(control) })?.into(),
+                limit,
+            ))
         });
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use lifeboard_engine::analysis::{Behaviour, Change, Reaction};
+use lifeboard_engine::analysis::{Behaviour, Reaction};
 use lifeboard_engine::{Analysis, Count, Error, Pattern, World};
 
 use crate::editor::words::number;
@@ -48,8 +48,12 @@ impl fmt::Display for Verdict {
             Self::Alone(Behaviour::Grows(growth)) => write!(formatter, "Alone, it keeps growing: {growth}"),
             Self::Alone(Behaviour::Unknown(reason)) => write!(formatter, "Alone, it {reason}"),
             Self::Alone(Behaviour::Settles(census)) => {
-                let objects = Change::list(&Vec::from_iter(census.objects.iter().map(Change::from)));
-                write!(formatter, "Alone, it leaves {objects} at {}", number(census.world.generation()))
+                write!(
+                    formatter,
+                    "Alone, it leaves {} at {}",
+                    census.objects_in_words(),
+                    number(census.world.generation())
+                )
             }
             Self::InScene(Reaction { contact: None, .. }, limit) => {
                 write!(formatter, "No contact up to generation {}", number(limit))

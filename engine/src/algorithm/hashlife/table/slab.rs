@@ -41,8 +41,9 @@ impl<T: Zeroable> Slab<T> {
         if bytes < HUGE_PAGE { bytes } else { bytes.checked_next_multiple_of(HUGE_PAGE).unwrap_or(bytes) }
     }
 
-    /// A buffer is aligned to a page, and does not move with its owner.
+    /// A buffer is aligned to a cache line, and does not move with its owner.
     fn items_in(bytes: &mut Buffer<u8>, length: usize) -> NonNull<[T]> {
+        const { assert!(align_of::<T>() <= 64) };
         NonNull::slice_from_raw_parts(NonNull::from(&mut **bytes).cast(), length)
     }
 
