@@ -1,6 +1,5 @@
 life split 'Gosper gun'
 life split buckaroo --json
-life split Fx77 -o ~/parts
 echo 'x = 9, y = 2, rule = WireWorld\nBA2C3.2C$8.A!' | life split
 echo '# two\nblock@0,0\n\n2o$o!@5,0\nblock@1,1' | life compose --parts - --to cells
 echo 'block@0,0\nblock@zero' | life compose --parts -

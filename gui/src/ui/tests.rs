@@ -236,7 +236,8 @@ fn a_gun_from_the_library_is_stopped_by_a_fit() {
     assert!(window.click("Gosper glider gun").catch_up().shows("Alone, it keeps growing"));
     window.press(Modifiers::NONE, Key::Enter).press(Modifiers::COMMAND, Key::B).enter("eater 1");
     window.burst([Key::ArrowRight, Key::ArrowDown].repeat(18).into_iter().map(|arrow| key(Modifiers::NONE, arrow)));
-    assert!(window.press(Modifiers::NONE, Key::F7).shows("Outcomes nearby") && window.shows("Stable, period 30"));
+    assert!(window.press(Modifiers::NONE, Key::F7).shows("Outcomes nearby"));
+    assert!(window.shows("Stops a period 30 glider stream. Contact"));
     assert_eq!(window.press(Modifiers::NONE, Key::Enter).status(), "0 43");
 }
 

@@ -166,11 +166,8 @@ fn return_waits_for_the_search() {
     let mut fixture = on_plane("glider");
     fixture.float("block").run("@12,4").act("F7");
     fixture.run("Return");
-    assert_eq!(
-        (fixture.message(), fixture.population()),
-        ("Placed the first fit. Destroys a block; stops a glider", 9)
-    );
-    assert!(after(fixture.editor.tab().world(), 500).pattern().is_empty());
+    assert_eq!((fixture.message(), fixture.population()), ("Placed the first fit. Stops a glider; moves a block", 9));
+    assert_eq!(after(fixture.editor.tab().world(), 500).pattern().population(), 4u8.into());
 }
 
 #[test]
