@@ -293,3 +293,23 @@ fn shards_share_out_the_collisions_and_each_is_distinct_and_comes_from_afar() {
         );
     }
 }
+
+proptest! {
+    #![proptest_config(plain::seeded(24))]
+
+    /// The guns are in any phase, and an eater may stand close to one.
+    #[test]
+    fn any_cell_of_a_thing_gives_the_whole_thing(
+        name in prop::sample::select(&["Gosper gun", "queen bee shuttle", "Snark", "pulsar", "LWSS", "eater 1"][..]),
+        (turn, index) in (0..8usize, any::<prop::sample::Index>()),
+        phase in 0..12u8,
+    ) {
+        let thing = named(name).advance(phase).unwrap().transform(Transform::ALL[turn]).moved_to(&Point::default());
+        let beside = named("eater 1").moved_to(&Point::new(-12, -12)) | named("Gosper gun").moved_to(&Point::new(-90, 0));
+        let cells = Vec::from_iter(thing.cells().unwrap());
+        let (x, y) = *index.get(&cells);
+        let world = World::new(&thing | beside);
+        prop_assert_eq!(Analysis::default().whole_at(&world, &Point::new(x, y)).unwrap(), Some(thing));
+        prop_assert_eq!(Analysis::default().whole_at(&world, &Point::new(-20, 30)).unwrap(), None);
+    }
+}

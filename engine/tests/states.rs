@@ -146,8 +146,8 @@ fn an_explanation_ends_with_what_the_cell_does() {
 #[test]
 fn an_explanation_names_the_letter_only_where_that_decides() {
     let row = World::new(Pattern::from_cells([(0, 0), (1, 0), (2, 0)])).with_rule("B3/S2-i34q".parse().unwrap());
-    assert_eq!(row.explain(&Point::new(1, 0)).unwrap(), "Alive with 2 neighbours: there is no S2i, so it dies");
-    assert_eq!(row.explain(&Point::new(1, 1)).unwrap(), "Dead with 3 neighbours: by B3 it is born");
+    assert_eq!(row.explain(&Point::new(1, 0)).unwrap(), "Alive with 2 neighbours in the shape 2i, so it dies");
+    assert_eq!(row.explain(&Point::new(1, 1)).unwrap(), "Dead with 3 neighbours, so it is born");
 }
 
 /// A full board, in which each bit of a state is set at random.

@@ -43,6 +43,19 @@ impl Copies {
         self.posed.iter().fold(Count::default(), |all, posed| all + posed.corners.population())
     }
 
+    /// The bounds of the first so many.
+    pub fn bounds(&self, most: usize) -> Vec<Rect> {
+        let mut all = Vec::new();
+        // The error only ends the listing.
+        let _ = self.for_each(|Placement { pose, corner }| {
+            let cells = self.posed.iter().find(|posed| posed.pose == pose).map(|posed| &posed.cells);
+            all.extend(cells.and_then(Pattern::bounds).map(|bounds| bounds.shift(&corner)));
+            if all.len() < most { Ok(()) } else { Err(Error::Cancelled) }
+        });
+        all.truncate(most);
+        all
+    }
+
     /// Calls `visit` with each copy: pose by pose, and within a pose in reading order.
     pub fn for_each<E: From<Error>>(&self, mut visit: impl FnMut(Placement) -> Result<(), E>) -> Result<(), E> {
         self.posed.iter().try_for_each(|Posed { pose, corners, .. }| {

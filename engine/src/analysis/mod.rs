@@ -5,7 +5,8 @@
 //! (`classifier`) and never meet (`encounters`). `history` goes back for the first such generation. `split` then divides
 //! each group into its objects. What never settles is left to `growth`.
 //!
-//! For builders, `pieces` takes any generation apart, which `parts`, `rewind` and `reaction` rest on. `find` needs no objects.
+//! For builders, `pieces` takes any generation apart, which `parts`, `whole`, `rewind` and `reaction` rest on. `find` needs
+//! no objects.
 
 mod apgcode;
 mod birth;
@@ -37,6 +38,7 @@ mod rewind;
 pub(crate) mod rule_on_surface;
 mod runner;
 mod split;
+mod whole;
 
 pub use apgcode::{Apgcode, ApgcodeError};
 pub(crate) use cells::{cells_of, pattern_of};

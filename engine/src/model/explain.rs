@@ -18,14 +18,14 @@ impl World {
         self.pattern().state(&position)
     }
 
-    /// A sentence for people on what becomes of a cell in the next generation: its neighbours, and the clause of the
-    /// rule that decides. There is none off the board, for a range over 32, or where a marked cell acts on others.
+    /// A sentence for people on what becomes of a cell in the next generation: its neighbours, and its fate.
+    /// There is none off the board, for a range over 32, or where a marked cell acts on others.
     ///
     /// ```
     /// use lifeboard_engine::{Pattern, Point, World};
     ///
     /// let blinker = World::new(Pattern::from_cells([(0, 0), (1, 0), (2, 0)]));
-    /// assert_eq!(blinker.explain(&Point::new(1, 1)).unwrap(), "Dead with 3 neighbours: by B3 it is born");
+    /// assert_eq!(blinker.explain(&Point::new(1, 1)).unwrap(), "Dead with 3 neighbours, so it is born");
     /// ```
     pub fn explain(&self, cell: &Point) -> Option<String> {
         if self.topology().nearest_cell(cell) != *cell || self.rule().range() > MAX_RANGE {
@@ -55,8 +55,8 @@ mod tests {
             let explain = |surface: &str| {
                 blinker.clone().with_topology(surface.parse().unwrap()).explain(&Point::new(0, y)).unwrap()
             };
-            assert_eq!(explain("T5,0"), "Dead with 3 neighbours: by B3 it is born");
-            assert_eq!(explain("P5,0"), "Dead with 0 neighbours: there is no B0, so it stays dead");
+            assert_eq!(explain("T5,0"), "Dead with 3 neighbours, so it is born");
+            assert_eq!(explain("P5,0"), "Dead with 0 neighbours, so it stays dead");
         }
     }
 }

@@ -18,7 +18,7 @@ mod world;
 pub use geometry::{Point, Rect, Transform};
 pub use number::{Coord, Count, NumberError};
 pub use pattern::{Combine, Leaves, Pattern, PatternBuilder, PictureError, Run, TreeNode, Viewport};
-pub use rule::{Rule, RuleError};
+pub use rule::{Icon, Rule, RuleError};
 pub use size::Size;
 pub use topology::{Axes, Axis, Surface, Topology, TopologyError};
 pub use world::World;

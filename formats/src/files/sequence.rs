@@ -1,16 +1,18 @@
-//! Patterns one after another in a stream: RLE after RLE, an apgcode to a line, or a table that begins with apgcodes.
+//! Patterns one after another in a stream: RLE after RLE, an apgcode to a line, a table that begins with apgcodes,
+//! or a forum post.
 
 use std::io::Read;
 
 use lifeboard_engine::analysis::Apgcode;
 
-use crate::codec::ReadOptions;
+use crate::codec::{ReadOptions, is_header, rule_in_header};
 use crate::container::gunzipped;
 use crate::document::Loaded;
 use crate::error::{Error, quoted};
 use crate::format::Format;
 use crate::text::fields::fields;
 use crate::text::lines::Lines;
+use crate::text::wrapping::unwrapped;
 
 /// The longest text of one pattern.
 const MAX_LENGTH: usize = 1 << 20;
@@ -37,6 +39,17 @@ impl Unread {
     /// The bytes that it takes.
     pub fn bytes(&self) -> usize {
         self.text.len()
+    }
+
+    fn push(&mut self, number: u64, text: &str) {
+        if self.text.is_empty() {
+            (self.first, self.last) = (number, number);
+        }
+        if self.text.len() <= MAX_LENGTH {
+            self.text += &"\n".repeat((number - self.last) as usize);
+            self.text += text;
+        }
+        self.last = number;
     }
 
     /// Reads it, whatever format the options ask for. An error has its line in the stream.
@@ -85,14 +98,7 @@ pub fn for_each_pattern(source: impl Read, mut take: impl FnMut(Unread) -> bool)
                 return finish(&mut pattern);
             }
         }
-        if pattern.text.is_empty() {
-            (pattern.first, pattern.last) = (number, number);
-        }
-        if pattern.text.len() <= MAX_LENGTH {
-            pattern.text += &"\n".repeat((number - pattern.last) as usize);
-            pattern.text += text;
-        }
-        pattern.last = number;
+        pattern.push(number, text);
         text.starts_with('#') || {
             pattern.format = Some(Format::Rle);
             !text.contains('!') || finish(&mut pattern)
@@ -100,4 +106,77 @@ pub fn for_each_pattern(source: impl Read, mut take: impl FnMut(Unread) -> bool)
     })?;
     finish(&mut pattern);
     Ok(())
+}
+
+/// The first patterns of a text that has RLE among prose, quoted or in code blocks, as a forum post has. Each takes the
+/// comments right above its header and right below its end.
+pub fn patterns_in_post(source: impl Read, most: usize) -> Result<Vec<Unread>, Error> {
+    let (mut patterns, mut comments, mut is_in_runs) = (Vec::<Unread>::new(), Unread::default(), false);
+    let settle = |patterns: &mut [Unread], comments: Unread| {
+        if let Some(above) = patterns.last_mut().filter(|above| above.last + 1 == comments.first) {
+            (comments.first..).zip(comments.text.lines()).for_each(|(number, text)| above.push(number, text));
+        }
+    };
+    for_each_line(source, |number, text| {
+        let text = unwrapped(text);
+        if comments.last + 1 != number || !(text.starts_with('#') || is_header(text)) {
+            settle(&mut patterns, std::mem::take(&mut comments));
+        }
+        if is_header(text) {
+            patterns.push(Unread { format: Some(Format::Rle), ..std::mem::take(&mut comments) });
+            is_in_runs = true;
+        }
+        match patterns.last_mut().filter(|_| is_in_runs) {
+            Some(pattern) => pattern.push(number, text),
+            None if text.starts_with('#') => comments.push(number, text),
+            None => {}
+        }
+        is_in_runs &= text.starts_with('#') || !text.contains('!');
+        patterns.len() <= most
+    })?;
+    settle(&mut patterns, comments);
+    patterns.truncate(most);
+    Ok(patterns)
+}
+
+/// The rule that RLE or macrocell names above its cells, without any board. Nothing more is read, and no rule is compiled.
+pub fn named_rule(source: impl Read) -> Result<Option<String>, Error> {
+    let mut rule = None;
+    for_each_line(source, |_, text| {
+        let named = text.strip_prefix("#R ").or_else(|| rule_in_header(text));
+        rule = named.and_then(|named| named.split(':').next()).map(String::from).or(rule.take());
+        text.starts_with(['#', '['])
+    })?;
+    Ok(rule)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_post_gives_each_pattern_with_its_own_comments() {
+        let post = "Look!\n[code]#N One\nx = 3, y = 1\n3o!\n#C [[ ZOOM 8 ]][/code]\nOr this: x = 2.\n\n\
+            > ```\n> #N Two\n> x = 2, y = 2, rule = B36/S23\n> 2o$\n> 2o!\n> ```\n#N Three\nx = 1, y = 1\no!\nBye!";
+        let read = |pattern: &Unread| {
+            let document = pattern.read(&ReadOptions::default()).unwrap().document;
+            format!("{:?} {} {:?}", document.name, document.world.pattern().population(), document.comments)
+        };
+        let expected = [r#"Some("One") 3 ["[[ ZOOM 8 ]]"]"#, r#"Some("Two") 4 []"#, r#"Some("Three") 1 []"#];
+        for most in 0..=3 {
+            let patterns = patterns_in_post(post.as_bytes(), most).unwrap();
+            assert_eq!(Vec::from_iter(patterns.iter().map(read)), expected[..most]);
+        }
+    }
+
+    #[test]
+    fn the_named_rule_is_that_above_the_cells() {
+        for (text, rule) in [
+            ("#C A loop\nx = 1, y = 1, rule = Codd:T9,9\nA!", Some("Codd")),
+            ("[M2] (golly 4.2)\n#R WireWorld\n1 0 0 0 1\n", Some("WireWorld")),
+            ("x = 1, y = 1\no!\nx = 1, y = 1, rule = Codd", None),
+        ] {
+            assert_eq!(named_rule(text.as_bytes()).unwrap().as_deref(), rule);
+        }
+    }
 }

@@ -43,6 +43,17 @@ fn content_start(text: &str) -> Option<usize> {
     Some(tag + text[tag..].find(']')? + 1)
 }
 
+/// What a line has within its quoting marks, and any tags or fences.
+pub(crate) fn unwrapped(text: &str) -> &str {
+    let text = text.trim_start_matches(['>', ' ']);
+    let text = &text[content_start(text).unwrap_or(0)..];
+    ["[/code]", "[/CODE]", "```"]
+        .iter()
+        .find_map(|end| text.split_once(end))
+        .map_or(text, |(content, _)| content)
+        .trim()
+}
+
 pub(crate) fn opens_block(text: &str) -> bool {
     content_start(text).is_some()
 }

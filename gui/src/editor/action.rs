@@ -9,6 +9,7 @@ use lifeboard_formats::{Document, Format};
 use super::command::Command;
 use super::key::Key;
 use super::library::Item;
+use super::presets::Preset;
 use super::tools::Pointer;
 
 /// A command of the table, some input, or a command that needs a value and so has no key.
@@ -38,6 +39,8 @@ pub enum Action {
     LookAt(Vec<PathBuf>),
     FloatItem(Item),
     OpenItem(Item),
+    /// Ends the drag of a pattern from a list: its ghost stays if that is over the board.
+    DropGhost,
     /// Renders some frames as an export with these options would, or else drops them.
     PreviewExport(Option<Box<RenderOptions>>),
     /// Gives a command this key, or else those of the keymap again.
@@ -51,6 +54,16 @@ pub enum Action {
     WriteSlotsTo(PathBuf),
     RenameSlot(char, String),
     SetRule(Rule),
+    /// Sets the rule, or opens its example if the tab has nothing of the user's.
+    ChoosePreset(Preset),
+    OpenExample(Preset),
+    /// Takes the selection so many generations back.
+    RewindSelection(Count),
+    /// Fills at random with so many live cells in a hundred, now and from now on.
+    FillAtDensity(u8),
+    /// Those of dead and of live cells, or else the theme's.
+    SetColors(Option<[[u8; 3]; 2]>),
+    KeepWindowSize([u32; 2]),
     /// The state to draw in.
     ChooseState(u8),
     SetTopology(Topology),
@@ -72,6 +85,15 @@ pub enum Action {
     StopWork,
     /// The window is gone, with no chance to ask anything.
     ShutDown,
+}
+
+impl Action {
+    /// As [`Command::leaves_afloat`]. Commands, keys and the pointer decide that for themselves.
+    pub(super) fn leaves_afloat(&self) -> bool {
+        use Action::*;
+        matches!(self, Command(_) | Key(_) | Pointer(_) | Resize(_) | Zoom(_) | Pan(_) | Browse(_) | LookAt(_))
+            || matches!(self, ChooseOutcome(_) | PreviewExport(_) | SetColors(_) | Bind(..) | Warn(_) | StopWork)
+    }
 }
 
 impl From<Command> for Action {

@@ -213,6 +213,16 @@ impl Camera {
         self.fitted = Some((rect.clone(), largest));
     }
 
+    /// Puts a cell in the middle, with so many pixels to a cell as far as that can be, or else at the present zoom.
+    pub(super) fn show(&mut self, cell: &Point, zoom: Option<f64>) {
+        if let Some(zoom) = zoom {
+            self.square = (zoom.round() as u32).clamp(1, MAX_SQUARE);
+            self.scale = (-zoom.log2()).round() as u32;
+        }
+        self.look_at(cell, [0.5; 2]);
+        self.fitted = None;
+    }
+
     /// Pans as little as brings a cell onto the screen.
     pub(super) fn reveal(&mut self, cell: &Point) {
         let (pixel, square) = (self.screen_from_cell(cell), self.square as f32);

@@ -42,6 +42,13 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Under the standard keys, some commands of the 1980 workbench are only in the palette.
+    pub(crate) fn is_in_menu(&self, keymap: Keymap) -> bool {
+        use Command::*;
+        keymap == Keymap::Classic
+            || !(self.menu == Menu::Cursor || matches!(self.command, Exit | Quit | RunUntilKey | RunRandomising))
+    }
+
     pub(crate) fn keys(&self, keymap: Keymap) -> impl Iterator<Item = &'static str> {
         let own = self.keys[if keymap == Keymap::Standard { 1 } else { 2 }];
         own.split_whitespace().chain(self.keys[0].split_whitespace())
@@ -99,6 +106,7 @@ commands! {
     Edit 3 FlipLeftRight         "Flip left to right"                    "|"                   ""                    "";
     Edit 3 FlipTopBottom         "Flip top to bottom"                    "_"                   ""                    "";
     Edit 4 RandomFill            "Random fill"                           "Ctrl+5"              ""                    "";
+    Edit 4 RandomDensity         "Random fill with a density…"           "Ctrl+6"              ""                    "";
     Edit 5 ChangeRule            "Change the rule or the board"          ""                    ""                    "";
 
     Selection 0 SelectAll        "Select all"                            "Ctrl+A"              ""                    "";
@@ -107,6 +115,9 @@ commands! {
     Selection 1 ClearOutside     "Clear outside"                         "Alt+Delete"          ""                    "";
     Selection 1 AdvanceInside    "Advance inside"                        "Ctrl+Space"          ""                    "";
     Selection 1 AdvanceOutside   "Advance outside"                       "Ctrl+Shift+Space"    ""                    "";
+    Selection 1 RewindInside     "Rewind the selection…"                 "Ctrl+Backspace"      ""                    "";
+    Selection 3 FindCopies       "Find every copy"                       "Ctrl+Shift+F"        ""                    "";
+    Selection 3 ReplaceCopies    "Replace every copy by the ghost"       "Ctrl+Shift+H"        ""                    "";
     Selection 2 NudgeLeft        "Nudge left"                            "Shift+Left"          ""                    "";
     Selection 2 NudgeRight       "Nudge right"                           "Shift+Right"         ""                    "";
     Selection 2 NudgeUp          "Nudge up"                              "Shift+Up"            ""                    "";
@@ -115,6 +126,7 @@ commands! {
     Tools 0 Pencil               "Pencil"                                "F2"                  ""                    "";
     Tools 0 Line                 "Line"                                  "F3"                  ""                    "";
     Tools 0 Rectangle            "Rectangle"                             "Shift+F3"            ""                    "";
+    Tools 0 Fill                 "Flood fill"                            "Shift+F4"            ""                    "";
     Tools 0 Select               "Select"                                "F4"                  ""                    "";
     Tools 0 Pan                  "Pan"                                   "F5"                  ""                    "";
     Tools 0 Pick                 "Pick a state"                          "Shift+F2"            ""                    "";
@@ -161,6 +173,7 @@ commands! {
     View 1 Trails                "Trails"                                "F11"                 ""                    "";
     View 1 Ages                  "Colour by age"                         "Shift+F11"           ""                    "";
     View 1 DarkTheme             "Dark theme"                            "Ctrl+D"              ""                    "";
+    View 1 Colors                "Colours…"                              ""                    ""                    "";
     View 1 SidePanel             "Side panel"                            "F9"                  ""                    "";
     View 2 NextTab               "Next tab"                              "Ctrl+Tab Ctrl+PageDown" ""                    "";
     View 2 PreviousTab           "Previous tab"                          "Ctrl+Shift+Tab Ctrl+PageUp" ""                    "";
@@ -190,6 +203,31 @@ commands! {
 }
 
 impl Command {
+    /// Whether it works at the cursor, or moves it.
+    pub(super) fn uses_cursor(self) -> bool {
+        use Command::*;
+        match self {
+            SaveSlot(_) | FetchSlot(_) | FloatSlot(_) => true,
+            ClearBoard | RestoreSamples => false,
+            _ => self.entry().is_some_and(|entry| matches!(entry.menu, Menu::Cursor | Menu::Workbench)),
+        }
+    }
+
+    /// Whether it is about the ghost or the view, so that a selection which has been lifted can stay afloat.
+    pub(super) fn leaves_afloat(self) -> bool {
+        use Command::*;
+        match self {
+            TurnClockwise | TurnAnticlockwise | FlipLeftRight | FlipTopBottom | TurnAboutCursor | FlipAboutCursor => {
+                true
+            }
+            Cancel | ReplaceCopies => true,
+            NextTab | PreviousTab => false,
+            _ => self
+                .entry()
+                .is_some_and(|entry| matches!(entry.menu, Menu::Ghost | Menu::View | Menu::Cursor | Menu::Help)),
+        }
+    }
+
     /// The table's entry, which all but the commands on slots have.
     pub(crate) fn entry(self) -> Option<&'static Entry> {
         TABLE.iter().find(|entry| entry.command == self)

@@ -2,19 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use lifeboard_engine::{Count, Pattern, Point, Rect};
+use lifeboard_engine::{Count, Pattern, Point, Rect, Rule};
 
 use super::camera::Camera;
 use super::feedback::Feedback;
 use super::jobs::Jobs;
 use super::playback::{Playback, Speed};
+use super::presets;
 use super::random::{Seeds, randomised, square_around};
 use super::tab::Tab;
+use super::viewer_script::Script;
 
 /// The board that the editor starts with, and the view of an empty plane.
 pub(super) const FIRST_SIZE: [u8; 2] = [80, 50];
 /// The side of the square that a randomising run fills.
 const RANDOMISED_SIDE: u8 = 5;
+/// The share of live cells in the workbench's random squares.
+const WORKBENCH_DENSITY: f64 = 0.5;
 
 /// A tab that is not shown.
 pub(super) struct HiddenTab {
@@ -34,19 +38,22 @@ pub(super) struct Context {
     pub(super) feedback: Feedback,
     pub(super) jobs: Jobs,
     pub(super) seeds: Seeds,
-    /// The state that was last chosen to draw in, which another rule may lack.
-    pub(super) chosen_state: u8,
+    /// The state that was last chosen to draw in, and under which rule.
+    pub(super) chosen_state: Option<(Rule, u8)>,
 }
 
 impl Context {
-    /// The chosen state if the rule has it, and else 1. A rule of two states offers no choice, so it is always 1 there.
     pub(super) fn drawing_state(&self) -> u8 {
-        let states = self.tab.world().rule().states();
-        if states > 2 && usize::from(self.chosen_state) < states { self.chosen_state } else { 1 }
+        match (&self.chosen_state, self.tab.world().rule()) {
+            (_, rule) if rule.states() == 2 => 1,
+            (Some((chosen_for, state)), rule) if chosen_for == rule => *state,
+            (_, rule) => presets::usual_state(rule),
+        }
     }
 
     pub(super) fn choose_state(&mut self, state: u8) {
-        self.chosen_state = state;
+        let rule = self.tab.world().rule();
+        self.chosen_state = Some((rule.clone(), state.min(rule.highest_state())));
         let state = self.drawing_state();
         self.feedback.say(match self.tab.world().rule().state_name(state) {
             Some(name) => format!("Drawing in state {state}, {name}"),
@@ -81,7 +88,7 @@ impl Context {
 
     /// The cells with a small square made random, unless that fails.
     pub(super) fn randomised_around(&mut self, centre: &Point, side: u8) -> Option<Pattern> {
-        let cells = randomised(self.tab.world(), &square_around(centre, side), self.seeds.next());
+        let cells = randomised(self.tab.world(), &square_around(centre, side), WORKBENCH_DENSITY, self.seeds.next());
         cells.map_err(|error| self.feedback.warn(format!("Cannot fill it: {error}"))).ok()
     }
 
@@ -169,6 +176,22 @@ impl Context {
         let last = self.exchange(HiddenTab { tab, camera: Camera::default(), speed: Speed::default(), target: None });
         self.hidden.push(last);
         self.fit();
+        self.follow_script();
+    }
+
+    /// Takes the view, the speed and the labels from a script for LifeViewer in the comments.
+    pub(super) fn follow_script(&mut self) {
+        let Script { zoom, offset, rate, step, labels } = Script::of(&self.tab.notes().comments);
+        let bounds = self.tab.shown().bounds.clone().unwrap_or_default();
+        if zoom.is_some() || offset.is_some() {
+            let [x, y] = offset.unwrap_or_default().map(|cells| cells.round() as i64);
+            self.camera.show(&(&bounds.middle() + &Point::new(x, y)), zoom);
+        }
+        // With a step alone, LifeViewer takes one in each frame.
+        if let Some(rate) = rate.or(step.map(|_| f64::INFINITY)) {
+            self.playback.replace_speed(Speed::new(rate as u32, (step.unwrap_or(1.0) as u64).into()));
+        }
+        self.tab.labels = labels.into_iter().map(|(cell, text)| (&bounds.corner + &cell, text)).collect();
     }
 
     pub(super) fn show_tab(&mut self, file: usize) {

@@ -5,9 +5,10 @@ use lifeboard_formats::Error;
 
 use super::context::Context;
 use super::feedback::{Answer, Intent};
-use super::library::{self, Item};
+use super::library::Item;
 use super::tab::{Change, Coloring, Tab};
-use super::tools::{Part, PasteMode, Symmetry, board, placing, selection, slots, workbench};
+use super::tools::edits::{self, Part};
+use super::tools::{Click, PasteMode, Symmetry, board, placing, selection, slots, workbench};
 use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Page, Pointer, RunMode, Tool};
 
 /// The sides of the workbench's random squares.
@@ -16,6 +17,9 @@ const LARGE_RANDOM_SIDE: u8 = 10;
 
 impl Editor {
     pub(super) fn act(&mut self, action: Action) {
+        if !action.leaves_afloat() {
+            self.land_selection();
+        }
         let Context { tab, playback, camera, jobs, feedback, .. } = &mut self.context;
         match action {
             Action::Command(command) => self.command(command),
@@ -23,13 +27,13 @@ impl Editor {
             Action::Key(_) | Action::Paste(_) if playback.waits_for_key() => playback.pause(),
             Action::Key(key) => self.key(&key),
             Action::Pointer(Pointer::Press { .. }) if self.fits.is_searching() => self.command(Command::Place),
-            Action::Pointer(event) => self.pointer.take(event, &mut self.context, &mut self.floating),
+            Action::Pointer(event) => self.point(event),
             Action::Resize(screen) => camera.resize(screen),
             Action::Zoom(steps) => camera.zoom(steps, self.pointer.pixel()),
             Action::Pan(pixels) => camera.pan(pixels),
-            Action::Paste(text) => self.clipboard.paste(tab, jobs, text),
+            Action::Paste(text) => self.tasks.paste(tab, jobs, text),
             Action::NewBoard(topology) => self.storage.begin_empty(&mut self.context, topology),
-            Action::OpenText(text) => self.clipboard.open_text(tab, jobs, text),
+            Action::OpenText(text) => self.tasks.open_text(tab, jobs, text),
             Action::Open(path) | Action::OpenItem(Item::File(path)) => self.storage.open(&mut self.context, path),
             Action::ShowTab(file) => self.context.show_tab(file),
             Action::CloseTab(file) => self.storage.confirm_then(&mut self.context, Intent::CloseTab(file)),
@@ -40,14 +44,11 @@ impl Editor {
                 self.change_settings(|settings| settings.folders.retain(|known| *known != folder));
             }
             Action::LookAt(files) => self.library.look_at(files),
-            Action::FloatItem(Item::File(path)) => self.clipboard.float_file(jobs, path),
-            Action::FloatItem(Item::BuiltIn(known)) => {
-                feedback.say(known.description.unwrap_or(known.name));
-                self.floating.float(tab, feedback, &library::document(known).world, self.pointer.hovered(camera));
-            }
-            Action::OpenItem(Item::BuiltIn(known)) => {
-                self.storage.begin_document(&mut self.context, &library::document(known))
-            }
+            Action::FloatItem(Item::File(path)) => self.tasks.float_file(jobs, path),
+            Action::FloatItem(item) => self.float_item(&item),
+            Action::OpenItem(item) => self.open_item(&item),
+            Action::DropGhost if self.pointer.pixel().is_some() => self.floating.let_go(),
+            Action::DropGhost => drop(self.floating.discard()),
             Action::PreviewExport(options) => self.storage.preview_export(tab, jobs, options.map(|options| *options)),
             Action::Bind(command, key) => self.bind(command, key.as_ref()),
             Action::SetStep(generations) => playback.set_step(generations),
@@ -62,6 +63,15 @@ impl Editor {
             }
             Action::RenameSlot(letter, name) => slots::rename(tab, letter, name),
             Action::SetRule(rule) => board::set_rule(tab, feedback, rule),
+            Action::ChoosePreset(preset) => self.choose_preset(preset),
+            Action::OpenExample(preset) => self.open_example(&preset),
+            Action::RewindSelection(generations) => self.edit(|editor| edits::rewind(editor.tab(), generations)),
+            Action::FillAtDensity(density) => {
+                self.change_settings(|settings| settings.density = density);
+                self.command(Command::RandomFill);
+            }
+            Action::SetColors(colors) => self.change_settings(|settings| settings.colors = colors),
+            Action::KeepWindowSize(size) => self.change_settings(|settings| settings.window = Some(size)),
             Action::ChooseState(state) => self.context.choose_state(state),
             Action::SetTopology(topology) => board::set_topology(&mut self.context, topology),
             Action::SetNotes(notes) => tab.transact(Change::Part("edit the notes", 0), |edit| edit.set_notes(&notes)),
@@ -70,10 +80,30 @@ impl Editor {
             Action::ToggleCensusRow(row) => self.findings.toggle_row(&mut self.context, row),
             Action::Answer(choice) => self.answer(choice),
             Action::RestoreUnsavedWork => self.storage.restore(&mut self.context),
-            Action::DiscardUnsavedWork => self.storage.decline_offer(),
+            Action::DiscardUnsavedWork => self.storage.ask_to_decline_offer(feedback),
             Action::Warn(text) => feedback.warn(text),
             Action::StopWork => self.context.stop_work(),
             Action::ShutDown => self.storage.shut_down(&mut self.context),
+        }
+    }
+
+    fn point(&mut self, event: Pointer) {
+        match self.pointer.take(event, &mut self.context, &mut self.floating) {
+            Some(Click::Fill(cell, state)) => self.edit(|editor| Ok(edits::flood_fill(&editor.context, cell, state))),
+            Some(Click::Select(cell)) => self.tasks.select_whole(&mut self.context, cell),
+            None => {}
+        }
+    }
+
+    fn edit(&mut self, prepare: impl FnOnce(&mut Self) -> Result<edits::Edit, &'static str>) {
+        let edit = prepare(self);
+        self.tasks.edit(&mut self.context, edit);
+    }
+
+    /// Puts down a selection that has been lifted, so that what follows acts on what the user sees.
+    fn land_selection(&mut self) {
+        if self.floating.is_lifted() {
+            self.floating.land(&mut self.context.tab, &mut self.context.feedback);
         }
     }
 
@@ -104,7 +134,12 @@ impl Editor {
                 board::set_rule(tab, feedback, rule);
                 self.floating.float_as_it_is(tab, feedback, &world, None);
             }
-            Answer::OpenEntry(path, entry) => self.storage.open_entry(jobs, path, entry),
+            Answer::OpenEntry(path, entry) => self.storage.read_file(jobs, path, Some(entry)),
+            Answer::Reload(path) => self.storage.read_file(jobs, path, None),
+            Answer::DeclineOffer => self.storage.decline_offer(),
+            Answer::SaveAll => self.storage.confirm_then(&mut self.context, Intent::SaveAllAndClose),
+            Answer::KeepAll => self.storage.keep_all_and_close(&mut self.context),
+            Answer::DiscardAll => self.storage.close(&mut self.context),
             Answer::RestoreSamples(letters) => slots::restore_samples(tab, feedback, &letters),
             Answer::Quit => self.storage.quit(&mut self.context),
         }
@@ -117,6 +152,7 @@ impl Editor {
             Pencil => self.pointer.tool() == Tool::Pencil,
             Line => self.pointer.tool() == Tool::Line,
             Rectangle => self.pointer.tool() == Tool::Rectangle,
+            Fill => self.pointer.tool() == Tool::Fill,
             Select => self.pointer.tool() == Tool::Select,
             Pan => self.pointer.tool() == Tool::Pan,
             Pick => self.pointer.tool() == Tool::Pick,
@@ -145,10 +181,12 @@ impl Editor {
         match command {
             Undo => self.tab().next_undo().is_some(),
             Redo => self.tab().next_redo().is_some(),
-            Place | GhostForward | GhostBack | FindFit => self.floating.ghost().is_some(),
+            Place | GhostForward | GhostBack => self.floating.ghost().is_some(),
+            FindFit => self.floating.ghost().is_some() || self.tab().selection().is_some(),
+            ReplaceCopies => self.floating.ghost().is_some() && self.tab().selection().is_some(),
             PreviousOutcome | NextFit => !self.fits.groups().is_empty(),
             Shrink | FitSelection | ClearOutside | AdvanceInside | AdvanceOutside | NudgeLeft | NudgeRight
-            | NudgeUp | NudgeDown => self.tab().selection().is_some(),
+            | NudgeUp | NudgeDown | RewindInside | FindCopies => self.tab().selection().is_some(),
             NextTab | PreviousTab => !self.context.hidden.is_empty(),
             Pick | NextState | PreviousState => self.tab().world().rule().states() > 2,
             StepBack | Rewind => self.tab().generation() > self.tab().timeline().start(),
@@ -160,6 +198,10 @@ impl Editor {
         use Command::*;
         self.context.feedback.clear_message();
         self.pointer.end_gesture();
+        if !command.leaves_afloat() {
+            self.land_selection();
+        }
+        self.cursor_was_used |= command.uses_cursor() || (command == Delete && self.tab().selection().is_none());
         // Steps add up without waiting; any other command should act on the generation that they reach.
         if !matches!(command, Step | BigStep | StepBack)
             && let Some(timeout) = self.context.playback.type_ahead()
@@ -196,8 +238,8 @@ impl Editor {
 
             Undo => self.context.move_in_history(Tab::undo, ["Undone:", "There is nothing to undo"]),
             Redo => self.context.move_in_history(Tab::redo, ["Redone:", "There is nothing to redo"]),
-            Cut => self.clipboard.cut(tab, playback, jobs),
-            Copy => self.clipboard.copy(tab, jobs),
+            Cut => self.tasks.cut(tab, playback, jobs),
+            Copy => self.tasks.copy(tab, jobs),
             Paste => feedback.push(Effect::ReadClipboard),
             Delete => selection::delete(tab),
             Cancel => self.cancel(),
@@ -205,15 +247,31 @@ impl Editor {
             TurnAnticlockwise => self.transform_in_place(Transform::Rotate270),
             FlipLeftRight => self.transform_in_place(Transform::FlipHorizontal),
             FlipTopBottom => self.transform_in_place(Transform::FlipVertical),
-            RandomFill => self.clipboard.random_fill(&mut self.context),
+            RandomFill => {
+                let density = f64::from(self.settings().density.min(100)) / 100.0;
+                self.edit(|editor| edits::random_fill(&mut editor.context, density));
+            }
+            RandomDensity => self.show(Dialog::Density),
             ChangeRule => self.show_page(Page::Pattern),
 
             SelectAll => selection::select_all(tab),
             Shrink => selection::shrink(tab, feedback),
             FitSelection => selection::fit(tab, camera, feedback),
             ClearOutside => selection::clear_outside(tab, feedback),
-            AdvanceInside => self.clipboard.advance(&mut self.context, Part::Inside),
-            AdvanceOutside => self.clipboard.advance(&mut self.context, Part::Outside),
+            AdvanceInside => self.edit(|editor| edits::advance(editor.tab(), Part::Inside)),
+            AdvanceOutside => self.edit(|editor| edits::advance(editor.tab(), Part::Outside)),
+            RewindInside if tab.selection().is_none() => feedback.say(selection::NOTHING_SELECTED),
+            RewindInside => self.show(Dialog::Rewind),
+            FindCopies => match edits::needle(tab) {
+                Ok(needle) => self.findings.find_copies(&mut self.context, needle),
+                Err(reason) => feedback.say(reason),
+            },
+            ReplaceCopies => {
+                self.edit(|editor| edits::replace(editor.tab(), &editor.floating));
+                if self.tasks.is_busy() {
+                    self.floating.discard();
+                }
+            }
             NudgeLeft => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(-1, 0)),
             NudgeRight => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(1, 0)),
             NudgeUp => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(0, -1)),
@@ -222,6 +280,7 @@ impl Editor {
             Pencil => self.pointer.choose(Tool::Pencil),
             Line => self.pointer.choose(Tool::Line),
             Rectangle => self.pointer.choose(Tool::Rectangle),
+            Fill => self.pointer.choose(Tool::Fill),
             Select => self.pointer.choose(Tool::Select),
             Pan => self.pointer.choose(Tool::Pan),
             Pick | NextState | PreviousState if tab.world().rule().states() == 2 => {
@@ -236,10 +295,7 @@ impl Editor {
             }
 
             Place if self.fits.is_searching() => self.fits.places_first = true,
-            Place => {
-                self.floating.place(tab, feedback);
-                self.floating.discard();
-            }
+            Place => self.floating.land(tab, feedback),
             GhostForward => self.floating.next_phase(tab, feedback),
             GhostBack => self.floating.previous_phase(tab, feedback),
             FindFit => self.fits.next_outcome(&mut self.context, &mut self.floating, 1),
@@ -276,6 +332,7 @@ impl Editor {
             Trails => self.toggle_coloring(Coloring::Trails),
             Ages => self.toggle_coloring(Coloring::Ages),
             DarkTheme => self.change_settings(|settings| settings.dark = !settings.dark),
+            Colors => self.show(Dialog::Colors),
             SidePanel => self.change_settings(|settings| settings.side_panel = !settings.side_panel),
             NextTab => self.context.cycle_tabs(1),
             PreviousTab => self.context.cycle_tabs(-1),

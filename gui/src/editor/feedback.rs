@@ -33,6 +33,9 @@ pub(crate) enum Dialog {
     AddFolder,
     GoTo,
     StepSize,
+    Rewind,
+    Density,
+    Colors,
     Palette,
     Help,
     Keys,
@@ -55,9 +58,11 @@ pub(crate) struct Message {
 /// Something that would lose unsaved work, and so may need to be confirmed.
 #[derive(Clone, Copy)]
 pub(crate) enum Intent {
-    /// Closes the tab of this file, or the window if that is the only one.
+    /// Closes the tab of this file.
     CloseTab(usize),
     CloseWindow,
+    /// Closes the window, and saves each pattern without asking whether to.
+    SaveAllAndClose,
 }
 
 /// What a save is of, and what follows it.
@@ -105,6 +110,14 @@ pub(crate) enum Answer {
     OpenEntry(PathBuf, String),
     /// Puts the samples back in these slots.
     RestoreSamples(Vec<char>),
+    /// Reads a file again, into its tab.
+    Reload(PathBuf),
+    /// Removes the unsaved work that is on offer.
+    DeclineOffer,
+    /// These close the window, with all its unsaved patterns.
+    SaveAll,
+    KeepAll,
+    DiscardAll,
     Quit,
 }
 

@@ -1,44 +1,55 @@
 //! The library: the patterns that are built in, and those in a folder.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifeboard_engine::{Control, NamedPattern, World};
+use lifeboard_engine::{Control, NamedPattern, Rule, World};
+use lifeboard_formats::sequence::named_rule;
 use lifeboard_formats::{Document, Format};
 use walkdir::WalkDir;
 
 use super::feedback::Feedback;
 use super::jobs::{Job, Jobs, Visibility};
 use super::matching;
+use super::presets::{CLASSICS, Classic};
 use super::rules::read_options;
 
 /// A folder is listed up to so many patterns.
 const MAX_FILES: usize = 50_000;
 /// A larger file is not read for a picture.
 const MAX_PICTURED_FILE: u64 = 2 << 20;
+/// A file's rule is looked for within so many bytes.
+const MAX_HEADING: u64 = 1 << 16;
 /// With more patterns read than this, those that are out of sight are forgotten.
 const MAX_KEPT: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     BuiltIn(&'static NamedPattern),
+    /// The example of another rule than Life.
+    Example(&'static Classic),
     File(PathBuf),
+    /// A subfolder of the folder that is shown.
+    Folder(PathBuf),
 }
 
 impl Item {
     pub(crate) fn name(&self) -> String {
         match self {
             Self::BuiltIn(known) => known.name.into(),
-            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Self::Example(classic) => classic.example.map_or("", |[name, _]| name).into(),
+            Self::File(path) | Self::Folder(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         }
     }
 }
 
 /// A built-in pattern with its notes.
-pub(super) fn document(known: &NamedPattern) -> Document {
+fn document(known: &NamedPattern) -> Document {
     let mut document = Document::new(World::new(known.pattern()));
     document.name = Some(known.name.into());
     document.author = known.discoverer.map(String::from);
@@ -58,8 +69,13 @@ pub(crate) fn golly_folder() -> Option<PathBuf> {
     named.filter(|folder| folder.is_dir()).or_else(|| lifeboard_formats::golly_folders("Patterns").next_back())
 }
 
-/// An item, and the words by which it is found.
-type Entry = (Item, String);
+struct Entry {
+    item: Item,
+    /// By which it is found, besides its name.
+    words: String,
+    /// As its file names it.
+    rule: String,
+}
 
 /// The words by which a built-in pattern is found, besides its name.
 pub(crate) fn words_for(known: &NamedPattern) -> String {
@@ -72,7 +88,10 @@ pub(crate) fn words_for(known: &NamedPattern) -> String {
 }
 
 fn built_in() -> Vec<Entry> {
-    NamedPattern::famous().map(|known| (Item::BuiltIn(known), words_for(known))).collect()
+    let famous = NamedPattern::famous().map(|known| (Item::BuiltIn(known), words_for(known), "Life"));
+    let examples = CLASSICS.iter().filter(|classic| classic.example.is_some() && !classic.rule.starts_with("Life"));
+    let examples = examples.map(|classic| (Item::Example(classic), classic.rule.into(), classic.rule));
+    famous.chain(examples).map(|(item, words, rule)| Entry { item, words, rule: rule.into() }).collect()
 }
 
 fn list(folder: &Path, control: &Control) -> Result<Vec<Entry>, String> {
@@ -81,8 +100,9 @@ fn list(folder: &Path, control: &Control) -> Result<Vec<Entry>, String> {
     let visible = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten();
     let files = visible.take_while(|_| !control.is_cancelled()).filter(|entry| entry.file_type().is_file());
     let entry = |path: PathBuf| {
-        let text = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
-        (Item::File(path), text)
+        let words = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
+        let rule = File::open(&path).ok().and_then(|file| named_rule(file.take(MAX_HEADING)).ok()?);
+        Entry { item: Item::File(path), words, rule: rule.unwrap_or("Life".into()) }
     };
     Ok(files.map(|entry| entry.into_path()).filter(|path| is_pattern(path)).take(MAX_FILES).map(entry).collect())
 }
@@ -98,15 +118,23 @@ fn read(path: &Path) -> Reading {
     }
 }
 
-fn search<'a>(entries: &'a [Entry], query: &str) -> Vec<&'a Item> {
-    matching(query, entries, |(item, words)| [item.name(), words.clone()]).into_iter().map(|(item, _)| item).collect()
+/// The items that a query finds, with those that are for a rule before the others.
+fn search<'a>(entries: &'a [Entry], query: &str, rule: &Rule) -> Vec<&'a Item> {
+    let (name, plain, mut known) = (rule.to_string(), rule.without_marks(), HashMap::new());
+    let is_other = |text: &str| {
+        !text.eq_ignore_ascii_case(&name)
+            && text.parse::<Rule>().ok().is_none_or(|named| named.without_marks() != plain)
+    };
+    let mut found = matching(query, entries, |entry| [entry.item.name(), entry.words.clone()]);
+    found.sort_by_cached_key(|&entry| *known.entry(&entry.rule).or_insert_with(|| is_other(&entry.rule)));
+    found.into_iter().map(|entry| &entry.item).collect()
 }
 
 #[derive(Default)]
 pub(crate) struct Library {
     built_in: Vec<Entry>,
     /// The built-in patterns that have been parsed, by name.
-    documents: RefCell<HashMap<&'static str, Arc<Document>>>,
+    documents: RefCell<HashMap<String, Reading>>,
     /// The folder that is shown in place of the built-in patterns, and its own.
     folder: Option<(PathBuf, Vec<Entry>)>,
     revision: u64,
@@ -135,24 +163,35 @@ impl Library {
         self.listing.is_running()
     }
 
-    /// Searches what is shown.
-    pub(crate) fn search(&self, query: &str) -> Vec<&Item> {
-        search(self.folder.as_ref().map_or(&self.built_in, |(_, entries)| entries), query)
+    /// Searches what is shown. Of a folder, that is what lies below `place`; with no query, only its files and its subfolders.
+    pub(crate) fn search(&self, query: &str, rule: &Rule, place: &Path) -> Vec<Item> {
+        let Some((_, entries)) = &self.folder else { return self.search_built_in(query, rule) };
+        let shown = |item: &Item| {
+            let Item::File(path) = item else { return None };
+            let first = place.join(path.strip_prefix(place).ok()?.components().next()?);
+            Some(if first == *path || !query.trim().is_empty() { item.clone() } else { Item::Folder(first) })
+        };
+        let mut seen = HashSet::new();
+        let is_new = |item: &Item| if let Item::Folder(path) = item { seen.insert(path.clone()) } else { true };
+        search(entries, query, rule).into_iter().filter_map(shown).filter(is_new).collect()
     }
 
-    pub(crate) fn search_built_in(&self, query: &str) -> Vec<&Item> {
-        search(&self.built_in, query)
+    pub(crate) fn search_built_in(&self, query: &str, rule: &Rule) -> Vec<Item> {
+        search(&self.built_in, query, rule).into_iter().cloned().collect()
     }
 
     /// What an item holds. A file has nothing until it has been looked at, and read.
     pub(crate) fn content(&self, item: &Item) -> Option<Reading> {
-        match item {
-            Item::BuiltIn(known) => {
-                let mut documents = self.documents.borrow_mut();
-                Some(Ok(documents.entry(known.name).or_insert_with(|| document(known).into()).clone()))
+        let missing = |classic: &Classic| format!("It needs {}.rule, which comes with Golly", classic.rule);
+        let mut documents = self.documents.borrow_mut();
+        let known = documents.entry(item.name());
+        Some(match item {
+            Item::BuiltIn(pattern) => known.or_insert_with(|| Ok(document(pattern).into())).clone(),
+            Item::Example(classic) => {
+                known.or_insert_with(|| Ok(classic.preset().ok_or(missing(classic))?.example().into())).clone()
             }
-            Item::File(path) => self.readings.get(path).cloned(),
-        }
+            Item::File(path) | Item::Folder(path) => self.readings.get(path)?.clone(),
+        })
     }
 
     pub(super) fn browse(&mut self, jobs: &mut Jobs, folder: Option<PathBuf>) {

@@ -13,6 +13,7 @@ mod command;
 mod compute;
 mod context;
 mod dispatch;
+mod examples;
 mod feedback;
 mod jobs;
 mod key;
@@ -20,7 +21,9 @@ pub(crate) mod library;
 mod matching;
 mod outcome;
 mod playback;
+mod post;
 mod preferences;
+pub(crate) mod presets;
 mod queue;
 mod random;
 mod rules;
@@ -29,6 +32,7 @@ mod tab;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tools;
+mod viewer_script;
 pub(crate) mod words;
 
 use std::collections::VecDeque;
@@ -54,6 +58,7 @@ use lifeboard_engine::analysis::Census;
 use lifeboard_engine::{Point, Rect, Size, Topology, World};
 use lifeboard_formats::Document;
 pub(crate) use matching::matching;
+pub(crate) use outcome::wrecked;
 use outcome::{Fits, Preview};
 use playback::{Playback, RunMode, Sampler};
 pub(crate) use rules::read_options;
@@ -65,14 +70,14 @@ pub(crate) use tab::{Coloring, Snapshot, Traces};
 pub use tools::Pointer;
 pub(crate) use tools::Tool;
 use tools::selection::Nudges;
-use tools::{Clipboard, Floating, PointerTools};
+use tools::{Floating, PointerTools, Tasks};
 
 pub struct Editor {
     context: Context,
     storage: Storage,
     pointer: PointerTools,
     floating: Floating,
-    clipboard: Clipboard,
+    tasks: Tasks,
     findings: Findings,
     nudges: Option<Nudges>,
     preview: Preview,
@@ -80,7 +85,10 @@ pub struct Editor {
     sampler: Sampler,
     library: Library,
     keymap: Keymap,
-    /// Actions that wait for the clipboard's job.
+    cursor_was_used: bool,
+    /// The revision at which the last example of a preset was opened.
+    example: Option<u64>,
+    /// Actions that wait for a task.
     waiting: VecDeque<Action>,
 }
 
@@ -102,7 +110,7 @@ impl Editor {
             feedback: Feedback::default(),
             jobs: Jobs::new(wake),
             seeds: random::Seeds::new(),
-            chosen_state: 1,
+            chosen_state: None,
         };
         context.fit();
         let mut storage = Storage::new(&folders, &context.tab);
@@ -114,13 +122,15 @@ impl Editor {
             storage,
             pointer: PointerTools::default(),
             floating: Floating::default(),
-            clipboard: Clipboard::default(),
+            tasks: Tasks::default(),
             findings: Findings::default(),
             nudges: None,
             preview: Preview::default(),
             fits: Fits::default(),
             sampler: Sampler::default(),
             library: Library::new(),
+            cursor_was_used: false,
+            example: None,
             waiting: VecDeque::new(),
         }
     }
@@ -192,6 +202,11 @@ impl Editor {
         self.context.drawing_state()
     }
 
+    /// The cursor serves the keyboard, and would puzzle those who only use the mouse.
+    pub(crate) fn shows_cursor(&self) -> bool {
+        self.cursor_was_used || self.keymap == Keymap::Classic
+    }
+
     /// The cell under the pointer.
     pub(crate) fn hovered(&self) -> Option<Point> {
         self.pointer.hovered(self.camera())
@@ -232,7 +247,7 @@ impl Editor {
         if self.tab().file() != file || self.feedback().question().is_some() {
             self.pointer.end_gesture();
         }
-        self.floating.notice_rule(self.context.tab.world().rule());
+        self.floating.notice_changes(&self.context.tab);
         self.context.notice_changes();
         self.fits.tick(&mut self.context.tab, &mut self.context.feedback, &mut self.floating);
         result
@@ -248,15 +263,10 @@ impl Editor {
             editor.context.take_step(Duration::ZERO);
             // A run waits while the user draws or answers a question, and while a job works out an edit.
             let is_held =
-                editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.clipboard.holds_run();
+                editor.pointer.is_drawing() || editor.feedback().question().is_some() || editor.tasks.holds_run();
             let run = if is_held { None } else { editor.context.continue_run(now) };
             let storage = editor.storage.tick(&mut editor.context, now);
-            let scroll = editor.pointer.scroll_at_edge(
-                &mut editor.context.tab,
-                &mut editor.context.camera,
-                &mut editor.context.feedback,
-                now,
-            );
+            let scroll = editor.pointer.scroll_at_edge(&mut editor.context, &mut editor.floating, now);
             editor.tick_background();
             [
                 run,
@@ -288,7 +298,7 @@ impl Editor {
         const POLL_INTERVAL: Duration = Duration::from_micros(200);
         self.tick_background();
         while self.playback().is_seeking() || !self.context.jobs.is_empty() {
-            if self.clipboard.is_busy() && self.feedback().question().is_some() {
+            if self.tasks.is_busy() && self.feedback().question().is_some() {
                 // Its result waits for the answer.
                 return;
             }

@@ -12,7 +12,7 @@ impl Editor {
         if let Action::ShutDown = action {
             self.continue_queue(Duration::MAX);
         }
-        if self.clipboard.is_busy() && self.stops_work(&action) {
+        if self.tasks.is_busy() && self.stops_work(&action) {
             self.waiting.clear();
             self.context.stop_work();
             self.context.feedback.say("Cancelled");
@@ -35,7 +35,7 @@ impl Editor {
     }
 
     fn must_wait(&self, action: &Action) -> bool {
-        if !self.clipboard.is_busy() || self.feedback().question().is_some() {
+        if !self.tasks.is_busy() || self.feedback().question().is_some() {
             return false;
         }
         let only_looks = matches!(
@@ -53,8 +53,8 @@ impl Editor {
     /// Takes up the result of a copy, a paste or a fill, and does what has waited for it.
     pub(super) fn continue_queue(&mut self, timeout: Duration) {
         while !self.feedback().takes_keys() {
-            self.take_clipboard_result(timeout);
-            if self.clipboard.is_busy() || self.feedback().question().is_some() {
+            self.take_task_result(timeout);
+            if self.tasks.is_busy() || self.feedback().question().is_some() {
                 break;
             }
             let Some(action) = self.waiting.pop_front() else { break };
@@ -66,9 +66,9 @@ impl Editor {
         }
     }
 
-    fn take_clipboard_result(&mut self, timeout: Duration) {
+    fn take_task_result(&mut self, timeout: Duration) {
         let hovered = self.hovered();
-        let copied = match self.clipboard.take_result(
+        let copied = match self.tasks.take_result(
             timeout,
             &mut self.context.tab,
             &mut self.context.feedback,
@@ -78,6 +78,9 @@ impl Editor {
             Some(Delivery::Text(text)) => text,
             Some(Delivery::Document(document)) => {
                 return self.update(|editor| editor.storage.begin_document(&mut editor.context, &document));
+            }
+            Some(Delivery::Posted(posted)) => {
+                return self.update(|editor| editor.storage.begin_posted(&mut editor.context, posted));
             }
             None => return,
         };

@@ -6,8 +6,6 @@ use lifeboard_engine::{Error, Pattern, Point, Rect, Size, World};
 
 use super::cells::overwritten;
 
-const DENSITY: f64 = 0.5;
-
 /// Gives each soup a seed of its own.
 pub(super) struct Seeds(pub(super) u64);
 
@@ -27,8 +25,8 @@ pub(super) fn square_around(centre: &Point, side: u8) -> Rect {
 }
 
 /// The cells of a world, with those of `rect` replaced by random ones.
-pub(super) fn randomised(world: &World, rect: &Rect, seed: u64) -> Result<Pattern, Error> {
-    let soup = world.rule().random_soup(Size::of(rect)?, DENSITY, seed)?.shift(&rect.corner);
+pub(super) fn randomised(world: &World, rect: &Rect, density: f64, seed: u64) -> Result<Pattern, Error> {
+    let soup = world.rule().random_soup(Size::of(rect)?, density, seed)?.shift(&rect.corner);
     soup.ensure_memory_for_copy()?;
     Ok(overwritten(world, rect, &soup))
 }

@@ -5,9 +5,10 @@ use lifeboard_engine::Point;
 use lifeboard_engine::model::Surface;
 
 use super::keyboard::key_of;
-use super::{icons, states};
+use super::{ghost, icons, states};
+use crate::editor::presets::name_of;
 use crate::editor::words::number;
-use crate::editor::{Action, Command, Editor};
+use crate::editor::{Action, Command, Editor, Keymap};
 
 pub(super) fn position(cell: &Point) -> String {
     format!("({}, {})", number(&cell.x), number(&cell.y))
@@ -19,40 +20,56 @@ fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {
     }
 }
 
+fn speed(ui: &mut Ui, editor: &mut Editor) {
+    buttons(ui, editor, &[Command::Slower]);
+    let speed = Button::new(editor.playback().speed().to_string()).frame_when_inactive(false).truncate();
+    if ui.add_sized([104.0, icons::HEIGHT], speed).on_hover_text("Set the step size").clicked() {
+        editor.send(Command::StepSize);
+    }
+    buttons(ui, editor, &[Command::Faster]);
+}
+
+fn zoom(ui: &mut Ui, editor: &mut Editor) {
+    buttons(ui, editor, &[Command::ZoomOut]);
+    let zoom = match editor.camera().scale() {
+        0 => format!("{} px", editor.camera().square()),
+        scale @ 1..=10 => format!("1:{}", 1 << scale),
+        scale => format!("1:2^{scale}"),
+    };
+    ui.add_sized([44.0, icons::HEIGHT], Label::new(zoom).truncate());
+    buttons(ui, editor, &[Command::ZoomIn, Command::Fit]);
+}
+
+/// While there is a ghost, its buttons take the place of the tools, so that the board is neither covered nor moved.
 pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor) {
     use Command::*;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        if editor.floating().ghost().is_some() {
+            ghost::buttons(ui, editor);
+            ui.separator();
+            buttons(ui, editor, &[RunOrPause, Step]);
+            ui.separator();
+            return zoom(ui, editor);
+        }
+        let has_states = editor.is_enabled(Pick);
+        let tools = Vec::from_iter([Pencil, Line, Rectangle, Fill].into_iter().chain(has_states.then_some(Pick)));
         for group in
-            [&[Pencil, Line, Rectangle, Pick, Select, Pan][..], &[Undo, Redo], &[Rewind, StepBack, RunOrPause, Step]]
+            [&tools[..], &[Select, Pan], &[ClearBoard, RandomFill, Undo, Redo], &[Rewind, StepBack, RunOrPause, Step]]
         {
             buttons(ui, editor, group);
             ui.separator();
         }
-        buttons(ui, editor, &[Slower]);
-        let speed = ui.add_sized(
-            [110.0, 26.0],
-            Button::new(editor.playback().speed().to_string()).frame_when_inactive(false).truncate(),
-        );
-        if speed.on_hover_text("Set the step size").clicked() {
-            editor.send(Command::StepSize);
-        }
-        buttons(ui, editor, &[Faster]);
+        speed(ui, editor);
         ui.separator();
-        buttons(ui, editor, &[ZoomOut]);
-        let zoom = match editor.camera().scale() {
-            0 => format!("{} px", editor.camera().square()),
-            scale @ 1..=10 => format!("1:{}", 1 << scale),
-            scale => format!("1:2^{scale}"),
-        };
-        ui.add_sized([52.0, 26.0], Label::new(zoom).truncate());
-        buttons(ui, editor, &[ZoomIn, Fit, Follow]);
+        zoom(ui, editor);
+        buttons(ui, editor, &[Follow]);
     });
     ui.add_space(2.0);
 }
 
 pub(super) fn tabs(ui: &mut Ui, editor: &mut Editor) {
-    let mut action = None;
+    let (mut action, width) = (None, ui.available_width());
     ScrollArea::horizontal().show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -60,9 +77,9 @@ pub(super) fn tabs(ui: &mut Ui, editor: &mut Editor) {
                 let (name, is_shown) = (editor.storage().name(tab), tab.file() == editor.tab().file());
                 let mark = if editor.storage().is_modified(tab) { "*" } else { "" };
                 let title = ui.selectable_label(is_shown, format!("{name}{mark}"));
-                // A tab is scrolled into view when it comes to be shown.
-                if is_shown && ui.data_mut(|data| data.get_temp(ui.scope_id())) != Some(tab.file()) {
-                    ui.data_mut(|data| data.insert_temp(ui.scope_id(), tab.file()));
+                // A tab is scrolled into view when it comes to be shown, and when the room changes.
+                if is_shown && ui.data_mut(|data| data.get_temp(ui.scope_id())) != Some((tab.file(), width)) {
+                    ui.data_mut(|data| data.insert_temp(ui.scope_id(), (tab.file(), width)));
                     title.scroll_to_me(Some(Align::Center));
                 }
                 let close = ui.add(Button::new("×").small().frame_when_inactive(false));
@@ -85,8 +102,8 @@ pub(super) fn tabs(ui: &mut Ui, editor: &mut Editor) {
 fn hint(editor: &Editor) -> String {
     let help = key_of(editor, Command::Help).map(|key| format!(" {key} helps.")).unwrap_or_default();
     match (editor.floating().ghost(), editor.tab().selection()) {
-        (Some(_), _) => "The arrows move the ghost by a cell. A right click has more.".into(),
-        (None, Some(_)) => "Shift and the arrows nudge the selection. A right click has more.".into(),
+        (Some(_), _) => ghost::hint(editor),
+        (None, Some(_)) => "Drag the selection to move it. A right click has more.".into(),
         (None, None) => format!("Draw with the mouse, or take a pattern from the library.{help}"),
     }
 }
@@ -108,7 +125,11 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
         fact(ui, "Generation", number(world.generation()));
         fact(ui, "Population", number(&editor.tab().shown().population));
-        fact(ui, "Cursor", position(editor.tab().cursor()));
+        if let Some(place) = ghost::place(editor) {
+            fact(ui, "Ghost", place);
+        } else if editor.shows_cursor() {
+            fact(ui, "Cursor", position(editor.tab().cursor()));
+        }
         if let Some(rect) = editor.tab().selection() {
             fact(ui, "Selection", format!("{}x{}", number(&rect.width), number(&rect.height)));
         }
@@ -124,8 +145,9 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
                 (Surface::Plane, _) => "plane".into(),
                 _ => world.topology().to_string(),
             };
-            let text = format!("{}   ·   {edges}   ·   {:?} keys", world.rule(), editor.keymap());
-            ui.add(Label::new(RichText::new(text).weak()).truncate());
+            let keys = if editor.keymap() == Keymap::Classic { "   ·   classic keys" } else { "" };
+            let text = format!("{}   ·   {edges}{keys}", name_of(world.rule()));
+            ui.add(Label::new(RichText::new(text).weak()).truncate()).on_hover_text(world.rule().to_string());
         });
     });
     // The second line is always there, so that the board does not jump when a message comes.
@@ -137,14 +159,19 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
                 editor.send(Action::StopWork);
             }
         }
-        let explanation = explanation(editor);
-        let text = match editor.feedback().message() {
-            Some(message) if message.is_warning => Some(RichText::new(&message.text).color(ui.visuals().warn_fg_color)),
+        let (explanation, message) = (explanation(editor), editor.feedback().message());
+        let warning = message.filter(|message| message.is_warning);
+        let text = match message {
+            _ if warning.is_some() => None,
             _ if editor.playback().waits_for_key() => Some(RichText::new("Running until a key is typed")),
             Some(message) => Some(RichText::new(&message.text)),
             None => explanation.is_none().then(|| RichText::new(hint(editor)).weak()),
         };
-        for text in text.into_iter().chain(explanation.map(|text| RichText::new(text).weak())) {
+        let warning = warning.map(|warning| RichText::new(&warning.text).color(ui.visuals().warn_fg_color));
+        for text in [warning, ghost::verdict(editor), text, explanation.map(|text| RichText::new(text).weak())]
+            .into_iter()
+            .flatten()
+        {
             ui.add(Label::new(text).truncate());
             ui.add_space(12.0);
         }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align, Button, Frame, Key, Label, Layout, Modifiers, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Button, Frame, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 
 use super::theme;
+use super::widgets::warning;
 
+const NEW_FOLDER: &str = "Patterns";
 const ROW_HEIGHT: f32 = 22.0;
 
 /// What was done to an entry.
@@ -24,12 +26,20 @@ pub(super) struct Browser {
     /// Whether a file is of the kind that the dialog is for.
     suits: fn(&Path) -> bool,
     shows_all: bool,
+    /// The name of a folder that is being made, and why the last try failed.
+    new_folder: Option<(String, Option<String>)>,
 }
 
 impl Browser {
     pub(super) fn new(folder: PathBuf, suits: fn(&Path) -> bool) -> Self {
-        let mut browser =
-            Self { folder: PathBuf::new(), entries: Ok(Vec::new()), filter: String::new(), suits, shows_all: false };
+        let mut browser = Self {
+            folder: PathBuf::new(),
+            entries: Ok(Vec::new()),
+            filter: String::new(),
+            suits,
+            shows_all: false,
+            new_folder: None,
+        };
         browser.enter(folder);
         browser
     }
@@ -44,10 +54,39 @@ impl Browser {
             visible
         });
         self.filter.clear();
+        self.new_folder = None;
         self.folder = folder.canonicalize().unwrap_or(folder);
     }
 
-    pub(super) fn heading(&mut self, ui: &mut Ui) {
+    pub(super) fn is_naming_folder(&self) -> bool {
+        self.new_folder.is_some()
+    }
+
+    fn name_folder(&mut self, ui: &mut Ui) {
+        let Some((name, failure)) = &mut self.new_folder else { return };
+        let [enter, escape] =
+            [Key::Enter, Key::Escape].map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let row = ui.horizontal(|ui| {
+            let label = ui.label("Name of the folder");
+            ui.add(TextEdit::singleline(name).hint_text(NEW_FOLDER)).labelled_by(label.id).request_focus();
+            [ui.button("Make it").clicked() || enter, ui.button("Never mind").clicked() || escape]
+        });
+        failure.iter().for_each(|failure| warning(ui, failure));
+        let folder = self.folder.join(if name.trim().is_empty() { NEW_FOLDER } else { name.trim() });
+        match row.inner {
+            [true, _] => match std::fs::create_dir_all(&folder) {
+                Ok(()) => self.enter(folder),
+                Err(error) => *failure = Some(format!("{}: {error}", folder.display())),
+            },
+            [_, true] => self.new_folder = None,
+            _ => {}
+        }
+    }
+
+    pub(super) fn heading(&mut self, ui: &mut Ui, can_make_folder: bool) {
+        if self.is_naming_folder() {
+            return self.name_folder(ui);
+        }
         let goes_up = ui.input_mut(|input| input.consume_key(Modifiers::ALT, Key::ArrowUp));
         ui.horizontal(|ui| {
             for (label, folder) in [("Up", self.folder.parent().map(PathBuf::from)), ("Home", std::env::home_dir())] {
@@ -56,6 +95,9 @@ impl Browser {
                 if is_chosen && let Some(folder) = folder {
                     self.enter(folder);
                 }
+            }
+            if can_make_folder && ui.button("New folder").clicked() {
+                self.new_folder = Some(Default::default());
             }
             ui.checkbox(&mut self.shows_all, "All files");
             ui.add(Label::new(RichText::new(self.folder.to_string_lossy()).weak()).truncate());
@@ -86,7 +128,7 @@ impl Browser {
             pick = Some(Pick::Named(listed[index].1.clone()));
             list = list.vertical_scroll_offset((index as f32 * ROW_HEIGHT - height / 2.0).max(0.0));
         }
-        Frame::NONE.fill(theme::of(ui).board).corner_radius(4.0).inner_margin(4.0).show(ui, |ui| {
+        Frame::NONE.fill(ui.visuals().extreme_bg_color).corner_radius(4.0).inner_margin(4.0).show(ui, |ui| {
             if let Err(reason) = &self.entries {
                 ui.label(reason);
             }
@@ -97,7 +139,7 @@ impl Browser {
                         let text = if *is_file {
                             RichText::new(name)
                         } else {
-                            RichText::new(format!("{name}/")).color(theme::of(ui).accent)
+                            RichText::new(format!("{name}/")).color(theme::colors(ui.visuals().dark_mode).accent)
                         };
                         let row = ui.add(
                             Button::selectable(name == highlighted, text).truncate().min_size([0.0, ROW_HEIGHT].into()),

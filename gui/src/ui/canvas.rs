@@ -1,8 +1,8 @@
 //! The board on the screen: what is painted there, and what the pointer does.
 
 use eframe::egui::{
-    self, Color32, CursorIcon, Event, EventFilter, Id, MouseWheelUnit, PointerButton, Popup, Pos2, Response, Role,
-    Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
+    self, Align2, Color32, CursorIcon, Event, EventFilter, FontId, Id, MouseWheelUnit, PointerButton, Popup, Pos2,
+    Response, Role, Sense, Stroke, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
 };
 use lifeboard_engine::model::Surface;
 use lifeboard_engine::{Pattern, Topology, Transform};
@@ -10,7 +10,7 @@ use lifeboard_engine::{Pattern, Topology, Transform};
 use super::layer::{Layer, Same};
 use super::theme::{self, Colors};
 use super::view::{View, hexagonal_grid};
-use super::{joins, menus};
+use super::{joins, menus, state_icons};
 use crate::editor::{Action, Coloring, Editor, Pointer, Tool};
 
 const MIN_SQUARE_WITH_GRID: u32 = 5;
@@ -19,11 +19,17 @@ const MAX_MARKS: usize = 5000;
 /// The points of smooth scrolling that make one step of zoom.
 const POINTS_PER_STEP: f32 = 40.0;
 
+/// A pointer that has not moved for so many seconds has come to rest.
+const REST: f64 = 0.3;
+/// How much is left of the marks of LifeHistory while a ghost floats among them.
+const FADED_MARKS: f32 = 0.3;
+
 #[derive(Default)]
 pub(super) struct Canvas {
     /// The window is cleared to this before a frame, which costs far less than painting it.
     pub(super) background: Color32,
-    cells: Layer<Same>,
+    cells: Layer<(Same, bool)>,
+    marks: Layer<Same>,
     traces: Layer<Same>,
     outcome: Layer<Pattern>,
     ghost: Layer<Pattern>,
@@ -33,6 +39,9 @@ pub(super) struct Canvas {
     hexagonal_grid: Option<(u32, TextureHandle)>,
     /// Scrolling that has not yet added up to a step of zoom.
     scrolled: f32,
+    /// When the pointer last moved, and the pixel at which it last rested with a ghost.
+    moved_at: f64,
+    rest: Option<[f32; 2]>,
 }
 
 fn id() -> Id {
@@ -56,8 +65,8 @@ impl Canvas {
 
     /// Whether what was last painted is still what the editor would show.
     pub(super) fn shows(&self, editor: &Editor) -> bool {
-        self.cells.shows.as_ref().is_some_and(|(snapshot, viewport, _)| {
-            *snapshot == Same(editor.tab().shown().clone()) && *viewport == editor.camera().viewport()
+        self.cells.shows.as_ref().is_some_and(|((snapshot, _), viewport, _)| {
+            *snapshot == Same(editor.floating().scene(editor.tab()).clone()) && *viewport == editor.camera().viewport()
         })
     }
 
@@ -69,6 +78,12 @@ impl Canvas {
                 && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
                 && !ui.ctx().any_popup_open()
         };
+        let now = ui.input(|input| input.time);
+        if !editor.floating().follows_pointer() {
+            self.rest = None;
+        } else if now - self.moved_at > REST {
+            self.rest = editor.pointer().pixel().or(self.rest);
+        }
         // Every event is taken, not just the frame's last position, so that a quick curve stays a curve.
         for event in ui.input(|input| input.events.clone()) {
             match event {
@@ -82,12 +97,15 @@ impl Canvas {
                     editor.send(Pointer::Release)
                 }
                 Event::PointerMoved(pos) if editor.pointer().is_pressed() || is_ours(pos) => {
+                    self.moved_at = now;
                     editor.send(Pointer::Move(pixel(pos)))
                 }
                 // The commands of the context menu are about the cell that was clicked.
                 Event::PointerMoved(_) | Event::PointerGone
                     if !editor.pointer().is_pressed() && !response.context_menu_opened() =>
                 {
+                    // On the way to its buttons, the ghost stays behind.
+                    self.rest.take().into_iter().for_each(|rest| editor.send(Pointer::Move(rest)));
                     editor.send(Pointer::Leave)
                 }
                 Event::MouseWheel { unit, delta, .. } if editor.pointer().pixel().is_some() => {
@@ -103,7 +121,11 @@ impl Canvas {
             editor.send(Action::Pan((response.drag_delta() * ui.pixels_per_point()).into()));
         }
         if let Some(cell) = editor.hovered() {
+            let resting = editor.floating().ghost().filter(|_| !editor.floating().follows_pointer());
             ui.set_cursor_icon(match editor.pointer().tool() {
+                _ if resting.and_then(|ghost| ghost.cells().bounds()).is_some_and(|rect| rect.contains(&cell)) => {
+                    CursorIcon::Move
+                }
                 Tool::Pan if editor.pointer().is_pressed() => CursorIcon::Grabbing,
                 Tool::Pan => CursorIcon::Grab,
                 Tool::Select if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => CursorIcon::Move,
@@ -131,7 +153,12 @@ impl Canvas {
 
     /// Trails lie under the cells and the outcome, and ages take the place of the cells' own colour.
     fn paint_cells(&mut self, view: &View, editor: &Editor, colors: Colors) {
-        let (shown, coloring) = (editor.tab().shown(), editor.settings().coloring);
+        let (shown, coloring) = (editor.floating().scene(editor.tab()), editor.settings().coloring);
+        let (world, states) = (&shown.world, colors.of_states(shown.world.rule()));
+        let fades_marks = world.rule().has_marks() && editor.floating().ghost().is_some();
+        if fades_marks {
+            self.marks.paint(view, Same(shown.clone()), &states, FADED_MARKS, || world.pattern().clone());
+        }
         let traces = shown.traces.as_ref().filter(|traces| traces.coloring() == coloring);
         let mut paint_traces = |wanted| {
             if let Some(traces) = traces.filter(|_| coloring == wanted) {
@@ -143,8 +170,9 @@ impl Canvas {
         if let Some(picture) = editor.floating().ghost().map(|_| editor.preview().picture()) {
             self.outcome.paint(view, picture.clone(), &colors.of_outcome(), 0.9, || picture.clone());
         }
-        self.cells.paint(view, Same(shown.clone()), &colors.of_states(shown.world.rule()), 1.0, || {
-            editor.tab().cells().clone()
+        self.cells.paint(view, (Same(shown.clone()), fades_marks), &states, 1.0, || match fades_marks {
+            true => world.without_marks().pattern().clone(),
+            false => world.pattern().clone(),
         });
         paint_traces(Coloring::Ages);
     }
@@ -152,14 +180,16 @@ impl Canvas {
     fn paint_ghost(&mut self, view: &View, editor: &Editor, floating: &Pattern, colors: Colors) {
         let (tab, states) = (editor.tab(), colors.of_states(editor.tab().world().rule()));
         // Where there are more states, they must still be told apart.
-        let tint = if states.len() == 2 { 1.0 } else { 0.3 };
+        let tint =
+            if states.len() == 2 || (tab.world().rule().has_marks() && floating.is_binary()) { 1.0 } else { 0.3 };
         let tinted: Vec<_> = states.iter().map(|color| color.lerp_to_gamma(colors.ghost, tint)).collect();
         let placed = || tab.topology().place(floating);
         self.ghost.paint(view, floating.clone(), &tinted, 0.95, placed);
-        let overlap = || (placed() & tab.cells()).in_state(1);
+        let scene = editor.floating().scene(tab);
+        let overlap = || (placed() & scene.world.live_cells()).in_state(1);
         self.overlap.paint(
             view,
-            (floating.clone(), Same(tab.shown().clone())),
+            (floating.clone(), Same(scene.clone())),
             &[Color32::TRANSPARENT, colors.overlap],
             1.0,
             overlap,
@@ -187,9 +217,14 @@ impl Canvas {
             view.fill(&board, colors.board);
         }
         self.paint_cells(&view, editor, colors);
+        let scene = &editor.floating().scene(editor.tab()).world;
+        if editor.settings().coloring != Coloring::Ages {
+            state_icons::paint(ui, &view, scene.rule(), scene.pattern());
+        }
         let floating = editor.floating().ghost().map(|ghost| ghost.cells());
         if let Some(floating) = &floating {
             self.paint_ghost(&view, editor, floating, colors);
+            state_icons::paint(ui, &view, scene.rule(), floating);
         }
         if editor.settings().grid_lines {
             self.paint_grid(&view, &board, colors);
@@ -204,6 +239,7 @@ impl Canvas {
         }
         paint_symmetry(&view, editor, colors);
         paint_marks(&view, editor, colors);
+        paint_labels(&view, editor, colors);
     }
 }
 
@@ -231,5 +267,18 @@ fn paint_marks(view: &View, editor: &Editor, colors: Colors) {
     let visible = editor.camera().viewport().rect();
     let marks = editor.marks().iter().filter(|mark| visible.contains(&mark.corner) || visible.contains(&mark.last()));
     marks.take(MAX_MARKS).for_each(|mark| view.outline(mark, Stroke::new(1.5, colors.ghost), 0.1));
-    view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
+    if editor.shows_cursor() {
+        view.outline(&editor.tab().cursor_rect(), Stroke::new(1.5, colors.cursor), 0.0);
+    }
+}
+
+fn paint_labels(view: &View, editor: &Editor, colors: Colors) {
+    let visible = editor.camera().viewport().rect();
+    for (cell, text) in editor.tab().labels.iter().filter(|(cell, _)| visible.contains(cell)) {
+        let text = view.painter.layout_no_wrap(text.clone(), FontId::proportional(14.0), colors.text);
+        let place = Align2::CENTER_CENTER
+            .anchor_size(view.middle(&lifeboard_engine::Rect::new(cell.clone(), 1u8, 1u8)), text.size());
+        view.painter.rect_filled(place.expand(3.0), 3.0, colors.board.gamma_multiply(0.75));
+        view.painter.galley(place.min, text, colors.text);
+    }
 }

@@ -1,23 +1,26 @@
 //! The dialogs, and the editor's questions.
 
-use eframe::egui::{self, Align, Button, Id, Layout, Modal, ScrollArea, TextEdit, Ui, Window};
+use eframe::egui::{self, Align, Button, Id, Layout, Modal, ScrollArea, Slider, TextEdit, Ui, Window};
 use lifeboard_engine::Count;
 
 use super::board_form::BoardForm;
 use super::file_dialog::FileDialog;
 use super::keys_form::KeysForm;
 use super::palette::Palette;
-use super::widgets::{choose, field};
-use super::{App, help};
+use super::widgets::{choose, field, row_width};
+use super::{App, color_form, help};
 use crate::editor::{Action, Dialog, Editor, first_board};
 
-const MAX_BUTTONS_IN_A_ROW: usize = 3;
+const MAX_BUTTONS_IN_A_ROW: usize = 4;
 
 /// A dialog that is open, with what has been typed in it.
 pub(super) enum Open {
     NewBoard(BoardForm),
     GoTo(String),
     StepSize(String),
+    Rewind(String),
+    Density(u8),
+    Colors,
     Keys(KeysForm),
     File(Box<FileDialog>),
     Palette(Palette),
@@ -39,10 +42,18 @@ fn choose_from_list(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
 }
 
 fn modal<T>(ctx: &egui::Context, id: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {
-    Modal::new(Id::unique(id)).frame(egui::Frame::popup(&ctx.global_style()).inner_margin(14.0)).show(ctx, |ui| {
+    let id = Id::unique(id);
+    let size = || ctx.memory(|memory| memory.area_rect(id)).map(|rect| rect.size());
+    let before = size();
+    let shown = Modal::new(id).frame(egui::Frame::popup(&ctx.global_style()).inner_margin(14.0)).show(ctx, |ui| {
         ui.set_width(width.min(ctx.content_rect().width() - 60.0));
         content(ui)
-    })
+    });
+    // It is centred by the size that it had in the frame before.
+    if size() != before {
+        ctx.request_repaint();
+    }
+    shown
 }
 
 fn new_board(ui: &mut Ui, form: &mut BoardForm, editor: &mut Editor) -> bool {
@@ -81,6 +92,29 @@ fn step_size(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
     choice.is_some()
 }
 
+fn rewind(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
+    ui.heading("Rewind the selection");
+    let label = "The generations to go back. It must be objects that have not met in that time";
+    field(ui, label, TextEdit::singleline(text)).request_focus();
+    let generations = text.parse::<Count>().ok();
+    let choice = choose(ui, &["Rewind", "Cancel"], generations.is_some());
+    if let (Some(generations), Some(0)) = (generations, choice) {
+        editor.send(Action::RewindSelection(generations));
+    }
+    choice.is_some()
+}
+
+fn density(ui: &mut Ui, percent: &mut u8, editor: &mut Editor) -> bool {
+    ui.heading("Random fill");
+    ui.spacing_mut().slider_width = 180.0;
+    ui.add(Slider::new(percent, 1..=100).suffix("%").text("alive"));
+    let choice = choose(ui, &["Fill", "Cancel"], true);
+    if choice == Some(0) {
+        editor.send(Action::FillAtDensity(*percent));
+    }
+    choice.is_some()
+}
+
 impl App {
     pub(super) fn open(&mut self, dialog: Dialog) {
         self.dialog = Some(match dialog {
@@ -92,6 +126,9 @@ impl App {
             Dialog::GoTo => Open::GoTo(String::new()),
             Dialog::Palette => Open::Palette(Palette::new()),
             Dialog::StepSize => Open::StepSize(String::new()),
+            Dialog::Rewind => Open::Rewind(String::new()),
+            Dialog::Density => Open::Density(self.editor.settings().density),
+            Dialog::Colors => Open::Colors,
             Dialog::Keys => Open::Keys(KeysForm::default()),
             Dialog::Open | Dialog::SaveAs | Dialog::Export | Dialog::SaveWorkspace | Dialog::AddFolder => {
                 Open::File(FileDialog::new(dialog, &self.editor).into())
@@ -114,7 +151,7 @@ impl App {
             let shown = modal(ctx, "question", 440.0, |ui| {
                 ui.heading(question.title);
                 ui.label(&question.text);
-                if labels.len() > MAX_BUTTONS_IN_A_ROW {
+                if labels.len() > MAX_BUTTONS_IN_A_ROW || row_width(ui, &labels) > ui.available_width() {
                     choose_from_list(ui, &labels)
                 } else {
                     choose(ui, &labels, true)
@@ -130,6 +167,9 @@ impl App {
             Some(Open::NewBoard(form)) => modal(ctx, "new board", 300.0, |ui| new_board(ui, form, editor)).inner,
             Some(Open::GoTo(text)) => modal(ctx, "go to", 360.0, |ui| go_to(ui, text, editor)).inner,
             Some(Open::StepSize(text)) => modal(ctx, "step size", 360.0, |ui| step_size(ui, text, editor)).inner,
+            Some(Open::Rewind(text)) => modal(ctx, "rewind", 360.0, |ui| rewind(ui, text, editor)).inner,
+            Some(Open::Density(percent)) => modal(ctx, "density", 320.0, |ui| density(ui, percent, editor)).inner,
+            Some(Open::Colors) => modal(ctx, "colors", 360.0, |ui| color_form::show(ui, editor)).inner,
             Some(Open::Keys(form)) => modal(ctx, "keys", 520.0, |ui| form.show(ui, editor)).inner,
             Some(Open::File(dialog)) => modal(ctx, "file", 680.0, |ui| dialog.show(ui, editor)).inner,
             Some(Open::Palette(palette)) => {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Align, Label, Layout, TextEdit, Ui, vec2};
+use eframe::egui::{Align, ComboBox, Label, Layout, Role, TextEdit, Ui, WidgetInfo, vec2};
 use lifeboard_formats::Format;
 use lifeboard_formats::render::ImageFormat;
 
@@ -15,6 +15,22 @@ use crate::editor::library::{Item, is_pattern};
 use crate::editor::{Action, Dialog, Editor};
 
 const PREVIEW_WIDTH: f32 = 220.0;
+/// So many of the formats have a button of their own.
+const COMMON_FORMATS: usize = 3;
+const FORMATS: [(Format, &str); Format::ALL.len()] = [
+    (Format::Rle, "RLE, for Life programs"),
+    (Format::Grid, "Grid of 0 and 1"),
+    (Format::Csv, "Spreadsheet (CSV)"),
+    (Format::Cells, "Plain text of O and dots"),
+    (Format::Macrocell, "Macrocell, for huge patterns"),
+    (Format::Board, "Grid of @ and dots"),
+    (Format::Json, "Rows in JSON"),
+    (Format::Npy, "NumPy array"),
+    (Format::Pbm, "Bitmap (PBM)"),
+    (Format::Life106, "List of coordinates (Life 1.06)"),
+    (Format::Life105, "Blocks of stars (Life 1.05)"),
+    (Format::Apgcode, "Catagolue's code (apgcode)"),
+];
 
 pub(super) struct FileDialog {
     purpose: Dialog,
@@ -89,7 +105,7 @@ impl FileDialog {
 
     /// The folder's entries, with the preview beside them. Returns whether a file was chosen by a double click.
     fn browse(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
-        self.browser.heading(ui);
+        self.browser.heading(ui, !matches!(self.purpose, Dialog::Open | Dialog::AddFolder));
         let height = (ui.ctx().content_rect().height() - 340.0).clamp(80.0, 300.0);
         let pick = ui.horizontal_top(|ui| {
             let column = |width: f32| (vec2(width, height), Layout::top_down(Align::LEFT));
@@ -122,7 +138,8 @@ impl FileDialog {
             self.browser.filter =
                 if self.name.contains(std::path::is_separator) { String::new() } else { self.name.clone() };
         }
-        if std::mem::take(&mut self.fresh) || ui.memory(|memory| memory.focused().is_none()) {
+        let is_free = ui.memory(|memory| memory.focused().is_none()) && !self.browser.is_naming_folder();
+        if std::mem::take(&mut self.fresh) || is_free {
             // The suggested name is selected, so that typing replaces it.
             let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
             state
@@ -137,21 +154,30 @@ impl FileDialog {
     /// The choice of format, which is the name's extension.
     fn formats(&mut self, ui: &mut Ui) {
         let choices: Vec<(&str, &str, bool)> = match self.purpose {
-            Dialog::SaveAs => {
-                Format::ALL.iter().map(|&format| (format.name(), format.extension(), format == self.format)).collect()
-            }
+            Dialog::SaveAs => FORMATS.map(|(format, label)| (label, format.extension(), format == self.format)).into(),
             Dialog::Export => {
                 ["png", "svg", "gif"].map(|kind| (kind, kind, self.name.to_lowercase().ends_with(kind))).into()
             }
             _ => return,
         };
-        ui.horizontal_wrapped(|ui| {
-            ui.weak("Format");
-            for (label, extension, on) in choices {
+        let mut offer = |ui: &mut Ui, choices: &[(&str, &str, bool)]| {
+            for &(label, extension, on) in choices {
                 if ui.selectable_label(on, label).clicked() {
                     let name = self.name.strip_suffix(".gz").unwrap_or(&self.name);
                     self.name = Path::new(name).with_extension(extension).to_string_lossy().into();
                 }
+            }
+        };
+        let (common, others) = choices.split_at(COMMON_FORMATS);
+        ui.horizontal_wrapped(|ui| {
+            ui.weak("Format");
+            offer(ui, common);
+            if !others.is_empty() {
+                let chosen = others.iter().find(|(.., on)| *on).map_or("Others", |(label, ..)| label);
+                let list = ComboBox::from_id_salt("formats").selected_text(chosen).height(400.0);
+                list.show_ui(ui, |ui| offer(ui, others))
+                    .response
+                    .widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, "Other formats"));
             }
         });
     }

@@ -21,10 +21,11 @@ const FIRST_STEPS: [(&str, Command); 4] = [
 ];
 
 /// What the table does not hold: the slots and the mouse.
-const OTHER_KEYS: [(&str, &str); 7] = [
+const OTHER_KEYS: [(&str, &str); 8] = [
     ("Float a slot at the cursor; the classic keys XOR it", "a to z"),
     ("Save the board or the selection in a slot", "A to Z"),
     ("Zoom at the pointer", "Wheel"),
+    ("Take a whole object or gun", "Click with Select"),
     ("Pan", "Right or middle drag"),
     ("Commands for the ghost or the selection", "Right click"),
     ("Place the ghost, and keep it", "Shift+click"),
@@ -32,7 +33,9 @@ const OTHER_KEYS: [(&str, &str); 7] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, editor: &Editor) {
-    let heading = |ui: &mut Ui, text: &str| drop(ui.label(RichText::new(text).color(theme::of(ui).accent).size(15.0)));
+    let heading = |ui: &mut Ui, text: &str| {
+        drop(ui.label(RichText::new(text).color(theme::colors(ui.visuals().dark_mode).accent).size(15.0)))
+    };
     let rows = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = (&str, String)>| {
         ui.add_space(6.0);
         heading(ui, title);

@@ -5,6 +5,8 @@ use eframe::egui::{Button, Color32, Painter, Pos2, Role, Shape, Stroke, Ui, Widg
 use super::keyboard::key_in_brackets;
 use crate::editor::{Command, Editor};
 
+pub(super) const HEIGHT: f32 = 26.0;
+pub(super) const FOLDER: &str = "-2 1 5 1 7 4 18 4 18 16 -2 16 -2 1 5 1";
 pub(super) const CHECK_MARK: &str = "3 8 6 12 13 4";
 
 /// Paths of `x y` pairs, parted by commas. One that begins with `*` is filled, and must be convex and clockwise.
@@ -14,6 +16,11 @@ fn paths(command: Command, advancing: bool) -> &'static str {
         Pencil => "2 14 3 10 11 2 14 5 6 13 2 14, 9 4 12 7",
         Line => "2 14 14 2",
         Rectangle => "2 3 14 3 14 13 2 13 2 3 14 3",
+        Fill => "7 2 13 8 7 14 1 8 7 2, *1 8 13 8 7 14, *14 10 16 14 12 14",
+        ClearBoard => "2 4 14 4, 6 4 6 2 10 2 10 4, 3 4 4 14 12 14 13 4, 6 7 6 11, 10 7 10 11",
+        RandomFill => {
+            "2 2 14 2 14 14 2 14 2 2 14 2, *4 4 7 4 7 7 4 7, *9 4 12 4 12 7 9 7, *4 9 7 9 7 12 4 12, *9 9 12 9 12 12 9 12"
+        }
         Pick => "2 14 3 11 9 5, 11 7 5 13 2 14, 7 3 13 9, *9 5 12 2 14 2 14 4 11 7",
         Select => "2 6 2 3 5 3, 11 3 14 3 14 6, 14 10 14 13 11 13, 5 13 2 13 2 10, 7 3 9 3, 7 13 9 13",
         Pan => "8 1 8 15, 1 8 15 8, 6 3 8 1 10 3, 6 13 8 15 10 13, 3 6 1 8 3 10, 13 6 15 8 13 10",
@@ -49,9 +56,13 @@ pub(super) fn paint(painter: &Painter, centre: Pos2, paths: &str, color: Color32
 pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) {
     let Some(entry) = command.entry() else { return };
     let (on, enabled) = (editor.is_on(command) == Some(true), editor.is_enabled(command));
-    let response = ui.add_enabled(enabled, Button::selectable(on, "").min_size(vec2(30.0, 26.0)));
+    let response = ui.add_enabled(enabled, Button::selectable(on, "").min_size(vec2(28.0, HEIGHT)));
     response.widget_info(|| WidgetInfo::selected(Role::Button, enabled, on, entry.label));
-    let color = if command == Command::RunOrPause { super::theme::of(ui).accent } else { ui.visuals().text_color() };
+    let color = if command == Command::RunOrPause {
+        super::theme::colors(ui.visuals().dark_mode).accent
+    } else {
+        ui.visuals().text_color()
+    };
     paint(
         ui.painter(),
         response.rect.center(),

@@ -4,26 +4,29 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use eframe::egui::{ComboBox, Key, Response, Role, ScrollArea, TextEdit, Ui, WidgetInfo};
+use lifeboard_engine::Rule;
 use lifeboard_formats::Document;
 
-use super::thumbnail;
+use super::{icons, thumbnail};
 use crate::editor::library::{Item, Library, golly_folder};
-use crate::editor::words::number;
+use crate::editor::words::{number, paragraphs};
 use crate::editor::{Action, Command, Editor};
 
-/// A tip shows so many lines of comments.
-const MAX_COMMENTS: usize = 6;
+/// A tip shows so many paragraphs of comments.
+const MAX_PARAGRAPHS: usize = 3;
 
 /// The result of a search. A folder may hold too many patterns to search it in every frame.
 struct Found {
-    query: String,
-    revision: u64,
+    /// The query, the rule, the subfolder and the library's revision.
+    of: (String, Rule, PathBuf, u64),
     items: Rc<[Item]>,
 }
 
 pub(super) struct LibraryPanel {
     query: String,
     found: Option<Found>,
+    /// The folder that is shown, or the subfolder of it that has been entered.
+    place: PathBuf,
     golly: Option<PathBuf>,
     wants_focus: bool,
     /// A click and its time, which waits to see whether a second follows. Floating may ask a question, which would
@@ -43,19 +46,43 @@ fn describe(ui: &mut Ui, item: &Item, content: Option<Result<&Document, &String>
     match content {
         Some(Ok(document)) => {
             ui.weak(figures(document));
-            for line in document.author.iter().chain(document.comments.iter().take(MAX_COMMENTS)) {
+            for line in document.author.iter().chain(paragraphs(&document.comments).iter().take(MAX_PARAGRAPHS)) {
                 ui.label(line);
             }
         }
         Some(Err(reason)) => drop(ui.label(reason)),
         None => {}
     }
-    ui.weak("Click to float it, and double-click to open it.");
+    ui.weak("Click it, or drag it onto the board. A double click opens it.");
+}
+
+fn card(ui: &mut Ui, editor: &Editor, (index, item): (usize, &Item), width: f32) -> Response {
+    let (content, place) = (editor.library().content(item), ("library", index));
+    let content = content.as_ref().map(Result::as_deref);
+    let world = content.and_then(Result::ok).map(|document| &document.world);
+    let card = match item {
+        Item::BuiltIn(_) | Item::Example(_) => thumbnail::card(ui, place, world, &item.name(), width),
+        Item::File(_) => thumbnail::row(ui, place, world, &item.name()),
+        Item::Folder(_) => {
+            let row = thumbnail::row(ui, place, None, &item.name());
+            let middle = row.rect.left_center() + [thumbnail::ROW_HEIGHT / 2.0, 0.0].into();
+            icons::paint(ui.painter(), middle, icons::FOLDER, ui.visuals().text_color());
+            return row;
+        }
+    };
+    card.on_hover_ui(|ui| describe(ui, item, content))
 }
 
 impl LibraryPanel {
     pub(super) fn new() -> Self {
-        Self { query: String::new(), found: None, golly: golly_folder(), wants_focus: false, click: None }
+        Self {
+            query: String::new(),
+            found: None,
+            place: PathBuf::new(),
+            golly: golly_folder(),
+            wants_focus: false,
+            click: None,
+        }
     }
 
     /// Starts a new search.
@@ -64,15 +91,27 @@ impl LibraryPanel {
         self.wants_focus = true;
     }
 
-    fn search(&mut self, library: &Library) -> Rc<[Item]> {
-        let (query, revision) = (&self.query, library.revision());
-        self.found.take_if(|found| found.query != *query || found.revision != revision);
-        let found = self.found.get_or_insert_with(|| Found {
-            query: query.clone(),
-            revision,
-            items: library.search(query).into_iter().cloned().collect(),
-        });
-        found.items.clone()
+    fn search(&mut self, library: &Library, rule: &Rule) -> Rc<[Item]> {
+        let of = (self.query.clone(), rule.clone(), self.place.clone(), library.revision());
+        self.found.take_if(|found| found.of != of);
+        let items = || library.search(&self.query, rule, &self.place).into();
+        self.found.get_or_insert_with(|| Found { of, items: items() }).items.clone()
+    }
+
+    /// The way back from a subfolder.
+    fn way_up(&mut self, ui: &mut Ui, folder: &Path) {
+        match self.place.strip_prefix(folder).map(|below| below.to_string_lossy().into_owned()) {
+            Err(_) => self.place = folder.into(),
+            Ok(below) if below.is_empty() => {}
+            Ok(below) => {
+                ui.horizontal_wrapped(|ui| {
+                    if ui.button("Up").clicked() {
+                        self.place.pop();
+                    }
+                    ui.label(below);
+                });
+            }
+        }
     }
 
     fn source_name(&self, folder: Option<&Path>) -> String {
@@ -107,6 +146,13 @@ impl LibraryPanel {
     }
 
     fn take_click(&mut self, ui: &Ui, editor: &mut Editor, item: &Item, card: &Response) {
+        if let Item::Folder(path) = item {
+            if card.clicked() {
+                self.place.clone_from(path);
+            }
+            return;
+        }
+        thumbnail::take_drag(card, editor, || Action::FloatItem(item.clone()));
         if card.double_clicked() {
             self.click = None;
             editor.send(Action::OpenItem(item.clone()));
@@ -127,17 +173,17 @@ impl LibraryPanel {
 
     fn cards(&mut self, ui: &mut Ui, editor: &mut Editor, items: &[Item]) {
         ui.spacing_mut().item_spacing = [thumbnail::CARD_GAP; 2].into();
-        let ((columns, width), mut files) = (thumbnail::columns(ui), Vec::new());
-        let list = ScrollArea::vertical().id_salt((&self.query, editor.library().folder())).auto_shrink(false);
-        list.show_rows(ui, thumbnail::CARD_HEIGHT, items.len().div_ceil(columns), |ui, rows| {
+        // The names of files are too long for cards.
+        let (is_folder, mut files) = (editor.library().folder().is_some(), Vec::new());
+        let (columns, width) = if is_folder { (1, ui.available_width()) } else { thumbnail::columns(ui) };
+        let height = if is_folder { thumbnail::ROW_HEIGHT } else { thumbnail::CARD_HEIGHT };
+        let list = ScrollArea::vertical().id_salt((&self.query, &self.place, is_folder)).auto_shrink(false);
+        list.show_rows(ui, height, items.len().div_ceil(columns), |ui, rows| {
             for row in rows {
                 ui.horizontal(|ui| {
                     for (index, item) in items.iter().enumerate().skip(row * columns).take(columns) {
-                        let content = editor.library().content(item);
-                        let content = content.as_ref().map(Result::as_deref);
-                        let world = content.and_then(Result::ok).map(|document| &document.world);
-                        let card = thumbnail::card(ui, ("library", index), world, &item.name(), width);
-                        self.take_click(ui, editor, item, &card.on_hover_ui(|ui| describe(ui, item, content)));
+                        let card = card(ui, editor, (index, item), width);
+                        self.take_click(ui, editor, item, &card);
                         if let Item::File(path) = item {
                             files.push(path.clone());
                         }
@@ -157,7 +203,10 @@ impl LibraryPanel {
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
-        let items = self.search(editor.library());
+        if let Some(folder) = editor.library().folder() {
+            self.way_up(ui, folder);
+        }
+        let items = self.search(editor.library(), editor.tab().world().rule());
         match items.first() {
             Some(first)
                 if field.lost_focus() && ui.input_mut(|input| input.consume_key(Default::default(), Key::Enter)) =>

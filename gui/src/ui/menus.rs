@@ -61,9 +61,13 @@ fn recent_menu(ui: &mut Ui, editor: &mut Editor) {
     });
 }
 
+fn entries(keymap: Keymap, menu: Menu) -> impl Iterator<Item = &'static Entry> {
+    TABLE.iter().filter(move |entry| entry.menu == menu && entry.is_in_menu(keymap))
+}
+
 fn menu(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
     let mut group = 0;
-    for entry in TABLE.iter().filter(|entry| entry.menu == menu) {
+    for entry in entries(editor.keymap(), menu) {
         if std::mem::replace(&mut group, entry.group) != entry.group {
             ui.separator();
         }
@@ -84,8 +88,12 @@ fn menu(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     MenuBar::new().ui(ui, |ui| {
-        for name in Menu::ALL {
-            ui.menu_button(format!("{name:?}"), |ui| menu(ui, editor, name));
+        let keymap = editor.keymap();
+        for name in Menu::ALL.into_iter().filter(|&name| entries(keymap, name).next().is_some()) {
+            let room = ui.ctx().content_rect().height() - 50.0;
+            ui.menu_button(format!("{name:?}"), |ui| {
+                ScrollArea::vertical().max_height(room).show(ui, |ui| menu(ui, editor, name))
+            });
         }
     });
 }
@@ -95,12 +103,13 @@ pub(super) fn context(ui: &mut Ui, editor: &mut Editor) {
     use Command::*;
     let turns = &[TurnClockwise, FlipLeftRight, FlipTopBottom][..];
     let groups: &[&[Command]] = if editor.floating().ghost().is_some() {
-        &[&[Place, FindFit], turns, &[GhostForward, GhostBack], &[Cancel]]
+        &[&[Place, FindFit, ReplaceCopies], turns, &[GhostForward, GhostBack], &[Cancel]]
     } else if editor.tab().selection().is_some() {
         &[
             &[Cut, Copy, Paste, Delete, ClearOutside],
             turns,
-            &[AdvanceInside, AdvanceOutside, RandomFill],
+            &[AdvanceInside, AdvanceOutside, RewindInside, RandomFill],
+            &[FindFit, FindCopies],
             &[Shrink, FitSelection, Identify, Cancel],
         ]
     } else {
@@ -110,10 +119,14 @@ pub(super) fn context(ui: &mut Ui, editor: &mut Editor) {
         if index > 0 {
             ui.separator();
         }
-        for entry in group.iter().filter_map(|command| command.entry()) {
-            if item(ui, editor, entry, false).clicked() {
-                editor.send(entry.command);
-            }
+        items(ui, editor, group);
+    }
+}
+
+pub(super) fn items(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {
+    for entry in commands.iter().filter_map(|command| command.entry()) {
+        if item(ui, editor, entry, false).clicked() {
+            editor.send(entry.command);
         }
     }
 }

@@ -6,6 +6,7 @@ mod browser;
 mod canvas;
 mod census;
 mod clipboard;
+mod color_form;
 mod dialogs;
 mod export_form;
 mod file_dialog;
@@ -24,6 +25,7 @@ mod plot;
 mod properties;
 mod rule_form;
 mod slots;
+mod state_icons;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -32,6 +34,7 @@ mod thumbnail;
 mod view;
 mod widgets;
 mod window;
+mod window_size;
 
 use std::time::Instant;
 
@@ -56,7 +59,8 @@ struct App {
     states: states::StatePalette,
     title: String,
     /// The theme that egui was last given.
-    dark: Option<bool>,
+    theme: Option<theme::Choice>,
+    size: window_size::WindowSize,
     quitting: bool,
 }
 
@@ -75,7 +79,8 @@ impl App {
             properties: properties::Properties::default(),
             states: states::StatePalette::default(),
             title: String::new(),
-            dark: None,
+            theme: None,
+            size: window_size::WindowSize::default(),
             quitting: false,
         }
     }
@@ -160,6 +165,7 @@ impl App {
                 }
                 Effect::Redraw => self.canvas = canvas::Canvas::default(),
                 Effect::Quit => {
+                    self.size.keep(&mut self.editor);
                     self.quitting = true;
                     ctx.send_viewport_cmd(ViewportCommand::Close);
                 }
@@ -197,12 +203,14 @@ impl App {
         self.take_input(&ctx);
         self.carry_out_effects(&ctx);
         self.editor.tick(Instant::now());
-        let dark = self.editor.settings().dark;
-        if self.dark.replace(dark) != Some(dark) {
-            theme::apply(&ctx, dark);
+        let (camera, theme) =
+            (self.editor.camera().clone(), (self.editor.settings().dark, self.editor.settings().colors));
+        if self.theme.replace(theme) != Some(theme) {
+            theme::apply(&ctx, theme);
             ui.set_style(ctx.global_style());
         }
 
+        let had_ghost = self.editor.floating().ghost().is_some();
         Panel::top("menus").show_separator_line(false).show(ui, |ui| menus::show(ui, &mut self.editor));
         Panel::top("tools").show(ui, |ui| bars::toolbar(ui, &mut self.editor));
         Panel::bottom("status").show(ui, |ui| bars::status(ui, &mut self.editor));
@@ -214,7 +222,9 @@ impl App {
         if self.editor.tabs().len() > 1 {
             Panel::top("tabs").show(ui, |ui| bars::tabs(ui, &mut self.editor));
         }
-        Panel::bottom("plot").resizable(false).show(ui, |ui| plot::show(ui, &mut self.editor));
+        if plot::has_curve(&self.editor) {
+            Panel::bottom("plot").resizable(false).show(ui, |ui| plot::show(ui, &mut self.editor));
+        }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             let area = ui.max_rect();
             self.canvas.show(ui, &mut self.editor);
@@ -226,7 +236,9 @@ impl App {
         // The widgets may have started something, so the editor is asked again when it is next needed.
         let shown = self.editor.tab().shown().clone();
         self.tick(&ctx);
-        if !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, self.editor.tab().shown()) {
+        // The bars were drawn before the board took its size and the pointer's events.
+        let is_stale = camera != *self.editor.camera() || had_ghost != self.editor.floating().ghost().is_some();
+        if is_stale || !self.canvas.shows(&self.editor) || !std::sync::Arc::ptr_eq(&shown, self.editor.tab().shown()) {
             ctx.request_repaint();
         }
         self.carry_out_effects(&ctx);
@@ -248,11 +260,13 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if !self.quitting {
+            self.size.keep(&mut self.editor);
             self.editor.send(Action::ShutDown);
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.size.watch(ui.ctx(), &self.editor);
         self.show(ui);
     }
 }

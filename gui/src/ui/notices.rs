@@ -1,10 +1,10 @@
-//! What floats over the board: the ghost's bar, the card of an object, and the offer of unsaved work. None takes the keyboard.
+//! What floats over the board: the card of an object, and the offer of unsaved work. Neither takes the keyboard.
 
 use std::time::SystemTime;
 
 use eframe::egui::{Align, Align2, Area, Frame, Grid, Id, Label, Layout, Order, Rect, RichText, Ui};
 
-use super::{ghost, thumbnail};
+use super::thumbnail;
 use crate::editor::{Action, Editor};
 
 /// The offer names so many patterns.
@@ -33,7 +33,7 @@ fn offer(ui: &mut Ui, editor: &mut Editor) {
         if ui.button("Restore").clicked() {
             editor.send(Action::RestoreUnsavedWork);
         }
-        if ui.button("Discard").clicked() {
+        if ui.button("Discard…").clicked() {
             editor.send(Action::DiscardUnsavedWork);
         }
         if others > 0 {
@@ -64,7 +64,7 @@ fn card(ui: &mut Ui, editor: &mut Editor) {
 
 pub(super) fn show(ui: &Ui, board: Rect, editor: &mut Editor) {
     let (id, corner, width, notice): (_, _, f32, fn(&mut Ui, &mut Editor)) = if editor.floating().ghost().is_some() {
-        ("ghost", Align2::CENTER_TOP, 520.0, ghost::bar)
+        return;
     } else if editor.card().is_some() {
         ("card", Align2::RIGHT_TOP, 230.0, card)
     } else if editor.storage().offer().is_some() {

@@ -3,12 +3,12 @@
 use eframe::egui::{Align, Button, Key, Layout, Response, ScrollArea, TextEdit, Ui};
 
 use super::menus;
-use super::rule_form::{Preset, presets};
 use crate::editor::library::{self, Item};
+use crate::editor::presets::{self, Preset};
 use crate::editor::{Action, Editor, Entry, TABLE, matching};
 
 /// A word of the labels, and other words by which people look for it.
-const SYNONYMS: [(&str, &str); 14] = [
+const SYNONYMS: [(&str, &str); 15] = [
     ("turn", "rotate rotation"),
     ("flip", "mirror reflect"),
     ("mirror", "symmetry"),
@@ -23,6 +23,7 @@ const SYNONYMS: [(&str, &str); 14] = [
     ("export", "png gif svg image"),
     ("library", "patterns browse"),
     ("dark", "light"),
+    ("flood", "bucket paint"),
 ];
 const MAX_PATTERNS: usize = 30;
 
@@ -54,7 +55,7 @@ impl Row<'_> {
         match self {
             Self::Command(entry) => entry.command.into(),
             Self::Pattern(item) => Action::FloatItem(item.clone()),
-            Self::Rule(preset) => Action::SetRule(preset.rule.clone()),
+            Self::Rule(preset) => Action::ChoosePreset((*preset).clone()),
         }
     }
 }
@@ -70,14 +71,19 @@ fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a
     if query.trim().is_empty() {
         return commands.collect();
     }
-    let patterns = editor.library().search_built_in(query).into_iter().take(MAX_PATTERNS).cloned().map(Row::Pattern);
+    let patterns = editor
+        .library()
+        .search_built_in(query, editor.tab().world().rule())
+        .into_iter()
+        .take(MAX_PATTERNS)
+        .map(Row::Pattern);
     let other_words = |row: &Row| match row {
         Row::Command(entry) => {
             let synonyms = SYNONYMS.iter().filter(|(word, _)| entry.label.to_lowercase().contains(word));
             synonyms.map(|(_, others)| *others).collect::<Vec<_>>().join(" ")
         }
         Row::Pattern(Item::BuiltIn(known)) => library::words_for(known),
-        Row::Pattern(Item::File(_)) => String::new(),
+        Row::Pattern(_) => String::new(),
         Row::Rule(_) => "rule".into(),
     };
     matching(query, commands.chain(presets.iter().map(Row::Rule)).chain(patterns), |row| [row.name(), other_words(row)])
@@ -85,7 +91,7 @@ fn search<'a>(query: &str, editor: &Editor, presets: &'a [Preset]) -> Vec<Row<'a
 
 impl Palette {
     pub(super) fn new() -> Self {
-        Self { query: String::new(), chosen: 0, presets: presets() }
+        Self { query: String::new(), chosen: 0, presets: presets::all() }
     }
 
     /// Returns whether a row was picked.

@@ -1,6 +1,6 @@
 //! The population over time, which is also the bar for scrubbing through a run.
 
-use eframe::egui::{Align2, CursorIcon, FontId, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{CursorIcon, Role, Ui, WidgetInfo};
 use egui_plot::{AxisHints, GridMark, Line, LineStyle, Plot, PlotBounds, Points, VLine};
 
 use super::theme;
@@ -22,27 +22,16 @@ fn label(value: f64, sign: &str) -> String {
     }
 }
 
-fn show_hint(ui: &mut Ui) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
-    let text = "The population is plotted here as the pattern runs. Drag to go back in time.";
-    ui.painter().rect_filled(rect, 4.0, theme::of(ui).board);
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        text,
-        FontId::proportional(11.0),
-        ui.visuals().weak_text_color(),
-    );
+pub(super) fn has_curve(editor: &Editor) -> bool {
+    editor.tab().timeline().end() > editor.tab().timeline().start()
 }
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.add_space(4.0);
-    let (colors, unsampled, timeline) = (theme::of(ui), ui.visuals().weak_text_color(), editor.tab().timeline());
+    let (colors, unsampled, timeline) =
+        (theme::colors(ui.visuals().dark_mode), ui.visuals().weak_text_color(), editor.tab().timeline());
     let age = |generation| timeline.age(generation).to_f64().min(1e300);
     let (span, points) = (age(timeline.end()), timeline.plot());
-    if span == 0.0 {
-        return show_hint(ui);
-    }
     let peak = points.iter().map(|point| point[1]).fold(1.0, f64::max);
     let known = points.partition_point(|point| point[0] <= age(timeline.sampled()));
     let present = [age(editor.tab().generation()), editor.tab().shown().population.to_f64().min(peak)];

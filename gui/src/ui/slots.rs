@@ -21,6 +21,7 @@ fn card(ui: &mut Ui, editor: &mut Editor, letter: char, width: f32) {
     let color = world.map_or(theme::of(ui), |world| theme::of(ui).for_rule(world.rule())).cursor;
     ui.painter().text(response.rect.min + vec2(5.0, 2.0), Align2::LEFT_TOP, letter, FontId::monospace(12.0), color);
 
+    thumbnail::take_drag(&response, editor, || Command::PlaceSlot(letter).into());
     if response.clicked() {
         editor.send(Command::PlaceSlot(letter));
     }
@@ -47,7 +48,7 @@ fn card(ui: &mut Ui, editor: &mut Editor, letter: char, width: f32) {
             ui.label(line);
         }
         ui.weak(format!(
-            "Click to place it. {letter} fetches it at the cursor, and {} saves over it.",
+            "Click it, or drag it onto the board. {letter} fetches it at the cursor, and {} saves over it.",
             letter.to_ascii_uppercase()
         ));
     });

@@ -5,11 +5,11 @@ use eframe::egui::{
 };
 use lifeboard_engine::Rule;
 
-use super::theme;
+use super::{state_icons, theme};
 use crate::editor::{Action, Editor};
 
 /// The palette's width in a wide window, and in a narrow one.
-const WIDTHS: [f32; 2] = [176.0, 116.0];
+const WIDTHS: [f32; 2] = [176.0, 136.0];
 
 /// A state's number, with its name if it has one.
 pub(super) fn label(rule: &Rule, state: u8) -> String {
@@ -28,17 +28,20 @@ impl StatePalette {
         for (state, color) in (0..=u8::MAX).zip(colors.of_states(&rule)) {
             let (swatch, text, is_chosen) =
                 (IdSalt::new("swatch"), label(&rule, state), state == editor.drawing_state());
-            let content = (Atom::custom(swatch, vec2(14.0, 14.0)), RichText::new(&text), Atom::grow());
-            let row = Button::selectable(is_chosen, content).truncate().atom_ui(ui);
+            let content = (Atom::custom(swatch, vec2(16.0, 16.0)), RichText::new(&text), Atom::grow());
+            let row = Button::selectable(is_chosen, content).wrap().atom_ui(ui);
             if let Some(rect) = row.rect(swatch) {
-                ui.painter().rect(rect, 2.0, color, Stroke::new(1.0, colors.dead_edge), StrokeKind::Inside);
+                ui.painter().rect(rect, 2.0, color, Stroke::new(1.0, colors.dead_edge), StrokeKind::Outside);
+                if rule.state_icon(state).is_some() {
+                    ui.painter().add(state_icons::mesh(ui, &rule, [(state, rect)]));
+                }
             }
             let row = row.response;
             row.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("State {text}")));
             if is_chosen && std::mem::replace(&mut self.shown, state) != state {
                 row.scroll_to_me(None);
             }
-            if row.on_hover_text(&text).clicked() {
+            if row.clicked() {
                 editor.send(Action::ChooseState(state));
             }
         }

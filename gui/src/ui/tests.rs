@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Event, Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::App;
 use crate::editor::tests::Fixture;
-use crate::editor::{Action, Command, Menu, TABLE};
+use crate::editor::{Action, Command, Keymap, Menu, TABLE};
 
 struct Window {
     harness: Harness<'static, App>,
@@ -60,6 +60,21 @@ impl Window {
         self.catch_up()
     }
 
+    fn middle_of(&self, text: &str) -> Pos2 {
+        self.harness.get_all_by_label_contains(text).last().unwrap().rect().center()
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.event(Event::PointerMoved(from)).event(button(from, true));
+        self.event(Event::PointerMoved(from.lerp(to, 0.5))).event(Event::PointerMoved(to)).event(button(to, false))
+    }
+
     /// Sends keys so fast that one frame has them all.
     fn burst(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
         self.harness.input_mut().events.extend(events);
@@ -108,8 +123,13 @@ fn the_pointer_draws_and_places() {
 }
 
 #[test]
-fn every_command_is_in_a_menu() {
+fn under_the_classic_keys_every_command_is_in_a_menu() {
     let mut window = Window::new();
+    assert!(!window.shows("Cursor") && !window.click("File").shows("Quit without writing"));
+    assert!(window.press(Modifiers::NONE, Key::Escape).text("5").shows("Cursor"));
+    window.harness.state_mut().editor.send(Command::ClassicKeys);
+    assert!(TABLE.iter().all(|entry| entry.is_in_menu(Keymap::Classic)));
+    window.catch_up();
     for menu in Menu::ALL {
         window.harness.get_all_by_label(&format!("{menu:?}")).next().unwrap().click();
         window.catch_up();
@@ -127,9 +147,11 @@ fn every_command_is_in_a_menu() {
 fn a_preset_brings_its_states_to_draw_in() {
     let mut window = Window::new();
     assert!(!window.shows("Draw in"));
-    window.click("Pattern").click("Presets").click("WireWorld").click("State 3").click("Board");
+    window.click("Pattern").click("Presets").click("WireWorld");
+    assert_eq!(window.status(), "0 23");
+    window.click("Clear the board").click("State 2").click("Board");
     let cells = window.harness.state().editor.tab().cells();
-    assert!(!cells.is_empty() && cells.in_state(3) == *cells);
+    assert!(!cells.is_empty() && cells.in_state(2) == *cells);
 }
 
 #[test]
@@ -256,7 +278,7 @@ fn the_library_lists_the_source_that_is_chosen() {
 #[test]
 fn the_cell_under_the_pointer_is_explained_and_has_a_menu() {
     let mut window = Window::new();
-    assert!(window.click("Board").shows("Alive with 0 neighbours: there is no S0, so it dies"));
+    assert!(window.click("Board").shows("Alive with 0 neighbours, so it dies"));
     window.click("Undo").enter("v").harness.get_by_label("Board").click_secondary();
     assert!(window.catch_up().click("Identify the object").shows("Volatility"));
 }
@@ -301,4 +323,56 @@ fn tabs_are_shown_and_the_clipboard_opens_in_one() {
     window.harness.step();
     assert_eq!(window.event(Event::Paste("#N Row\n3o!".into())).status(), "0 3");
     assert_eq!(window.click("Untitled*").status(), "0 5");
+}
+
+#[test]
+fn a_slot_is_dragged_to_a_gun_and_fitted_by_mouse() {
+    let mut window = Window::new();
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N).enter("i").press(Modifiers::NONE, Key::Home);
+    let (slot, board) = (window.middle_of("Slot e"), window.middle_of("Board"));
+    assert!(!window.drag(slot, slot + vec2(0.0, 90.0)).shows("Find a fit"));
+    window.drag(slot, board + vec2(10.0, 9.0) * 24.0).click("Find a fit");
+    assert!(window.shows("Wrecks a Gosper glider gun") && !window.shows("Destroys a Gosper glider gun"));
+    assert!(window.click("Wrecks a Gosper glider gun").shows("Destroys a Gosper glider gun"));
+    assert_eq!(window.click("Wrecks a Gosper glider gun").click("Place").status(), "0 43");
+}
+
+#[test]
+fn a_ghost_stays_where_it_rested_when_the_pointer_goes_to_its_buttons() {
+    let mut window = Window::new();
+    let board = window.click("Slot g").middle_of("Board");
+    let cells = |window: &Window| window.harness.state().editor.floating().ghost().unwrap().cells();
+    let rested = cells(window.event(Event::PointerMoved(board)));
+    window.burst([Event::PointerMoved(board - vec2(0.0, 200.0)), Event::PointerMoved(Pos2::new(board.x, 40.0))]);
+    assert_eq!(cells(&window), rested);
+}
+
+#[test]
+fn a_grid_is_saved_in_a_new_folder() {
+    let mut window = Window::new();
+    let folder = window.folder.path().to_owned();
+    window.enter("v").press(Modifiers::COMMAND, Key::S).enter(&folder.display().to_string());
+    window.click("New folder").enter("mine").text("row").click("Grid of 0 and 1").click("Save");
+    assert_eq!(std::fs::read_to_string(folder.join("mine/row.txt")).unwrap().matches('1').count(), 3);
+}
+
+#[test]
+fn dialogs_set_the_density_and_the_colours_and_rewind() {
+    let mut window = Window::new();
+    assert!(!window.shows("Timeline"));
+    window.enter("g").press(Modifiers::COMMAND, Key::A).press(Modifiers::COMMAND, Key::Backspace).enter("8");
+    assert_eq!(window.harness.state().editor.tab().next_undo(), Some("rewind the selection"));
+    window.press(Modifiers::COMMAND, Key::Num6).click("Fill");
+    assert_eq!(window.harness.state().editor.tab().next_undo(), Some("random fill"));
+    window.press(Modifiers::COMMAND, Key::P).enter("colours").click("Black on white").click("Done");
+    assert_eq!(window.harness.state().editor.settings().colors, Some([[255; 3], [0; 3]]));
+}
+
+#[test]
+fn a_small_window_keeps_every_button_in_sight() {
+    let mut window = Window::new();
+    window.harness.set_size(super::window_size::LEAST);
+    let screen = eframe::egui::Rect::from_min_size(Pos2::ZERO, super::window_size::LEAST);
+    assert!(screen.contains(window.catch_up().middle_of("Follow the pattern")));
+    assert!(screen.contains(window.text("g").middle_of("Zoom in")));
 }

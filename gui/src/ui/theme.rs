@@ -1,6 +1,6 @@
 //! Colours and spacing.
 
-use eframe::egui::{self, Color32, CornerRadius, Stroke, Theme, Visuals, vec2};
+use eframe::egui::{self, Color32, CornerRadius, Id, Stroke, Theme, Visuals, vec2};
 use lifeboard_engine::Rule;
 use lifeboard_formats::render::{Color, RenderOptions};
 
@@ -48,9 +48,12 @@ pub(super) fn colors(dark: bool) -> Colors {
     }
 }
 
-/// The colours of the theme that `ui` has.
+/// Whether the theme is dark, and the user's own colours of dead and of live cells.
+pub(super) type Choice = (bool, Option<[[u8; 3]; 2]>);
+
+/// The colours that were last applied.
 pub(super) fn of(ui: &egui::Ui) -> Colors {
-    colors(ui.visuals().dark_mode)
+    ui.data(|data| data.get_temp(Id::unique("colors"))).unwrap_or(colors(ui.visuals().dark_mode))
 }
 
 impl Colors {
@@ -88,7 +91,10 @@ impl Colors {
 
     /// A rule's own colours were chosen for its own background. So that becomes the board, with lines and marks to suit.
     pub(super) fn for_rule(self, rule: &Rule) -> Self {
-        let Some([red, green, blue]) = rule.state_color(0) else { return self };
+        rule.state_color(0).map_or(self, |board| self.on(board))
+    }
+
+    fn on(self, [red, green, blue]: [u8; 3]) -> Self {
         let board = Color32::from_rgb(red, green, blue);
         let suited = colors(board.intensity() < 0.5);
         let [grid, bold_grid] = [0.06, 0.14].map(|share| board.lerp_to_gamma(suited.text, share));
@@ -96,8 +102,13 @@ impl Colors {
     }
 }
 
-pub(super) fn apply(ctx: &egui::Context, dark: bool) {
+pub(super) fn apply(ctx: &egui::Context, (dark, own): Choice) {
     let (colors, theme) = (colors(dark), if dark { Theme::Dark } else { Theme::Light });
+    let of_board = |[dead, [red, green, blue]]: [[u8; 3]; 2]| Colors {
+        alive: Color32::from_rgb(red, green, blue),
+        ..colors.on(dead)
+    };
+    ctx.data_mut(|data| data.insert_temp(Id::unique("colors"), own.map_or(colors, of_board)));
     let mut visuals = if dark { Visuals::dark() } else { Visuals::light() };
     visuals.panel_fill = colors.panel;
     visuals.window_fill = colors.panel;

@@ -2,13 +2,14 @@
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align, Color32, FontId, Id, Mesh, Pos2, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo,
-    pos2, vec2,
+    Align, Color32, FontId, Id, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, TextureHandle, TextureOptions,
+    Ui, WidgetInfo, pos2, vec2,
 };
 use lifeboard_engine::model::Viewport;
 use lifeboard_engine::{Pattern, World};
 
 use super::{layer, theme};
+use crate::editor::{Action, Editor};
 
 /// A picture has at most 2^this squares along a side.
 const DETAIL: u64 = 8;
@@ -17,6 +18,7 @@ const MAX_SQUARE: f32 = 6.0;
 const MIN_CARD_WIDTH: f32 = 84.0;
 pub(super) const CARD_HEIGHT: f32 = 80.0;
 pub(super) const CARD_GAP: f32 = 4.0;
+pub(super) const ROW_HEIGHT: f32 = 46.0;
 const CAPTION_HEIGHT: f32 = 28.0;
 /// A long list uses the textures of so many of its rows again and again.
 const MAX_KEPT: usize = 256;
@@ -84,7 +86,7 @@ pub(super) fn columns(ui: &Ui) -> (usize, f32) {
 /// A button with a picture, and a caption of up to two lines.
 pub(super) fn card(ui: &mut Ui, place: (&str, usize), world: Option<&World>, caption: &str, width: f32) -> Response {
     let colors = world.map_or(theme::of(ui), |world| theme::of(ui).for_rule(world.rule()));
-    let (rect, response) = ui.allocate_exact_size(vec2(width, CARD_HEIGHT), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, CARD_HEIGHT), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, caption));
     ui.painter().rect_filled(rect, 5.0, if response.hovered() { colors.bold_grid } else { colors.board });
     let (picture, below) = rect.shrink(3.0).split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT - 2.0);
@@ -97,4 +99,33 @@ pub(super) fn card(ui: &mut Ui, place: (&str, usize), world: Option<&World>, cap
     let text = ui.painter().layout_job(text);
     ui.painter().galley(below.center() - vec2(0.0, text.size().y / 2.0), text, colors.text);
     response
+}
+
+/// A button as wide as the list, with a small picture beside a caption that may be long.
+pub(super) fn row(ui: &mut Ui, place: (&str, usize), world: Option<&World>, caption: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, caption));
+    if response.hovered() {
+        ui.painter().rect_filled(rect, 5.0, ui.visuals().widgets.hovered.bg_fill);
+    }
+    let (picture, beside) = rect.split_left_right_at_x(rect.left() + ROW_HEIGHT);
+    if let Some(world) = world {
+        ui.painter().rect_filled(picture, 5.0, theme::of(ui).for_rule(world.rule()).board);
+        paint(ui, place, world, picture.shrink(3.0));
+    }
+    let color = ui.visuals().text_color();
+    let mut text = LayoutJob::simple(caption.into(), FontId::proportional(12.0), color, beside.width() - 20.0);
+    text.wrap.max_rows = 3;
+    let text = ui.painter().layout_job(text);
+    ui.painter().galley(beside.left_center() + vec2(6.0, -text.size().y / 2.0), text, color);
+    response
+}
+
+/// Floats a card's pattern when a drag begins on it, and drops it when that ends.
+pub(super) fn take_drag(card: &Response, editor: &mut Editor, float: impl FnOnce() -> Action) {
+    if card.drag_started_by(PointerButton::Primary) {
+        editor.send(float());
+    } else if card.drag_stopped_by(PointerButton::Primary) {
+        editor.send(Action::DropGhost);
+    }
 }

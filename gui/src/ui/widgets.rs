@@ -1,6 +1,9 @@
 //! Small widgets that the forms and dialogs share.
 
-use eframe::egui::{Align, Button, Key, Layout, Modifiers, Response, RichText, TextEdit, Ui};
+use eframe::egui::{Button, Color32, Key, Modifiers, Response, RichText, TextEdit, TextStyle, Ui};
+
+/// The least size of a button in a row of choices.
+const BUTTON: [f32; 2] = [72.0, 24.0];
 
 /// A text field under its label.
 pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
@@ -12,15 +15,25 @@ pub(super) fn warning(ui: &mut Ui, text: impl Into<RichText>) {
     ui.colored_label(ui.visuals().warn_fg_color, text);
 }
 
+/// The room that [`choose`] needs for these buttons.
+pub(super) fn row_width(ui: &Ui, labels: &[&str]) -> f32 {
+    let (font, spacing) = (TextStyle::Button.resolve(ui.style()), ui.spacing());
+    let text = |label: &str| ui.painter().layout_no_wrap(label.into(), font.clone(), Color32::PLACEHOLDER).size().x;
+    let widths = labels.iter().map(|label| (text(label) + 2.0 * spacing.button_padding.x).max(BUTTON[0]).ceil());
+    widths.map(|width| width + spacing.item_spacing.x).sum::<f32>()
+}
+
 /// A row of buttons, and which was chosen. Return chooses the first, if it is enabled, and Escape the last.
 pub(super) fn choose(ui: &mut Ui, labels: &[&str], first_enabled: bool) -> Option<usize> {
     let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     let mut choice = pressed(Key::Escape).then_some(labels.len() - 1);
     let enter = ui.input(|input| input.key_pressed(Key::Enter));
     ui.add_space(8.0);
-    ui.allocate_ui_with_layout([ui.available_width(), 24.0].into(), Layout::right_to_left(Align::Center), |ui| {
-        for (index, &label) in labels.iter().enumerate().rev() {
-            let button = Button::new(label).selected(index == 0).min_size([72.0, 24.0].into());
+    // They are laid out from the left, so that Tab goes through them as they are read.
+    ui.horizontal_wrapped(|ui| {
+        ui.add_space((ui.available_width() - row_width(ui, labels)).max(0.0));
+        for (index, &label) in labels.iter().enumerate() {
+            let button = Button::new(label).selected(index == 0).min_size(BUTTON.into());
             if ui.add_enabled(index > 0 || first_enabled, button).clicked() {
                 choice = Some(index);
             }

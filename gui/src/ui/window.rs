@@ -13,7 +13,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 use winit::window::WindowId;
 
-use super::App;
+use super::{App, window_size};
 use crate::editor::{Editor, Folders, Keymap};
 
 /// Tells apart the keys that egui takes for others.
@@ -95,7 +95,7 @@ pub fn run(file: Option<PathBuf>, keymap: Option<Keymap>) -> Result<()> {
     })?;
     let viewport = egui::ViewportBuilder::default().with_title("Lifeboard").with_app_id("lifeboard").with_icon(icon());
     let options = NativeOptions {
-        viewport: viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([640.0, 420.0]),
+        viewport: viewport.with_inner_size(window_size::USUAL).with_min_inner_size(window_size::LEAST),
         dithering: false,
         ..NativeOptions::default()
     };

@@ -10,16 +10,9 @@ fn neighbours(count: impl Into<i64>) -> String {
     }
 }
 
-/// `clause` is what would follow the B or the S, if the rule is written with those.
-fn sentence(is_alive: bool, surroundings: &str, clause: Option<String>, lives: bool) -> String {
-    let (state, list, fates) =
-        if is_alive { ("Alive", 'S', ["dies", "survives"]) } else { ("Dead", 'B', ["stays dead", "is born"]) };
-    let reason = match clause {
-        Some(clause) if lives => format!("by {list}{clause}"),
-        Some(clause) => format!("there is no {list}{clause}, so"),
-        None => "by the rule's map".into(),
-    };
-    format!("{state} with {surroundings}: {reason} it {}", fates[usize::from(lives)])
+fn sentence(is_alive: bool, surroundings: &str, lives: bool) -> String {
+    let (state, fates) = if is_alive { ("Alive", ["dies", "survives"]) } else { ("Dead", ["stays dead", "is born"]) };
+    format!("{state} with {surroundings}, so it {}", fates[usize::from(lives)])
 }
 
 impl Rule {
@@ -32,11 +25,10 @@ impl Rule {
         let (own, is_alive) = (state_at(Cell::default()), |cell| (state_at(cell) == 1) != background);
         match &self.family {
             Family::Table(rule) => {
-                let around: Vec<_> =
-                    OFFSETS.into_iter().filter(|cell| rule.diagram.inputs.contains(cell)).map(state_at).collect();
-                let count = neighbours(around.iter().filter(|&&state| state != 0).count() as i64);
+                let around = OFFSETS.into_iter().filter(|cell| rule.diagram.inputs.contains(cell)).map(state_at);
+                let count = neighbours(around.filter(|&state| state != 0).count() as i64);
                 let (own, next) = (self.state_in_words(own), self.state_in_words(rule.diagram.next(state_at)));
-                format!("State {own} with {count}, {around:?} clockwise: by the table it becomes {next}")
+                format!("State {own} with {count}: it becomes {next}")
             }
             _ if own > 1 => {
                 let next = (usize::from(own) + 1) % self.states();
@@ -48,17 +40,17 @@ impl Rule {
                 let sum: i64 =
                     cells.map(|cell| rule.weights.at(cell) * counts_for(cell).copied().map_or(0, i64::from)).sum();
                 let is_alive = is_alive(Cell::default());
-                let found = rule.span_with(is_alive, sum);
-                let clause = found.map_or(sum.to_string(), |span| format!("{}-{}", span.start(), span.end()));
-                sentence(is_alive, &format!("a sum of {sum} within range"), Some(clause), found.is_some())
+                sentence(is_alive, &format!("a sum of {sum} within range"), rule.span_with(is_alive, sum).is_some())
             }
             _ => {
                 let set = self.neighbours().filter(|&(_, cell)| is_alive(cell)).fold(0, |set, (bit, _)| set | bit);
                 let is_alive = is_alive(Cell::default());
                 let outcomes = &self.table[usize::from(is_alive)];
-                let clause =
-                    (self.spelling == Spelling::Lists).then(|| lists::clause(outcomes, self.neighbourhood, set));
-                sentence(is_alive, &neighbours(set.count_ones()), clause, self.next(is_alive, set))
+                let letter =
+                    lists::letter(outcomes, self.neighbourhood, set).filter(|_| self.spelling == Spelling::Lists);
+                let shape = letter.map(|letter| format!(" in the shape {}{letter}", set.count_ones()));
+                let surroundings = neighbours(set.count_ones()) + &shape.unwrap_or_default();
+                sentence(is_alive, &surroundings, self.next(is_alive, set))
             }
         }
     }

@@ -66,13 +66,12 @@ fn shape_of(neighbourhood: Neighbourhood, count: u32, letter: char) -> Result<u8
     })
 }
 
-/// The digit that stands for a set of neighbours, with its letter if the outcome depends on that.
-pub(super) fn clause(outcomes: &Outcomes, neighbourhood: Neighbourhood, set: u8) -> String {
+/// The letter of a set of neighbours, unless their number alone decides.
+pub(super) fn letter(outcomes: &Outcomes, neighbourhood: Neighbourhood, set: u8) -> Option<char> {
     let count = set.count_ones();
     let is_totalistic = with_count(neighbourhood, count).all(|other| outcomes[other] == outcomes[usize::from(set)]);
     let is_its_shape = |shape| neighbourhood.symmetries().into_iter().any(|symmetry| image(shape, symmetry) == set);
-    let letter = shapes(neighbourhood, count).find(|&(_, shape)| !is_totalistic && is_its_shape(shape));
-    letter.map_or(count.to_string(), |(letter, _)| format!("{count}{letter}"))
+    shapes(neighbourhood, count).find(|&(_, shape)| !is_totalistic && is_its_shape(shape)).map(|(letter, _)| letter)
 }
 
 /// Reads a list such as `2-i34q`.

@@ -118,7 +118,7 @@ impl Rule {
     }
 
     /// The two-state rule that History, Super or Investigator adds its states to. Any other rule stays as it is.
-    pub(crate) fn without_marks(&self) -> Self {
+    pub fn without_marks(&self) -> Self {
         if self.has_marks() { Self { family: Family::TwoState, ..self.clone() } } else { self.clone() }
     }
 

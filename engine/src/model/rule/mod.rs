@@ -28,6 +28,7 @@ use names::NAMED;
 use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::OFFSETS;
 pub(crate) use range::{RangeRule, Weights, cells_within};
+pub use table::Icon;
 use table::Legend;
 pub(crate) use table::{Diagram, TableRule};
 
@@ -195,6 +196,11 @@ impl Rule {
             Family::Marked(markers) => Some(markers.legend(state).1),
             _ => None,
         }
+    }
+
+    /// The picture of a state, if the rule gives it one.
+    pub fn state_icon(&self, state: u8) -> Option<&Icon> {
+        self.legend.as_ref()?.icon(state)
     }
 
     /// How far the furthest neighbour is along an axis, and so how far a change can spread in a generation.

@@ -127,3 +127,7 @@ impl<'a> Header<'a> {
         Ok(header)
     }
 }
+
+pub(crate) fn rule_in_header(text: &str) -> Option<&str> {
+    Header::parse(text).ok()?.rule
+}

@@ -1,4 +1,4 @@
-//! Identifying an object, running until the pattern has settled, and finding the birth of an object of the census.
+//! Identifying an object, finding its copies, running until all has settled, and finding the birth of an object.
 
 mod card;
 
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 pub(crate) use card::Card;
 use lifeboard_engine::analysis::{Census, Fate};
-use lifeboard_engine::{Count, Error, Point, Rect};
+use lifeboard_engine::{Count, Error, Pattern, Point, Rect};
 
 use super::compute::analysis;
 use super::context::Context;
@@ -15,7 +15,11 @@ use super::feedback::{Effect, Page};
 use super::jobs::{Job, Jobs, Visibility};
 use super::playback::Playback;
 use super::tab::{Change, Snapshot, Tab};
-use super::words::number;
+use super::tools::edits;
+use super::words::{copies, number};
+
+/// So many copies are marked; all are counted.
+const MAX_MARKED: usize = 100_000;
 
 /// The revision and the generation that a finding is about.
 #[derive(PartialEq)]
@@ -34,6 +38,12 @@ struct Identified {
     moment: Moment,
     /// The card, or why there is none.
     found: Result<Card, &'static str>,
+}
+
+struct Found {
+    moment: Moment,
+    count: Count,
+    places: Vec<Rect>,
 }
 
 struct Born {
@@ -59,8 +69,9 @@ pub(super) struct Findings {
     census: Option<(Census, u64)>,
     /// The row of the census whose objects are marked.
     row: Option<usize>,
-    /// An object that is marked by itself.
-    identified: Option<(Rect, Moment)>,
+    /// The objects that are marked by themselves.
+    identified: Option<(Vec<Rect>, Moment)>,
+    finding_copies: Job<Result<Found, Error>>,
     /// With the revision that it is about.
     card: Option<(Card, u64)>,
     finding_birth: Job<Result<Born, Error>>,
@@ -76,6 +87,16 @@ impl Findings {
         self.identifying.start(jobs, Visibility::Shown("Identifying"), move |control| {
             let found = card::identify(&world, selection, &cell, control)?;
             Ok(Identified { moment, found })
+        });
+    }
+
+    /// Marks the copies of some cells.
+    pub(super) fn find_copies(&mut self, context: &mut Context, needle: Pattern) {
+        context.playback.pause();
+        let (moment, world) = (Moment::of(&context.tab), context.tab.world().clone());
+        self.finding_copies.start(&mut context.jobs, Visibility::Shown("Finding copies"), move |control| {
+            let found = edits::find(&world, &needle, &analysis(control))?;
+            Ok(Found { moment, count: found.count(), places: found.bounds(MAX_MARKED) })
         });
     }
 
@@ -96,12 +117,20 @@ impl Findings {
             Some(Ok(Identified { moment, found: Ok(card) })) => {
                 feedback.say(&card.summary);
                 let (bounds, revision) = (card.bounds.clone(), moment.revision);
-                self.identified = Some((bounds, moment));
+                self.identified = Some((vec![bounds], moment));
                 self.card = Some((card, revision));
                 self.row = None;
             }
             Some(Ok(Identified { found: Err(failure), .. })) => feedback.say(failure),
             Some(Err(error)) => feedback.warn(format!("Cannot identify it: {error}")),
+            None => {}
+        }
+        match self.finding_copies.result(Duration::ZERO, feedback) {
+            Some(Ok(Found { moment, count, places })) => {
+                feedback.say(format!("Found {} with no other cell beside", copies(&count)));
+                self.identified = Some((places, moment));
+            }
+            Some(Err(error)) => feedback.warn(format!("Cannot find copies: {error}")),
             None => {}
         }
         match self.settling.result(Duration::ZERO, feedback) {
@@ -183,7 +212,7 @@ impl Findings {
                 context.feedback.say(format!("{subject} is there from generation {}", number(&generation)));
                 context.camera.reveal(&place.corner);
                 context.camera.reveal(&place.last());
-                self.identified = Some((place, Moment { revision, generation }));
+                self.identified = Some((vec![place], Moment { revision, generation }));
                 self.row = None;
             }
             Some(Err(error)) => context.feedback.warn(format!("Cannot trace it: {error}")),
@@ -197,13 +226,13 @@ impl Findings {
     }
 
     pub(super) fn close_card(&mut self) {
-        self.card = None;
+        (self.card, self.identified) = (None, None);
     }
 
     /// The rectangles to mark on the board.
     pub(super) fn marks(&self, tab: &Tab) -> &[Rect] {
         match (&self.identified, self.census(tab)) {
-            (Some((rect, moment)), _) if *moment == Moment::of(tab) => std::slice::from_ref(rect),
+            (Some((rects, moment)), _) if *moment == Moment::of(tab) => rects,
             (_, Some((census, Some(row)))) if census.world.generation() == tab.generation() => {
                 census.objects.get(row).map_or(&[], |kind| &kind.places)
             }

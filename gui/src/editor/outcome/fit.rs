@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifeboard_engine::analysis::{Fit, Reaction};
+use lifeboard_engine::analysis::{Change, Fit, Reaction, in_words};
 use lifeboard_engine::{Analysis, Control, Error, Pattern};
 
 use super::is_too_large;
@@ -39,6 +39,22 @@ pub(crate) struct Fits {
     pub(in crate::editor) places_first: bool,
 }
 
+/// What of the scene a fit destroys, in words. Of several things it is the first, and a gun comes before all others.
+pub(crate) fn wrecked(fit: &Fit) -> Option<String> {
+    let (destroyed, ghost) = (&fit.effect.destroyed, fit.cells.bounds());
+    let is_the_ghost = |change: &&Change| change.places.iter().all(|place| Some(place) == ghost.as_ref());
+    let change = destroyed.iter().find(|change| !is_the_ghost(change)).or(destroyed.first())?;
+    fit.effect.harms_scene.then(|| in_words([(change.subject.clone(), 1)]))
+}
+
+/// The fits in their order, but with all that wreck one thing where the first of them is.
+fn with_wrecks_together(fits: Vec<Fit>) -> Vec<Fit> {
+    let wrecks = Vec::from_iter(fits.iter().map(wrecked));
+    let mut numbered = Vec::from_iter(fits.into_iter().enumerate());
+    numbered.sort_by_cached_key(|(index, _)| wrecks.iter().position(|other| *other == wrecks[*index]));
+    numbered.into_iter().map(|(_, fit)| fit).collect()
+}
+
 impl Fits {
     pub(crate) fn groups(&self) -> &[Fit] {
         &self.groups
@@ -59,14 +75,17 @@ impl Fits {
 
     /// Starts a search, or goes round the outcomes of the last by a step of 1 or -1.
     pub(in crate::editor) fn next_outcome(&mut self, context: &mut Context, floating: &mut Floating, step: isize) {
+        if floating.ghost().is_none() {
+            floating.lift(&context.tab);
+        }
         let Some(ghost) = floating.ghost().cloned() else {
-            return context.feedback.say("First float a pattern from the library, a slot or the clipboard");
+            return context.feedback.say("First select something, or float a pattern from the library or a slot");
         };
         if !self.groups.is_empty() {
             let group = (self.chosen.0 as isize + step).rem_euclid(self.groups.len() as isize);
             return self.choose(floating, group as usize, 0);
         }
-        let shown = context.tab.shown().clone();
+        let shown = floating.scene(&context.tab).clone();
         if is_too_large(&shown, &ghost.cells()) {
             return context.feedback.warn("There are too many cells to search for a fit");
         }
@@ -106,7 +125,8 @@ impl Fits {
     /// Takes up the result of a search, and forgets it once the ghost or the board has been changed.
     pub(in crate::editor) fn tick(&mut self, tab: &mut Tab, feedback: &mut Feedback, floating: &mut Floating) {
         let Some(Subject { shown, cells, .. }) = &self.about else { return };
-        let holds = Arc::ptr_eq(shown, tab.shown()) && floating.ghost().is_some_and(|ghost| ghost.cells() == *cells);
+        let holds =
+            Arc::ptr_eq(shown, floating.scene(tab)) && floating.ghost().is_some_and(|ghost| ghost.cells() == *cells);
         match self.job.result(Duration::ZERO, feedback).filter(|_| holds) {
             Some(Ok(groups)) if groups.is_empty() => {
                 feedback.say(format!(
@@ -114,11 +134,10 @@ impl Fits {
                 ));
             }
             Some(Ok(groups)) => {
-                self.groups = groups;
+                self.groups = with_wrecks_together(groups);
                 self.choose(floating, 0, 0);
                 if self.places_first {
-                    floating.place(tab, feedback);
-                    floating.discard();
+                    floating.land(tab, feedback);
                     feedback.say(format!("Placed the first fit. {}", self.groups[0].effect));
                     self.forget(floating);
                 }

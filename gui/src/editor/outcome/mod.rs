@@ -7,7 +7,7 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use fit::Fits;
+pub(crate) use fit::{Fits, wrecked};
 use lifeboard_engine::analysis::Reaction;
 use lifeboard_engine::{Analysis, Control, Error, Pattern, World};
 use parking_lot::Mutex;
@@ -98,7 +98,8 @@ impl Preview {
         fits: &Fits,
     ) {
         let Some(ghost) = floating.ghost().map(|ghost| ghost.cells()) else { return self.clear() };
-        let subject = Subject { shown: tab.shown().clone(), ghost, mode: floating.mode(), limit_of_fit: fits.limit() };
+        let subject =
+            Subject { shown: floating.scene(tab).clone(), ghost, mode: floating.mode(), limit_of_fit: fits.limit() };
         let is_known = self.subject.as_ref().is_some_and(|known| {
             Arc::ptr_eq(&known.shown, &subject.shown)
                 && (&known.ghost, known.mode, known.limit_of_fit)

@@ -148,8 +148,8 @@ impl Playback {
         self.next_randomising = tab.generation().clone();
     }
 
-    pub(super) fn change_speed(&mut self, levels: isize) {
-        self.speed.change_by(levels);
+    pub(super) fn change_speed(&mut self, direction: isize) {
+        self.speed.change(direction);
         self.due = None;
         if self.mode.is_some() && self.progress().is_some() {
             self.drop_step();

@@ -5,50 +5,55 @@ use std::time::Duration;
 
 use lifeboard_engine::Count;
 
-/// Steps per second at the speeds below one generation a frame, and then at all others.
-const RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
-const FIRST: usize = 5;
-const FASTEST: usize = RATES.len() + 255;
+/// The steps per second that Faster and Slower go through. Beyond the last, they double the generations in a step.
+const RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, MAX_RATE];
+const MAX_RATE: u32 = 60;
+const FIRST_RATE: u32 = 30;
+const MAX_EXPONENT: u32 = 256;
 /// A big step is at least 2^this generations.
 const MIN_BIG_STEP: u32 = 3;
 
 #[derive(Clone)]
 pub(crate) struct Speed {
-    /// An index into [`RATES`]; beyond them, each level doubles the generations in a step.
-    level: usize,
-    /// The generations in a step before any doubling.
+    rate: u32,
+    /// A step is 2^exponent units, of so many generations each.
+    exponent: u32,
     unit: Count,
 }
 
 impl Default for Speed {
     fn default() -> Self {
-        Self { level: FIRST, unit: 1u8.into() }
+        Self::new(FIRST_RATE, 1u8.into())
     }
 }
 
 impl Speed {
-    fn exponent(&self) -> u32 {
-        self.level.saturating_sub(RATES.len() - 1) as u32
+    /// So many steps in a second, of so many generations.
+    pub(in crate::editor) fn new(rate: u32, step: Count) -> Self {
+        Self { rate: rate.clamp(1, MAX_RATE), exponent: 0, unit: step.max(1u8.into()) }
     }
 
-    fn rate(&self) -> u32 {
-        RATES[self.level.min(RATES.len() - 1)]
-    }
-
-    pub(super) fn change_by(&mut self, levels: isize) {
-        self.level = self.level.saturating_add_signed(levels).min(FASTEST);
+    /// Goes to the next faster speed or the next slower one, by the sign of `direction`.
+    pub(super) fn change(&mut self, direction: isize) {
+        match direction {
+            1.. if self.rate == MAX_RATE => self.exponent = (self.exponent + 1).min(MAX_EXPONENT),
+            1.. => self.rate = RATES.into_iter().find(|&rate| rate > self.rate).unwrap_or(MAX_RATE),
+            0 => {}
+            _ if self.exponent > 0 => self.exponent -= 1,
+            _ => self.rate = RATES.into_iter().rfind(|&rate| rate < self.rate).unwrap_or(1),
+        }
     }
 
     pub(super) fn set_step(&mut self, generations: Count) {
-        *self = Self { level: self.level.min(RATES.len() - 1), unit: generations.max(1u8.into()) };
+        *self = Self::new(self.rate, generations);
     }
 
     pub(super) fn interval(&self) -> Duration {
-        Duration::from_secs(1) / self.rate()
+        Duration::from_secs(1) / self.rate
     }
 
     pub(crate) fn step(&self) -> Count {
-        self.unit.clone() << self.exponent()
+        self.unit.clone() << self.exponent
     }
 
     pub(in crate::editor) fn big_step(&self) -> Count {
@@ -58,9 +63,9 @@ impl Speed {
 
 impl fmt::Display for Speed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.exponent(), self.unit == 1u8.into()) {
-            (0, true) => write!(formatter, "{} per second", self.rate()),
-            (0, false) => write!(formatter, "{} × {} per s", self.rate(), self.unit),
+        match (self.exponent, self.unit == 1u8.into()) {
+            (0, true) => write!(formatter, "{} per second", self.rate),
+            (0, false) => write!(formatter, "{} × {} per s", self.rate, self.unit),
             (1..=10, _) => write!(formatter, "{} per frame", self.step()),
             (exponent, true) => write!(formatter, "2^{exponent} per frame"),
             (exponent, false) => write!(formatter, "{}·2^{exponent} per frame", self.unit),

@@ -32,7 +32,7 @@ impl Storage {
     }
 
     /// Writes the changed slots and leaves, once the user has said what to do with the patterns.
-    pub(super) fn close(&mut self, context: &mut Context) {
+    pub(in crate::editor) fn close(&mut self, context: &mut Context) {
         if let Err(error) = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback) {
             return refuse_to_leave(&mut context.feedback, &error);
         }
@@ -41,6 +41,18 @@ impl Storage {
         if !has_save_failed {
             self.recovery.discard();
             context.feedback.push(Effect::Quit);
+        }
+    }
+
+    /// Writes the changed slots and leaves, once the unsaved patterns are safely kept for the next start.
+    pub(in crate::editor) fn keep_all_and_close(&mut self, context: &mut Context) {
+        if let Err(error) = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback) {
+            return refuse_to_leave(&mut context.feedback, &error);
+        }
+        self.finish_saving(context);
+        match self.keep_unsaved_work_now(context) {
+            Ok(()) => context.feedback.push(Effect::Quit),
+            Err(error) => context.feedback.show_error("The patterns cannot be kept", error),
         }
     }
 
@@ -148,6 +160,10 @@ impl Storage {
                 (file.revision, file.kept_start) = (None, None);
             }
             (None, Some(path)) => {
+                // It had no changes, so a tab that is open for it already stays as it is.
+                if self.show_tab_of(context, &path) {
+                    return Ok(());
+                }
                 let pattern = read_pattern(&path, None)?;
                 self.begin_loaded(context, path, pattern);
             }
@@ -179,6 +195,17 @@ impl Storage {
         // The old file goes only once this editor's own holds the work.
         if self.keep_unsaved_work_now(context).is_ok() {
             file.remove();
+        }
+    }
+
+    pub(in crate::editor) fn ask_to_decline_offer(&self, feedback: &mut Feedback) {
+        if let Some((offer, _)) = self.offer() {
+            let text = format!("This cannot be undone, and loses: {}.", offer.names.join(", "));
+            feedback.ask(
+                "Discard the unsaved work?",
+                text,
+                [("Discard it", Answer::DeclineOffer), ("Cancel", Answer::Nothing)],
+            );
         }
     }
 

@@ -27,6 +27,7 @@ pub(super) use workspace::samples;
 
 use super::context::Context;
 use super::feedback::{Answer, Feedback, Intent, SavePlan, SaveRequest};
+use super::first_board;
 use super::jobs::Job;
 use super::tab::Tab;
 
@@ -125,14 +126,26 @@ impl Storage {
 
     pub(super) fn ask_to_close(&mut self, context: &mut Context) {
         self.discarded.clear();
-        self.confirm_then(context, Intent::CloseWindow);
+        let unsaved = context.tabs().into_iter().filter(|tab| self.is_modified(tab));
+        let names = Vec::from_iter(unsaved.map(|tab| self.name(tab)));
+        if names.len() < 2 {
+            return self.confirm_then(context, Intent::CloseWindow);
+        }
+        let text = format!("{} patterns are not saved: {}.", names.len(), names.join(", "));
+        let choices = [
+            ("Save all", Answer::SaveAll),
+            ("Keep for next time", Answer::KeepAll),
+            ("Discard all", Answer::DiscardAll),
+            ("Cancel", Answer::Nothing),
+        ];
+        context.feedback.ask("Save the patterns?", text, choices);
     }
 
     fn would_lose(&self, intent: Intent, tab: &Tab) -> bool {
         self.is_modified(tab)
             && match intent {
                 Intent::CloseTab(file) => file == tab.file(),
-                Intent::CloseWindow => !self.discarded.contains(&tab.revision()),
+                Intent::CloseWindow | Intent::SaveAllAndClose => !self.discarded.contains(&tab.revision()),
             }
     }
 
@@ -143,6 +156,10 @@ impl Storage {
             return self.carry_out(context, intent);
         };
         let (file, name) = (tab.file(), self.name(tab));
+        if let Intent::SaveAllAndClose = intent {
+            context.show_tab(file);
+            return self.save(context, Some(intent));
+        }
         let text = match self.files[file].revision == Some(tab.revision()) {
             true => format!("{name} holds a later generation, and the start is in no file."),
             false => format!("{name} has changes that are not saved."),
@@ -156,9 +173,16 @@ impl Storage {
     /// Goes on with an intent, once the user has said what becomes of the tab that is shown.
     pub(super) fn carry_out(&mut self, context: &mut Context, intent: Intent) {
         match intent {
-            Intent::CloseTab(file) if context.hidden.is_empty() && file == context.tab.file() => self.close(context),
-            Intent::CloseTab(file) => context.remove_tab(file),
-            Intent::CloseWindow => {
+            Intent::CloseTab(file) => {
+                if context.hidden.is_empty() && file == context.tab.file() {
+                    self.begin_empty(context, first_board());
+                }
+                context.remove_tab(file);
+                if context.hidden.is_empty() && self.path(&context.tab).is_none() {
+                    self.files[context.tab.file()].untitled = 0;
+                }
+            }
+            Intent::CloseWindow | Intent::SaveAllAndClose => {
                 // No tab goes before the last answer, which may be to cancel.
                 self.discarded.push(context.tab.revision());
                 if !context.tabs().into_iter().any(|tab| self.would_lose(intent, tab)) {

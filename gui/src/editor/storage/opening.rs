@@ -1,20 +1,23 @@
 //! Opening a file, and starting on another pattern.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use lifeboard_engine::{Topology, World};
 use lifeboard_formats::store::{StoredKind, Workspace};
-use lifeboard_formats::{Document, Error, Format, Loaded, Output, WriteOptions};
+use lifeboard_formats::{Document, Error, Format, Loaded, Output, WarningKind, WriteOptions};
 
 use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
+use super::saving::is_same;
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Feedback};
 use crate::editor::jobs::{Jobs, Visibility};
+use crate::editor::post::{self, Posted};
 use crate::editor::rules::read_options;
-use crate::editor::tab::{Snapshot, Tab};
+use crate::editor::tab::{Change, Snapshot, Tab};
 
 pub(super) struct PatternRead {
     pub(super) loaded: Loaded,
@@ -24,6 +27,7 @@ pub(super) struct PatternRead {
 
 enum Content {
     Pattern(Box<PatternRead>),
+    Post(Posted),
     Workspace(Workspace),
 }
 
@@ -51,7 +55,16 @@ fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
     if is_workspace(path) {
         return Workspace::load(path).map(Content::Workspace);
     }
-    read_pattern(path, entry).map(|pattern| Content::Pattern(pattern.into()))
+    let pattern = read_pattern(path, entry);
+    let skips_text =
+        |read: &PatternRead| read.loaded.warnings.iter().any(|warning| warning.kind() == WarningKind::TextSkipped);
+    if pattern.as_ref().map_or(true, skips_text)
+        && path.is_file()
+        && let Some(posted) = File::open(path).ok().and_then(|file| post::read(file, Some(path)))
+    {
+        return Ok(Content::Post(posted));
+    }
+    pattern.map(|pattern| Content::Pattern(pattern.into()))
 }
 
 impl Storage {
@@ -76,16 +89,21 @@ impl Storage {
         }
     }
 
+    /// Shows the tab of a file, and returns whether there is one.
+    pub(super) fn show_tab_of(&self, context: &mut Context, path: &Path) -> bool {
+        let file = context.tabs().into_iter().find(|tab| is_same(self.path(tab), path)).map(Tab::file);
+        file.map(|file| context.show_tab(file)).is_some()
+    }
+
     pub(in crate::editor) fn open(&mut self, context: &mut Context, path: PathBuf) {
-        let holds_it = |tab: &&Tab| {
-            let file = &self.files[tab.file()];
-            file.path.as_ref().is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok())
-                && file.on_disk == disk_state(&path)
-                && file.on_disk.is_some()
-        };
-        if let Some(file) = context.tabs().into_iter().find(holds_it).map(Tab::file) {
-            context.show_tab(file);
-            return context.feedback.say(format!("{} is open already", path.display()));
+        if self.show_tab_of(context, &path) && path.exists() {
+            if self.files[context.tab.file()].on_disk == disk_state(&path) {
+                return context.feedback.say(format!("{} is open already", path.display()));
+            } else if self.is_modified(&context.tab) {
+                let text = format!("{} differs from its tab, which has changes that are not saved.", path.display());
+                let choices = [("Reload", Answer::Reload(path)), ("Keep mine", Answer::Nothing)];
+                return context.feedback.ask("The file has changed on disk", text, choices);
+            }
         }
         // The slots are written before another workspace is read, since it may be the same one.
         if is_workspace(&path)
@@ -96,8 +114,9 @@ impl Storage {
         self.start_reading(&mut context.jobs, path, None, false);
     }
 
-    pub(in crate::editor) fn open_entry(&mut self, jobs: &mut Jobs, path: PathBuf, entry: String) {
-        self.start_reading(jobs, path, Some(entry), false);
+    /// Reads a file, or a pattern of a zip, with no question.
+    pub(in crate::editor) fn read_file(&mut self, jobs: &mut Jobs, path: PathBuf, entry: Option<String>) {
+        self.start_reading(jobs, path, entry, false);
     }
 
     fn start_reading(&mut self, jobs: &mut Jobs, path: PathBuf, entry: Option<String>, is_first: bool) {
@@ -117,6 +136,10 @@ impl Storage {
             Ok(Content::Pattern(pattern)) => {
                 self.settings.add_recent(&mut context.feedback, &path);
                 self.begin_loaded(context, path, *pattern);
+            }
+            Ok(Content::Post(posted)) => {
+                self.settings.add_recent(&mut context.feedback, &path);
+                self.begin_posted(context, posted);
             }
             // Slots that were saved during the reading are written first, and may be missing from what was read.
             Ok(Content::Workspace(_)) if !self.changed_slots(&context.tab).is_empty() => self.open(context, path),
@@ -139,6 +162,7 @@ impl Storage {
     pub(super) fn begin_loaded(&mut self, context: &mut Context, path: PathBuf, pattern: PatternRead) {
         let PatternRead { loaded, start, on_disk } = pattern;
         let output = Output::of(&loaded, &loaded.document.world, WriteOptions::default());
+        let is_open = self.show_tab_of(context, &path);
         let file = PatternFile {
             format: Some(output.format()),
             path: Some(path),
@@ -147,10 +171,44 @@ impl Storage {
             ..PatternFile::default()
         };
         context.feedback.clear_message();
-        self.begin(context, file, &loaded.document, start);
+        if is_open {
+            self.reload(context, file, &loaded.document, start);
+        } else {
+            self.begin(context, file, &loaded.document, start);
+        }
         if !loaded.warnings.is_empty() {
             let warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).collect();
             context.feedback.warn(format!("Opened, but {}", warnings.join("; ")));
+        }
+    }
+
+    /// Puts what its file now holds in the tab that is shown, as a step that can be undone.
+    fn reload(&mut self, context: &mut Context, file: PatternFile, notes: &Document, start: Arc<Snapshot>) {
+        let (kept_start, topology) = (Some((Arc::downgrade(&start), file.path.clone())), context.tab.topology());
+        context.playback.pause();
+        context.tab.transact(Change::Edit("reload"), |edit| {
+            edit.set_cursor(start.world.topology().nearest_cell(&start.world.extent().unwrap_or_default().middle()));
+            edit.start_at(start);
+            edit.set_notes(notes);
+        });
+        let (revision, generation) = (Some(context.tab.revision()), context.tab.generation().clone());
+        self.files[context.tab.file()] = PatternFile { revision, generation, kept_start, ..file };
+        if topology != context.tab.topology() {
+            context.fit();
+        }
+        context.follow_script();
+        context.feedback.say("Reloaded; Undo brings back what the tab held");
+    }
+
+    /// Opens each pattern in a tab that has no file, and shows the first.
+    pub(in crate::editor) fn begin_posted(&mut self, context: &mut Context, Posted { documents, warnings }: Posted) {
+        let first = self.files.len();
+        documents.iter().for_each(|document| self.begin_document(context, document));
+        context.show_tab(first);
+        let opened = format!("Opened {} of its patterns", documents.len());
+        match warnings.is_empty() {
+            true => context.feedback.say(opened),
+            false => context.feedback.warn(format!("{opened}, but {}", warnings.join("; "))),
         }
     }
 

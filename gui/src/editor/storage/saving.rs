@@ -33,7 +33,7 @@ fn has_left_start(tab: &Tab) -> bool {
     start.bounds.is_some() && start.generation() != tab.generation()
 }
 
-fn is_same(known: Option<&Path>, path: &Path) -> bool {
+pub(super) fn is_same(known: Option<&Path>, path: &Path) -> bool {
     known.is_some_and(|known| known == path || same_file::is_same_file(known, path).unwrap_or(false))
 }
 
@@ -138,6 +138,8 @@ impl Storage {
     fn confirm_losses(&mut self, context: &mut Context, request: SaveRequest) {
         let mut losses: Vec<_> =
             Output::keeping_form(request.format).losses(&request.document).iter().map(sentence).collect();
+        // Another format is no help against what was drawn later.
+        let other_format = (!losses.is_empty()).then_some(("Choose another format", Answer::ChooseFile(request.plan)));
         if !request.complete {
             let (saved, last) =
                 (request.document.world.generation(), context.tab.timeline().latest_edit().generation());
@@ -149,12 +151,8 @@ impl Storage {
             return self.queue_save(&mut context.jobs, &mut context.feedback, request);
         }
         context.playback.pause();
-        let other_format = Answer::ChooseFile(request.plan);
-        let choices = [
-            ("Save anyway", Answer::SaveAnyway(request.into())),
-            ("Choose another format", other_format),
-            ("Cancel", Answer::Nothing),
-        ];
+        let choices = [Some(("Save anyway", Answer::SaveAnyway(request.into()))), other_format];
+        let choices = choices.into_iter().flatten().chain([("Cancel", Answer::Nothing)]);
         context.feedback.ask("Saving would lose something", losses.join("\n"), choices);
     }
 
@@ -176,7 +174,8 @@ impl Storage {
             let text = format!("{} has changed since it was opened or saved here.", request.path.display());
             let choices = [
                 ("Save as…", Answer::ChooseFile(request.plan)),
-                ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request }.into())),
+                ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request.clone() }.into())),
+                ("Reload", Answer::Reload(request.path)),
                 ("Cancel", Answer::Nothing),
             ];
             return feedback.ask("The file has changed on disk", text, choices);

@@ -29,6 +29,12 @@ pub(crate) struct Settings {
     /// The user's folders in the library.
     pub(crate) folders: Vec<PathBuf>,
     pub(crate) keys: OwnKeys,
+    /// The live cells in a hundred, of a random fill.
+    pub(crate) density: u8,
+    /// Red, green and blue of dead cells and of live ones, in place of the theme's.
+    pub(crate) colors: Option<[[u8; 3]; 2]>,
+    /// The window's width and height, once the user has changed them.
+    pub(crate) window: Option<[u32; 2]>,
 }
 
 impl Default for Settings {
@@ -44,14 +50,17 @@ impl Default for Settings {
             coloring: Coloring::Plain,
             folders: Vec::new(),
             keys: OwnKeys::default(),
+            density: 50,
+            colors: None,
+            window: None,
         }
     }
 }
 
 impl Versioned for Settings {
     const KIND: StoredKind = StoredKind::Settings;
-    /// Version 1 lacks the fields from `preview` on.
-    const VERSION: u32 = 2;
+    /// Version 1 lacks the fields from `preview` on, and version 2 those from `density` on.
+    const VERSION: u32 = 3;
 }
 
 /// The settings in a file, or the defaults if there is none.

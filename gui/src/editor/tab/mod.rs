@@ -30,6 +30,8 @@ pub struct Tab {
     history: History,
     /// How often the generation shown has been replaced by an edit, undo or redo.
     replacements: u64,
+    /// The texts that its comments put at some cells.
+    pub(crate) labels: Vec<(Point, String)>,
 }
 
 fn next_revision() -> u64 {
@@ -49,7 +51,7 @@ impl Tab {
             notes: Arc::new(notes.with_world(World::default())),
             revision: next_revision(),
         };
-        Self { file, state, history: History::default(), replacements: 0 }
+        Self { file, state, history: History::default(), replacements: 0, labels: Vec::new() }
     }
 
     /// The generation shown.

@@ -1,5 +1,6 @@
 //! Patterns, workspaces and recovery on the disk.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use lifeboard_formats::Format;
@@ -95,7 +96,7 @@ fn unsaved_work_is_offered_back_after_a_crash() {
     let world = crashed.editor.tab().world().clone();
     let mut next = crashed.crashed_and_restored();
     assert_eq!((next.editor.tab().world(), next.editor.storage.changed_slots(next.editor.tab())), (&world, vec!['z']));
-    assert!(next.run("Ctrl+W ?1").has_quit());
+    assert!(next.run("Ctrl+Q ?1").has_quit());
     assert!(next.another(None).editor.storage().offer().is_none());
 }
 
@@ -163,7 +164,11 @@ fn work_that_was_left_behind_is_offered_latest_first() {
     for expected in [("Untitled", 1), ("glider.rle", 0)] {
         let (offer, earlier) = editor.storage().offer().unwrap();
         assert_eq!((offer.names[0].as_str(), earlier), expected);
-        editor.send(Action::DiscardUnsavedWork);
+        // Cancel keeps it.
+        for choice in [1, 0] {
+            editor.send(Action::DiscardUnsavedWork);
+            editor.send(Action::Answer(choice));
+        }
     }
     assert!(editor.storage().offer().is_none());
 }
@@ -204,7 +209,7 @@ fn a_start_that_is_in_no_file_is_unsaved_work() {
         (fixture.another(Some("dead.rle")).population(), fixture.editor.title().as_str()),
         (0, "dead.rle* - Lifeboard")
     );
-    assert!(fixture.run("Ctrl+W").editor.feedback().question().unwrap().text.contains("the start is in no file"));
+    assert!(fixture.run("Ctrl+Q").editor.feedback().question().unwrap().text.contains("the start is in no file"));
 
     save_as(fixture.run("?0 ?0"), "start.rle");
     assert_eq!(fixture.another(Some("start.rle")).population(), 2);
@@ -249,8 +254,10 @@ fn recovery_keeps_the_start_and_the_last_edit() {
 }
 
 #[test]
-fn version_3_of_the_recovery_file_opens() {
-    let mut fixture = with_own_files(include_str!("fixtures/recovery-3.ron"), include_str!("fixtures/settings-2.ron"));
+fn version_3_of_the_editors_own_files_opens() {
+    let mut fixture = with_own_files(include_str!("fixtures/recovery-3.ron"), include_str!("fixtures/settings-3.ron"));
+    let Settings { density, colors, window, .. } = *fixture.editor.settings();
+    assert_eq!((density, colors, window), (20, Some([[255; 3], [0; 3]]), Some([800, 600])));
     assert_eq!((fixture.generation(), fixture.population()), (50, 6));
     assert_eq!((fixture.run("Ctrl+R").generation(), fixture.population()), (0, 5));
 }
@@ -317,7 +324,7 @@ fn a_file_in_a_form_that_we_do_not_write_is_saved_under_a_new_name() {
 
 #[test]
 fn settings_that_cannot_be_read_are_left_alone() {
-    for text in ["Settings(version: 2, keymap: Vi)", "Settings(version: 3, dark: false)", "Settings(vers"] {
+    for text in ["Settings(version: 2, keymap: Vi)", "Settings(version: 99, dark: false)", "Settings(vers"] {
         let fixture = Fixture::new();
         fs::create_dir(fixture.path("config")).unwrap();
         fs::write(fixture.path("config/settings.ron"), text).unwrap();
@@ -370,10 +377,19 @@ fn a_folder_of_the_library_is_searched_pictured_and_kept() {
     fixture.editor.send(Action::LookAt(vec![fixture.path("mine/broken.rle"), fixture.path("mine/small/blinker.rle")]));
     fixture.editor.wait_until_idle();
     let library = fixture.editor.library();
-    let readable = library.search("").into_iter().map(|item| (item.name(), library.content(item).unwrap().is_ok()));
-    assert_eq!(readable.collect::<Vec<_>>(), [("broken.rle".into(), false), ("blinker.rle".into(), true)]);
+    let readable = library
+        .search("rle", &Default::default(), library.folder().unwrap())
+        .into_iter()
+        .map(|item| (item.name(), library.content(&item).unwrap().is_ok()));
+    assert_eq!(
+        readable.collect::<BTreeMap<_, _>>(),
+        [("broken.rle".into(), false), ("blinker.rle".into(), true)].into()
+    );
     fixture.editor.take_effects();
-    assert_eq!(fixture.float("SMALL blink").run("Return").population(), 3);
+    let found = fixture.editor.library().search("SMALL blink", &Default::default(), &fixture.path("mine"));
+    fixture.editor.send(Action::FloatItem(found[0].clone()));
+    fixture.editor.wait_until_idle();
+    assert_eq!(fixture.run("Return").population(), 3);
     assert_eq!(fixture.another(None).editor.settings().folders, [fixture.path("mine")]);
 }
 

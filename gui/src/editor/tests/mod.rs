@@ -2,6 +2,7 @@
 
 mod building;
 mod files;
+mod other_programs;
 mod samples;
 mod scripts;
 mod states;
@@ -73,7 +74,8 @@ impl Fixture {
         [0, 1].map(|axis| first[axis].midpoint(last[axis]))
     }
 
-    /// Does a word of a script: a key, `:Command`, a small letter to XOR its slot, `'a` for that letter's key, `@x,y` to point, `@x,y>x,y` to drag, or `?N` to answer a question.
+    /// Does a word of a script: a key, `:Command`, a small letter to XOR its slot, `'a` for that letter's key, `@x,y` to point, `@x,y>x,y` to drag,
+    /// `?N` to answer a question, `^N` to rewind the selection, or `%N` to fill at a density.
     fn act(&mut self, word: &str) {
         match word.split_at(1) {
             (":", name) => {
@@ -90,6 +92,8 @@ impl Fixture {
                 }
             },
             ("?", choice) if !choice.is_empty() => self.editor.send(Action::Answer(choice.parse().unwrap())),
+            ("^", generations) => self.editor.send(Action::RewindSelection(generations.parse().unwrap())),
+            ("%", density) => self.editor.send(Action::FillAtDensity(density.parse().unwrap())),
             ("'", letter) => self.editor.send(Key::named(letter, false, false, false)),
             (letter, "") if ("a"..="z").contains(&letter) => {
                 self.editor.send(Command::FetchSlot(letter.parse().unwrap()))
@@ -142,7 +146,7 @@ impl Fixture {
         lines.extend((0..length(&area.height)).map(|y| {
             let cells = (0..length(&area.width)).map(|x| {
                 let cell = &area.corner + &Point::new(x, y);
-                let mark = match editor.tab().cells().state(&cell) {
+                let mark = match editor.floating().scene(editor.tab()).world.pattern().state(&cell) {
                     _ if ghost.contains(&cell) => 'g',
                     0 if editor.tab().selection().is_some_and(|rect| rect.contains(&cell)) => ':',
                     0 => '.',
@@ -174,7 +178,9 @@ impl Fixture {
 
     /// Floats a pattern of the library.
     fn float(&mut self, name: &str) -> &mut Self {
-        self.editor.send(Action::FloatItem(self.editor.library().search(name)[0].clone()));
+        self.editor.send(Action::FloatItem(
+            self.editor.library().search_built_in(name, self.editor.tab().world().rule())[0].clone(),
+        ));
         self.editor.wait_until_idle();
         self
     }

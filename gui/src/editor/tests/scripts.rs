@@ -11,7 +11,7 @@ use super::*;
 
 /// Commands whose effect is not on the board.
 const SWITCHES: &str = "Ctrl+N Ctrl+O Ctrl+S Ctrl+Shift+S Ctrl+E :SaveWorkspaceAs :SaveWorkspace Ctrl+G F1 Ctrl+P
-    Ctrl+B :AddFolder :ChangeRule Ctrl+Shift+G :ChangeKeys F11 Shift+F11 Shift+F11 Ctrl+= Ctrl+-
+    Ctrl+B :AddFolder :ChangeRule Ctrl+Shift+G :ChangeKeys Ctrl+6 :Colors F11 Shift+F11 Shift+F11 Ctrl+= Ctrl+-
     F6 Return Ctrl+J 'x \\ 'x + + + - ] ] [ Ctrl+T # Ctrl+D F9 Ctrl+F Ctrl+Shift+N Ctrl+Q";
 
 fn play(script: &str) -> String {

@@ -67,7 +67,7 @@ fn a_rule_with_fewer_states_says_what_is_lost_and_is_undone() {
 fn a_rule_of_two_states_is_drawn_in_whatever_state_was_chosen_before() {
     let mut fixture = Fixture::new();
     fixture.editor.send(Action::SetRule("WireWorld".parse().unwrap()));
-    assert_eq!(fixture.run("{").editor.drawing_state(), 0);
+    assert_eq!(fixture.run("}").editor.drawing_state(), 0);
     fixture.editor.send(Action::SetRule("Life".parse().unwrap()));
     assert_eq!(fixture.run("5 @3,3>5,3").population(), 4);
 }
@@ -81,4 +81,22 @@ fn a_ghost_outlasts_a_change_of_rule_only_if_its_states_do() {
         fixture.run("Ctrl+A Ctrl+C Ctrl+V").editor.send(Action::SetRule("/2/3".parse().unwrap()));
         assert_eq!(fixture.editor.floating.ghost().is_some(), stays, "{cells}");
     }
+}
+
+#[test]
+fn a_preset_opens_its_example_unless_that_would_hide_a_drawing() {
+    let preset = |label| Action::ChoosePreset(presets::all().into_iter().find(|preset| preset.label == label).unwrap());
+    let mut fixture = Fixture::new();
+    for (label, title, state) in [("Langton's Ant", "Langton's ant", 2), ("WireWorld", "WireWorld clock", 3)] {
+        fixture.editor.send(preset(label));
+        let editor = &fixture.run("Space").editor;
+        assert_eq!(
+            (editor.storage().name(editor.tab()), editor.drawing_state(), editor.tabs().len()),
+            (title.into(), state, 1)
+        );
+        assert_eq!(editor.library().search_built_in("", editor.tab().world().rule())[0].name(), title);
+    }
+    let population = fixture.run("@3,1>").population();
+    fixture.editor.send(preset("Seeds"));
+    assert_eq!((fixture.population(), fixture.editor.tab().world().rule().to_string()), (population, "B2/S".into()));
 }

@@ -36,14 +36,55 @@ fn three_tabs_come_back_after_a_crash() {
     assert_eq!(modified.collect::<Vec<_>>(), [true, false, true]);
 }
 
-#[test]
-fn closing_the_window_asks_about_each_unsaved_tab() {
+/// Two files that have been edited, and the question whether to save them.
+fn closing_with_two_edits() -> Fixture {
     let mut fixture = Fixture::new();
-    fixture.run("v Ctrl+Shift+N g Ctrl+Q");
-    assert_eq!((fixture.question(), fixture.population()), (Some("Save the pattern?"), 5));
-    assert_eq!((fixture.run("?1").question(), fixture.population()), (Some("Save the pattern?"), 3));
-    assert_eq!(fixture.run("?2").editor.tabs().len(), 2);
-    assert!(!fixture.run("Ctrl+Q ?1").has_quit() && fixture.run("?1").has_quit());
+    for name in ["one.rle", "two.rle"] {
+        fs::write(fixture.path(name), "3o!").unwrap();
+        fixture.open(&fixture.path(name));
+        fixture.run("5");
+    }
+    assert_eq!(fixture.run("Ctrl+Q").question(), Some("Save the patterns?"));
+    fixture
+}
+
+#[test]
+fn closing_the_window_asks_once_about_all_unsaved_tabs() {
+    // The answer, whether the window closes, the cells in each file, and those that the next start restores.
+    for (answer, quits, saved, restored) in
+        [("?0", true, 2, 0), ("?1", true, 3, 2), ("?2", true, 3, 0), ("?3", false, 3, 0)]
+    {
+        let mut fixture = closing_with_two_edits();
+        assert_eq!(fixture.run(answer).has_quit(), quits, "{answer}");
+        assert_eq!(["one.rle", "two.rle"].map(|name| fixture.another(Some(name)).population()), [saved; 2], "{answer}");
+        assert!(!quits || fixture.restored().population() == restored, "{answer}");
+    }
+}
+
+#[test]
+fn closing_the_last_tab_leaves_an_empty_board() {
+    let mut fixture = Fixture::new();
+    assert!(!fixture.run("g Ctrl+W ?1 Ctrl+W").has_quit());
+    assert_eq!(
+        (fixture.editor.title().as_str(), fixture.population(), fixture.editor.tabs().len()),
+        ("Untitled - Lifeboard", 0, 1)
+    );
+}
+
+#[test]
+fn a_file_that_has_changed_is_reloaded_into_its_tab() {
+    let mut fixture = Fixture::new();
+    let file = fixture.path("row.rle");
+    for (text, population) in [("3o!", 3), ("10o!", 10)] {
+        fs::write(&file, text).unwrap();
+        fixture.open(&file);
+        assert_eq!((fixture.editor.tabs().len(), fixture.population()), (1, population));
+    }
+    fs::write(&file, "100o!").unwrap();
+    fixture.run("5").open(&file);
+    assert_eq!((fixture.question(), fixture.run("?1").population()), (Some("The file has changed on disk"), 9));
+    assert_eq!((fixture.run("Ctrl+S ?2").population(), fixture.editor.title().as_str()), (100, "row.rle - Lifeboard"));
+    assert_eq!((fixture.run("Ctrl+Z").population(), fixture.editor.title().as_str()), (9, "row.rle* - Lifeboard"));
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! The ghost: a pattern that floats over the board until it is placed.
 
+use std::sync::Arc;
+
 use lifeboard_engine::analysis::{Object, Placement};
 use lifeboard_engine::model::Surface;
 use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, World};
 
 use super::placing;
-use crate::editor::cells::overwritten;
+use crate::editor::cells::{clip, overwritten};
 use crate::editor::feedback::{Answer, Feedback};
-use crate::editor::tab::Tab;
+use crate::editor::tab::{Change, Snapshot, Tab};
 
 /// The longest period of a ghost that is looked for.
 const MAX_PERIOD: u64 = 4096;
@@ -32,7 +34,8 @@ impl PasteMode {
         let placed = || board.topology().place(floating);
         match self {
             Self::Or => board.pattern() | placed(),
-            Self::Xor => board.pattern() ^ placed(),
+            // A mark is no live cell, and gives way.
+            Self::Xor => (board.pattern() | placed()) - (board.live_cells() & placed()),
             Self::Copy => overwritten(board, &floating.bounds().unwrap_or_default(), floating),
         }
     }
@@ -50,6 +53,14 @@ pub(crate) struct Ghost {
 }
 
 impl Ghost {
+    fn new(offsets: Pattern, at: Point, generation: &Count) -> Self {
+        Self { offsets, earlier: Vec::new(), at, phase: 0, generation: generation.clone() }
+    }
+
+    pub(super) fn at(&self) -> &Point {
+        &self.at
+    }
+
     pub(crate) fn phase(&self) -> i64 {
         self.phase
     }
@@ -116,13 +127,22 @@ impl Ghost {
     }
 }
 
+/// Where a selection was lifted from. The tab keeps its cells until the ghost is placed, so that nothing can be lost.
+struct Origin {
+    shown: Arc<Snapshot>,
+    /// That generation without the selection.
+    rest: Arc<Snapshot>,
+}
+
 /// The ghost, if there is one, and how the next will be placed.
 #[derive(Default)]
 pub(crate) struct Floating {
     ghost: Option<Ghost>,
     mode: PasteMode,
-    /// Whether it stays where it is when the pointer moves.
+    origin: Option<Origin>,
+    /// It does not follow the pointer while it shows a fit, nor once a drag has dropped it.
     is_pinned: bool,
+    is_dropped: bool,
     /// The number of states that the board's rule had when it was last seen.
     states: usize,
 }
@@ -157,6 +177,19 @@ impl Floating {
         self.ghost.as_ref()
     }
 
+    /// What the ghost floats over.
+    pub(crate) fn scene<'a>(&'a self, tab: &'a Tab) -> &'a Arc<Snapshot> {
+        self.origin.as_ref().map_or(tab.shown(), |origin| &origin.rest)
+    }
+
+    pub(crate) fn is_lifted(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    pub(crate) fn follows_pointer(&self) -> bool {
+        self.ghost.is_some() && !self.is_pinned && !self.is_dropped
+    }
+
     pub(in crate::editor) fn mode(&self) -> PasteMode {
         self.mode
     }
@@ -175,7 +208,7 @@ impl Floating {
         hovered: Option<Point>,
     ) {
         let (rule, own) = (world.rule(), tab.world().rule());
-        if rule == own {
+        if placing::runs_alike(rule, own) {
             return self.float_as_it_is(tab, feedback, world, hovered);
         }
         let under = |rule: &Rule| Answer::Float(world.clone().into(), rule.clone());
@@ -195,18 +228,34 @@ impl Floating {
         let cells = placing::adopt(world, tab, feedback);
         let Some(bounds) = cells.bounds() else { return };
         let at = tab.topology().nearest_cell(hovered.as_ref().unwrap_or(tab.cursor()));
-        let (offsets, generation) = (cells.shift(&-&bounds.middle()), world.generation().clone());
-        self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
+        self.begin(Ghost::new(cells.shift(&-&bounds.middle()), at, world.generation()));
         offer_room(tab, feedback, &bounds);
     }
 
     /// Floats cells that are offsets from the cursor, as those of a slot are.
     pub(in crate::editor) fn float_at_cursor(&mut self, tab: &Tab, feedback: &mut Feedback, world: &World) {
-        let (offsets, at, generation) =
-            (placing::adopt(world, tab, feedback), tab.cursor().clone(), world.generation().clone());
+        let offsets = placing::adopt(world, tab, feedback);
         let Some(bounds) = offsets.bounds() else { return };
-        self.replace(Ghost { offsets, earlier: Vec::new(), at, phase: 0, generation });
+        self.begin(Ghost::new(offsets, tab.cursor().clone(), world.generation()));
         offer_room(tab, feedback, &bounds);
+    }
+
+    /// Floats the selected cells where they are, if there are any.
+    pub(in crate::editor) fn lift(&mut self, tab: &Tab) {
+        let (chosen, rest) = tab.split_by_selection();
+        let Some(at) = tab.selection().and(chosen.bounds()).map(|bounds| bounds.middle()) else { return };
+        self.begin(Ghost::new(chosen.shift(&-&at), at, tab.generation()));
+        let rest = Snapshot::sharing(tab.world().clone().with_pattern(rest), tab.cells(), tab.shown().traces.clone());
+        (self.origin, self.is_dropped) = (Some(Origin { shown: tab.shown().clone(), rest }), true);
+    }
+
+    fn begin(&mut self, ghost: Ghost) {
+        (self.ghost, self.origin, self.is_dropped) = (Some(ghost), None, false);
+    }
+
+    /// Leaves the ghost where it is.
+    pub(in crate::editor) fn let_go(&mut self) {
+        self.is_dropped = true;
     }
 
     pub(in crate::editor) fn replace(&mut self, ghost: Ghost) {
@@ -217,19 +266,18 @@ impl Floating {
         self.is_pinned = is_pinned;
     }
 
-    /// Takes the ghost to the cell under the pointer, unless it is pinned. Returns whether there is one.
-    pub(super) fn follow(&mut self, cell: &Point) -> bool {
-        let is_pinned = self.is_pinned;
-        self.move_ghost(|at| if is_pinned { at } else { cell }.clone())
-    }
-
     /// Returns whether there was a ghost.
     pub(in crate::editor) fn discard(&mut self) -> bool {
+        self.origin = None;
         self.ghost.take().is_some()
     }
 
-    /// Discards the ghost if the board's rule has changed to one that lacks a state of it.
-    pub(in crate::editor) fn notice_rule(&mut self, rule: &Rule) {
+    /// Discards the ghost if it was lifted from another generation, or if the rule has come to lack a state of it.
+    pub(in crate::editor) fn notice_changes(&mut self, tab: &Tab) {
+        if self.origin.as_ref().is_some_and(|origin| !Arc::ptr_eq(&origin.shown, tab.shown())) {
+            self.discard();
+        }
+        let rule = tab.world().rule();
         if std::mem::replace(&mut self.states, rule.states()) > rule.states() {
             let empty = World::default().with_rule(rule.clone());
             let is_kept = |phase: &Pattern| empty.clone().with_pattern(phase.clone()).pattern() == phase;
@@ -262,11 +310,26 @@ impl Floating {
     }
 
     /// Puts the ghost's cells on the board. The ghost stays, to be placed again or discarded.
-    pub(in crate::editor) fn place(&self, tab: &mut Tab, feedback: &mut Feedback) {
+    pub(in crate::editor) fn place(&mut self, tab: &mut Tab, feedback: &mut Feedback) {
         let Some(ghost) = &self.ghost else { return };
         placing::warn_of_other_parity(&ghost.generation, tab, feedback);
         let (cells, placed) = (ghost.cells(), tab.topology().place(&ghost.cells()));
         placing::warn_of_lost_cells(&cells.population(), &placed.population(), tab, feedback);
-        tab.edit_cells("place", self.mode.apply(tab.world(), &cells));
+        let both = self.mode.apply(&self.scene(tab).world, &cells);
+        if self.origin.take().is_none() {
+            tab.edit_cells("place", both);
+        } else if both != *tab.cells() {
+            let selection = placed.bounds().and_then(|bounds| clip(tab.topology(), &bounds));
+            tab.transact(Change::Edit("move"), |edit| {
+                edit.set_cells(both);
+                edit.select(selection);
+            });
+        }
+    }
+
+    /// Places the ghost for the last time.
+    pub(in crate::editor) fn land(&mut self, tab: &mut Tab, feedback: &mut Feedback) {
+        self.place(tab, feedback);
+        self.discard();
     }
 }

@@ -2,16 +2,20 @@
 
 pub(super) mod board;
 mod clipboard;
+pub(super) mod edits;
+mod flood;
 mod ghost;
 pub(super) mod placing;
 mod pointer;
 pub(super) mod selection;
 pub(super) mod slots;
 mod symmetry;
+mod tasks;
 pub(super) mod workbench;
 
-pub(super) use clipboard::{Clipboard, Delivery, Part};
 pub(crate) use ghost::{Floating, Ghost, PasteMode};
+pub(super) use pointer::Click;
 pub use pointer::Pointer;
 pub(crate) use pointer::{PointerTools, Tool};
 pub(crate) use symmetry::Symmetry;
+pub(super) use tasks::{Delivery, Tasks};

@@ -1,6 +1,6 @@
 //! Brings cells from elsewhere onto a board, with a warning where they will not behave as they did.
 
-use lifeboard_engine::{Count, Pattern, Transform, World};
+use lifeboard_engine::{Count, Pattern, Rule, Transform, World};
 
 use crate::editor::feedback::Feedback;
 use crate::editor::tab::Tab;
@@ -19,12 +19,17 @@ pub(super) fn warn_of_lost_cells(before: &Count, after: &Count, tab: &Tab, feedb
     }
 }
 
+/// Whether cells of one rule evolve as they should under the board's, which may add marks to it.
+pub(super) fn runs_alike(rule: &Rule, own: &Rule) -> bool {
+    rule == own || *rule == own.without_marks()
+}
+
 /// The cells of another world, in states that the board's rule has. Says so if they will not evolve here as they did
 /// there.
 pub(super) fn adopt(from: &World, tab: &Tab, feedback: &mut Feedback) -> Pattern {
     let (rule, own) = (from.rule(), tab.world().rule());
     let cells = from.clone().with_rule(own.clone()).pattern().clone();
-    if rule == own {
+    if runs_alike(rule, own) {
         warn_of_other_parity(from.generation(), tab, feedback);
     } else {
         let loss = if cells == *from.pattern() { "" } else { ", which lacks some of its states" };

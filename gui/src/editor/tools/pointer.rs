@@ -5,13 +5,11 @@ use std::time::{Duration, Instant};
 use lifeboard_engine::{Count, Pattern, Point, Rect};
 
 use super::ghost::Floating;
-use super::selection::Lifted;
 use super::symmetry::Symmetry;
 use crate::editor::camera::Camera;
 use crate::editor::cells::clip;
 use crate::editor::context::Context;
-use crate::editor::feedback::Feedback;
-use crate::editor::tab::{Change, Tab};
+use crate::editor::tab::Change;
 
 /// A line of more cells is not drawn; that far out, nobody can see what they draw.
 const MAX_LINE_LENGTH: i64 = 1 << 17;
@@ -27,6 +25,7 @@ pub(crate) enum Tool {
     Pencil,
     Line,
     Rectangle,
+    Fill,
     Select,
     Pan,
     /// Takes the state to draw in from a cell.
@@ -42,6 +41,13 @@ pub enum Pointer {
     Leave,
 }
 
+/// A click whose work may take long.
+pub(in crate::editor) enum Click {
+    /// With the state to fill in.
+    Fill(Point, u8),
+    Select(Point),
+}
+
 enum Gesture {
     /// A line or a rectangle is drawn anew on `base` at each move; the pencil adds to it.
     Draw {
@@ -53,9 +59,14 @@ enum Gesture {
     Select {
         from: Point,
     },
-    Move {
+    /// A press in the selection, which lifts it once the pointer moves.
+    Lift {
         from: Point,
-        lifted: Box<Lifted>,
+    },
+    /// A drag of the ghost, which is held at this offset. Without a move, it is a click that places it.
+    Carry {
+        offset: Point,
+        has_moved: bool,
     },
     Pan,
 }
@@ -110,7 +121,7 @@ impl PointerTools {
 
     pub(in crate::editor) fn choose(&mut self, tool: Tool) {
         self.tool = tool;
-        if matches!(tool, Tool::Pencil | Tool::Line | Tool::Rectangle) {
+        if matches!(tool, Tool::Pencil | Tool::Line | Tool::Rectangle | Tool::Fill) {
             self.drawing_tool = tool;
         }
     }
@@ -125,7 +136,7 @@ impl PointerTools {
     }
 
     pub(in crate::editor) fn is_drawing(&self) -> bool {
-        matches!(self.gesture, Some(Gesture::Draw { .. } | Gesture::Move { .. }))
+        matches!(self.gesture, Some(Gesture::Draw { .. } | Gesture::Lift { .. }))
     }
 
     pub(crate) fn is_pressed(&self) -> bool {
@@ -136,17 +147,25 @@ impl PointerTools {
         self.gesture = None;
     }
 
-    pub(in crate::editor) fn take(&mut self, event: Pointer, context: &mut Context, floating: &mut Floating) {
+    pub(in crate::editor) fn take(
+        &mut self,
+        event: Pointer,
+        context: &mut Context,
+        floating: &mut Floating,
+    ) -> Option<Click> {
         match event {
             Pointer::Press { pixel, shift } => {
                 self.take(Pointer::Move(pixel), context, floating);
                 context.feedback.clear_message();
-                if floating.ghost().is_none() {
-                    return self.press(context, context.camera.cell_from_screen(pixel), shift);
-                }
-                floating.place(&mut context.tab, &mut context.feedback);
-                if !shift {
-                    floating.discard();
+                let cell = context.camera.cell_from_screen(pixel);
+                let Some(ghost) = floating.ghost() else { return self.press(context, floating, cell, shift) };
+                if shift {
+                    floating.place(&mut context.tab, &mut context.feedback);
+                } else if !floating.follows_pointer() && ghost.cells().bounds().is_some_and(|rect| rect.contains(&cell))
+                {
+                    self.gesture = Some(Gesture::Carry { offset: ghost.at() - &cell, has_moved: false });
+                } else {
+                    floating.land(&mut context.tab, &mut context.feedback);
                 }
             }
             Pointer::Move(pixel) => {
@@ -155,26 +174,34 @@ impl PointerTools {
                 let last = self.pixel.replace(pixel).unwrap_or(pixel);
                 if let Some(Gesture::Pan) = self.gesture {
                     context.camera.pan([pixel[0] - last[0], pixel[1] - last[1]]);
-                } else if is_new_cell && !floating.follow(&cell) {
-                    self.drag(&mut context.tab, &mut context.feedback, cell);
+                } else if is_new_cell && floating.follows_pointer() {
+                    floating.move_ghost(|_| cell);
+                } else if is_new_cell {
+                    self.drag(context, floating, cell);
                 }
             }
             Pointer::Release => {
-                self.end_gesture();
                 context.playback.end_drag();
+                match self.gesture.take()? {
+                    Gesture::Select { from } if context.tab.selection().is_none() => return Some(Click::Select(from)),
+                    Gesture::Lift { from } => return Some(Click::Select(from)),
+                    Gesture::Carry { has_moved: false, .. } => floating.land(&mut context.tab, &mut context.feedback),
+                    _ => {}
+                }
             }
             Pointer::Leave => self.pixel = None,
         }
+        None
     }
 
     /// Scrolls while a drag is at the edge of the canvas, and returns when to come again.
     pub(in crate::editor) fn scroll_at_edge(
         &mut self,
-        tab: &mut Tab,
-        camera: &mut Camera,
-        feedback: &mut Feedback,
+        context: &mut Context,
+        floating: &mut Floating,
         now: Instant,
     ) -> Option<Instant> {
+        let Context { tab, camera, .. } = context;
         let pixel = self.pixel.filter(|_| !matches!(self.gesture, None | Some(Gesture::Pan)))?;
         let screen = camera.screen();
         let inside = [0, 1].map(|axis| pixel[axis].min(screen[axis] - SCROLL_MARGIN).max(SCROLL_MARGIN));
@@ -185,12 +212,13 @@ impl PointerTools {
         if self.next_scroll.is_none_or(|due| due <= now) {
             self.next_scroll = Some(now + SCROLL_INTERVAL);
             camera.pan([0, 1].map(|axis| (inside[axis] - pixel[axis]) * SCROLL_SHARE));
-            self.drag(tab, feedback, camera.cell_from_screen(pixel));
+            let cell = camera.cell_from_screen(pixel);
+            self.drag(context, floating, cell);
         }
         self.next_scroll
     }
 
-    fn press(&mut self, context: &mut Context, cell: Point, shift: bool) {
+    fn press(&mut self, context: &mut Context, floating: &mut Floating, cell: Point, shift: bool) -> Option<Click> {
         self.presses += 1;
         let state = context.drawing_state();
         let tab = &mut context.tab;
@@ -202,7 +230,7 @@ impl PointerTools {
             (Tool::Pan, _) => self.gesture = Some(Gesture::Pan),
             (Tool::Select, Some(rect)) if rect.contains(&cell) => {
                 context.playback.drop_step();
-                self.gesture = Some(Gesture::Move { from: cell, lifted: Lifted::new(tab, rect).into() });
+                self.gesture = Some(Gesture::Lift { from: cell });
             }
             (Tool::Select, _) => {
                 tab.select(None);
@@ -215,17 +243,23 @@ impl PointerTools {
             _ if context.camera.scale() > 0 => {
                 context.feedback.warn("Zoom in to draw: from this far out, a single cell cannot be seen");
             }
+            (Tool::Fill, _) if on_board => {
+                let state = state_to_draw(tab.cells(), &cell, state);
+                return Some(Click::Fill(cell, state));
+            }
             _ if on_board => {
                 let state = state_to_draw(tab.cells(), &cell, state);
                 self.gesture =
                     Some(Gesture::Draw { from: cell.clone(), base: tab.cells().clone(), state, filled: shift });
-                self.drag(&mut context.tab, &mut context.feedback, cell);
+                self.drag(context, floating, cell);
             }
             _ => {}
         }
+        None
     }
 
-    fn drag(&mut self, tab: &mut Tab, feedback: &mut Feedback, cell: Point) {
+    fn drag(&mut self, context: &mut Context, floating: &mut Floating, cell: Point) {
+        let Context { tab, playback, feedback, .. } = context;
         let topology = tab.topology();
         match &mut self.gesture {
             Some(Gesture::Draw { from, base, state, filled }) => {
@@ -245,8 +279,17 @@ impl PointerTools {
                 }
             }
             Some(Gesture::Select { from }) => tab.select(clip(topology, &Rect::spanning(from, &cell))),
-            Some(Gesture::Move { from, lifted }) => {
-                lifted.put_down(tab, feedback, &(&cell - from), Change::Part("move", self.presses));
+            Some(Gesture::Lift { from }) => {
+                playback.pause();
+                floating.lift(tab);
+                self.gesture =
+                    floating.ghost().map(|ghost| Gesture::Carry { offset: ghost.at() - from, has_moved: true });
+                self.drag(context, floating, cell);
+            }
+            Some(Gesture::Carry { offset, has_moved }) => {
+                *has_moved = true;
+                floating.move_ghost(|_| &cell + offset);
+                floating.let_go();
             }
             Some(Gesture::Pan) | None => {}
         }

@@ -10,22 +10,22 @@ use crate::editor::cells::{clip, unselected};
 use crate::editor::feedback::Feedback;
 use crate::editor::tab::{Change, Snapshot, Tab};
 
-pub(super) const NOTHING_SELECTED: &str = "Select a rectangle first";
+pub(in crate::editor) const NOTHING_SELECTED: &str = "Select a rectangle first";
 
-/// A selection that is being moved. It is kept apart from the other cells, so that those it passes over come back.
-pub(super) struct Lifted {
+/// A selection that is being nudged. It is kept apart from the other cells, so that those it passes over come back.
+struct Lifted {
     rect: Rect,
     chosen: Pattern,
     rest: Pattern,
 }
 
 impl Lifted {
-    pub(super) fn new(tab: &Tab, rect: Rect) -> Self {
+    fn new(tab: &Tab, rect: Rect) -> Self {
         let (chosen, rest) = tab.split_by_selection();
         Self { rect, chosen, rest }
     }
 
-    pub(super) fn put_down(&self, tab: &mut Tab, feedback: &mut Feedback, offset: &Point, change: Change) {
+    fn put_down(&self, tab: &mut Tab, feedback: &mut Feedback, offset: &Point, change: Change) {
         feedback.clear_message();
         let placed = placing::onto_board(&self.chosen.shift(offset), tab, feedback);
         let selection = clip(tab.topology(), &Rect { corner: &self.rect.corner + offset, ..self.rect.clone() });

@@ -3,7 +3,7 @@
 use lifeboard_engine::World;
 use lifeboard_formats::Document;
 
-use super::placing;
+use super::{PasteMode, placing};
 use crate::editor::feedback::{Answer, Feedback};
 use crate::editor::storage::samples;
 use crate::editor::tab::{Change, Tab};
@@ -43,7 +43,7 @@ pub(in crate::editor) fn fetch(tab: &mut Tab, feedback: &mut Feedback, letter: c
     let Some(world) = look_up(tab, feedback, letter) else { return };
     let cells = placing::adopt(&world, tab, feedback);
     let placed = placing::onto_board(&cells.shift(tab.cursor()), tab, feedback);
-    tab.edit_cells("fetch the slot", tab.cells() ^ &placed);
+    tab.edit_cells("fetch the slot", PasteMode::Xor.apply(tab.world(), &placed));
 }
 
 /// Puts the samples back, and asks first if that would replace something.

@@ -1,5 +1,6 @@
-//! The colours and names of the states, from `@COLORS` and `@NAMES`.
+//! The colours, names and icons of the states, from `@COLORS`, `@NAMES` and `@ICONS`.
 
+use super::icon::{self, Icon};
 use super::{Fault, section};
 
 /// The colour of state 0 where only other states have one. It is Golly's, against which those were chosen.
@@ -11,12 +12,16 @@ const MAX_NAME_LENGTH: usize = 80;
 pub(in crate::model::rule) struct Legend {
     pub(super) colors: Vec<Option<[u8; 3]>>,
     pub(super) names: Vec<Option<String>>,
+    pub(super) icons: Vec<Option<Icon>>,
 }
 
 impl Legend {
     /// As in Golly, a line that does not begin with enough numbers is prose, and a state that the rule lacks is ignored.
     pub(super) fn parse(text: &str, states: usize, slips: &mut Vec<Fault>) -> Self {
-        let mut legend = Self { colors: vec![None; states], names: vec![None; states] };
+        // The last icon also serves the states after it.
+        let icons = icon::parse(text);
+        let icons = (0..states).map(|state| icons.get(state.checked_sub(1)?).or(icons.last()).cloned()).collect();
+        let mut legend = Self { colors: vec![None; states], names: vec![None; states], icons };
         for (number, line) in section(text, &["@COLORS"]).into_iter().flat_map(|(_, lines)| lines) {
             let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
             let numbers: Vec<u32> = words.map_while(|word| word.parse().ok()).take(6).collect();
@@ -58,6 +63,10 @@ impl Legend {
 
     pub(in crate::model::rule) fn color(&self, state: u8) -> Option<[u8; 3]> {
         self.colors[usize::from(state)]
+    }
+
+    pub(in crate::model::rule) fn icon(&self, state: u8) -> Option<&Icon> {
+        self.icons.get(usize::from(state))?.as_ref()
     }
 
     pub(in crate::model::rule) fn name(&self, state: u8) -> Option<&str> {

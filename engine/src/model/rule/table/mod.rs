@@ -3,6 +3,7 @@
 //! A table's `transitions` and a `tree` both become a [`Diagram`], which is all that the algorithms see.
 
 mod diagram;
+mod icon;
 mod legend;
 mod matching;
 mod transitions;
@@ -13,6 +14,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 pub(crate) use diagram::Diagram;
+pub use icon::Icon;
 pub(super) use legend::Legend;
 
 use super::neighbourhood::{Neighbourhood, OFFSETS};
@@ -111,7 +113,12 @@ pub(super) fn built_in(name: &str) -> Option<Rule> {
     let parse = |text| TableRule::parse(name, text).expect("the definition is valid");
     let make = || match name {
         "WireWorld" => parse(include_str!("WireWorld.rule")),
-        "Langtons-Ant" => parse(include_str!("Langtons-Ant.rule")),
+        "Langtons-Ant" => {
+            let (table, legend) = parse(include_str!("Langtons-Ant.rule"));
+            let on_white = [(0, -1), (1, 0), (0, 1), (-1, 0)].map(Icon::arrow);
+            let ants = on_white.clone().into_iter().chain(on_white.map(Icon::inverted)).map(Some);
+            (table, Legend { icons: [None, None].into_iter().chain(ants).collect(), ..legend })
+        }
         "JvN29" => von_neumann::rule(name, 29),
         _ => von_neumann::rule(name, 32),
     };
@@ -126,7 +133,7 @@ impl Rule {
     /// The most bytes in a definition.
     pub const MAX_DEFINITION_BYTES: usize = 32 << 20;
 
-    /// The rule that the text of a `.rule` file defines, by a `@TABLE` or a `@TREE`, with its `@COLORS` and `@NAMES`.
+    /// The rule that the text of a `.rule` file defines, by a `@TABLE` or a `@TREE`, with its colours, names and icons.
     ///
     /// It is printed as `name`, which is made of letters, digits and `-_+.'&()`, and begins with neither `-` nor `.`.
     /// It is refused if it would compile to more than 2^24 entries, or take more than a second or so to compile.
@@ -158,12 +165,15 @@ impl Rule {
         section(text, &TRANSITIONS).is_some()
     }
 
-    /// The same rule with the `@COLORS` and `@NAMES` of a `.rule` file, for the states that have them there.
+    /// The same rule with the colours, names and icons of a `.rule` file, for the states that have them there.
     pub fn with_legend(self, text: &str) -> Self {
         let mut legend = Legend::parse(text, self.states(), &mut Vec::new());
         for (state, (color, name)) in (0..=u8::MAX).zip(legend.colors.iter_mut().zip(&mut legend.names)) {
             *color = color.or(self.state_color(state));
             *name = name.take().or(self.state_name(state).map(String::from));
+        }
+        for (state, icon) in (0..=u8::MAX).zip(&mut legend.icons) {
+            *icon = icon.take().or(self.state_icon(state).cloned());
         }
         Self { legend: Some(legend.into()), ..self }
     }

@@ -9,7 +9,7 @@
 
 use super::diagram::Reading;
 use super::legend::Legend;
-use super::{Diagram, Permutations, TableRule};
+use super::{Diagram, Icon, Permutations, TableRule};
 use crate::model::area::Cell;
 
 const FIRST_WIRE: u8 = 9;
@@ -152,5 +152,6 @@ pub(super) fn rule(name: &str, states: u8) -> (TableRule, Legend) {
         permutations: Permutations::These(Vec::new()),
         slips: Vec::new(),
     };
-    (table, Legend { colors, names })
+    let icons = (0..states).map(|state| wire(state).map(|wire| Icon::arrow(INPUTS[1 + wire.direction]))).collect();
+    (table, Legend { colors, names, icons })
 }
