@@ -139,11 +139,11 @@ pub fn patterns_in_post(source: impl Read, most: usize) -> Result<Vec<Unread>, E
     Ok(patterns)
 }
 
-/// The rule that RLE or macrocell names above its cells, without any board. Nothing more is read, and no rule is compiled.
+/// The rule that RLE, macrocell or MCell names above its cells, without any board. Nothing more is read, and no rule is compiled.
 pub fn named_rule(source: impl Read) -> Result<Option<String>, Error> {
     let mut rule = None;
     for_each_line(source, |_, text| {
-        let named = text.strip_prefix("#R ").or_else(|| rule_in_header(text));
+        let named = ["#R ", "#RULE "].iter().find_map(|tag| text.strip_prefix(tag)).or_else(|| rule_in_header(text));
         rule = named.and_then(|named| named.split(':').next()).map(String::from).or(rule.take());
         text.starts_with(['#', '['])
     })?;
@@ -174,6 +174,7 @@ mod tests {
         for (text, rule) in [
             ("#C A loop\nx = 1, y = 1, rule = Codd:T9,9\nA!", Some("Codd")),
             ("[M2] (golly 4.2)\n#R WireWorld\n1 0 0 0 1\n", Some("WireWorld")),
+            ("#MCell 4.20\n#RULE 345/2/4\n#L 3A\n", Some("345/2/4")),
             ("x = 1, y = 1\no!\nx = 1, y = 1, rule = Codd", None),
         ] {
             assert_eq!(named_rule(text.as_bytes()).unwrap().as_deref(), rule);

@@ -80,7 +80,7 @@ struct Entry {
 /// The words by which a built-in pattern is found, besides its name.
 pub(crate) fn words_for(known: &NamedPattern) -> String {
     let (kind, period) = (known.kind.to_string(), known.period.map(|period| format!("p{period}")));
-    [Some(kind.as_str()), known.discoverer, known.speed, period.as_deref()]
+    [Some(kind.as_str()), known.discoverer, known.speed, period.as_deref(), known.signal.map(|_| "circuit")]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>()

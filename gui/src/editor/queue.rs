@@ -1,4 +1,4 @@
-//! Keeps actions in the order in which they were sent. Those that follow a copy, a paste or a fill wait for its result.
+//! Keeps actions in the order in which they were sent. Those that follow a task, such as a paste or a fill, wait for its result.
 
 use std::time::Duration;
 
@@ -50,7 +50,7 @@ impl Editor {
         !only_looks || !self.waiting.is_empty()
     }
 
-    /// Takes up the result of a copy, a paste or a fill, and does what has waited for it.
+    /// Takes up the result of a task, and does what has waited for it.
     pub(super) fn continue_queue(&mut self, timeout: Duration) {
         while !self.feedback().takes_keys() {
             self.take_task_result(timeout);

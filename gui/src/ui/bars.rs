@@ -23,7 +23,7 @@ fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {
 fn speed(ui: &mut Ui, editor: &mut Editor) {
     buttons(ui, editor, &[Command::Slower]);
     let speed = Button::new(editor.playback().speed().to_string()).frame_when_inactive(false).truncate();
-    if ui.add_sized([104.0, icons::HEIGHT], speed).on_hover_text("Set the step size").clicked() {
+    if ui.add_sized([100.0, icons::HEIGHT], speed).on_hover_text("Set the step size").clicked() {
         editor.send(Command::StepSize);
     }
     buttons(ui, editor, &[Command::Faster]);

@@ -85,7 +85,8 @@ impl Browser {
 
     pub(super) fn heading(&mut self, ui: &mut Ui, can_make_folder: bool) {
         if self.is_naming_folder() {
-            return self.name_folder(ui);
+            // With ids of its own, or the focus would pass from its field to a button.
+            return ui.push_id("new folder", |ui| self.name_folder(ui)).inner;
         }
         let goes_up = ui.input_mut(|input| input.consume_key(Modifiers::ALT, Key::ArrowUp));
         ui.horizontal(|ui| {

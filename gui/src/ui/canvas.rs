@@ -224,7 +224,7 @@ impl Canvas {
         let floating = editor.floating().ghost().map(|ghost| ghost.cells());
         if let Some(floating) = &floating {
             self.paint_ghost(&view, editor, floating, colors);
-            state_icons::paint(ui, &view, scene.rule(), floating);
+            state_icons::paint(ui, &view, scene.rule(), &topology.place(floating));
         }
         if editor.settings().grid_lines {
             self.paint_grid(&view, &board, colors);

@@ -56,7 +56,7 @@ pub(super) fn paint(painter: &Painter, centre: Pos2, paths: &str, color: Color32
 pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) {
     let Some(entry) = command.entry() else { return };
     let (on, enabled) = (editor.is_on(command) == Some(true), editor.is_enabled(command));
-    let response = ui.add_enabled(enabled, Button::selectable(on, "").min_size(vec2(28.0, HEIGHT)));
+    let response = ui.add_enabled(enabled, Button::selectable(on, "").min_size(vec2(26.0, HEIGHT)));
     response.widget_info(|| WidgetInfo::selected(Role::Button, enabled, on, entry.label));
     let color = if command == Command::RunOrPause {
         super::theme::colors(ui.visuals().dark_mode).accent

@@ -15,6 +15,9 @@ use crate::editor::{Action, Command, Editor};
 /// A tip shows so many paragraphs of comments.
 const MAX_PARAGRAPHS: usize = 3;
 
+const KINDS: [(&str, &str); 4] =
+    [("Ships", "spaceship"), ("Oscillators", "oscillator"), ("Guns", "gun"), ("Circuits", "circuit")];
+
 /// The result of a search. A folder may hold too many patterns to search it in every frame.
 struct Found {
     /// The query, the rule, the subfolder and the library's revision.
@@ -98,6 +101,19 @@ impl LibraryPanel {
         self.found.get_or_insert_with(|| Found { of, items: items() }).items.clone()
     }
 
+    /// The commonest searches, for the mouse.
+    fn kinds(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 4.0);
+            for (label, word) in KINDS {
+                let is_on = self.query == word;
+                if ui.selectable_label(is_on, label).clicked() {
+                    self.query = if is_on { String::new() } else { word.into() };
+                }
+            }
+        });
+    }
+
     /// The way back from a subfolder.
     fn way_up(&mut self, ui: &mut Ui, folder: &Path) {
         match self.place.strip_prefix(folder).map(|below| below.to_string_lossy().into_owned()) {
@@ -122,13 +138,14 @@ impl LibraryPanel {
         }
     }
 
-    fn sources(&self, ui: &mut Ui, editor: &mut Editor) {
+    fn sources(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let (shown, own) = (editor.library().folder().map(PathBuf::from), editor.settings().folders.clone());
         let list = ComboBox::from_id_salt("source").selected_text(self.source_name(shown.as_deref())).truncate();
         let list = list.width(ui.available_width()).show_ui(ui, |ui| {
             let golly = self.golly.iter().filter(|golly| !own.contains(golly));
             for folder in [None].into_iter().chain(golly.chain(&own).cloned().map(Some)) {
                 if ui.selectable_label(folder == shown, self.source_name(folder.as_deref())).clicked() {
+                    self.query.clear();
                     editor.send(Action::Browse(folder));
                 }
             }
@@ -205,6 +222,8 @@ impl LibraryPanel {
         }
         if let Some(folder) = editor.library().folder() {
             self.way_up(ui, folder);
+        } else {
+            self.kinds(ui);
         }
         let items = self.search(editor.library(), editor.tab().world().rule());
         match items.first() {

@@ -352,7 +352,7 @@ fn a_grid_is_saved_in_a_new_folder() {
     let mut window = Window::new();
     let folder = window.folder.path().to_owned();
     window.enter("v").press(Modifiers::COMMAND, Key::S).enter(&folder.display().to_string());
-    window.click("New folder").enter("mine").text("row").click("Grid of 0 and 1").click("Save");
+    window.click("New folder").enter("mine").text("row").click("Grid of 0 and 1").click("Save").click("Save anyway");
     assert_eq!(std::fs::read_to_string(folder.join("mine/row.txt")).unwrap().matches('1').count(), 3);
 }
 

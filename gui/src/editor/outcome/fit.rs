@@ -39,19 +39,21 @@ pub(crate) struct Fits {
     pub(in crate::editor) places_first: bool,
 }
 
-/// What of the scene a fit destroys, in words. Of several things it is the first, and a gun comes before all others.
+/// What a fit destroys, in words. Of several things it is the first of the scene's, and a gun comes before all others.
 pub(crate) fn wrecked(fit: &Fit) -> Option<String> {
     let (destroyed, ghost) = (&fit.effect.destroyed, fit.cells.bounds());
     let is_the_ghost = |change: &&Change| change.places.iter().all(|place| Some(place) == ghost.as_ref());
     let change = destroyed.iter().find(|change| !is_the_ghost(change)).or(destroyed.first())?;
-    fit.effect.harms_scene.then(|| in_words([(change.subject.clone(), 1)]))
+    Some(if fit.effect.harms_scene { in_words([(change.subject.clone(), 1)]) } else { "the ghost".into() })
 }
 
 /// The fits in their order, but with all that wreck one thing where the first of them is.
 fn with_wrecks_together(fits: Vec<Fit>) -> Vec<Fit> {
     let wrecks = Vec::from_iter(fits.iter().map(wrecked));
     let mut numbered = Vec::from_iter(fits.into_iter().enumerate());
-    numbered.sort_by_cached_key(|(index, _)| wrecks.iter().position(|other| *other == wrecks[*index]));
+    numbered.sort_by_cached_key(|(index, _)| {
+        wrecks.iter().position(|other| other.is_some() && *other == wrecks[*index]).unwrap_or(*index)
+    });
     numbered.into_iter().map(|(_, fit)| fit).collect()
 }
 

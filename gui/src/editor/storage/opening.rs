@@ -58,9 +58,10 @@ fn read(path: &Path, entry: Option<String>) -> Result<Content, Error> {
     let pattern = read_pattern(path, entry);
     let skips_text =
         |read: &PatternRead| read.loaded.warnings.iter().any(|warning| warning.kind() == WarningKind::TextSkipped);
-    if pattern.as_ref().map_or(true, skips_text)
+    if pattern.as_ref().map_or_else(|error| error.choices().is_empty(), skips_text)
         && path.is_file()
         && let Some(posted) = File::open(path).ok().and_then(|file| post::read(file, Some(path)))
+        && (pattern.is_err() || posted.documents.len() > 1)
     {
         return Ok(Content::Post(posted));
     }
