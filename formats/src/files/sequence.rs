@@ -109,7 +109,7 @@ pub fn for_each_pattern(source: impl Read, mut take: impl FnMut(Unread) -> bool)
 }
 
 /// The first patterns of a text that has RLE among prose, quoted or in code blocks, as a forum post has. Each takes the
-/// comments right above its header and right below its end.
+/// comments above its header and right below its end.
 pub fn patterns_in_post(source: impl Read, most: usize) -> Result<Vec<Unread>, Error> {
     let (mut patterns, mut comments, mut is_in_runs) = (Vec::<Unread>::new(), Unread::default(), false);
     let settle = |patterns: &mut [Unread], comments: Unread| {
@@ -119,7 +119,8 @@ pub fn patterns_in_post(source: impl Read, most: usize) -> Result<Vec<Unread>, E
     };
     for_each_line(source, |number, text| {
         let text = unwrapped(text);
-        if comments.last + 1 != number || !(text.starts_with('#') || is_header(text)) {
+        let is_below_end = patterns.last().is_some_and(|above| above.last + 1 == comments.first);
+        if (is_below_end && comments.last + 1 != number) || !(text.starts_with('#') || is_header(text)) {
             settle(&mut patterns, std::mem::take(&mut comments));
         }
         if is_header(text) {
@@ -157,7 +158,7 @@ mod tests {
     #[test]
     fn a_post_gives_each_pattern_with_its_own_comments() {
         let post = "Look!\n[code]#N One\nx = 3, y = 1\n3o!\n#C [[ ZOOM 8 ]][/code]\nOr this: x = 2.\n\n\
-            > ```\n> #N Two\n> x = 2, y = 2, rule = B36/S23\n> 2o$\n> 2o!\n> ```\n#N Three\nx = 1, y = 1\no!\nBye!";
+            > ```\n> #N Two\n\n> x = 2, y = 2, rule = B36/S23\n> 2o$\n> 2o!\n> ```\n#N Three\nx = 1, y = 1\no!\nBye!";
         let read = |pattern: &Unread| {
             let document = pattern.read(&ReadOptions::default()).unwrap().document;
             format!("{:?} {} {:?}", document.name, document.world.pattern().population(), document.comments)

@@ -88,7 +88,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// As [`Command::leaves_afloat`]. Commands, keys and the pointer decide that for themselves.
+    /// Whether a selection that has been lifted can stay afloat. Commands, keys and the pointer decide that for themselves.
     pub(super) fn leaves_afloat(&self) -> bool {
         use Action::*;
         matches!(self, Command(_) | Key(_) | Pointer(_) | Resize(_) | Zoom(_) | Pan(_) | Browse(_) | LookAt(_))

@@ -7,6 +7,16 @@ pub(super) fn clip(topology: Topology, rect: &Rect) -> Option<Rect> {
     topology.widen(rect.clone()).intersection(rect)
 }
 
+/// The selection around some cells on a board. There is none if they lie across a joined edge, since that would take in
+/// all between the two sides.
+pub(super) fn selection_around(topology: Topology, cells: &Pattern) -> Option<Rect> {
+    let is_split = |bounds: &Rect| {
+        let mut lengths = topology.lengths().into_iter().zip([&bounds.width, &bounds.height]);
+        topology.axes().wraps() && lengths.any(|(board, own)| board.is_some_and(|board| *own == board.into()))
+    };
+    cells.bounds().filter(|bounds| !is_split(bounds))
+}
+
 /// The cells within a selection, or all if there is none.
 pub(super) fn selected(cells: &Pattern, selection: Option<&Rect>) -> Pattern {
     selection.map_or_else(|| cells.clone(), |rect| cells.crop(rect))

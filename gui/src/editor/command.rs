@@ -31,6 +31,15 @@ impl Menu {
     ];
 }
 
+/// What becomes of a selection that has been lifted, before a command is carried out.
+pub(super) enum Lifted {
+    Floats,
+    /// So that the command takes none of the cells that it floats over.
+    GoesBack,
+    /// So that the command acts on what the user sees.
+    Lands,
+}
+
 pub(crate) struct Entry {
     pub(crate) command: Command,
     pub(crate) menu: Menu,
@@ -213,18 +222,18 @@ impl Command {
         }
     }
 
-    /// Whether it is about the ghost or the view, so that a selection which has been lifted can stay afloat.
-    pub(super) fn leaves_afloat(self) -> bool {
+    pub(super) fn fate_of_lifted(self) -> Lifted {
         use Command::*;
+        let is_in = |menus: &[Menu]| self.entry().is_some_and(|entry| menus.contains(&entry.menu));
         match self {
             TurnClockwise | TurnAnticlockwise | FlipLeftRight | FlipTopBottom | TurnAboutCursor | FlipAboutCursor => {
-                true
+                Lifted::Floats
             }
-            Cancel | ReplaceCopies => true,
-            NextTab | PreviousTab => false,
-            _ => self
-                .entry()
-                .is_some_and(|entry| matches!(entry.menu, Menu::Ghost | Menu::View | Menu::Cursor | Menu::Help)),
+            NudgeLeft | NudgeRight | NudgeUp | NudgeDown | Copy | Cancel | ReplaceCopies => Lifted::Floats,
+            Cut | Delete | Undo | Redo => Lifted::GoesBack,
+            NextTab | PreviousTab => Lifted::Lands,
+            _ if is_in(&[Menu::Ghost, Menu::View, Menu::Cursor, Menu::Help]) => Lifted::Floats,
+            _ => Lifted::Lands,
         }
     }
 

@@ -3,6 +3,7 @@
 use lifeboard_engine::{Count, Point, Topology, Transform};
 use lifeboard_formats::Error;
 
+use super::command::Lifted;
 use super::context::Context;
 use super::feedback::{Answer, Intent};
 use super::library::Item;
@@ -100,7 +101,6 @@ impl Editor {
         self.tasks.edit(&mut self.context, edit);
     }
 
-    /// Puts down a selection that has been lifted, so that what follows acts on what the user sees.
     fn land_selection(&mut self) {
         if self.floating.is_lifted() {
             self.floating.land(&mut self.context.tab, &mut self.context.feedback);
@@ -198,8 +198,15 @@ impl Editor {
         use Command::*;
         self.context.feedback.clear_message();
         self.pointer.end_gesture();
-        if !command.leaves_afloat() {
-            self.land_selection();
+        match self.floating.is_lifted().then(|| command.fate_of_lifted()) {
+            Some(Lifted::Lands) => self.land_selection(),
+            Some(Lifted::GoesBack) => {
+                self.floating.discard();
+                if command == Undo {
+                    return;
+                }
+            }
+            _ => {}
         }
         self.cursor_was_used |= command.uses_cursor() || (command == Delete && self.tab().selection().is_none());
         // Steps add up without waiting; any other command should act on the generation that they reach.
@@ -272,10 +279,10 @@ impl Editor {
                     self.floating.discard();
                 }
             }
-            NudgeLeft => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(-1, 0)),
-            NudgeRight => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(1, 0)),
-            NudgeUp => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(0, -1)),
-            NudgeDown => selection::nudge(tab, feedback, &mut self.nudges, &Point::new(0, 1)),
+            NudgeLeft => self.nudge(Point::new(-1, 0)),
+            NudgeRight => self.nudge(Point::new(1, 0)),
+            NudgeUp => self.nudge(Point::new(0, -1)),
+            NudgeDown => self.nudge(Point::new(0, 1)),
 
             Pencil => self.pointer.choose(Tool::Pencil),
             Line => self.pointer.choose(Tool::Line),
@@ -407,6 +414,14 @@ impl Editor {
         placing::warn_of_missing_symmetry(transform, &self.context.tab, &mut self.context.feedback);
         if !self.floating.transform(transform) {
             workbench::transform_about_cursor(&mut self.context.tab, &mut self.context.feedback, transform);
+        }
+    }
+
+    fn nudge(&mut self, step: Point) {
+        if self.floating.is_lifted() {
+            self.move_ghost_or_cursor(step);
+        } else {
+            selection::nudge(&mut self.context.tab, &mut self.context.feedback, &mut self.nudges, &step);
         }
     }
 

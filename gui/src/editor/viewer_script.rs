@@ -28,10 +28,11 @@ enum Token<'a> {
 /// The pieces of a text that lie outside scripts, each with the script that follows it.
 fn pieces(mut text: &str) -> Vec<(&str, &str)> {
     let mut pieces = Vec::new();
-    while let Some((prose, rest)) = text.split_once("[[ ").or_else(|| text.split_once("[[\n"))
-        && let Some((script, rest)) = rest.split_once("]]")
+    while let Some((start, _)) =
+        text.match_indices("[[").find(|(at, _)| text[at + 2..].starts_with(char::is_whitespace))
+        && let Some((script, rest)) = text[start + 2..].split_once("]]")
     {
-        pieces.push((prose, script));
+        pieces.push((&text[..start], script));
         text = rest;
     }
     pieces.push((text, ""));
@@ -94,7 +95,8 @@ mod tests {
     #[test]
     fn only_the_first_view_and_the_labels_are_taken() {
         let comments = [
-            "Set ZOOM 2 to see it. [[ THEME Blues ZOOM -4 Y 7.5",
+            "Set ZOOM 2 to see it. [[",
+            "THEME Blues ZOOM -4 Y 7.5",
             r#"GPS 20 STEP NaN ]] X 9 [[ LABEL 3 -4 8 FIXED "X 1\nb" T 100 ZOOM 30 LABEL 0 0 4 "c" LABEL 1 ]]"#,
         ];
         let labels = vec![(Point::new(3, -4), "X 1\nb".into()), (Point::new(0, 0), "c".into())];

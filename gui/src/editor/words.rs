@@ -1,6 +1,6 @@
 //! Numbers and comments as people read them.
 
-use lifeboard_engine::Count;
+use lifeboard_engine::{Count, Point};
 
 use super::viewer_script::without_scripts;
 
@@ -16,6 +16,10 @@ pub(crate) fn number(value: &impl ToString) -> String {
     }
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{sign}{}", groups.join(","))
+}
+
+pub(crate) fn position(cell: &Point) -> String {
+    format!("({}, {})", number(&cell.x), number(&cell.y))
 }
 
 pub(super) fn copies(count: &Count) -> String {

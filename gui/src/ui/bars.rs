@@ -1,18 +1,13 @@
 //! The toolbar, the tabs and the status bar.
 
 use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Role, ScrollArea, Ui, WidgetInfo};
-use lifeboard_engine::Point;
 use lifeboard_engine::model::Surface;
 
 use super::keyboard::key_of;
 use super::{ghost, icons, states};
 use crate::editor::presets::name_of;
-use crate::editor::words::number;
+use crate::editor::words::{number, position};
 use crate::editor::{Action, Command, Editor, Keymap};
-
-pub(super) fn position(cell: &Point) -> String {
-    format!("({}, {})", number(&cell.x), number(&cell.y))
-}
 
 fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {
     for &command in commands {

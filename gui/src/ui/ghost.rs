@@ -3,10 +3,9 @@
 use eframe::egui::{Align, Button, Layout, Response, RichText, Ui};
 use lifeboard_engine::analysis::Fit;
 
-use super::bars::position;
 use super::keyboard::{key_in_brackets, key_of};
 use super::{icons, menus};
-use crate::editor::words::number;
+use crate::editor::words::{number, position};
 use crate::editor::{Action, Command, Editor, wrecked};
 
 const MODES: [(&str, Command); 3] =

@@ -30,6 +30,8 @@ pub(super) struct PatternFile {
     /// Whether saving would lose what loading did not keep, so that the file should not be replaced unasked.
     pub(super) needs_save_as: bool,
     pub(super) on_disk: DiskState,
+    /// The post of which it is the first pattern, as that was read. Saving never goes there.
+    pub(super) post: Option<(PathBuf, DiskState)>,
     /// The last start that was opened or saved, and where. A built-in pattern has no path, and needs none.
     pub(super) kept_start: Option<(Weak<Snapshot>, Option<PathBuf>)>,
 }

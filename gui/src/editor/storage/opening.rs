@@ -90,21 +90,29 @@ impl Storage {
         }
     }
 
-    /// Shows the tab of a file, and returns whether there is one.
+    /// Shows a tab of a file, unless one is shown, and returns whether there is any.
     pub(super) fn show_tab_of(&self, context: &mut Context, path: &Path) -> bool {
-        let file = context.tabs().into_iter().find(|tab| is_same(self.path(tab), path)).map(Tab::file);
+        let file =
+            [&context.tab].into_iter().chain(context.tabs()).find(|tab| is_same(self.path(tab), path)).map(Tab::file);
         file.map(|file| context.show_tab(file)).is_some()
     }
 
     pub(in crate::editor) fn open(&mut self, context: &mut Context, path: PathBuf) {
         if self.show_tab_of(context, &path) && path.exists() {
-            if self.files[context.tab.file()].on_disk == disk_state(&path) {
+            // Of work that was restored, it is not known what the file held.
+            let known = self.files[context.tab.file()].on_disk;
+            if known == disk_state(&path) || (known.is_none() && self.is_modified(&context.tab)) {
                 return context.feedback.say(format!("{} is open already", path.display()));
             } else if self.is_modified(&context.tab) {
                 let text = format!("{} differs from its tab, which has changes that are not saved.", path.display());
                 let choices = [("Reload", Answer::Reload(path)), ("Keep mine", Answer::Nothing)];
                 return context.feedback.ask("The file has changed on disk", text, choices);
             }
+        }
+        let post = Some((path.clone(), disk_state(&path)));
+        if let Some(file) = context.tabs().into_iter().map(Tab::file).find(|&file| self.files[file].post == post) {
+            context.show_tab(file);
+            return context.feedback.say(format!("{} is open already", path.display()));
         }
         // The slots are written before another workspace is read, since it may be the same one.
         if is_workspace(&path)
@@ -141,6 +149,7 @@ impl Storage {
             Ok(Content::Post(posted)) => {
                 self.settings.add_recent(&mut context.feedback, &path);
                 self.begin_posted(context, posted);
+                self.files[context.tab.file()].post = Some((path.clone(), disk_state(&path)));
             }
             // Slots that were saved during the reading are written first, and may be missing from what was read.
             Ok(Content::Workspace(_)) if !self.changed_slots(&context.tab).is_empty() => self.open(context, path),

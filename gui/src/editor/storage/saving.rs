@@ -218,6 +218,7 @@ impl Storage {
             generation: document.world.generation().clone(),
             needs_save_as: false,
             on_disk,
+            post: None,
         };
         match plan.then {
             // The user has agreed to lose what the file lacks, unless there is more by now.

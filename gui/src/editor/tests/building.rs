@@ -177,3 +177,10 @@ fn a_change_of_state_makes_a_cell_young() {
     let traces = fixture.run("Ctrl+Shift+O Shift+F11 Space Space Space").editor.tab().shown().traces.clone().unwrap();
     assert_eq!([0, 1, 2, 3, 4, 5].map(|x| traces.picture.state(&Point::new(x, 0))), [3, 2, 1, 1, 1, 4]);
 }
+
+#[test]
+fn a_flood_on_the_plane_fills_all_that_is_in_sight() {
+    let mut fixture = Fixture::new();
+    let editor = &fixture.run("Ctrl+Shift+N Shift+F4 @0,0>").editor;
+    assert_eq!(*editor.tab().cells(), lifeboard_engine::Pattern::filled(&editor.camera().viewport().rect()));
+}

@@ -24,6 +24,14 @@ fn a_post_opens_each_pattern_in_a_tab() {
 }
 
 #[test]
+fn a_post_that_is_open_is_not_opened_again() {
+    let mut fixture = Fixture::new();
+    fs::write(fixture.path("post.txt"), POST).unwrap();
+    (0..2).for_each(|_| fixture.open(&fixture.path("post.txt")));
+    assert_eq!(fixture.editor.tabs().len(), 2);
+}
+
+#[test]
 fn a_script_for_lifeviewer_sets_the_view_the_speed_and_labels() {
     let mut fixture = Fixture::new();
     fixture.clipboard = "x = 3, y = 1\n3o!\n#C [[ ZOOM 7 X 10 Y -5 GPS 12 STEP 3 LABEL 2 -4 8 \"Here\" ]]".into();

@@ -1,20 +1,20 @@
 //! The edits that may take long. Each is given as work for a job, or as the reason why it cannot be made.
 
 use lifeboard_engine::analysis::{Copies, UpTo};
-use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, World};
+use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, Size, World};
 
 use super::flood::region;
 use super::ghost::Floating;
 use super::pointer::painted;
 use super::selection::NOTHING_SELECTED;
-use crate::editor::cells::{clip, selected, unselected};
+use crate::editor::cells::{clip, selected, selection_around, unselected};
 use crate::editor::context::Context;
 use crate::editor::random::randomised;
 use crate::editor::tab::Tab;
 use crate::editor::words::copies;
 
 /// A flood fill takes in the whole of a board of up to so many cells, and of a larger one what is in sight.
-const MAX_FLOODED: u32 = 1 << 24;
+const MAX_FLOODED: u64 = 1 << 24;
 
 type Work = dyn FnOnce(&World, &Analysis) -> Result<Edited, Error> + Send;
 type Refusal = &'static str;
@@ -56,9 +56,13 @@ pub(in crate::editor) fn random_fill(context: &mut Context, density: f64) -> Res
 
 /// Fills the region around a cell, as far as the selection that it is in, or else the board or the view.
 pub(in crate::editor) fn flood_fill(context: &Context, cell: Point, state: u8) -> Edit {
-    let whole =
-        Some(context.board_or_view()).filter(|rect| rect.width.clone() * rect.height.clone() <= MAX_FLOODED.into());
-    let in_sight = clip(context.tab.topology(), &context.camera.visible().padded(2u8));
+    let whole = context
+        .tab
+        .topology()
+        .size()
+        .filter(|size| size.width().saturating_mul(size.height()) <= MAX_FLOODED)
+        .map(Size::rect);
+    let in_sight = clip(context.tab.topology(), &context.camera.viewport().rect());
     let selection = context.tab.selection().filter(|rect| rect.contains(&cell)).cloned();
     let area = selection.or(whole).or(in_sight).unwrap_or_default();
     let work =
@@ -95,7 +99,11 @@ pub(in crate::editor) fn rewind(tab: &Tab, generations: Count) -> Result<Edit, R
     let work = move |world: &World, analysis: &Analysis| {
         let chosen = world.clone().with_pattern(world.pattern().crop(&rect)).without_marks();
         let earlier = analysis.rewind(&chosen, &generations)?.pattern().clone();
-        Ok(Edited { selection: earlier.bounds(), cells: (world.pattern() - chosen.pattern()) | earlier, message: None })
+        Ok(Edited {
+            selection: selection_around(world.topology(), &earlier),
+            cells: (world.pattern() - chosen.pattern()) | earlier,
+            message: None,
+        })
     };
     Ok(Edit { label: "Rewinding", name: "rewind the selection", work: Box::new(work) })
 }
@@ -123,7 +131,7 @@ pub(in crate::editor) fn replace(tab: &Tab, floating: &Floating) -> Result<Edit,
         let [from, to] = [&needle, &new].map(|cells| cells.bounds().unwrap_or_default().corner);
         let found = find(world, &needle, analysis)?;
         let cells = analysis.replace(&found, &new, Some(&(&to - &from)))?.pattern().clone();
-        let selection = new.bounds().and_then(|bounds| clip(world.topology(), &bounds));
+        let selection = selection_around(world.topology(), &world.topology().place(&new));
         Ok(Edited { cells, selection, message: Some(format!("Replaced {}", copies(&found.count()))) })
     };
     Ok(Edit { label: "Replacing", name: "replace the copies", work: Box::new(work) })

@@ -7,7 +7,7 @@ use lifeboard_engine::model::Surface;
 use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, World};
 
 use super::placing;
-use crate::editor::cells::{clip, overwritten};
+use crate::editor::cells::{overwritten, selection_around};
 use crate::editor::feedback::{Answer, Feedback};
 use crate::editor::tab::{Change, Snapshot, Tab};
 
@@ -319,7 +319,7 @@ impl Floating {
         if self.origin.take().is_none() {
             tab.edit_cells("place", both);
         } else if both != *tab.cells() {
-            let selection = placed.bounds().and_then(|bounds| clip(tab.topology(), &bounds));
+            let selection = selection_around(tab.topology(), &placed);
             tab.transact(Change::Edit("move"), |edit| {
                 edit.set_cells(both);
                 edit.select(selection);

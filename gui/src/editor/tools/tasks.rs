@@ -10,7 +10,7 @@ use lifeboard_formats::{Document, Error, Loaded};
 use super::clipboard::{as_text, from_text};
 use super::edits::{Edit, Edited};
 use super::ghost::Floating;
-use crate::editor::cells::{clip, selected, unselected};
+use crate::editor::cells::{selected, selection_around, unselected};
 use crate::editor::compute::analysis;
 use crate::editor::context::Context;
 use crate::editor::feedback::Feedback;
@@ -50,10 +50,12 @@ impl PreparedEdit {
     fn apply(self, tab: &mut Tab, feedback: &mut Feedback) {
         if Arc::ptr_eq(&self.from, tab.shown()) {
             let selection = self.selection.or(tab.selection().cloned());
-            tab.transact(Change::Edit(self.name), |edit| {
-                edit.set_snapshot(self.to);
-                edit.select(selection);
-            });
+            if self.to.world.pattern() != tab.cells() {
+                tab.transact(Change::Edit(self.name), |edit| {
+                    edit.set_snapshot(self.to);
+                    edit.select(selection);
+                });
+            }
             self.message.into_iter().for_each(|message| feedback.say(message));
         } else {
             feedback.warn("The pattern changed in the meantime, so it was left as it is");
@@ -74,8 +76,8 @@ enum Finished {
     Read(Purpose, Result<Box<Loaded>, Error>),
     Edited(Result<PreparedEdit, lifeboard_engine::Error>),
     Posted(Posted),
-    /// The bounds of what was clicked.
-    Pointed(Result<Option<Rect>, lifeboard_engine::Error>),
+    /// The cells of what was clicked.
+    Pointed(Result<Option<Pattern>, lifeboard_engine::Error>),
 }
 
 /// What a pattern is read for.
@@ -191,7 +193,7 @@ impl Tasks {
         let world = context.tab.world().clone();
         self.edits = true;
         self.job.start(&mut context.jobs, Visibility::Shown("Selecting"), move |control| {
-            Finished::Pointed(analysis(control).whole_at(&world, &cell).map(|cells| cells?.bounds()))
+            Finished::Pointed(analysis(control).whole_at(&world, &cell))
         });
     }
 
@@ -231,7 +233,13 @@ impl Tasks {
             Finished::Read(Purpose::Open, Err(error)) => feedback.warn(format!("Cannot open the clipboard: {error}")),
             Finished::Read(_, Err(error)) => feedback.warn(format!("Cannot paste: {error}")),
             Finished::Posted(posted) => return Some(Delivery::Posted(posted)),
-            Finished::Pointed(Ok(bounds)) => tab.select(bounds.and_then(|bounds| clip(tab.topology(), &bounds))),
+            Finished::Pointed(Ok(cells)) => {
+                let topology = tab.topology();
+                tab.select(cells.as_ref().and_then(|cells| selection_around(topology, &topology.place(cells))));
+                if cells.is_some() && tab.selection().is_none() {
+                    feedback.say("It lies across a joined edge, where a rectangle cannot take it");
+                }
+            }
             Finished::Pointed(Err(error)) => feedback.warn(format!("Cannot select it: {error}")),
             Finished::Edited(Ok(edit)) => edit.apply(tab, feedback),
             Finished::Edited(Err(error)) => feedback.warn(format!("Nothing was changed: {error}")),
