@@ -25,6 +25,7 @@ pub mod analysis;
 mod kernel;
 pub mod model;
 pub mod search;
+pub mod solve;
 pub mod system;
 #[cfg(test)]
 mod tests;

@@ -16,6 +16,7 @@ mod render;
 mod run;
 mod search;
 mod show;
+mod solve;
 mod soup;
 mod split;
 mod watch;
@@ -60,6 +61,7 @@ enum Command {
     Census(census::Census),
     Fit(fit::Fit),
     Collide(collide::Collide),
+    Solve(solve::Solve),
     Search(search::Search),
     Merge(merge::Merge),
     List(list::List),
@@ -98,6 +100,7 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Census(command) => command.run(console),
         Command::Fit(command) => command.run(console),
         Command::Collide(command) => command.run(console),
+        Command::Solve(command) => command.run(console),
         Command::Search(command) => command.run(console),
         Command::Merge(command) => command.run(console),
         Command::List(command) => command.run(console),
