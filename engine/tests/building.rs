@@ -313,3 +313,13 @@ proptest! {
         prop_assert_eq!(Analysis::default().whole_at(&world, &Point::new(-20, 30)).unwrap(), None);
     }
 }
+
+/// Each glider makes a boat at the eater's hook, or takes it away, so all repeats only after two.
+#[test]
+fn a_boat_bit_stops_a_stream_whenever_it_is_judged() {
+    let eater = named("eater 1").transform(Transform::FlipDiagonal).moved_to(&Point::new(-24, -38));
+    for limit in (2048..2288).step_by(17) {
+        let reaction = Analysis::default().with_limit(limit).reaction(&World::new(named("Simkin glider gun")), &eater);
+        assert_eq!(reaction.unwrap().effect.to_string(), "Stops a period 120 glider stream", "{limit}");
+    }
+}

@@ -30,6 +30,8 @@ const MAX_WATCH: u64 = 256;
 const MAX_WATCHED_CELLS: usize = 40;
 /// Active cells this near to an object that lasts are taken to be that object at work.
 const WORKING_DISTANCE: i64 = 8;
+/// What takes a stream may be as it was only after so many periods, as a boat-bit is after two.
+const MAX_MULTIPLE: u64 = 4;
 const SCENE: usize = 0;
 
 /// Something that is there in only one of the two runs.
@@ -195,6 +197,23 @@ impl Trial<'_> {
         Ok(self.watch(&active)?.map_or(period, |own| with_period(period, own)))
     }
 
+    /// The first small multiple of a period after which the same cells are gained and all the lost ones are lost again,
+    /// or else the period.
+    fn multiple_that_repeats(&mut self, period: u64) -> Result<u64, Error> {
+        let mut gained_and_lost = |time: u64| {
+            let (both, alone) = (self.both.at(self.limit + time)?, self.alone(self.limit + time)?);
+            Ok::<_, Error>((&both - &alone, alone - both))
+        };
+        let (gained, lost) = gained_and_lost(0)?;
+        for multiple in (1..=MAX_MULTIPLE).map(|count| count * period) {
+            let (gained_later, lost_later) = gained_and_lost(multiple)?;
+            if gained_later == gained && (&lost - lost_later).is_empty() {
+                return Ok(multiple);
+            }
+        }
+        Ok(period)
+    }
+
     /// Whether a spaceship among the `gained`, or one that the scene still has, is on its way to any of `targets`.
     fn is_any_hit<'t>(&self, targets: impl Iterator<Item = &'t Thing>, gained: &[Thing], cells: &[StateCell]) -> bool {
         let others = || self.baselines.iter().flat_map(|alone| &alone.things).chain(gained);
@@ -288,6 +307,9 @@ impl Trial<'_> {
         let periods = lost_trains.iter().chain(&gained_trains).map(|train| train.period);
         let period =
             self.common_period(&gained, machines.iter().map(|lost| lost.what.period).chain(periods).flatten())?;
+        let takes_stream =
+            machines.is_empty() && gained_trains.is_empty() && lost_trains.iter().any(|train| train.period.is_some());
+        let period = if takes_stream { self.multiple_that_repeats(period)? } else { period };
 
         let (later, alone_later) = (self.cells_after(period)?, self.alone(self.limit + period)?);
         let is_later_alone = |thing: &Thing| thing.cells.iter().all(|cell| alone_later.contains(&cell.cell().point()));
