@@ -88,7 +88,7 @@ impl Analysis {
     /// Whether all the cells are back in place after some period, and again after twice that, whatever else is made.
     fn comes_back(&self, world: World) -> Result<bool, Error> {
         let cells = world.pattern().clone();
-        let mut runner = Runner::new(world, &self.tuning.unforced().quiet())?;
+        let mut runner = Runner::new(world, &self.tuning.unforced())?;
         let mut is_back = vec![false];
         for age in 1..=2 * MAX_PERIOD {
             is_back.push((&cells - runner.advance(1)?).is_empty());

@@ -12,10 +12,7 @@ const MAX_RANGE: i64 = 32;
 
 impl World {
     fn state_beside(&self, cell: &Point, offset: Cell) -> u8 {
-        let position = cell + &offset.point();
-        // No surface has both joined and dead edges, and a world has no cells beyond the dead ones.
-        let position = if self.topology().axes().wraps() { self.topology().nearest_cell(&position) } else { position };
-        self.pattern().state(&position)
+        self.pattern().state(&self.topology().across_edges(cell + &offset.point()))
     }
 
     /// A sentence for people on what becomes of a cell in the next generation: its neighbours, and its fate.

@@ -92,8 +92,7 @@ impl Parent {
             for point in points(&ruled)? {
                 let mut transition = [earlier.at(&point); 10];
                 for (cell, offset) in transition.iter_mut().zip(OFFSETS) {
-                    let beside = &point + &offset.point();
-                    *cell = earlier.at(&if topology.axes().wraps() { topology.nearest_cell(&beside) } else { beside });
+                    *cell = earlier.at(&topology.across_edges(&point + &offset.point()));
                 }
                 transition[9] = later.at(&point);
                 problem.transitions.push(transition);

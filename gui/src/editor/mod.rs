@@ -58,7 +58,6 @@ use lifeboard_engine::analysis::Census;
 use lifeboard_engine::{Point, Rect, Size, Topology, World};
 use lifeboard_formats::Document;
 pub(crate) use matching::matching;
-pub(crate) use outcome::wrecked;
 use outcome::{Fits, Preview};
 use playback::{Playback, RunMode, Sampler};
 pub(crate) use rules::read_options;

@@ -56,14 +56,19 @@ fn modal<T>(ctx: &egui::Context, id: &str, width: f32, content: impl FnOnce(&mut
     shown
 }
 
+/// The buttons of a form, whose action is none while it is not valid. Returns whether it is done.
+fn submit(ui: &mut Ui, editor: &mut Editor, verb: &str, action: Option<Action>) -> bool {
+    let choice = choose(ui, &[verb, "Cancel"], action.is_some());
+    if let (Some(action), Some(0)) = (action, choice) {
+        editor.send(action);
+    }
+    choice.is_some()
+}
+
 fn new_board(ui: &mut Ui, form: &mut BoardForm, editor: &mut Editor) -> bool {
     ui.heading("New board");
     let topology = form.show(ui);
-    let choice = choose(ui, &["Create", "Cancel"], topology.is_some());
-    if let (Some(topology), Some(0)) = (topology, choice) {
-        editor.send(Action::NewBoard(topology));
-    }
-    choice.is_some()
+    submit(ui, editor, "Create", topology.map(Action::NewBoard))
 }
 
 fn go_to(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
@@ -73,11 +78,7 @@ fn go_to(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
         Some(more) => more.parse::<Count>().map(|more| editor.tab().world().generation() + &more),
         None => text.parse(),
     };
-    let choice = choose(ui, &["Go", "Cancel"], target.is_ok());
-    if let (Ok(target), Some(0)) = (target, choice) {
-        editor.send(Action::GoTo(target));
-    }
-    choice.is_some()
+    submit(ui, editor, "Go", target.ok().map(Action::GoTo))
 }
 
 fn step_size(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
@@ -85,11 +86,7 @@ fn step_size(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
     let edit = TextEdit::singleline(text).hint_text(editor.playback().speed().step().to_string());
     field(ui, "The generations in a big step and in each step of a run, such as 30", edit).request_focus();
     let step = text.parse::<Count>().ok().filter(|step| !step.is_zero());
-    let choice = choose(ui, &["Set", "Cancel"], step.is_some());
-    if let (Some(step), Some(0)) = (step, choice) {
-        editor.send(Action::SetStep(step));
-    }
-    choice.is_some()
+    submit(ui, editor, "Set", step.map(Action::SetStep))
 }
 
 fn rewind(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
@@ -97,22 +94,14 @@ fn rewind(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
     let label = "The generations to go back. It must be objects that have not met in that time";
     field(ui, label, TextEdit::singleline(text)).request_focus();
     let generations = text.parse::<Count>().ok();
-    let choice = choose(ui, &["Rewind", "Cancel"], generations.is_some());
-    if let (Some(generations), Some(0)) = (generations, choice) {
-        editor.send(Action::RewindSelection(generations));
-    }
-    choice.is_some()
+    submit(ui, editor, "Rewind", generations.map(Action::RewindSelection))
 }
 
 fn density(ui: &mut Ui, percent: &mut u8, editor: &mut Editor) -> bool {
     ui.heading("Random fill");
     ui.spacing_mut().slider_width = 180.0;
     ui.add(Slider::new(percent, 1..=100).suffix("%").text("alive"));
-    let choice = choose(ui, &["Fill", "Cancel"], true);
-    if choice == Some(0) {
-        editor.send(Action::FillAtDensity(*percent));
-    }
-    choice.is_some()
+    submit(ui, editor, "Fill", Some(Action::FillAtDensity(*percent)))
 }
 
 impl App {

@@ -6,7 +6,7 @@ use lifeboard_engine::analysis::Fit;
 use super::keyboard::{key_in_brackets, key_of};
 use super::{icons, menus};
 use crate::editor::words::{number, position};
-use crate::editor::{Action, Command, Editor, wrecked};
+use crate::editor::{Action, Command, Editor};
 
 const MODES: [(&str, Command); 3] =
     [("Or", Command::PlaceByOr), ("Xor", Command::PlaceByXor), ("Copy", Command::PlaceByCopy)];
@@ -83,11 +83,12 @@ pub(super) fn fits(ui: &mut Ui, editor: &mut Editor) {
     ui.data_mut(|data| data.insert_temp(ui.scope_id(), chosen));
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
-        for fits in editor.fits().groups().chunk_by(|one, other| wrecked(one) == wrecked(other)) {
-            let indices = first..first + fits.len();
+        for wrecks in editor.fits().wrecks().chunk_by(PartialEq::eq) {
+            let indices = first..first + wrecks.len();
             first = indices.end;
-            let wreck = wrecked(&fits[0]).filter(|_| fits.len() > 1);
-            if wreck.as_ref().is_some_and(|thing| row(ui, false, format!("Wrecks {thing}…"), fits).clicked()) {
+            let fits = &editor.fits().groups()[indices.clone()];
+            let wreck = wrecks[0].as_ref().filter(|_| fits.len() > 1);
+            if wreck.is_some_and(|thing| row(ui, false, format!("Wrecks {thing}…"), fits).clicked()) {
                 clicked = Some(if indices.contains(&chosen) { 0 } else { indices.start });
             }
             let rows = |ui: &mut Ui| {

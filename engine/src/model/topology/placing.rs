@@ -43,6 +43,12 @@ impl Topology {
         crop(cells, &Point::default(), self.axes().lengths())
     }
 
+    /// The cell that a position is, across any joined edges. Beyond dead ones it stays where it is, and is no cell.
+    pub fn across_edges(self, position: Point) -> Point {
+        // No surface has both joined and dead edges.
+        if self.axes().wraps() { self.nearest_cell(&position) } else { position }
+    }
+
     /// Whether a shift by a whole length changes nothing, as on a torus or a tube.
     pub fn is_periodic(self) -> bool {
         matches!(self.kind(), Surface::Torus | Surface::Tube)

@@ -33,6 +33,8 @@ pub(crate) struct Fits {
     job: Job<Result<Vec<Fit>, Error>>,
     about: Option<Subject>,
     groups: Vec<Fit>,
+    /// What each group wrecks.
+    wrecks: Vec<Option<String>>,
     /// The group and the fit within it that the ghost shows.
     chosen: (usize, usize),
     /// Whether the first fit is to be placed as soon as it is found.
@@ -40,26 +42,30 @@ pub(crate) struct Fits {
 }
 
 /// What a fit destroys, in words. Of several things it is the first of the scene's, and a gun comes before all others.
-pub(crate) fn wrecked(fit: &Fit) -> Option<String> {
+fn wrecked(fit: &Fit) -> Option<String> {
     let (destroyed, ghost) = (&fit.effect.destroyed, fit.cells.bounds());
     let is_the_ghost = |change: &&Change| change.places.iter().all(|place| Some(place) == ghost.as_ref());
     let change = destroyed.iter().find(|change| !is_the_ghost(change)).or(destroyed.first())?;
     Some(if fit.effect.harms_scene { in_words([(change.subject.clone(), 1)]) } else { "the ghost".into() })
 }
 
-/// The fits in their order, but with all that wreck one thing where the first of them is.
-fn with_wrecks_together(fits: Vec<Fit>) -> Vec<Fit> {
+/// The fits in their order, but with all that wreck one thing where the first of them is; and what each wrecks.
+fn with_wrecks_together(fits: Vec<Fit>) -> (Vec<Fit>, Vec<Option<String>>) {
     let wrecks = Vec::from_iter(fits.iter().map(wrecked));
     let mut numbered = Vec::from_iter(fits.into_iter().enumerate());
     numbered.sort_by_cached_key(|(index, _)| {
         wrecks.iter().position(|other| other.is_some() && *other == wrecks[*index]).unwrap_or(*index)
     });
-    numbered.into_iter().map(|(_, fit)| fit).collect()
+    numbered.into_iter().map(|(index, fit)| (fit, wrecks[index].clone())).unzip()
 }
 
 impl Fits {
     pub(crate) fn groups(&self) -> &[Fit] {
         &self.groups
+    }
+
+    pub(crate) fn wrecks(&self) -> &[Option<String>] {
+        &self.wrecks
     }
 
     /// The generations for which the fits were run.
@@ -136,7 +142,7 @@ impl Fits {
                 ));
             }
             Some(Ok(groups)) => {
-                self.groups = with_wrecks_together(groups);
+                (self.groups, self.wrecks) = with_wrecks_together(groups);
                 self.choose(floating, 0, 0);
                 if self.places_first {
                     floating.land(tab, feedback);

@@ -7,7 +7,7 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use fit::{Fits, wrecked};
+pub(crate) use fit::Fits;
 use lifeboard_engine::analysis::Reaction;
 use lifeboard_engine::{Analysis, Control, Error, Pattern, World};
 use parking_lot::Mutex;

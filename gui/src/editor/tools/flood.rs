@@ -15,9 +15,7 @@ pub(super) fn region(world: &World, area: &Rect, start: &Point) -> Result<Patter
         let Point { x, y } = cell - &area.corner;
         index(i64::try_from(&x).ok()?, i64::try_from(&y).ok()?)
     };
-    let across_edge = |x: i64, y: i64| {
-        index_of(&topology.axes().wraps().then(|| topology.nearest_cell(&(&area.corner + &Point::new(x, y))))?)
-    };
+    let across_edge = |x: i64, y: i64| index_of(&topology.across_edges(&area.corner + &Point::new(x, y)));
     let steps = &STEPS[..if world.rule().is_hexagonal() { 6 } else { 4 }];
     let (state, mut filled) = (world.pattern().state(start), vec![0; states.len()]);
     let mut reached = Vec::from_iter(index_of(start));
