@@ -24,6 +24,12 @@ const TURNS: [(&str, Transform); 7] = [
     ("flip-antidiagonal", Transform::FlipAntidiagonal),
 ];
 
+/// Reads a step that turns or flips.
+pub(crate) fn parse_turn(text: &str) -> Result<Transform, String> {
+    let turn = TURNS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|&(_, turn)| turn);
+    turn.ok_or_else(|| format!("{text:?} is no step; there are {}", TURNS.map(|(name, _)| name).join(", ")))
+}
+
 #[derive(Clone)]
 pub(crate) enum Operation {
     Turn(Transform),
@@ -41,10 +47,7 @@ impl Operation {
         if let Some(generations) = text.strip_prefix("delay") {
             return parse_count(generations).map(Self::Delay).map_err(|error| format!("after delay, {error}"));
         }
-        let turn = TURNS.iter().find(|(name, _)| *name == text).map(|&(_, turn)| Self::Turn(turn));
-        turn.ok_or_else(|| {
-            format!("{text:?} is no step; there are {}, genN and delayN", TURNS.map(|(name, _)| name).join(", "))
-        })
+        parse_turn(&text).map(Self::Turn).map_err(|error| error + ", genN and delayN")
     }
 }
 

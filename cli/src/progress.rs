@@ -21,27 +21,59 @@ struct Bar {
     /// When it is next drawn.
     due: Instant,
     shown: Option<ProgressBar>,
+    note: String,
 }
 
 impl Progress {
     pub(crate) fn new(watched: bool) -> Self {
-        Self(watched.then(|| Arc::new(Bar { due: Instant::now() + DELAY, shown: None }.into())))
+        Self(
+            watched
+                .then(|| Arc::new(Bar { due: Instant::now() + DELAY, shown: None, note: "searching".into() }.into())),
+        )
+    }
+
+    /// Lets `draw` change the bar, if it is due. The first time, the bar is made from a template of indicatif.
+    fn redraw(&self, template: &str, draw: impl FnOnce(&ProgressBar, &str)) {
+        let Some(mut bar) = self.0.as_ref().map(|bar| bar.lock()).filter(|bar| Instant::now() >= bar.due) else {
+            return;
+        };
+        let Bar { due, shown, note } = &mut *bar;
+        *due = Instant::now() + INTERVAL;
+        let shown = shown.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(STEPS).with_style(style).with_elapsed(DELAY).with_finish(ProgressFinish::AndClear)
+        });
+        draw(shown, note);
     }
 
     /// Shows the share of the work that is done and a few words, which are worked out only if they will be seen.
     pub(crate) fn show(&self, state: impl FnOnce() -> (f64, String)) {
-        let Some(mut bar) = self.0.as_ref().map(|bar| bar.lock()).filter(|bar| Instant::now() >= bar.due) else {
-            return;
-        };
-        bar.due = Instant::now() + INTERVAL;
-        let bar = bar.shown.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed} {wide_msg}");
-            let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-            ProgressBar::new(STEPS).with_style(style).with_elapsed(DELAY).with_finish(ProgressFinish::AndClear)
+        self.redraw("{bar:30} {percent:>3}% {elapsed} {wide_msg}", |bar, _| {
+            let (share, message) = state();
+            bar.set_position((share * STEPS as f64) as u64);
+            bar.set_message(message);
         });
-        let (share, message) = state();
-        bar.set_position((share * STEPS as f64) as u64);
-        bar.set_message(message);
+    }
+
+    /// Shows the time and the note, for work whose end cannot be foreseen.
+    pub(crate) fn show_note(&self) {
+        self.redraw("{spinner} {elapsed} {wide_msg}", |bar, note| {
+            bar.set_message(note.to_owned());
+            bar.tick();
+        });
+    }
+
+    pub(crate) fn set_note(&self, note: String) {
+        if let Some(bar) = &self.0 {
+            bar.lock().note = note;
+        }
+    }
+
+    /// Takes the bar off the screen, until it is shown again.
+    pub(crate) fn clear(&self) {
+        if let Some(bar) = &self.0 {
+            bar.lock().shown = None;
+        }
     }
 
     /// A control that shows what `state` makes of the work's progress, and cancels the work when a signal comes.

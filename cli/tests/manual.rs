@@ -61,7 +61,7 @@ fn check(page: &str) {
 fn the_manual_tells_the_truth() {
     std::thread::scope(|scope| {
         scope.spawn(|| check("README.md"));
-        for page in ["analysis", "building", "commands", "formats", "recipes", "rules", "searches"] {
+        for page in ["analysis", "building", "commands", "formats", "recipes", "rules", "searches", "solving"] {
             scope.spawn(move || check(&format!("docs/{page}.md")));
         }
     });

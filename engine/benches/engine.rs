@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use lifeboard_engine::search::Search;
+use lifeboard_engine::solve::{Outside, Parent, Periodic, Question, Solver};
 use lifeboard_engine::system::{Algorithm, Simd};
 use lifeboard_engine::{Count, Haul, Pattern, Point, Rect, Rule, Size, Topology, Transform, Tuning, Universe, World};
 
@@ -100,5 +101,33 @@ fn search(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, boards, families, compiler, plane, patterns, search);
+/// Luck decides how soon one solution is found, so the parents are of several soups and the others are proofs.
+fn solving(criterion: &mut Criterion) {
+    let parent = |side: u64, generations: u16, seed: u64| {
+        let start = World::new(Pattern::random(Size::new(side, side).unwrap(), 0.4, seed).unwrap());
+        Question::Parent(Parent {
+            world: start.advance(8).unwrap(),
+            generations,
+            outside: Outside::Dead { margin: generations },
+        })
+    };
+    let periodic = |side: u8, period: u16, up: i64| {
+        let in_box = Periodic::in_box(&World::default(), Rect::new(Point::default(), side, side), period);
+        vec![Question::Periodic(Periodic { movement: Point::new(0, -up), ..in_box })]
+    };
+    let rows = [
+        ("ten parents of 50x50", Vec::from_iter((0..10).map(|seed| parent(50, 1, seed)))),
+        ("ten grandparents of 16x16", Vec::from_iter((0..10).map(|seed| parent(16, 2, seed)))),
+        ("no c/4 in 9x9", periodic(9, 4, 1)),
+        ("no period 3 in 6x6", periodic(6, 3, 0)),
+    ];
+    let solver = Solver { tuning: Tuning { threads: NonZeroUsize::new(1), ..Tuning::default() }, ..Solver::default() };
+    let mut group = criterion.benchmark_group("solving");
+    for (name, questions) in rows {
+        let solve = || Vec::from_iter(questions.iter().map(|question| solver.find(question).unwrap()));
+        group.sample_size(10).bench_function(name, |bencher| bencher.iter(solve));
+    }
+}
+
+criterion_group!(benches, boards, families, compiler, plane, patterns, search, solving);
 criterion_main!(benches);

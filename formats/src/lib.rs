@@ -26,6 +26,7 @@ mod limits;
 pub mod render;
 pub mod report;
 mod rules;
+pub mod solving;
 mod text;
 
 pub use codec::{ReadOptions, write, write_array};

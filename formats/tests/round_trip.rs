@@ -2,7 +2,9 @@
 
 use std::io::{Cursor, Write};
 
+use lifeboard_engine::solve::{Question, Solver};
 use lifeboard_engine::{Count, Pattern, Point, Rule, Size, Topology, Universe, World};
+use lifeboard_formats::solving::{Partial, read_grid};
 use lifeboard_formats::{Document, Format, Output, ReadOptions, WarningKind, WriteOptions, read, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -307,6 +309,21 @@ proptest! {
                 damage(&mut text, next);
                 let options = ReadOptions { format: (next.1 & 4 != 0).then_some(format), ..ReadOptions::default() };
                 read_damaged(&options, &text);
+            }
+        }
+    }
+
+    #[test]
+    fn damaged_questions_are_refused_or_stated(damages in prop::collection::vec(any::<Damage>(), 1..12)) {
+        let texts = ["# Two\n0 a *\n1 -a 0\n\n0,b',1\n*,*,0\n", "!Part\nOO?\nO.?\n", "x = 3, y = 2, rule = LifeBellman\n2CE$C.E!"];
+        for mut text in texts.map(Vec::from) {
+            for next in &damages {
+                damage(&mut text, next);
+                let grid = read_grid(&text[..], Rule::default());
+                let partial = Partial::read(&text[..], None, &ReadOptions::default());
+                let errors = [grid.as_ref().err(), partial.as_ref().err()];
+                prop_assert!(errors.iter().flatten().all(|error| !error.to_string().contains(char::is_control)));
+                prop_assert!(grid.ok().is_none_or(|grid| Solver::default().clauses(&Question::Grid(grid)).is_ok()));
             }
         }
     }

@@ -106,8 +106,10 @@ impl Census {
             json: false,
             notes: self.notes.clone(),
         };
-        let (input, wishes) =
-            (self.options.reports.inputs.first(), options.wishes(&self.options.reports.inputs.reading.space, console)?);
+        let (input, wishes) = (
+            self.options.reports.inputs.first(),
+            options.wishes(self.options.reports.inputs.reading.space.sets(), console)?,
+        );
         let wishes = WriteOptions { advances: true, ..wishes };
         let (destination, output) = (options.open()?, options.choose(&loaded, &loaded.document.world, wishes, console));
         options.protect(options.file(), (input, &loaded), &loaded.document, output)?;

@@ -80,7 +80,7 @@ impl Compose {
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let (wishes, destination) = (self.output.wishes(&self.reading.space, console)?, self.output.open()?);
+        let (wishes, destination) = (self.output.wishes(self.reading.space.sets(), console)?, self.output.open()?);
         let (parts, tuning) = (self.all_parts(console)?, self.tuning.tuning());
         let mut files = HashMap::from([(&parts[0].file, self.reading.read(Some(&parts[0].file), console)?)]);
         let rule = files[&parts[0].file].document.world.rule().clone();

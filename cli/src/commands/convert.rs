@@ -11,7 +11,7 @@ use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 
 use crate::batch::Outputs;
 use crate::folders::Listed;
-use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect, take_rule_along};
+use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect};
 use crate::report::{Origin, Style};
 use crate::saving::{unpacked_name, write_pattern};
 use crate::{Console, orientation};
@@ -83,8 +83,7 @@ impl Convert {
         }
         let (input, destination) = (self.inputs.first(), self.output.open()?);
         let (source, mut result, output) = self.convert(input, console)?;
-        take_rule_along(&mut result, input, self.output.file());
-        self.output.protect(self.output.file(), (input, &source), &result, output)?;
+        self.output.prepare(self.output.file(), (input, &source), &mut result, output)?;
         self.output.deliver(destination.as_ref(), &result, output, console)
     }
 
@@ -92,7 +91,7 @@ impl Convert {
     fn convert(&self, file: Option<&Path>, console: &mut Console) -> Result<(Loaded, Document, Output)> {
         let reading = &self.inputs.reading;
         let wishes =
-            WriteOptions { sets_position: self.shift.is_some(), ..self.output.wishes(&reading.space, console)? };
+            WriteOptions { sets_position: self.shift.is_some(), ..self.output.wishes(reading.space.sets(), console)? };
         let source = reading.load(file, console)?;
         let name = file.unwrap_or(Path::new("stdin")).display().to_string();
         let world = reading.space.with_margin(self.rearrange(source.document.world.clone(), &name, console)?)?;
@@ -140,9 +139,8 @@ impl Convert {
     ) -> Result<()> {
         let (source, mut result, output) = self.convert(Some(&input.path), console)?;
         let file = folder.join(self.output_name(&input.name, &source, output.format()));
-        take_rule_along(&mut result, Some(&input.path), Some(&file));
         let destination = outputs.open(&file, &input.path)?;
-        self.output.protect(Some(&file), (Some(&input.path), &source), &result, output)?;
+        self.output.prepare(Some(&file), (Some(&input.path), &source), &mut result, output)?;
         let result = self.output.notes.apply(result);
         for warning in write_pattern(Some(&destination), &result, output, false, console)? {
             console.warn(format_args!("{}: {warning}", file.display()));

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::Console;
 use crate::advice::explain;
 use crate::console::{answer_by_status, printable, usage};
-use crate::options::{Input, OutputOptions, TuningOptions, board_help, parse_point, take_rule_along};
+use crate::options::{Input, OutputOptions, TuningOptions, board_help, parse_point};
 use crate::part::Part;
 use crate::report::write_json;
 
@@ -93,7 +93,7 @@ impl Find {
         if self.replace.is_none() && (output.output.is_some() || output.to.is_some() || output.notes.are_given()) {
             return Err(usage("only --replace writes a pattern; keep a list with >"));
         }
-        let (wishes, destination) = (output.wishes(&reading.space, console)?, output.open()?);
+        let (wishes, destination) = (output.wishes(reading.space.sets(), console)?, output.open()?);
         let (source, analysis) = (self.input.load(console)?, self.tuning.analysis(console));
         let world = reading.space.with_margin(source.document.world.clone())?;
         let needle = self.needle.load_shape(world.rule(), reading, &analysis.tuning, console)?;
@@ -104,8 +104,7 @@ impl Find {
             let world = analysis.replace(&copies, &new, self.offset.as_ref()).map_err(explain)?;
             let (format, mut result) =
                 (output.choose(&source, &world, wishes, console), source.document.with_world(world));
-            take_rule_along(&mut result, file.as_deref(), output.file());
-            output.protect(output.file(), (file.as_deref(), &source), &result, format)?;
+            output.prepare(output.file(), (file.as_deref(), &source), &mut result, format)?;
             output.deliver(destination.as_ref(), &result, format, console)?;
         } else {
             self.list(&copies, console.stdout)?;

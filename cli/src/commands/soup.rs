@@ -70,7 +70,7 @@ impl Soup {
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let (wishes, destination) = (self.output.wishes(&self.space, console)?, self.output.open()?);
+        let (wishes, destination) = (self.output.wishes(self.space.sets(), console)?, self.output.open()?);
         let empty = self.space.empty_world()?;
         let Some((width, height)) = self.dimensions else {
             let document = self.with_id(self.id.as_deref().unwrap_or_default(), empty, console)?;
@@ -97,10 +97,7 @@ impl Soup {
         if loses_note && self.seed.is_none() && !self.output.json {
             console.remark(format_args!("life: --seed {seed} gives this soup again"));
         }
-        if self.output.takes_pattern() {
-            let pattern_only = OutputOptions { json: false, ..self.output.clone() };
-            pattern_only.deliver(destination.as_ref(), if loses_note { &plain } else { &noted }, output, console)?;
-        }
+        self.output.write(destination.as_ref(), if loses_note { &plain } else { &noted }, output, console)?;
         if self.output.json {
             write_json(console.stdout, &Summary::of(&self.output.notes.apply(noted), output.format()))
         } else {

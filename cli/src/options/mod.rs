@@ -21,7 +21,7 @@ use lifeboard_engine::model::NumberError;
 pub(crate) use notes::NoteOptions;
 pub(crate) use output::OutputOptions;
 pub(crate) use place::{View, parse_point, parse_rect, parse_size};
-pub(crate) use rule::{split_rule, take_rule_along};
+pub(crate) use rule::{RuleOnPlane, split_rule, take_rule_along};
 pub(crate) use space::{Space, board_help, centred};
 use strum::VariantArray;
 pub(crate) use symmetry::Symmetry;

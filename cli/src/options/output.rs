@@ -10,7 +10,7 @@ use lifeboard_formats::report::Summary;
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 
-use super::{NoteOptions, Space, one_of};
+use super::{NoteOptions, one_of, take_rule_along};
 use crate::Console;
 use crate::advice::suggest;
 use crate::console::usage;
@@ -47,15 +47,14 @@ impl OutputOptions {
     }
 
     /// What these options and those of the rule and the board say about the result.
-    pub(crate) fn wishes(&self, space: &Space, console: &Console) -> Result<WriteOptions<'_>> {
+    pub(crate) fn wishes(&self, sets: WriteOptions<'static>, console: &Console) -> Result<WriteOptions<'_>> {
         if self.to.is_none() && self.file().and_then(ImageFormat::from_path).is_some() {
             return Err(usage("pictures are made by `life render`"));
         }
         if self.to == Some(Format::Npy) && self.is_shown(console) {
             return Err(usage("npy is binary; write it to a file or a pipe"));
         }
-        let (sets_rule, sets_surface) = (space.sets_rule(), space.sets_surface());
-        Ok(WriteOptions { format: self.to, path: self.file(), sets_rule, sets_surface, ..WriteOptions::default() })
+        Ok(WriteOptions { format: self.to, path: self.file(), ..sets })
     }
 
     fn is_shown(&self, console: &Console) -> bool {
@@ -84,12 +83,39 @@ impl OutputOptions {
         output.check_replacing(source, result).map_err(|error| suggest(error.in_file(file)))
     }
 
+    /// Makes a result of the `input` ready for `file`: it takes its rule along, and is [protected](Self::protect).
+    pub(crate) fn prepare(
+        &self,
+        file: Option<&Path>,
+        (input, source): (Option<&Path>, &Loaded),
+        result: &mut Document,
+        output: Output,
+    ) -> Result<()> {
+        take_rule_along(result, input, file);
+        self.protect(file, (input, source), result, output)
+    }
+
     /// Checks the output before the work, and not after it.
     pub(crate) fn open(&self) -> Result<Option<Destination>> {
         Ok(self.file().map(|file| Destination::open(file, Content::Pattern)).transpose()?)
     }
 
-    /// Writes a command's one result: the pattern, its JSON, or both. It gets the notes that were asked for.
+    /// Writes a pattern with the notes that were asked for, if it is wanted anywhere.
+    pub(crate) fn write(
+        &self,
+        destination: Option<&Destination>,
+        document: &Document,
+        output: Output,
+        console: &mut Console,
+    ) -> Result<()> {
+        if self.takes_pattern() {
+            let warnings = write_pattern(destination, &self.notes.apply(document.clone()), output, false, console)?;
+            warnings.iter().for_each(|warning| console.warn(warning));
+        }
+        Ok(())
+    }
+
+    /// Writes a command's one result: the pattern, its JSON, or both.
     pub(crate) fn deliver(
         &self,
         destination: Option<&Destination>,
@@ -97,12 +123,8 @@ impl OutputOptions {
         output: Output,
         console: &mut Console,
     ) -> Result<()> {
-        let document = &self.notes.apply(document.clone());
-        if self.takes_pattern() {
-            write_pattern(destination, document, output, false, console)?
-                .iter()
-                .for_each(|warning| console.warn(warning));
-        }
-        if self.json { write_json(console.stdout, &Summary::of(document, output.format())) } else { Ok(()) }
+        self.write(destination, document, output, console)?;
+        let summary = || Summary::of(&self.notes.apply(document.clone()), output.format());
+        if self.json { write_json(console.stdout, &summary()) } else { Ok(()) }
     }
 }

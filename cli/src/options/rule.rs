@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Rule, Topology};
-use lifeboard_formats::{Document, ReadOptions, RuleSpec};
+use lifeboard_engine::{Rule, Topology, World};
+use lifeboard_formats::{Document, ReadOptions, RuleSpec, WriteOptions};
 
 use crate::advice::suggest;
 
@@ -29,8 +29,42 @@ impl RuleFolders {
         Ok(options)
     }
 
-    pub(super) fn find(&self, name: &str) -> Result<Rule> {
-        Ok(self.options(None)?.find_rule(name).map_err(suggest)?.rule)
+    /// An empty world under the rule of this name, or else under Conway's.
+    pub(super) fn empty_world(&self, name: Option<&str>) -> Result<World> {
+        let Some(name) = name else { return Ok(World::default()) };
+        Ok(World::default().with_rule(self.options(None)?.find_rule(name).map_err(suggest)?.rule))
+    }
+}
+
+/// The rule of a command that works on the unbounded plane alone.
+#[derive(Args)]
+#[command(next_help_heading = "Rule")]
+pub(crate) struct RuleOnPlane {
+    /// The rule: B36/S23, a rule file's name, or one from `life list rules`
+    #[arg(long)]
+    rule: Option<String>,
+    #[command(flatten)]
+    rules: RuleFolders,
+}
+
+impl RuleOnPlane {
+    fn name(&self) -> Result<Option<&str>> {
+        let Some((name, topology)) = self.rule.as_deref().map(split_rule).transpose()? else { return Ok(None) };
+        ensure!(topology == Topology::Plane, "this works on the unbounded plane, and --rule gives a {topology}");
+        Ok(Some(name))
+    }
+
+    pub(crate) fn options(&self, file: Option<&Path>) -> Result<ReadOptions> {
+        Ok(ReadOptions { rule_name: self.name()?.map(String::from), ..self.rules.options(file)? })
+    }
+
+    pub(crate) fn empty_world(&self) -> Result<World> {
+        self.rules.empty_world(self.name()?)
+    }
+
+    /// What it says about a result.
+    pub(crate) fn sets(&self) -> WriteOptions<'static> {
+        WriteOptions { sets_rule: self.rule.is_some(), ..WriteOptions::default() }
     }
 }
 

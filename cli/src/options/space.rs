@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
 use lifeboard_engine::model::Surface;
 use lifeboard_engine::{Point, Rect, Size, Topology, World};
+use lifeboard_formats::WriteOptions;
 
 use super::edges::{Edges, EdgesParser, like, needs_more_lengths};
 use super::rule::{RuleFolders, split_rule};
@@ -52,19 +53,16 @@ impl Space {
         Ok(self.rule.as_deref().map(split_rule).transpose()?.map(|(name, _)| name))
     }
 
-    pub(super) fn sets_rule(&self) -> bool {
-        self.rule.is_some()
-    }
-
-    pub(super) fn sets_surface(&self) -> bool {
+    /// What these options say about a result.
+    pub(crate) fn sets(&self) -> WriteOptions<'static> {
         let has_suffix = self.rule.as_ref().is_some_and(|rule| rule.contains(':'));
-        self.edges.is_some() || self.size.is_some() || self.margin.is_some() || has_suffix
+        let sets_surface = self.edges.is_some() || self.size.is_some() || self.margin.is_some() || has_suffix;
+        WriteOptions { sets_rule: self.rule.is_some(), sets_surface, ..WriteOptions::default() }
     }
 
     /// An empty world under the rule that was asked for, for cells that come from no file.
     pub(crate) fn empty_world(&self) -> Result<World> {
-        let rule = self.rule_name()?.map(|name| self.rules.find(name)).transpose()?;
-        Ok(World::default().with_rule(rule.unwrap_or_default()))
+        self.rules.empty_world(self.rule_name()?)
     }
 
     /// The surface that `--edges` or else `--rule` spells out, or else the world's own.

@@ -125,6 +125,19 @@ impl Area {
         before.x | before.y | after.x | after.y >= 0
     }
 
+    pub(crate) fn contains(self, cell: Cell) -> bool {
+        self.encloses(Self::of(cell))
+    }
+
+    pub(crate) fn cell_count(self) -> usize {
+        self.size().iter().product()
+    }
+
+    /// In reading order.
+    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.first.y..=self.last.y).flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Cell { x, y }))
+    }
+
     /// The width and the height.
     #[inline]
     pub(crate) fn size(self) -> [usize; 2] {

@@ -1,7 +1,5 @@
 //! Which variable to decide next: the one that has been most active in recent conflicts, or else the first.
 
-/// What is left of each variable's activity after a conflict. Life's problems reward a long memory.
-const DECAY: f64 = 0.99;
 /// Before activities overflow, they are all divided by this.
 const LARGE: f64 = 1e100;
 
@@ -12,12 +10,17 @@ pub(super) struct Order {
     activities: Vec<f64>,
     /// It grows, in place of every activity's decay.
     increment: f64,
+    decay: f64,
 }
 
 impl Order {
-    pub(super) fn new(variables: usize) -> Self {
-        let places = (0..variables as u32).map(Some).collect();
-        Self { heap: (0..variables).collect(), places, activities: vec![0.0; variables], increment: 1.0 }
+    pub(super) fn new(variables: usize, decay: f64, is_reversed: bool) -> Self {
+        // These are far below what one conflict adds.
+        let activities =
+            (0..variables).map(|variable| if is_reversed { variable as f64 / LARGE } else { 0.0 }).collect();
+        let mut order = Self { heap: Vec::new(), places: vec![None; variables], activities, increment: 1.0, decay };
+        (0..variables).for_each(|variable| order.insert(variable));
+        order
     }
 
     fn precedes(&self, one: usize, other: usize) -> bool {
@@ -69,7 +72,7 @@ impl Order {
     }
 
     pub(super) fn decay(&mut self) {
-        self.increment /= DECAY;
+        self.increment /= self.decay;
         if self.increment > LARGE {
             self.activities.iter_mut().chain([&mut self.increment]).for_each(|activity| *activity /= LARGE);
         }

@@ -23,9 +23,21 @@ pub(super) struct Forced {
 impl Forced {
     /// The known cells break the rule, whatever the others are.
     pub(super) const CONFLICT: Self = Self { alive: u16::MAX, dead: u16::MAX };
+
+    /// Each place that is forced, and whether it must be alive.
+    #[inline]
+    pub(super) fn places(self) -> impl Iterator<Item = (usize, bool)> {
+        let mut places = self.alive | self.dead;
+        std::iter::from_fn(move || {
+            let place = (places != 0).then(|| places.trailing_zeros())?;
+            places &= places - 1;
+            Some((place as usize, self.alive >> place & 1 == 1))
+        })
+    }
 }
 
-pub(super) struct Table(Vec<Forced>);
+/// It has room for every `u16`, so that a key needs no check of bounds.
+pub(super) struct Table(Box<[Forced; 1 << 16]>);
 
 fn digit(key: usize, place: usize) -> u8 {
     (key / usize::from(WEIGHTS[place]) % 3) as u8
@@ -37,7 +49,7 @@ fn obeys(rule: &Rule, alive: u16) -> bool {
 
 impl Table {
     pub(super) fn new(rule: &Rule) -> Self {
-        let mut entries = vec![Forced::default(); KEYS];
+        let mut entries = vec![Forced::default(); 1 << 16];
         // A key with an unknown cell follows from the two higher keys in which that is known.
         for key in (0..KEYS).rev() {
             let Some(place) = (0..10).find(|&place| digit(key, place) == UNKNOWN) else {
@@ -52,11 +64,24 @@ impl Table {
                 (one, other) => Forced { alive: one.alive & other.alive, dead: one.dead & other.dead },
             };
         }
-        Self(entries)
+        Self(entries.try_into().expect("it has that length"))
     }
 
+    #[inline]
     pub(super) fn forced(&self, key: u16) -> Forced {
         self.0[usize::from(key)]
+    }
+
+    /// The rule as clauses: each set of states that breaks it, and of which no smaller set does.
+    pub(super) fn least_conflicts(&self) -> Vec<Vec<(usize, bool)>> {
+        let is_conflict = |key: usize| self.0[key] == Forced::CONFLICT;
+        let known =
+            |key: usize| (0..10).map(move |place| (place, digit(key, place))).filter(|known| known.1 != UNKNOWN);
+        let is_least = |&key: &usize| {
+            known(key).all(|(place, digit)| !is_conflict(key - usize::from(WEIGHTS[place] * u16::from(digit))))
+        };
+        let least = (0..KEYS).filter(|&key| is_conflict(key)).filter(is_least);
+        least.map(|key| known(key).map(|(place, digit)| (place, digit == TRUE)).collect()).collect()
     }
 }
 

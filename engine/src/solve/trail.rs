@@ -1,184 +1,151 @@
-//! The values that have been chosen, and all that the rule and the bound on population force from them.
+//! The values that have been chosen, and all that the rule, the clauses and the bound on population force from them.
 
-use super::problem::{Literal, Problem};
-use super::table::{FALSE, Forced, TRUE, Table, UNKNOWN, WEIGHTS};
+use std::sync::Arc;
 
-/// Why a literal is true, or why a set of values cannot be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cause {
-    Decision,
-    /// A transition, and the place in it of the cell that was forced.
-    Transition(u32, u8),
-    /// A transition, and the places of the cells that are enough to force it, once those have been asked for.
-    Cells(u32, u16),
-    Clause(u32),
-    Population,
-}
+use super::assignments::{Assignments, Cause};
+use super::clauses::Clauses;
+use super::problem::{Literal, Problem, Solution, Use, key_of_known};
+use super::table::{FALSE, Forced, TRUE, UNKNOWN, WEIGHTS};
 
-/// A variable's part in a transition: what it adds to the key when it is true, and when it is false.
-#[derive(Clone, Copy)]
-struct Use {
-    transition: u32,
-    weights: [u16; 2],
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Assignment {
-    pub(super) level: u32,
-    position: u32,
-    pub(super) cause: Cause,
-}
-
-pub(super) struct Trail<'a> {
-    problem: &'a Problem,
-    table: Table,
-    /// For each variable.
-    uses: Vec<Vec<Use>>,
-    is_counted: Vec<bool>,
-    assignments: Vec<Assignment>,
-    /// The table's digit for each literal.
-    values: Vec<u8>,
-    /// The literals that are true, in order. The keys and `population` take in the first `followed` of them.
-    literals: Vec<Literal>,
+#[derive(Clone)]
+pub(super) struct Trail {
+    pub(super) problem: Arc<Problem>,
+    pub(super) assignments: Assignments,
+    pub(super) clauses: Clauses,
+    /// How many of the true literals have had their consequences drawn. The keys and the population take in only those.
     followed: usize,
+    /// For each transition.
     keys: Vec<u16>,
-    population: Vec<Literal>,
-    /// The position of each decision.
-    decisions: Vec<usize>,
+    population: u64,
+    /// The literals that make up the population, in order.
+    counted: Vec<Literal>,
+    max_population: u64,
+    /// The greatest weight of a literal.
+    heaviest: u64,
+    /// Whether there is a conflict that no decision has caused.
+    is_hopeless: bool,
+    /// A count that grows as the time does, and is the same on every machine.
+    pub(super) work: u64,
 }
 
-impl<'a> Trail<'a> {
-    pub(super) fn new(problem: &'a Problem) -> Self {
-        let (mut uses, mut is_counted) = (vec![Vec::new(); problem.variables], vec![false; problem.variables]);
-        for (transition, cells) in (0..).zip(&problem.transitions) {
-            for (cell, weight) in cells.iter().zip(WEIGHTS) {
-                let digits = if cell.is_positive() { [TRUE, FALSE] } else { [FALSE, TRUE] };
-                uses[cell.variable()].push(Use { transition, weights: digits.map(|digit| weight * u16::from(digit)) });
-            }
-        }
-        problem.counted.iter().for_each(|&variable| is_counted[variable] = true);
+impl Trail {
+    pub(super) fn new(problem: Arc<Problem>) -> Self {
         let mut trail = Self {
-            problem,
-            table: Table::new(&problem.rule),
-            uses,
-            is_counted,
-            assignments: vec![Assignment { level: 0, position: 0, cause: Cause::Decision }; problem.variables],
-            values: vec![UNKNOWN; 2 * problem.variables],
-            literals: Vec::new(),
+            assignments: Assignments::new(problem.variables),
+            clauses: Clauses::new(problem.variables),
             followed: 0,
-            keys: vec![0; problem.transitions.len()],
-            population: Vec::new(),
-            decisions: Vec::new(),
+            keys: problem.transitions.iter().map(|cells| key_of_known(cells)).collect(),
+            population: 0,
+            counted: Vec::new(),
+            max_population: u64::MAX,
+            heaviest: problem.weights[2..].iter().copied().max().unwrap_or(0).into(),
+            is_hopeless: false,
+            work: 0,
+            problem: problem.clone(),
         };
-        trail.assign(Literal::ALIVE, Cause::Decision);
+        trail.assignments.assign(Literal::ALIVE, Cause::Decision);
+        problem.clauses.iter().for_each(|clause| trail.require(clause, 0));
         trail
     }
 
-    pub(super) fn value(&self, literal: Literal) -> u8 {
-        self.values[literal.index()]
+    /// Adds a clause whose literals are of so many levels, or 0 for one that is never forgotten. No decision may stand.
+    pub(super) fn require(&mut self, clause: &[Literal], levels: u32) {
+        debug_assert_eq!(self.assignments.level(), 0);
+        let open = Vec::from_iter(clause.iter().copied().filter(|&literal| self.assignments.value(literal) != FALSE));
+        match open[..] {
+            _ if open.iter().any(|&literal| self.assignments.value(literal) == TRUE) => {}
+            [] => self.is_hopeless = true,
+            [literal] => self.assignments.assign(literal, Cause::Decision),
+            _ => _ = self.clauses.add(&open, levels),
+        }
     }
 
-    pub(super) fn assignment(&self, literal: Literal) -> Assignment {
-        self.assignments[literal.variable()]
+    /// Lowers the bound. A search that asks for causes must have no decision standing.
+    pub(super) fn limit_population(&mut self, most: u64) {
+        self.max_population = most;
     }
 
-    /// The number of decisions.
-    pub(super) fn level(&self) -> u32 {
-        self.decisions.len() as u32
+    pub(super) fn solution(&self) -> Solution {
+        self.problem.solution(|literal| self.assignments.value(literal) == TRUE)
     }
 
-    pub(super) fn literals(&self) -> &[Literal] {
-        &self.literals
+    /// Draws all consequences, or gives the cause of a conflict.
+    pub(super) fn propagate(&mut self) -> Result<(), Cause> {
+        if self.is_hopeless || self.population > self.max_population {
+            return Err(Cause::Population);
+        }
+        while let Some(&literal) = self.assignments.literals().get(self.followed) {
+            self.followed += 1;
+            let result = self.follow_rule(literal);
+            result.and(self.follow_population(literal))?;
+            self.work += self.clauses.follow(literal, &mut self.assignments)?;
+        }
+        Ok(())
     }
 
-    /// The literals that hold without the last decision.
-    pub(super) fn before_last_decision(&self) -> &[Literal] {
-        &self.literals[..self.decisions.last().copied().unwrap_or(0)]
-    }
-
-    pub(super) fn assign(&mut self, literal: Literal, cause: Cause) {
-        (self.values[literal.index()], self.values[(!literal).index()]) = (TRUE, FALSE);
-        self.assignments[literal.variable()] =
-            Assignment { level: self.level(), position: self.literals.len() as u32, cause };
-        self.literals.push(literal);
-    }
-
-    pub(super) fn decide(&mut self, literal: Literal) {
-        self.decisions.push(self.literals.len());
-        self.assign(literal, Cause::Decision);
-    }
-
-    /// The first literal whose consequences have not been drawn.
-    pub(super) fn next(&self) -> Option<Literal> {
-        self.literals.get(self.followed).copied()
-    }
-
-    /// Draws the consequences of [`Trail::next`], or gives the cause of a conflict.
-    pub(super) fn follow(&mut self, literal: Literal) -> Result<(), Cause> {
-        self.followed += 1;
-        let (uses, side) = (std::mem::take(&mut self.uses[literal.variable()]), usize::from(!literal.is_positive()));
-        let mut result = Ok(());
+    fn follow_rule(&mut self, literal: Literal) -> Result<(), Cause> {
+        let (Problem { table, transitions, uses, .. }, assignments) = (&*self.problem, &mut self.assignments);
+        let (uses, side, mut result) = (uses.of(literal.variable()), usize::from(!literal.is_positive()), Ok(()));
+        self.work += 1 + uses.len() as u64;
+        let (keys, table) = (&mut self.keys[..], &**table);
         // Every key is changed, even after a conflict, since going back undoes them all.
-        for &Use { transition, weights } in &uses {
-            let key = &mut self.keys[transition as usize];
+        for &Use { transition, weights } in uses {
+            let key = &mut keys[transition as usize];
             *key += weights[side];
-            let forced = self.table.forced(*key);
-            if forced != Forced::default() && result.is_ok() {
-                result = self.force(transition, forced);
+            let (forced, conflict) = (table.forced(*key), Err(Cause::Transition(transition, 0)));
+            if forced == Forced::default() || result.is_err() {
+                continue;
+            } else if forced == Forced::CONFLICT {
+                result = conflict;
+                continue;
+            }
+            for (place, is_alive) in forced.places() {
+                let literal = transitions[transition as usize][place].negated_if(!is_alive);
+                match assignments.value(literal) {
+                    UNKNOWN => assignments.assign(literal, Cause::Transition(transition, place as u8)),
+                    FALSE => result = conflict,
+                    _ => {}
+                }
             }
         }
-        self.uses[literal.variable()] = uses;
-        let counts = literal.is_positive() && self.is_counted[literal.variable()];
-        self.population.extend(counts.then_some(literal));
-        result.and_then(|()| if counts || literal == Literal::ALIVE { self.bound_population() } else { Ok(()) })
+        result
     }
 
-    fn force(&mut self, transition: u32, forced: Forced) -> Result<(), Cause> {
-        let conflict = Err(Cause::Transition(transition, 0));
-        if forced == Forced::CONFLICT {
-            return conflict;
+    #[inline]
+    fn follow_population(&mut self, literal: Literal) -> Result<(), Cause> {
+        let weight = self.problem.weights[literal.index()];
+        if weight == 0 {
+            return Ok(());
         }
-        let mut places = forced.alive | forced.dead;
-        while places != 0 {
-            let place = places.trailing_zeros();
-            places &= places - 1;
-            let cell = self.problem.transitions[transition as usize][place as usize];
-            let literal = if forced.alive >> place & 1 == 1 { cell } else { !cell };
-            match self.value(literal) {
-                UNKNOWN => self.assign(literal, Cause::Transition(transition, place as u8)),
-                FALSE => return conflict,
-                _ => {}
+        self.population += u64::from(weight);
+        self.counted.push(literal);
+        let room = self.max_population.checked_sub(self.population).ok_or(Cause::Population)?;
+        if room < self.heaviest {
+            self.work += self.problem.shown[0].len() as u64 / 4;
+            for cell in self.problem.result() {
+                if self.assignments.value(cell) == UNKNOWN && u64::from(self.problem.weights[cell.index()]) > room {
+                    self.assignments.assign(!cell, Cause::Population);
+                }
             }
         }
         Ok(())
     }
 
-    fn bound_population(&mut self) -> Result<(), Cause> {
-        if self.population.len() == self.problem.max_population {
-            for dead in self.problem.counted.iter().map(|&variable| Literal::new(variable, false)) {
-                if self.value(dead) == UNKNOWN {
-                    self.assign(dead, Cause::Population);
-                }
-            }
-        }
-        if self.population.len() > self.problem.max_population { Err(Cause::Population) } else { Ok(()) }
-    }
-
     /// Takes back all after so many decisions, and hands each literal to `undone`.
-    pub(super) fn go_back_to(&mut self, level: u32, mut undone: impl FnMut(Literal)) {
-        let Some(&start) = self.decisions.get(level as usize) else { return };
-        for &literal in &self.literals[start..self.followed.max(start)] {
-            for Use { transition, weights } in &self.uses[literal.variable()] {
-                self.keys[*transition as usize] -= weights[usize::from(!literal.is_positive())];
+    #[inline]
+    pub(super) fn go_back_to(&mut self, level: u32, undone: impl FnMut(Literal)) {
+        let Some(start) = self.assignments.end_of_level(level) else { return };
+        let (keys, uses) = (&mut self.keys[..], &self.problem.uses);
+        for &literal in &self.assignments.literals()[start..self.followed.max(start)] {
+            for Use { transition, weights } in uses.of(literal.variable()) {
+                keys[*transition as usize] -= weights[usize::from(!literal.is_positive())];
             }
         }
-        for literal in self.literals.drain(start..).rev() {
-            (self.values[literal.index()], self.values[(!literal).index()]) = (UNKNOWN, UNKNOWN);
-            self.population.pop_if(|last| *last == literal);
-            undone(literal);
+        while let Some(literal) = self.counted.pop_if(|&mut literal| self.assignments.of(literal).level > level) {
+            self.population -= u64::from(self.problem.weights[literal.index()]);
         }
         self.followed = self.followed.min(start);
-        self.decisions.truncate(level as usize);
+        self.assignments.go_back_to(level, undone);
     }
 
     /// The places of some cells of a transition that were known before a position, and that are enough to break the rule
@@ -186,17 +153,18 @@ impl<'a> Trail<'a> {
     fn places_in_conflict(&self, transition: u32, before: u32, mut key: u16) -> u16 {
         let (mut known, mut count) = ([(0, 0, 0); 10], 0);
         for (place, &cell) in self.problem.transitions[transition as usize].iter().enumerate() {
-            let (assignment, weight) = (self.assignment(cell), WEIGHTS[place] * u16::from(self.value(cell)));
+            let (assignment, weight) =
+                (self.assignments.of(cell), WEIGHTS[place] * u16::from(self.assignments.value(cell)));
             if weight != 0 && assignment.position < before {
                 key += weight;
-                known[count] = (assignment.position, weight, place);
+                known[count] = (assignment.position, weight, place as u16);
                 count += usize::from(assignment.level > 0);
             }
         }
-        known[..count].sort_unstable();
+        known[..count].sort_unstable_by_key(|&(position, ..)| position);
         let mut places = 0;
         for &(_, weight, place) in known[..count].iter().rev() {
-            if self.table.forced(key - weight) == Forced::CONFLICT {
+            if self.problem.table.forced(key - weight) == Forced::CONFLICT {
                 key -= weight;
             } else {
                 places |= 1 << place;
@@ -205,26 +173,38 @@ impl<'a> Trail<'a> {
         places
     }
 
-    /// Adds the false literals of a cause other than a clause: those that force a literal, or else that are in conflict.
+    /// Adds the false literals of a cause: those that force a true literal, or else those that are in conflict.
     pub(super) fn explain(&mut self, cause: Cause, forced: Option<Literal>, out: &mut Vec<Literal>) {
+        self.work += 8;
         let (transition, places) = match (cause, forced) {
             (Cause::Cells(transition, places), _) => (transition, places),
             (Cause::Transition(transition, _), None) => (transition, self.places_in_conflict(transition, u32::MAX, 0)),
             (Cause::Transition(transition, place), Some(literal)) => {
                 let cell = self.problem.transitions[transition as usize][usize::from(place)];
-                let opposite = WEIGHTS[usize::from(place)] * u16::from(self.value(!cell));
-                let places = self.places_in_conflict(transition, self.assignment(literal).position, opposite);
-                self.assignments[literal.variable()].cause = Cause::Cells(transition, places);
+                let opposite = WEIGHTS[usize::from(place)] * u16::from(self.assignments.value(!cell));
+                let places = self.places_in_conflict(transition, self.assignments.of(literal).position, opposite);
+                self.assignments.set_cause(literal, Cause::Cells(transition, places));
                 (transition, places)
             }
             (Cause::Population, _) => {
-                let count = self.problem.max_population + usize::from(forced.is_none());
-                return out.extend(self.population[..count].iter().map(|&alive| !alive));
+                let weight = |literal: Literal| u64::from(self.problem.weights[literal.index()]);
+                let mut total = forced.map_or(0, |dead| weight(!dead));
+                for &alive in &self.counted {
+                    if total > self.max_population {
+                        break;
+                    }
+                    total += weight(alive);
+                    out.push(!alive);
+                }
+                return;
             }
-            (Cause::Decision | Cause::Clause(_), _) => return,
+            (Cause::Clause(clause), _) => {
+                return out.extend(self.clauses.use_as_cause(clause).filter(|&other| Some(other) != forced));
+            }
+            (Cause::Decision, _) => return,
         };
         let cells = self.problem.transitions[transition as usize].into_iter().enumerate();
         let needed = cells.filter(|(place, _)| places >> place & 1 == 1);
-        out.extend(needed.map(|(_, cell)| if self.value(cell) == TRUE { !cell } else { cell }));
+        out.extend(needed.map(|(_, cell)| cell.negated_if(self.assignments.value(cell) == TRUE)));
     }
 }

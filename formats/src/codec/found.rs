@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifeboard_engine::{Count, Pattern, Rule, Size, Topology, World};
+use lifeboard_engine::{Count, Pattern, Rect, Rule, Size, Topology, World};
 
 use super::options::ReadOptions;
 use crate::document::form::Form;
@@ -30,6 +30,7 @@ pub(crate) struct Found<'a> {
     pub(crate) topology: Topology,
     pub(crate) generation: Option<Count>,
     pub(crate) form: Option<Form>,
+    pub(crate) frame: Option<Rect>,
     /// What else the file has that is no part of a pattern.
     omitted: Vec<&'static str>,
     finder: RuleFinder<'a>,
@@ -48,6 +49,7 @@ impl<'a> Found<'a> {
             topology: Topology::Plane,
             generation: None,
             form: None,
+            frame: None,
             omitted: Vec::new(),
             finder,
             rule: Wanted::Rule(options.rule.clone().unwrap_or_default(), false),
@@ -192,6 +194,6 @@ impl<'a> Found<'a> {
         let embeds_rule = matches!(self.rule, Wanted::Rule(_, true));
         let mut document = Document { world, name, author, comments, embeds_rule, form: None };
         document.form = self.form.map(|form| Arc::new(form.finished(document.notes())));
-        Ok(Loaded { document, format, path: None, omitted: self.omitted, warnings: self.warnings })
+        Ok(Loaded { document, format, path: None, frame: self.frame, omitted: self.omitted, warnings: self.warnings })
     }
 }

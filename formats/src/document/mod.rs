@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use form::Form;
-use lifeboard_engine::World;
+use lifeboard_engine::{Rect, World};
 
 use crate::error::Warning;
 use crate::format::Format;
@@ -83,6 +83,8 @@ pub struct Loaded {
     pub format: Format,
     /// Where it was, if it came from a file.
     pub path: Option<PathBuf>,
+    /// The rectangle that the header of an RLE claims. The cells need not keep to it.
+    pub frame: Option<Rect>,
     /// What else the file has that is no part of a pattern, such as "the rest of the zip".
     pub omitted: Vec<&'static str>,
     /// What was lost or guessed.

@@ -44,7 +44,7 @@ impl ReadOptions {
         RuleSpec::parse_with(text, |name| Ok(RuleFinder::new(None, &self.rule_folders).find(name)?.rule))
     }
 
-    fn read_beside(&self, source: impl Read, folder: Option<&Path>) -> Result<Loaded, Error> {
+    pub(crate) fn read_beside(&self, source: impl Read, folder: Option<&Path>) -> Result<Loaded, Error> {
         let finder = RuleFinder::new(folder, &self.rule_folders);
         let Some(letter) = self.slot else { return codec::read(source, self, finder) };
         let loaded = store::read_slot(source, letter)?;

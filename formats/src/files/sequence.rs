@@ -83,7 +83,7 @@ pub fn for_each_pattern(source: impl Read, mut take: impl FnMut(Unread) -> bool)
     let mut finish =
         |pattern: &mut Unread| Some(std::mem::take(pattern)).filter(|done| done.format.is_some()).is_none_or(&mut take);
     for_each_line(source, |number, text| {
-        let is_header = text.strip_prefix('x').is_some_and(|rest| rest.trim_start().starts_with('='));
+        let is_header = is_header(text);
         // A header also ends a pattern that lacks its `!`.
         if is_header && pattern.format.is_some() && !finish(&mut pattern) {
             return false;

@@ -10,6 +10,7 @@ use super::command::Command;
 use super::key::Key;
 use super::library::Item;
 use super::presets::Preset;
+use super::search::Search;
 use super::tools::Pointer;
 
 /// A command of the table, some input, or a command that needs a value and so has no key.
@@ -59,6 +60,7 @@ pub enum Action {
     OpenExample(Preset),
     /// Takes the selection so many generations back.
     RewindSelection(Count),
+    Solve(Search),
     /// Fills at random with so many live cells in a hundred, now and from now on.
     FillAtDensity(u8),
     /// Those of dead and of live cells, or else the theme's.

@@ -127,6 +127,9 @@ commands! {
     Selection 1 RewindInside     "Rewind the selection…"                 "Ctrl+Backspace"      ""                    "";
     Selection 3 FindCopies       "Find every copy"                       "Ctrl+Shift+F"        ""                    "";
     Selection 3 ReplaceCopies    "Replace every copy by the ghost"       "Ctrl+Shift+H"        ""                    "";
+    Selection 4 Stabilise        "Stabilise"                             ""                    ""                    "";
+    Selection 4 FindPeriodic     "Find an oscillator or a ship here…"    ""                    ""                    "";
+    Selection 4 FindCatalyst     "Find a catalyst here…"                 ""                    ""                    "";
     Selection 2 NudgeLeft        "Nudge left"                            "Shift+Left"          ""                    "";
     Selection 2 NudgeRight       "Nudge right"                           "Shift+Right"         ""                    "";
     Selection 2 NudgeUp          "Nudge up"                              "Shift+Up"            ""                    "";
@@ -166,6 +169,7 @@ commands! {
     Run 1 Step                   "Step"                                  "/ KeypadEnter"       "Space"               "";
     Run 1 BigStep                "Big step"                              ""                    "Tab"                 "";
     Run 1 StepBack               "Step back"                             "Backspace Shift+Space" ""                  "";
+    Run 1 FindParent             "Find a parent…"                        ""                    ""                    "";
     Run 1 Rewind                 "Back to the start"                     "Ctrl+R"              ""                    "";
     Run 1 GoTo                   "Go to generation…"                     "Ctrl+G"              ""                    "";
     Run 2 Faster                 "Faster"                                "+ ="                 ""                    "";

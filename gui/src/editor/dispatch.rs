@@ -10,7 +10,7 @@ use super::library::Item;
 use super::tab::{Change, Coloring, Tab};
 use super::tools::edits::{self, Part};
 use super::tools::{Click, PasteMode, Symmetry, board, placing, selection, slots, workbench};
-use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Page, Pointer, RunMode, Tool};
+use super::{Action, Command, Dialog, Editor, Effect, Key, Keymap, Page, Pointer, RunMode, Search, Tool};
 
 /// The sides of the workbench's random squares.
 const SMALL_RANDOM_SIDE: u8 = 5;
@@ -67,6 +67,7 @@ impl Editor {
             Action::ChoosePreset(preset) => self.choose_preset(preset),
             Action::OpenExample(preset) => self.open_example(&preset),
             Action::RewindSelection(generations) => self.edit(|editor| edits::rewind(editor.tab(), generations)),
+            Action::Solve(search) => self.edit(|editor| search.edit(editor.tab())),
             Action::FillAtDensity(density) => {
                 self.change_settings(|settings| settings.density = density);
                 self.command(Command::RandomFill);
@@ -186,9 +187,13 @@ impl Editor {
             ReplaceCopies => self.floating.ghost().is_some() && self.tab().selection().is_some(),
             PreviousOutcome | NextFit => !self.fits.groups().is_empty(),
             Shrink | FitSelection | ClearOutside | AdvanceInside | AdvanceOutside | NudgeLeft | NudgeRight
-            | NudgeUp | NudgeDown | RewindInside | FindCopies => self.tab().selection().is_some(),
+            | NudgeUp | NudgeDown | RewindInside | FindCopies | Stabilise | FindPeriodic | FindCatalyst => {
+                self.tab().selection().is_some()
+            }
             NextTab | PreviousTab => !self.context.hidden.is_empty(),
             Pick | NextState | PreviousState => self.tab().world().rule().states() > 2,
+            FindParent => !self.tab().cells().is_empty(),
+            StepBack if self.offers_parent() => true,
             StepBack | Rewind => self.tab().generation() > self.tab().timeline().start(),
             _ => true,
         }
@@ -215,7 +220,7 @@ impl Editor {
         {
             self.context.take_step(timeout);
         }
-        let hovered = self.hovered();
+        let (hovered, offers_parent) = (self.hovered(), self.offers_parent());
         let Context { tab, playback, camera, jobs, feedback, .. } = &mut self.context;
         match command {
             NewBoard => self.show(Dialog::NewBoard),
@@ -267,8 +272,13 @@ impl Editor {
             ClearOutside => selection::clear_outside(tab, feedback),
             AdvanceInside => self.edit(|editor| edits::advance(editor.tab(), Part::Inside)),
             AdvanceOutside => self.edit(|editor| edits::advance(editor.tab(), Part::Outside)),
-            RewindInside if tab.selection().is_none() => feedback.say(selection::NOTHING_SELECTED),
+            RewindInside | FindPeriodic | FindCatalyst if tab.selection().is_none() => {
+                feedback.say(selection::NOTHING_SELECTED)
+            }
             RewindInside => self.show(Dialog::Rewind),
+            Stabilise => self.act(Action::Solve(Search::Completion)),
+            FindPeriodic => self.show(Dialog::Solve(Search::Periodic { period: 2, movement: [0, 0] })),
+            FindCatalyst => self.show(Dialog::Solve(Search::Catalyst { generations: 20, clean: false })),
             FindCopies => match edits::needle(tab) {
                 Ok(needle) => self.findings.find_copies(&mut self.context, needle),
                 Err(reason) => feedback.say(reason),
@@ -319,7 +329,9 @@ impl Editor {
             RunRandomising => playback.run(RunMode::Randomising, tab),
             Step => playback.step(&Count::from(1u8), tab, feedback),
             BigStep => playback.step(&playback.speed().big_step(), tab, feedback),
+            StepBack if offers_parent => self.command(FindParent),
             StepBack => playback.step_back(tab, feedback),
+            FindParent => self.show(Dialog::Solve(Search::Parent { generations: 1 })),
             Rewind => self.context.go_to("go back to the start", self.tab().timeline().start().clone()),
             GoTo => self.show(Dialog::GoTo),
             Faster => playback.change_speed(1),
@@ -384,6 +396,13 @@ impl Editor {
             ClassicKeys => self.set_keymap(Keymap::Classic),
             ChangeKeys => self.show(Dialog::Keys),
         }
+    }
+
+    /// Whether a step back would go before the start, to a generation that the solver might find.
+    fn offers_parent(&self) -> bool {
+        let (tab, rule) = (self.tab(), self.tab().world().rule().without_marks());
+        let is_at_start = tab.generation() == tab.timeline().start() && !self.playback().is_seeking();
+        is_at_start && !tab.cells().is_empty() && rule.states() == 2 && rule.range() == 1
     }
 
     fn show(&mut self, dialog: Dialog) {

@@ -6,6 +6,7 @@ use std::sync::Weak;
 use lifeboard_engine::{Rule, Topology, World};
 use lifeboard_formats::{Document, Format};
 
+use super::search::Search;
 use super::tab::Snapshot;
 
 /// Something that only the window can do.
@@ -34,6 +35,8 @@ pub(crate) enum Dialog {
     GoTo,
     StepSize,
     Rewind,
+    /// It asks for the numbers of a search, and these are offered.
+    Solve(Search),
     Density,
     Colors,
     Palette,

@@ -71,15 +71,16 @@ impl Jobs {
         self.wanted().any(|job| job.kind != Visibility::Background).then(|| now + PROGRESS_INTERVAL)
     }
 
-    /// The label and the progress of a job that is taking long.
-    pub(super) fn progress(&self) -> Option<(&'static str, f32)> {
+    /// The label and the progress of a job that is taking long. One that cannot tell its progress shows its time.
+    pub(super) fn progress(&self) -> Option<(String, f32)> {
         self.wanted().filter(|job| job.started.elapsed() >= PROGRESS_INTERVAL).find_map(|job| {
             let label = match job.kind {
                 Visibility::Shown(label) => label,
                 Visibility::Saving => "Saving",
                 Visibility::Background => return None,
             };
-            Some((label, job.control.progress() as f32))
+            let (share, seconds) = (job.control.progress() as f32, job.started.elapsed().as_secs());
+            Some((if share == 0.0 && seconds > 0 { format!("{label}, {seconds} s") } else { label.into() }, share))
         })
     }
 }

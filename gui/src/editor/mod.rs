@@ -27,6 +27,7 @@ pub(crate) mod presets;
 mod queue;
 mod random;
 mod rules;
+mod search;
 mod storage;
 mod tab;
 #[cfg(test)]
@@ -61,6 +62,7 @@ pub(crate) use matching::matching;
 use outcome::{Fits, Preview};
 use playback::{Playback, RunMode, Sampler};
 pub(crate) use rules::read_options;
+pub use search::Search;
 pub(crate) use storage::ExportPreview;
 pub use storage::Folders;
 use storage::{Settings, Storage};
@@ -222,8 +224,8 @@ impl Editor {
     }
 
     /// The label and the progress of work that is taking long.
-    pub(crate) fn progress(&self) -> Option<(&'static str, f32)> {
-        self.context.jobs.progress().or(self.playback().progress().map(|share| ("Computing", share)))
+    pub(crate) fn progress(&self) -> Option<(String, f32)> {
+        self.context.jobs.progress().or(self.playback().progress().map(|share| ("Computing".into(), share)))
     }
 
     pub(crate) fn title(&self) -> String {

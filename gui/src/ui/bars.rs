@@ -148,7 +148,9 @@ pub(super) fn status(ui: &mut Ui, editor: &mut Editor) {
     // The second line is always there, so that the board does not jump when a message comes.
     ui.horizontal(|ui| {
         if let Some((label, share)) = editor.progress() {
-            ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(8.0));
+            if share > 0.0 {
+                ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(8.0));
+            }
             ui.label(label);
             if ui.small_button("Stop").clicked() {
                 editor.send(Action::StopWork);

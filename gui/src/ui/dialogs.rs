@@ -8,8 +8,8 @@ use super::file_dialog::FileDialog;
 use super::keys_form::KeysForm;
 use super::palette::Palette;
 use super::widgets::{choose, field, row_width};
-use super::{App, color_form, help};
-use crate::editor::{Action, Dialog, Editor, first_board};
+use super::{App, color_form, help, solve_form};
+use crate::editor::{Action, Dialog, Editor, Search, first_board};
 
 const MAX_BUTTONS_IN_A_ROW: usize = 4;
 
@@ -19,6 +19,7 @@ pub(super) enum Open {
     GoTo(String),
     StepSize(String),
     Rewind(String),
+    Solve(Search),
     Density(u8),
     Colors,
     Keys(KeysForm),
@@ -97,6 +98,11 @@ fn rewind(ui: &mut Ui, text: &mut String, editor: &mut Editor) -> bool {
     submit(ui, editor, "Rewind", generations.map(Action::RewindSelection))
 }
 
+fn solve(ui: &mut Ui, search: &mut Search, editor: &mut Editor) -> bool {
+    solve_form::show(ui, search);
+    submit(ui, editor, "Search", Some(Action::Solve(*search)))
+}
+
 fn density(ui: &mut Ui, percent: &mut u8, editor: &mut Editor) -> bool {
     ui.heading("Random fill");
     ui.spacing_mut().slider_width = 180.0;
@@ -116,6 +122,7 @@ impl App {
             Dialog::Palette => Open::Palette(Palette::new()),
             Dialog::StepSize => Open::StepSize(String::new()),
             Dialog::Rewind => Open::Rewind(String::new()),
+            Dialog::Solve(search) => Open::Solve(search),
             Dialog::Density => Open::Density(self.editor.settings().density),
             Dialog::Colors => Open::Colors,
             Dialog::Keys => Open::Keys(KeysForm::default()),
@@ -157,6 +164,7 @@ impl App {
             Some(Open::GoTo(text)) => modal(ctx, "go to", 360.0, |ui| go_to(ui, text, editor)).inner,
             Some(Open::StepSize(text)) => modal(ctx, "step size", 360.0, |ui| step_size(ui, text, editor)).inner,
             Some(Open::Rewind(text)) => modal(ctx, "rewind", 360.0, |ui| rewind(ui, text, editor)).inner,
+            Some(Open::Solve(search)) => modal(ctx, "solve", 360.0, |ui| solve(ui, search, editor)).inner,
             Some(Open::Density(percent)) => modal(ctx, "density", 320.0, |ui| density(ui, percent, editor)).inner,
             Some(Open::Colors) => modal(ctx, "colors", 360.0, |ui| color_form::show(ui, editor)).inner,
             Some(Open::Keys(form)) => modal(ctx, "keys", 520.0, |ui| form.show(ui, editor)).inner,

@@ -110,6 +110,7 @@ pub(super) fn context(ui: &mut Ui, editor: &mut Editor) {
             turns,
             &[AdvanceInside, AdvanceOutside, RewindInside, RandomFill],
             &[FindFit, FindCopies],
+            &[Stabilise, FindPeriodic, FindCatalyst],
             &[Shrink, FitSelection, Identify, Cancel],
         ]
     } else {

@@ -25,6 +25,7 @@ mod plot;
 mod properties;
 mod rule_form;
 mod slots;
+mod solve_form;
 mod state_icons;
 mod states;
 #[cfg(test)]

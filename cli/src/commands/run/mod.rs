@@ -273,7 +273,7 @@ impl Run {
 
     fn run_on(&self, console: &mut Console) -> Result<()> {
         let is_one_file = self.every.is_some() && !self.output.file().is_some_and(is_numbered);
-        let wishes = self.output.wishes(&self.input.reading.space, console)?;
+        let wishes = self.output.wishes(self.input.reading.space.sets(), console)?;
         if is_one_file && self.output.file().is_some() && Output::new(Format::Rle, wishes).format() != Format::Npy {
             let hint = if self.csv { "; the table of --csv goes to stdout, so keep it with >" } else { "" };
             return Err(usage(format!(

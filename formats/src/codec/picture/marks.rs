@@ -6,8 +6,8 @@ use crate::text::lines::{Line, is_blank};
 use crate::text::row::{ByteMarks, Row};
 
 /// The usual ones first.
-pub(super) const DEAD: [char; 6] = ['0', '.', '-', '_', '░', '□'];
-pub(super) const ALIVE: [char; 11] = ['1', '*', '@', 'O', 'o', '#', 'X', 'x', '█', '■', BRIGHT];
+pub(crate) const DEAD: [char; 6] = ['0', '.', '-', '_', '░', '□'];
+pub(crate) const ALIVE: [char; 11] = ['1', '*', '@', 'O', 'o', '#', 'X', 'x', '█', '■', BRIGHT];
 /// A character for private use, as the mark of the number 255, which is alive in tables that come from pictures.
 pub(super) const BRIGHT: char = '\u{e0ff}';
 /// Marks of live cells that one file may mix.

@@ -13,7 +13,7 @@ mod reader;
 mod style;
 mod writer;
 
-pub(crate) use marks::{Key, is_all_marks};
+pub(crate) use marks::{ALIVE, DEAD, Key, is_all_marks};
 pub(crate) use reader::read;
 pub(crate) use style::{Hints, Style};
 pub(crate) use writer::write;

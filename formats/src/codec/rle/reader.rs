@@ -1,6 +1,6 @@
 //! Reads the lines around an RLE body, and places the pattern.
 
-use lifeboard_engine::{Pattern, Point, Topology};
+use lifeboard_engine::{Pattern, Point, Size, Topology};
 
 use super::body::{Body, Highest, Letters};
 use super::header;
@@ -165,5 +165,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
         return Err(error.on_line(line).in_column(column));
     }
     let corner = reader.corner(found);
+    found.frame =
+        reader.size.and_then(|(width, height)| Size::new(width, height).ok()).map(|size| size.rect().shift(&corner));
     Ok(reader.body.finish()?.shift(&corner))
 }

@@ -140,6 +140,7 @@ pub(crate) fn read_slot(source: impl Read, letter: char) -> Result<Loaded, Error
         format: format_for(&document),
         document,
         path: None,
+        frame: None,
         omitted: vec!["the other slots"],
         warnings: Vec::new(),
     })

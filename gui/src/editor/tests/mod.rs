@@ -75,7 +75,8 @@ impl Fixture {
     }
 
     /// Does a word of a script: a key, `:Command`, a small letter to XOR its slot, `'a` for that letter's key, `@x,y` to point, `@x,y>x,y` to drag,
-    /// `?N` to answer a question, `^N` to rewind the selection, or `%N` to fill at a density.
+    /// `?N` to answer a question, `^N` to rewind the selection, or `%N` to fill at a density. `~N` solves for a parent, `~N,1` for a
+    /// clean catalyst, and `~P,X,Y` for what repeats.
     fn act(&mut self, word: &str) {
         match word.split_at(1) {
             (":", name) => {
@@ -93,6 +94,14 @@ impl Fixture {
             },
             ("?", choice) if !choice.is_empty() => self.editor.send(Action::Answer(choice.parse().unwrap())),
             ("^", generations) => self.editor.send(Action::RewindSelection(generations.parse().unwrap())),
+            ("~", numbers) => {
+                let numbers = Vec::from_iter(numbers.split(',').map(|number| number.parse::<u16>().unwrap()));
+                self.editor.send(Action::Solve(match numbers[..] {
+                    [generations] => Search::Parent { generations },
+                    [generations, clean] => Search::Catalyst { generations, clean: clean == 1 },
+                    _ => Search::Periodic { period: numbers[0], movement: [numbers[1] as i16, numbers[2] as i16] },
+                }))
+            }
             ("%", density) => self.editor.send(Action::FillAtDensity(density.parse().unwrap())),
             ("'", letter) => self.editor.send(Key::named(letter, false, false, false)),
             (letter, "") if ("a"..="z").contains(&letter) => {

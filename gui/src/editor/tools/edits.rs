@@ -17,7 +17,7 @@ use crate::editor::words::copies;
 const MAX_FLOODED: u64 = 1 << 24;
 
 type Work = dyn FnOnce(&World, &Analysis) -> Result<Edited, Error> + Send;
-type Refusal = &'static str;
+pub(super) type Refusal = &'static str;
 
 pub(in crate::editor) struct Edit {
     /// For its progress, and for Undo.
@@ -71,7 +71,7 @@ pub(in crate::editor) fn flood_fill(context: &Context, cell: Point, state: u8) -
 }
 
 /// Under a rule with B0, cells belong to the background of their generation.
-fn check_background(tab: &Tab, generations: &Count) -> Result<(), Refusal> {
+pub(super) fn check_background(tab: &Tab, generations: &Count) -> Result<(), Refusal> {
     let (rule, generation) = (tab.world().rule(), tab.generation());
     let is_same = rule.background(generation) == rule.background(&(generation + generations));
     is_same.then_some(()).ok_or("This rule's background changes, so a part cannot leave the generation of the rest")

@@ -9,6 +9,7 @@ pub(super) mod placing;
 mod pointer;
 pub(super) mod selection;
 pub(super) mod slots;
+mod solving;
 mod symmetry;
 mod tasks;
 pub(super) mod workbench;
