@@ -14,6 +14,8 @@ use super::trail::Trail;
 const FORGETTING_UNIT: u64 = 2000;
 /// A clause whose literals were of at most so many levels is passed on to the other searches.
 const MAX_LEVELS_OF_LESSON: u32 = 4;
+/// A lesson that waits takes about a quarter of this, so they all keep within a quarter of the memory.
+const BYTES_PER_LESSON: u64 = 512;
 /// The work that it counts for to take a variable from the heap.
 const WORK_OF_POP: u64 = 8;
 
@@ -229,6 +231,7 @@ impl Search for Learning {
     }
 
     fn study(&mut self, lessons: &[Lesson]) {
-        self.to_study.extend_from_slice(lessons);
+        let room = ((self.memory / BYTES_PER_LESSON) as usize).saturating_sub(self.to_study.len());
+        self.to_study.extend(lessons.iter().take(room).cloned());
     }
 }

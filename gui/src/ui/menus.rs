@@ -109,9 +109,8 @@ pub(super) fn context(ui: &mut Ui, editor: &mut Editor) {
             &[Cut, Copy, Paste, Delete, ClearOutside],
             turns,
             &[AdvanceInside, AdvanceOutside, RewindInside, RandomFill],
-            &[FindFit, FindCopies],
-            &[Stabilise, FindPeriodic, FindCatalyst],
-            &[Shrink, FitSelection, Identify, Cancel],
+            &[FindFit, FindCopies, Stabilise, FindPeriodic, FindCatalyst],
+            &[Identify, Cancel],
         ]
     } else {
         &[&[Identify, RunUntilSettled], &[Paste, SelectAll, Fit]]
