@@ -38,6 +38,7 @@ pub(crate) fn suggest(error: lifeboard_formats::Error) -> anyhow::Error {
             )
         }
         Some(Remedy::GiveBackground) => anyhow!("{error}; --background gives the dead colour"),
+        Some(Remedy::AllowAnySeed) => anyhow!("{error}; --any-seed sums over seeds"),
         Some(Remedy::Force) => anyhow!("{error}; write another file, or --force replaces it all the same"),
         _ => error.into(),
     }

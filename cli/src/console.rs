@@ -1,12 +1,12 @@
 //! The standard streams, and how a result becomes a message and an exit status.
 
-use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 
 use anyhow::Result;
 use lifeboard_formats::ErrorKind;
+use lifeboard_formats::quoting::printable;
 
 /// Where a program reads and writes.
 pub struct Console<'a> {
@@ -55,33 +55,9 @@ pub(crate) fn usage(message: impl Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
 }
 
-/// Text that cannot move the cursor or change the colours of a terminal, nor reverse the line.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(
-        |mark: char| mark.is_control() || matches!(mark, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
-}
-
 /// What messages call an input, which is stdin if it is missing or `-`.
 pub(crate) fn input_name(file: Option<&Path>) -> &Path {
     file.filter(|&file| file != "-").unwrap_or(Path::new("stdin"))
-}
-
-/// Text as one word of a command that the user can paste into a shell.
-pub(crate) fn shell_quoted(text: impl AsRef<OsStr>) -> String {
-    let bytes = text.as_ref().as_encoded_bytes();
-    let plain = str::from_utf8(bytes).ok().filter(|text| printable(text) == *text);
-    // What a terminal would not show as it is needs the escapes of $'...'.
-    plain
-        .and_then(|text| shlex::try_quote(text).ok())
-        .map_or_else(|| format!("$'{}'", bytes.escape_ascii()), String::from)
-}
-
-/// A path as a shell takes it, so that it is not mistaken for an option.
-pub(crate) fn shell_word(path: &Path) -> String {
-    let is_like_option = path != "-" && path.as_os_str().as_encoded_bytes().starts_with(b"-");
-    shell_quoted(if is_like_option { Path::new(".").join(path) } else { path.into() })
 }
 
 /// A stream whose reader may leave, after which what is written is dropped.

@@ -49,7 +49,7 @@ pub fn main(program: Program) -> ExitCode {
 
 /// The `life` program.
 pub fn life(args: Vec<OsString>, console: &mut Console) -> u8 {
-    let result = if args.is_empty() { dialogue::run(console) } else { commands::run(args, console) };
+    let result = if args.is_empty() { lifeboard_formats::dialogue::run(console) } else { commands::run(args, console) };
     console.finish("life", result)
 }
 

@@ -14,22 +14,6 @@ use crate::options::{Reading, parse_count, parse_point};
 use crate::progress::Progress;
 use crate::{Console, orientation};
 
-const TURNS: [(&str, Transform); 7] = [
-    ("rot90", Transform::Rotate90),
-    ("rot180", Transform::Rotate180),
-    ("rot270", Transform::Rotate270),
-    ("flip-horizontal", Transform::FlipHorizontal),
-    ("flip-vertical", Transform::FlipVertical),
-    ("flip-diagonal", Transform::FlipDiagonal),
-    ("flip-antidiagonal", Transform::FlipAntidiagonal),
-];
-
-/// Reads a step that turns or flips.
-pub(crate) fn parse_turn(text: &str) -> Result<Transform, String> {
-    let turn = TURNS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|&(_, turn)| turn);
-    turn.ok_or_else(|| format!("{text:?} is no step; there are {}", TURNS.map(|(name, _)| name).join(", ")))
-}
-
 #[derive(Clone)]
 pub(crate) enum Operation {
     Turn(Transform),
@@ -47,7 +31,7 @@ impl Operation {
         if let Some(generations) = text.strip_prefix("delay") {
             return parse_count(generations).map(Self::Delay).map_err(|error| format!("after delay, {error}"));
         }
-        parse_turn(&text).map(Self::Turn).map_err(|error| error + ", genN and delayN")
+        Transform::named(&text).map(Self::Turn).map_err(|error| error + ", genN and delayN")
     }
 }
 
@@ -56,9 +40,7 @@ impl fmt::Display for Operation {
         match self {
             Self::Advance(generations) => write!(formatter, "gen{generations}"),
             Self::Delay(generations) => write!(formatter, "delay{generations}"),
-            Self::Turn(turn) => {
-                formatter.write_str(TURNS.iter().find(|(_, own)| own == turn).map_or("rot0", |(name, _)| name))
-            }
+            Self::Turn(turn) => formatter.write_str(turn.into()),
         }
     }
 }

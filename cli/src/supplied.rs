@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail, ensure};
 use lifeboard_engine::search::Search;
 use lifeboard_engine::{Haul, Pattern, Rule, Topology, Tuning};
+use lifeboard_formats::quoting::printable;
 use lifeboard_formats::{Error, Loaded, ReadOptions, sequence};
 
 use crate::advice::explain;
-use crate::console::{input_name, printable};
+use crate::console::input_name;
 use crate::{Console, interrupt};
 
 /// Soups are handed to the threads once there are so many, or so many cells in all, or they have waited so long.

@@ -3,8 +3,8 @@
 //! This crate computes. It knows nothing of files, terminals or windows.
 //!
 //! A [`Pattern`] gives each cell of the plane a state. A [`World`] adds a [`Rule`], a [`Topology`] and a generation.
-//! Either can be advanced in one call. A [`Universe`] runs a world step after step, and keeps what it has learnt. An
-//! [`Analysis`] says what a world is and what it becomes, and a [`Haul`] counts what many soups leave. Famous
+//! Either can be advanced in one call. A [`Universe`] runs a world step after step, and keeps what it has learnt, and a
+//! [`Batch`] runs arrays of boards. An [`Analysis`] says what a world is and what it becomes, and a [`Haul`] counts what many soups leave. Famous
 //! patterns are built in, each as a [`NamedPattern`].
 //!
 //! ```
@@ -39,4 +39,4 @@ pub use analysis::{Analysis, NamedPattern};
 pub use model::{Combine, Coord, Count, Pattern, Point, Rect, Rule, Size, Topology, Transform, World};
 pub use search::{Haul, soup};
 pub use system::{Algorithm, Control, Error, Tuning};
-pub use universe::{Universe, next_gen};
+pub use universe::{Batch, Universe, next_gen};

@@ -45,6 +45,8 @@ pub enum Remedy {
     GiveBackground,
     /// Saving would lose a part of the file that it replaces, which the user may accept.
     Force,
+    /// Sum over searches with different seeds.
+    AllowAnySeed,
 }
 
 /// Why a file could not be read or written. Its message names the file, line and column where they are known, and holds

@@ -18,6 +18,7 @@
 mod codec;
 mod color;
 mod container;
+pub mod dialogue;
 mod document;
 mod error;
 mod files;
@@ -29,7 +30,7 @@ mod rules;
 pub mod solving;
 mod text;
 
-pub use codec::{ReadOptions, write, write_array};
+pub use codec::{Boards, ReadOptions, write, write_array};
 pub use document::{Document, Loaded};
 pub use error::{Error, ErrorKind, Remedy, Warning, WarningKind};
 pub use files::output::{Output, WriteOptions};
@@ -40,3 +41,4 @@ pub use format::Format;
 pub use limits::MAX_OUTPUT_BYTES;
 pub use rules::golly_folders::golly_folders;
 pub use rules::spec::RuleSpec;
+pub use text::quoting;

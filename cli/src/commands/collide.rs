@@ -3,17 +3,17 @@
 use std::io::{BufWriter, Write};
 use std::num::NonZeroU64;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_engine::analysis::{Census, Fate, UpTo};
-use lifeboard_engine::search::{Collision, Collisions};
+use lifeboard_engine::search::{Collision, Collisions, Product};
 use lifeboard_engine::{Analysis, Pattern, Topology, Tuning, World};
+use lifeboard_formats::quoting::printable;
 use lifeboard_formats::report;
 use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::{printable, usage};
+use crate::console::usage;
 use crate::options::{Reading, TuningOptions, parse_shard, parse_u64};
 use crate::part::Part;
 use crate::progress::Progress;
@@ -85,37 +85,15 @@ impl Report for Line {
     }
 }
 
-/// Whether a collision leaves what was `wanted` and nothing else.
-fn leaves(census: &Census, wanted: &Census) -> bool {
-    let kinds = |census: &'_ Census| {
-        Vec::from_iter(census.objects.iter().map(|kind| (kind.object.apgcode().clone(), kind.places.len())))
-    };
-    // Several objects must also lie as they should.
-    let is_arranged = || {
-        let copies =
-            Analysis::default().find(&census.world, wanted.world.pattern(), UpTo { symmetry: true, phase: true });
-        copies.is_ok_and(|copies| !copies.count().is_zero())
-    };
-    census.fate == Fate::Settled
-        && census.objects.len() == wanted.objects.len()
-        && kinds(census) == kinds(wanted)
-        && (wanted.objects.is_empty() || wanted.single_object().is_some() || is_arranged())
-}
-
 impl Collide {
-    /// The census of what the collisions are to make.
-    fn product(&self, part: &Part, empty: &World, console: &mut Console) -> Result<Census> {
+    /// What the collisions are to make.
+    fn product(&self, part: &Part, empty: &World, console: &mut Console) -> Result<Product> {
         let cells = match part.file.to_str() {
             Some("nothing") => Pattern::default(),
             _ => part.load(empty.rule(), &self.reading, &self.tuning.tuning(), console)?,
         };
-        let (world, analysis) = (empty.clone().with_pattern(cells), self.tuning.analysis(console));
-        let object = analysis.object(&world).map_err(explain)?;
-        ensure!(
-            object.is_ok(),
-            "{part}: --makes takes a still life, an oscillator or a spaceship, and this does not repeat"
-        );
-        analysis.census(&world, |_| true).map_err(explain)
+        let product = self.tuning.analysis(console).product(&empty.clone().with_pattern(cells));
+        product.map_err(|error| anyhow!("{part}: {}", explain(error)))
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
@@ -132,7 +110,7 @@ impl Collide {
 
         let target = self.with.as_ref().map(Part::to_string);
         let select = |Collision { ships, census }| {
-            product.as_ref().is_none_or(|product| leaves(&census, product)).then(|| {
+            product.as_ref().is_none_or(|product| product.is_left_by(&census)).then(|| {
                 let parts =
                     target.iter().cloned().chain(ships.into_iter().map(|ship| self.ship.placed(ship).to_string()));
                 let line = Line {

@@ -7,12 +7,13 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::Point;
 use lifeboard_engine::analysis::{Copies, UpTo};
+use lifeboard_formats::quoting::printable;
 use lifeboard_formats::report::Integer;
 use serde_json::json;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::{answer_by_status, printable, usage};
+use crate::console::{answer_by_status, usage};
 use crate::options::{Input, OutputOptions, TuningOptions, board_help, parse_point};
 use crate::part::Part;
 use crate::report::write_json;

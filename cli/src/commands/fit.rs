@@ -7,12 +7,12 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::analysis::Reaction;
 use lifeboard_engine::{Point, World};
+use lifeboard_formats::quoting::printable;
 use lifeboard_formats::report;
 use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::printable;
 use crate::options::{Reading, TuningOptions, board_help, parse_point, parse_u64};
 use crate::part::Part;
 use crate::report::{Report, Style};

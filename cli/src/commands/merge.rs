@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
 use lifeboard_engine::Haul;
-use lifeboard_engine::search::Search;
 use lifeboard_formats::report;
 use lifeboard_formats::save::{Content, Destination};
-use lifeboard_formats::store::{SearchResult, StoredKind};
+use lifeboard_formats::store::SearchResult;
 
 use crate::Console;
+use crate::advice::suggest;
 use crate::report::{Origin, Style};
 
 /// Add up the saved results of a search's shards, or of several searches
@@ -48,52 +48,6 @@ fn missing(haul: &Haul) -> Vec<String> {
     gaps.filter(|(before, after)| after - before > 1).map(name).collect()
 }
 
-/// Whether `sum` holds all that `old` does.
-fn supersedes(sum: &Haul, old: &Haul) -> bool {
-    let is_extended = old.search.shards.get() == 1 && sum.search.soups > old.search.soups;
-    let mut search = old.search.clone();
-    search.soups = if is_extended { sum.search.soups } else { search.soups };
-    let covered = |haul: &Haul| haul.soups().saturating_sub(haul.uncovered);
-    sum.search == search
-        && covered(sum) >= covered(old)
-        && old.progress.iter().all(|(shard, done)| sum.progress.get(shard) >= Some(done))
-}
-
-/// An id that both would have, as the seeds `k` and `k1` both have `k10`.
-fn shared_id(short: &Search, long: &Search) -> Option<String> {
-    let digits =
-        long.seed.strip_prefix(&short.seed).filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')))?;
-    let first: u64 = format!("{digits}0").parse().ok()?;
-    (first < short.soups && long.soups > 0 && short.symmetry.is_some()).then(|| long.id(0))
-}
-
-/// Adds a haul to those that are there, which stay in the order of their seeds.
-fn add(sum: &mut Vec<Haul>, haul: Haul, any_seed: bool) -> Result<()> {
-    let place = match sum.binary_search_by(|known| known.search.seed.cmp(&haul.search.seed)) {
-        Ok(_) if haul.search.symmetry.is_none() => {
-            bail!("its soups have the same ids as another's; give each search its own --seed")
-        }
-        Ok(same) => return Ok(sum[same].merge(haul)?),
-        Err(place) => place,
-    };
-    for known in sum.iter().map(|known| &known.search) {
-        let symmetry_of =
-            |search: &Search| search.symmetry.map_or("none (supplied soups)".into(), |own| own.to_string());
-        let facts = |search: &Search| [search.rule.to_string(), symmetry_of(search), search.limit.to_string()];
-        for (name, (ours, theirs)) in
-            ["rule", "symmetry", "limit"].into_iter().zip(facts(known).into_iter().zip(facts(&haul.search)))
-        {
-            ensure!(ours == theirs, "its {name} is {theirs}, not {ours}");
-        }
-        ensure!(any_seed, "its seed is {:?}, not {:?}; --any-seed sums over seeds", haul.search.seed, known.seed);
-        if let Some(id) = shared_id(known, &haul.search).or_else(|| shared_id(&haul.search, known)) {
-            bail!("the soup {id} would be counted twice, since one seed is the other with digits after it");
-        }
-    }
-    sum.insert(place, haul);
-    Ok(())
-}
-
 fn warn_of_gaps(console: &mut Console, haul: &Haul, names_seed: bool) {
     let unfinished = haul.progress.keys().filter(|&&shard| !haul.remaining(shard).is_empty());
     let unfinished = unfinished.map(|shard| format!("{shard}/{}", haul.search.shards)).collect();
@@ -116,24 +70,14 @@ impl Merge {
                 SearchResult::load(file)
             }
         };
-        let mut sum = Vec::new();
+        let mut sum = SearchResult(Vec::new());
         for file in &self.files {
-            // The first file may be a sum over seeds already.
-            let any_seed = self.any_seed || sum.is_empty();
-            let added = load(file)?.0.into_iter().try_for_each(|haul| add(&mut sum, haul, any_seed));
-            added.with_context(|| format!("{} does not go with the files before it", file.display()))?;
+            sum.add(load(file)?, self.any_seed)
+                .map_err(suggest)
+                .with_context(|| format!("{} does not go with the files before it", file.display()))?;
         }
-        sum.iter().for_each(|haul| warn_of_gaps(console, haul, sum.len() > 1));
-        if let Some((file, destination)) = output.zip(destination) {
-            ensure!(
-                StoredKind::at(&file).is_none()
-                    || destination.is_stream()
-                    || SearchResult::load(&file)?.0.iter().all(|old| sum.iter().any(|haul| supersedes(haul, old))),
-                "{}: this holds soups that the sum lacks, and was not replaced",
-                file.display()
-            );
-            destination.save(|out| SearchResult(sum.clone()).write(out))?;
-        }
-        self.style.format(Origin::default(), &report::Search::of(&sum))?.print(true, console.stdout)
+        sum.0.iter().for_each(|haul| warn_of_gaps(console, haul, sum.0.len() > 1));
+        output.zip(destination).map_or(Ok(()), |(file, destination)| sum.save(&file, &destination))?;
+        self.style.format(Origin::default(), &report::Search::of(&sum.0))?.print(true, console.stdout)
     }
 }

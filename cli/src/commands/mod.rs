@@ -27,9 +27,10 @@ use std::path::Path;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
+use lifeboard_formats::quoting::shell_word;
 
 use crate::Console;
-use crate::console::{shell_word, usage};
+use crate::console::usage;
 
 const EXIT_STATUS: &str = "0 done, 1 the input or the work failed, 2 wrong usage.";
 

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::{Analysis, Control, Error, Haul, Topology, Tuning};
+use lifeboard_formats::quoting::shell_quoted;
 use lifeboard_formats::report;
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::advice::explain;
-use crate::console::{input_name, shell_quoted};
+use crate::console::input_name;
 use crate::options::{ProcessorOptions, Symmetry, parse_shard, parse_u64, split_rule};
 use crate::progress::Progress;
 use crate::report::{Origin, Style};

@@ -1,17 +1,20 @@
 //! `life soup`.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::{BufWriter, Write};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use lifeboard_engine::{Size, Topology, World};
+use lifeboard_engine::{Rule, Size, Topology, World};
 use lifeboard_formats::report::Summary;
-use lifeboard_formats::{Document, Format, Output, WarningKind};
+use lifeboard_formats::{Boards, Document, Format, Output, WarningKind};
 
 use crate::Console;
 use crate::advice::explain;
+use crate::console::usage;
 use crate::options::{OutputOptions, Space, Symmetry, board_help, parse_size, parse_u64};
 use crate::report::write_json;
+use crate::saving::save;
 
 /// Make a random board, or give back a soup of a search
 ///
@@ -42,6 +45,9 @@ pub(crate) struct Soup {
     /// The chance that a cell is alive: 0.3 or 30%. Under a rule table, it is then in any state but 0
     #[arg(long, default_value = "0.5", value_parser = parse_density)]
     density: f64,
+    /// Make this many, as one NumPy array; each has the seed after that of the one before
+    #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with_all = ["id", "json", "size", "margin", "edges", "name", "author", "comment"])]
+    count: Option<u64>,
     #[command(flatten)]
     space: Space,
     #[command(flatten)]
@@ -69,6 +75,25 @@ impl Soup {
         Ok(document)
     }
 
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
+    }
+
+    fn write_boards(
+        &self,
+        count: u64,
+        size: Size,
+        rule: &Rule,
+        out: &mut dyn Write,
+    ) -> Result<u64, lifeboard_formats::Error> {
+        let (seed, mut out) = (self.seed(), BufWriter::new(out));
+        Boards::write_header(&[count], size, &mut out)?;
+        for index in 0..count {
+            out.write_all(&rule.random_soup(size, self.density, seed.wrapping_add(index))?.to_array(&size.rect())?)?;
+        }
+        Ok(out.flush().map(|()| seed)?)
+    }
+
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let (wishes, destination) = (self.output.wishes(self.space.sets(), console)?, self.output.open()?);
         let empty = self.space.empty_world()?;
@@ -77,6 +102,21 @@ impl Soup {
             return self.output.deliver(destination.as_ref(), &document, Output::new(Format::Rle, wishes), console);
         };
         let size = Size::new(width, height)?;
+        if let Some(count) = self.count {
+            if Output::new(Format::Npy, wishes).format() != Format::Npy
+                || (destination.is_none() && console.columns.is_some())
+            {
+                return Err(usage("--count makes a NumPy array; write it to a pipe, or to a file that ends in .npy"));
+            }
+            let seed = match &destination {
+                Some(destination) => save(destination, |out| self.write_boards(count, size, empty.rule(), out)),
+                None => self.write_boards(count, size, empty.rule(), console.stdout),
+            }?;
+            if self.seed.is_none() {
+                console.remark(format_args!("life: --seed {seed} gives these soups again"));
+            }
+            return Ok(());
+        }
         let board = empty.with_topology(Topology::Bounded(size));
         let fits_grid = Format::Grid.losses(&Document::new(self.space.apply(board.clone())?)).is_empty();
         if self.space.ignores_margin(&board)? {
@@ -87,7 +127,7 @@ impl Soup {
         if self.output.takes_pattern() {
             output.format().check_board(size)?;
         }
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let seed = self.seed();
         let cells = board.rule().random_soup(size, self.density, seed).map_err(explain)?;
         let world = self.space.apply(output.format().view(&board).with_pattern(cells))?;
         let plain = Document::new(self.space.with_margin(world)?);

@@ -7,13 +7,13 @@ use anyhow::Result;
 use clap::Args;
 use lifeboard_engine::analysis::{self, Object, Placement, Pose};
 use lifeboard_engine::{Pattern, Point, Rule, World};
+use lifeboard_formats::quoting::shell_quoted;
 use lifeboard_formats::report::Bounds;
 use lifeboard_formats::{Document, Format};
 use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::shell_quoted;
 use crate::options::{Input, TuningOptions, board_help};
 use crate::part::Part;
 use crate::report::{Report, Style};

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_engine::analysis::Apgcode;
-use lifeboard_engine::{NamedPattern, Rule, Tuning, World};
+use lifeboard_engine::{NamedPattern, Rule, Tuning};
 use lifeboard_formats::render::Color;
-use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions};
+use lifeboard_formats::{Error, Format, Loaded, ReadOptions};
 
 use super::{Space, one_of};
 use crate::Console;
@@ -158,39 +157,12 @@ fn parse_slot(text: &str) -> Result<char, &'static str> {
     text.parse().ok().filter(char::is_ascii_alphabetic).ok_or("expected one letter from a to z")
 }
 
-/// Whether a word is the runs of an RLE, such as `2o$o!`.
-fn is_runs(word: &str) -> bool {
-    word.strip_suffix('!')
-        .is_some_and(|runs| runs.chars().all(|mark| mark.is_ascii_alphanumeric() || "$.".contains(mark)))
-}
-
-/// The text of a file that would hold the pattern of this name, apgcode or runs, and its format.
-fn built_in(word: &str) -> Option<(Vec<u8>, Option<Format>)> {
-    let Some(known) = NamedPattern::find(word) else {
-        return (Apgcode::is_meant_by(word) || is_runs(word))
-            .then(|| (word.into(), is_runs(word).then_some(Format::Rle)));
-    };
-    let (mut document, mut text) = (Document::new(World::new(known.pattern())), Vec::new());
-    document.name = Some(known.name.into());
-    document.author = known.discoverer.map(String::from);
-    document.comments.extend(known.description.map(String::from));
-    document.comments.extend(known.year.map(|year| format!("Found in {year}.")));
-    document.comments.extend(known.signal.map(|signal| format!("It takes {signal}")));
-    document.comments.extend(known.repeat_time.map(|time| format!("Its repeat time is {time}.")));
-    document.comments.extend(known.delay.map(|time| format!("The Herschel comes out after {time} generations.")));
-    lifeboard_formats::write(&document, Format::Rle, &mut text).ok().map(|_| (text, None))
-}
-
 /// Reads a file, or if there is none, the pattern that its name stands for. That is read under any `rule`.
-fn load_file_or_name(mut options: ReadOptions, file: &Path, rule: Option<&Rule>) -> Result<Loaded, Error> {
+fn load_file_or_name(options: ReadOptions, file: &Path, rule: Option<&Rule>) -> Result<Loaded, Error> {
     let word = file.to_str().filter(|_| file.symlink_metadata().is_err() || file.is_dir());
-    let Some((text, format)) = word.and_then(built_in) else { return options.load(file) };
-    (options.format, options.marks) = (format, None);
-    (options.rule, options.rule_name) = (rule.cloned(), options.rule_name.filter(|_| rule.is_none()));
-    options.rule_folders.insert(0, ".".into());
-    let mut loaded = options.read(&text[..])?;
-    loaded.format = Format::Rle;
-    Ok(loaded)
+    let rule_name = options.rule_name.clone().filter(|_| rule.is_none());
+    let for_word = ReadOptions { rule: rule.cloned(), rule_name, ..options.clone() };
+    word.and_then(|word| for_word.read_word(word)).unwrap_or_else(|| options.load(file))
 }
 
 impl Reading {
@@ -235,8 +207,9 @@ impl Reading {
             Some(file) => load_file_or_name(options, file, rule),
             None => options.read(&mut console.stdin),
         };
-        let is_unknown_word =
-            |word: &&str| !name.exists() && !word.contains(['.', '/', '\\']) && built_in(word).is_none();
+        let is_unknown_word = |word: &&str| {
+            !name.exists() && !word.contains(['.', '/', '\\']) && ReadOptions::default().read_word(word).is_none()
+        };
         let loaded = loaded.map_err(|error| {
             match (error.in_file(name), file.and_then(Path::to_str).filter(is_unknown_word)) {
                 (error, Some(word)) => {

@@ -6,7 +6,7 @@ use lifeboard_engine::model::Surface;
 use lifeboard_engine::{Point, Rect, Size, Topology, World};
 use lifeboard_formats::WriteOptions;
 
-use super::edges::{Edges, EdgesParser, like, needs_more_lengths};
+use super::edges::{Edges, EdgesParser, needs_more_lengths};
 use super::rule::{RuleFolders, split_rule};
 use super::{parse_size, parse_u64};
 use crate::console::usage;
@@ -93,12 +93,12 @@ impl Space {
                 return Err(usage("--size makes a board, so it cannot go with --edges none"));
             }
             (Some(Edges::Of(Surface::Plane)), None) => Topology::Plane,
-            (Some(Edges::Of(kind)), Some(size)) => like(kind, Topology::Bounded(size))?,
+            (Some(Edges::Of(kind)), Some(size)) => Topology::Bounded(size).with_kind(kind)?,
             (Some(Edges::Of(kind)), None) if needs_more_lengths(kind, topology) => {
                 world = self.enclose(self.put_on(world, topology)?)?;
-                like(kind, world.topology())?
+                world.topology().with_kind(kind)?
             }
-            (Some(Edges::Of(kind)), None) => like(kind, topology)?,
+            (Some(Edges::Of(kind)), None) => topology.with_kind(kind)?,
             (_, Some(size)) => topology.resized(size),
             (_, None) => topology,
         };

@@ -9,11 +9,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
+use lifeboard_formats::quoting::printable;
 use serde::Serialize;
 use table::Columns;
 pub(crate) use text::{census_columns, write_census};
-
-use crate::console::printable;
 
 /// Writes one object on one line.
 pub(crate) fn write_json(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {

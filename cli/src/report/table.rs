@@ -1,9 +1,8 @@
 //! Reports as CSV: some of the fields of their JSON, in a row for each item of a list.
 
 use anyhow::Result;
+use lifeboard_formats::quoting::printable;
 use serde_json::Value;
-
-use crate::console::printable;
 
 /// Whether a spreadsheet would take this text for a formula, a number or a date.
 fn is_evaluated(text: &str) -> bool {

@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use anyhow::Result;
+use lifeboard_formats::quoting::{printable, shell_quoted};
 use lifeboard_formats::report::{Census, Counted, Growth, Identity, Measures, Search, Summary};
 
 use super::{Report, field, fields};
-use crate::console::{printable, shell_quoted};
 
 /// No screen shows a longer code, so it sticks out of its column instead of padding every row.
 const MAX_COLUMN_WIDTH: usize = 1000;

@@ -3,10 +3,12 @@
 mod dense;
 mod general_tiles;
 mod hashlife;
+pub(crate) mod sliced;
 mod stepper;
 mod tiles;
 mod tiling;
 
+pub(crate) use dense::DenseArray;
 pub(crate) use stepper::{CELLS_PER_BLOCK, Entry, Setup, Stepper};
 
 use crate::model::{Axes, Rule};

@@ -30,8 +30,25 @@ pub(crate) fn gather(bytes: u64) -> u8 {
 #[inline]
 pub(crate) fn pack(states: &[u8], digit: u32) -> u64 {
     let mut padded = [0; 64];
-    padded[..states.len()].copy_from_slice(states);
-    u64::from_le_bytes(bytemuck::cast::<_, [u64; 8]>(padded).map(|bytes| gather(u64::from_le(bytes) >> digit)))
+    let states = states.first_chunk().unwrap_or_else(|| {
+        padded[..states.len()].copy_from_slice(states);
+        &padded
+    });
+    // The digit moves to the top of each byte, where one instruction collects sixteen.
+    let sixteens = bytemuck::cast::<[u8; 64], [wide::u16x8; 4]>(*states).map(|pairs| pairs << (7 - digit));
+    sixteens
+        .iter()
+        .rfold(0, |word, &pairs| word << 16 | u64::from(bytemuck::cast::<_, wide::u8x16>(pairs).to_bitmask()))
+}
+
+/// A state of 0 or 1 for each bit of some words, as far as there is room.
+pub(crate) fn unpack(words: &[u64], states: &mut [u8]) {
+    let spread_word = |word: u64| bytemuck::cast::<_, [u8; 64]>(word.to_le_bytes().map(|byte| spread(byte).to_le()));
+    let (whole, rest) = states.as_chunks_mut();
+    whole.iter_mut().zip(words).for_each(|(states, &word)| *states = spread_word(word));
+    if let Some(&word) = words.get(whole.len()) {
+        rest.copy_from_slice(&spread_word(word)[..rest.len()]);
+    }
 }
 
 /// A word whose lowest `count` bits are set, or all of them.

@@ -111,15 +111,22 @@ impl Rect {
 }
 
 /// One of the eight symmetries of the square. Each keeps the cell (0, 0) in place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// Each has a word, such as `rot90` or `flip-horizontal`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Transform {
     /// Changes nothing.
+    #[strum(to_string = "rot0")]
     Identity,
     /// A quarter turn clockwise: (x, y) becomes (-y, x).
+    #[strum(to_string = "rot90")]
     Rotate90,
     /// A half turn: (x, y) becomes (-x, -y).
+    #[strum(to_string = "rot180")]
     Rotate180,
     /// A quarter turn anticlockwise: (x, y) becomes (y, -x).
+    #[strum(to_string = "rot270")]
     Rotate270,
     /// Swaps left and right: (x, y) becomes (-x, y).
     FlipHorizontal,
@@ -143,6 +150,15 @@ impl Transform {
         Self::FlipDiagonal,
         Self::FlipAntidiagonal,
     ];
+
+    /// The turn or flip that has this word. The error lists them.
+    pub fn named(word: &str) -> Result<Self, String> {
+        let words = || Self::ALL[1..].iter().map(|&transform| <&str>::from(transform));
+        let index = words().position(|known| known.eq_ignore_ascii_case(word.trim()));
+        index
+            .map(|index| Self::ALL[1 + index])
+            .ok_or_else(|| format!("{word:?} is no step; there are {}", Vec::from_iter(words()).join(", ")))
+    }
 
     /// The steps that make it up, in order: swap the axes, negate x, negate y.
     pub(crate) fn steps(self) -> [bool; 3] {

@@ -122,6 +122,25 @@ impl FromStr for Coord {
     }
 }
 
+impl Count {
+    /// The number whose bytes these are, the lowest first.
+    pub fn from_le_bytes(bytes: &[u8]) -> Self {
+        Self(BigUint::from_bytes_le(bytes))
+    }
+}
+
+impl Coord {
+    /// The number whose bytes these are in two's complement, the lowest first.
+    pub fn from_le_bytes(bytes: &[u8]) -> Self {
+        Self(BigInt::from_signed_bytes_le(bytes))
+    }
+
+    /// The reverse of [`Coord::from_le_bytes`].
+    pub fn to_le_bytes(&self) -> Vec<u8> {
+        self.0.to_signed_bytes_le()
+    }
+}
+
 macro_rules! operator {
     ($name:ident, $trait:ident, $method:ident) => {
         impl $trait for $name {

@@ -25,6 +25,6 @@ mod source;
 mod worker;
 
 pub use bulk::Bulk;
-pub use collisions::{Collision, Collisions};
+pub use collisions::{Collision, Collisions, Product};
 pub use haul::{Haul, LongLived, MergeError, Search, Tally};
 pub use soup::{SoupSymmetry, soup};

@@ -58,7 +58,7 @@ fn can_map(bytes: u64) -> bool {
 }
 
 /// Checks that `bytes` more could be allocated and used.
-pub(crate) fn ensure(bytes: u64) -> Result<(), Error> {
+pub fn ensure(bytes: u64) -> Result<(), Error> {
     let fits = bytes < TINY || (can_map(bytes) && (bytes < SMALL || bytes <= available()));
     if fits { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
 }

@@ -11,5 +11,6 @@ mod tuning;
 pub use choices::{Algorithm, Simd};
 pub use control::Control;
 pub use error::Error;
+pub use memory::ensure as ensure_memory;
 pub use threads::map_in_order;
 pub use tuning::Tuning;

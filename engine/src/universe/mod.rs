@@ -1,6 +1,7 @@
 //! A running world. `backend` holds its cells, and a selector for boards or for the plane chooses the algorithm.
 
 mod backend;
+mod batch;
 mod board;
 mod cycle;
 mod one_call;
@@ -9,6 +10,7 @@ mod plane;
 use std::fmt;
 
 use backend::Backend;
+pub use batch::Batch;
 use board::BoardSelector;
 pub use one_call::next_gen;
 use plane::PlaneSelector;

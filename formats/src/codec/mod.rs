@@ -20,7 +20,7 @@ mod tags;
 
 pub use dispatch::write;
 pub(crate) use dispatch::{is_pattern, read, replace_rule, write_in_form};
-pub use npy::write_array;
+pub use npy::{Boards, write_array};
 pub use options::ReadOptions;
 pub(crate) use picture::{ALIVE, DEAD};
 pub(crate) use rle::{is_header, rule_in_header};

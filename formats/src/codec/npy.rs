@@ -6,7 +6,7 @@
 use std::io::{self, BufRead, BufWriter, Write};
 
 use lifeboard_engine::model::PatternBuilder;
-use lifeboard_engine::{Count, Pattern, Rect, Size, Topology, Transform, World};
+use lifeboard_engine::{Count, Pattern, Rect, Rule, Size, Topology, Transform, World};
 
 use super::found::Found;
 use super::size::{check_rect, checked_extent};
@@ -15,11 +15,12 @@ use crate::document::form::Form;
 use crate::error::{Error, ErrorKind, Remedy, quoted};
 use crate::format::Format;
 use crate::limits;
-use crate::text::row::Row;
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 /// The numbers begin at a multiple of this.
 const ALIGNMENT: usize = 64;
+/// The numbers that are read at a time.
+const CHUNK: usize = 1 << 16;
 
 pub(crate) fn is_array(start: &[u8]) -> bool {
     start.starts_with(SIGNATURE)
@@ -41,6 +42,24 @@ impl DataType {
         is_known.then(|| Self { is_big_endian: order == b'>', kind, bytes: usize::from(digit - b'0') })
     }
 
+    /// Turns numbers into states, and gives how many come before the first that is no whole number from 0 to 255.
+    fn decode(self, bytes: &[u8], states: &mut [u8]) -> usize {
+        if self.bytes == 1 {
+            states.copy_from_slice(bytes);
+            return if self.kind == b'i' {
+                bytes.iter().take_while(|&&byte| byte as i8 >= 0).count()
+            } else {
+                bytes.len()
+            };
+        }
+        let values = bytes.chunks_exact(self.bytes).map(|bytes| self.value(bytes));
+        let is_whole = |(state, value): (&mut u8, f64)| {
+            *state = value as u8;
+            f64::from(*state) == value
+        };
+        states.iter_mut().zip(values).map(is_whole).take_while(|&is_whole| is_whole).count()
+    }
+
     fn value(self, bytes: &[u8]) -> f64 {
         let add = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits = if self.is_big_endian { bytes.iter().fold(0, add) } else { bytes.iter().rfold(0, add) };
@@ -57,6 +76,8 @@ impl DataType {
 struct Header {
     data_type: DataType,
     is_by_columns: bool,
+    /// The number of boards, if it has three dimensions.
+    boards: Option<u64>,
     size: Size,
 }
 
@@ -90,54 +111,176 @@ impl Header {
         })?;
         let is_by_columns = value("fortran_order:", &[',', '}'])?.to_lowercase().parse().map_err(|_| damaged())?;
         let shape = value("shape:(", &[')'])?.split_terminator(',').map(str::parse).collect::<Result<Vec<u64>, _>>();
-        let cause = match shape.map_err(|_| damaged())?[..] {
-            [rows, columns] | [1, rows, columns] => {
-                return Ok(Self { data_type, is_by_columns, size: Size::new(columns, rows)? });
+        let (boards, rows, columns) = match shape.map_err(|_| damaged())?[..] {
+            [rows, columns] => (None, rows, columns),
+            [boards, rows, columns] => (Some(boards), rows, columns),
+            ref lengths => {
+                let cause = format!("a board has 2 dimensions, and the array has {}", lengths.len());
+                return Err(Error::new(ErrorKind::Unsupported, cause));
             }
-            [a, b, c] => format!("the array has the shape ({a}, {b}, {c}); save one frame or channel by itself"),
-            ref lengths => format!("a board has 2 dimensions, and the array has {}", lengths.len()),
         };
-        Err(Error::new(ErrorKind::Unsupported, cause))
+        Ok(Self { data_type, is_by_columns, boards, size: Size::new(columns, rows)? })
+    }
+
+    fn shape(&self) -> Vec<u64> {
+        self.boards.into_iter().chain([self.size.height(), self.size.width()]).collect()
+    }
+
+    /// The index of the number that is stored after so many others.
+    fn index(&self, mut position: u64) -> Vec<u64> {
+        let mut index = self.shape();
+        let mut take = |length: &mut u64| (*length, position) = (position % *length, position / *length);
+        if self.is_by_columns {
+            index.iter_mut().for_each(take)
+        } else {
+            index.iter_mut().rev().for_each(&mut take)
+        }
+        index
+    }
+}
+
+/// Reads the numbers of an array as the states of a rule, in the order in which they are stored.
+struct States<'a, R> {
+    source: R,
+    header: &'a Header,
+    rule: &'a Rule,
+    position: u64,
+    /// The first number that is not 0. Pictures have 255 where boards have 1, but no array has both.
+    alive: Option<u8>,
+    bytes: Vec<u8>,
+}
+
+impl<'a, R: BufRead> States<'a, R> {
+    fn new(source: R, header: &'a Header, rule: &'a Rule) -> Self {
+        Self { source, header, rule, position: 0, alive: None, bytes: Vec::new() }
+    }
+
+    fn is_bright(&self) -> bool {
+        self.alive == Some(u8::MAX) && self.rule.states() == 2
+    }
+
+    fn refusal(&self, offset: usize) -> Error {
+        let (data_type, rule) = (self.header.data_type, self.rule);
+        let value = data_type.value(&self.bytes[offset * data_type.bytes..][..data_type.bytes]);
+        let has = format!("the array has {value} at {:?}", self.header.index(self.position + offset as u64));
+        let error = Error::malformed(match self.is_bright() {
+            true => format!("{has}, where 0 or 255 should be"),
+            false => format!("{has}, but {rule} has only the states 0 to {}", rule.highest_state()),
+        });
+        error.with_remedy((f64::from(value as u8) == value).then_some(Remedy::ChooseRule))
+    }
+
+    fn read(&mut self, states: &mut [u8]) -> Result<(), Error> {
+        for states in states.chunks_mut(CHUNK) {
+            self.bytes.resize(states.len() * self.header.data_type.bytes, 0);
+            fill(&mut self.source, &mut self.bytes)?;
+            let whole = self.header.data_type.decode(&self.bytes, states);
+            let states = &mut states[..whole];
+            self.alive = self.alive.or_else(|| states.iter().copied().find(|&state| state != 0));
+            // With 255 for alive, adding 1 leaves 0 or 1.
+            let (bias, highest) = (u8::from(self.is_bright()), self.rule.highest_state());
+            let is_wrong = |state: &u8| state.wrapping_add(bias) > highest;
+            if states.iter().fold(false, |any, state| any | is_wrong(state))
+                || whole * self.header.data_type.bytes < self.bytes.len()
+            {
+                return Err(self.refusal(states.iter().position(is_wrong).unwrap_or(whole)));
+            } else if self.is_bright() {
+                states.iter_mut().for_each(|state| *state &= 1);
+            }
+            self.position += whole as u64;
+        }
+        Ok(())
+    }
+
+    /// Gives whether the live cells were 255.
+    fn finish(mut self) -> Result<bool, Error> {
+        match self.source.fill_buf()?.is_empty() {
+            true => Ok(self.is_bright()),
+            false => Err(Error::malformed(format!(
+                "the size is given as {}, but the array goes on past that",
+                self.header.size
+            ))),
+        }
     }
 }
 
 pub(crate) fn read(mut source: impl BufRead, found: &mut Found) -> Result<Pattern, Error> {
-    let Header { data_type, is_by_columns, size } = Header::read(&mut source)?;
-    let (rule, stored) = (found.rule()?, if is_by_columns { size.transposed() } else { size });
-    let (mut builder, mut row, mut bytes) = (PatternBuilder::default(), Row::default(), vec![0; data_type.bytes]);
-    let mut alive = None;
-    for line in 0..stored.height() {
-        row.clear();
-        for place in 0..stored.width() {
-            fill(&mut source, &mut bytes)?;
-            let value = data_type.value(&bytes);
-            let state = value as u8;
-            // Pictures have 255 where boards have 1, but no array has both.
-            let is_bright = rule.states() == 2 && state > 0 && *alive.get_or_insert(state) == state && state == u8::MAX;
-            let is_state = usize::from(state) < rule.states() && (state == 0 || alive != Some(u8::MAX));
-            if f64::from(state) != value || !(is_state || is_bright) {
-                let index = if is_by_columns { [place, line] } else { [line, place] };
-                let cause = match alive {
-                    Some(u8::MAX) => format!("the array has {value} at {index:?}, where 0 or 255 should be"),
-                    _ => format!(
-                        "the array has {value} at {index:?}, but {rule} has only the states 0 to {}",
-                        rule.states() - 1
-                    ),
-                };
-                let error = Error::malformed(cause);
-                return Err(if f64::from(state) == value { error.with_remedy(Remedy::ChooseRule) } else { error });
-            }
-            row.push(if is_bright { 1 } else { state });
-        }
-        row.add_to(&mut builder, 0, line as i64)?;
+    let (header, rule) = (Header::read(&mut source)?, found.rule()?);
+    let Header { is_by_columns, size, .. } = header;
+    if let Some(boards) = header.boards.filter(|&boards| boards != 1) {
+        let cause = format!(
+            "the array has the shape ({boards}, {}, {}); save one frame or channel by itself",
+            size.height(),
+            size.width()
+        );
+        return Err(Error::new(ErrorKind::Unsupported, cause));
     }
-    if !source.fill_buf()?.is_empty() {
-        return Err(Error::malformed(format!("the size is given as {size}, but the array goes on past that")));
+    let (mut states, stored) =
+        (States::new(source, &header, &rule), if is_by_columns { size.transposed() } else { size });
+    let (mut builder, mut piece) = (PatternBuilder::default(), Vec::new());
+    for (y, x) in (0..stored.height()).flat_map(|y| (0..stored.width()).step_by(CHUNK).map(move |x| (y, x))) {
+        piece.resize((stored.width() - x).min(CHUNK as u64) as usize, 0);
+        states.read(&mut piece)?;
+        builder.add_states(x as i64, y as i64, &piece)?;
     }
     found.topology = Topology::Bounded(size);
-    found.form = (alive == Some(u8::MAX)).then(Form::bright_array);
+    found.form = states.finish()?.then(Form::bright_array);
     let states = builder.build();
     Ok(if is_by_columns { states.transform(Transform::FlipDiagonal) } else { states })
+}
+
+/// A NumPy array of three dimensions: boards of one size, each row after row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Boards {
+    /// That of each board.
+    pub size: Size,
+    /// A byte for each cell.
+    pub states: Vec<u8>,
+    /// Whether the live cells were 255, as in pictures.
+    pub is_bright: bool,
+}
+
+impl Boards {
+    /// The number of boards, if the start of a file is that of such an array.
+    pub fn count_in(mut start: impl BufRead) -> Option<u64> {
+        start.fill_buf().is_ok_and(is_array).then(|| Header::read(&mut start).ok()?.boards)?
+    }
+
+    /// Reads an array whose numbers are states of a rule.
+    pub fn read(mut source: impl BufRead, rule: &Rule) -> Result<Self, Error> {
+        let header = Header::read(&mut source)?;
+        let (size, count) = (header.size, header.boards.unwrap_or(1));
+        let length = check_array(&[count], size)? as usize;
+        let (mut reader, mut states) = (States::new(source, &header, rule), Vec::new());
+        // It grows as the numbers come, so that a header alone takes no memory.
+        while states.len() < length {
+            let (start, more) = (states.len(), CHUNK.min(length - states.len()));
+            states.try_reserve(more).map_err(|_| Error::too_large("the array does not fit in memory"))?;
+            states.resize(start + more, 0);
+            reader.read(&mut states[start..])?;
+        }
+        if header.is_by_columns {
+            let (height, width, count) = (size.height() as usize, size.width() as usize, count as usize);
+            let stored = |at: usize| at / (width * height) + count * (at / width % height + height * (at % width));
+            states = (0..length).map(|at| states[stored(at)]).collect();
+        }
+        Ok(Self { size, states, is_bright: reader.finish()? })
+    }
+
+    /// Begins an array of boards with these further dimensions before theirs. The bytes of the cells must follow.
+    pub fn write_header(leading: &[u64], size: Size, mut out: impl Write) -> Result<(), Error> {
+        check_array(leading, size)?;
+        let shape = leading.iter().copied().chain([size.height(), size.width()]).map(|length| length.to_string());
+        Ok(write_header(&Vec::from_iter(shape).join(", "), &mut out)?)
+    }
+}
+
+/// The cells in an array of boards, unless they are past the limit.
+fn check_array(leading: &[u64], size: Size) -> Result<u64, Error> {
+    let cells = leading.iter().try_fold(size.width() * size.height(), |cells, &length| cells.checked_mul(length));
+    cells
+        .filter(|&cells| cells <= limits::MAX_OUTPUT_BYTES)
+        .ok_or_else(|| Error::too_large("the array is over the limit of 8 GiB"))
 }
 
 fn write_header(shape: &str, out: &mut impl Write) -> io::Result<()> {

@@ -5,3 +5,4 @@ pub(crate) mod read;
 pub mod save;
 pub mod sequence;
 pub mod store;
+mod word;

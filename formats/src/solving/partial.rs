@@ -47,6 +47,12 @@ fn marks_with_unknown(bytes: &[u8]) -> Result<Option<String>, Error> {
 }
 
 impl Partial {
+    /// This pattern with so many more unknown cells on each side of its box.
+    pub fn with_margin(self, margin: u16) -> Self {
+        let bounds = self.bounds.padded(margin);
+        Self { unknown: self.unknown | (Pattern::filled(&bounds) - Pattern::filled(&self.bounds)), bounds, ..self }
+    }
+
     /// Reads one, or any other pattern as one with no unknown cells. Rule files are sought in the `folder` of its file.
     pub fn read(source: impl Read, folder: Option<&Path>, options: &ReadOptions) -> Result<Self, Error> {
         let (mut bytes, refusal) = (Vec::new(), || Error::too_large("the file is over the limit of 64 MiB"));

@@ -3,6 +3,7 @@
 pub(crate) mod fields;
 mod line;
 pub(crate) mod lines;
+pub mod quoting;
 pub(crate) mod row;
 pub(crate) mod stored_kind;
 pub(crate) mod wrapping;

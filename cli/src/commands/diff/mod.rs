@@ -9,12 +9,13 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::analysis::{Object, Placement, Pose};
 use lifeboard_engine::{Analysis, Coord, Error, Pattern, Point, Transform, Universe, World};
+use lifeboard_formats::quoting::printable;
 use lifeboard_formats::report::{Bounds, Integer};
 use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::{answer_by_status, is_closed_pipe, printable, usage};
+use crate::console::{answer_by_status, is_closed_pipe, usage};
 use crate::options::{Reading, TuningOptions, board_help};
 use crate::part::{Operation, Part};
 use crate::report::{field, write_json};

@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::saving::save;
 
 impl Run {
-    fn frame_count(&self) -> Option<u64> {
+    pub(super) fn frame_count(&self) -> Option<u64> {
         let last = self.generations.forward.checked_sub(&1u8.into()).zip(self.every.clone());
         u64::try_from(&last.map_or(1u8.into(), |(last, every)| last / every + Count::from(2u8))).ok()
     }

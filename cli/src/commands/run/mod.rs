@@ -1,6 +1,7 @@
 //! `life run`.
 
 mod array;
+mod boards;
 mod paced;
 mod partial;
 
@@ -37,7 +38,8 @@ const CSV_HEADER: &str = "generation,population,x,y,width,height";
   life run glider.rle -g 40 --every 4 -o 'frame-{gen}.rle'
   life run synthesis.rle -g -100
   life run acorn -g 5206 --every 1 --csv > population.csv
-  life run acorn -g 100 --every 1 --view -32,-32,64x64 -o frames.npy")]
+  life run acorn -g 100 --every 1 --view -32,-32,64x64 -o frames.npy
+  life soup 32x32 --count 1000 | life run -g 1 --edges wrap -o next.npy")]
 #[command(mut_args = board_help(
     "Centre the pattern on a board of this size before the run, so that it meets the edges",
     "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges, that board is made before the run",
@@ -282,6 +284,9 @@ impl Run {
         }
         if self.every.is_some() && !self.generations.back.is_zero() {
             return Err(usage("--every goes forward; go back first, and give that result to another `life run`"));
+        }
+        if let Some(boards) = self.boards(console)? {
+            return self.run_boards(boards, console);
         }
         let mut loaded = self.input.load(console)?;
         let analysis = Analysis { tuning: self.tuning.tuning(), ..Analysis::default() };

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use lifeboard_engine::{Count, Rect, Topology, Universe};
+use lifeboard_formats::quoting::shell_word;
 use lifeboard_formats::{Document, ErrorKind, Format};
 
 use super::{Results, Run};
-use crate::console::shell_word;
 use crate::interrupt;
 use crate::saving::unpacked_name;
 

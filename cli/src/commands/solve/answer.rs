@@ -16,7 +16,6 @@ use serde::Serialize;
 
 use crate::console::usage;
 use crate::options::{OutputOptions, TuningOptions, parse_u64};
-use crate::part::parse_turn;
 use crate::progress::Progress;
 use crate::report::write_json;
 use crate::saving::{is_input, save};
@@ -26,7 +25,7 @@ use crate::{Console, interrupt};
 #[command(next_help_heading = "Search")]
 pub(super) struct Asking {
     /// The result stays as it is under these steps of `life compose`, about the middle of the box
-    #[arg(long, value_name = "STEP,...", value_delimiter = ',', value_parser = parse_turn)]
+    #[arg(long, value_name = "STEP,...", value_delimiter = ',', value_parser = Transform::named)]
     symmetry: Vec<Transform>,
     /// The most live cells
     #[arg(long, value_name = "N", value_parser = parse_u64)]

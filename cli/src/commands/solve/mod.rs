@@ -176,19 +176,14 @@ impl Periodic {
         let (file, name) = (self.file.as_deref(), input_name(self.file.as_deref()).display());
         let options = self.rule.options(file.filter(|&file| file != "-"))?;
         let Partial { loaded, unknown, bounds } =
-            read(file, console, |source| Partial::read(source, file.and_then(Path::parent), &options))?;
+            read(file, console, |source| Partial::read(source, file.and_then(Path::parent), &options))?
+                .with_margin(self.margin);
         loaded.warnings.iter().for_each(|warning| console.warn(format_args!("{name}: {warning}")));
-        let wider = bounds.padded(self.margin);
-        let unknown = unknown | (Pattern::filled(&wider) - Pattern::filled(&bounds));
         ensure!(
             !unknown.is_empty(),
             "{name}: no cell is unknown; mark some with ? or with state 2 of LifeHistory, or add a --margin"
         );
-        Ok(Partial {
-            loaded: stand_in(Document::new(loaded.document.world), "its unknown cells"),
-            unknown,
-            bounds: wider,
-        })
+        Ok(Partial { loaded: stand_in(Document::new(loaded.document.world), "its unknown cells"), unknown, bounds })
     }
 
     fn is_found(&self, console: &mut Console) -> Result<bool> {

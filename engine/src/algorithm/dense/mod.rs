@@ -3,6 +3,7 @@
 //! Above and below the board lie margins of spare rows. With dead edges they stay empty. Where the columns wrap, each
 //! pass begins by copying rows from the far side into them, one for each generation of the pass.
 
+mod array;
 mod layout;
 mod pass;
 mod seams;
@@ -10,6 +11,7 @@ mod sweep;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(crate) use array::DenseArray;
 use layout::Layout;
 use seams::Seams;
 

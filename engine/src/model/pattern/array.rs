@@ -6,6 +6,17 @@ use crate::model::geometry::Rect;
 use crate::model::size::Size;
 use crate::system::{Error, memory};
 
+impl PatternBuilder {
+    /// Adds cells with these states, from (x, y) to the right.
+    pub fn add_states(&mut self, x: i64, y: i64, states: &[u8]) -> Result<(), Error> {
+        let digits = states.iter().fold(0, |all, state| all | state);
+        bits::ones(digits.into()).try_for_each(|plane| {
+            let words = Vec::from_iter(states.chunks(64).map(|states| bits::pack(states, plane)));
+            self.add_row(x, y, &words, 1 << plane)
+        })
+    }
+}
+
 impl Pattern {
     /// The pattern whose states are these, row after row from (0, 0). Each row has `width` cells.
     ///
@@ -17,15 +28,8 @@ impl Pattern {
     /// # Ok::<(), lifeboard_engine::Error>(())
     /// ```
     pub fn from_array(states: &[u8], width: usize) -> Result<Self, Error> {
-        let (mut builder, mut words) = (PatternBuilder::default(), Vec::new());
-        for (y, row) in (0..).zip(states.chunks(width.max(1))) {
-            let digits = row.iter().fold(0, |all, state| all | state);
-            for plane in bits::ones(digits.into()) {
-                words.clear();
-                words.extend(row.chunks(64).map(|states| bits::pack(states, plane)));
-                builder.add_row(0, y, &words, 1 << plane)?;
-            }
-        }
+        let mut builder = PatternBuilder::default();
+        (0..).zip(states.chunks(width.max(1))).try_for_each(|(y, row)| builder.add_states(0, y, row))?;
         Ok(builder.build())
     }
 
@@ -50,20 +54,17 @@ impl Pattern {
         let size = Size::of(rect)?;
         let width = size.width() as usize;
         memory::ensure(size.width())?;
-        let mut row = vec![0; width.next_multiple_of(64)];
+        let mut row = vec![0; width];
         if self.is_binary() {
             return self.for_each_row_of_bits(&rect.corner, size, |words| {
-                let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-                for (states, byte) in row.as_chunks_mut().0.iter_mut().zip(bytes) {
-                    *states = bits::spread(byte).to_le_bytes();
-                }
-                visit(&row[..width])
+                bits::unpack(words, &mut row);
+                visit(&row)
             });
         }
         let mut y = 0;
         let mut finish_rows_above = |row: &mut [u8], next: u64| {
             for _ in y..next {
-                visit(&row[..width])?;
+                visit(row)?;
                 row.fill(0);
             }
             y = next;

@@ -51,6 +51,13 @@ pub enum Surface {
 }
 
 impl Surface {
+    /// The kind that has this word. `plane` and `torus` are understood too.
+    pub fn named(word: &str) -> Option<Self> {
+        let aliases = [("plane", Self::Plane), ("torus", Self::Torus)];
+        let mut all = Self::VARIANTS.iter().map(|&kind| (kind.into(), kind)).chain(aliases);
+        all.find(|&(known, _): &(&str, _)| known == word).map(|(_, kind)| kind)
+    }
+
     /// Its axes, for these lengths. The ends of the axis `marked` are those that are shifted or twisted, or the only
     /// ones of a tube or a strip. A sphere takes the longer length.
     pub fn axes(self, lengths: [i64; 2], marked: usize, shift: i64) -> Axes {
@@ -107,6 +114,17 @@ impl Topology {
             return Err(TopologyError::Inconsistent("no surface has these two kinds of edge"));
         }
         Ok(Self::reduced(axes))
+    }
+
+    /// The usual surface of a kind with the lengths of this one, which has all that it needs. One of that kind stays.
+    pub fn with_kind(self, kind: Surface) -> Result<Self, TopologyError> {
+        if self.kind() == kind {
+            return Ok(self);
+        }
+        let lengths = self.lengths().map(|length| length.unwrap_or(0) as i64);
+        // A tube or a strip keeps its width if there is one. Otherwise the top and the bottom are shifted or twisted.
+        let marked = usize::from(lengths[0] == 0 || !matches!(kind, Surface::Tube | Surface::Strip));
+        Self::new(kind.axes(lengths, marked, (kind == Surface::ShiftedTorus).into()))
     }
 
     /// The surface with these axes, whose shifts are reduced as Golly reduces them.

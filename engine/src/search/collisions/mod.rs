@@ -5,12 +5,14 @@
 //! every way, near them, in which it has met nothing before and does meet what those before it have become.
 
 mod flight;
+mod product;
 
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use flight::{Course, Flight, Path, digest, shape_of};
 use foldhash::{HashMap, HashSet};
+pub use product::Product;
 
 use super::Bulk;
 use crate::analysis::poses::poses;

@@ -2,6 +2,7 @@
 //! later Lifeboard reads it.
 
 mod search_result;
+mod sum;
 mod versioned;
 mod workspace;
 
