@@ -42,17 +42,12 @@ fn names_in(folder: &Path) -> Vec<String> {
 /// Sends a signal once the program has used a fifth of a second, and so is well into its work.
 #[cfg(target_os = "linux")]
 fn signalled(signal: &str, args: &str, folder: &Path) -> Output {
-    let child = start(LIFE, args, folder);
-    let ticks = || {
-        fs::read_to_string(format!("/proc/{}/stat", child.id()))
-            .unwrap()
-            .split(' ')
-            .nth(13)
-            .unwrap()
-            .parse::<u32>()
-            .unwrap()
-    };
+    let mut child = start(LIFE, args, folder);
+    let id = child.id();
+    let ticks =
+        || fs::read_to_string(format!("/proc/{id}/stat")).unwrap().split(' ').nth(13).unwrap().parse::<u32>().unwrap();
     while ticks() < 20 {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before the signal");
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     shell(&format!("kill -{signal} {}", child.id()), folder);

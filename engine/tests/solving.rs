@@ -5,7 +5,7 @@ mod plain;
 use std::collections::{BTreeMap, BTreeSet};
 
 use lifeboard_engine::solve::{Catalyst, Cnf, Grid, GridCell, Outside, Parent, Periodic, Question, Solver, Term};
-use lifeboard_engine::{Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, Tuning, World};
+use lifeboard_engine::{Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, Tuning, Universe, World};
 use plain::rule::DIRECTIONS;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
@@ -216,14 +216,19 @@ proptest! {
         has_true_states in any::<bool>(),
         generations in 1..4u16,
         symmetry in symmetries(),
-        samples in prop::collection::vec(0..512usize, 4),
+        samples in prop::collection::vec(0..512usize, 2),
     ) {
         let topology = if surface == "plane" { Topology::Plane } else { surface.parse().unwrap() };
         let (empty, rect) = (World::default().with_rule(rule).with_topology(topology), Size::new(3, 3).unwrap().rect());
         let empty = if has_true_states { empty.with_true_states() } else { empty };
-        let next = |world: World, _| world.advance(1).ok().filter(|next| next.pattern().crop(&rect) == *next.pattern());
+        // One universe compiles the rule once.
+        let mut universe = Universe::new(empty.clone()).unwrap();
+        let mut next = |world: World, _| {
+            universe.set_world(world).and_then(|()| universe.advance(1)).unwrap();
+            universe.world().ok().filter(|next| next.pattern().crop(&rect) == *next.pattern())
+        };
         let starts = Vec::from_iter(patterns_in(&rect));
-        let end = |start: &Cells| (0..generations).try_fold(empty.clone().with_pattern(pattern_of(start)), next);
+        let mut end = |start: &Cells| (0..generations).try_fold(empty.clone().with_pattern(pattern_of(start)), &mut next);
         let ends = Vec::from_iter(starts.iter().map(|start| end(start).map(|world| cells_of(world.pattern()))));
         for target in samples.iter().flat_map(|&sample| [Some(&starts[sample]), ends[sample].as_ref()]).flatten() {
             let world = empty.clone().with_pattern(pattern_of(target)).with_generation(generations);

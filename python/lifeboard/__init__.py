@@ -6,10 +6,12 @@
 >>> lb.Pattern("R-pentomino").census().lifespan
 1103
 
-Bad input raises ValueError or OSError, and lack of memory MemoryError. Long calls let other threads run, and stop on
-Ctrl+C.
+Bad input raises ValueError, TypeError or OSError, and lack of memory MemoryError. Long calls let other threads run, and
+stop on Ctrl+C.
 """
 
+import os
+import sys
 from importlib.metadata import version
 
 from . import _native, solve
@@ -38,17 +40,20 @@ __all__ = [
 ]
 __version__ = version("lifeboard")
 
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_native.forget_calls)
+
 
 def life() -> None:
     """Ask for a file of 0 and 1, print its generations, and offer to save the last, as the `life` program does."""
     _native.life()
 
 
-def configure(*, threads: int | None = None, memory: int | None = None) -> None:
-    """Limit the threads, and the bytes that the algorithms may take. Calls that run at the same time share both.
+def configure(*, threads: int | None = None, memory: float | None = None) -> None:
+    """Limit the threads, and the bytes that the algorithms may take. A call gets its share among those under way.
 
     By default there is a thread for each core, and the memory follows what is free. Neither changes a result.
     """
-    if any(limit is not None and limit < 1 for limit in (threads, memory)):
-        raise ValueError("threads and memory must be at least 1")
-    _native.configure(threads or 0, memory or 0)
+    if any(limit is not None and not 1 <= limit <= sys.maxsize for limit in (threads, memory)):
+        raise ValueError("threads and memory must be from 1 to sys.maxsize")
+    _native.configure(threads or 0, int(memory or 0))

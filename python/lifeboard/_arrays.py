@@ -18,6 +18,8 @@ _BYTE = np.dtype(np.uint8)
 
 def as_boards(boards: ArrayLike) -> NDArray[Any]:
     """An array of numbers with two axes or more, none of them empty."""
+    if hasattr(boards, "_document"):
+        raise TypeError("a Pattern has its own rule and edges; use its advance(), or else numpy.asarray() of it")
     try:
         array = np.asarray(boards)
     except ValueError as error:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,10 +11,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._arrays import LIFE, as_boards, as_states
-from ._picture import Look, Picture
+from ._picture import MEDIA_TYPES, FileName, Look, Picture
 from ._report import Report, fields_of
 
-FileName = str | os.PathLike[str]
 # Beyond so many cells along a side, a notebook gets pixels in place of shapes.
 _MAX_SVG_SIDE = 200
 _NOTEBOOK_PIXELS = (640, 640)
@@ -36,8 +34,8 @@ class Pattern:
     """Cells with their rule, surface, generation and notes. It never changes: each method gives a new one.
 
     It is made from a name, an apgcode, or the text of any format. Two are equal if they have the same cells in the same
-    places, and the same rule. `|`, `&`, `^` and `-` combine cells. Where a method takes another pattern, a name or a
-    text will do too.
+    places, and the same rule. `|`, `&`, `^` and `-` combine cells. Where a named method takes another pattern, a
+    name or a text will do too.
 
     >>> scene = Pattern("glider") | Pattern("block").shift(10, 0)
     >>> scene.advance(4_000_000).bounds
@@ -48,6 +46,8 @@ class Pattern:
     _document: _native.Document
 
     def __init__(self, text: str | bytes = "!", *, rule: str | None = None) -> None:
+        if not isinstance(text, str | bytes):
+            raise TypeError("Pattern() takes a name or a text; there are also from_array(), from_cells() and load()")
         self._document = _native.parse(text.encode() if isinstance(text, str) else text, rule)
 
     @staticmethod
@@ -120,11 +120,12 @@ class Pattern:
         return tuple(self._document.notes()[2])
 
     def cells(self) -> list[tuple[int, int]]:
-        """The (x, y) of each cell that is not 0, row after row."""
+        """The (x, y) of each cell that is not 0, row after row. `state` tells the states apart."""
         left, top, _, _ = self.bounds or (0, 0, 0, 0)
         return [(left + x, top + y) for x, y in self._document.offsets()]
 
     def state(self, x: int, y: int) -> int:
+        """The state of a cell. Under B0 on the plane, 1 means that it differs from the background."""
         return self._document.state((x, y))
 
     def to_array(self, window: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
@@ -152,7 +153,10 @@ class Pattern:
         return self._of(self._document.with_notes(name or None, author or None, list(lines)))
 
     def advance(self, generations: int = 1) -> Pattern:
-        """The pattern so many generations later. It can go back if it is objects that have not met in that time."""
+        """The pattern so many generations later.
+
+        It can go back if it is objects that have not met in that time. The generation then stops at 0.
+        """
         return self._of(self._document.advance(generations))
 
     def shift(self, dx: int, dy: int) -> Pattern:
@@ -240,7 +244,7 @@ class Pattern:
 
     def to_text(self, format: str = "rle") -> str:
         """Its text in a format such as "rle", "mc", "cells" or "grid". It warns of what that cannot hold."""
-        if format == "npy":
+        if format.lower() == "npy":
             raise ValueError("npy is no text; save() writes it")
         return _native.write(self._document, format, False).decode()
 
@@ -250,8 +254,8 @@ class Pattern:
         It warns of what the format cannot hold. If that would be lost from the file that the pattern was loaded from, it
         raises OSError, unless it is forced.
         """
-        if format is None and Path(path).suffix.lower() in (".png", ".svg", ".gif"):
-            _native.render(self._document, path, Look(), True)
+        if (kind := (format or Path(path).suffix[1:]).lower()) in MEDIA_TYPES:
+            self.picture(kind).save(path)
         else:
             _native.save(self._document, path, format, force)
 
@@ -260,7 +264,7 @@ class Pattern:
     ) -> Picture:
         """A "png" or an "svg" of it, or of a view (x, y, width, height). `cell_size` is in pixels."""
         look = Look(cell_size=cell_size, view=view)
-        return Picture(_native.render(self._document, f"picture.{format}", look, False), format.lower())
+        return Picture(_native.render(self._document, format, look), format.lower())
 
     def animate(
         self,
@@ -274,7 +278,7 @@ class Pattern:
     ) -> Picture:
         """A GIF of so many generations, or else of one period without a seam. `delay` is the seconds for each frame."""
         look = Look(generations or 0, every, delay, cell_size, None, view, follow, generations is None)
-        return Picture(_native.render(self._document, "picture.gif", look, False), "gif")
+        return Picture(_native.render(self._document, "gif", look), "gif")
 
     def _is_small(self) -> bool:
         return max(self.size or (self.bounds or (0, 0, 0, 0))[2:]) <= _MAX_SVG_SIDE
@@ -284,7 +288,7 @@ class Pattern:
 
     def _repr_png_(self) -> bytes | None:
         look = Look(fit=_NOTEBOOK_PIXELS)
-        return None if self._is_small() else _native.render(self._document, "picture.png", look, False)
+        return None if self._is_small() else _native.render(self._document, "png", look)
 
     def __repr__(self) -> str:
         population, generation = (

@@ -1,9 +1,13 @@
 """Pictures that a notebook shows."""
 
 import base64
+import os
 from typing import NamedTuple
 
-_MEDIA_TYPES = {"png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
+from . import _native
+
+FileName = str | os.PathLike[str]
+MEDIA_TYPES = {"png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
 
 
 class Look(NamedTuple):
@@ -26,6 +30,10 @@ class Picture:
         self.data = data
         self.format = format
 
+    def save(self, path: FileName) -> None:
+        """Write a file, whole or not at all. It never replaces a pattern."""
+        _native.save_picture(path, self.data)
+
     def __bytes__(self) -> bytes:
         return self.data
 
@@ -33,5 +41,5 @@ class Picture:
         return f"<Picture: {self.format}, {len(self.data)} bytes>"
 
     def _repr_html_(self) -> str:
-        source = f"data:{_MEDIA_TYPES[self.format]};base64,{base64.b64encode(self.data).decode()}"
+        source = f"data:{MEDIA_TYPES[self.format]};base64,{base64.b64encode(self.data).decode()}"
         return f'<img src="{source}" style="image-rendering: pixelated">'

@@ -1,5 +1,7 @@
 """Soups, searches of many soups, and collisions."""
 
+import os
+import re
 import secrets
 import warnings
 from collections.abc import Iterable
@@ -7,7 +9,8 @@ from typing import Any, NamedTuple
 
 from . import _native
 from ._arrays import LIFE
-from ._pattern import FileName, Pattern
+from ._pattern import Pattern
+from ._picture import FileName
 from ._report import Report, fields_of
 
 
@@ -20,15 +23,19 @@ def soup(
     edges: str = "dead",
     symmetry: str = "C1",
 ) -> Pattern:
-    """A random board of (width, height), as `life soup` makes it from a seed.
+    """A random board of (width, height), as `life soup` makes it from a seed, which its comment gives.
 
     Given the id of a search's soup in place of a size, it gives that soup back, on the plane. Only that has a symmetry.
     """
     if isinstance(size, str):
+        if re.fullmatch(r"\d+x\d+", size) or (seed, density, edges) != (None, 0.5, "dead"):
+            raise ValueError("a text is the id of a search's soup; for a random board, give (width, height)")
         return Pattern._of(_native.soup_of_search(size, symmetry, rule))
     if symmetry != "C1":
         raise ValueError("only the soup of a search has a symmetry; give its id in place of a size")
-    return Pattern._of(_native.random_soup(size, secrets.randbits(64) if seed is None else seed, density, rule, edges))
+    (width, height), seed = size, secrets.randbits(64) if seed is None else seed
+    board = Pattern._of(_native.random_soup((width, height), seed, density, rule, edges))
+    return board.with_notes(comments=f"life soup {width}x{height} --seed {seed} --density {density}")
 
 
 class SearchResult(Report):
@@ -74,6 +81,7 @@ def merge(results: Iterable[SearchResult | FileName], *, any_seed: bool = False)
 
     It warns if shards are missing, and lists them as `missing`.
     """
+    results = [results] if isinstance(results, str | os.PathLike) else results
     parts = [result._hauls if isinstance(result, SearchResult) else _native.Hauls.load(result) for result in results]
     total = SearchResult(_native.Hauls.sum(parts, any_seed))
     if total.missing:

@@ -103,7 +103,7 @@ pub(crate) fn replace(
 ) -> Result<Document> {
     detached(py, |tuning| {
         let (copies, new) = (copies(scene, old, up_to, &tuning)?, new.cells_for(scene.world())?);
-        Ok(scene.with_world(analysis(None, tuning)?.replace(&copies, &new, offset.map(point).as_ref())?))
+        Ok(scene.edited(analysis(None, tuning)?.replace(&copies, &new, offset.map(point).as_ref())?))
     })
 }
 

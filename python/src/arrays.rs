@@ -60,10 +60,18 @@ pub(crate) fn ensure_memory(length: BigInt) -> Result<()> {
 #[pyfunction]
 pub(crate) fn from_array(states: PyReadonlyArray2<u8>, rule: &str, edges: &str) -> Result<Document> {
     let (height, width) = (states.shape()[0], states.shape()[1]);
-    let spec = space(rule, edges, size(&(width.into(), height.into()))?)?;
+    let size = size(&[width.into(), height.into()])?;
+    let spec = space(rule, edges, size)?;
     let cells = Pattern::from_array(states.as_slice().map_err(invalid)?, width)?;
     let empty = World::default().with_topology(spec.topology).with_true_states().with_rule(spec.rule);
-    Ok(Document::from(holding(&empty, cells)?))
+    // On the plane, a pattern holds the cells that differ from the background.
+    let world = holding(&empty, cells)?;
+    let differing = || Pattern::filled(&size.rect()) - world.pattern();
+    Ok(Document::from(if world.background() && world.rule().states() == 2 {
+        empty.with_pattern(differing())
+    } else {
+        world
+    }))
 }
 
 /// The states in a window, or else in the board or the bounds. Under B0 they are the true states.

@@ -86,6 +86,12 @@ pub(crate) fn configure(threads: usize, memory: usize) {
     MEMORY.store(memory, Ordering::Relaxed);
 }
 
+/// For the child of a fork, which has none of the other threads.
+#[pyfunction]
+pub(crate) fn forget_calls() {
+    CALLS.store(0, Ordering::Relaxed);
+}
+
 /// A call that is under way, with its share of the threads and the memory.
 struct Share(Tuning);
 

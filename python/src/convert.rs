@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use crate::calls::{Result, invalid};
 
-pub(crate) type Pair = (BigInt, BigInt);
+pub(crate) type Pair = [BigInt; 2];
 /// The top-left cell, the width and the height.
-pub(crate) type Frame = (BigInt, BigInt, BigInt, BigInt);
+pub(crate) type Frame = [BigInt; 4];
 
 /// As on the command line.
 const MAX_BITS: u64 = 1 << 19;
@@ -31,13 +31,13 @@ pub(crate) fn small<T: for<'a> TryFrom<&'a BigInt>>(number: &BigInt, name: &str)
         .map_err(|_| invalid(format!("{name} is {}", if *number < BigInt::ZERO { "negative" } else { "too large" })))
 }
 
-pub(crate) fn point((x, y): Pair) -> Point {
+pub(crate) fn point([x, y]: Pair) -> Point {
     let [x, y] = [x, y].map(|number| Coord::from_le_bytes(&number.to_signed_bytes_le()));
     Point { x, y }
 }
 
-pub(crate) fn rect((x, y, width, height): Frame) -> Result<Rect> {
-    let rect = Rect::new(point((x, y)), count(width, "the width")?, count(height, "the height")?);
+pub(crate) fn rect([x, y, width, height]: Frame) -> Result<Rect> {
+    let rect = Rect::new(point([x, y]), count(width, "the width")?, count(height, "the height")?);
     if rect.width.is_zero() || rect.height.is_zero() {
         Err(invalid("the width and the height must be above 0"))
     } else {
@@ -45,7 +45,7 @@ pub(crate) fn rect((x, y, width, height): Frame) -> Result<Rect> {
     }
 }
 
-pub(crate) fn size((width, height): &Pair) -> Result<Size> {
+pub(crate) fn size([width, height]: &Pair) -> Result<Size> {
     Ok(Size::new(small(width, "the width")?, small(height, "the height")?)?)
 }
 

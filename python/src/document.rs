@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use lifeboard_engine::model::PatternBuilder;
-use lifeboard_engine::{Analysis, Combine, Count, Pattern, Point, Topology, Transform, World, system};
+use lifeboard_engine::{Analysis, Combine, Count, NamedPattern, Pattern, Point, Topology, Transform, World, system};
 use lifeboard_formats::Loaded;
 use num_bigint::BigInt;
 use pyo3::prelude::*;
@@ -22,9 +22,15 @@ pub(crate) struct Document {
     pub(crate) source: Option<Arc<Loaded>>,
 }
 
+/// A board holds true states wherever that changes nothing about its future, so that equal boards have equal cells.
+fn normal(world: World) -> World {
+    let has_background_beyond_edges = world.rule().has_background() && !world.topology().axes().wraps();
+    if has_background_beyond_edges { world } else { world.with_true_states() }
+}
+
 impl From<World> for Document {
     fn from(world: World) -> Self {
-        Self { document: lifeboard_formats::Document::new(world), source: None }
+        Self { document: lifeboard_formats::Document::new(normal(world)), source: None }
     }
 }
 
@@ -52,7 +58,17 @@ impl Document {
     }
 
     pub(crate) fn with_world(&self, world: World) -> Self {
-        Self { document: self.document.with_world(world), source: self.source.clone() }
+        Self { document: self.document.with_world(normal(world)), source: self.source.clone() }
+    }
+
+    /// It keeps the notes of a file, but not those of a famous pattern that it no longer is.
+    pub(crate) fn edited(&self, world: World) -> Self {
+        let is_famous = self.document.name.as_deref().and_then(NamedPattern::find).is_some();
+        let mut edited = self.with_world(world);
+        if is_famous && self.source.as_ref().is_none_or(|source| source.path.is_none()) {
+            (edited.document.name, edited.document.author, edited.document.comments) = Default::default();
+        }
+        edited
     }
 
     /// Some cells in its rule, surface and generation, under a name of their own.
@@ -89,7 +105,7 @@ impl Document {
             builder.add_cell(x, y, small(state, "a state")?)?;
         }
         let empty = World::default().with_rule(spec.rule).with_topology(spec.topology);
-        Ok(holding(&empty, builder.build().shift(&point(origin)))?.into())
+        Ok(holding(&empty, builder.build().shift(&point(origin.into())))?.into())
     }
 
     fn notes(&self) -> (Option<String>, Option<String>, Vec<String>) {
@@ -128,7 +144,7 @@ impl Document {
 
     fn bounds(&self) -> Option<Frame> {
         let bounds = self.world().pattern().bounds()?;
-        Some((integer(bounds.corner.x), integer(bounds.corner.y), integer(bounds.width), integer(bounds.height)))
+        Some([integer(bounds.corner.x), integer(bounds.corner.y), integer(bounds.width), integer(bounds.height)])
     }
 
     fn state(&self, cell: Pair) -> u8 {
@@ -175,14 +191,16 @@ impl Document {
     }
 
     fn crop(&self, window: Frame) -> Result<Self> {
-        Ok(self.with_world(self.world().clone().with_pattern(self.world().pattern().crop(&rect(window)?))))
+        Ok(self.edited(self.world().clone().with_pattern(self.world().pattern().crop(&rect(window)?))))
     }
 
     /// The result lies on the board that either has.
     fn combine(&self, py: Python, operator: char, other: &Self) -> Result<Self> {
         let (own, theirs) = (self.world(), other.world());
         let base = match (own.topology(), theirs.topology()) {
-            (Topology::Plane, _) if theirs.topology() != Topology::Plane => theirs,
+            (Topology::Plane, _) if theirs.topology() != Topology::Plane => {
+                &theirs.clone().with_generation(own.generation().clone())
+            }
             (board, other) if other == Topology::Plane || other == board => own,
             (board, other) => {
                 return Err(invalid(format!("one pattern lies on a {board}, and the other on a {other}")));
@@ -195,16 +213,14 @@ impl Document {
             _ => Combine::AndNot,
         };
         let cells = detached(py, |_| {
-            let placed = |part: &Self| {
-                part.world().pattern().ensure_memory_for_copy()?;
-                holding(base, part.cells_for(base)?)
-            };
-            Ok(placed(self)?.pattern().combine(how, placed(other)?.pattern()))
+            let (own, theirs) = (self.cells_for(base)?, other.cells_for(base)?);
+            [&own, &theirs].into_iter().try_for_each(Pattern::ensure_memory_for_copy)?;
+            // Cells that only take others away may hang over an edge.
+            let adds = matches!(how, Combine::Or | Combine::Xor);
+            let theirs = if adds { holding(base, theirs)?.pattern().clone() } else { base.topology().place(&theirs) };
+            Ok(holding(base, own)?.pattern().combine(how, &theirs))
         })?;
-        let mut result = self.with_world(base.clone().with_pattern(cells));
-        // A name would no longer be true.
-        (result.document.name, result.document.author) = (None, None);
-        Ok(result)
+        Ok(self.edited(base.clone().with_pattern(cells)))
     }
 
     fn with_rule(&self, rule: &str) -> Result<Self> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use lifeboard_engine::NamedPattern;
 use lifeboard_formats::render::{ImageFormat, RenderOptions};
 use lifeboard_formats::save::{Content, Destination};
-use lifeboard_formats::{Format, Loaded, Output, ReadOptions, WarningKind, WriteOptions};
+use lifeboard_formats::{Format, Loaded, Output, ReadOptions, WriteOptions};
 use num_bigint::BigInt;
 use pyo3::prelude::*;
 
@@ -21,6 +21,7 @@ fn read(py: Python, rule: Option<&str>, read: impl FnOnce(ReadOptions) -> Result
     let loaded = detached(py, |_| read(read_options(name)))?;
     warn(py, &loaded.warnings)?;
     let document = Document { document: loaded.document.clone(), source: Some(loaded.into()) };
+    let document = document.with_world(document.world().clone());
     match suffix {
         None | Some("") => Ok(document),
         Some(edges) => document.with_edges(edges, None),
@@ -67,8 +68,7 @@ pub(crate) fn write(py: Python, document: &Document, format: &str, is_whole: boo
     written.embeds_rule |= is_whole && written.world.rule().definition().is_some();
     let output = Output::new(format, WriteOptions::default());
     let warnings = detached(py, |_| Ok(output.write(&written, false, Growing(&mut bytes))?))?;
-    warn(py, warnings.iter().filter(|warning| !(is_whole && warning.kind() == WarningKind::BeyondGolly)))
-        .map(|()| bytes)
+    warn(py, warnings.iter().filter(|_| !is_whole)).map(|()| bytes)
 }
 
 /// A vector that fails, where another would abort, if it cannot grow.
@@ -105,7 +105,11 @@ pub(crate) fn save(py: Python, document: &Document, path: PathBuf, format: Optio
                 .is_some_and(|own| path.is_file() && same_file::is_same_file(own, &path).unwrap_or(false))
     };
     if let Some(source) = source.filter(is_replaced) {
-        output.check_replacing(source, &result).map_err(|error| error.in_file(&path))?;
+        // Any other rule, surface or notes are what the user has asked for.
+        let asked = Loaded { document: result.with_world(source.document.world.clone()), ..source.clone() };
+        let changing =
+            Output::of(source, &result.world, WriteOptions { sets_rule: true, sets_surface: true, ..wishes });
+        changing.check_replacing(&asked, &result).map_err(|error| error.in_file(&path))?;
     }
     let warnings = detached(py, |_| {
         Ok(Destination::open(&path, Content::Pattern)?.save(|out| output.write(&result, false, out))?)
@@ -126,10 +130,15 @@ pub(crate) struct Look {
     seamless: bool,
 }
 
-/// A picture in the format of a file's extension, which is saved there if it is `saved`.
 #[pyfunction]
-pub(crate) fn render(py: Python, document: &Document, path: PathBuf, look: Look, saved: bool) -> Result<Vec<u8>> {
-    let format = ImageFormat::from_path(&path).ok_or_else(|| invalid("a picture is png, svg or gif"))?;
+pub(crate) fn save_picture(path: PathBuf, bytes: &[u8]) -> Result<()> {
+    Ok(Destination::open(path, Content::Picture)?.save(|out| Ok(out.write_all(bytes)?))?)
+}
+
+#[pyfunction]
+pub(crate) fn render(py: Python, document: &Document, format: &str, look: Look) -> Result<Vec<u8>> {
+    let format =
+        ImageFormat::from_path(format!("picture.{format}")).ok_or_else(|| invalid("a picture is png, svg or gif"))?;
     detached(py, |tuning| {
         let options = RenderOptions {
             generations: count(look.generations, "generations")?,
@@ -144,11 +153,7 @@ pub(crate) fn render(py: Python, document: &Document, path: PathBuf, look: Look,
             ..RenderOptions::default()
         };
         let mut bytes = Vec::new();
-        match saved {
-            true => Destination::open(&path, Content::Picture)?
-                .save(|out| options.render(&document.document, format, out))?,
-            false => options.render(&document.document, format, Growing(&mut bytes))?,
-        }
+        options.render(&document.document, format, Growing(&mut bytes))?;
         Ok(bytes)
     })
 }

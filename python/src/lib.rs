@@ -18,11 +18,11 @@ mod _native {
     use super::{
         analysis::{census, find, fit, identify, replace, split},
         arrays::{Batch, ensure_memory, from_array, to_array},
-        calls::configure,
+        calls::{configure, forget_calls},
         convert::parse_integer,
         dialogue::life,
         document::Document,
-        files::{load, parse, render, save, write},
+        files::{load, parse, render, save, save_picture, write},
         searches::{Hauls, collide, random_soup, search, soup_of_search},
         solving::Question,
     };

@@ -28,7 +28,7 @@ fn symmetry_under(py: Python, name: &str, rule: &Rule) -> Result<SoupSymmetry> {
     Ok(symmetry)
 }
 
-fn shard((part, parts): &Pair) -> Result<(u64, NonZeroU64)> {
+fn shard([part, parts]: &Pair) -> Result<(u64, NonZeroU64)> {
     let pair = u64::try_from(part).ok().zip(u64::try_from(parts).ok().and_then(NonZeroU64::new));
     pair.filter(|&(part, parts)| (1..=parts.get()).contains(&part))
         .ok_or_else(|| invalid("a shard is (i, k) with i from 1 to k"))

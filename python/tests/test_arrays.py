@@ -119,6 +119,7 @@ def test_the_classroom(monkeypatch, capsys):
 ENDLESS = {
     "one board": lambda: lb.step(soups(500, 500), 10**12, rule="B34/S34", edges="wrap"),
     "many boards": lambda: lb.step(soups(200, 64, 64), 10**12, rule="B34/S34", edges="wrap"),
+    "tiny boards": lambda: lb.step(soups(10**6, 2, 2), 10**6, edges="wrap"),
     "search": lambda: lb.search("k", 10**12),
     "solver": lambda: lb.solve.periodic((30, 30), 7, move=(2, 1)),
 }

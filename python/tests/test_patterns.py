@@ -40,6 +40,8 @@ def test_operators_are_those_of_sets():
 def test_a_board_loses_no_cell():
     torus = Pattern().with_edges("wrap", (8, 8))
     assert (torus | GLIDER.shift(8, 16)) == GLIDER and (GLIDER | torus).surface == "T8,8"
+    assert (GLIDER.advance(8) | torus).generation == 8
+    assert (GLIDER.with_edges("dead", (3, 3)) - GLIDER.shift(1, 0)).population == 3
     with pytest.raises(ValueError, match="no room"):
         GLIDER.with_edges("dead", (3, 3)).shift(1, 0)
 
@@ -49,11 +51,25 @@ def test_true_states_under_b0():
     assert np.asarray(board.advance()).all() and Pattern(rule="B0/S").advance().to_array((0, 0, 2, 2)).all()
 
 
+def test_an_array_comes_back_from_the_plane():
+    array = np.eye(3, dtype=np.uint8)
+    assert np.array_equal(Pattern.from_array(array, rule="AntiLife").to_array((0, 0, 3, 3)), array)
+
+
+def test_an_edit_keeps_the_notes_of_a_file_alone():
+    assert (GLIDER | Pattern("block").shift(9, 9)).name is None
+    GLIDER.save("mine.rle")
+    (lb.load("mine.rle") | GLIDER.shift(9, 9)).with_rule("HighLife").with_notes(author="Me").save("mine.rle")
+    assert (lb.load("mine.rle").name, lb.load("mine.rle").population) == ("glider", 10)
+
+
+@pytest.mark.filterwarnings("error")
 def test_pickles_keep_everything():
     Path("Fading.rule").write_text(RULE)
     noted = GLIDER.shift(-(10**30), 5).advance(3).with_notes(name=" A\nB", author="C", comments=["", "D"])
     patterns = [noted, Pattern(), lb.soup((9, 7), rule="B017/S1").advance(), Pattern("A$2.B!", rule="Fading")]
     patterns += [lb.soup((6, 6), edges="klein"), Pattern("glider", rule="B017/S1").advance()]
+    patterns += [lb.soup((8, 8), rule="B03/S23", edges="wrap").advance()]
     stored = pickle.dumps(patterns)
     Path("Fading.rule").unlink()
     for old, new in zip(patterns, pickle.loads(stored), strict=True):
@@ -160,6 +176,8 @@ def test_solving():
         (lambda: np.asarray(GLIDER | GLIDER.shift(10**9, 10**9)), ValueError, "at most"),
         (lambda: lb.soup((10**9, 10**9)), ValueError, "at most"),
         (lambda: lb.search("k", 10, shard=(0, 3)), ValueError, "shard"),
+        (lambda: lb.step(GLIDER), TypeError, "advance"),
+        (lambda: lb.soup("16x16"), ValueError, "width, height"),
         (lambda: lb.merge([]), ValueError, "nothing"),
         (lambda: lb.solve.periodic((3, 3), 10**9), ValueError, "too large"),
     ],

@@ -46,7 +46,7 @@ pub(crate) struct Soup {
     #[arg(long, default_value = "0.5", value_parser = parse_density)]
     density: f64,
     /// Make this many, as one NumPy array; each has the seed after that of the one before
-    #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with_all = ["id", "json", "size", "margin", "edges", "name", "author", "comment"])]
+    #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with_all = ["id", "json", "size", "margin", "edges", "name", "author", "comments"])]
     count: Option<u64>,
     #[command(flatten)]
     space: Space,

@@ -40,6 +40,12 @@ impl Sliced {
         Ok(Self { kernel: kernel.for_rows(layout, false), is_inverted, layout, height: height as usize, ring })
     }
 
+    /// What a generation of a group costs, in words, with the padding and the ring.
+    pub(crate) fn work(&self) -> u64 {
+        const OVERHEAD: usize = 64;
+        (self.layout.stride * self.height * self.kernel.cost() as usize + 2 * self.ring.len() + OVERHEAD) as u64
+    }
+
     /// Writes the later states of up to [`BOARDS`] boards. It gives the bits that any cell had, which should be 0 or 1.
     pub(crate) fn advance(&self, boards: &[u8], generations: u64, later: &mut [u8]) -> u8 {
         self.kernel.run(Parity::Even, Group { sliced: self, boards, generations, later })

@@ -13,13 +13,15 @@ use crate::system::{Error, Tuning, memory};
 pub const MAX_CELLS: u64 = 1 << 22;
 /// What a cell costs in the problem and in all of its learning searches, besides the clauses that they learn.
 pub(super) const BYTES_PER_CELL: u64 = 1024;
+/// The control is checked after so many transitions.
+const TRANSITIONS_PER_CHECK: usize = 1 << 14;
 
 pub(super) fn unusable<T>(reason: impl Into<String>) -> Result<T, Error> {
     Err(Error::Unusable(reason.into()))
 }
 
 fn too_large<T>() -> Result<T, Error> {
-    unusable("the limit is 2^22 cells in all the generations together, none of them 2^51 from the origin")
+    unusable("the limit is 2^22 cells in all the generations together, with a border of one cell around each")
 }
 
 /// The cells of a rectangle, unless so many generations of it are past the limit.
@@ -28,7 +30,8 @@ pub(super) fn area_within_limit(rect: &Rect, generations: u16) -> Result<Area, E
     match (Cell::of(&rect.corner), Cell::of(&rect.last())) {
         _ if cells.is_zero() => unusable("there are no cells to solve for"),
         (Ok(first), Ok(last)) if cells <= MAX_CELLS.into() => Ok(Area { first, last }),
-        _ => too_large(),
+        (Ok(_), Ok(_)) => too_large(),
+        _ => unusable("the cells must lie within 2^51 of the origin"),
     }
 }
 
@@ -51,8 +54,11 @@ impl Layer {
         Self { area, cells: area.cells().map(cell).collect() }
     }
 
-    pub(super) fn known(area: Area, alive: &Pattern) -> Self {
-        Self::new(area, |cell| Literal::known(alive.contains(&cell.point())))
+    pub(super) fn known(area: Area, alive: &Pattern) -> Result<Self, Error> {
+        Ok(Self {
+            area,
+            cells: alive.to_array(&area.rect())?.into_iter().map(|state| Literal::known(state != 0)).collect(),
+        })
     }
 
     pub(super) fn at(&self, cell: Cell) -> Literal {
@@ -96,7 +102,7 @@ pub(super) struct Builder {
     topology: Topology,
     /// Whether empty space is alive in the first generation, and in the second. After those it repeats.
     backgrounds: [bool; 2],
-    memory: Option<u64>,
+    tuning: Tuning,
     /// For each variable, a literal that equals it: its own, or one of a lower variable.
     equals: Vec<Literal>,
     transitions: Vec<Transition>,
@@ -123,7 +129,7 @@ impl Builder {
             rule,
             topology,
             backgrounds,
-            memory: tuning.memory,
+            tuning: tuning.clone(),
             equals,
             transitions: vec![],
             clauses: vec![],
@@ -132,7 +138,7 @@ impl Builder {
 
     /// Fails if a problem of so many cells is past the limit, or would take over half of the memory.
     pub(super) fn check_size(&self, cells: usize, bytes_per_cell: u64) -> Result<(), Error> {
-        match (cells as u64, self.memory) {
+        match (cells as u64, self.tuning.memory) {
             (cells, _) if cells > MAX_CELLS => too_large(),
             (cells, Some(bytes)) if cells * bytes_per_cell > bytes / 2 => Err(Error::OverBudget { bytes }),
             (cells, _) => memory::ensure(cells * bytes_per_cell),
@@ -238,10 +244,20 @@ impl Builder {
 
     /// The rule takes one layer to the next in these cells. If both have a symmetry that the rule keeps, a cell that
     /// has an earlier image is left out, since it would say the same again.
-    pub(super) fn evolve(&mut self, [now, next]: [&Layer; 2], age: usize, ruled: Area, symmetry: Symmetry) {
+    pub(super) fn evolve(
+        &mut self,
+        [now, next]: [&Layer; 2],
+        age: usize,
+        ruled: Area,
+        symmetry: Symmetry,
+    ) -> Result<(), Error> {
         for cell in ruled.cells().filter(|&cell| symmetry.images(cell).all(|image| image >= cell)) {
+            if self.transitions.len().is_multiple_of(TRANSITIONS_PER_CHECK) {
+                self.tuning.control.check()?;
+            }
             self.obey(self.transition(now, age, cell, next.at(cell)));
         }
+        Ok(())
     }
 
     /// The problem whose solutions show these layers, the result first. `order` has every cell, in the order in which

@@ -55,7 +55,7 @@ impl Catalyst {
         let both = area_within_limit(&self.region.union(&bounds), 1)?;
         builder.check_size(both.cell_count(), BYTES_PER_CELL)?;
         let still = builder.unknown_layer(region);
-        let pattern = Layer::known(area_within_limit(&bounds, 1)?, self.world.pattern());
+        let pattern = Layer::known(area_within_limit(&bounds, 1)?, self.world.pattern())?;
         let taken = still.entries().filter(|&(cell, _)| pattern.at(cell) == Literal::ALIVE);
         taken.for_each(|(_, literal)| builder.equate(literal, Literal::DEAD));
         builder.make_symmetric(&still, Symmetry { transforms, area: region })?;

@@ -20,7 +20,7 @@ pub enum Outside {
 /// A pattern that becomes a given one, in the same place.
 #[derive(Clone, Debug)]
 pub struct Parent {
-    /// What it is to become. The result is so many generations earlier, or else in generation 0.
+    /// What it is to become. The result's generation is so much lower, but never below 0; under B0 it keeps its parity.
     pub world: World,
     /// How far to go back.
     pub generations: u16,
@@ -66,13 +66,13 @@ impl Parent {
         let symmetry = Symmetry { transforms, area: area_within_limit(&self.bounds(), self.generations)? };
         builder.check_size(symmetry.area.widened(1).cell_count() * usize::from(self.generations), BYTES_PER_CELL)?;
         let kept = if builder.keeps(transforms) { symmetry } else { Symmetry::NONE };
-        let mut layers = vec![Layer::known(area_within_limit(&bounds, 1)?, self.world.pattern())];
+        let mut layers = vec![Layer::known(area_within_limit(&bounds, 1)?, self.world.pattern())?];
         builder.make_symmetric(&layers[0], kept)?;
         for ago in 1..=self.generations {
             let [unknown, ruled] = self.space(ago).map(|rect| area_within_limit(&rect, self.generations));
             let earlier = builder.unknown_layer(unknown?);
             builder.make_symmetric(&earlier, if ago == self.generations { symmetry } else { kept })?;
-            builder.evolve([&earlier, &layers[layers.len() - 1]], (self.generations - ago).into(), ruled?, kept);
+            builder.evolve([&earlier, &layers[layers.len() - 1]], (self.generations - ago).into(), ruled?, kept)?;
             layers.push(earlier);
         }
         let mut order = Vec::from_iter(layers.iter().flat_map(Layer::entries));

@@ -11,6 +11,8 @@ use crate::system::{Error, Tuning};
 
 /// What a cell costs in all the sweeps, their parts and their scouts together.
 const BYTES_PER_CELL: u64 = 4096;
+/// With more cells, to find the symmetries takes long, and no proof would finish even with them broken.
+const MAX_CELLS_FOR_BREAKING: usize = 1 << 16;
 
 /// A pattern on the plane that repeats after exactly so many generations, and is not empty.
 #[derive(Clone, Debug)]
@@ -101,9 +103,10 @@ impl Periodic {
         let kept = if builder.keeps(&scope.transforms) { symmetry } else { Symmetry::NONE };
         builder.check_size(scope.area.widened(1).cell_count() * usize::from(self.period), BYTES_PER_CELL)?;
         let layers = Vec::from_iter((0..self.period).map(|_| builder.unknown_layer(scope.area)));
-        let known = Layer::known(scope.area, self.world.pattern());
+        let (known, unknown) =
+            (Layer::known(scope.area, self.world.pattern())?, Layer::known(scope.area, &self.unknown)?);
         for (cell, literal) in layers[0].entries() {
-            if known.at(cell) == Literal::ALIVE || !self.unknown.contains(&cell.point()) {
+            if known.at(cell) == Literal::ALIVE || unknown.at(cell) == Literal::DEAD {
                 builder.equate(literal, known.at(cell));
             }
         }
@@ -112,7 +115,7 @@ impl Periodic {
         let again = layers[0].shifted(self.step());
         for (age, (now, next)) in layers.iter().zip(layers[1..].iter().chain([&again])).enumerate() {
             let reached = now.area.widened(1);
-            builder.evolve([now, next], age, reached, kept);
+            builder.evolve([now, next], age, reached, kept)?;
             let beyond = next.entries().filter(|&(cell, _)| !reached.contains(cell));
             beyond.for_each(|(_, literal)| builder.equate(literal, Literal::DEAD));
         }
@@ -128,7 +131,7 @@ impl Periodic {
         }
 
         let phases = Phases::new(&layers, self.step(), sweep);
-        if keep != Keep::All {
+        if keep != Keep::All && scope.area.cell_count() * layers.len() <= MAX_CELLS_FOR_BREAKING {
             let tick = if self.world.rule().alternates() { 2 } else { 1 };
             let tick = (keep == Keep::Any && builder.keeps(&scope.transforms)).then_some(tick);
             phases.prefer_to_images(&mut builder, tick);

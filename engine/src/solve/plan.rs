@@ -25,11 +25,11 @@ const COUNTING_LEARNERS: [(Habits, usize); 2] = [(Habits::COUNTER, 0), (Habits::
 /// the front. A sweep is worth trying if it is less than that much broader than the best.
 const SIDEWAYS: usize = 3;
 
-fn learners(problem: Arc<Problem>, learners: &[(Habits, usize)], tuning: &Tuning) -> Vec<Team> {
+fn learners(problem: Arc<Problem>, learners: &[(Habits, usize)], tuning: &Tuning) -> Result<Vec<Team>, Error> {
     // The other half is for the problem.
     let memory = memory::cache_budget(tuning.memory) / 2 / learners.len() as u64;
     let team = |&(habits, delay)| Team::new(Learning::new(problem.clone(), habits, memory), 1).joining_after(delay);
-    learners.iter().map(team).collect()
+    learners.iter().map(|learner| tuning.control.check().map(|()| team(learner))).collect()
 }
 
 impl Periodic {
@@ -115,7 +115,7 @@ impl Periodic {
         }
         // What known cells rule out lies near them, where a sweep comes late and a learning search goes at once.
         if !self.is_free() {
-            teams.extend(learners(problem, &COUNTING_LEARNERS, tuning));
+            teams.extend(learners(problem, &COUNTING_LEARNERS, tuning)?);
         }
         for scope in self.narrower(&whole) {
             let builder = builder.clone();
@@ -142,6 +142,6 @@ impl Question {
             (_, Keep::EachPhase) => &COUNTING_LEARNERS,
             (_, Keep::All) => &LEARNERS[..1],
         };
-        Ok(Portfolio::new(learners(self.problem(symmetry, tuning)?.into(), team, tuning), VecDeque::new(), tuning))
+        Ok(Portfolio::new(learners(self.problem(symmetry, tuning)?.into(), team, tuning)?, VecDeque::new(), tuning))
     }
 }

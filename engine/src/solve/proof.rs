@@ -51,7 +51,7 @@ impl Solver {
                 )
             }
             Question::Catalyst(catalyst) => format!(
-                "no still life{such} {} loses a cell to this and is whole{} in generation {}",
+                "no still life{such} {} begins apart from this, loses a cell to it and is whole{} in generation {}",
                 in_box(&catalyst.region),
                 if catalyst.clean { " and alone" } else { "" },
                 catalyst.generations

@@ -71,6 +71,7 @@ impl Trail {
 
     /// Draws all consequences, or gives the cause of a conflict.
     pub(super) fn propagate(&mut self) -> Result<(), Cause> {
+        // Either is a conflict whose cause no search asks for.
         if self.is_hopeless || self.population > self.max_population {
             return Err(Cause::Population);
         }

@@ -13,7 +13,7 @@ use crate::system::{Error, Tuning, map_in_order};
 
 /// A larger board would push a word for each of its cells out of the cache.
 const MAX_SLICED_CELLS: u64 = 1 << 16;
-/// The most cells times generations for sliced boards. It takes about a second, cannot be cancelled and skips no cycle.
+/// The most work for a group of sliced boards. It takes under a second, cannot be cancelled and skips no cycle.
 const MAX_SLICED_WORK: u64 = 1 << 30;
 /// To start a universe takes about as long as so many words take to step.
 const WORK_OF_STARTING: u64 = 1 << 16;
@@ -93,11 +93,12 @@ impl Batch {
             boards.len() == later.len() && (boards.len() as u64).is_multiple_of(cells),
             "these are no whole boards"
         );
-        let (count, work) = (boards.len() as u64 / cells, cells.saturating_mul(generations.saturating_u64()));
+        let (count, steps) = (boards.len() as u64 / cells, generations.saturating_u64());
         // A group takes as long with one board as with all, and a universe has about half as many cells in a word.
-        let is_quicker = work <= count.min(BOARDS as u64) * (WORK_OF_STARTING + work / (BOARDS as u64 / 2));
-        match self.sliced.as_ref().filter(|_| work <= MAX_SLICED_WORK && is_quicker && !is_forced(tuning)) {
-            Some(sliced) => self.advance_in_groups(sliced, boards, generations.saturating_u64(), later, tuning),
+        let alone = WORK_OF_STARTING.saturating_add(cells.saturating_mul(steps) / (BOARDS as u64 / 2));
+        let most = alone.saturating_mul(count.min(BOARDS as u64)).min(MAX_SLICED_WORK);
+        match self.sliced.as_ref().filter(|sliced| sliced.work().saturating_mul(steps) <= most && !is_forced(tuning)) {
+            Some(sliced) => self.advance_in_groups(sliced, boards, steps, later, tuning),
             None => self.advance_each(boards, &generations, later, tuning),
         }
     }

@@ -6,6 +6,7 @@
 use std::io::{self, BufRead, BufWriter, Write};
 
 use lifeboard_engine::model::PatternBuilder;
+use lifeboard_engine::system::ensure_memory;
 use lifeboard_engine::{Count, Pattern, Rect, Rule, Size, Topology, Transform, World};
 
 use super::found::Found;
@@ -262,6 +263,7 @@ impl Boards {
         if header.is_by_columns {
             let (height, width, count) = (size.height() as usize, size.width() as usize, count as usize);
             let stored = |at: usize| at / (width * height) + count * (at / width % height + height * (at % width));
+            ensure_memory(length as u64)?;
             states = (0..length).map(|at| states[stored(at)]).collect();
         }
         Ok(Self { size, states, is_bright: reader.finish()? })

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use lifeboard_engine::{Pattern, Rect, Topology, World};
 
-use crate::codec::{ALIVE, DEAD, ReadOptions};
+use crate::codec::{ALIVE, DEAD, ReadOptions, is_header};
 use crate::container::gunzipped;
 use crate::document::Loaded;
 use crate::error::Error;
@@ -34,6 +34,11 @@ fn marks_with_unknown(bytes: &[u8]) -> Result<Option<String>, Error> {
     let (mut seen, is_mark) =
         (String::new(), |mark: &char| *mark == '?' || DEAD.contains(mark) || ALIVE.contains(mark));
     for_each_line(bytes, |_, text| {
+        // Above the header of an RLE, `#O ?` would pass for a row.
+        if is_header(text) {
+            seen.clear();
+            return false;
+        }
         // A title or a comment has words, and may well ask a question.
         if !text.starts_with('!') && text.chars().all(|mark| is_mark(&mark) || !mark.is_alphanumeric()) {
             for mark in text.chars().filter(is_mark) {
@@ -79,7 +84,9 @@ impl Partial {
             (None, rule) => rule.as_ref().unwrap_or(states.rule()).clone(),
         };
         let alive = states.live_cells() - &unknown;
-        loaded.document.world = World::default().with_rule(rule.without_marks()).with_pattern(alive);
+        // Under B0 the generation says whether empty space is alive.
+        let empty = World::default().with_rule(rule.without_marks()).with_generation(states.generation().clone());
+        loaded.document.world = empty.excerpt(alive);
         Ok(Self { loaded, unknown, bounds: bounds.ok_or_else(|| Error::malformed("the pattern has no cells"))? })
     }
 }

@@ -15,7 +15,7 @@ use crate::advice::{explain, suggest};
 use crate::console::{input_name, usage};
 use crate::progress::Progress;
 use crate::report::write_json;
-use crate::saving::{is_numbered, save};
+use crate::saving::{is_input, is_numbered, save};
 
 #[derive(Serialize)]
 struct Frame {
@@ -78,6 +78,15 @@ impl Run {
             (self.batch(size)?, self.output.open()?, (size.width() * size.height()) as usize);
         if destination.is_none() && !self.output.json && console.columns.is_some() {
             return Err(usage("npy is binary; write it to a file or a pipe"));
+        }
+        let replaces_input = self.output.file().is_some_and(|file| is_input(file, self.input.file.as_deref()));
+        if replaces_input && self.every.is_some() && !self.output.force {
+            return Err(usage("with --every the result has an axis of time, and cannot take the place of the input"));
+        }
+        if matches!(size.width(), 3 | 4) && size.height() > 4 {
+            console.warn(format_args!(
+                "the array is run as boards of {size}; if it is a picture in colour, save one channel"
+            ));
         }
         let frames = self.frame_count().ok_or_else(|| anyhow!("an array cannot hold 2^64 frames"))?;
         let shape =

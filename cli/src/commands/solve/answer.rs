@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use lifeboard_engine::solve::{Question, Solver};
 use lifeboard_engine::{Control, Error, Transform, Tuning, World};
@@ -40,7 +40,7 @@ pub(super) struct Asking {
     #[arg(long, group = "goal", conflicts_with_all = ["output", "to"])]
     count: bool,
     /// Write the problem for a SAT solver, and do not solve it
-    #[arg(long, group = "goal", conflicts_with_all = ["json", "to"])]
+    #[arg(long, group = "goal", conflicts_with_all = ["json", "to", "seconds"])]
     dimacs: bool,
     /// Give up after so long
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
@@ -59,7 +59,7 @@ pub(super) struct Source<'a> {
     pub(super) sets: WriteOptions<'static>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Answer {
     answer: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,8 +72,10 @@ struct Answer {
 }
 
 impl Answer {
+    const UNKNOWN: Self = Self { answer: "unknown", count: None, smallest: None, pattern: None };
+
     fn of(is_found: bool) -> Self {
-        Self { answer: if is_found { "found" } else { "none" }, ..Self::default() }
+        Self { answer: if is_found { "found" } else { "none" }, ..Self::UNKNOWN }
     }
 }
 
@@ -136,35 +138,34 @@ impl Job<'_> {
             return Err(usage("only rle and apgcode can hold the several patterns of --all"));
         }
         // With none, an older file of that name must stay.
-        if self.solver.find(self.question)?.is_none() {
+        let Some(first) = self.solver.find(self.question)? else {
             return Ok(Answer { count: Some(0), ..Answer::of(false) });
-        }
-        let (mut count, mut is_cut_short) = (0, false);
-        let mut list = |out: &mut dyn Write| {
-            let listed = self.solver.for_each(self.question, |world| {
+        };
+        let list = |out: &mut dyn Write| {
+            let mut count = 0;
+            let mut write = |world: World| {
                 let mut text = Vec::new();
                 format.write(&self.output.notes.apply(Document::new(world)), false, &mut text)?;
                 count += 1;
                 self.progress.set_note(format!("{count} so far"));
-                Ok(self.progress.suspend(|| out.write_all(&text))?)
-            });
-            is_cut_short = listed.as_ref().is_err_and(|error: &FileError| error.kind() == ErrorKind::Cancelled);
-            if is_cut_short && count > 0 { Ok(()) } else { listed }
+                Ok::<_, FileError>(self.progress.suspend(|| out.write_all(&text))?)
+            };
+            write(first.clone())?;
+            let answer =
+                match self.solver.for_each(self.question, |world| if world == first { Ok(()) } else { write(world) }) {
+                    Err(error) if error.kind() == ErrorKind::Cancelled => Answer::UNKNOWN,
+                    listed => listed.map(|()| Answer::of(true))?,
+                };
+            Ok(Answer { count: Some(count), ..answer })
         };
-        let listed = match &self.destination {
+        Ok(match &self.destination {
             Some(destination) => {
                 let _deferral = (!destination.is_stream()).then(interrupt::Deferral::new);
                 destination.save(list)
             }
             None if self.output.json => list(&mut std::io::sink()),
             None => list(console.stdout),
-        };
-        if is_cut_short {
-            listed.or_else(|error| if count == 0 { Ok(()) } else { Err(error) })?;
-            return Err(Error::Cancelled.into());
-        }
-        listed?;
-        Ok(Answer { count: Some(count), ..Answer::of(true) })
+        }?)
     }
 
     fn count(&self, console: &mut Console) -> Result<Answer> {
@@ -215,27 +216,26 @@ impl Asking {
             _ => job.solver.find(question).map_err(Into::into).and_then(|found| job.give(found, console)),
         };
         job.progress.clear();
-        let report = |answer: &Answer, console: &mut Console| {
-            if output.json { write_json(console.stdout, answer) } else { Ok(()) }
-        };
         let answer = answer.or_else(|error| match error.downcast_ref() {
-            Some(Error::Cancelled) => {
-                report(&Answer { answer: "unknown", ..Answer::default() }, console)?;
-                let cause = if interrupt::is_pending() { "it was interrupted" } else { "the time ran out" };
-                Err(anyhow!(
-                    "{cause}, so it is not known {}",
-                    if self.all || self.count { "how many there are" } else { "whether there is one" }
-                ))
-            }
+            Some(Error::Cancelled) => Ok(Answer::UNKNOWN),
             Some(Error::OverBudget { .. }) => {
                 Err(anyhow!("the problem does not fit in --memory; allow more, or ask about a smaller box"))
             }
             _ => Err(error),
         })?;
-        let is_found = answer.answer == "found";
-        if !is_found {
-            console.remark(format_args!("life: {}", job.solver.denial(question)));
+        if output.json {
+            write_json(console.stdout, &answer)?;
         }
-        report(&answer, console).map(|()| is_found)
+        let cause = if interrupt::is_pending() { "it was interrupted" } else { "the time ran out" };
+        match (answer.answer, answer.count) {
+            ("found", _) => Ok(true),
+            ("none", _) => {
+                console.remark(format_args!("life: {}", job.solver.denial(question)));
+                Ok(false)
+            }
+            (_, Some(count)) => bail!("{cause} after {count}, and there may be more"),
+            _ if self.count => bail!("{cause}, so it is not known how many there are"),
+            _ => bail!("{cause}, so it is not known whether there is one"),
+        }
     }
 }

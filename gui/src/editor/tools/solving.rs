@@ -53,8 +53,14 @@ fn completion(solver: &Solver, world: &World, rect: &Rect) -> Result<Pattern, Er
 
 fn periodic(solver: &Solver, world: &World, rect: &Rect, period: u16, [x, y]: [i16; 2]) -> Result<Pattern, Error> {
     let movement = Point::new(i64::from(x), i64::from(y));
-    let question = Question::Periodic(Periodic { movement, ..Periodic::in_box(world, rect.clone(), period) });
-    Ok(answer(solver, &question, solver.small(&question)?)? | unselected(world.pattern(), Some(rect)))
+    let others = unselected(world.pattern(), Some(rect));
+    let free = room(world, rect, &others);
+    // Every phase may fill the box, so all of that must be free.
+    let bounds = free.bounds().filter(|bounds| free == Pattern::filled(bounds));
+    let bounds =
+        bounds.ok_or_else(|| Error::Unusable("other cells are too near the selection, and would disturb it".into()))?;
+    let question = Question::Periodic(Periodic { movement, ..Periodic::in_box(world, bounds, period) });
+    Ok(answer(solver, &question, solver.small(&question)?)? | others)
 }
 
 impl Search {
