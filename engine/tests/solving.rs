@@ -210,37 +210,6 @@ proptest! {
     }
 
     #[test]
-    fn a_box_has_the_parents_that_brute_force_finds(
-        rule in rules(),
-        surface in select(&["plane", "P3,3", "T3,3", "K3*,3", "C3,3", "T3+1,3", "S3"][..]),
-        has_true_states in any::<bool>(),
-        generations in 1..4u16,
-        symmetry in symmetries(),
-        samples in prop::collection::vec(0..512usize, 2),
-    ) {
-        let topology = if surface == "plane" { Topology::Plane } else { surface.parse().unwrap() };
-        let (empty, rect) = (World::default().with_rule(rule).with_topology(topology), Size::new(3, 3).unwrap().rect());
-        let empty = if has_true_states { empty.with_true_states() } else { empty };
-        // One universe compiles the rule once.
-        let mut universe = Universe::new(empty.clone()).unwrap();
-        let mut next = |world: World, _| {
-            universe.set_world(world).and_then(|()| universe.advance(1)).unwrap();
-            universe.world().ok().filter(|next| next.pattern().crop(&rect) == *next.pattern())
-        };
-        let starts = Vec::from_iter(patterns_in(&rect));
-        let mut end = |start: &Cells| (0..generations).try_fold(empty.clone().with_pattern(pattern_of(start)), &mut next);
-        let ends = Vec::from_iter(starts.iter().map(|start| end(start).map(|world| cells_of(world.pattern()))));
-        for target in samples.iter().flat_map(|&sample| [Some(&starts[sample]), ends[sample].as_ref()]).flatten() {
-            let world = empty.clone().with_pattern(pattern_of(target)).with_generation(generations);
-            if world.extent() == Some(rect.clone()) {
-                let answers = starts.iter().zip(&ends).filter(|(_, end)| end.as_ref() == Some(target));
-                let question = Question::Parent(Parent { world, generations, outside: Outside::Dead { margin: 0 } });
-                check(&question, &symmetry, &rect, &Cells::new(), &Vec::from_iter(answers.map(|(start, _)| start.clone())))?;
-            }
-        }
-    }
-
-    #[test]
     fn with_the_outside_free_only_the_bounds_count(rule in rules(), symmetry in symmetries()) {
         let (target, rect) = (Cells::from([(1, 1), (2, 1)]), Size::new(4, 3).unwrap().rect());
         let answers = Vec::from_iter(patterns_in(&rect).filter(|start| step(start, &rule, 0).is_superset(&target)));
@@ -289,6 +258,42 @@ proptest! {
         let max_population = u64::try_from(&start.pattern().population()).ok();
         let solver = Solver { max_population, ..Solver::default() };
         prop_assert!(solver.find(&question).unwrap().is_some());
+    }
+}
+
+proptest! {
+    // Each of the many answers is run on its surface, which takes far longer than to find it.
+    #![proptest_config(plain::seeded(14))]
+
+    #[test]
+    fn a_box_has_the_parents_that_brute_force_finds(
+        rule in rules(),
+        surface in select(&["plane", "P3,3", "T3,3", "K3*,3", "C3,3", "T3+1,3", "S3"][..]),
+        has_true_states in any::<bool>(),
+        generations in 1..4u16,
+        symmetry in symmetries(),
+        samples in prop::collection::vec(0..512usize, 2),
+    ) {
+        let topology = if surface == "plane" { Topology::Plane } else { surface.parse().unwrap() };
+        let (empty, rect) = (World::default().with_rule(rule).with_topology(topology), Size::new(3, 3).unwrap().rect());
+        let empty = if has_true_states { empty.with_true_states() } else { empty };
+        // One universe compiles the rule once.
+        let mut universe = Universe::new(empty.clone()).unwrap();
+        let mut next = |world: World, _| {
+            universe.set_world(world).and_then(|()| universe.advance(1)).unwrap();
+            universe.world().ok().filter(|next| next.pattern().crop(&rect) == *next.pattern())
+        };
+        let starts = Vec::from_iter(patterns_in(&rect));
+        let mut end = |start: &Cells| (0..generations).try_fold(empty.clone().with_pattern(pattern_of(start)), &mut next);
+        let ends = Vec::from_iter(starts.iter().map(|start| end(start).map(|world| cells_of(world.pattern()))));
+        for target in samples.iter().flat_map(|&sample| [Some(&starts[sample]), ends[sample].as_ref()]).flatten() {
+            let world = empty.clone().with_pattern(pattern_of(target)).with_generation(generations);
+            if world.extent() == Some(rect.clone()) {
+                let answers = starts.iter().zip(&ends).filter(|(_, end)| end.as_ref() == Some(target));
+                let question = Question::Parent(Parent { world, generations, outside: Outside::Dead { margin: 0 } });
+                check(&question, &symmetry, &rect, &Cells::new(), &Vec::from_iter(answers.map(|(start, _)| start.clone())))?;
+            }
+        }
     }
 }
 
