@@ -65,26 +65,22 @@ impl Lookahead {
         (from..self.trail.problem.cells).find(|&cell| self.trail.assignments.is_open(cell))
     }
 
-    /// The cell to decide, or `None` if every one has a value.
+    /// The cell that is best to decide, or `None` if every one has a value. A later probe may have given it one.
     fn look_ahead(&mut self) -> Result<Option<usize>, Cause> {
         self.trail.propagate()?;
         let level = self.trail.assignments.level() as usize;
-        while let Some(first) = self.next_open(self.fronts[level]) {
-            (self.fronts[level], self.pass) = (first, self.pass.wrapping_add(1).max(1));
-            let (mut best, mut best_score, mut from) = (first, 0, first);
-            for index in 0..PROBED {
-                let Some(cell) = self.next_open(from) else { break };
-                let score = self.score(cell)?;
-                if index < CANDIDATES && score > best_score {
-                    (best, best_score) = (cell, score);
-                }
-                from = cell + 1;
+        let Some(first) = self.next_open(self.fronts[level]) else { return Ok(None) };
+        (self.fronts[level], self.pass) = (first, self.pass.wrapping_add(1).max(1));
+        let (mut best, mut best_score, mut from) = (first, 0, first);
+        for index in 0..PROBED {
+            let Some(cell) = self.next_open(from) else { break };
+            let score = self.score(cell)?;
+            if index < CANDIDATES && score > best_score {
+                (best, best_score) = (cell, score);
             }
-            if self.trail.assignments.is_open(best) {
-                return Ok(Some(best));
-            }
+            from = cell + 1;
         }
-        Ok(None)
+        Ok(Some(best))
     }
 
     /// Goes to the other side of the decision that follows so many, which then counts as forced.
@@ -107,6 +103,7 @@ impl Search for Lookahead {
             match self.look_ahead() {
                 Err(_) => self.pass_over(),
                 Ok(None) => return Stop::Found,
+                Ok(Some(cell)) if !self.trail.assignments.is_open(cell) => {}
                 Ok(Some(cell)) => {
                     self.fronts.extend_from_within(self.fronts.len() - 1..);
                     self.trail.assignments.decide(Literal::new(cell, true));

@@ -39,9 +39,11 @@ pub(super) struct Scope {
 /// Which of the solutions that are turns, flips, shifts or other phases of each other must be kept.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keep {
+    /// One of each family is enough.
     Any,
-    /// Phases differ in population, so one cannot stand for another.
+    /// Population counts. Phases differ in it, so one cannot stand for another.
     EachPhase,
+    /// They are being listed or counted.
     All,
 }
 

@@ -19,7 +19,7 @@ use crate::system::{Error, Tuning, memory};
 /// could repay their share.
 const LEARNERS: [(Habits, usize); 4] =
     [(Habits::FINDER, 0), (Habits::PROVER, 60), (Habits::SECOND_FINDER, 200), (Habits::COUNTER, 200)];
-/// The same, under a bound on population.
+/// The learning searches under a bound on population, or around known cells. Both begin at once.
 const COUNTING_LEARNERS: [(Habits, usize); 2] = [(Habits::COUNTER, 0), (Habits::FINDER, 0)];
 /// A sweep across a ship's course meets it at every distance along that, which costs as much as so many more cells in
 /// the front. A sweep is worth trying if it is less than that much broader than the best.
