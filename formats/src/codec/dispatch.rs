@@ -24,7 +24,7 @@ const WRITE_BUFFER_BYTES: usize = 128 << 10;
 fn begins_as_pattern(source: &mut dyn BufRead) -> bool {
     let mut start = source.take(DETECTION_BYTES);
     start.fill_buf().is_ok_and(|start| image::is_netpbm(start) || npy::is_array(start))
-        || detect(&mut Lines::new(start), None, None, &mut || Ok(2)).is_ok()
+        || detect(&mut Lines::rewindable(start), None, None, &mut || Ok(2)).is_ok()
 }
 
 /// Whether a file begins as a pattern does. It may be damaged further on. A PNG, a GIF or a BMP does not count.
@@ -71,7 +71,7 @@ fn read_unpacked(mut source: impl BufRead, options: &ReadOptions, mut found: Fou
         let (pattern, format) = image::read(source, options.background, &mut found)?;
         return found.finish(pattern, format);
     }
-    let lines = &mut Lines::new(source);
+    let lines = &mut Lines::rewindable(source);
     let syntax = detect(lines, options.format, options.marks.as_deref(), &mut || Ok(found.rule()?.states()))?;
     lines.rewind_for_good();
     let (states, format) = match syntax {

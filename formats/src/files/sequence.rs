@@ -71,9 +71,7 @@ fn is_code(word: &str) -> bool {
 
 /// Hands each line of a text that is not blank to `take`, with its number and without the blanks around it.
 pub fn for_each_line(source: impl Read, mut take: impl FnMut(u64, &str) -> bool) -> Result<(), Error> {
-    let mut lines = Lines::new(gunzipped(source)?);
-    lines.rewind_for_good();
-    lines.for_each_while(|line| Ok(line.text.is_empty() || take(line.number, line.text))).map(drop)
+    Lines::new(gunzipped(source)?).for_each_while(|line| Ok(line.text.is_empty() || take(line.number, line.text)))
 }
 
 /// Cuts a stream into patterns, each of which begins on a new line, and holds only one at a time. `take` returns whether

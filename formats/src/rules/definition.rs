@@ -40,9 +40,7 @@ impl Definition {
     pub(super) fn read(source: impl Read, heading: &str) -> Result<Self, Error> {
         let mut definition =
             Self { text: heading.into(), offset: -(heading.lines().count() as i64), ..Self::default() };
-        let mut lines = Lines::new(source);
-        lines.rewind_for_good();
-        lines.for_each(|line| definition.push(&[line.indent, line.text].concat()))?;
+        Lines::new(source).for_each(|line| definition.push(&[line.indent, line.text].concat()))?;
         Ok(definition)
     }
 

@@ -84,9 +84,8 @@ impl Reader {
 /// A cell is `0`, `1`, `*` for either, or the name of a variable. A `-` before it negates it, and a `'` after it exempts
 /// it from the rule.
 pub fn read_grid(source: impl Read, rule: Rule) -> Result<Grid, Error> {
-    let (mut lines, mut reader) = (Lines::new(gunzipped(source)?), Reader::default());
-    lines.rewind_for_good();
-    lines.for_each(|line| {
+    let mut reader = Reader::default();
+    Lines::new(gunzipped(source)?).for_each(|line| {
         let text = line.text.split('#').next().unwrap_or_default();
         let parts = text.split(|mark| is_blank(mark) || matches!(mark, ',' | ';'));
         let mut words = parts.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).peekable();

@@ -39,6 +39,7 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    /// Lines that are read once.
     pub(crate) fn new(source: impl Read + 'a) -> Self {
         Self {
             source: Box::new(decoded(source)),
@@ -46,12 +47,17 @@ impl<'a> Lines<'a> {
             start: 0,
             end: 0,
             ended: false,
-            keeping: true,
+            keeping: false,
             number: 0,
             line_end: "\n",
             undecodable: None,
             wrapping: Wrapping::default(),
         }
+    }
+
+    /// Lines that stay in memory until [`Lines::rewind_for_good`].
+    pub(crate) fn rewindable(source: impl Read + 'a) -> Self {
+        Self { keeping: true, ..Self::new(source) }
     }
 
     /// Goes back to the first line.
