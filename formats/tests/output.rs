@@ -1,15 +1,11 @@
 //! A result keeps the form of its table, takes a format that holds it, and replaces its input only if all survives.
 
+mod common;
+
+use common::{RLE, load, seeded, under_rule};
 use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
-use lifeboard_formats::{Document, Format, Loaded, Output, ReadOptions, WriteOptions, read};
+use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-
-const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
-
-fn load(text: &str) -> Loaded {
-    read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
-}
 
 fn written(source: &Loaded, result: &Document, wishes: WriteOptions) -> String {
     let mut text = Vec::new();
@@ -111,7 +107,7 @@ fn a_state_that_was_not_there_is_spelled_like_the_others() {
     for (before, after) in [("0.0 0.0\n", "1.0 0.0\n"), ("false,false\n", "true,false\n"), ("..\n..\n", "@.\n..\n")] {
         assert_eq!(changed(&load(before), |world| world.with_pattern(Pattern::from_cells([(0, 0)]))), after);
     }
-    let options = ReadOptions { rule: Some("/2/3".parse().unwrap()), ..ReadOptions::default() };
+    let options = under_rule("/2/3");
     assert_eq!(changed(&options.read(&b"1.0;0.0\n"[..]).unwrap(), stepped), "2.0;0.0\n");
     assert_eq!(changed(&options.read(&b"#.\n"[..]).unwrap(), stepped), "20\n");
 }
@@ -178,7 +174,7 @@ fn an_input_is_replaced_only_if_all_of_it_survives() {
 
 #[test]
 fn a_table_holds_true_states_and_rle_keeps_them_apart() {
-    let options = ReadOptions { rule: Some("B0/S".parse().unwrap()), ..ReadOptions::default() };
+    let options = under_rule("B0/S");
     let source = options.read(&b"000\n000\n100\n"[..]).unwrap();
     let next = source.document.with_world(stepped(source.document.world.clone()));
     assert_eq!(written(&source, &next, WriteOptions::default()), "111\n001\n001\n");
@@ -187,7 +183,7 @@ fn a_table_holds_true_states_and_rle_keeps_them_apart() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, rng_seed: RngSeed::Fixed(1970), ..ProptestConfig::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn any_board_reads_back_from_any_form(
@@ -197,13 +193,13 @@ proptest! {
         rule in prop::sample::select(vec!["Life", "Life", "/2/4", "/2/40"]),
         seed: u32,
     ) {
-        let (size, options) = (Size::new(width, height).unwrap(), ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() });
+        let (size, options) = (Size::new(width, height).unwrap(), under_rule(rule));
         let world = World::default().with_rule(rule.parse().unwrap()).with_topology(board(width, height));
         let noise = |state: u8| Pattern::random(size, density, u64::from(seed) + u64::from(state)).unwrap().in_state(state);
         let cells = (1..=world.rule().highest_state()).map(noise).fold(Pattern::default(), |all, cells| all | cells);
         let world = world.with_pattern(cells);
         for table in TABLES {
-            let text = changed(&load(&filled(table, "010010010")), |_| world.clone());
+            let text = changed(&load(filled(table, "010010010")), |_| world.clone());
             let back = options.read(text.as_bytes()).map(|loaded| loaded.document.world).map_err(|error| error.to_string());
             prop_assert_eq!(back.as_ref(), Ok(&world), "{}", text);
         }

@@ -1,14 +1,14 @@
 //! What is written reads back, as far as the format can hold it; and damaged files give errors, never panics.
 
-use std::io::{Cursor, Write};
+mod common;
 
+use common::{seeded, zipped_by};
 use lifeboard_engine::solve::{Question, Solver};
 use lifeboard_engine::{Count, Pattern, Point, Rule, Size, Topology, Universe, World};
 use lifeboard_formats::solving::{Partial, read_grid};
 use lifeboard_formats::{Document, Format, Output, ReadOptions, WarningKind, WriteOptions, read, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
 /// Those that can hold any cells.
 const FORMATS: [Format; 7] =
@@ -16,19 +16,6 @@ const FORMATS: [Format; 7] =
 
 /// Those that hold only a board.
 const ARRAYS: [Format; 4] = [Format::Csv, Format::Json, Format::Pbm, Format::Npy];
-
-/// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
-fn seeded() -> ProptestConfig {
-    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = 80;
-    }
-    if config.rng_seed == RngSeed::Random {
-        ProptestConfig { rng_seed: RngSeed::Fixed(1970), ..config }
-    } else {
-        config
-    }
-}
 
 fn worlds() -> impl Strategy<Value = World> {
     let soup = (
@@ -151,15 +138,6 @@ const FOREIGN: [&[u8]; 9] = [
     b"#MCell 4.20\n#RULE 23/3\n#BOARD 9x9\n#WRAP 1\n#L .A$2.A$3A\n",
 ];
 
-fn zipped(entries: &[(&str, &str)], method: zip::CompressionMethod) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in entries {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default().compression_method(method)).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 /// Files with more states, and the rules that come with them.
 fn files_with_states() -> Vec<Vec<u8>> {
     const RLE: &str = "x = 3, y = 2, rule = Mine:T9,9\n.AB$2A!\n";
@@ -174,7 +152,7 @@ fn files_with_states() -> Vec<Vec<u8>> {
     ];
     let entries = [("Mine.rule", TABLE), ("folder/a.rle", RLE), ("notes.html", "<p>")];
     let zips =
-        [zip::CompressionMethod::Stored, zip::CompressionMethod::Deflated].map(|method| zipped(&entries, method));
+        [zip::CompressionMethod::Stored, zip::CompressionMethod::Deflated].map(|method| zipped_by(method, &entries));
     texts.into_iter().map(Vec::from).chain(zips).collect()
 }
 
@@ -246,7 +224,7 @@ const INSERTS: [&str; 36] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn documents_survive(document in documents()) {

@@ -1,26 +1,18 @@
 //! Files as courses, puzzles, notebooks and forums have them. Each is read rightly, or refused with its true cause.
 
+mod common;
+
 use std::io::{Cursor, Read, Write};
 
+use common::{RLE, gzipped, load, under_rule, zipped};
 use lifeboard_engine::model::TreeNode;
 use lifeboard_engine::{Count, Pattern, Point, Rect, Universe, World};
 use lifeboard_formats::{Document, Error, ErrorKind, Format, Loaded, ReadOptions, Remedy, WarningKind, read, write};
 
 const GRID: &str = "0000\n1110\n0001\n";
-const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
-
-fn load(text: impl AsRef<[u8]>) -> Loaded {
-    let text = text.as_ref();
-    read(text).unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(text)))
-}
-
-fn options(rule: &str) -> ReadOptions {
-    ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() }
-}
 
 fn load_marked(text: &str, marks: &str, rule: &str) -> Loaded {
-    let mut options = options(rule);
-    options.marks = Some(marks.into());
+    let options = ReadOptions { marks: Some(marks.into()), ..under_rule(rule) };
     options.read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
@@ -38,15 +30,6 @@ fn drawn(dead: &str, alive: &str, between: &str) -> String {
     let row =
         |row: &str| row.chars().map(|cell| if cell == '1' { alive } else { dead }).collect::<Vec<_>>().join(between);
     GRID.lines().map(|line| row(line) + "\n").collect()
-}
-
-fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in entries {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }
 
 #[track_caller]
@@ -134,11 +117,7 @@ fn numbers_above_a_grid_may_look_like_cells() {
 
 #[test]
 fn a_glider_is_a_glider() {
-    let packed = [&RLE[..9], &RLE[9..]].map(|member| {
-        let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-        packer.write_all(member.as_bytes()).unwrap();
-        packer.finish().unwrap()
-    });
+    let packed = [&RLE[..9], &RLE[9..]].map(gzipped);
     let texts = [
         " *\n  *\n***\n".into(),
         " #\n  #\n###\n".into(),
@@ -185,7 +164,7 @@ fn blanks_are_dead_cells_unless_they_could_part_a_full_board() {
 
 #[test]
 fn a_table_of_states_drops_no_row() {
-    let read = |text: &str| options("WireWorld").read(text.as_bytes());
+    let read = |text: &str| under_rule("WireWorld").read(text.as_bytes());
     for (text, cause) in [
         ("0,3,3\n#N/A,0,3\n0,1,3\n", "line 2, column 1: \"#N/A\" is not a state from 0 to 3"),
         ("#N/A 0 3\n0 1 3\n", "line 1, column 1: \"#N/A\""),
@@ -205,7 +184,11 @@ fn a_table_of_states_drops_no_row() {
 #[test]
 fn other_letters_need_their_marks() {
     for text in [" ..\nt  .....\n H.\n", "tH\n....\n....\n", "ab\nba\n"] {
-        assert_eq!(options("WireWorld").read(text.as_bytes()).unwrap_err().remedy(), Some(Remedy::GiveMarks), "{text}");
+        assert_eq!(
+            under_rule("WireWorld").read(text.as_bytes()).unwrap_err().remedy(),
+            Some(Remedy::GiveMarks),
+            "{text}"
+        );
     }
     for (text, marks) in [
         (" ..\nt  .\n H.\n", " Ht."),
@@ -450,12 +433,11 @@ fn a_slot_takes_another_rule_as_a_file_does() {
     for rle in ["x = 3, y = 1, rule = 345/2/4\nABC!", "x = 3, y = 1, rule = LifeHistory:T9,9\nABC!"] {
         let workspace = format!("Workspace(version: 1, slots: {{'a': {:?}}})", rle.lines().collect::<Vec<_>>());
         for rule in ["Life", "/2/3", "LifeInvestigator"] {
-            let options = ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() };
+            let options = under_rule(rule);
             let outcome = |loaded: Result<Loaded, Error>| {
                 loaded.map(|loaded| (loaded.document.world, loaded.warnings)).map_err(|error| error.remedy())
             };
-            let mut of_slot = options.clone();
-            of_slot.slot = Some('a');
+            let of_slot = ReadOptions { slot: Some('a'), ..options.clone() };
             let from_slot = outcome(of_slot.read(workspace.as_bytes()));
             assert_eq!(from_slot, outcome(options.read(rle.as_bytes())), "{rule}");
         }

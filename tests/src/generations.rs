@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 use lifeboard_engine::{Point, Universe};
-use lifeboard_formats::ReadOptions;
+use lifeboard_formats::read;
 
 fn mark(state: u8) -> char {
     match state {
@@ -14,7 +14,7 @@ fn mark(state: u8) -> char {
 
 /// Six frames, `every` generations apart, of the board or of the 9x7 cells around the origin.
 fn film(rle: &str, every: u32) -> String {
-    let world = ReadOptions::default().read(rle.as_bytes()).unwrap().document.world;
+    let world = read(rle.as_bytes()).unwrap().document.world;
     let board = world.topology().size().map(|size| (Point::default(), size.width() as u32, size.height() as u32));
     let (corner, width, height) = board.unwrap_or((Point::new(-2, -2), 9, 7));
     let mut universe = Universe::new(world).unwrap();
