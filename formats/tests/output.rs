@@ -2,9 +2,11 @@
 
 mod common;
 
-use common::{RLE, load, seeded, under_rule};
+use std::fs;
+
+use common::{RLE, gzipped, load, seeded, under_rule, zipped};
 use lifeboard_engine::{Pattern, Size, Topology, Universe, World};
-use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
+use lifeboard_formats::{Document, ErrorKind, Format, Loaded, Output, WriteOptions, save};
 use proptest::prelude::*;
 
 fn written(source: &Loaded, result: &Document, wishes: WriteOptions) -> String {
@@ -170,6 +172,27 @@ fn an_input_is_replaced_only_if_all_of_it_survives() {
         let found = losses(text, format);
         assert!(found.contains(loss) && found.is_empty() == loss.is_empty(), "{text:?}: {found}");
     }
+}
+
+#[test]
+fn work_of_another_kind_is_never_replaced_even_if_it_is_packed() {
+    let (folder, glider) = (tempfile::tempdir().unwrap(), load(RLE).document);
+    let path = folder.path().join("mine");
+    for (plain, kind) in [
+        (zipped(&[("a.rle", RLE), ("b.rle", RLE)]), "a zip"),
+        ("# mine\n\n@RULE Mine\n@TABLE\n".into(), "a rule file"),
+        ("// mine\n\nWorkspace(version: 1, slots: {})\n".into(), "an editor workspace"),
+    ] {
+        for bytes in [gzipped(&plain), plain] {
+            fs::write(&path, &bytes).unwrap();
+            let error = save(&path, &glider, Format::Rle).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Protected);
+            assert!(error.to_string().contains(kind), "{error}");
+            assert_eq!(fs::read(&path).unwrap(), bytes);
+        }
+    }
+    fs::write(&path, gzipped(RLE)).unwrap();
+    save(&path, &glider, Format::Rle).unwrap();
 }
 
 #[test]

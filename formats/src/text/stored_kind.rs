@@ -1,6 +1,5 @@
 //! How our own files begin, so that they are neither read as patterns nor replaced by them.
 
-use super::lines::Lines;
 use crate::error::Remedy;
 
 /// One of our own files, which begins with this name.
@@ -26,16 +25,6 @@ impl StoredKind {
             "Settings" => Some(Self::Settings),
             _ => None,
         }
-    }
-
-    /// The kind of a file that begins with these lines, if it is one of ours.
-    pub(crate) fn of_lines(lines: &mut Lines) -> Option<Self> {
-        let mut kind = None;
-        let read = lines.for_each_while(|line| {
-            kind = Self::of_line(line.text);
-            Ok(line.text.is_empty() || line.text.starts_with("//"))
-        });
-        kind.filter(|_| read.is_ok())
     }
 
     pub(crate) fn description(self) -> &'static str {

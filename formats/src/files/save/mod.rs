@@ -6,7 +6,7 @@ mod replace;
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use links::folder_of;
@@ -20,7 +20,7 @@ use crate::text::lines::Lines;
 use crate::text::stored_kind::StoredKind;
 use crate::{codec, container};
 
-/// How much of a file is looked at to tell whether it is one of our own.
+/// How much of a file is looked at to tell whether it may be replaced.
 const DETECTION_BYTES: u64 = 1 << 16;
 
 /// Saves a pattern as [`save_with`] does, and returns what the format could not hold.
@@ -62,29 +62,38 @@ fn regular_file(path: &Path) -> Option<File> {
     path.is_file().then(|| File::open(path).ok())?
 }
 
+/// The start of the regular file at `path`, with any gzip taken off.
+fn start_of(path: &Path) -> Option<impl BufRead> {
+    Some(container::gunzipped(regular_file(path)?).ok()?.take(DETECTION_BYTES))
+}
+
+/// The first line of a text file that is not blank and does not begin with `comment`.
+fn first_line(path: &Path, comment: &str) -> Option<String> {
+    let mut first = None;
+    let read = Lines::new(start_of(path)?).for_each_while(|line| {
+        if !line.text.is_empty() && !line.text.starts_with(comment) {
+            first = Some(line.text.to_owned());
+        }
+        Ok(first.is_none())
+    });
+    read.ok().and(first)
+}
+
 impl StoredKind {
     /// The kind of the file at `path`, if it is one of our own.
     pub fn at(path: impl AsRef<Path>) -> Option<Self> {
-        Self::of_lines(&mut Lines::new(container::gunzipped(regular_file(path.as_ref())?).ok()?.take(DETECTION_BYTES)))
+        Self::of_line(&first_line(path.as_ref(), "//")?)
     }
 }
 
 fn is_zip(path: &Path) -> bool {
-    let mut start = [0; 4];
-    regular_file(path).is_some_and(|mut file| file.read_exact(&mut start).is_ok()) && container::is_zip(&start)
+    start_of(path).is_some_and(|mut start| start.fill_buf().is_ok_and(container::is_zip))
 }
 
-/// Whether the file has a rule file's heading first, or its extension.
+/// Whether the file has a rule file's extension, or its heading first.
 fn is_rule_file(path: &Path) -> bool {
-    let Some(file) = regular_file(path) else { return false };
-    let mut is_headed = false;
-    // A file that is not text is no rule file.
-    let _ = Lines::new(file.take(DETECTION_BYTES)).for_each_while(|line| {
-        is_headed = line.text.starts_with("@RULE");
-        Ok(line.text.is_empty() || line.text.starts_with('#'))
-    });
-    is_headed
-        || path.extension().is_some_and(|extension| ["rule", "table", "tree"].map(OsStr::new).contains(&extension))
+    let is_named = path.extension().is_some_and(|found| ["rule", "table", "tree"].map(OsStr::new).contains(&found));
+    (is_named && path.is_file()) || first_line(path, "#").is_some_and(|line| line.starts_with("@RULE"))
 }
 
 impl Destination {
