@@ -104,7 +104,7 @@ impl Error {
 
     /// For an error in a text that was cut from a longer one, in which it began at this line.
     pub(crate) fn counted_from(mut self, first: u64) -> Self {
-        self.0.line = Some(self.line().map_or(first, |line| first + line - 1));
+        self.0.line = Some(self.0.line.map_or(first, |line| first + line - 1));
         self
     }
 
@@ -156,16 +156,6 @@ impl Error {
     /// For [`Remedy::ChooseEntry`], the entries that the message names.
     pub fn choices(&self) -> &[String] {
         &self.0.choices
-    }
-
-    /// The line, counted from 1.
-    pub fn line(&self) -> Option<u64> {
-        self.0.line
-    }
-
-    /// The column, counted in characters from 1.
-    pub fn column(&self) -> Option<u64> {
-        self.0.column
     }
 }
 

@@ -19,6 +19,11 @@ fn changed(source: &Loaded, change: impl FnOnce(World) -> World) -> String {
     written(source, &source.document.with_world(change(source.document.world.clone())), WriteOptions::default())
 }
 
+/// Why a file may not be replaced by itself as `output` writes it, or nothing if it may.
+fn refusal_to_replace(source: &Loaded, output: Output) -> String {
+    output.check_replacing(source, &source.document).err().map(|error| error.to_string()).unwrap_or_default()
+}
+
 fn stepped(world: World) -> World {
     let mut universe = Universe::new(world).unwrap();
     universe.advance(1u8).unwrap();
@@ -76,7 +81,7 @@ fn a_table_keeps_its_form() {
         let source = load(&before);
         assert_eq!(changed(&source, stepped), after);
         let output = Output::of(&source, &source.document.world, WriteOptions::default());
-        assert_eq!(output.losses_on_replacing(&source, &source.document), [""; 0], "{before}");
+        assert_eq!(refusal_to_replace(&source, output), "", "{before}");
     }
 }
 
@@ -147,7 +152,7 @@ fn an_input_is_replaced_only_if_all_of_it_survives() {
     let losses = |text: &str, format| {
         let source = load(text);
         let output = Output::of(&source, &source.document.world, WriteOptions { format, ..WriteOptions::default() });
-        output.losses_on_replacing(&source, &source.document).join("; ")
+        refusal_to_replace(&source, output)
     };
     for text in
         [RLE, "#N mine\nx = 2, y = 1, rule = LifeHistory\nAD!\n", "Prose above.\nx = 1, y = 1\no!\nProse below.\n"]

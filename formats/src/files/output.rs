@@ -129,7 +129,7 @@ impl Output {
     }
 
     /// What would be gone for good if a result that is like `result` replaced the file of its `source`.
-    pub fn losses_on_replacing(self, source: &Loaded, result: &Document) -> Vec<String> {
+    fn losses_on_replacing(self, source: &Loaded, result: &Document) -> Vec<String> {
         let (before, after) = (&source.document.world, &result.world);
         let formed = self.formed(result);
         let form = formed.form_in(self.format);

@@ -28,7 +28,7 @@ pub struct Counted {
 }
 
 impl Counted {
-    pub fn of(object: &Object, count: u64) -> Self {
+    fn of(object: &Object, count: u64) -> Self {
         Self { apgcode: object.apgcode().to_string(), name: object.name(), count, ..Self::default() }
     }
 
