@@ -55,7 +55,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
     pattern.ok_or_else(|| Error::malformed("there is no apgcode in the input"))
 }
 
-pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, is_frame: bool, out: &mut impl Write) -> Result<(), Error> {
     let object = Analysis::default().object(&document.world)?.map_err(|reason| {
         let cause = format!("only a still life, an oscillator or a spaceship has an apgcode, and this {reason}");
         Error::new(ErrorKind::Unsupported, cause)
@@ -63,7 +63,7 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     if object.apgcode().is_oversized() {
         return Err(Error::too_large("the object is too large for an apgcode; write it as RLE instead"));
     }
-    if numbered {
+    if is_frame {
         notes::write_generation(out, "#", document)?;
     }
     Ok(writeln!(out, "{}", object.apgcode())?)

@@ -103,12 +103,12 @@ pub fn write(document: &Document, format: Format, out: impl Write) -> Result<Vec
     write_in_form(&document.plain(), format, false, out)
 }
 
-/// Writes a pattern in the form that it has, and returns what it loses. If `numbered`, it goes under a comment that
+/// Writes a pattern in the form that it has, and returns what it loses. A frame of a run goes under a comment that
 /// gives its generation.
 pub(crate) fn write_in_form(
     document: &Document,
     format: Format,
-    numbered: bool,
+    is_frame: bool,
     mut out: impl Write,
 ) -> Result<Vec<Warning>, Error> {
     notes::check_length(document)?;
@@ -126,15 +126,15 @@ pub(crate) fn write_in_form(
     });
     match format {
         Format::Grid | Format::Board | Format::Cells | Format::Csv | Format::Json => {
-            picture::write(document, format, numbered, &mut out)
+            picture::write(document, format, is_frame, &mut out)
         }
-        Format::Pbm => image::write_pbm(document, numbered, &mut out),
+        Format::Pbm => image::write_pbm(document, is_frame, &mut out),
         Format::Npy => npy::write(document, &mut out),
-        Format::Rle => rle::write(document, numbered, is_dead_beyond, &mut out),
-        Format::Life105 => life105::write(document, numbered, &mut out),
-        Format::Life106 => life106::write(document, numbered, &mut out),
-        Format::Macrocell => macrocell::write(document, numbered, is_dead_beyond, &mut out),
-        Format::Apgcode => apgcode::write(document, numbered, &mut out),
+        Format::Rle => rle::write(document, is_frame, is_dead_beyond, &mut out),
+        Format::Life105 => life105::write(document, is_frame, &mut out),
+        Format::Life106 => life106::write(document, is_frame, &mut out),
+        Format::Macrocell => macrocell::write(document, is_frame, is_dead_beyond, &mut out),
+        Format::Apgcode => apgcode::write(document, is_frame, &mut out),
     }?;
     out.flush()?;
     Ok(warnings)

@@ -177,10 +177,10 @@ pub(crate) fn read(
     Ok((cells?, if is_bitmap { Format::Pbm } else { Format::Grid }))
 }
 
-pub(crate) fn write_pbm(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write_pbm(document: &Document, is_frame: bool, out: &mut impl Write) -> Result<(), Error> {
     let rect = checked_extent(&document.world, Format::Pbm)?;
     writeln!(out, "P1")?;
-    if numbered {
+    if is_frame {
         notes::write_generation(out, "# ", document)?;
     }
     writeln!(out, "{} {}", rect.width, rect.height)?;

@@ -90,13 +90,13 @@ fn bytes_for_block(rows: &[u64; 64], gap: u64) -> u64 {
         + 2 * (from_first - after_last) as u64
 }
 
-pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, is_frame: bool, out: &mut impl Write) -> Result<(), Error> {
     let world = &document.world;
     let corner = listed_bounds(Format::Life105, world)?.corner;
     check_size(Format::Life105, &world.pattern().population())?;
     check_blocks(Format::Life105, world, world.pattern().population() * MAX_BYTES_PER_CELL.into(), bytes_for_block)?;
     writeln!(out, "#Life 1.05")?;
-    notes::write_labelled(out, "#D ", document, numbered)?;
+    notes::write_labelled(out, "#D ", document, is_frame)?;
     let rule = world.rule().to_string();
     match rule.strip_prefix('B').and_then(|lists| lists.split_once("/S")) {
         _ if world.rule().is_life() => writeln!(out, "#N")?,

@@ -56,7 +56,7 @@ fn fewest_digits(start: &Coord, length: &Count) -> usize {
         .max(1)
 }
 
-pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn write(document: &Document, is_frame: bool, out: &mut impl Write) -> Result<(), Error> {
     let bounds = listed_bounds(Format::Life106, &document.world)?;
     let (pattern, corner) = (document.world.pattern(), &bounds.corner);
     // n cells cannot all have short coordinates: nine in ten need as many digits in all as n / 1000 has.
@@ -65,7 +65,7 @@ pub(crate) fn write(document: &Document, numbered: bool, out: &mut impl Write) -
     let digits = crowded.max(fewest_digits(&corner.x, &bounds.width) + fewest_digits(&corner.y, &bounds.height));
     check_size(Format::Life106, &(population * Count::from(digits + 2)))?;
     writeln!(out, "#Life 1.06")?;
-    if numbered {
+    if is_frame {
         notes::write_generation(out, "#D ", document)?;
     }
     let small_left = i64::try_from(&corner.x).ok();

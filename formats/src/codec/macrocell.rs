@@ -114,7 +114,7 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
 
 pub(crate) fn write(
     document: &Document,
-    numbered: bool,
+    is_frame: bool,
     is_dead_beyond: bool,
     out: &mut impl Write,
 ) -> Result<(), Error> {
@@ -136,7 +136,7 @@ pub(crate) fn write(
     if !world.generation().is_zero() {
         writeln!(out, "#G {}", world.generation())?;
     }
-    notes::write_lettered(out, document, numbered, is_dead_beyond)?;
+    notes::write_lettered(out, document, is_frame, is_dead_beyond)?;
     embedded::write(document, "#C ", out)?;
     let mut text = Vec::new();
     for node in nodes {

@@ -155,10 +155,10 @@ pub(crate) fn write_generation(out: &mut impl Write, mark: &str, document: &Docu
 pub(crate) fn write_lettered(
     out: &mut impl Write,
     document: &Document,
-    numbered: bool,
+    is_frame: bool,
     is_dead_beyond: bool,
 ) -> Result<(), Error> {
-    if numbered {
+    if is_frame {
         write_generation(out, "#", document)?;
     }
     if is_dead_beyond {
@@ -179,7 +179,7 @@ pub(crate) fn write_labelled(
     out: &mut impl Write,
     mark: &str,
     document: &Document,
-    numbered: bool,
+    is_frame: bool,
 ) -> Result<bool, Error> {
     let notes = Written::of(document);
     if let Some(name) = &notes.name {
@@ -188,7 +188,7 @@ pub(crate) fn write_labelled(
     if let Some(author) = &notes.author {
         write_line(out, format_args!("{mark}Author: {author}"))?;
     }
-    let dated = numbered || !document.world.generation().is_zero();
+    let dated = is_frame || !document.world.generation().is_zero();
     if dated {
         write_generation(out, mark, document)?;
     }

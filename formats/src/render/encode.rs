@@ -64,9 +64,9 @@ fn escaped(text: &str) -> String {
 
 /// The first row's outlines are written once, and each other row refers to them.
 fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Write) -> io::Result<()> {
-    let row: String = (0..canvas.layout.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
+    let row: String = (0..canvas.raster.columns as usize).map(|column| hexagons.outline(column, 0)).collect();
     writeln!(out, r#"<path id="row" fill="none" stroke="{}" d="{row}"/>"#, canvas.palette.line_color())?;
-    for [x, y] in (1..canvas.layout.rows as usize).map(|row| hexagons.offset_of(row)) {
+    for [x, y] in (1..canvas.raster.rows as usize).map(|row| hexagons.offset_of(row)) {
         writeln!(out, r##"<use href="#row" x="{x}" y="{y}"/>"##)?;
     }
     Ok(())
@@ -74,10 +74,10 @@ fn write_hexagonal_grid(canvas: &Canvas, hexagons: &Hexagons, out: &mut impl Wri
 
 pub(super) fn write_svg(canvas: &Canvas, cells: &Pattern, title: Option<&str>, out: impl Write) -> Result<(), Error> {
     let mut out = BufWriter::new(out);
-    let (layout, palette) = (canvas.layout, &canvas.palette.entries);
-    let ([width, height], [left, top], side) = (canvas.size, canvas.origin(), layout.square as usize);
+    let (raster, palette) = (canvas.raster, &canvas.palette.entries);
+    let ([width, height], [left, top], side) = (canvas.size, canvas.origin(), raster.square as usize);
     let size = format!(r#"width="{width}" height="{height}""#);
-    let edges = if layout.hexagons().is_some() { "geometricPrecision" } else { "crispEdges" };
+    let edges = if raster.hexagons().is_some() { "geometricPrecision" } else { "crispEdges" };
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{left} {top} {width} {height}" shape-rendering="{edges}">"#
@@ -92,10 +92,10 @@ pub(super) fn write_svg(canvas: &Canvas, cells: &Pattern, title: Option<&str>, o
     let squares = canvas.squares(cells);
     for shade in (1..canvas.palette.lines()).filter(|shade| squares.contains(shade)) {
         write!(out, r#"<path fill="{}" d=""#, palette[usize::from(shade)])?;
-        for (y, row) in squares.chunks(layout.columns as usize).enumerate() {
+        for (y, row) in squares.chunks(raster.columns as usize).enumerate() {
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
-                match layout.hexagons() {
+                match raster.hexagons() {
                     _ if run[0] != shade => {}
                     Some(hexagons) => (x..x + run.len()).try_for_each(|x| write!(out, "{}", hexagons.outline(x, y)))?,
                     None => {
@@ -107,10 +107,10 @@ pub(super) fn write_svg(canvas: &Canvas, cells: &Pattern, title: Option<&str>, o
         }
         writeln!(out, r#""/>"#)?;
     }
-    if let Some(hexagons) = layout.hexagons().filter(|_| layout.grid) {
+    if let Some(hexagons) = raster.hexagons().filter(|_| raster.grid) {
         write_hexagonal_grid(canvas, &hexagons, &mut out)?;
-    } else if layout.grid {
-        let [width, height] = layout.size();
+    } else if raster.grid {
+        let [width, height] = raster.size();
         write!(out, r#"<path stroke="{}" d=""#, canvas.palette.line_color())?;
         (0..width).step_by(side).try_for_each(|x| write!(out, "M{x}.5 0V{height}"))?;
         (0..height).step_by(side).try_for_each(|y| write!(out, "M0 {y}.5H{width}"))?;

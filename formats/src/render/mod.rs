@@ -4,9 +4,9 @@ mod animation;
 mod canvas;
 mod encode;
 mod hexagons;
-mod layout;
 mod options;
 mod palette;
+mod raster;
 
 use std::io::Write;
 use std::path::Path;

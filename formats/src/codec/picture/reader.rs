@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
         let Some(comment) = line.text.strip_prefix(['!', '#']) else { return Ok(false) };
         let is_row = match self.style.marks.key {
             Some(Key(key)) => line.text.starts_with(|mark| key.contains(mark)),
-            None => line.text.starts_with('#') && self.style.layout != Shape::Lists && !self.is_comment(line),
+            None => line.text.starts_with('#') && self.style.shape != Shape::Lists && !self.is_comment(line),
         };
         if is_row {
             return Ok(false);
@@ -104,7 +104,7 @@ impl Reader<'_, '_> {
             self.heading.split_name(line, self.found)?.map_or((None, line), |(name, rest)| (Some(name), rest));
         let mut marks = self.style.marks;
         let read = marks.read_row(line, &mut self.row);
-        if self.first_row.is_none() && self.style.layout == Shape::Board && !line.text.starts_with('#') {
+        if self.first_row.is_none() && self.style.shape == Shape::Board && !line.text.starts_with('#') {
             // A size of 10 reads as a row too, though not as one of this board.
             let is_like_a_row = read.is_ok() && self.style.width.is_none_or(|width| width == self.row.length);
             let are_labels_due = self.style.is_labelled && !self.heading.has_labels();
@@ -149,7 +149,7 @@ impl Reader<'_, '_> {
         }
         self.row.add_to(&mut self.builder, 0, self.y)?;
         self.form.add_row(line.whole, &self.row, blank_is_dead);
-        if self.style.layout == Shape::Board {
+        if self.style.shape == Shape::Board {
             self.form.add_punctuation("\n");
         }
         self.y += 1;
@@ -157,8 +157,8 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn list_piece(&mut self, piece: Token) -> Result<(), Error> {
-        let (text, kind) = match piece {
+    fn list_token(&mut self, token: Token) -> Result<(), Error> {
+        let (text, kind) = match token {
             Token::Row(text) => return self.list_row(Line::new(text)),
             Token::Punctuation(text) => {
                 self.form.add_punctuation(text);
@@ -199,7 +199,7 @@ impl Reader<'_, '_> {
     fn board_format(&self) -> Format {
         let Marks { key, .. } = self.style.marks;
         let between = self.form.punctuation.between_cells.as_deref().unwrap_or_default();
-        match self.style.layout {
+        match self.style.shape {
             Shape::Lists => Format::Json,
             _ if between.contains([',', ';']) => Format::Csv,
             _ if self.style.marks.are_digits() || key.is_some_and(|Key(key)| key.chars().count() > 2) => Format::Grid,
@@ -209,7 +209,7 @@ impl Reader<'_, '_> {
 
     fn plane_line(&mut self, line: Line) -> Result<(), Error> {
         if !line.text.is_empty() {
-            let may_be_title = self.style.layout == Shape::Spaces && self.first_row.is_none();
+            let may_be_title = self.style.shape == Shape::Spaces && self.first_row.is_none();
             // A size is skipped like a title, since the plane has none.
             let is_heading = may_be_title
                 && { self.style.marks }.read_row(line, &mut self.row).is_err()
@@ -228,7 +228,7 @@ impl Reader<'_, '_> {
 
     /// Returns the row's length. A number repeats the mark after it, as in David Bell's dblife.
     fn add_plane_row(&mut self, line: Line) -> Result<u64, Error> {
-        let spaces = self.style.layout == Shape::Spaces;
+        let spaces = self.style.shape == Shape::Spaces;
         if spaces && (line.indent.contains('\t') || line.text.contains('\t')) {
             return Err(Error::malformed("a tab could stand for any number of dead cells; use spaces"));
         }
@@ -281,10 +281,10 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found, style: Style) -> Result
         has_blank_line: false,
     };
     let mut lists = Lists::default();
-    lines.for_each(|line| match style.layout {
+    lines.for_each(|line| match style.shape {
         _ if reader.take_comment(line)? => Ok(()),
         Shape::Board => reader.board_line(line),
-        Shape::Lists => lists.feed(line.whole, |piece| reader.list_piece(piece)),
+        Shape::Lists => lists.feed(line.whole, |token| reader.list_token(token)),
         Shape::Ragged | Shape::Spaces => reader.plane_line(line),
     })?;
     lists.finish()?;

@@ -26,7 +26,7 @@ pub(super) enum Shape {
 #[derive(Clone, Copy)]
 pub(crate) struct Style<'k> {
     pub(super) marks: Marks<'k>,
-    pub(super) layout: Shape,
+    pub(super) shape: Shape,
     /// The length of most rows, which tells a ruler or a size from a row before the first has been read.
     pub(super) width: Option<u64>,
     /// Whether the blanks could be dead cells, or could part the cells of a full board.
@@ -67,8 +67,8 @@ fn listed_rows(lines: &[Line]) -> Option<Vec<String>> {
     let (mut lists, mut rows, mut has_bare_rows) = (Lists::default(), Vec::new(), false);
     for line in lines.iter().filter(|line| !line.text.starts_with('#')) {
         // The reader reports what is wrong with the brackets.
-        let _ = lists.feed(line.text, |piece| {
-            match piece {
+        let _ = lists.feed(line.text, |token| {
+            match token {
                 Token::Row(row) => rows.push(row.to_owned()),
                 Token::Around(text) | Token::Among(text) => {
                     has_bare_rows |= text == line.text && marks_in(text).is_some();
@@ -165,8 +165,8 @@ impl<'a> Sorted<'a> {
         !self.is_unevenly_indented() && self.rows.iter().all(is_spaced)
     }
 
-    /// The layout of rows that have blanks and no mark for a dead cell, and whether it is in doubt.
-    fn layout_of_blanks(&self, marks: Marks, plaintext: bool) -> (Shape, bool) {
+    /// The shape of rows that have blanks and no mark for a dead cell, and whether it is in doubt.
+    fn shape_of_blanks(&self, marks: Marks, plaintext: bool) -> (Shape, bool) {
         if marks.are_digits() {
             let is_padded =
                 !self.is_unevenly_indented() && self.rows.windows(2).all(|pair| pair[0].text == pair[1].text);
@@ -200,7 +200,7 @@ pub(crate) struct Hints<'k> {
 
 impl<'k> Style<'k> {
     fn board(marks: Marks<'k>, width: Option<u64>) -> Self {
-        Self { marks, layout: Shape::Board, width, ambiguous: false, is_labelled: false }
+        Self { marks, shape: Shape::Board, width, ambiguous: false, is_labelled: false }
     }
 
     /// The style of a file that begins with these lines, if they are a picture. They are not blank, and the comments
@@ -211,7 +211,7 @@ impl<'k> Style<'k> {
             let rows: Vec<_> = rows.iter().map(|row| Line::new(row)).collect();
             if let Some(style) = Self::of_rows(&rows, hints) {
                 let marks = Marks { blank_is_dead: false, ..style.marks };
-                return Some(Self { marks, layout: Shape::Lists, ambiguous: false, ..style });
+                return Some(Self { marks, shape: Shape::Lists, ambiguous: false, ..style });
             }
         }
         let labelled = without_labels(lines).filter(|_| !hints.plaintext).and_then(|rows| Self::of_rows(&rows, hints));
@@ -221,9 +221,8 @@ impl<'k> Style<'k> {
 
     fn of_rows(lines: &[Line], Hints { plaintext, has_empty_row, states, key }: Hints<'k>) -> Option<Self> {
         if let Some(key) = key {
-            let (marks, layout) =
-                (Marks::keyed(key), if key.0.starts_with(' ') { Shape::Spaces } else { Shape::Board });
-            return Some(Self { layout, ..Self::board(marks, Sorted::new(lines, marks).width()) });
+            let (marks, shape) = (Marks::keyed(key), if key.0.starts_with(' ') { Shape::Spaces } else { Shape::Board });
+            return Some(Self { shape, ..Self::board(marks, Sorted::new(lines, marks).width()) });
         }
         let mut marks = vote(lines);
         if states > 2 && !plaintext {
@@ -258,8 +257,8 @@ impl<'k> Style<'k> {
         }
         let board = Self::board(marks, sorted.width());
         if marks.dead.is_none() && (sorted.has_blanks() || sorted.is_unevenly_indented()) && !sorted.is_table() {
-            let (layout, ambiguous) = sorted.layout_of_blanks(marks, plaintext);
-            return Some(Self { layout, ambiguous, ..board });
+            let (shape, ambiguous) = sorted.shape_of_blanks(marks, plaintext);
+            return Some(Self { shape, ambiguous, ..board });
         }
         let is_commented_grid =
             marks.are_digits() && !lines.iter().any(|line| line.text.contains(['.', 'O', 'o', '*']));
@@ -270,25 +269,25 @@ impl<'k> Style<'k> {
     /// Digits in plaintext are counts, and no marks.
     fn into_plaintext(self) -> Self {
         let [dead, alive] = [self.marks.dead, self.marks.alive].map(|mark| mark.filter(|mark| !mark.is_ascii_digit()));
-        Self { marks: Marks { dead, alive, ..Marks::default() }, layout: Shape::Ragged, ..self }
+        Self { marks: Marks { dead, alive, ..Marks::default() }, shape: Shape::Ragged, ..self }
     }
 
     /// The style in which to read a file that is said to be of this format.
     pub(crate) fn forced(found: Option<Self>, format: Format) -> Self {
         let marks = Marks { dead: Some(if format == Format::Grid { '0' } else { '.' }), ..Marks::default() };
         let style = found.unwrap_or(Self::board(marks, None));
-        match (format, style.layout) {
+        match (format, style.shape) {
             _ if style.marks.key.is_some() => style,
             (Format::Cells, Shape::Board | Shape::Lists) if style.marks.dead.is_some() => style.into_plaintext(),
-            (Format::Cells, Shape::Board | Shape::Lists) => Self { layout: Shape::Spaces, ambiguous: false, ..style },
+            (Format::Cells, Shape::Board | Shape::Lists) => Self { shape: Shape::Spaces, ambiguous: false, ..style },
             (Format::Grid | Format::Board, Shape::Ragged | Shape::Spaces) => {
-                Self { layout: Shape::Board, ambiguous: false, ..style }
+                Self { shape: Shape::Board, ambiguous: false, ..style }
             }
             _ => Self { ambiguous: false, ..style },
         }
     }
 
     pub(super) fn is_board(self) -> bool {
-        matches!(self.layout, Shape::Board | Shape::Lists)
+        matches!(self.shape, Shape::Board | Shape::Lists)
     }
 }

@@ -74,7 +74,7 @@ fn bytes_for_block(rows: &[u64; 64], gap: u64) -> u64 {
 
 pub(crate) fn write(
     document: &Document,
-    numbered: bool,
+    is_frame: bool,
     is_dead_beyond: bool,
     out: &mut impl Write,
 ) -> Result<(), Error> {
@@ -96,7 +96,7 @@ pub(crate) fn write(
             if world.generation().is_zero() { String::new() } else { format!(" Gen={}", world.generation()) };
         writeln!(out, "#CXRLE Pos={},{}{generation}", position.x, position.y)?;
     }
-    notes::write_lettered(out, document, numbered, is_dead_beyond)?;
+    notes::write_lettered(out, document, is_frame, is_dead_beyond)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, RuleSpec::of(world))?;
 
     let mut items = Items { out: &mut *out, line: [0; 128], length: 0 };

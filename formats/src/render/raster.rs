@@ -39,7 +39,7 @@ impl Raster {
         let slant = if rule.is_hexagonal() { rect.height.clone() >> 1 } else { Count::default() };
         let longest = (&rect.width + &slant).max(rect.height.clone());
         let scale_within = |side: u32| less_one(&longest).bits().saturating_sub(side.ilog2().into()) as u32;
-        let layout = |scale, square| Self {
+        let raster = |scale, square| Self {
             scale,
             columns: squares(&rect.width, scale),
             rows: squares(&rect.height, scale),
@@ -52,10 +52,10 @@ impl Raster {
             if width.min(height) == 0 || width.max(height) > MAX_SIDE {
                 return Err(Error::too_large(format!("a picture has 1 to {MAX_SIDE} pixels a side")));
             }
-            let enlarged = (2..=width.max(height) / squares(&longest, 0)).rev().map(|square| layout(0, square));
-            let reduced = (scale_within(MAX_SIDE)..scale_within(1)).map(|scale| layout(scale, 1));
-            let fits = |layout: &Self| layout.size()[0] <= width && layout.size()[1] <= height;
-            return Ok(enlarged.chain(reduced).find(fits).unwrap_or(layout(scale_within(1), 1)));
+            let enlarged = (2..=width.max(height) / squares(&longest, 0)).rev().map(|square| raster(0, square));
+            let reduced = (scale_within(MAX_SIDE)..scale_within(1)).map(|scale| raster(scale, 1));
+            let fits = |raster: &Self| raster.size()[0] <= width && raster.size()[1] <= height;
+            return Ok(enlarged.chain(reduced).find(fits).unwrap_or(raster(scale_within(1), 1)));
         }
         let scale = if options.cell_size.is_some() { 0 } else { scale_within(MAX_AUTOMATIC_SIDE) };
         let most = squares(&longest, scale);
@@ -66,7 +66,7 @@ impl Raster {
                 "{cells} are over the limit of {MAX_SIDE} pixels a side, not counting the closing line of a grid; leave the cell size to us"
             )));
         }
-        Ok(layout(scale, square))
+        Ok(raster(scale, square))
     }
 
     /// How the squares lie, if they are drawn as hexagons.
