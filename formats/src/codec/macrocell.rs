@@ -112,6 +112,21 @@ pub(crate) fn read(lines: &mut Lines, found: &mut Found) -> Result<Pattern, Erro
     Ok(Pattern::from_tree(&nodes, &centre(found.topology) - &Point::new(half.clone(), half))?)
 }
 
+fn push_leaf(text: &mut Vec<u8>, cells: u64) {
+    for row in &cells.to_le_bytes()[..8 - cells.leading_zeros() as usize / 8] {
+        text.extend((0..8 - row.leading_zeros()).map(|x| b".*"[usize::from((row >> x) & 1)]).chain([b'$']));
+    }
+}
+
+fn push_quarters(text: &mut Vec<u8>, level: u32, quarters: [u32; 4]) {
+    let mut digits = itoa::Buffer::new();
+    text.extend(digits.format(level).bytes());
+    for quarter in quarters {
+        text.push(b' ');
+        text.extend(digits.format(quarter).bytes());
+    }
+}
+
 pub(crate) fn write(
     document: &Document,
     is_frame: bool,
@@ -141,20 +156,10 @@ pub(crate) fn write(
     let mut text = Vec::new();
     for node in nodes {
         text.clear();
-        let quarters = match node {
-            TreeNode::Branch { children, .. } => Some(children),
-            TreeNode::States(states) => Some(states.map(u32::from)),
-            _ => None,
-        };
-        if let Some(quarters) = quarters {
-            for number in [node.level()].into_iter().chain(quarters) {
-                text.extend(itoa::Buffer::new().format(number).bytes().chain([b' ']));
-            }
-            text.pop();
-        } else if let TreeNode::Leaf(cells) = node {
-            for row in &cells.to_le_bytes()[..8 - cells.leading_zeros() as usize / 8] {
-                text.extend((0..8 - row.leading_zeros()).map(|x| b".*"[usize::from((row >> x) & 1)]).chain([b'$']));
-            }
+        match node {
+            TreeNode::Leaf(cells) => push_leaf(&mut text, cells),
+            TreeNode::States(states) => push_quarters(&mut text, node.level(), states.map(u32::from)),
+            TreeNode::Branch { level, children } => push_quarters(&mut text, level, children),
         }
         text.push(b'\n');
         out.write_all(&text)?;

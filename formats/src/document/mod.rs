@@ -85,7 +85,7 @@ pub struct Loaded {
     pub path: Option<PathBuf>,
     /// The rectangle that the header of an RLE claims. The cells need not keep to it.
     pub frame: Option<Rect>,
-    /// What else the file has that is no part of a pattern, such as "the rest of the zip".
+    /// What else the file has that is no part of a pattern, such as "the other slots".
     pub omitted: Vec<&'static str>,
     /// What was lost or guessed.
     pub warnings: Vec<Warning>,

@@ -198,5 +198,5 @@ pub(crate) fn write_labelled(
             if comment.starts_with(' ') || LABELS.iter().any(|label| comment.starts_with(label)) { " " } else { "" };
         write_line(out, format_args!("{mark}{escape}{comment}"))?;
     }
-    Ok(dated || document.name.is_some() || document.author.is_some() || !document.comments.is_empty())
+    Ok(dated || document.has_notes())
 }

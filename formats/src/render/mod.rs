@@ -15,13 +15,14 @@ use animation::Animation;
 use canvas::Canvas;
 use lifeboard_engine::{Count, Pattern, Point, Rect, World};
 pub use options::RenderOptions;
+use strum::{IntoStaticStr, VariantArray};
 
 pub use crate::color::Color;
 use crate::document::Document;
 use crate::error::Error;
 
 /// A kind of picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum ImageFormat {
     /// One generation, as pixels.
@@ -35,12 +36,8 @@ pub enum ImageFormat {
 impl ImageFormat {
     /// The format that a file's extension asks for.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            "gif" => Some(Self::Gif),
-            _ => None,
-        }
+        let extension = path.as_ref().extension()?;
+        Self::VARIANTS.iter().copied().find(|format| extension.eq_ignore_ascii_case(<&str>::from(format)))
     }
 }
 

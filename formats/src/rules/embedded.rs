@@ -34,7 +34,7 @@ impl Embedded {
                 self.wanted.iter().position(|(wanted, found)| wanted.eq_ignore_ascii_case(name) && found.is_none());
         }
         let Some(index) = self.open else { return Ok(false) };
-        let begun = || Definition { text: String::new(), offset: line as i64 - 1, ..Definition::default() };
+        let begun = || Definition { offset: line as i64 - 1, ..Definition::default() };
         self.wanted[index].1.get_or_insert_with(begun).push(text).map(|()| true)
     }
 

@@ -197,7 +197,7 @@ impl Reader<'_, '_> {
 
     /// The format of ours that is most like the board's.
     fn board_format(&self) -> Format {
-        let Marks { key, .. } = self.style.marks;
+        let key = self.style.marks.key;
         let between = self.form.punctuation.between_cells.as_deref().unwrap_or_default();
         match self.style.shape {
             Shape::Lists => Format::Json,

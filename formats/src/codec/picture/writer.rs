@@ -182,7 +182,7 @@ fn remarks(form: &Form, document: &Document, size: Size, is_frame: bool) -> Resu
         .collect();
     let mut sizes = resized(&sizes, form.size.unwrap_or(size), size);
     // A new size such as `1 1` would read back as a row, and with more states so would `3 3`.
-    let highest = (document.world.rule().states() - 1) as u8;
+    let highest = document.world.rule().highest_state();
     let is_row = |text: &String| {
         let mut marks = Marks::digits((highest > 1).then_some(highest));
         marks.read_row(Line::new(text), &mut Row::default()).is_ok()

@@ -4,6 +4,9 @@ use crate::codec::tags::is_rule;
 use crate::error::{Error, quoted};
 use crate::text::lines::is_blank;
 
+/// Runs are looked for within this many characters of a header's fields.
+const MAX_HEADER_BYTES: usize = 1000;
+
 /// What follows `key =`, whatever the case and spacing.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let (found, rest) = text.trim_start_matches(is_blank).split_at_checked(key.len())?;
@@ -63,11 +66,8 @@ fn runs_start(text: &str) -> usize {
             || (text[..at].ends_with(is_blank)
                 && !text[..at].trim_end_matches(is_blank).ends_with(['=', ',', '/', ':']))
     };
-    starts.into_iter().take(MAX_HEADER_BYTES).find(is_start).unwrap_or(text.len())
+    starts.take(MAX_HEADER_BYTES).find(is_start).unwrap_or(text.len())
 }
-
-/// Runs are looked for within this many characters of a header's fields.
-const MAX_HEADER_BYTES: usize = 1000;
 
 pub(super) struct Header<'a> {
     pub(super) size: (u64, u64),

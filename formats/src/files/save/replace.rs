@@ -45,32 +45,30 @@ impl NewFile {
         }
     }
 
-    fn begun(&mut self) -> io::Result<&mut AtomicWriteFile> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => {
-                let mut options = AtomicWriteFile::options();
-                // It would fail for an owner that a user namespace does not map.
-                #[cfg(unix)]
-                atomic_write_file::unix::OpenOptionsExt::preserve_owner(&mut options, false);
-                options.open(&self.target)?
-            }
-        };
-        Ok(self.file.insert(file))
+    fn take_or_begin(&mut self) -> io::Result<AtomicWriteFile> {
+        if let Some(file) = self.file.take() {
+            return Ok(file);
+        }
+        let mut options = AtomicWriteFile::options();
+        // It would fail for an owner that a user namespace does not map.
+        #[cfg(unix)]
+        atomic_write_file::unix::OpenOptionsExt::preserve_owner(&mut options, false);
+        options.open(&self.target)
     }
 
     fn commit(mut self) -> io::Result<()> {
+        let file = self.take_or_begin()?;
         if let Ok(old) = self.target.metadata() {
-            keep_access(self.begun()?.as_file(), &old)?;
+            keep_access(file.as_file(), &old)?;
         }
-        self.begun()?;
-        self.file.take().map_or(Ok(()), AtomicWriteFile::commit)
+        file.commit()
     }
 }
 
 impl Write for NewFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.begun()?.write(bytes)
+        let file = self.take_or_begin()?;
+        self.file.insert(file).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -80,7 +78,7 @@ impl Write for NewFile {
 
 /// Checks that a new file could be made for `path`.
 pub(super) fn check(path: &Path) -> io::Result<()> {
-    NewFile::new(path)?.begun().map(drop)
+    NewFile::new(path)?.take_or_begin().map(drop)
 }
 
 /// Lets `write` write to `out`, through gzip if the name ends in `.gz`.
