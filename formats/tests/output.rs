@@ -206,7 +206,7 @@ fn a_table_holds_true_states_and_rle_keeps_them_apart() {
     let source = options.read(&b"000\n000\n100\n"[..]).unwrap();
     let next = source.document.with_world(stepped(source.document.world.clone()));
     assert_eq!(written(&source, &next, WriteOptions::default()), "111\n001\n001\n");
-    let rle = load(&written(&source, &next, WriteOptions { format: Some(Format::Rle), ..WriteOptions::default() }));
+    let rle = load(written(&source, &next, WriteOptions { format: Some(Format::Rle), ..WriteOptions::default() }));
     assert_eq!(Format::Grid.view(&stepped(rle.document.world)).pattern(), stepped(next.world).pattern());
 }
 
