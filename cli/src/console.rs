@@ -1,12 +1,13 @@
 //! The standard streams, and how a result becomes a message and an exit status.
 
 use std::fmt::{self, Display};
-use std::io::{self, BufRead, Write};
+use std::fs::File;
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use lifeboard_formats::ErrorKind;
 use lifeboard_formats::quoting::printable;
+use lifeboard_formats::{Error, ErrorKind};
 
 /// Where a program reads and writes.
 pub struct Console<'a> {
@@ -55,9 +56,22 @@ pub(crate) fn usage(message: impl Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
 }
 
-/// What messages call an input, which is stdin if it is missing or `-`.
+/// The file that an argument names. One that is missing or `-` stands for stdin or stdout, and names none.
+pub(crate) fn named_file(argument: Option<&Path>) -> Option<&Path> {
+    argument.filter(|&file| file != "-")
+}
+
+/// What messages call an input.
 pub(crate) fn input_name(file: Option<&Path>) -> &Path {
-    file.filter(|&file| file != "-").unwrap_or(Path::new("stdin"))
+    named_file(file).unwrap_or(Path::new("stdin"))
+}
+
+/// Opens the file that an argument names, or else gives stdin.
+pub(crate) fn open_input<'a>(file: Option<&Path>, stdin: &'a mut dyn BufRead) -> Result<Box<dyn Read + 'a>, Error> {
+    match named_file(file) {
+        Some(file) => Ok(Box::new(File::open(file).map_err(|error| Error::from(error).in_file(file))?)),
+        None => Ok(Box::new(stdin)),
+    }
 }
 
 /// A stream whose reader may leave, after which what is written is dropped.
@@ -79,9 +93,7 @@ impl Write for Optional<'_> {
 
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-        || error
-            .downcast_ref::<lifeboard_formats::Error>()
-            .is_some_and(|error| error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe))
+        || error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe))
 }
 
 impl Console<'_> {

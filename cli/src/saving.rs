@@ -9,6 +9,7 @@ use lifeboard_formats::{Document, Error, Output, Warning};
 use same_file::Handle;
 
 use crate::Console;
+use crate::console::named_file;
 use crate::interrupt::Abandonable;
 
 /// Saves what `write` writes. A signal in the middle leaves the old file, and nothing beside it.
@@ -23,6 +24,18 @@ pub(crate) fn save<T>(
     destination.save(|out| write(&mut Abandonable { out, deferral: &mut deferral }))
 }
 
+/// Saves what `write` writes, or with no destination prints it.
+pub(crate) fn save_or_print<T>(
+    destination: Option<&Destination>,
+    console: &mut Console,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
+) -> Result<T, Error> {
+    match destination {
+        Some(destination) => save(destination, write),
+        None => write(console.stdout),
+    }
+}
+
 /// Writes a pattern to its destination, or else to stdout. A frame of a run goes under its generation.
 pub(crate) fn write_pattern(
     destination: Option<&Destination>,
@@ -31,18 +44,14 @@ pub(crate) fn write_pattern(
     is_frame: bool,
     console: &mut Console,
 ) -> Result<Vec<Warning>, Error> {
-    let write = |out: &mut dyn Write| output.write(document, is_frame, out);
-    match destination {
-        Some(destination) => save(destination, write),
-        None => write(console.stdout),
-    }
+    save_or_print(destination, console, |out| output.write(document, is_frame, out))
 }
 
 /// Whether writing `file` would replace the `input`, which is stdin if it is missing or `-`.
 pub(crate) fn is_input(file: &Path, input: Option<&Path>) -> bool {
     // To open a pipe would be to wait for its other end.
     let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let input = input.filter(|&input| input != "-").map_or_else(|| Handle::stdin().ok(), regular);
+    let input = named_file(input).map_or_else(|| Handle::stdin().ok(), regular);
     input.is_some() && input == regular(file)
 }
 

@@ -1,7 +1,5 @@
 //! Reports on each pattern of a stream: on all cores, in order, and past any that fail.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,11 +7,11 @@ use anyhow::{Result, anyhow, ensure};
 use lifeboard_engine::Tuning;
 use lifeboard_engine::system::map_in_order;
 use lifeboard_formats::sequence::{Unread, for_each_pattern};
-use lifeboard_formats::{Error, Loaded, ReadOptions};
+use lifeboard_formats::{Loaded, ReadOptions};
 
 use crate::Console;
 use crate::advice::suggest;
-use crate::console::input_name;
+use crate::console::{input_name, open_input};
 use crate::options::Space;
 use crate::report::{Formatted, Origin, Report, Style};
 
@@ -119,10 +117,7 @@ impl<'a> Streams<'a> {
         worker: &(impl Fn(Tuning) -> W + Sync),
     ) -> Result<()> {
         let name = input_name(Some(file));
-        let source: Box<dyn Read> = match file == "-" {
-            true => Box::new(&mut *console.stdin),
-            false => Box::new(File::open(file).map_err(|error| Error::from(error).in_file(file))?),
-        };
+        let source = open_input(Some(file), console.stdin)?;
         let (stdin, stdout, stderr) = (&mut std::io::empty(), &mut *console.stdout, &mut *console.stderr);
         let console = &mut Console { stdin, stdout, stderr, ..*console };
         let (mut waiting, mut bytes, mut since, mut printed) = (Vec::new(), 0, Instant::now(), Ok(()));

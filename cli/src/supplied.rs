@@ -1,18 +1,17 @@
 //! Feeds a search with the user's own soups.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use lifeboard_engine::search::Search;
-use lifeboard_engine::{Haul, Pattern, Rule, Topology, Tuning};
+use lifeboard_engine::{Error, Haul, Pattern, Rule, Topology, Tuning};
 use lifeboard_formats::quoting::printable;
-use lifeboard_formats::{Error, Loaded, ReadOptions, sequence};
+use lifeboard_formats::{Loaded, ReadOptions, sequence};
 
 use crate::advice::explain;
-use crate::console::input_name;
+use crate::console::{input_name, open_input};
 use crate::{Console, interrupt};
 
 /// Soups are handed to the threads once there are so many, or so many cells in all, or they have waited so long.
@@ -77,14 +76,11 @@ pub(crate) fn search(
 ) -> Result<Result<()>> {
     let (name, rule) = (input_name(Some(input)), haul.search.rule.clone());
     let options = ReadOptions { rule: sets_rule.then(|| rule.clone()), ..ReadOptions::default() };
-    let source: Box<dyn Read> = match input == "-" {
-        true => Box::new(&mut *console.stdin),
-        false => Box::new(File::open(input).map_err(|error| Error::from(error).in_file(input))?),
-    };
+    let source = open_input(Some(input), console.stdin)?;
     let source: Box<dyn Read> = if input.is_file() { source } else { Box::new(interrupt::Interruptible(source)) };
     // Returns whether all were done.
     let mut run = |soups: Vec<(u64, Pattern)>| match haul.run_supplied(&soups, tuning, &mut after_batch) {
-        Err(lifeboard_engine::Error::Cancelled) => Ok(false),
+        Err(Error::Cancelled) => Ok(false),
         result => result.map(|()| true),
     };
     let (mut queue, mut bad, mut goes_on) = (Queue::new(), 0, Ok(true));

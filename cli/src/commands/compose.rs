@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
@@ -11,7 +10,7 @@ use lifeboard_engine::{Combine, Count, Pattern, Topology, World};
 use lifeboard_formats::sequence::for_each_line;
 use lifeboard_formats::{Document, Format, Output};
 
-use crate::console::input_name;
+use crate::console::{input_name, open_input};
 use crate::options::{OutputOptions, Reading, TuningOptions, board_help, centred, take_rule_along};
 use crate::part::Part;
 use crate::{Console, orientation};
@@ -69,11 +68,7 @@ impl Compose {
             }
             fault.is_none()
         };
-        let read = match file == "-" {
-            true => for_each_line(&mut console.stdin, take),
-            false => File::open(file).map_err(Into::into).and_then(|file| for_each_line(file, take)),
-        };
-        read.map_err(|error| error.in_file(name))?;
+        for_each_line(open_input(Some(file), console.stdin)?, take).map_err(|error| error.in_file(name))?;
         fault.map_or(Ok(()), Err)?;
         ensure!(!parts.is_empty(), "{}: it lists no parts", name.display());
         Ok(parts)

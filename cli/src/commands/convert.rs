@@ -10,6 +10,7 @@ use lifeboard_formats::save::Content;
 use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 
 use crate::batch::Outputs;
+use crate::console::input_name;
 use crate::folders::Listed;
 use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect};
 use crate::report::{Origin, Style};
@@ -93,7 +94,7 @@ impl Convert {
         let wishes =
             WriteOptions { sets_position: self.shift.is_some(), ..self.output.wishes(reading.space.sets(), console)? };
         let source = reading.load(file, console)?;
-        let name = file.unwrap_or(Path::new("stdin")).display().to_string();
+        let name = input_name(file).display().to_string();
         let world = reading.space.with_margin(self.rearrange(source.document.world.clone(), &name, console)?)?;
         let output = self.output.choose(&source, &world, wishes, console);
         let result = source.document.with_world(world);

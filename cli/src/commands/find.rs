@@ -1,7 +1,6 @@
 //! `life find`.
 
 use std::io::{BufWriter, Write};
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
@@ -13,7 +12,7 @@ use serde_json::json;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::console::{answer_by_status, usage};
+use crate::console::{answer_by_status, named_file, usage};
 use crate::options::{Input, OutputOptions, TuningOptions, board_help, parse_point};
 use crate::part::Part;
 use crate::report::write_json;
@@ -66,6 +65,11 @@ pub(crate) struct Find {
 }
 
 impl Find {
+    /// The needle, and any replacement.
+    fn parts(&self) -> impl Iterator<Item = &Part> {
+        std::iter::once(&self.needle).chain(&self.replace)
+    }
+
     fn list(&self, copies: &Copies, out: &mut dyn Write) -> Result<()> {
         let (count, mut out) = (copies.count(), BufWriter::new(out));
         match (self.count, self.output.json) {
@@ -114,15 +118,8 @@ impl Find {
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let is_piped = self.input.file.as_ref().is_none_or(|file| file == "-");
-        if usize::from(is_piped)
-            + [Some(&self.needle), self.replace.as_ref()]
-                .iter()
-                .flatten()
-                .filter(|part| part.file == Path::new("-"))
-                .count()
-            > 1
-        {
+        let is_piped = named_file(self.input.file.as_deref()).is_none();
+        if usize::from(is_piped) + self.parts().filter(|part| part.file.as_path() == "-").count() > 1 {
             return Err(usage("only one pattern can come from stdin"));
         }
         answer_by_status(self.finds_any(console))

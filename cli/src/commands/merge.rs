@@ -11,6 +11,7 @@ use lifeboard_formats::store::SearchResult;
 
 use crate::Console;
 use crate::advice::suggest;
+use crate::console::named_file;
 use crate::report::{Origin, Style};
 
 /// Add up the saved results of a search's shards, or of several searches
@@ -61,8 +62,8 @@ fn warn_of_gaps(console: &mut Console, haul: &Haul, names_seed: bool) {
 
 impl Merge {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let output = self.output.filter(|file| file != "-");
-        let destination = output.as_ref().map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
+        let output = named_file(self.output.as_deref());
+        let destination = output.map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         let mut load = |file: &PathBuf| {
             if file == "-" {
                 SearchResult::read(&mut console.stdin).map_err(|error| error.in_file("stdin"))
@@ -77,7 +78,7 @@ impl Merge {
                 .with_context(|| format!("{} does not go with the files before it", file.display()))?;
         }
         sum.0.iter().for_each(|haul| warn_of_gaps(console, haul, sum.0.len() > 1));
-        output.zip(destination).map_or(Ok(()), |(file, destination)| sum.save(&file, &destination))?;
+        output.zip(destination).map_or(Ok(()), |(file, destination)| sum.save(file, &destination))?;
         self.style.format(Origin::default(), &report::Search::of(&sum.0))?.print(true, console.stdout)
     }
 }

@@ -1,6 +1,5 @@
 //! `life render`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,10 +12,10 @@ use lifeboard_formats::{Document, Error};
 
 use crate::Console;
 use crate::batch::Batch;
-use crate::console::usage;
+use crate::console::{named_file, usage};
 use crate::options::{Inputs, TuningOptions, View, board_help, one_of, parse_count, parse_positive, parse_size};
 use crate::progress::Progress;
-use crate::saving::{frame_file, is_input, is_numbered, save, unpacked_name};
+use crate::saving::{frame_file, is_input, is_numbered, save, save_or_print, unpacked_name};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Background {
@@ -175,7 +174,7 @@ impl Render {
         if let Some((batch, folder)) = self.inputs.batch_into(folder, console)?.zip(folder) {
             return self.render_all(&batch, folder, format, console);
         }
-        let file = self.output.as_deref().filter(|&file| file != "-");
+        let file = named_file(self.output.as_deref());
         file.map_or(Ok(()), |file| spare_input(file, self.inputs.first()))?;
         let frames = file.filter(|file| is_numbered(file));
         let destination =
@@ -188,10 +187,6 @@ impl Render {
                 save(&Destination::open(file, Content::Picture)?, |out| Ok(out.write_all(picture)?))
             })?);
         }
-        let render = |out: &mut dyn Write| options.render(&document, format, out);
-        Ok(match &destination {
-            Some(destination) => save(destination, render),
-            None => render(console.stdout),
-        }?)
+        Ok(save_or_print(destination.as_ref(), console, |out| options.render(&document, format, out))?)
     }
 }

@@ -13,7 +13,7 @@ use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::advice::explain;
-use crate::console::input_name;
+use crate::console::{input_name, named_file};
 use crate::options::{ProcessorOptions, Symmetry, parse_shard, parse_u64, split_rule};
 use crate::progress::Progress;
 use crate::report::{Origin, Style};
@@ -169,7 +169,7 @@ impl Search {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         let (shard, mut haul) = (self.shard.0, self.fresh_haul(console)?);
         let total = haul.remaining(shard).end - haul.remaining(shard).start;
-        let file = self.output.as_deref().filter(|&file| file != "-");
+        let file = named_file(self.output.as_deref());
         let destination = file.map(|file| Destination::open(file, Content::SearchResult)).transpose()?;
         // A pipe gets the result once, at the end.
         let checkpoints = destination.as_ref().filter(|destination| !destination.is_stream());

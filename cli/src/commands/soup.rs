@@ -14,7 +14,7 @@ use crate::advice::explain;
 use crate::console::usage;
 use crate::options::{OutputOptions, Space, Symmetry, board_help, parse_size, parse_u64};
 use crate::report::write_json;
-use crate::saving::save;
+use crate::saving::save_or_print;
 
 /// Make a random board, or give back a soup of a search
 ///
@@ -108,10 +108,8 @@ impl Soup {
             {
                 return Err(usage("--count makes a NumPy array; write it to a pipe, or to a file that ends in .npy"));
             }
-            let seed = match &destination {
-                Some(destination) => save(destination, |out| self.write_boards(count, size, empty.rule(), out)),
-                None => self.write_boards(count, size, empty.rule(), console.stdout),
-            }?;
+            let seed =
+                save_or_print(destination.as_ref(), console, |out| self.write_boards(count, size, empty.rule(), out))?;
             if self.seed.is_none() {
                 console.remark(format_args!("life: --seed {seed} gives these soups again"));
             }

@@ -13,7 +13,7 @@ use super::{Space, one_of};
 use crate::Console;
 use crate::advice::suggest;
 use crate::batch::Batch;
-use crate::console::{input_name, usage};
+use crate::console::{input_name, named_file, usage};
 use crate::report::{Formatted, Origin, Report, Style};
 use crate::streams::Streams;
 
@@ -198,7 +198,7 @@ impl Reading {
 
     /// Reads a pattern that is to go with another. A name, an apgcode or runs are taken under the other's `rule`.
     pub(crate) fn read_for(&self, rule: Option<&Rule>, file: Option<&Path>, console: &mut Console) -> Result<Loaded> {
-        let file = file.filter(|&file| file != "-");
+        let file = named_file(file);
         let (options, name) = (self.options(file)?, input_name(file));
         if file.is_none() && console.typing {
             console.remark("life: reading a pattern from the terminal; end it with Ctrl+D, or name a file");

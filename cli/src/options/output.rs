@@ -13,7 +13,7 @@ use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 use super::{NoteOptions, one_of, take_rule_along};
 use crate::Console;
 use crate::advice::suggest;
-use crate::console::usage;
+use crate::console::{named_file, usage};
 use crate::report::write_json;
 use crate::saving::{is_input, write_pattern};
 
@@ -38,7 +38,7 @@ pub(crate) struct OutputOptions {
 
 impl OutputOptions {
     pub(crate) fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&file| file != "-")
+        named_file(self.output.as_deref())
     }
 
     /// Whether the cells are wanted anywhere.
@@ -58,7 +58,7 @@ impl OutputOptions {
     }
 
     fn is_shown(&self, console: &Console) -> bool {
-        self.output.as_deref().is_none_or(|file| file == "-") && console.columns.is_some()
+        self.file().is_none() && console.columns.is_some()
     }
 
     /// The way to write what comes of a `source`. It is as [`Output::of`], but no array garbles a terminal.

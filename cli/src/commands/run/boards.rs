@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::Run;
 use crate::Console;
 use crate::advice::{explain, suggest};
-use crate::console::{input_name, usage};
+use crate::console::{input_name, named_file, usage};
 use crate::progress::Progress;
 use crate::report::write_json;
 use crate::saving::{is_input, is_numbered, save};
@@ -36,7 +36,7 @@ impl Run {
     pub(super) fn boards(&self, console: &mut Console) -> Result<Option<Boards>> {
         let (name, suits) = (input_name(self.input.file.as_deref()), self.suits_boards(console)?);
         let mut file;
-        let source: &mut dyn BufRead = match self.input.file.as_ref().filter(|&file| file != "-") {
+        let source: &mut dyn BufRead = match named_file(self.input.file.as_deref()) {
             Some(path) if path.is_file() => {
                 file = BufReader::new(File::open(path).with_context(|| path.display().to_string())?);
                 &mut file

@@ -18,7 +18,7 @@ use crate::console::usage;
 use crate::options::{OutputOptions, TuningOptions, parse_u64};
 use crate::progress::Progress;
 use crate::report::write_json;
-use crate::saving::{is_input, save};
+use crate::saving::{is_input, save_or_print};
 use crate::{Console, interrupt};
 
 #[derive(Args)]
@@ -179,10 +179,7 @@ impl Job<'_> {
 
     fn dimacs(&self, console: &mut Console) -> Result<Answer> {
         let cnf = self.solver.clauses(self.question)?;
-        match &self.destination {
-            Some(destination) => save(destination, |out| write_dimacs(&cnf, out))?,
-            None => write_dimacs(&cnf, &mut console.stdout)?,
-        }
+        save_or_print(self.destination.as_ref(), console, |out| write_dimacs(&cnf, out))?;
         Ok(Answer::of(true))
     }
 }

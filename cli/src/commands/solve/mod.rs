@@ -2,11 +2,10 @@
 
 mod answer;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, ValueEnum, ValueHint, value_parser};
 use lifeboard_engine::solve::{self, Outside, Question};
 use lifeboard_engine::{Pattern, Point, Rect, Size};
@@ -16,7 +15,7 @@ use lifeboard_formats::{Document, Format, Loaded};
 use self::answer::{Asking, Source};
 use crate::Console;
 use crate::advice::suggest;
-use crate::console::{answer_by_status, input_name, usage};
+use crate::console::{answer_by_status, input_name, named_file, open_input, usage};
 use crate::options::{Input, RuleOnPlane, board_help, parse_point, parse_rect, parse_size};
 
 /// Search for a pattern that does something, or prove that there is none
@@ -137,11 +136,7 @@ fn read<T>(
     console: &mut Console,
     read: impl FnOnce(&mut dyn Read) -> Result<T, lifeboard_formats::Error>,
 ) -> Result<T> {
-    let result = match file.filter(|&file| file != "-") {
-        Some(file) => read(&mut File::open(file).with_context(|| file.display().to_string())?),
-        None => read(&mut console.stdin),
-    };
-    result.map_err(|error| suggest(error.in_file(input_name(file))))
+    read(&mut open_input(file, console.stdin)?).map_err(|error| suggest(error.in_file(input_name(file))))
 }
 
 /// Stands for a file that the result cannot take the place of, since it would lose `what`.
@@ -174,7 +169,7 @@ impl Periodic {
             return Ok(Partial { loaded: stand_in(empty, "all of it"), unknown: Pattern::filled(&bounds), bounds });
         }
         let (file, name) = (self.file.as_deref(), input_name(self.file.as_deref()).display());
-        let options = self.rule.options(file.filter(|&file| file != "-"))?;
+        let options = self.rule.options(named_file(file))?;
         let Partial { loaded, unknown, bounds } =
             read(file, console, |source| Partial::read(source, file.and_then(Path::parent), &options))?
                 .with_margin(self.margin);
