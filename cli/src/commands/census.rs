@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::Console;
 use crate::console::usage;
-use crate::options::{AnalysisOptions, NoteOptions, OutputOptions, board_help, one_of, take_rule_along};
+use crate::options::{AnalysisOptions, NoteOptions, OutputOptions, one_of, take_rule_along};
 use crate::report::{Formatted, Origin, Report, census_columns, write_census};
 
 /// Run patterns until they settle, and give the lifespan and the objects that are left
@@ -23,10 +23,6 @@ use crate::report::{Formatted, Origin, Report, census_columns, write_census};
   life census crash.rle --places -o ash.rle
   life census --each collisions.rle --csv
   life soup 80x50 --edges wrap | life census --json")]
-#[command(mut_args = board_help(
-    "Centre the pattern on a board of this size, whose edges then count",
-    "Make a pattern of the plane a board, whose edges then count: its bounds, and N dead cells on each side",
-))]
 pub(crate) struct Census {
     /// Also give the bounds of each object, in the first generation that is settled
     #[arg(long)]

@@ -147,7 +147,7 @@ impl Convert {
             console.warn(format_args!("{}: {warning}", file.display()));
         }
         if self.output.json {
-            Style::new(true)
+            Style::JSON
                 .format(Origin { path: Some(&input.path), line: None }, &Summary::of(&result, output.format()))?
                 .print(false, console.stdout)?;
         }

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::Console;
 use crate::advice::explain;
 use crate::console::{answer_by_status, named_file, usage};
-use crate::options::{Input, OutputOptions, TuningOptions, board_help, parse_point};
+use crate::options::{Input, OutputOptions, TuningOptions, parse_point};
 use crate::part::Part;
 use crate::report::write_json;
 
@@ -36,10 +36,6 @@ enum Freedom {
   life find eater loop.rle --up-to symmetry
   life find glider far.mc --up-to symmetry,phase --count
   life find block ash.rle --replace boat -o boats.rle")]
-#[command(mut_args = board_help(
-    "Centre the pattern on a board of this size first",
-    "Make a pattern of the plane a board first: its bounds, and N dead cells on each side",
-))]
 pub(crate) struct Find {
     /// What to look for: a file, a name, an apgcode or any other part
     #[arg(value_parser = Part::parser(), value_hint = ValueHint::FilePath)]

@@ -106,7 +106,7 @@ impl Fit {
     }
 
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let scene = self.reading.space.with_margin(self.reading.load(Some(&self.scene), console)?.document.world)?;
+        let scene = self.reading.load_world(Some(&self.scene), console)?;
         let reactions = self.reactions(&scene, console)?;
         let width = reactions.iter().map(|(part, ..)| part.to_string().chars().count()).max().unwrap_or(0);
         let line = |(part, count, reaction): &(Part, usize, Reaction)| Line {

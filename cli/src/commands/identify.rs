@@ -8,7 +8,7 @@ use lifeboard_engine::{Analysis, Error, Topology, World};
 use lifeboard_formats::report::{Identity, Measures};
 
 use crate::Console;
-use crate::options::{AnalysisOptions, board_help};
+use crate::options::AnalysisOptions;
 
 /// Say what patterns are: a still life, an oscillator, a spaceship, a gun or a puffer, or one that settles
 #[derive(Args)]
@@ -17,10 +17,6 @@ use crate::options::{AnalysisOptions, board_help};
   life identify pulsar --full
   echo '3o!' | life identify --json
   life identify patterns/ --csv > kinds.csv")]
-#[command(mut_args = board_help(
-    "Centre the pattern on a board of this size, whose edges then count",
-    "Make a pattern of the plane a board, whose edges then count: its bounds, and N dead cells on each side",
-))]
 pub(crate) struct Identify {
     /// Also measure an object: populations, heat, volatility, envelope, symmetry and the rules in which it runs alike
     #[arg(long)]

@@ -103,19 +103,15 @@ impl Report for PatternEntry {
 }
 
 impl List {
-    fn print(&self, entries: impl Iterator<Item: Report>, out: &mut dyn Write) -> Result<()> {
-        self.style.print_all(entries, out)
-    }
-
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
         match self.subject {
-            Subject::Patterns => self.print(NamedPattern::famous().map(PatternEntry::of), console.stdout),
+            Subject::Patterns => self.style.print_all(NamedPattern::famous().map(PatternEntry::of), console.stdout),
             Subject::Rules => {
                 let mut rules: Vec<_> = Rule::named().collect();
                 rules.sort_by_key(|(name, _)| name.to_lowercase());
                 let width = rules.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
                 let entries = rules.into_iter().map(|(name, rule)| RuleEntry { name, rule: rule.to_string(), width });
-                self.print(entries, console.stdout)
+                self.style.print_all(entries, console.stdout)
             }
         }
     }

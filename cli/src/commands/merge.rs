@@ -12,7 +12,7 @@ use lifeboard_formats::store::SearchResult;
 use crate::Console;
 use crate::advice::suggest;
 use crate::console::named_file;
-use crate::report::{Origin, Style};
+use crate::report::Style;
 
 /// Add up the saved results of a search's shards, or of several searches
 ///
@@ -79,6 +79,6 @@ impl Merge {
         }
         sum.0.iter().for_each(|haul| warn_of_gaps(console, haul, sum.0.len() > 1));
         output.zip(destination).map_or(Ok(()), |(file, destination)| sum.save(file, &destination))?;
-        self.style.format(Origin::default(), &report::Search::of(&sum.0))?.print(true, console.stdout)
+        self.style.print(report::Search::of(&sum.0), console.stdout)
     }
 }

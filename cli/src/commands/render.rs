@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{Count, Tuning};
+use lifeboard_engine::Count;
 use lifeboard_formats::render::{Color, ImageFormat, RenderOptions};
 use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Error};
@@ -14,7 +14,6 @@ use crate::Console;
 use crate::batch::Batch;
 use crate::console::{named_file, usage};
 use crate::options::{Inputs, TuningOptions, View, board_help, one_of, parse_count, parse_positive, parse_size};
-use crate::progress::Progress;
 use crate::saving::{frame_file, is_input, is_numbered, save, save_or_print, unpacked_name};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -126,7 +125,6 @@ impl Render {
         let usual = RenderOptions::default();
         let document = self.inputs.reading.load(file, console)?.document;
         let colors = usual.colors(document.world.rule());
-        let control = Progress::new(console.interactive).control(|share| (share, String::new()));
         let options = RenderOptions {
             cell_size: self.cell_size,
             grid: (self.grid || self.no_grid).then_some(self.grid),
@@ -143,7 +141,7 @@ impl Render {
             follow: self.follow,
             seamless: self.seamless,
             transparent: self.dead == Some(Background::Transparent),
-            tuning: Tuning { control, ..self.tuning.tuning() },
+            tuning: self.tuning.with_progress("", console),
         };
         Ok((document, options))
     }

@@ -16,7 +16,7 @@ use crate::advice::explain;
 use crate::console::{input_name, named_file};
 use crate::options::{ProcessorOptions, Symmetry, parse_shard, parse_u64, split_rule};
 use crate::progress::Progress;
-use crate::report::{Origin, Style};
+use crate::report::Style;
 use crate::{Console, interrupt, supplied};
 
 /// Checkpoints begin this far apart, and spread out to the longest interval as the search goes on.
@@ -189,7 +189,7 @@ impl Search {
         let outcome = match self.search(&mut haul, total, |haul| save(haul).is_ok(), console) {
             Err(error) if error.downcast_ref() == Some(&Error::Explodes) => {
                 let report = report::Search { explodes: true, ..report::Search::of(&[haul]) };
-                return self.style.format(Origin::default(), &report)?.print(true, console.stdout);
+                return self.style.print(report, console.stdout);
             }
             outcome => outcome?,
         };
@@ -200,8 +200,7 @@ impl Search {
         if let Some(stream) = destination.as_ref().filter(|destination| destination.is_stream()) {
             saved = save_haul(stream, &haul);
         }
-        let found = self.style.format(Origin::default(), &report::Search::of(std::slice::from_ref(&haul)))?;
-        let shown = found.print(true, console.stdout);
+        let shown = self.style.print(report::Search::of(std::slice::from_ref(&haul)), console.stdout);
         saved?;
         shown?;
         if haul.soups() < total {

@@ -41,7 +41,7 @@ fn styled(mark: Mark) -> String {
 
 impl Show {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let world = self.input.reading.space.with_margin(self.input.load(console)?.document.world)?;
+        let world = self.input.load_world(console)?;
         let Some(rect) = self.view.window.or(world.extent()) else {
             console.remark("life: the pattern is empty");
             return Ok(());

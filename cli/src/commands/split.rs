@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::options::{Input, TuningOptions, board_help};
+use crate::options::{Input, TuningOptions};
 use crate::part::Part;
 use crate::report::{Report, Style};
 
@@ -25,10 +25,6 @@ use crate::report::{Report, Style};
 #[command(after_help = "Examples:
   life split synthesis.rle
   life split loop.rle | grep -v glider | life compose --parts - -o empty-loop.rle")]
-#[command(mut_args = board_help(
-    "Centre the pattern on a board of this size first",
-    "Make a pattern of the plane a board first: its bounds, and N dead cells on each side",
-))]
 pub(crate) struct Split {
     #[command(flatten)]
     style: Style,
@@ -80,7 +76,7 @@ fn line<'a>(analysis::Part { cells, object, pose }: &'a analysis::Part, rule: &R
 
 impl Split {
     pub(crate) fn run(self, console: &mut Console) -> Result<()> {
-        let world = self.input.reading.space.with_margin(self.input.load(console)?.document.world)?;
+        let world = self.input.load_world(console)?;
         let parts = self.tuning.analysis(console).split(&world).map_err(explain)?;
         let lines = parts.iter().map(|part| line(part, world.rule())).collect::<Result<Vec<_>>>()?;
         if !world.rule().is_life() {

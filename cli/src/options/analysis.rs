@@ -3,16 +3,19 @@
 use anyhow::Result;
 use clap::Args;
 use lifeboard_engine::search::Bulk;
-use lifeboard_engine::{Analysis, Error, Tuning, World};
+use lifeboard_engine::{Analysis, Error, World};
 use lifeboard_formats::Loaded;
 
-use super::{Reports, TuningOptions, parse_u64};
+use super::{Reports, TuningOptions, board_help, parse_u64};
 use crate::Console;
 use crate::advice::explain;
-use crate::progress::Progress;
 use crate::report::{Formatted, Origin, Report};
 
 #[derive(Args)]
+#[command(mut_args = board_help(
+    "Centre the pattern on a board of this size, whose edges then count",
+    "Make a pattern of the plane a board, whose edges then count: its bounds, and N dead cells on each side",
+))]
 pub(crate) struct AnalysisOptions {
     /// The generations after which to give up
     #[arg(long, value_name = "N", value_parser = parse_u64, default_value_t = Analysis::default().limit)]
@@ -56,7 +59,7 @@ impl AnalysisOptions {
 
     /// Does the work while progress is shown.
     pub(crate) fn analyse<T>(&self, console: &Console, work: impl FnOnce(&Analysis) -> Result<T, Error>) -> Result<T> {
-        let control = Progress::new(console.interactive).control(|share| (share, "of the limit".into()));
-        work(&Analysis { limit: self.limit, tuning: Tuning { control, ..self.tuning.tuning() } }).map_err(explain)
+        work(&Analysis { limit: self.limit, tuning: self.tuning.with_progress("of the limit", console) })
+            .map_err(explain)
     }
 }

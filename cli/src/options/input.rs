@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueHint};
-use lifeboard_engine::{NamedPattern, Rule, Tuning};
+use lifeboard_engine::{NamedPattern, Rule, Tuning, World};
 use lifeboard_formats::render::Color;
 use lifeboard_formats::{Error, Format, Loaded, ReadOptions};
 
@@ -30,6 +30,10 @@ pub(crate) struct Input {
 impl Input {
     pub(crate) fn load(&self, console: &mut Console) -> Result<Loaded> {
         self.reading.load(self.file.as_deref(), console)
+    }
+
+    pub(crate) fn load_world(&self, console: &mut Console) -> Result<World> {
+        self.reading.load_world(self.file.as_deref(), console)
     }
 }
 
@@ -92,7 +96,7 @@ impl Reports {
         console: &mut Console,
         report: impl Fn(Loaded, Origin, &mut Console) -> Result<Formatted> + Sync,
     ) -> Result<()> {
-        let Inputs { reading, .. } = &self.inputs;
+        let reading = &self.inputs.reading;
         let load = |file: Option<&Path>, console: &mut Console| {
             let mut loaded = reading.load(file, console)?;
             loaded.document.world = reading.space.with_margin(loaded.document.world)?;
@@ -177,6 +181,11 @@ impl Reading {
         }
         loaded.document.world = self.space.apply(std::mem::take(&mut loaded.document.world))?;
         Ok(loaded)
+    }
+
+    /// Reads a pattern without its notes, and gives it the topology and the margin that were asked for.
+    pub(crate) fn load_world(&self, file: Option<&Path>, console: &mut Console) -> Result<World> {
+        self.space.with_margin(self.load(file, console)?.document.world)
     }
 
     fn options(&self, file: Option<&Path>) -> Result<ReadOptions> {

@@ -3,7 +3,7 @@
 use clap::Args;
 use lifeboard_formats::Document;
 
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone)]
 pub(crate) struct NoteOptions {
     /// Give the result this name; an empty one takes its name away
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

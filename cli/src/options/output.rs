@@ -17,7 +17,7 @@ use crate::console::{named_file, usage};
 use crate::report::write_json;
 use crate::saving::{is_input, write_pattern};
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputOptions {
     /// Write this file, whole or not at all, in place of stdout; a final .gz compresses it

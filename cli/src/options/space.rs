@@ -24,10 +24,10 @@ pub(crate) struct Space {
     /// writes it, such as T80+3,50
     #[arg(long, value_parser = EdgesParser)]
     edges: Option<Edges>,
-    /// Centre the pattern on a board of this size, whose edges are dead unless they are said to be joined
+    /// Centre the pattern on a board of this size first
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u64, u64)>,
-    /// Make a pattern of the plane a board: its bounds, and N dead cells on each side
+    /// Make a pattern of the plane a board first: its bounds, and N dead cells on each side
     #[arg(long, value_name = "N", value_parser = parse_u64, conflicts_with = "size")]
     pub(crate) margin: Option<u64>,
 }

@@ -49,10 +49,15 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 }
 
 impl TuningOptions {
+    /// A tuning that shows the work's progress, with a note beside the bar.
+    pub(crate) fn with_progress(&self, note: &'static str, console: &Console) -> Tuning {
+        let control = Progress::new(console.interactive).control(move |share| (share, note.into()));
+        Tuning { control, ..self.tuning() }
+    }
+
     /// An analysis with the usual limit that shows its progress.
     pub(crate) fn analysis(&self, console: &Console) -> Analysis {
-        let control = Progress::new(console.interactive).control(|share| (share, String::new()));
-        Analysis { tuning: Tuning { control, ..self.tuning() }, ..Analysis::default() }
+        Analysis { tuning: self.with_progress("", console), ..Analysis::default() }
     }
 
     pub(crate) fn tuning(&self) -> Tuning {

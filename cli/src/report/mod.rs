@@ -81,9 +81,7 @@ impl Formatted {
 }
 
 impl Style {
-    pub(crate) fn new(json: bool) -> Self {
-        Self { json, csv: false }
-    }
+    pub(crate) const JSON: Self = Self { json: true, csv: false };
 
     /// Formats a report on a pattern.
     pub(crate) fn format(self, origin: Origin, report: &impl Report) -> Result<Formatted> {
@@ -112,6 +110,11 @@ impl Style {
             formatted.separator = if path.is_some() || line.is_some() { "\n" } else { "" };
         }
         Ok(formatted)
+    }
+
+    /// Prints a report that is on no file.
+    pub(crate) fn print(self, report: impl Report, out: &mut dyn Write) -> Result<()> {
+        self.print_all([report], out)
     }
 
     /// Prints some reports that are on no file.

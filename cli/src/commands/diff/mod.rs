@@ -211,7 +211,7 @@ impl Diff {
     }
 
     fn are_same(&self, console: &mut Console) -> Result<bool> {
-        let mut load = |file| self.reading.space.with_margin(self.reading.load(Some(file), console)?.document.world);
+        let mut load = |file| self.reading.load_world(Some(file), console);
         let mut worlds = [load(&self.a)?, load(&self.b)?];
         if worlds[0].departs_from_golly() != worlds[1].departs_from_golly() {
             // Under B0 a table and RLE give the same cells in different ways.

@@ -13,9 +13,10 @@ use crate::progress::Progress;
 use crate::saving::save;
 
 impl Run {
-    pub(super) fn frame_count(&self) -> Option<u64> {
+    pub(super) fn frame_count(&self) -> Result<u64> {
         let last = self.generations.forward.checked_sub(&1u8.into()).zip(self.every.clone());
-        u64::try_from(&last.map_or(1u8.into(), |(last, every)| last / every + Count::from(2u8))).ok()
+        let frames = last.map_or(1u8.into(), |(last, every)| last / every + Count::from(2u8));
+        u64::try_from(&frames).map_err(|_| anyhow!("an array cannot hold 2^64 frames"))
     }
 
     /// The view, or the board, or else the bounds of all frames, which a first run finds.
@@ -41,7 +42,7 @@ impl Run {
 
     pub(super) fn write_array(&self, document: &Document, source: Format, console: &mut Console) -> Result<()> {
         let (world, destination) = (&document.world, self.output.open()?);
-        let frames = self.frame_count().ok_or_else(|| anyhow!("an array cannot hold 2^64 frames"))?;
+        let frames = self.frame_count()?;
         let window = self.window(world, frames, console)?;
         let mut universe = Universe::with_tuning(world.clone(), self.tuning.tuning()).map_err(explain)?;
         let (mut targets, progress) = (self.targets(world.generation()), Progress::new(console.interactive));

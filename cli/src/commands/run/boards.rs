@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use lifeboard_engine::{Batch, Count, Size, Topology, Tuning};
 use lifeboard_formats::report::Integer;
 use lifeboard_formats::{Boards, Format, Output};
@@ -88,7 +88,7 @@ impl Run {
                 "the array is run as boards of {size}; if it is a picture in colour, save one channel"
             ));
         }
-        let frames = self.frame_count().ok_or_else(|| anyhow!("an array cannot hold 2^64 frames"))?;
+        let frames = self.frame_count()?;
         let shape =
             Vec::from_iter(self.every.as_ref().map(|_| frames).into_iter().chain([(states.len() / cells) as u64]));
         let progress = Progress::new(console.interactive);

@@ -95,10 +95,6 @@ struct Periodic {
 #[derive(Args)]
 #[command(after_help = "Example:
   life solve catalyst glider --region 4,4,6x6 -g 16 --clean")]
-#[command(mut_args = board_help(
-    "Centre the pattern on a board of this size first",
-    "Make a pattern of the plane a board first: its bounds, and N dead cells on each side",
-))]
 struct Catalyst {
     /// Where the still life may lie
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_rect, allow_hyphen_values = true)]

@@ -161,8 +161,7 @@ impl Watch {
         if console.columns.is_none() {
             return Err(usage("watch needs a terminal; `life show` prints a pattern, and `life render` animates it"));
         }
-        let document = self.input.load(console)?.document;
-        let world = self.input.reading.space.with_margin(document.world)?;
+        let world = self.input.load_world(console)?;
         let colors = Colors::for_terminal(world.rule());
         let mut player = Player::new(world, self.every, self.tuning.tuning()).map_err(explain)?;
         // A signal must wait until the terminal is as it was.
