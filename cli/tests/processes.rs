@@ -263,6 +263,23 @@ fn neither_stdin_nor_a_rule_file_is_replaced_by_less() {
     assert_eq!(shell(script, folder.path()).stdout, b"3o\n@RULE Mine\n");
 }
 
+#[test]
+fn an_input_that_only_steers_is_not_replaced_unless_forced() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, input) in [
+        ("compose --parts own -o own", "glider@0,0\nblock@9,9\n"),
+        ("find own blockade --replace boat -o own", "2o$2o!\n"),
+        ("find block blockade --replace own -o own", "2o$obo$bo!\n"),
+    ] {
+        let file = folder.path().join("own");
+        fs::write(&file, input).unwrap();
+        assert!(!life(args, folder.path()).status.success(), "{args}");
+        assert_eq!(fs::read_to_string(&file).unwrap(), input);
+        assert!(life(&format!("{args} --force"), folder.path()).status.success(), "{args}");
+        assert_ne!(fs::read_to_string(&file).unwrap(), input);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn many_threads_fit_a_small_address_space() {

@@ -60,6 +60,7 @@ impl Compose {
     fn all_parts(&self, console: &mut Console) -> Result<Vec<Part>> {
         let (mut parts, mut fault) = (self.parts.clone(), None);
         let Some(file) = &self.list else { return Ok(parts) };
+        self.output.spare(file)?;
         let name = input_name(Some(file));
         let take = |line, text: &str| {
             match Some(text).filter(|text| !text.starts_with('#')).map(|text| Part::parse(text.into())).transpose() {

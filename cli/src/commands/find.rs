@@ -94,6 +94,7 @@ impl Find {
         if self.replace.is_none() && (output.output.is_some() || output.to.is_some() || output.notes.are_given()) {
             return Err(usage("only --replace writes a pattern; keep a list with >"));
         }
+        self.parts().try_for_each(|part| output.spare(&part.file))?;
         let (wishes, destination) = (output.wishes(reading.space.sets(), console)?, output.open()?);
         let (source, analysis) = (self.input.load(console)?, self.tuning.analysis(console));
         let world = reading.space.with_margin(source.document.world.clone())?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::World;
 use lifeboard_formats::render::ImageFormat;
@@ -13,7 +13,7 @@ use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 use super::{NoteOptions, one_of, take_rule_along};
 use crate::Console;
 use crate::advice::suggest;
-use crate::console::{named_file, usage};
+use crate::console::{input_name, named_file, usage};
 use crate::report::write_json;
 use crate::saving::{is_input, write_pattern};
 
@@ -81,6 +81,16 @@ impl OutputOptions {
     ) -> Result<()> {
         let Some(file) = file.filter(|file| !self.force && is_input(file, input)) else { return Ok(()) };
         output.check_replacing(source, result).map_err(|error| suggest(error.in_file(file)))
+    }
+
+    /// Refuses to replace an `input` that only steers the work, so that no result could stand for it.
+    pub(crate) fn spare(&self, input: &Path) -> Result<()> {
+        ensure!(
+            self.force || !self.file().is_some_and(|file| is_input(file, Some(input))),
+            "{}: this is an input, and was not replaced; write another file, or --force replaces it all the same",
+            input_name(Some(input)).display()
+        );
+        Ok(())
     }
 
     /// Makes a result of the `input` ready for `file`: it takes its rule along, and is [protected](Self::protect).
