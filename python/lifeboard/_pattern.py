@@ -255,6 +255,9 @@ class Pattern:
         raises OSError, unless it is forced.
         """
         if (kind := (format or Path(path).suffix[1:]).lower()) in MEDIA_TYPES:
+            if not force and self._document.is_loaded_from(path):
+                advice = "write another file, or force=True replaces it all the same"
+                raise OSError(f"{path}: this is the input, and was not replaced by a drawing of it; {advice}")
             self.picture(kind).save(path)
         else:
             _native.save(self._document, path, format, force)

@@ -1,6 +1,7 @@
 //! A pattern with its notes, and what is done to its cells.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lifeboard_engine::model::PatternBuilder;
@@ -61,6 +62,13 @@ impl Document {
         Self { document: self.document.with_world(normal(world)), source: self.source.clone() }
     }
 
+    /// What it was loaded as, if that was from this file.
+    pub(crate) fn source_at(&self, path: &Path) -> Option<&Loaded> {
+        // To open a pipe would be to wait for its other end.
+        let is_same = |own: &Path| path.is_file() && same_file::is_same_file(own, path).unwrap_or(false);
+        self.source.as_deref().filter(|source| source.path.as_deref().is_some_and(is_same))
+    }
+
     /// It keeps the notes of a file, but not those of a famous pattern that it no longer is.
     pub(crate) fn edited(&self, world: World) -> Self {
         let is_famous = self.document.name.as_deref().and_then(NamedPattern::find).is_some();
@@ -116,6 +124,10 @@ impl Document {
         let mut noted = self.with_world(self.world().clone());
         (noted.document.name, noted.document.author, noted.document.comments) = (name, author, comments);
         noted
+    }
+
+    fn is_loaded_from(&self, path: PathBuf) -> bool {
+        self.source_at(&path).is_some()
     }
 
     fn rule(&self) -> String {

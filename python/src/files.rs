@@ -97,14 +97,7 @@ pub(crate) fn save(py: Python, document: &Document, path: PathBuf, format: Optio
     let (result, source) =
         (self_contained(document), document.source.as_deref().filter(|source| source.path.is_some()));
     let output = source.map_or(Output::new(Format::Rle, wishes), |source| Output::of(source, &result.world, wishes));
-    let is_replaced = |source: &&Loaded| {
-        !force
-            && source
-                .path
-                .as_ref()
-                .is_some_and(|own| path.is_file() && same_file::is_same_file(own, &path).unwrap_or(false))
-    };
-    if let Some(source) = source.filter(is_replaced) {
+    if !force && let Some(source) = document.source_at(&path) {
         // Any other rule, surface or notes are what the user has asked for.
         let asked = Loaded { document: result.with_world(source.document.world.clone()), ..source.clone() };
         let changing =

@@ -90,6 +90,17 @@ def test_a_save_loses_nothing_unasked():
     assert lb.load(Path("glider.rle")).name == "glider"
 
 
+def test_a_loaded_picture_is_not_drawn_over_unasked():
+    pixels = GLIDER.picture(cell_size=1)
+    pixels.save("board.png")
+    board = lb.load("board.png")
+    with pytest.raises(OSError, match="force=True"):
+        board.save("board.png")
+    assert Path("board.png").read_bytes() == pixels.data
+    board.save("board.png", force=True)
+    assert Path("board.png").read_bytes() == board.picture().data
+
+
 def test_a_rule_file_goes_along():
     Path("Fading.rule").write_text(RULE)
     Path("elsewhere").mkdir()
@@ -108,9 +119,8 @@ def test_analyses():
     assert len(gliders) == 6 and set(gliders) == {part for part in ash.split() if part.name == "glider"}
     assert ash.replace("block", Pattern()).population == ash.population - 32
     best = gun.fit("eater", near=(30, 16))[0]
-    assert (gun | best.piece).advance(600).identify().kind == "oscillator" and gun.fit(best.piece)[
-        0
-    ].effect == best.effect
+    assert (gun | best.piece).advance(600).identify().kind == "oscillator"
+    assert gun.fit(best.piece)[0].effect == best.effect
 
 
 def test_pictures():
