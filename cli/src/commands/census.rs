@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::Console;
 use crate::console::usage;
-use crate::options::{AnalysisOptions, NoteOptions, OutputOptions, one_of, take_rule_along};
+use crate::options::{AnalysisOptions, NoteOptions, OutputOptions, one_of, short_help, take_rule_along};
 use crate::report::{Formatted, Origin, Report, census_columns, write_census};
 
 /// Run patterns until they settle, and give the lifespan and the objects that are left
@@ -23,6 +23,7 @@ use crate::report::{Formatted, Origin, Report, census_columns, write_census};
   life census crash.rle --places -o ash.rle
   life census --each collisions.rle --csv
   life soup 80x50 --edges wrap | life census --json")]
+#[command(mut_args = short_help("--places --output --limit --each --json --csv --rule"))]
 pub(crate) struct Census {
     /// Also give the bounds of each object, in the first generation that is settled
     #[arg(long)]

@@ -14,7 +14,7 @@ use serde::Serialize;
 use crate::Console;
 use crate::advice::explain;
 use crate::console::usage;
-use crate::options::{Reading, TuningOptions, parse_shard, parse_u64};
+use crate::options::{Reading, TuningOptions, parse_shard, parse_u64, short_help};
 use crate::part::Part;
 use crate::progress::Progress;
 use crate::report::{Formatted, Origin, Report, Style};
@@ -31,6 +31,7 @@ use crate::report::{Formatted, Origin, Report, Style};
     "size" | "margin" | "edges" => argument.hide(true),
     _ => argument,
 })]
+#[command(mut_args = short_help("--gliders --with --makes --json"))]
 pub(crate) struct Collide {
     /// How many gliders, or other ships
     #[arg(long, value_name = "N")]

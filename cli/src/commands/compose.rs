@@ -11,7 +11,7 @@ use lifeboard_formats::sequence::for_each_line;
 use lifeboard_formats::{Document, Format, Output};
 
 use crate::console::{input_name, open_input};
-use crate::options::{OutputOptions, Reading, TuningOptions, board_help, centred, take_rule_along};
+use crate::options::{OutputOptions, Reading, TuningOptions, board_help, centred, short_help, take_rule_along};
 use crate::part::Part;
 use crate::{Console, orientation};
 
@@ -37,6 +37,7 @@ enum Mode {
     "Centre the result on a board of this size",
     "Make a result on the plane a board: its bounds, and N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--parts --output --to"))]
 pub(crate) struct Compose {
     /// FILE or FILE@X,Y[,STEP...], where FILE may also be a name, an apgcode, runs such as 2o$o! or - for stdin
     #[arg(value_name = "PART", required_unless_present = "list", value_parser = Part::parser(), value_hint = ValueHint::FilePath)]

@@ -12,7 +12,7 @@ use lifeboard_formats::{Document, Format, Loaded, Output, WriteOptions};
 use crate::batch::Outputs;
 use crate::console::input_name;
 use crate::folders::Listed;
-use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect};
+use crate::options::{Inputs, OutputOptions, board_help, parse_point, parse_rect, short_help};
 use crate::report::{Origin, Style};
 use crate::saving::{unpacked_name, write_pattern};
 use crate::{Console, orientation};
@@ -48,6 +48,7 @@ enum Flip {
     "Centre the pattern on a board of this size, before it is turned",
     "Make a pattern of the plane a board: its bounds, and N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--crop --rotate --flip --shift --output-dir --margin --output --to"))]
 pub(crate) struct Convert {
     /// Keep the cells in this window, in their places
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_rect, allow_hyphen_values = true)]

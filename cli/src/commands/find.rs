@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::Console;
 use crate::advice::explain;
 use crate::console::{answer_by_status, named_file, usage};
-use crate::options::{Input, OutputOptions, TuningOptions, parse_point};
+use crate::options::{Input, OutputOptions, TuningOptions, parse_point, short_help};
 use crate::part::Part;
 use crate::report::write_json;
 
@@ -36,6 +36,7 @@ enum Freedom {
   life find eater loop.rle --up-to symmetry
   life find glider far.mc --up-to symmetry,phase --count
   life find block ash.rle --replace boat -o boats.rle")]
+#[command(mut_args = short_help("--up-to --count --replace --output --json"))]
 pub(crate) struct Find {
     /// What to look for: a file, a name, an apgcode or any other part
     #[arg(value_parser = Part::parser(), value_hint = ValueHint::FilePath)]

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::options::{Reading, TuningOptions, board_help, parse_point, parse_u64};
+use crate::options::{Reading, TuningOptions, board_help, parse_point, parse_u64, short_help};
 use crate::part::Part;
 use crate::report::{Report, Style};
 
@@ -29,6 +29,7 @@ use crate::report::{Report, Style};
     "Centre the scene on a board of this size, whose edges then count",
     "Make a scene of the plane a board, whose edges then count: its bounds, and N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--near --reach --json"))]
 pub(crate) struct Fit {
     /// A file, a name, an apgcode, or - for stdin
     #[arg(value_hint = ValueHint::FilePath)]

@@ -8,7 +8,7 @@ use lifeboard_engine::{Analysis, Error, Topology, World};
 use lifeboard_formats::report::{Identity, Measures};
 
 use crate::Console;
-use crate::options::AnalysisOptions;
+use crate::options::{AnalysisOptions, short_help};
 
 /// Say what patterns are: a still life, an oscillator, a spaceship, a gun or a puffer, or one that settles
 #[derive(Args)]
@@ -17,6 +17,7 @@ use crate::options::AnalysisOptions;
   life identify pulsar --full
   echo '3o!' | life identify --json
   life identify patterns/ --csv > kinds.csv")]
+#[command(mut_args = short_help("--full --limit --json --csv --rule"))]
 pub(crate) struct Identify {
     /// Also measure an object: populations, heat, volatility, envelope, symmetry and the rules in which it runs alike
     #[arg(long)]

@@ -7,7 +7,7 @@ use lifeboard_formats::Loaded;
 use lifeboard_formats::report::Summary;
 
 use crate::Console;
-use crate::options::{Reports, board_help};
+use crate::options::{Reports, board_help, short_help};
 
 /// Describe patterns: format, name, rule, topology, generation, population and bounds
 #[derive(Args)]
@@ -19,6 +19,7 @@ use crate::options::{Reports, board_help};
     "Describe the pattern as it would be, centred on a board of this size",
     "Describe a pattern of the plane as a board: its bounds, and N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--json --csv --recursive"))]
 pub(crate) struct Info {
     #[command(flatten)]
     reports: Reports,

@@ -109,3 +109,27 @@ pub(crate) fn run(args: Vec<OsString>, console: &mut Console) -> Result<()> {
         Command::Man(command) => command.run(console),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use clap::{Arg, CommandFactory};
+
+    use super::Life;
+
+    /// The snapshots of `-h` have the others.
+    #[test]
+    fn options_of_the_long_help_alone() {
+        let life = Life::command();
+        let commands = life.get_subcommands().flat_map(|command| command.get_subcommands().chain([command]));
+        let options = commands.flat_map(clap::Command::get_arguments);
+        let line = |option: &Arg| {
+            let default = option.get_default_values().first().map(|value| format!(" [default: {}]", value.display()));
+            format!("--{}: {}{}\n", option.get_long().unwrap(), option.get_help().unwrap(), default.unwrap_or_default())
+        };
+        let lines: BTreeSet<_> =
+            options.filter(|option| option.is_hide_short_help_set() && !option.is_hide_set()).map(line).collect();
+        insta::assert_snapshot!(String::from_iter(lines));
+    }
+}

@@ -13,7 +13,9 @@ use lifeboard_formats::{Document, Error};
 use crate::Console;
 use crate::batch::Batch;
 use crate::console::{named_file, usage};
-use crate::options::{Inputs, TuningOptions, View, board_help, one_of, parse_count, parse_positive, parse_size};
+use crate::options::{
+    Inputs, TuningOptions, View, board_help, one_of, parse_count, parse_positive, parse_size, short_help,
+};
 use crate::saving::{frame_file, is_input, is_numbered, save, save_or_print, unpacked_name};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +52,7 @@ fn spare_input(file: &Path, input: Option<&Path>) -> Result<()> {
     "Centre the pattern on a board of this size, which is run and drawn whole",
     "The dead cells shown around a pattern of the plane [default: 1]. With --edges, they are part of a board",
 ))]
+#[command(mut_args = short_help("--output --output-dir --generations --loop --follow --every --cell-size --fit --alive --dead"))]
 pub(crate) struct Render {
     /// The picture: a .png, .svg or .gif file, or - for stdout. A name that holds {gen} gets a file for each frame
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, required_unless_present = "output_dir")]

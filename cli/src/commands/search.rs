@@ -14,7 +14,7 @@ use lifeboard_formats::store::{SearchResult, StoredKind};
 
 use crate::advice::explain;
 use crate::console::{input_name, named_file};
-use crate::options::{ProcessorOptions, Symmetry, parse_shard, parse_u64, split_rule};
+use crate::options::{ProcessorOptions, Symmetry, parse_shard, parse_u64, short_help, split_rule};
 use crate::progress::Progress;
 use crate::report::Style;
 use crate::{Console, interrupt, supplied};
@@ -32,6 +32,7 @@ const MAX_INTERVAL: Duration = Duration::from_secs(10);
   life search --seed k_demo --soups 1e9 --shard 3/100 -o shard-3.ron
   life search --seed k_demo --soups 1e4 --symmetry D8_1
   life search --input collisions.rle")]
+#[command(mut_args = short_help("--seed --soups --symmetry --input --shard --rule --output --json"))]
 pub(crate) struct Search {
     /// Any text; a soup's id is this, followed by its number
     #[arg(long, value_name = "TEXT", required_unless_present = "input")]

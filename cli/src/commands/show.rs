@@ -7,7 +7,7 @@ use ratatui::crossterm::style::{Color, Stylize};
 
 use crate::Console;
 use crate::half_blocks::{Colors, Mark, scale_to_fit};
-use crate::options::{Input, View, board_help};
+use crate::options::{Input, View, board_help, short_help};
 
 const USUAL_COLUMNS: u16 = 80;
 /// A taller pattern is reduced too.
@@ -22,6 +22,7 @@ const MAX_ROWS: u32 = 2048;
     "Centre the pattern on a board of this size",
     "Show N dead cells on each side of a pattern of the plane",
 ))]
+#[command(mut_args = short_help("--columns --view"))]
 pub(crate) struct Show {
     /// The most characters in a line [default: the terminal's width, or 80]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]

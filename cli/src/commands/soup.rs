@@ -12,7 +12,7 @@ use lifeboard_formats::{Boards, Document, Format, Output, WarningKind};
 use crate::Console;
 use crate::advice::explain;
 use crate::console::usage;
-use crate::options::{OutputOptions, Space, Symmetry, board_help, parse_size, parse_u64};
+use crate::options::{OutputOptions, Space, Symmetry, board_help, parse_size, parse_u64, short_help};
 use crate::report::write_json;
 use crate::saving::save_or_print;
 
@@ -30,6 +30,7 @@ use crate::saving::save_or_print;
     "Centre the soup on a board of this size",
     "For a soup of the plane, as with --id: make it a board with N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--id --seed --density --rule --edges --output --to"))]
 pub(crate) struct Soup {
     /// The width and height
     #[arg(value_name = "WxH", value_parser = parse_size, required_unless_present = "id", conflicts_with = "symmetry")]

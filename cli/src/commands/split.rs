@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::Console;
 use crate::advice::explain;
-use crate::options::{Input, TuningOptions};
+use crate::options::{Input, TuningOptions, short_help};
 use crate::part::Part;
 use crate::report::{Report, Style};
 
@@ -25,6 +25,7 @@ use crate::report::{Report, Style};
 #[command(after_help = "Examples:
   life split synthesis.rle
   life split loop.rle | grep -v glider | life compose --parts - -o empty-loop.rle")]
+#[command(mut_args = short_help("--json"))]
 pub(crate) struct Split {
     #[command(flatten)]
     style: Style,

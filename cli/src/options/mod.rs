@@ -14,6 +14,7 @@ mod tuning;
 use std::num::NonZeroU64;
 
 pub(crate) use analysis::AnalysisOptions;
+use clap::Arg;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Input, Inputs, Reading, Reports};
 use lifeboard_engine::Count;
@@ -26,6 +27,15 @@ pub(crate) use space::{Space, board_help, centred};
 use strum::VariantArray;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tuning::{ProcessorOptions, TuningOptions};
+
+/// Lets a command name, between blanks, the options that most of its users need. `-h` leaves the rest to `--help`.
+pub(crate) fn short_help(options: &'static str) -> impl Fn(Arg) -> Arg {
+    move |argument| {
+        let is_named = |long| options.split(' ').any(|option| option.strip_prefix("--") == Some(long));
+        let is_shown = argument.get_long().is_none_or(is_named);
+        argument.hide_short_help(!is_shown)
+    }
+}
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, String> {
     text.parse().map_err(|error| match error {

@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::Console;
 use crate::advice::explain;
 use crate::console::{answer_by_status, is_closed_pipe, usage};
-use crate::options::{Reading, TuningOptions, board_help};
+use crate::options::{Reading, TuningOptions, board_help, short_help};
 use crate::part::{Operation, Part};
 use crate::report::{field, write_json};
 
@@ -46,6 +46,7 @@ enum Freedom {
     "Centre each pattern on a board of this size",
     "Make each pattern of the plane a board: its bounds, and N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--up-to --json"))]
 pub(crate) struct Diff {
     /// A file, a name, an apgcode, or - for stdin
     #[arg(value_hint = ValueHint::FilePath)]

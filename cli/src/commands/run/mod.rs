@@ -19,7 +19,7 @@ use paced::Paced;
 use crate::advice::explain;
 use crate::console::usage;
 use crate::options::{
-    Input, OutputOptions, TuningOptions, View, board_help, parse_count, parse_positive, take_rule_along,
+    Input, OutputOptions, TuningOptions, View, board_help, parse_count, parse_positive, short_help, take_rule_along,
 };
 use crate::progress::Progress;
 use crate::report::write_json;
@@ -44,6 +44,7 @@ const CSV_HEADER: &str = "generation,population,x,y,width,height";
     "Centre the pattern on a board of this size before the run, so that it meets the edges",
     "Run on the plane, and give the result as a board: its bounds, and N dead cells on each side. With --edges, that board is made before the run",
 ))]
+#[command(mut_args = short_help("--generations --every --csv --view --rule --edges --size --output --to --json"))]
 pub(crate) struct Run {
     /// How many generations: 1000, 1_000, 1,000, 1e9 or 2^100. With a minus sign it goes back, if the pattern is objects that have not met in that time
     #[arg(short, long, value_name = "N", value_parser = Generations::parse, allow_hyphen_values = true)]

@@ -16,7 +16,7 @@ use self::answer::{Asking, Source};
 use crate::Console;
 use crate::advice::suggest;
 use crate::console::{answer_by_status, input_name, named_file, open_input, usage};
-use crate::options::{Input, RuleOnPlane, board_help, parse_point, parse_rect, parse_size};
+use crate::options::{Input, RuleOnPlane, board_help, parse_point, parse_rect, parse_size, short_help};
 
 /// Search for a pattern that does something, or prove that there is none
 ///
@@ -50,6 +50,7 @@ enum OutsideCells {
     "Centre the pattern on a board of this size, which is then the space",
     "Keep every earlier generation within N cells of the pattern's bounds [default: the generations]",
 ))]
+#[command(mut_args = short_help("--generations --outside --rule --margin --smallest --seconds --output"))]
 struct Parent {
     /// How many generations to go back
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
@@ -69,6 +70,7 @@ struct Parent {
   life solve periodic --size 9x9 --period 3
   life solve periodic --size 16x6 --period 3 --move 0,-1
   life solve periodic part.rle --margin 4 --smallest")]
+#[command(mut_args = short_help("--size --margin --period --move --rule --symmetry --smallest --all --seconds --output"))]
 struct Periodic {
     /// The box and the known cells: a picture with ? for unknown, LifeHistory with state 2, or LifeBellman; - is stdin
     #[arg(value_hint = ValueHint::FilePath, required_unless_present = "size")]
@@ -95,6 +97,7 @@ struct Periodic {
 #[derive(Args)]
 #[command(after_help = "Example:
   life solve catalyst glider --region 4,4,6x6 -g 16 --clean")]
+#[command(mut_args = short_help("--region --generations --clean --rule --smallest --seconds --output"))]
 struct Catalyst {
     /// Where the still life may lie
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_rect, allow_hyphen_values = true)]
@@ -116,6 +119,7 @@ struct Catalyst {
 /// It has a block of rows for each generation. A cell is 0, 1, * for either, or a word that is the same wherever it
 /// stands. A - before a cell negates it, and a ' after it exempts it from the rule.
 #[derive(Args)]
+#[command(mut_args = short_help("--rule --smallest --all --seconds --output"))]
 struct Grid {
     /// The grid; stdin if it is missing or -
     #[arg(value_hint = ValueHint::FilePath)]

@@ -23,7 +23,7 @@ use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crate::advice::explain;
 use crate::console::usage;
 use crate::half_blocks::Colors;
-use crate::options::{Input, TuningOptions, board_help, parse_positive};
+use crate::options::{Input, TuningOptions, board_help, parse_positive, short_help};
 use crate::{Console, interrupt};
 
 /// No wait for a key is longer, so that a signal is soon seen.
@@ -41,6 +41,7 @@ const MAX_WAIT: Duration = Duration::from_millis(100);
     "Centre the pattern on a board of this size, so that it meets the edges",
     "Make a pattern of the plane a board: its bounds, and N dead cells on each side",
 ))]
+#[command(mut_args = short_help("--every --rule --edges --size"))]
 pub(crate) struct Watch {
     /// The generations from one frame to the next
     #[arg(long, value_name = "K", value_parser = parse_positive, default_value = "1")]
