@@ -34,8 +34,7 @@ fn the_banner_says_what_the_list_does_and_that_a_gun_has_died() {
     let mut fixture = on_plane("Gosper glider gun");
     let labels = labels(fixture.float("eater 1").run("@20,20 F7"));
     for (index, label) in labels.iter().enumerate().step_by(9) {
-        fixture.editor.send(Action::ChooseOutcome(index));
-        fixture.editor.wait_until_idle();
+        fixture.send(Action::ChooseOutcome(index));
         assert!(verdict(&fixture).starts_with(&format!("{label}. Contact at")), "{label}: {}", verdict(&fixture));
     }
     assert!(labels.last().unwrap().starts_with("Destroys a Gosper glider gun"));
@@ -81,8 +80,7 @@ fn a_row_of_the_census_goes_to_the_birth_of_its_object() {
     let (census, _) = fixture.run("Ctrl+U").editor.census().unwrap();
     let (settled, row) =
         (census.world.clone(), census.objects.iter().position(|kind| kind.object.name() == Some("loaf")).unwrap());
-    fixture.editor.send(Action::GoToBirth(row));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::GoToBirth(row));
     let place = fixture.editor.marks()[0].clone();
     let has_loaf = |world: &World| world.pattern().crop(&place) == settled.pattern().crop(&place);
     let born = fixture.editor.tab().world().clone();

@@ -15,8 +15,7 @@ fn slot_population(workspace: &Path, letter: char) -> u64 {
 }
 
 fn save_as(fixture: &mut Fixture, name: &str) {
-    fixture.editor.send(Action::SaveAs(fixture.path(name), Format::from_path(name).unwrap()));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::SaveAs(fixture.path(name), Format::from_path(name).unwrap()));
 }
 
 #[test]
@@ -177,8 +176,7 @@ fn work_that_was_left_behind_is_offered_latest_first() {
 fn a_picture_is_exported() {
     let mut fixture = Fixture::new();
     let file = fixture.path("glider.png");
-    fixture.run("g").editor.send(Action::Export(file.clone(), ImageFormat::Png, RenderOptions::default().into()));
-    fixture.editor.wait_until_idle();
+    fixture.run("g").send(Action::Export(file.clone(), ImageFormat::Png, RenderOptions::default().into()));
     assert!(fs::read(file).unwrap().starts_with(b"\x89PNG"));
 }
 
@@ -235,21 +233,15 @@ fn a_drawing_after_an_empty_start_counts_as_the_start() {
 
 #[test]
 fn recovery_keeps_the_start_and_the_last_edit() {
-    let mut next = {
-        let mut first = Fixture::new();
-        first.run("g Tab Down Down Down Down Down 5 Space");
-        first
-    }
-    .crashed_and_restored();
+    let mut first = Fixture::new();
+    first.run("g Tab Down Down Down Down Down 5 Space");
+    let mut next = first.crashed_and_restored();
     assert_eq!([next.generation(), next.run("Backspace").population(), next.run("Backspace").generation()], [9, 6, 7]);
     assert_eq!((next.run("Ctrl+R").generation(), next.population()), (0, 5));
 
     // Without the edit in generation 8, replay would give false generations up to 16.
-    let mut next = {
-        next.run("Tab Tab 5");
-        next
-    }
-    .crashed_and_restored();
+    next.run("Tab Tab 5");
+    let mut next = next.crashed_and_restored();
     assert_eq!([next.generation(), next.run("Backspace").generation(), next.run("Space").generation()], [16, 0, 16]);
 }
 
@@ -329,7 +321,7 @@ fn settings_that_cannot_be_read_are_left_alone() {
         fs::create_dir(fixture.path("config")).unwrap();
         fs::write(fixture.path("config/settings.ron"), text).unwrap();
         let mut fixture = fixture.another(None);
-        assert!(fixture.run("#").editor.feedback().message().unwrap().text.contains("left as it is"));
+        assert!(fixture.run("#").message().contains("left as it is"));
         assert!(!fixture.editor.settings().grid_lines);
         assert_eq!(fs::read_to_string(fixture.path("config/settings.ron")).unwrap(), text);
     }
@@ -359,8 +351,7 @@ fn the_preview_of_an_export_has_its_size_and_its_frames() {
     let mut fixture = opened("blinker.rle", "3o!");
     let mut options = RenderOptions::default();
     (options.cell_size, options.margin, options.generations, options.every) = (Some(200), 0, 6u8.into(), 3u8.into());
-    fixture.editor.send(Action::PreviewExport(Some(options.into())));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::PreviewExport(Some(options.into())));
     let preview = fixture.editor.storage().export_preview().cloned().unwrap().unwrap();
     assert_eq!((preview.size, preview.frames.len()), ([601, 601], 3));
     assert!(preview.frames[0] == preview.frames[2] && preview.frames[0] != preview.frames[1]);
@@ -374,8 +365,7 @@ fn a_folder_of_the_library_is_searched_pictured_and_kept() {
         fs::write(fixture.path("mine").join(name), text).unwrap();
     }
     fixture.editor.send(Action::AddFolder(fixture.path("mine")));
-    fixture.editor.send(Action::LookAt(vec![fixture.path("mine/broken.rle"), fixture.path("mine/small/blinker.rle")]));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::LookAt(vec![fixture.path("mine/broken.rle"), fixture.path("mine/small/blinker.rle")]));
     let library = fixture.editor.library();
     let readable = library
         .search("rle", &Default::default(), library.folder().unwrap())
@@ -387,8 +377,7 @@ fn a_folder_of_the_library_is_searched_pictured_and_kept() {
     );
     fixture.editor.take_effects();
     let found = fixture.editor.library().search("SMALL blink", &Default::default(), &fixture.path("mine"));
-    fixture.editor.send(Action::FloatItem(found[0].clone()));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::FloatItem(found[0].clone()));
     assert_eq!(fixture.run("Return").population(), 3);
     assert_eq!(fixture.another(None).editor.settings().folders, [fixture.path("mine")]);
 }

@@ -13,15 +13,13 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use lifeboard_engine::{Point, Rect, Universe};
+use lifeboard_engine::{Point, Rect};
 use tempfile::TempDir;
 
 use super::*;
 
 fn after(world: &World, generations: u64) -> World {
-    let mut universe = Universe::new(world.clone()).unwrap();
-    universe.advance(generations).unwrap();
-    universe.world().unwrap()
+    world.advance(generations).unwrap()
 }
 
 /// An editor in a folder of its own, and a transcript of what it showed.
@@ -111,6 +109,13 @@ impl Fixture {
         }
     }
 
+    /// Sends an action, and waits for the work that it starts.
+    fn send(&mut self, action: Action) -> &mut Self {
+        self.editor.send(action);
+        self.editor.wait_until_idle();
+        self
+    }
+
     /// Does the words of a line, and writes down their effects.
     fn run(&mut self, line: &str) -> &mut Self {
         self.note(format_args!("> {line}"));
@@ -187,11 +192,8 @@ impl Fixture {
 
     /// Floats a pattern of the library.
     fn float(&mut self, name: &str) -> &mut Self {
-        self.editor.send(Action::FloatItem(
-            self.editor.library().search_built_in(name, self.editor.tab().world().rule())[0].clone(),
-        ));
-        self.editor.wait_until_idle();
-        self
+        let found = self.editor.library().search_built_in(name, self.editor.tab().world().rule());
+        self.send(Action::FloatItem(found[0].clone()))
     }
 
     fn message(&self) -> &str {
@@ -209,14 +211,12 @@ impl Fixture {
         let folder = self.folder.clone();
         drop(self);
         let mut next = Self::start(folder, None);
-        next.editor.send(Action::RestoreUnsavedWork);
-        next.editor.wait_until_idle();
+        next.send(Action::RestoreUnsavedWork);
         next
     }
 
     fn open(&mut self, path: &Path) {
-        self.editor.send(Action::Open(path.into()));
-        self.editor.wait_until_idle();
+        self.send(Action::Open(path.into()));
     }
 }
 

@@ -52,8 +52,7 @@ fn a_folder_keeps_its_subfolders_and_has_the_present_rule_first() {
         fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
         fs::write(root.join(name), format!("x = 1, y = 1, rule = {rule}\no!")).unwrap();
     }
-    fixture.editor.send(Action::Browse(Some(root.clone())));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::Browse(Some(root.clone())));
     let names = |query, rule: &str, place| {
         let found = fixture.editor.library().search(query, &rule.parse().unwrap(), &root.join(place));
         Vec::from_iter(found.iter().map(library::Item::name)).join(" ")

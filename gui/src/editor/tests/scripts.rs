@@ -41,8 +41,7 @@ fn script() {
 #[test]
 fn a_row_of_the_census_is_marked_until_an_edit() {
     let mut fixture = Fixture::on("P12,9");
-    fixture.run("g @0,0>1,0 @0,1>1,1 Ctrl+U Backspace").editor.send(Action::ToggleCensusRow(0));
-    fixture.editor.wait_until_idle();
+    fixture.run("g @0,0>1,0 @0,1>1,1 Ctrl+U Backspace").send(Action::ToggleCensusRow(0));
     assert_eq!(fixture.editor.marks().len(), 2);
     assert!(fixture.run("5").editor.marks().is_empty());
 }

@@ -27,8 +27,7 @@ fn a_rule_is_embedded_where_it_would_not_be_found() {
     for (name, is_embedded) in [("fuses/copy.rle", false), ("copy.rle", true)] {
         let mut fixture = with_fuse();
         let save = Action::SaveAs(fixture.path(name), Format::Rle);
-        fixture.run("Space").editor.send(save);
-        fixture.editor.wait_until_idle();
+        fixture.run("Space").send(save);
         assert_eq!(fs::read_to_string(fixture.path(name)).unwrap().contains("@TABLE"), is_embedded);
         assert_eq!(cells_in(&fixture.another(Some(name)), 2), 2);
     }
@@ -58,7 +57,7 @@ fn slots_and_unsaved_work_keep_their_states_when_the_rule_file_is_gone() {
 fn a_rule_with_fewer_states_says_what_is_lost_and_is_undone() {
     let mut fixture = with_fuse();
     fixture.editor.send(Action::SetRule("Life".parse().unwrap()));
-    assert!(fixture.editor.feedback().message().unwrap().text.contains("state"));
+    assert!(fixture.message().contains("state"));
     assert_eq!(cells_in(&fixture, 2), 0);
     assert_eq!(cells_in(fixture.run("Ctrl+Z"), 2), 1);
 }

@@ -17,8 +17,7 @@ fn run_until(fixture: &mut Fixture, generation: u64) {
 }
 
 fn visit(fixture: &mut Fixture, generation: u64) -> World {
-    fixture.editor.send(Action::GoTo(generation.into()));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::GoTo(generation.into()));
     fixture.editor.tab().world().clone()
 }
 
@@ -46,8 +45,7 @@ fn an_edit_in_the_past_drops_the_future_undoably() {
     let mut fixture = Fixture::new();
     fixture.run("r Tab Tab g Tab");
     let end = fixture.editor.tab().world().clone();
-    fixture.editor.send(Action::Scrub(0.5));
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::Scrub(0.5));
     assert_eq!(fixture.run("5").editor.tab().timeline().end(), &Count::from(12u8));
     assert_eq!(visit(fixture.run("Ctrl+Z"), 24), end);
 }
@@ -77,8 +75,7 @@ fn history_keeps_to_its_budget_and_keeps_the_start() {
 #[test]
 fn the_view_follows_a_glider_however_far() {
     let mut fixture = Fixture::new();
-    fixture.run("Ctrl+Shift+N g Ctrl+T").editor.send(Action::GoTo(Count::power_of_two(100)));
-    fixture.editor.wait_until_idle();
+    fixture.run("Ctrl+Shift+N g Ctrl+T").send(Action::GoTo(Count::power_of_two(100)));
     let bounds = fixture.editor.tab().shown().bounds.clone().unwrap();
     assert!(fixture.editor.camera().visible().contains(&bounds.corner));
     let pixel = fixture.editor.camera().screen_from_cell(&bounds.corner).map(|pixel| pixel + 1.0);
@@ -120,10 +117,9 @@ fn stopping_a_job_drops_what_waits_for_it() {
     let mut fixture = Fixture::new();
     fixture.act("Ctrl+5");
     fixture.act("@3,3>9,3");
-    fixture.editor.send(Action::StopWork);
-    fixture.editor.wait_until_idle();
+    fixture.send(Action::StopWork);
     assert_eq!(fixture.population(), 0);
-    assert_eq!(fixture.editor.feedback().message().unwrap().text, "Cancelled");
+    assert_eq!(fixture.message(), "Cancelled");
 }
 
 #[test]
@@ -133,7 +129,7 @@ fn a_fill_that_an_edit_has_overtaken_is_dropped() {
     // Input would wait for the job, but the result of another job does not.
     fixture.editor.act(Action::SetRule("HighLife".parse().unwrap()));
     fixture.editor.wait_until_idle();
-    assert!(fixture.editor.feedback().message().unwrap().text.contains("changed in the meantime"));
+    assert!(fixture.message().contains("changed in the meantime"));
     assert_eq!((fixture.population(), fixture.editor.tab().world().rule().to_string()), (0, "B36/S23".into()));
 }
 
