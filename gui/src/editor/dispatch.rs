@@ -123,7 +123,7 @@ impl Editor {
             Answer::Nothing => {}
             Answer::SaveFirst(intent) => self.storage.save(&mut self.context, Some(intent)),
             Answer::Discard(intent) => self.storage.carry_out(&mut self.context, intent),
-            Answer::SaveAnyway(request) => self.storage.queue_save(jobs, feedback, *request),
+            Answer::SaveAnyway(request) => self.storage.queue_save(&mut self.context, *request),
             Answer::Save(plan) => self.storage.save_as_planned(&mut self.context, plan),
             Answer::ChooseFile(plan) => self.storage.ask_for_name(feedback, plan),
             Answer::ChooseWorkspace => self.command(Command::SaveWorkspaceAs),

@@ -10,7 +10,7 @@ use super::Storage;
 use super::files::{DiskState, PatternFile, disk_state};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Feedback, Intent, SavePlan, SaveRequest};
-use crate::editor::jobs::{Jobs, Visibility};
+use crate::editor::jobs::Visibility;
 use crate::editor::playback::Playback;
 use crate::editor::rules::embed_unless_found;
 use crate::editor::tab::{Snapshot, Tab};
@@ -148,7 +148,7 @@ impl Storage {
             ));
         }
         if losses.is_empty() {
-            return self.queue_save(&mut context.jobs, &mut context.feedback, request);
+            return self.queue_save(context, request);
         }
         context.playback.pause();
         let choices = [Some(("Save anyway", Answer::SaveAnyway(request.into()))), other_format];
@@ -157,30 +157,42 @@ impl Storage {
     }
 
     /// Saves are made one at a time, so that an earlier one cannot overtake a later.
-    pub(in crate::editor) fn queue_save(&mut self, jobs: &mut Jobs, feedback: &mut Feedback, request: SaveRequest) {
+    pub(in crate::editor) fn queue_save(&mut self, context: &mut Context, request: SaveRequest) {
         self.waiting_saves.push_back(request);
-        self.start_next_save(jobs, feedback);
+        self.start_next_save(context);
     }
 
-    fn start_next_save(&mut self, jobs: &mut Jobs, feedback: &mut Feedback) {
+    /// Shows the tab of a save whose file has changed on disk, and asks what to do.
+    fn ask_to_replace(&mut self, context: &mut Context, request: SaveRequest) {
+        if context.feedback.question().is_some() {
+            return self.waiting_saves.push_front(request);
+        }
+        // Later saves of this file would meet the same question, so it is asked for the last.
+        let is_alike = |later: &SaveRequest| later.file == request.file && later.path == request.path;
+        let last = self.waiting_saves.iter().rfind(|later| is_alike(later)).cloned();
+        self.waiting_saves.retain(|later| !is_alike(later));
+        let request = last.unwrap_or(request);
+        context.show_tab(request.file);
+        let text = format!("{} has changed since it was opened or saved here.", request.path.display());
+        let choices = [
+            ("Save as…", Answer::ChooseFile(request.plan)),
+            ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request.clone() }.into())),
+            ("Reload", Answer::Reload(request.path)),
+            ("Cancel", Answer::Nothing),
+        ];
+        context.feedback.ask("The file has changed on disk", text, choices);
+    }
+
+    fn start_next_save(&mut self, context: &mut Context) {
         if self.saving.is_running() {
             return;
         }
         let Some(mut request) = self.waiting_saves.pop_front() else { return };
         let now = disk_state(&request.path);
         if !request.replace && now.is_some() && now != self.files[request.file].on_disk {
-            // Those behind it would meet the same question, so it is asked for the last.
-            let request = std::mem::take(&mut self.waiting_saves).pop_back().unwrap_or(request);
-            let text = format!("{} has changed since it was opened or saved here.", request.path.display());
-            let choices = [
-                ("Save as…", Answer::ChooseFile(request.plan)),
-                ("Replace it", Answer::SaveAnyway(SaveRequest { replace: true, ..request.clone() }.into())),
-                ("Reload", Answer::Reload(request.path)),
-                ("Cancel", Answer::Nothing),
-            ];
-            return feedback.ask("The file has changed on disk", text, choices);
+            return self.ask_to_replace(context, request);
         }
-        self.saving.start(jobs, Visibility::Saving, move |_| {
+        self.saving.start(&mut context.jobs, Visibility::Saving, move |_| {
             embed_unless_found(&mut request.document, Some(&request.path));
             let output = Output::keeping_form(request.format);
             let result =
@@ -197,7 +209,7 @@ impl Storage {
             Some(Saved { result: Err(error), .. }) => context.feedback.show_error("The pattern was not saved", error),
             None => {}
         }
-        self.start_next_save(&mut context.jobs, &mut context.feedback);
+        self.start_next_save(context);
     }
 
     fn note_saved(&mut self, context: &mut Context, request: SaveRequest, on_disk: DiskState, warnings: &[Warning]) {

@@ -310,6 +310,27 @@ fn a_file_that_changed_on_disk_is_not_replaced_unasked() {
 }
 
 #[test]
+fn a_file_that_changed_on_disk_does_not_cost_another_its_save() {
+    let (mut fixture, names) = (Fixture::new(), ["first.rle", "changed.rle", "last.rle"]);
+    for name in names {
+        fs::write(fixture.path(name), "3o!").unwrap();
+        fixture.open(&fixture.path(name));
+        fixture.run("5");
+    }
+    fs::write(fixture.path("changed.rle"), "2o$2o!").unwrap();
+    // No result is taken in between, so the second save and the third wait for the first.
+    for _ in names {
+        fixture.act("Ctrl+Tab");
+        fixture.act("Ctrl+S");
+    }
+    fixture.editor.wait_until_idle();
+    assert!(fixture.editor.feedback().question().unwrap().text.contains("changed.rle"));
+    assert_eq!(fixture.editor.title(), "changed.rle* - Lifeboard");
+    fixture.run("?1");
+    assert_eq!(names.map(|name| fixture.another(Some(name)).population()), [2; 3]);
+}
+
+#[test]
 fn a_file_in_a_form_that_we_do_not_write_is_saved_under_a_new_name() {
     assert!(opened("mine.mcl", "#MCell 4.20\n#L 3A\n").run("5 Ctrl+S").transcript.contains("SaveAs"));
 }
