@@ -39,7 +39,11 @@ impl Editor {
         self.show_page(super::Page::Library);
         // RON has no way to write a name that is not Unicode.
         if folder.to_str().is_some() && !self.settings().folders.contains(&folder) {
-            self.change_settings(|settings| settings.folders.push(folder));
+            self.change_settings(|settings| {
+                // Another editor may have added it in the meantime.
+                settings.folders.retain(|known| *known != folder);
+                settings.folders.push(folder);
+            });
         }
     }
 }

@@ -57,6 +57,38 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// Takes the lists that another editor has changed since `base`, so that what is added here joins them.
+    fn adopt_lists(&mut self, base: &Self, stored: &Self) {
+        self.recent.clone_from(&stored.recent);
+        if stored.folders != base.folders {
+            self.folders.clone_from(&stored.folders);
+        }
+        if stored.keys != base.keys {
+            self.keys.clone_from(&stored.keys);
+        }
+    }
+
+    /// What to write. A choice that has not been changed here since `base` stays as another editor may have stored it.
+    fn merged(&self, base: &Self, stored: &Self) -> Self {
+        fn latest<T: PartialEq>(own: T, base: T, stored: T) -> T {
+            if own == base { stored } else { own }
+        }
+        Self {
+            keymap: latest(self.keymap, base.keymap, stored.keymap),
+            dark: latest(self.dark, base.dark, stored.dark),
+            grid_lines: latest(self.grid_lines, base.grid_lines, stored.grid_lines),
+            side_panel: latest(self.side_panel, base.side_panel, stored.side_panel),
+            preview: latest(self.preview, base.preview, stored.preview),
+            coloring: latest(self.coloring, base.coloring, stored.coloring),
+            density: latest(self.density, base.density, stored.density),
+            colors: latest(self.colors, base.colors, stored.colors),
+            window: latest(self.window, base.window, stored.window),
+            ..self.clone()
+        }
+    }
+}
+
 impl Versioned for Settings {
     const KIND: StoredKind = StoredKind::Settings;
     /// Version 1 lacks the fields from `preview` on, and version 2 those from `density` on.
@@ -75,12 +107,15 @@ fn load(path: &Path) -> Result<Settings, Error> {
 pub(super) struct SettingsFile {
     path: PathBuf,
     settings: Settings,
+    /// Those that were in force at the start, or at the last write.
+    base: Settings,
 }
 
 impl SettingsFile {
     /// A file that cannot be read gives the defaults, and is reported at the first change.
     pub(super) fn open(path: PathBuf) -> Self {
-        Self { settings: Settings { version: Settings::VERSION, ..load(&path).unwrap_or_default() }, path }
+        let settings = Settings { version: Settings::VERSION, ..load(&path).unwrap_or_default() };
+        Self { path, base: settings.clone(), settings }
     }
 
     pub(super) fn get(&self) -> &Settings {
@@ -96,12 +131,14 @@ impl SettingsFile {
     pub(super) fn change(&mut self, feedback: &mut Feedback, change: impl FnOnce(&mut Settings)) {
         let stored = load(&self.path);
         if let Ok(stored) = &stored {
-            // Another editor may have added recent files since this one started.
-            self.settings.recent = stored.recent.clone();
+            self.settings.adopt_lists(&self.base, stored);
         }
         change(&mut self.settings);
-        if let Err(error) = stored.and_then(|_| self.settings.save(&self.path)) {
-            feedback.warn(format!("The settings were not kept, and their file is left as it is: {error}"));
+        match stored.and_then(|stored| self.settings.merged(&self.base, &stored).save(&self.path)) {
+            Ok(()) => self.base.clone_from(&self.settings),
+            Err(error) => {
+                feedback.warn(format!("The settings were not kept, and their file is left as it is: {error}"))
+            }
         }
     }
 

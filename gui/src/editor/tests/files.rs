@@ -86,6 +86,21 @@ fn two_editors_keep_each_others_slots() {
 }
 
 #[test]
+fn two_editors_keep_each_others_settings() {
+    let mut first = Fixture::new();
+    let mut second = first.another(None);
+    let folder = first.folder.path().to_owned();
+    first.run("Ctrl+D").send(Action::Bind(Command::BigStep, Some(Key::typed('/'))));
+    first.send(Action::AddFolder(folder.clone()));
+    assert!(second.run("#").editor.settings().dark);
+
+    let mut next = first.another(None);
+    let settings = next.editor.settings();
+    assert_eq!((settings.dark, settings.grid_lines, &settings.folders), (false, false, &vec![folder]));
+    assert_eq!(next.run("g /").generation(), 8);
+}
+
+#[test]
 fn unsaved_work_is_offered_back_after_a_crash() {
     let mut crashed = Fixture::new();
     crashed.run("i Z Tab");
