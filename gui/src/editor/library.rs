@@ -60,7 +60,7 @@ fn document(known: &NamedPattern) -> Document {
 /// Whether a file's name is that of a pattern.
 pub(crate) fn is_pattern(path: &Path) -> bool {
     let is_read_only = |known: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
-    Format::from_path(path).is_some() || ["zip", "mcl", "life", "l"].iter().any(is_read_only)
+    Format::from_path(path).is_some() || ["zip", "mcl", "l"].iter().any(is_read_only)
 }
 
 /// The collection of an installed Golly, or the folder that `GOLLY_PATTERNS` names.

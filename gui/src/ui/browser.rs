@@ -140,7 +140,7 @@ impl Browser {
                         let text = if *is_file {
                             RichText::new(name)
                         } else {
-                            RichText::new(format!("{name}/")).color(theme::colors(ui.visuals().dark_mode).accent)
+                            RichText::new(format!("{name}/")).color(theme::of_panels(ui).accent)
                         };
                         let row = ui.add(
                             Button::selectable(name == highlighted, text).truncate().min_size([0.0, ROW_HEIGHT].into()),

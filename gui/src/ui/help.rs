@@ -33,9 +33,8 @@ const OTHER_KEYS: [(&str, &str); 8] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, editor: &Editor) {
-    let heading = |ui: &mut Ui, text: &str| {
-        drop(ui.label(RichText::new(text).color(theme::colors(ui.visuals().dark_mode).accent).size(15.0)))
-    };
+    let heading =
+        |ui: &mut Ui, text: &str| drop(ui.label(RichText::new(text).color(theme::of_panels(ui).accent).size(15.0)));
     let rows = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = (&str, String)>| {
         ui.add_space(6.0);
         heading(ui, title);

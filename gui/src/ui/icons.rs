@@ -58,11 +58,8 @@ pub(super) fn button(ui: &mut Ui, editor: &mut Editor, command: Command) {
     let (on, enabled) = (editor.is_on(command) == Some(true), editor.is_enabled(command));
     let response = ui.add_enabled(enabled, Button::selectable(on, "").min_size(vec2(26.0, HEIGHT)));
     response.widget_info(|| WidgetInfo::selected(Role::Button, enabled, on, entry.label));
-    let color = if command == Command::RunOrPause {
-        super::theme::colors(ui.visuals().dark_mode).accent
-    } else {
-        ui.visuals().text_color()
-    };
+    let color =
+        if command == Command::RunOrPause { super::theme::of_panels(ui).accent } else { ui.visuals().text_color() };
     paint(
         ui.painter(),
         response.rect.center(),

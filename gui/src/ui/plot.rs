@@ -28,8 +28,7 @@ pub(super) fn has_curve(editor: &Editor) -> bool {
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.add_space(4.0);
-    let (colors, unsampled, timeline) =
-        (theme::colors(ui.visuals().dark_mode), ui.visuals().weak_text_color(), editor.tab().timeline());
+    let (colors, unsampled, timeline) = (theme::of_panels(ui), ui.visuals().weak_text_color(), editor.tab().timeline());
     let age = |generation| timeline.age(generation).to_f64().min(1e300);
     let (span, points) = (age(timeline.end()), timeline.plot());
     let peak = points.iter().map(|point| point[1]).fold(1.0, f64::max);

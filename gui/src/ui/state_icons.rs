@@ -1,11 +1,12 @@
 //! The icons that a rule has for its states.
 
-use eframe::egui::{Color32, ColorImage, Id, Mesh, Rect, TextureHandle, TextureOptions, Ui, pos2, vec2};
+use eframe::egui::{Color32, ColorImage, Id, Mesh, Rect, TextureOptions, Ui, pos2, vec2};
 use lifeboard_engine::model::Icon;
 use lifeboard_engine::{Pattern, Rule};
 
 use super::theme;
 use super::view::View;
+use super::widgets::kept_texture;
 
 /// Icons are drawn from so many pixels to a cell.
 const MIN_SQUARE: u32 = 12;
@@ -39,9 +40,8 @@ fn draw((rule, colors): &Subject) -> ColorImage {
 /// Paints the icons of some states in their places. A state that has none is left out.
 pub(super) fn mesh(ui: &Ui, rule: &Rule, places: impl IntoIterator<Item = (u8, Rect)>) -> Mesh {
     let (id, subject) = (Id::unique("state icons"), (rule.clone(), theme::of(ui).for_rule(rule).of_states(rule)));
-    let kept = ui.data(|data| data.get_temp::<(Subject, TextureHandle)>(id)).filter(|(drawn, _)| *drawn == subject);
-    let load = || ui.ctx().load_texture("state icons", draw(&subject), TextureOptions::LINEAR);
-    let texture = kept.map_or_else(load, |(_, texture)| texture);
+    let load = |subject: &Subject| ui.ctx().load_texture("state icons", draw(subject), TextureOptions::LINEAR);
+    let texture = kept_texture(ui, id, subject, load);
     let mut mesh = Mesh::with_texture(texture.id());
     for (state, place) in places.into_iter().filter(|(state, _)| rule.state_icon(*state).is_some()) {
         let [x, y] = [usize::from(state) % COLUMNS, usize::from(state) / COLUMNS].map(|tile| tile as f32);
@@ -49,7 +49,6 @@ pub(super) fn mesh(ui: &Ui, rule: &Rule, places: impl IntoIterator<Item = (u8, R
         let tile = Rect::from_min_max(pos2(x, y), pos2(x + 1.0, y + 1.0)).shrink(0.5 / TILE as f32);
         mesh.add_rect_with_uv(place, tile / COLUMNS as f32, Color32::WHITE);
     }
-    ui.data_mut(|data| data.insert_temp(id, (subject, texture)));
     mesh
 }
 

@@ -51,9 +51,14 @@ pub(super) fn colors(dark: bool) -> Colors {
 /// Whether the theme is dark, and the user's own colours of dead and of live cells.
 pub(super) type Choice = (bool, Option<[[u8; 3]; 2]>);
 
+/// The theme's own colours, which suit its panels whatever the user has chosen for the board.
+pub(super) fn of_panels(ui: &egui::Ui) -> Colors {
+    colors(ui.visuals().dark_mode)
+}
+
 /// The colours that were last applied.
 pub(super) fn of(ui: &egui::Ui) -> Colors {
-    ui.data(|data| data.get_temp(Id::unique("colors"))).unwrap_or(colors(ui.visuals().dark_mode))
+    ui.data(|data| data.get_temp(Id::unique("colors"))).unwrap_or(of_panels(ui))
 }
 
 impl Colors {

@@ -8,6 +8,7 @@ use eframe::egui::{
 use lifeboard_engine::model::Viewport;
 use lifeboard_engine::{Pattern, World};
 
+use super::widgets::kept_texture;
 use super::{layer, theme};
 use crate::editor::{Action, Editor};
 
@@ -53,8 +54,7 @@ pub(super) fn paint(ui: &Ui, place: (&str, usize), world: &World, area: Rect) {
     let colors = theme::of(ui).for_rule(world.rule()).of_states(world.rule());
     let subject =
         Subject { cells: world.pattern().clone(), colors, room: [room.x, room.y].map(|pixels| (pixels as u32).max(1)) };
-    let kept = ui.data(|data| data.get_temp::<(Subject, TextureHandle)>(id)).filter(|(drawn, _)| *drawn == subject);
-    let texture = kept.map_or_else(|| draw(ui, &subject), |(_, texture)| texture);
+    let texture = kept_texture(ui, id, subject, |subject| draw(ui, subject));
     // Whole pixels to a cell keep the picture even.
     let zoom = (room / texture.resolution_vec2()).min_elem().min(MAX_SQUARE * pixels_per_point).floor().max(1.0);
     let size = texture.resolution_vec2() * zoom / pixels_per_point;
@@ -67,7 +67,6 @@ pub(super) fn paint(ui: &Ui, place: (&str, usize), world: &World, area: Rect) {
         mesh.vertices.iter_mut().for_each(|vertex| vertex.pos.x -= (vertex.pos.y - picture.center().y) / 2.0);
     }
     ui.painter_at(area.expand(4.0)).add(mesh);
-    ui.data_mut(|data| data.insert_temp(id, (subject, texture)));
 }
 
 /// A picture on the colour of the board.

@@ -1,6 +1,6 @@
 //! Small widgets that the forms and dialogs share.
 
-use eframe::egui::{Button, Color32, Key, Modifiers, Response, RichText, TextEdit, TextStyle, Ui};
+use eframe::egui::{Button, Color32, Id, Key, Modifiers, Response, RichText, TextEdit, TextStyle, TextureHandle, Ui};
 
 /// The least size of a button in a row of choices.
 const BUTTON: [f32; 2] = [72.0, 24.0];
@@ -13,6 +13,19 @@ pub(super) fn field(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
 
 pub(super) fn warning(ui: &mut Ui, text: impl Into<RichText>) {
     ui.colored_label(ui.visuals().warn_fg_color, text);
+}
+
+/// The texture that egui keeps under an id. It is drawn again only when its subject changes.
+pub(super) fn kept_texture<S: Clone + PartialEq + Send + Sync + 'static>(
+    ui: &Ui,
+    id: Id,
+    subject: S,
+    draw: impl FnOnce(&S) -> TextureHandle,
+) -> TextureHandle {
+    let kept = ui.data(|data| data.get_temp::<(S, TextureHandle)>(id)).filter(|(drawn, _)| *drawn == subject);
+    let texture = kept.map_or_else(|| draw(&subject), |(_, texture)| texture);
+    ui.data_mut(|data| data.insert_temp(id, (subject, texture.clone())));
+    texture
 }
 
 /// The room that [`choose`] needs for these buttons.

@@ -17,6 +17,10 @@ pub(super) fn disk_state(path: &Path) -> DiskState {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
+pub(super) fn is_same(known: Option<&Path>, path: &Path) -> bool {
+    known.is_some_and(|known| known == path || same_file::is_same_file(known, path).unwrap_or(false))
+}
+
 #[derive(Default)]
 pub(super) struct PatternFile {
     pub(super) path: Option<PathBuf>,

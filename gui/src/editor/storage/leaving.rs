@@ -182,9 +182,9 @@ impl Storage {
                 return context.feedback.show_error("The work cannot be restored", error);
             }
         };
-        let failures: Vec<_> = tabs.into_iter().filter_map(|tab| self.restore_tab(context, tab).err()).collect();
+        let failures = tabs.into_iter().filter_map(|tab| self.restore_tab(context, tab).err());
+        let failures: Vec<_> = failures.map(|error| error.to_string()).collect();
         if !failures.is_empty() {
-            let failures: Vec<_> = failures.iter().map(Error::to_string).collect();
             context.feedback.show_error("A file cannot be opened again", failures.join("\n"));
         }
         if !letters.is_empty() {

@@ -10,8 +10,7 @@ use lifeboard_formats::store::{StoredKind, Workspace};
 use lifeboard_formats::{Document, Error, Format, Loaded, Output, WarningKind, WriteOptions};
 
 use super::Storage;
-use super::files::{DiskState, PatternFile, disk_state};
-use super::saving::is_same;
+use super::files::{DiskState, PatternFile, disk_state, is_same};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Feedback};
 use crate::editor::jobs::{Jobs, Visibility};

@@ -1,13 +1,13 @@
 //! Saving a pattern.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use lifeboard_formats::{Error, Format, Output, Warning, WarningKind};
 
 use super::Storage;
-use super::files::{DiskState, PatternFile, disk_state};
+use super::files::{DiskState, PatternFile, disk_state, is_same};
 use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Feedback, Intent, SavePlan, SaveRequest};
 use crate::editor::jobs::Visibility;
@@ -31,10 +31,6 @@ fn subject(tab: &Tab, plan: SavePlan) -> &Arc<Snapshot> {
 fn has_left_start(tab: &Tab) -> bool {
     let start = tab.timeline().first_drawing();
     start.bounds.is_some() && start.generation() != tab.generation()
-}
-
-pub(super) fn is_same(known: Option<&Path>, path: &Path) -> bool {
-    known.is_some_and(|known| known == path || same_file::is_same_file(known, path).unwrap_or(false))
 }
 
 /// A warning as a sentence.

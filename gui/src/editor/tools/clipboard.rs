@@ -1,6 +1,6 @@
 //! Cells as the text of the clipboard, and back.
 
-use lifeboard_engine::{Pattern, Rule, World};
+use lifeboard_engine::{Pattern, Point, Rule, World};
 use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, Remedy};
 
 use crate::editor::rules::{embed_unless_found, read_options};
@@ -13,7 +13,7 @@ const WIDTH_BITS_FOR_MACROCELL: u64 = 63;
 /// The cells as RLE or macrocell, at the origin.
 pub(super) fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
     let bounds = cells.bounds().unwrap_or_default();
-    let mut document = Document::new(world.excerpt(cells.shift(&-&bounds.corner)));
+    let mut document = Document::new(world.excerpt(cells.moved_to(&Point::default())));
     embed_unless_found(&mut document, None);
     let runs = (cells.min_runs() >> 1).max(bounds.height.min(cells.population()));
     let is_small = runs <= MAX_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;

@@ -6,7 +6,7 @@ use lifeboard_engine::{Analysis, Count, Error, Pattern, Point, Rect, Size, World
 use super::flood::region;
 use super::ghost::Floating;
 use super::pointer::painted;
-use super::selection::NOTHING_SELECTED;
+use super::selection::{NOTHING_SELECTED, SELECTION_IS_EMPTY};
 use crate::editor::cells::{clip, selected, selection_around, unselected};
 use crate::editor::context::Context;
 use crate::editor::random::randomised;
@@ -112,7 +112,7 @@ pub(in crate::editor) fn rewind(tab: &Tab, generations: Count) -> Result<Edit, R
 pub(in crate::editor) fn needle(tab: &Tab) -> Result<Pattern, Refusal> {
     tab.selection().ok_or(NOTHING_SELECTED)?;
     let cells = tab.world().clone().with_pattern(tab.selected_cells()).without_marks().pattern().clone();
-    Some(cells).filter(|cells| !cells.is_empty()).ok_or("The selection is empty")
+    Some(cells).filter(|cells| !cells.is_empty()).ok_or(SELECTION_IS_EMPTY)
 }
 
 /// The copies of some cells in any orientation and, if they repeat, in any phase.

@@ -11,6 +11,7 @@ use crate::editor::feedback::Feedback;
 use crate::editor::tab::{Change, Snapshot, Tab};
 
 pub(in crate::editor) const NOTHING_SELECTED: &str = "Select a rectangle first";
+pub(super) const SELECTION_IS_EMPTY: &str = "The selection is empty";
 
 /// A selection that is being nudged. It is kept apart from the other cells, so that those it passes over come back.
 struct Lifted {
@@ -28,7 +29,7 @@ impl Lifted {
     fn put_down(&self, tab: &mut Tab, feedback: &mut Feedback, offset: &Point, change: Change) {
         feedback.clear_message();
         let placed = placing::onto_board(&self.chosen.shift(offset), tab, feedback);
-        let selection = clip(tab.topology(), &Rect { corner: &self.rect.corner + offset, ..self.rect.clone() });
+        let selection = clip(tab.topology(), &self.rect.shift(offset));
         tab.transact(change, |edit| {
             edit.set_cells(&self.rest | &placed);
             edit.select(selection);
@@ -64,7 +65,7 @@ pub(in crate::editor) fn nudge(tab: &mut Tab, feedback: &mut Feedback, last: &mu
 
 pub(in crate::editor) fn shrink(tab: &mut Tab, feedback: &mut Feedback) {
     match tab.selection().map(|_| tab.selected_cells().bounds()) {
-        Some(None) => feedback.say("The selection is empty"),
+        Some(None) => feedback.say(SELECTION_IS_EMPTY),
         Some(bounds) => tab.select(bounds),
         None => feedback.say(NOTHING_SELECTED),
     }
@@ -116,7 +117,6 @@ pub(in crate::editor) fn transform_in_place(tab: &mut Tab, feedback: &mut Feedba
     let Some(rect) = tab.selection().or(tab.shown().bounds.as_ref()) else { return };
     let turned = how.rect(rect);
     let offset = &rect.middle() - &turned.middle();
-    let turned = Rect { corner: &turned.corner + &offset, ..turned };
-    let selection = tab.selection().and_then(|_| clip(tab.topology(), &turned));
+    let selection = tab.selection().and_then(|_| clip(tab.topology(), &turned.shift(&offset)));
     transform(tab, feedback, selection, |cells| cells.transform(how).shift(&offset));
 }

@@ -4,7 +4,7 @@ use lifeboard_engine::solve::{Catalyst, Outside, Parent, Periodic, Question, Sol
 use lifeboard_engine::{Analysis, Error, Pattern, Point, Rect, Topology, World};
 
 use super::edits::{Edit, Edited, Refusal, check_background};
-use super::selection::NOTHING_SELECTED;
+use super::selection::{NOTHING_SELECTED, SELECTION_IS_EMPTY};
 use crate::editor::cells::{clip, selected, selection_around, unselected};
 use crate::editor::search::Search;
 use crate::editor::tab::Tab;
@@ -102,7 +102,7 @@ impl Search {
         let rect = match self {
             Self::Parent { generations } => check_background(tab, &generations.into()).map(|()| Rect::default())?,
             Self::Completion if tab.selection().is_some() && tab.selected_cells().is_empty() => {
-                return Err("The selection is empty");
+                return Err(SELECTION_IS_EMPTY);
             }
             _ => tab.selection().cloned().ok_or(NOTHING_SELECTED)?,
         };
