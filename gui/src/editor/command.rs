@@ -125,15 +125,15 @@ commands! {
     Selection 1 AdvanceInside    "Advance inside"                        "Ctrl+Space"          ""                    "";
     Selection 1 AdvanceOutside   "Advance outside"                       "Ctrl+Shift+Space"    ""                    "";
     Selection 1 RewindInside     "Rewind the selection…"                 "Ctrl+Backspace"      ""                    "";
-    Selection 3 FindCopies       "Find every copy"                       "Ctrl+Shift+F"        ""                    "";
-    Selection 3 ReplaceCopies    "Replace every copy by the ghost"       "Ctrl+Shift+H"        ""                    "";
-    Selection 4 Stabilise        "Stabilise"                             ""                    ""                    "";
-    Selection 4 FindPeriodic     "Find an oscillator or a ship here…"    ""                    ""                    "";
-    Selection 4 FindCatalyst     "Find a catalyst here…"                 ""                    ""                    "";
-    Selection 2 NudgeLeft        "Nudge left"                            "Shift+Left"          ""                    "";
-    Selection 2 NudgeRight       "Nudge right"                           "Shift+Right"         ""                    "";
-    Selection 2 NudgeUp          "Nudge up"                              "Shift+Up"            ""                    "";
-    Selection 2 NudgeDown        "Nudge down"                            "Shift+Down"          ""                    "";
+    Selection 2 FindCopies       "Find every copy"                       "Ctrl+Shift+F"        ""                    "";
+    Selection 2 ReplaceCopies    "Replace every copy by the ghost"       "Ctrl+Shift+H"        ""                    "";
+    Selection 3 Stabilise        "Stabilise"                             ""                    ""                    "";
+    Selection 3 FindPeriodic     "Find an oscillator or a ship here…"    ""                    ""                    "";
+    Selection 3 FindCatalyst     "Find a catalyst here…"                 ""                    ""                    "";
+    Selection 4 NudgeLeft        "Nudge left"                            "Shift+Left"          ""                    "";
+    Selection 4 NudgeRight       "Nudge right"                           "Shift+Right"         ""                    "";
+    Selection 4 NudgeUp          "Nudge up"                              "Shift+Up"            ""                    "";
+    Selection 4 NudgeDown        "Nudge down"                            "Shift+Down"          ""                    "";
 
     Tools 0 Pencil               "Pencil"                                "F2"                  ""                    "";
     Tools 0 Line                 "Line"                                  "F3"                  ""                    "";

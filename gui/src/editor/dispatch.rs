@@ -7,6 +7,7 @@ use super::command::Lifted;
 use super::context::Context;
 use super::feedback::{Answer, Intent};
 use super::library::Item;
+use super::playback::Speed;
 use super::tab::{Change, Coloring, Tab};
 use super::tools::edits::{self, Part};
 use super::tools::{Click, PasteMode, Symmetry, board, placing, selection, slots, workbench};
@@ -52,7 +53,7 @@ impl Editor {
             Action::DropGhost => drop(self.floating.discard()),
             Action::PreviewExport(options) => self.storage.preview_export(tab, jobs, options.map(|options| *options)),
             Action::Bind(command, key) => self.bind(command, key.as_ref()),
-            Action::SetStep(generations) => playback.set_step(generations),
+            Action::SetStep(generations) => playback.change_speed(|speed| speed.set_step(generations)),
             Action::ChooseOutcome(group) => self.fits.choose(&mut self.floating, group, 0),
             Action::CloseCard => self.findings.close_card(),
             Action::GoToBirth(row) => self.findings.go_to_birth(tab, jobs, row),
@@ -334,8 +335,8 @@ impl Editor {
             FindParent => self.show(Dialog::Solve(Search::Parent { generations: 1 })),
             Rewind => self.context.go_to("go back to the start", self.tab().timeline().start().clone()),
             GoTo => self.show(Dialog::GoTo),
-            Faster => playback.change_speed(1),
-            Slower => playback.change_speed(-1),
+            Faster => playback.change_speed(Speed::faster),
+            Slower => playback.change_speed(Speed::slower),
             StepSize => self.show(Dialog::StepSize),
             RunUntilSettled => self.findings.run_until_settled(tab, playback, jobs),
             Identify => self.findings.identify(tab, jobs, hovered),

@@ -44,7 +44,9 @@ impl Editor {
     pub(super) fn open_example(&mut self, preset: &Preset) {
         let last = self.shows_example().then(|| self.tab().file());
         self.storage.begin_document(&mut self.context, &preset.example());
-        last.into_iter().for_each(|file| self.context.remove_tab(file));
+        if let Some(file) = last {
+            self.context.remove_tab(file);
+        }
         if self.tab().topology() == Topology::Plane {
             self.context.camera.toggle_following();
         }

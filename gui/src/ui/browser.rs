@@ -71,7 +71,9 @@ impl Browser {
             ui.add(TextEdit::singleline(name).hint_text(NEW_FOLDER)).labelled_by(label.id).request_focus();
             [ui.button("Make it").clicked() || enter, ui.button("Never mind").clicked() || escape]
         });
-        failure.iter().for_each(|failure| warning(ui, failure));
+        if let Some(failure) = failure {
+            warning(ui, &*failure);
+        }
         let folder = self.folder.join(if name.trim().is_empty() { NEW_FOLDER } else { name.trim() });
         match row.inner {
             [true, _] => match std::fs::create_dir_all(&folder) {

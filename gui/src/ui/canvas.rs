@@ -105,7 +105,9 @@ impl Canvas {
                     if !editor.pointer().is_pressed() && !response.context_menu_opened() =>
                 {
                     // On the way to its buttons, the ghost stays behind.
-                    self.rest.take().into_iter().for_each(|rest| editor.send(Pointer::Move(rest)));
+                    if let Some(rest) = self.rest.take() {
+                        editor.send(Pointer::Move(rest));
+                    }
                     editor.send(Pointer::Leave)
                 }
                 Event::MouseWheel { unit, delta, .. } if editor.pointer().pixel().is_some() => {

@@ -119,6 +119,9 @@ impl Palette {
                 }
             });
         });
-        picked.map(|row| editor.send(row.action())).is_some()
+        if let Some(row) = picked {
+            editor.send(row.action());
+        }
+        picked.is_some()
     }
 }

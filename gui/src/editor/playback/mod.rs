@@ -84,11 +84,6 @@ impl Playback {
         std::mem::replace(&mut self.speed, speed)
     }
 
-    pub(super) fn set_step(&mut self, generations: Count) {
-        self.speed.set_step(generations);
-        self.change_speed(0);
-    }
-
     /// Makes the generations that are shown from now on a new step of the history.
     pub(super) fn begin_move(&mut self, name: &'static str) {
         self.moves += 1;
@@ -148,8 +143,8 @@ impl Playback {
         self.next_randomising = tab.generation().clone();
     }
 
-    pub(super) fn change_speed(&mut self, direction: isize) {
-        self.speed.change(direction);
+    pub(super) fn change_speed(&mut self, change: impl FnOnce(&mut Speed)) {
+        change(&mut self.speed);
         self.due = None;
         if self.mode.is_some() && self.progress().is_some() {
             self.drop_step();

@@ -33,18 +33,23 @@ impl Speed {
         Self { rate: rate.clamp(1, MAX_RATE), exponent: 0, unit: step.max(1u8.into()) }
     }
 
-    /// Goes to the next faster speed or the next slower one, by the sign of `direction`.
-    pub(super) fn change(&mut self, direction: isize) {
-        match direction {
-            1.. if self.rate == MAX_RATE => self.exponent = (self.exponent + 1).min(MAX_EXPONENT),
-            1.. => self.rate = RATES.into_iter().find(|&rate| rate > self.rate).unwrap_or(MAX_RATE),
-            0 => {}
-            _ if self.exponent > 0 => self.exponent -= 1,
-            _ => self.rate = RATES.into_iter().rfind(|&rate| rate < self.rate).unwrap_or(1),
+    pub(in crate::editor) fn faster(&mut self) {
+        if self.rate == MAX_RATE {
+            self.exponent = (self.exponent + 1).min(MAX_EXPONENT);
+        } else {
+            self.rate = RATES.into_iter().find(|&rate| rate > self.rate).unwrap_or(MAX_RATE);
         }
     }
 
-    pub(super) fn set_step(&mut self, generations: Count) {
+    pub(in crate::editor) fn slower(&mut self) {
+        if self.exponent > 0 {
+            self.exponent -= 1;
+        } else {
+            self.rate = RATES.into_iter().rfind(|&rate| rate < self.rate).unwrap_or(1);
+        }
+    }
+
+    pub(in crate::editor) fn set_step(&mut self, generations: Count) {
         *self = Self::new(self.rate, generations);
     }
 

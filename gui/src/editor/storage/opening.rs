@@ -93,7 +93,10 @@ impl Storage {
     pub(super) fn show_tab_of(&self, context: &mut Context, path: &Path) -> bool {
         let file =
             [&context.tab].into_iter().chain(context.tabs()).find(|tab| is_same(self.path(tab), path)).map(Tab::file);
-        file.map(|file| context.show_tab(file)).is_some()
+        if let Some(file) = file {
+            context.show_tab(file);
+        }
+        file.is_some()
     }
 
     pub(in crate::editor) fn open(&mut self, context: &mut Context, path: PathBuf) {

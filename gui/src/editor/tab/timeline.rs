@@ -173,8 +173,9 @@ impl Timeline {
             (ages.get(at + 1).unwrap_or(&end) - at.checked_sub(1).map_or(0.0, |before| ages[before]))
                 / (ages[at] - present).abs()
         };
-        let least = (0..ages.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b)));
-        least.map(|at| Arc::make_mut(&mut self.keyframes).remove(at)).is_some()
+        let Some(least) = (0..ages.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b))) else { return false };
+        Arc::make_mut(&mut self.keyframes).remove(least);
+        true
     }
 
     pub(super) fn forget_keyframes(&mut self) {

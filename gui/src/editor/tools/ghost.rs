@@ -294,7 +294,9 @@ impl Floating {
 
     /// Turns or flips the ghost, and returns whether there is one.
     pub(in crate::editor) fn transform(&mut self, transform: Transform) -> bool {
-        self.ghost.as_mut().map(|ghost| ghost.transform(transform)).is_some()
+        let Some(ghost) = &mut self.ghost else { return false };
+        ghost.transform(transform);
+        true
     }
 
     pub(in crate::editor) fn next_phase(&mut self, tab: &Tab, feedback: &mut Feedback) {

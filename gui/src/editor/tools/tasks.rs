@@ -56,7 +56,9 @@ impl PreparedEdit {
                     edit.select(selection);
                 });
             }
-            self.message.into_iter().for_each(|message| feedback.say(message));
+            if let Some(message) = self.message {
+                feedback.say(message);
+            }
         } else {
             feedback.warn("The pattern changed in the meantime, so it was left as it is");
         }
