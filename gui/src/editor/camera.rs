@@ -101,7 +101,7 @@ impl Camera {
         &self.centre + &Point { x, y }
     }
 
-    pub(crate) fn cell_from_screen(&self, pixel: [f32; 2]) -> Point {
+    pub(super) fn cell_from_screen(&self, pixel: [f32; 2]) -> Point {
         let [x, y] = self.squares_from_screen(pixel);
         if !self.hexagonal || self.scale > 0 {
             return self.cell_from_squares([x, y]);

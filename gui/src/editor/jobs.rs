@@ -39,7 +39,7 @@ impl Drop for Status {
 }
 
 /// All the jobs under way, to be shown or cancelled together.
-pub(crate) struct Jobs {
+pub(super) struct Jobs {
     running: Vec<Weak<Status>>,
     wake: Wake,
 }

@@ -14,7 +14,7 @@ const STEPS_PER_DROPPED: usize = 8;
 
 /// A change, with the name that Undo shows for it.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Change {
+pub(in crate::editor) enum Change {
     Edit(&'static str),
     /// Those in a row with the same name and number are one step, as are the moves of one gesture.
     Part(&'static str, u64),

@@ -11,7 +11,7 @@ mod transaction;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub(crate) use history::Change;
+pub(super) use history::Change;
 use history::History;
 use lifeboard_engine::{Count, Pattern, Point, Rect, Topology, World};
 use lifeboard_formats::Document;

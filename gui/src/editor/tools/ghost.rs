@@ -20,7 +20,7 @@ const ROOM_TO_SPARE: u8 = 20;
 
 /// How a ghost's cells meet those of the board.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum PasteMode {
+pub(in crate::editor) enum PasteMode {
     #[default]
     Or,
     Xor,
@@ -182,7 +182,7 @@ impl Floating {
         self.origin.as_ref().map_or(tab.shown(), |origin| &origin.rest)
     }
 
-    pub(crate) fn is_lifted(&self) -> bool {
+    pub(in crate::editor) fn is_lifted(&self) -> bool {
         self.origin.is_some()
     }
 

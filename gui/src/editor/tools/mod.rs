@@ -14,9 +14,10 @@ mod symmetry;
 mod tasks;
 pub(super) mod workbench;
 
-pub(crate) use ghost::{Floating, Ghost, PasteMode};
+pub(super) use ghost::PasteMode;
+pub(crate) use ghost::{Floating, Ghost};
 pub(super) use pointer::Click;
 pub use pointer::Pointer;
 pub(crate) use pointer::{PointerTools, Tool};
-pub(crate) use symmetry::Symmetry;
+pub(super) use symmetry::Symmetry;
 pub(super) use tasks::{Delivery, Tasks};
