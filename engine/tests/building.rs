@@ -250,6 +250,16 @@ proptest! {
 }
 
 #[test]
+fn an_object_has_its_pose_though_an_earlier_copy_lies_beside_active_cells() {
+    let oscillator = plain::picture("..O....O../OO.OOOO.OO/..O....O..");
+    let [near, far] = [0, 100].map(|x| oscillator.shift(&Point::new(x, 5)));
+    let parts = Analysis::default().split(&World::new(plain::picture(".OO/OO./.O.") | near | &far)).unwrap();
+    let part = parts.iter().find(|part| part.cells == far).unwrap();
+    let posed = part.pose.unwrap().of(&World::new(named("pentadecathlon")), &Tuning::default()).unwrap();
+    assert_eq!(posed.moved_to(&Point::default()), oscillator);
+}
+
+#[test]
 fn a_failed_rewind_names_the_two_and_the_time() {
     let pair = World::new(named("glider").shift(&Point::new(10, 10)) | named("block"));
     let last = (1..60u8).take_while(|&ago| Analysis::default().rewind(&pair, &ago.into()).is_ok()).last().unwrap();

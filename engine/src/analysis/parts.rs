@@ -1,5 +1,7 @@
 //! The parts of a pattern as it stands, from which it can be built again.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::cells::{MAX_LISTED, cells_of, pattern_of};
@@ -13,8 +15,7 @@ use super::poses::{Pose, poses};
 use super::rule_on_surface::RuleOnSurface;
 use super::{Analysis, Object};
 use crate::model::area::Area;
-use crate::model::state_cell::StateCell;
-use crate::model::{Pattern, Point, Rect, Rule, Topology, World};
+use crate::model::{Pattern, Rect, Rule, Topology, World};
 use crate::system::Error;
 
 /// An object, or some cells that lie together and are in none.
@@ -66,24 +67,22 @@ impl Analysis {
         let objects = pieces.objects.iter().map(|group| (Vec::from_iter(group.cells(0)), Some(group.object())));
         let mut listed = Vec::from_iter(objects.chain(pieces.rest.into_iter().map(|cells| (cells, None))));
         listed.sort_by_key(|(cells, _)| Area::around(cells).first);
-        // Equal shapes share their cells, and have their pose worked out once.
-        let mut shapes = HashMap::<Vec<StateCell>, (Pattern, Option<Pose>)>::default();
+        // Equal shapes share their cells, and have their pose worked out once. One shape can be an object in one place
+        // and not be known as one in another, beside active cells.
+        let mut shapes = HashMap::default();
         let mut parts = Vec::with_capacity(listed.len());
         for (cells, object) in listed {
             let corner = Area::around(&cells).first;
             let shape = Vec::from_iter(cells.iter().map(|&cell| cell - corner));
-            if !shapes.contains_key(&shape) {
-                let cells = pattern_of(&shape);
-                let pose = object.map(|object| self.pose_of(&cells, object, &plane)).transpose()?.flatten();
-                shapes.insert(shape.clone(), (cells, pose));
-            }
-            let (cells, pose) = &shapes[&shape];
-            let corner: Point = &origin + &corner.point();
-            parts.push(Part {
-                cells: cells.shift(&corner),
-                object: object.cloned(),
-                pose: pose.filter(|_| object.is_some()),
-            });
+            let (cells, pose) = match shapes.entry((shape, object.is_some())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let cells = pattern_of(&new.key().0);
+                    let pose = object.map(|object| self.pose_of(&cells, object, &plane)).transpose()?.flatten();
+                    new.insert((cells, pose))
+                }
+            };
+            parts.push(Part { cells: cells.shift(&(&origin + &corner.point())), object: object.cloned(), pose: *pose });
         }
         Ok(parts)
     }
