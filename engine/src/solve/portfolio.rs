@@ -177,4 +177,15 @@ impl<'a> Portfolio<'a> {
         self.teams.retain(|team| !team.parts.is_empty());
         Ok(findings)
     }
+
+    /// The solutions of the next round that has any. It is empty if there are none, or none has come in so many rounds.
+    pub(super) fn next_solutions(&mut self, rounds: u64) -> Result<Vec<Solution>, Error> {
+        for _ in 0..rounds {
+            let findings = self.round(Goal::One)?;
+            if findings.is_last || findings.count > 0 {
+                return Ok(findings.solutions);
+            }
+        }
+        Ok(Vec::new())
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::cnf::Cnf;
 use super::periodic::Keep;
-use super::portfolio::{Findings, Goal, Portfolio};
+use super::portfolio::{Goal, Portfolio};
 use super::problem::Solution;
 use super::question::Question;
 use crate::model::{Transform, World};
@@ -46,12 +46,7 @@ impl Solver {
     fn first(&self, question: &Question) -> Result<Option<Solution>, Error> {
         let mut portfolio =
             self.start(question, if self.max_population.is_some() { Keep::EachPhase } else { Keep::Any })?;
-        loop {
-            let findings = portfolio.round(Goal::One)?;
-            if findings.is_last || findings.count > 0 {
-                return Ok(findings.solutions.into_iter().next());
-            }
-        }
+        Ok(portfolio.next_solutions(u64::MAX)?.into_iter().next())
     }
 
     /// Seeks ever smaller answers, until there is none, or none has come in `patience` rounds.
@@ -68,14 +63,7 @@ impl Solver {
             improved(&best);
             let Ok(population @ 1..) = u64::try_from(&solution[0].population()) else { return Ok(Some(best)) };
             portfolio.limit_population(population - 1);
-            let mut findings = Findings::default();
-            for _ in 0..patience {
-                findings = portfolio.round(Goal::One)?;
-                if findings.is_last || findings.count > 0 {
-                    break;
-                }
-            }
-            match findings.solutions.into_iter().min_by_key(|solution| solution[0].population()) {
+            match portfolio.next_solutions(patience)?.into_iter().min_by_key(|solution| solution[0].population()) {
                 Some(smaller) => solution = smaller,
                 None => return Ok(Some(best)),
             }
