@@ -136,8 +136,6 @@ impl Analysis {
             }
             other => other?,
         };
-        let parity = u8::from(rule.alternates() && (now - ago as i64) % 2 != 0);
-        let generation = world.generation().checked_sub(generations).unwrap_or(parity.into());
-        Ok(world.clone().with_pattern(earlier.shift(origin)).with_generation(generation))
+        Ok(world.clone().with_pattern(earlier.shift(origin)).with_generation(world.generation_before(generations)))
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use crate::model::geometry::{Point, Rect, Transform};
 use crate::model::number::{Coord, Count};
 use crate::model::pattern::Pattern;
-use crate::model::rule::{Family, Markers, Rule};
+use crate::model::rule::{Family, Markers, Parity, Rule};
 use crate::model::size::Size;
 use crate::model::topology::Topology;
 use crate::system::Error;
@@ -214,6 +214,12 @@ impl World {
     /// This world with another generation number.
     pub fn with_generation(self, generation: impl Into<Count>) -> Self {
         Self { generation: generation.into(), ..self }
+    }
+
+    /// The generation so many before this one. It stops at 0, or at 1 where the background needs an odd one.
+    pub(crate) fn generation_before(&self, generations: &Count) -> Count {
+        let is_odd = self.acting_rule().alternates() && Parity::of(&self.generation) != Parity::of(generations);
+        self.generation.checked_sub(generations).unwrap_or(u8::from(is_odd).into())
     }
 
     /// The cells.

@@ -2,7 +2,7 @@
 
 use super::builder::{BYTES_PER_CELL, Builder, Layer, Symmetry, area_within_limit, unusable};
 use super::problem::Problem;
-use crate::model::{Count, Pattern, Rect, Transform, World};
+use crate::model::{Pattern, Rect, Transform, World};
 use crate::system::{Error, Tuning};
 
 /// What is asked of the cells outside the bounds of a pattern on the plane.
@@ -48,13 +48,7 @@ impl Parent {
 
     /// A world with these cells, at the time of the result.
     pub(super) fn result(&self, cells: Pattern) -> World {
-        let (now, back) = (self.world.generation(), Count::from(self.generations));
-        // Under a rule that alternates, cells mean something else in an odd generation.
-        let is_odd = self.world.acting_rule().alternates() && (now + &back).0.bit(0);
-        self.world
-            .clone()
-            .with_pattern(cells)
-            .with_generation(now.checked_sub(&back).unwrap_or(u8::from(is_odd).into()))
+        self.world.clone().with_pattern(cells).with_generation(self.world.generation_before(&self.generations.into()))
     }
 
     pub(super) fn problem(&self, transforms: &[Transform], tuning: &Tuning) -> Result<Problem, Error> {
