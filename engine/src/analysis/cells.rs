@@ -1,14 +1,25 @@
 //! Patterns as sorted lists of cells. Objects are small, and taking them apart needs each cell by itself.
 
-use crate::model::Pattern;
 use crate::model::area::Cell;
 use crate::model::state_cell::StateCell;
+use crate::model::{Pattern, Point, World};
 use crate::system::{Error, memory};
 
 /// The most cells that are listed: in one generation, or in all the phases of a cycle.
 pub(super) const MAX_LISTED: u64 = 1 << 24;
 /// What a listed cell takes, with its part in the clusters and the groups.
 const BYTES_PER_CELL: u64 = 64;
+
+/// Refuses a pattern of over [`MAX_LISTED`] cells.
+pub(super) fn ensure_listable(cells: &Pattern) -> Result<(), Error> {
+    if cells.population() > MAX_LISTED.into() { Err(Error::TooLargeToAnalyse) } else { Ok(()) }
+}
+
+/// The cells of a world with small positions, wherever they lie, and the origin from which those count.
+pub(super) fn near_origin(world: &World) -> (Pattern, Point) {
+    let origin = world.extent().unwrap_or_default().corner;
+    (world.pattern().shift(&-&origin), origin)
+}
 
 /// The cells that are not 0, in order.
 pub(crate) fn cells_of(states: &Pattern) -> Result<Vec<StateCell>, Error> {

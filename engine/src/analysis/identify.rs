@@ -1,6 +1,6 @@
 //! Says what one object is.
 
-use super::cells::{MAX_LISTED, cells_of, pattern_of};
+use super::cells::{MAX_LISTED, cells_of, near_origin, pattern_of};
 use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::{Effort, Parts};
@@ -109,8 +109,7 @@ impl Analysis {
         let mut rule_on_surface = RuleOnSurface::of(world);
         let population = u64::try_from(&world.pattern().population()).map_err(|_| Error::TooLargeToAnalyse)?;
         let axes = rule_on_surface.axes;
-        // Positions are kept small, wherever the pattern lies.
-        let mut cells = world.pattern().shift(&-&world.extent().unwrap_or_default().corner);
+        let (mut cells, _) = near_origin(world);
         if axes.wraps() && axes.is_straight() && population <= MAX_LISTED {
             // Where several gaps are equally wide, the code should not depend on which of them the seam lies in.
             cells = pattern_of(&axes.clear_of_seams(&cells_of(&cells)?));

@@ -1,6 +1,6 @@
 //! The figures by which collectors compare objects.
 
-use super::cells::{MAX_LISTED, cells_of};
+use super::cells::{cells_of, ensure_listable, near_origin};
 use super::rule_on_surface::{ALIVE, RuleOnSurface};
 use super::runner::Runner;
 use super::{Analysis, Kind, Object};
@@ -96,11 +96,9 @@ impl Analysis {
     }
 
     fn measure_states(&self, world: &World, object: &Object) -> Result<Measures, Error> {
-        if world.pattern().population() > MAX_LISTED.into() {
-            return Err(Error::TooLargeToAnalyse);
-        }
-        let (rule_on_surface, origin) = (RuleOnSurface::of(world), world.extent().unwrap_or_default().corner);
-        let first = world.pattern().shift(&-&origin);
+        ensure_listable(world.pattern())?;
+        let rule_on_surface = RuleOnSurface::of(world);
+        let (first, origin) = near_origin(world);
         let mut runner = Runner::new(world.clone().with_pattern(first.clone()), &self.tuning)?;
         let count = |cells: &Pattern| cells.population().saturating_u64();
 

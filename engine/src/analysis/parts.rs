@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::cells::{MAX_LISTED, cells_of, pattern_of};
+use super::cells::{cells_of, ensure_listable, near_origin, pattern_of};
 use super::classifier::Classifier;
 use super::clusters::clusters;
 use super::groups::Effort;
@@ -15,7 +15,7 @@ use super::poses::{Pose, poses};
 use super::rule_on_surface::RuleOnSurface;
 use super::{Analysis, Object};
 use crate::model::area::Area;
-use crate::model::{Pattern, Rect, Rule, Topology, World};
+use crate::model::{Pattern, Rect, Rule, World};
 use crate::system::Error;
 
 /// An object, or some cells that lie together and are in none.
@@ -51,12 +51,10 @@ impl Analysis {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn split(&self, world: &World) -> Result<Vec<Part>, Error> {
-        if world.pattern().population() > MAX_LISTED.into() {
-            return Err(Error::TooLargeToAnalyse);
-        }
+        ensure_listable(world.pattern())?;
         let (rule, origin) = (world.rule(), world.pattern().bounds().unwrap_or_default().corner);
         let cells = cells_of(&world.pattern().shift(&-&origin))?;
-        let plane = world.excerpt(Pattern::default()).with_topology(Topology::Plane);
+        let plane = world.excerpt(Pattern::default());
         let rule_on_surface = RuleOnSurface::of(&plane);
         let pieces = if rule.has_background() || rule.has_marks() || rule_on_surface.unlisted_family().is_some() {
             Pieces { rest: clusters(&cells, rule_on_surface.contact), ..Pieces::default() }
@@ -87,18 +85,16 @@ impl Analysis {
         Ok(parts)
     }
 
-    /// A quick outline of a world on its own surface: the bounds of each part, and
-    /// the object that it would be if it were left alone. A part that would not come back within 12 generations has none.
+    /// A quick outline of a world on its own surface: the bounds of each part, and the object that it would be if it
+    /// were left alone. A part that would not come back within 12 generations has none.
     ///
     /// It serves the rules that [`Analysis::census`] does. Under B0 the bounds may be those of the next generation.
     pub fn parts_of(&self, world: &World) -> Result<Vec<(Option<Object>, Rect)>, Error> {
         let world = as_analysed(world);
-        if world.pattern().population() > MAX_LISTED.into() {
-            return Err(Error::TooLargeToAnalyse);
-        }
-        let origin = world.extent().unwrap_or_default().corner;
+        ensure_listable(world.pattern())?;
+        let (cells, origin) = near_origin(&world);
         let mut classifier = Classifier::new(&world, &self.tuning)?;
-        let cells = classifier.rule_on_surface.at_time_zero(&world, cells_of(&world.pattern().shift(&-&origin))?);
+        let cells = classifier.rule_on_surface.at_time_zero(&world, cells_of(&cells)?);
         let effort = Effort::quick(&classifier.rule_on_surface);
         let (groups, rest) = classifier.groups_and_rest(&cells, effort)?;
         let objects =

@@ -3,7 +3,7 @@
 //! Each object is taken back along its own path, and a run forward proves the result. The proof goes back in stretches
 //! that double, so it soon fails if two objects would have met.
 
-use super::cells::{MAX_LISTED, cells_of, pattern_of};
+use super::cells::{cells_of, ensure_listable, near_origin, pattern_of};
 use super::classifier::Classifier;
 use super::cycle::Group;
 use super::groups::Effort;
@@ -103,18 +103,16 @@ impl Analysis {
             return refusal(&format!("marks have no past; take it under {}", rule.without_marks()));
         } else if world.acting_rule() != *rule {
             return refusal("its rule fills empty space");
-        } else if world.pattern().population() > MAX_LISTED.into() {
-            return Err(Error::TooLargeToAnalyse);
         }
-        let origin = &world.extent().unwrap_or_default().corner;
+        ensure_listable(world.pattern())?;
+        let (present, origin) = &near_origin(world);
         let mut classifier = Classifier::new(world, &self.tuning)?;
-        let present = world.pattern().shift(&-origin);
-        let cells = classifier.rule_on_surface.at_time_zero(world, cells_of(&present)?);
+        let cells = classifier.rule_on_surface.at_time_zero(world, cells_of(present)?);
         let now = -(classifier.rule_on_surface.wait_for_even(world) as i64);
         let empty = world.clone().with_pattern(Pattern::default()).with_generation(0u8);
         let rewound = |classifier: &mut Classifier, objects| {
             let mut past = Past { classifier, objects, world: empty.clone(), now, origin };
-            if past.cells(0) == present {
+            if past.cells(0) == *present {
                 past.proved(ago)
             } else {
                 Err(Error::Irreversible("it has not settled".into()))

@@ -2,7 +2,7 @@
 
 use super::runner::Runner;
 use super::{Analysis, Kind, NamedPattern, Part, UpTo};
-use crate::model::{Pattern, Point, Rect, Topology, World};
+use crate::model::{Pattern, Point, Rect, World};
 use crate::system::Error;
 
 /// The whole is looked for within so many cells.
@@ -43,7 +43,7 @@ impl Analysis {
     pub fn whole_at(&self, world: &World, cell: &Point) -> Result<Option<Pattern>, Error> {
         let (world, spot) = (world.without_marks(), Rect::new(Point::default(), 1u8, 1u8));
         let around = world.topology().offsets_from(cell, world.pattern()).crop(&spot.padded(REACH));
-        let around = world.excerpt(Pattern::default()).with_topology(Topology::Plane).with_pattern(around);
+        let around = world.excerpt(around);
         let (mut others, spot) = (self.split(&around)?, Pattern::filled(&spot));
         // Bounds may overlap, so a part with a cell right there comes first.
         let distance = |part: &Part| gap(&part.cells, &spot) - f64::from(part.cells.contains(&Point::default()));

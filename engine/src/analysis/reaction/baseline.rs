@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::things::{Machine, Thing, are_among};
 use crate::analysis::Analysis;
-use crate::analysis::cells::{MAX_LISTED, cells_of};
+use crate::analysis::cells::{cells_of, ensure_listable};
 use crate::analysis::classifier::Classifier;
 use crate::analysis::clusters::clusters;
 use crate::analysis::history::History;
@@ -23,7 +23,8 @@ pub(super) fn history_of(world: &World, tuning: &Tuning) -> Result<History, Erro
 }
 
 pub(super) fn listed(cells: &Pattern) -> Result<Vec<StateCell>, Error> {
-    if cells.population() > MAX_LISTED.into() { Err(Error::TooLargeToAnalyse) } else { cells_of(cells) }
+    ensure_listable(cells)?;
+    cells_of(cells)
 }
 
 /// Whether a world is on a board, and would grow for ever on the plane. A gun on a torus soon shoots itself, and a piece

@@ -15,6 +15,7 @@ pub use fit::Fit;
 use trial::Trial;
 
 use super::Analysis;
+use super::cells::near_origin;
 use super::classifier::Classifier;
 use super::find::piece_for;
 use super::history::History;
@@ -87,8 +88,8 @@ struct Runs {
 impl Reactor {
     fn new(scene: &World, limit: u64, tuning: &Tuning) -> Result<Self, Error> {
         let (scene, tuning) = (as_analysed(scene), tuning.unforced().quiet());
-        let origin = scene.extent().unwrap_or_default().corner;
-        let scene = scene.clone().with_pattern(scene.pattern().shift(&-&origin));
+        let (cells, origin) = near_origin(&scene);
+        let scene = scene.with_pattern(cells);
         let rule_on_surface = RuleOnSurface::of(&scene);
         let has_objects = rule_on_surface.unlisted_family().is_none();
         // Objects are told apart in even generations.
