@@ -75,6 +75,14 @@ impl Classifier {
         })
     }
 
+    /// There is none under a rule whose objects cannot be told apart.
+    pub(super) fn if_rule_allows(world: &World, tuning: &Tuning) -> Result<Option<Self>, Error> {
+        match Self::new(world, tuning) {
+            Err(Error::NoObjects(_)) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
     fn long_cycle(
         &mut self,
         rule_on_surface: &RuleOnSurface,

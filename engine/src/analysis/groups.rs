@@ -82,6 +82,11 @@ impl Parts {
         &mut self.cells[part]
     }
 
+    /// Whether it stands by itself, and is not yet known to repeat.
+    fn is_pending(&self, part: usize) -> bool {
+        self.groups[part].is_none() && !self.cells[part].is_empty()
+    }
+
     /// The part and those within `gap` of it.
     fn near(&mut self, rule_on_surface: &RuleOnSurface, part: usize, gap: i64) -> Vec<usize> {
         let areas = self.areas.take().unwrap_or_else(|| {
@@ -151,7 +156,7 @@ impl Classifier {
     ) -> Result<(Vec<Group>, Vec<Vec<StateCell>>), Error> {
         let mut is_tried = vec![false; parts.cells.len()];
         for part in 0..parts.cells.len() {
-            if !is_tried[part] && parts.groups[part].is_none() && !parts.cells[part].is_empty() {
+            if !is_tried[part] && parts.is_pending(part) {
                 self.grow(&mut parts, part, effort)?;
                 is_tried[parts.joined.find(part)] = true;
             }
@@ -173,8 +178,7 @@ impl Classifier {
         loop {
             self.runner.check()?;
             for part in (0..parts.cells.len()).rev() {
-                let is_pending = parts.groups[part].is_none() && !parts.cells[part].is_empty();
-                if is_pending && self.grow(parts, part, effort)?.is_none() {
+                if parts.is_pending(part) && self.grow(parts, part, effort)?.is_none() {
                     return Ok(None);
                 }
             }

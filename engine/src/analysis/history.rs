@@ -15,7 +15,7 @@ use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
 use crate::model::state_cell::StateCell;
 use crate::model::{Pattern, Point, World};
-use crate::system::Error;
+use crate::system::{Error, Tuning};
 
 /// Spaceships that take longer than this to circle a torus are not followed.
 const MAX_ORBIT: u64 = 1 << 26;
@@ -105,6 +105,11 @@ impl History {
     /// `kept` has the cells at age 0, and at any others.
     pub(crate) fn new(start: World, kept: BTreeMap<u64, Pattern>, runner: Runner) -> Self {
         Self { start, kept, runner, reached: None }
+    }
+
+    /// The run of a world, of which only the start is known yet.
+    pub(super) fn of(start: &World, tuning: &Tuning) -> Result<Self, Error> {
+        Ok(Self::new(start.clone(), [(0, start.pattern().clone())].into(), Runner::new(start.clone(), tuning)?))
     }
 
     pub(crate) fn at(&mut self, age: u64) -> Result<Pattern, Error> {

@@ -10,17 +10,12 @@ use crate::analysis::clusters::clusters;
 use crate::analysis::history::History;
 use crate::analysis::pieces::Pieces;
 use crate::analysis::rule_on_surface::RuleOnSurface;
-use crate::analysis::runner::Runner;
 use crate::model::state_cell::StateCell;
 use crate::model::{Pattern, Topology, World};
 use crate::system::{Error, Tuning};
 
 /// After this many active things have turned out to be no machine, the run is taken for chaos, and no more are tried.
 const MAX_VAIN_SEARCHES: usize = 6;
-
-pub(super) fn history_of(world: &World, tuning: &Tuning) -> Result<History, Error> {
-    Ok(History::new(world.clone(), [(0, world.pattern().clone())].into(), Runner::new(world.clone(), tuning)?))
-}
 
 pub(super) fn listed(cells: &Pattern) -> Result<Vec<StateCell>, Error> {
     ensure_listable(cells)?;
@@ -50,9 +45,8 @@ pub(super) struct Baseline {
 
 impl Baseline {
     pub(super) fn new(world: World, limit: u64, tuning: &Tuning) -> Result<Self, Error> {
-        let (mut history, rule_on_surface) = (history_of(&world, tuning)?, RuleOnSurface::of(&world));
-        let has_objects = rule_on_surface.unlisted_family().is_none();
-        let mut classifier = has_objects.then(|| Classifier::new(&world, tuning)).transpose()?;
+        let (mut history, rule_on_surface) = (History::of(&world, tuning)?, RuleOnSurface::of(&world));
+        let mut classifier = Classifier::if_rule_allows(&world, tuning)?;
         let cells = listed(&history.at(limit)?)?;
         let clusters = clusters(&cells, rule_on_surface.contact);
         let pieces = match &mut classifier {

@@ -9,7 +9,7 @@ mod fit;
 mod things;
 mod trial;
 
-use baseline::{Baseline, history_of, outgrows_its_board};
+use baseline::{Baseline, outgrows_its_board};
 pub use effect::{Change, Effect, Subject, in_words};
 pub use fit::Fit;
 use trial::Trial;
@@ -91,13 +91,12 @@ impl Reactor {
         let (cells, origin) = near_origin(&scene);
         let scene = scene.with_pattern(cells);
         let rule_on_surface = RuleOnSurface::of(&scene);
-        let has_objects = rule_on_surface.unlisted_family().is_none();
         // Objects are told apart in even generations.
         let limit =
             limit.max(1).next_multiple_of(rule_on_surface.rule_period()) + rule_on_surface.wait_for_even(&scene);
         Ok(Self {
-            history: history_of(&scene, &tuning)?,
-            classifier: has_objects.then(|| Classifier::new(&scene, &tuning)).transpose()?,
+            history: History::of(&scene, &tuning)?,
+            classifier: Classifier::if_rule_allows(&scene, &tuning)?,
             baseline: None,
             do_pieces_outgrow: None,
             analysis: Analysis { limit, tuning },
@@ -111,7 +110,7 @@ impl Reactor {
         let (scene, tuning) = (&self.scene, &self.analysis.tuning);
         let piece = scene.clone().with_pattern(scene.topology().place(&piece.shift(&-&self.origin)));
         let both = scene.clone().with_pattern(scene.pattern() | piece.pattern());
-        Ok(Runs { alone: history_of(&piece, tuning)?, both: history_of(&both, tuning)?, piece })
+        Ok(Runs { alone: History::of(&piece, tuning)?, both: History::of(&both, tuning)?, piece })
     }
 
     /// Whether at some age the scene and the piece are not simply side by side.

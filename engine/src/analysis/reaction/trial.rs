@@ -48,6 +48,13 @@ struct Lost<T> {
     owner: usize,
 }
 
+/// How the generation at the limit differs from those of the scene and the piece.
+struct Difference {
+    gained: Vec<Thing>,
+    lost: Vec<Lost<Thing>>,
+    machines: Vec<Lost<Machine>>,
+}
+
 pub(super) struct Trial<'a> {
     /// The scene and the piece, each left alone.
     pub(super) baselines: [&'a mut Baseline; 2],
@@ -115,9 +122,7 @@ impl Trial<'_> {
         listed(&self.both.at(self.limit + time)?)
     }
 
-    /// The gained things, and the lost things and machines.
-    #[allow(clippy::type_complexity)]
-    fn difference(&mut self, cells: &[StateCell]) -> Result<(Vec<Thing>, Vec<Lost<Thing>>, Vec<Lost<Machine>>), Error> {
+    fn difference(&mut self, cells: &[StateCell]) -> Result<Difference, Error> {
         let own = clusters(cells, self.rule_on_surface.contact);
         let is_new = |cluster: &&Vec<StateCell>| !self.baselines.iter().any(|alone| alone.clusters.contains(*cluster));
         let rest = Vec::from_iter(own.iter().filter(is_new).cloned());
@@ -158,7 +163,7 @@ impl Trial<'_> {
         lost.retain(|old| old.what.ship().is_none() || !are_among(&old.what.cells, cells));
         // A machine that is still in step has only had its output taken, as by an eater at its mouth.
         machines.retain(|machine| 4 * count_among(&machine.what.cells, cells) < 3 * machine.what.cells.len());
-        Ok((gained, lost, machines))
+        Ok(Difference { gained, lost, machines })
     }
 
     /// The period of a few active things, if it is short.
@@ -215,9 +220,14 @@ impl Trial<'_> {
     }
 
     /// Whether a spaceship among the `gained`, or one that the scene still has, is on its way to any of `targets`.
-    fn is_any_hit<'t>(&self, targets: impl Iterator<Item = &'t Thing>, gained: &[Thing], cells: &[StateCell]) -> bool {
+    fn is_any_hit<'t>(
+        &self,
+        mut targets: impl Iterator<Item = &'t Thing>,
+        gained: &[Thing],
+        cells: &[StateCell],
+    ) -> bool {
         let others = || self.baselines.iter().flat_map(|alone| &alone.things).chain(gained);
-        { targets }.any(|target| {
+        targets.any(|target| {
             others().any(|other| match (&target.group, &other.group) {
                 (Some(a), Some(b)) if !a.keeps_pace_with(b) => {
                     may_meet(a, b, self.rule_on_surface.contact, 0) && are_among(&other.cells, cells)
@@ -300,7 +310,7 @@ impl Trial<'_> {
     /// The effect, with its positions counted from `origin`, and what else is known if it has settled.
     pub(super) fn effect(&mut self, origin: &Point) -> Result<(Effect, Option<Steady>), Error> {
         let (axes, cells) = (self.rule_on_surface.axes, self.cells_after(0)?);
-        let (mut gained, mut lost, machines) = self.difference(&cells)?;
+        let Difference { mut gained, mut lost, machines } = self.difference(&cells)?;
         let mut lost_ships =
             Vec::from_iter(lost.extract_if(.., |lost| lost.what.ship().is_some()).map(|lost| lost.what));
         let [gained_trains, lost_trains] = [&gained, &lost_ships].map(|things| trains(things));
@@ -328,7 +338,7 @@ impl Trial<'_> {
         let is_settled = gained.iter().all(|thing| are_among(&thing.cells_after(period as i64, axes), &later))
             && lost.iter().all(|lost| !lost.what.is_active() || is_later_alone(&lost.what))
             && (axes.is_closed() || !self.is_any_hit(ships(), &all_gained, &cells));
-        let (mut made, mut moved) = (Vec::new(), Vec::new());
+        let mut made = Vec::new();
         if is_settled {
             if axes.is_closed() {
                 self.drop_passing_ships(&mut gained, period)?;
@@ -353,7 +363,7 @@ impl Trial<'_> {
         });
         let mut destroyed = Vec::from_iter(wrecks.chain(lost.iter().map(|lost| entry(&lost.what, lost.owner))));
         let mut stopped = Vec::from_iter(lost_ships.iter().map(|ship| entry(ship, SCENE)));
-        moved.extend(take_moved(&mut made, &mut destroyed));
+        let mut moved = take_moved(&mut made, &mut destroyed);
         moved.extend(take_moved(&mut made, &mut stopped));
         stopped.extend(stopped_streams);
         made.extend(made_streams.into_iter().filter(|_| is_settled));
