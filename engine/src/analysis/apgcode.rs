@@ -14,7 +14,7 @@ use crate::model::area::{Area, Cell};
 use crate::model::rule::Family;
 use crate::model::state_cell::StateCell;
 use crate::model::symmetry::Symmetry;
-use crate::model::{Combine, Pattern, Rule, bits};
+use crate::model::{Combine, Pattern, Rule, bits, is_digits};
 
 /// The longest code that is read. It keeps the pattern within some 100 MB.
 const MAX_LENGTH: usize = 1 << 20;
@@ -40,10 +40,6 @@ pub struct Apgcode(String);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this is not an apgcode: {0}")]
 pub struct ApgcodeError(String);
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 fn decode(strips: &str) -> Result<Vec<(i64, i64)>, ApgcodeError> {
     let stray = |mark| ApgcodeError(format!("it holds {mark:?}, which is not a digit or a small letter"));
@@ -204,12 +200,12 @@ impl FromStr for Apgcode {
         if text.len() > MAX_LENGTH {
             return Err(ApgcodeError("it is over the limit of 1 MiB".into()));
         }
-        if text.strip_prefix("ov_").and_then(|rest| rest.strip_prefix(['s', 'p', 'q'])).is_some_and(is_number) {
+        if text.strip_prefix("ov_").and_then(|rest| rest.strip_prefix(['s', 'p', 'q'])).is_some_and(is_digits) {
             return Ok(Self(text.into()));
         }
         let parts = text.split_once('_').and_then(|(prefix, strips)| {
             let (kind, number) = prefix.split_at_checked(2)?;
-            let number = number.parse::<u64>().ok().filter(|_| is_number(number))?;
+            let number = number.parse::<u64>().ok().filter(|_| is_digits(number))?;
             (matches!(kind, "xs" | "xp" | "xq") && !strips.is_empty()).then_some((kind, number, strips))
         });
         let (kind, number, strips) =

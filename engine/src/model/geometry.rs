@@ -153,11 +153,9 @@ impl Transform {
 
     /// The turn or flip that has this word. The error lists them.
     pub fn named(word: &str) -> Result<Self, String> {
-        let words = || Self::ALL[1..].iter().map(|&transform| <&str>::from(transform));
-        let index = words().position(|known| known.eq_ignore_ascii_case(word.trim()));
-        index
-            .map(|index| Self::ALL[1 + index])
-            .ok_or_else(|| format!("{word:?} is no step; there are {}", Vec::from_iter(words()).join(", ")))
+        let [_identity, steps @ ..] = Self::ALL;
+        let found = steps.into_iter().find(|&step| <&str>::from(step).eq_ignore_ascii_case(word.trim()));
+        found.ok_or_else(|| format!("{word:?} is no step; there are {}", steps.map(<&str>::from).join(", ")))
     }
 
     /// The steps that make it up, in order: swap the axes, negate x, negate y.

@@ -16,6 +16,7 @@ pub(crate) mod topology;
 mod world;
 
 pub use geometry::{Point, Rect, Transform};
+pub(crate) use number::is_digits;
 pub use number::{Coord, Count, NumberError};
 pub use pattern::{Combine, Leaves, Pattern, PatternBuilder, PictureError, Run, TreeNode, Viewport};
 pub use rule::{Icon, Rule, RuleError};

@@ -44,6 +44,11 @@ impl Count {
         Self::from(1u8) << exponent
     }
 
+    /// The number whose bytes these are, the lowest first.
+    pub fn from_le_bytes(bytes: &[u8]) -> Self {
+        Self(BigUint::from_bytes_le(bytes))
+    }
+
     /// The number of binary digits, which is 0 for zero.
     pub fn bits(&self) -> u64 {
         self.0.bits()
@@ -60,8 +65,13 @@ impl Count {
     }
 }
 
+/// Whether a text is one or more decimal digits. Parsing an integer would let a sign pass too.
+pub(crate) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 fn digits(text: &str) -> Result<BigUint, NumberError> {
-    if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !is_digits(text) {
         return Err(NumberError::Malformed);
     }
     if text.trim_start_matches('0').len() as u64 * 3 > MAX_BITS {
@@ -119,13 +129,6 @@ impl FromStr for Coord {
     fn from_str(text: &str) -> Result<Self, NumberError> {
         let size = BigInt::from(digits(text.strip_prefix(['-', '+']).unwrap_or(text))?);
         Ok(Self(if text.starts_with('-') { -size } else { size }))
-    }
-}
-
-impl Count {
-    /// The number whose bytes these are, the lowest first.
-    pub fn from_le_bytes(bytes: &[u8]) -> Self {
-        Self(BigUint::from_bytes_le(bytes))
     }
 }
 

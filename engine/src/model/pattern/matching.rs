@@ -10,7 +10,7 @@ use super::Pattern;
 use super::bit_plane::BitPlane;
 use super::bit_plane::node::{LEAF_LEVEL, Store, Tree, level_to_cover};
 use super::stack::PlaneStack;
-use crate::model::area::{Area, Cell};
+use crate::model::area::Area;
 use crate::model::bits::{self, Block};
 use crate::model::geometry::Point;
 use crate::model::number::Count;
@@ -33,7 +33,7 @@ struct Probe {
 /// out most.
 fn probes(needle: &[StateCell], planes: usize) -> Vec<Probe> {
     let mut seen = HashSet::from_iter(needle.iter().map(|cell| cell.cell()));
-    let around = needle.iter().flat_map(|cell| (0..9).map(|at| cell.cell() + Cell { x: at % 3 - 1, y: at / 3 - 1 }));
+    let around = needle.iter().flat_map(|cell| Area::of(cell.cell()).widened(1).cells());
     let empty = around.filter(|&cell| seen.insert(cell)).map(|cell| StateCell::new(cell, 0));
     let bits_of = |cell: StateCell| {
         let [x, y] = cell.cell().axes().map(|offset| (offset + 1) as usize);

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::map::Use;
 use super::names::notation_for;
 use super::{Family, Rule, RuleError, Spelling, generations, lists, map, marked, range, table, wolfram};
+use crate::model::number::is_digits;
 
 fn has_digit_after(rule: &str, prefix: &str) -> bool {
     rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
@@ -66,8 +67,9 @@ fn parse_notation(text: &str, usage: Use) -> Result<Rule, String> {
         };
     }
     let rule = text.to_lowercase().split('/').map(str::trim).collect::<Vec<_>>().join("/");
-    let is_number = |digits: &&str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some(digits) = rule.strip_prefix('w').or(rule.strip_prefix("rule")).map(str::trim_start).filter(is_number) {
+    if let Some(digits) = rule.strip_prefix('w').or(rule.strip_prefix("rule")).map(str::trim_start)
+        && is_digits(digits)
+    {
         return wolfram::parse(digits);
     }
     let parse_lists = |rule: &str| refusal(rule).map_or_else(|| lists::parse(rule), |reason| Err(reason.into()));

@@ -6,6 +6,7 @@
 use std::str::FromStr;
 
 use super::{Axes, Axis, Surface, Topology};
+use crate::model::number::is_digits;
 
 /// Why a text or two axes do not give a topology.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +38,7 @@ struct Side {
 
 fn side(text: &str, name: &'static str) -> Result<Side, TopologyError> {
     let number = |text: &str, digits: &str, too_large| {
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        if !is_digits(digits) {
             return Err(TopologyError::BadLength(name));
         }
         text.parse::<i64>().map_err(|_| too_large)

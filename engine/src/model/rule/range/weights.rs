@@ -1,6 +1,6 @@
 //! Neighbourhoods of any range: what each cell around counts for.
 
-use crate::model::area::Cell;
+use crate::model::area::{Area, Cell};
 use crate::model::symmetry::Symmetry;
 
 /// The longest range of Gaussian weights, as in Golly.
@@ -67,7 +67,7 @@ fn signed(digits: &[u8], cells: usize) -> Result<Vec<i16>, String> {
 
 /// The offsets up to `range` along each axis, in reading order.
 pub(crate) fn cells_within(range: i64) -> impl Iterator<Item = Cell> {
-    (-range..=range).flat_map(move |y| (-range..=range).map(move |x| Cell { x, y }))
+    Area::of(Cell::default()).widened(range).cells()
 }
 
 impl Weights {

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::matching::{Matcher, StateSet};
 use super::{Diagram, Fault, Line, Permutations};
 use crate::model::area::Cell;
+use crate::model::number::is_digits;
 use crate::model::rule::OFFSETS;
 use crate::model::rule::generations::parse_states;
 
@@ -182,7 +183,7 @@ impl<'a> Table<'a> {
             self.slip = Some(format!("what follows the transition, from {extra:.40?} on, was skipped"));
             words.pop();
         }
-        let is_compact = |word: &&str| word.len() >= length && word.bytes().all(|byte| byte.is_ascii_digit());
+        let is_compact = |word: &&str| word.len() >= length && is_digits(word);
         if let Some(digits) = words.first().copied().filter(is_compact).filter(|_| states <= 10 && !text.contains(','))
         {
             words = (0..length).map(|at| &digits[at..=at]).collect();
