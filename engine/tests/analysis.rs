@@ -150,7 +150,7 @@ proptest! {
     fn a_code_decodes_to_its_object(cells in plain::soups(150)) {
         // Under this rule, anything is a still life.
         let world = World::new(pattern_of(&cells)).with_rule("B/S012345678".parse().unwrap());
-        let at_origin = |cells: Pattern| cells.shift(&-&cells.bounds().unwrap_or_default().corner);
+        let at_origin = |cells: Pattern| cells.moved_to(&Point::default());
         let cells = at_origin(identify(&world).unwrap().apgcode().pattern(&Rule::default()).unwrap());
         assert!(Transform::ALL.iter().any(|&transform| at_origin(world.pattern().transform(transform)) == cells));
     }
@@ -338,7 +338,7 @@ fn the_reason_for_giving_up_is_the_true_one() {
 
 #[test]
 fn what_flies_into_a_boundary_does_not_get_away() {
-    let glider = World::new(picture(".O./..O/OOO")).with_rule("LifeHistory".parse().unwrap());
+    let glider = World::new(picture(GLIDER)).with_rule("LifeHistory".parse().unwrap());
     let census_with_boundary_at = |x, y| {
         let boundary = Pattern::from_states([(x, y, 6)]);
         let world = glider.clone().with_pattern(glider.pattern() | &boundary);

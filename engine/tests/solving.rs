@@ -7,10 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use lifeboard_engine::solve::{Catalyst, Cnf, Grid, GridCell, Outside, Parent, Periodic, Question, Solver, Term};
 use lifeboard_engine::{Count, Error, Pattern, Point, Rect, Rule, Size, Topology, Transform, Tuning, Universe, World};
 use plain::rule::DIRECTIONS;
+use plain::{Cells, cells_of, pattern_of};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-
-type Cells = BTreeSet<(i64, i64)>;
 
 /// The letters that tell neighbourhoods apart, by their number of live cells.
 const LETTERS: [&str; 6] = ["", "ce", "cekain", "cekainyqjr", "cekainyqjrtwz", "cekainyqjr"];
@@ -34,14 +33,6 @@ fn rules() -> impl Strategy<Value = Rule> {
 
 fn symmetries() -> impl Strategy<Value = Vec<Transform>> {
     prop_oneof![Just(Vec::new()), subsequence(Transform::ALL[1..].to_vec(), 1..=2)]
-}
-
-fn cells_of(pattern: &Pattern) -> Cells {
-    pattern.cells().unwrap().collect()
-}
-
-fn pattern_of(cells: &Cells) -> Pattern {
-    Pattern::from_cells(cells.iter().copied())
 }
 
 /// Every subset of the cells of a rectangle.
