@@ -152,7 +152,7 @@ impl Classifier {
     }
 
     /// Some sorted cells as a group, if they repeat on the board, whose edges may act on them.
-    pub(crate) fn classify_on_board(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {
+    pub(super) fn classify_on_board(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {
         let (rule_on_surface, cells) =
             (self.rule_on_surface.clone(), self.rule_on_surface.axes.locate_all(cells.iter().copied()));
         let cycle = match short_phases(&rule_on_surface, &cells) {

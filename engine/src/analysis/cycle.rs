@@ -9,7 +9,7 @@ use crate::model::area::{Area, Cell};
 use crate::model::state_cell::StateCell;
 
 /// One period of cells that repeat.
-pub(crate) struct Cycle {
+pub(super) struct Cycle {
     phases: Vec<Vec<StateCell>>,
     shift: Cell,
     /// Holds every phase, if it moves along at a steady speed.
@@ -32,7 +32,7 @@ fn envelope(phases: &[Vec<StateCell>], shift: Cell) -> Area {
 }
 
 impl Cycle {
-    pub(crate) fn new(
+    pub(super) fn new(
         rule_on_surface: &RuleOnSurface,
         phases: Vec<Vec<StateCell>>,
         shift: Cell,
@@ -58,7 +58,7 @@ pub(crate) struct Group {
 
 impl Group {
     /// The positions of the cycle count from `origin`.
-    pub(crate) fn new(cycle: Rc<Cycle>, origin: Cell) -> Self {
+    pub(super) fn new(cycle: Rc<Cycle>, origin: Cell) -> Self {
         Self { cycle, origin }
     }
 
@@ -74,7 +74,7 @@ impl Group {
         self.shift() != Cell::default()
     }
 
-    pub(crate) fn keeps_pace_with(&self, other: &Group) -> bool {
+    pub(super) fn keeps_pace_with(&self, other: &Group) -> bool {
         self.shift() * other.period() == other.shift() * self.period()
     }
 
@@ -92,7 +92,7 @@ impl Group {
         (time % self.period() == 0).then_some(Self { origin, ..self })
     }
 
-    pub(crate) fn velocity(&self) -> [f64; 2] {
+    pub(super) fn velocity(&self) -> [f64; 2] {
         self.shift().axes().map(|cells| cells as f64 / self.period() as f64)
     }
 
@@ -110,7 +110,7 @@ impl Group {
     }
 
     /// A group for each of its objects.
-    pub(crate) fn singles(&self) -> Vec<Self> {
+    pub(super) fn singles(&self) -> Vec<Self> {
         let Cycle { objects, phases_of_objects, shift, .. } = &*self.cycle;
         let single = |(index, phases): (usize, &Vec<Vec<StateCell>>)| {
             let (envelope, objects) = (envelope(phases, *shift), vec![objects[index].clone()]);
@@ -127,7 +127,7 @@ impl Group {
     }
 
     /// Its objects, each with its bounds at `time`.
-    pub(crate) fn objects_at(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
+    pub(super) fn objects_at(&self, time: i64) -> impl Iterator<Item = (&Object, Area)> {
         let (phase, origin) = self.phase_and_origin(time);
         self.cycle.objects.iter().map(move |(object, areas)| (&**object, areas[phase].shifted(origin)))
     }

@@ -53,7 +53,7 @@ struct Class {
 }
 
 /// Groups sorted by velocity, since those that keep pace can never run into each other.
-pub(crate) struct ByVelocity<'a> {
+pub(super) struct ByVelocity<'a> {
     groups: &'a [Group],
     contact: i64,
     /// The axes along which groups can stay apart. Round a tube they cannot.
@@ -63,7 +63,7 @@ pub(crate) struct ByVelocity<'a> {
 }
 
 impl<'a> ByVelocity<'a> {
-    pub(crate) fn new(groups: &'a [Group], rule_on_surface: &RuleOnSurface) -> Self {
+    pub(super) fn new(groups: &'a [Group], rule_on_surface: &RuleOnSurface) -> Self {
         let axes: &[usize] = match rule_on_surface.axes.circumferences() {
             [Some(_), None] => &[1],
             [None, Some(_)] => &[0],
@@ -89,7 +89,7 @@ impl<'a> ByVelocity<'a> {
     }
 
     /// The pairs of groups with different velocities that may be in contact within `times`, and when.
-    pub(crate) fn encounters(
+    pub(super) fn encounters(
         &self,
         times: RangeInclusive<f64>,
     ) -> impl Iterator<Item = (usize, usize, RangeInclusive<f64>)> {
@@ -132,7 +132,7 @@ fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
 }
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.
-pub(crate) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
+pub(super) fn touching_pairs(rule_on_surface: &RuleOnSurface, groups: &[Group]) -> Vec<(usize, usize)> {
     let envelopes = AreaIndex::new(groups.iter().map(Group::envelope).zip(0..));
     let mut pairs = Vec::new();
     let (axes, contact, wraps) = (rule_on_surface.axes, rule_on_surface.contact, rule_on_surface.axes.wraps());

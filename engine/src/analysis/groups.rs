@@ -140,7 +140,7 @@ impl Classifier {
     }
 
     /// The groups of a generation that repeat alone, whether or not they are left alone, and the parts that do not.
-    pub(crate) fn groups_and_rest(
+    pub(super) fn groups_and_rest(
         &mut self,
         cells: &[StateCell],
         effort: Effort,
@@ -149,7 +149,7 @@ impl Classifier {
     }
 
     /// Makes a group of each part that can be one, and returns the groups and the rest.
-    pub(crate) fn grow_all(
+    pub(super) fn grow_all(
         &mut self,
         mut parts: Parts,
         effort: Effort,

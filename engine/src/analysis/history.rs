@@ -52,7 +52,7 @@ impl Forecast {
     }
 
     /// The generations after which every group is back in its place on a closed surface.
-    pub(crate) fn orbit(&self) -> Option<u64> {
+    pub(super) fn orbit(&self) -> Option<u64> {
         let mut orbit: u64 = 1;
         for group in &self.groups {
             let mut periods = 1;

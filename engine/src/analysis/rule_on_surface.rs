@@ -90,17 +90,17 @@ impl RuleOnSurface {
     }
 
     /// The same rule on the plane.
-    pub(crate) fn unbounded(&self) -> Self {
+    pub(super) fn unbounded(&self) -> Self {
         Self { topology: Topology::Plane, axes: Axes::PLANE, ..self.clone() }
     }
 
     /// The generations after which the rule acts as it did: 2 if it alternates, else 1.
-    pub(crate) fn rule_period(&self) -> u64 {
+    pub(super) fn rule_period(&self) -> u64 {
         1 + u64::from(self.rule.alternates())
     }
 
     /// The generations from that of a world to the next from which times can count: 0 or 1.
-    pub(crate) fn wait_for_even(&self, world: &World) -> u64 {
+    pub(super) fn wait_for_even(&self, world: &World) -> u64 {
         Parity::of(world.generation()) as u64 % self.rule_period()
     }
 
@@ -118,7 +118,7 @@ impl RuleOnSurface {
     }
 
     /// The cells of several parts as one sorted list. The parts are brought together across any joined edges.
-    pub(crate) fn together(&self, mut parts: impl Iterator<Item = Vec<StateCell>>) -> Vec<StateCell> {
+    pub(super) fn together(&self, mut parts: impl Iterator<Item = Vec<StateCell>>) -> Vec<StateCell> {
         let mut cells = parts.next().unwrap_or_default();
         let anchor = Area::around(&cells);
         for part in parts {
@@ -130,7 +130,7 @@ impl RuleOnSurface {
     }
 
     /// Some sorted cells, laid on the plane so that the seams cut them as little as can be.
-    pub(crate) fn unfolded(&self, cells: &[StateCell]) -> Vec<StateCell> {
+    pub(super) fn unfolded(&self, cells: &[StateCell]) -> Vec<StateCell> {
         if self.axes.is_straight() {
             self.axes.clear_of_seams(cells)
         } else {
@@ -232,7 +232,7 @@ impl RuleOnSurface {
     }
 
     /// The cells of a world, or of its next generation if times must count from that.
-    pub(crate) fn at_time_zero(&self, world: &World, cells: Vec<StateCell>) -> Vec<StateCell> {
+    pub(super) fn at_time_zero(&self, world: &World, cells: Vec<StateCell>) -> Vec<StateCell> {
         if self.wait_for_even(world) == 0 { cells } else { self.step(-1, &cells) }
     }
 

@@ -37,7 +37,7 @@ impl Runner {
     }
 
     /// The number of the cells that [`Runner::advance`] gives, which is far quicker to get.
-    pub(crate) fn population_after(&mut self, generations: u64) -> Result<u64, Error> {
+    pub(super) fn population_after(&mut self, generations: u64) -> Result<u64, Error> {
         if self.universe.rule().has_marks() {
             return Ok(self.advance(generations)?.population().saturating_u64());
         }

@@ -39,7 +39,7 @@ impl<'a> PlaneStack<'a> {
     }
 
     /// The rows of one plane in the leaf that holds a cell. Bits of its position above this level are ignored.
-    pub(crate) fn block_at(self, plane: usize, x: usize, y: usize) -> &'a Block {
+    pub(super) fn block_at(self, plane: usize, x: usize, y: usize) -> &'a Block {
         let mut node = self.0[plane].map(|node| node.0);
         while let Some(branch) = node.filter(|node| node.level > LEAF_LEVEL) {
             let [east, south] = [x, y].map(|position| (position >> (branch.level - 1)) & 1);
@@ -73,7 +73,7 @@ impl<'a> PlaneStack<'a> {
 
 /// Stacks, seen as a [`Quadtree`].
 #[derive(Default)]
-pub(crate) struct Stacks<'a>(PhantomData<PlaneStack<'a>>);
+pub(super) struct Stacks<'a>(PhantomData<PlaneStack<'a>>);
 
 impl<'a> Quadtree for Stacks<'a> {
     type Node = PlaneStack<'a>;
@@ -90,7 +90,7 @@ impl<'a> Quadtree for Stacks<'a> {
 
 impl Pattern {
     /// The square of each plane that has this level and this top-left cell.
-    pub(crate) fn squares(&self, corner: &Point, level: u32) -> Vec<Tree> {
+    pub(super) fn squares(&self, corner: &Point, level: u32) -> Vec<Tree> {
         self.planes().iter().map(|plane| plane.square(corner, level)).collect()
     }
 

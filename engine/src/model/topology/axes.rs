@@ -47,7 +47,7 @@ impl Axis {
 
     /// Its length, if its ends are joined to something.
     #[inline]
-    pub(crate) fn circumference(self) -> Option<i64> {
+    pub(super) fn circumference(self) -> Option<i64> {
         self.length().filter(|_| !matches!(self, Self::Dead(_)))
     }
 
