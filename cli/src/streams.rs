@@ -36,11 +36,12 @@ pub(crate) struct Streams<'a> {
     names_files: bool,
     reported: u64,
     failed: u64,
+    failed_files: u64,
 }
 
 impl<'a> Streams<'a> {
     pub(crate) fn new(style: Style, space: &'a Space, tuning: &'a Tuning, names_files: bool) -> Self {
-        Self { style, space, tuning, names_files, reported: 0, failed: 0 }
+        Self { style, space, tuning, names_files, reported: 0, failed: 0, failed_files: 0 }
     }
 
     fn answers<R: Report>(
@@ -108,6 +109,16 @@ impl<'a> Streams<'a> {
         Ok(console.stdout.flush()?)
     }
 
+    /// One file of several that cannot be read does not stop the others.
+    fn pass_over(&mut self, error: anyhow::Error, console: &mut Console) -> Result<()> {
+        if !self.names_files {
+            return Err(error);
+        }
+        console.remark(format_args!("life: {error:#}"));
+        self.failed_files += 1;
+        Ok(())
+    }
+
     /// Reports on the patterns of a file, or of stdin for `-`.
     pub(crate) fn report_on<R: Report, W: FnMut(&[Loaded]) -> Result<Vec<Result<R>>>>(
         &mut self,
@@ -117,9 +128,13 @@ impl<'a> Streams<'a> {
         worker: &(impl Fn(Tuning) -> W + Sync),
     ) -> Result<()> {
         let name = input_name(Some(file));
-        let source = open_input(Some(file), console.stdin)?;
+        let source = open_input(Some(file), console.stdin);
         let (stdin, stdout, stderr) = (&mut std::io::empty(), &mut *console.stdout, &mut *console.stderr);
         let console = &mut Console { stdin, stdout, stderr, ..*console };
+        let source = match source {
+            Ok(source) => source,
+            Err(error) => return self.pass_over(error, console),
+        };
         let (mut waiting, mut bytes, mut since, mut printed) = (Vec::new(), 0, Instant::now(), Ok(()));
         let read = for_each_pattern(source, |text| {
             bytes += text.bytes();
@@ -132,10 +147,11 @@ impl<'a> Streams<'a> {
         });
         printed?;
         self.print((name, options), &waiting, console, worker)?;
-        Ok(read.map_err(|error| error.in_file(name))?)
+        read.or_else(|error| self.pass_over(error.in_file(name).into(), console))
     }
 
     pub(crate) fn finish(self) -> Result<()> {
+        ensure!(self.failed_files == 0, "{} of the files could not be read to the end", self.failed_files);
         ensure!(self.failed == 0, "{} of the {} patterns were left out", self.failed, self.failed + self.reported);
         Ok(())
     }

@@ -25,6 +25,13 @@ fn an_unseeded_soup_tells_its_seed() {
 }
 
 #[test]
+fn a_stream_that_cannot_be_read_does_not_stop_the_next() {
+    let outcome = Shell::new().execute("life identify --each --csv ~/missing.rle -", b"xs4_33");
+    assert!(String::from_utf8(outcome.stdout).unwrap().contains("block"));
+    assert!(outcome.stderr.ends_with("life: 1 of the files could not be read to the end\n"), "{}", outcome.stderr);
+}
+
+#[test]
 fn help() {
     let overview = transcript("life --help");
     let listed = overview.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());

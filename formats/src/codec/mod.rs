@@ -23,4 +23,4 @@ pub(crate) use dispatch::{is_pattern, read, replace_rule, write_in_form};
 pub use npy::{Boards, write_array};
 pub use options::ReadOptions;
 pub(crate) use picture::{ALIVE, DEAD};
-pub(crate) use rle::{is_header, rule_in_header};
+pub(crate) use rle::{is_header, may_begin_runs, rule_in_header};

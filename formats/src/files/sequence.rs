@@ -5,7 +5,7 @@ use std::io::Read;
 
 use lifeboard_engine::analysis::Apgcode;
 
-use crate::codec::{ReadOptions, is_header, rule_in_header};
+use crate::codec::{ReadOptions, is_header, may_begin_runs, rule_in_header};
 use crate::container::gunzipped;
 use crate::document::Loaded;
 use crate::error::{Error, quoted};
@@ -52,6 +52,18 @@ impl Unread {
         self.last = number;
     }
 
+    /// A line that stands alone. Unless it is an apgcode, reading it fails.
+    fn lone(number: u64, text: &str) -> Self {
+        Self { text: text.into(), first: number, last: number, format: Some(Format::Apgcode) }
+    }
+
+    fn append(&mut self, later: Unread) {
+        if !later.text.is_empty() {
+            self.push(later.first, &later.text);
+            self.last = later.last;
+        }
+    }
+
     /// Reads it, whatever format the options ask for. An error has its line in the stream.
     pub fn read(&self, options: &ReadOptions) -> Result<Loaded, Error> {
         let loaded = if self.text.len() > MAX_LENGTH {
@@ -75,32 +87,38 @@ pub fn for_each_line(source: impl Read, mut take: impl FnMut(u64, &str) -> bool)
 }
 
 /// Cuts a stream into patterns, each of which begins on a new line, and holds only one at a time. `take` returns whether
-/// to go on.
+/// to go on. A stray line counts as a bad pattern of its own, and takes no other with it.
 pub fn for_each_pattern(source: impl Read, mut take: impl FnMut(Unread) -> bool) -> Result<(), Error> {
-    let mut pattern = Unread::default();
+    // Comments wait for the line below them, which tells whose they are.
+    let (mut pattern, mut comments) = (Unread::default(), Unread::default());
     let mut finish =
         |pattern: &mut Unread| Some(std::mem::take(pattern)).filter(|done| done.format.is_some()).is_none_or(&mut take);
     for_each_line(source, |number, text| {
-        let is_header = is_header(text);
-        // A header also ends a pattern that lacks its `!`.
-        if is_header && pattern.format.is_some() && !finish(&mut pattern) {
+        if text.starts_with('#') {
+            comments.push(number, text);
+            return true;
+        }
+        let (is_header, word) = (is_header(text), fields(text).next().unwrap_or_default());
+        // Either also ends a pattern that lacks its `!`.
+        if (is_header || is_code(word)) && !finish(&mut pattern) {
             return false;
         }
-        if pattern.format.is_none() && !is_header && !text.starts_with('#') {
-            let word = fields(text).next().unwrap_or_default();
+        if is_code(word) {
+            comments = Unread::default();
+            return finish(&mut Unread::lone(number, word));
+        }
+        if pattern.format.is_none() && !is_header {
             // A comment of Plaintext would pass for an empty pattern.
             if text.starts_with('!') || word.eq_ignore_ascii_case("apgcode") {
                 return true;
-            } else if is_code(word) {
-                pattern = Unread { text: word.into(), first: number, last: number, format: Some(Format::Apgcode) };
-                return finish(&mut pattern);
+            } else if !may_begin_runs(text) {
+                return finish(&mut Unread::lone(number, text));
             }
         }
+        pattern.append(std::mem::take(&mut comments));
         pattern.push(number, text);
-        text.starts_with('#') || {
-            pattern.format = Some(Format::Rle);
-            !text.contains('!') || finish(&mut pattern)
-        }
+        pattern.format = Some(Format::Rle);
+        !text.contains('!') || finish(&mut pattern)
     })?;
     finish(&mut pattern);
     Ok(())
@@ -152,6 +170,29 @@ pub fn named_rule(source: impl Read) -> Result<Option<String>, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bad_pattern_takes_no_other_with_it() {
+        for (stream, expected) in [
+            ("xs4_33\nhello\nxq4_153\nxp2_7", "1:4 2:bad 3:5 4:3"),
+            ("hello\nbo$2bo$3o!\nsoup\n3o!", "1:bad 2:5 3:bad 4:3"),
+            ("x = 3, y = 2\n3o$?\nxs4_33\nxp2_7", "1:bad 3:4 4:3"),
+            ("x = 3, y = 2\n3o$?\n#N Next\n#C Its own\nx = 3, y = 1\n3o!", "1:bad 3:3"),
+            // The rest of a damaged pattern is no pattern.
+            ("x = 3, y = 2\nhello\n2o!\n3o$h\n2o!", "1:bad 4:bad"),
+            ("#N Wrapped\n\n#C twice\n2o\no$\no!", "1:4"),
+        ] {
+            let mut found = Vec::new();
+            let take = |text: Unread| {
+                let population = |loaded: Loaded| loaded.document.world.pattern().population().to_string();
+                let result = text.read(&ReadOptions::default()).map_or("bad".into(), population);
+                found.push(format!("{}:{result}", text.line()));
+                true
+            };
+            for_each_pattern(stream.as_bytes(), take).unwrap();
+            assert_eq!(found.join(" "), expected, "{stream}");
+        }
+    }
 
     #[test]
     fn a_post_gives_each_pattern_with_its_own_comments() {

@@ -39,6 +39,11 @@ pub(crate) fn ends_row(text: &str) -> bool {
     (runs.contains('$') || (runs.len() < text.len() && runs.contains(['b', 'o']))) && runs.chars().all(is_run_mark)
 }
 
+/// Whether a line with no header above it may be the first of some runs, sound or damaged.
+pub(crate) fn may_begin_runs(text: &str) -> bool {
+    text.contains(['$', '!']) || text.chars().all(|mark| is_run_mark(mark) || matches!(mark, 'A'..='X'))
+}
+
 /// Whether lines are runs without a header. If they are `cut_short`, the end of the first row may be still to come.
 pub(crate) fn is_body<'a>(lines: impl Iterator<Item = &'a str>, cut_short: bool) -> bool {
     let (mut has_dead, mut has_alive) = (false, false);

@@ -6,6 +6,6 @@ mod reader;
 mod writer;
 
 pub(crate) use body::{Body, Letters};
-pub(crate) use header::{ends_row, is_body, is_header, rule_in_header};
+pub(crate) use header::{ends_row, is_body, is_header, may_begin_runs, rule_in_header};
 pub(crate) use reader::read;
 pub(crate) use writer::write;
