@@ -143,7 +143,12 @@ impl Editor {
             Answer::KeepAll => self.storage.keep_all_and_close(&mut self.context),
             Answer::DiscardAll => self.storage.close(&mut self.context),
             Answer::RestoreSamples(letters) => slots::restore_samples(tab, feedback, &letters),
+            Answer::StopExports(leaving) => {
+                self.storage.stop_exports();
+                self.command(leaving);
+            }
             Answer::Quit => self.storage.quit(&mut self.context),
+            Answer::QuitAnyway => feedback.push(Effect::Quit),
         }
     }
 
@@ -203,6 +208,11 @@ impl Editor {
     fn command(&mut self, command: Command) {
         use Command::*;
         self.context.feedback.clear_message();
+        if matches!(command, Exit | Quit | Close)
+            && self.storage.ask_to_stop_exports(&mut self.context.feedback, command)
+        {
+            return;
+        }
         self.pointer.end_gesture();
         match self.floating.is_lifted().then(|| command.fate_of_lifted()) {
             Some(Lifted::Lands) => self.land_selection(),

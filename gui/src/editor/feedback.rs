@@ -6,6 +6,7 @@ use std::sync::Weak;
 use lifeboard_engine::{Rule, Topology, World};
 use lifeboard_formats::{Document, Format};
 
+use super::command::Command;
 use super::search::Search;
 use super::tab::Snapshot;
 
@@ -117,11 +118,15 @@ pub(crate) enum Answer {
     Reload(PathBuf),
     /// Removes the unsaved work that is on offer.
     DeclineOffer,
+    /// Stops the exports, and goes on with this way of leaving.
+    StopExports(Command),
     /// These close the window, with all its unsaved patterns.
     SaveAll,
     KeepAll,
     DiscardAll,
     Quit,
+    /// Leaves, though the unsaved work could not be kept.
+    QuitAnyway,
 }
 
 /// It must be answered before anything else is done.

@@ -221,8 +221,12 @@ impl FileDialog {
         };
         ui.heading(title);
         if let Some(path) = self.replacing.take() {
-            ui.label(format!("{} exists. Replace it?", path.display()));
-            match choose(ui, &["Replace", "Back"], true) {
+            let (question, consent) = match self.purpose {
+                Dialog::SaveWorkspace => ("Write the filled slots over its own, and keep its others?", "Merge"),
+                _ => ("Replace it?", "Replace"),
+            };
+            ui.label(format!("{} exists. {question}", path.display()));
+            match choose(ui, &[consent, "Back"], true) {
                 Some(0) => self.finish(path, ui, editor),
                 choice => {
                     self.replacing = choice.is_none().then_some(path);

@@ -10,7 +10,8 @@ use lifeboard_formats::save::{Content, Destination};
 use lifeboard_formats::{Document, Error};
 
 use super::Storage;
-use crate::editor::feedback::Feedback;
+use crate::editor::command::Command;
+use crate::editor::feedback::{Answer, Feedback};
 use crate::editor::jobs::{Job, Jobs, Visibility};
 use crate::editor::tab::Tab;
 
@@ -27,7 +28,7 @@ pub(crate) struct ExportPreview {
 
 #[derive(Default)]
 pub(super) struct Exports {
-    writing: Job<Result<PathBuf, Error>>,
+    writing: Vec<(PathBuf, Job<Result<(), Error>>)>,
     previewing: Job<Result<ExportPreview, Error>>,
     preview: Option<Result<Arc<ExportPreview>, String>>,
 }
@@ -76,13 +77,34 @@ impl Storage {
         format: ImageFormat,
         options: RenderOptions,
     ) {
-        let document = subject(tab);
-        self.exports.writing.start(jobs, Visibility::Shown("Exporting"), move |control| {
-            let destination = Destination::open(&path, Content::Picture)?;
+        // An earlier export to this file must not overtake the one that replaces it.
+        self.exports.writing.retain(|(earlier, _)| *earlier != path);
+        let (document, file, mut job) = (subject(tab), path.clone(), Job::default());
+        job.start(jobs, Visibility::Shown("Exporting"), move |control| {
+            let destination = Destination::open(&file, Content::Picture)?;
             let options = RenderOptions { tuning: Tuning { control: control.clone(), ..Tuning::default() }, ..options };
             destination.save(|out| options.render(&document, format, out))?;
-            Ok(path)
+            Ok(())
         });
+        self.exports.writing.push((path, job));
+    }
+
+    /// The files that are being exported, in words, if there are any.
+    pub(super) fn exports_under_way(&self) -> Option<String> {
+        let running = self.exports.writing.iter().filter(|(_, job)| job.is_running());
+        running.map(|(path, _)| path.display().to_string()).reduce(|all, file| format!("{all}, {file}"))
+    }
+
+    /// Asks before a command that leaves the editor, if that would end an export. Returns whether it has asked.
+    pub(in crate::editor) fn ask_to_stop_exports(&self, feedback: &mut Feedback, leaving: Command) -> bool {
+        let Some(files) = self.exports_under_way() else { return false };
+        let choices = [("Stop and leave", Answer::StopExports(leaving)), ("Cancel", Answer::Nothing)];
+        feedback.ask("Stop the export?", format!("Not yet written: {files}."), choices);
+        true
+    }
+
+    pub(in crate::editor) fn stop_exports(&mut self) {
+        self.exports.writing.clear();
     }
 
     /// With no options, the preview is dropped.
@@ -103,11 +125,14 @@ impl Storage {
     }
 
     pub(super) fn take_exported(&mut self, feedback: &mut Feedback) {
-        match self.exports.writing.result(Duration::ZERO, feedback) {
-            Some(Ok(path)) => feedback.say(format!("Exported {}", path.display())),
-            Some(Err(error)) => feedback.show_error("The picture was not exported", error),
-            None => {}
-        }
+        self.exports.writing.retain_mut(|(path, job)| {
+            match job.result(Duration::ZERO, feedback) {
+                Some(Ok(())) => feedback.say(format!("Exported {}", path.display())),
+                Some(Err(error)) => feedback.show_error("The picture was not exported", error),
+                None => {}
+            }
+            job.is_running()
+        });
         if let Some(preview) = self.exports.previewing.result(Duration::ZERO, feedback) {
             self.exports.preview = Some(preview.map(Arc::new).map_err(|error| error.to_string()));
         }

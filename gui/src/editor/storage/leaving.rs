@@ -49,11 +49,7 @@ impl Storage {
         if let Err(error) = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback) {
             return refuse_to_leave(&mut context.feedback, &error);
         }
-        self.finish_saving(context);
-        match self.keep_unsaved_work_now(context) {
-            Ok(()) => context.feedback.push(Effect::Quit),
-            Err(error) => context.feedback.show_error("The patterns cannot be kept", error),
-        }
+        self.quit(context);
     }
 
     /// Writes the slots and leaves, without a question unless that fails.
@@ -64,20 +60,27 @@ impl Storage {
         }
     }
 
-    /// Leaves at once. What is unsaved is kept to be offered at the next start.
+    /// Leaves, once what is unsaved is kept to be offered at the next start.
     pub(in crate::editor) fn quit(&mut self, context: &mut Context) {
+        self.finish_saving(context);
+        let Err(error) = self.keep_unsaved_work_now(context) else { return context.feedback.push(Effect::Quit) };
+        let choices =
+            [("Save all", Answer::SaveAll), ("Quit and lose it", Answer::QuitAnyway), ("Cancel", Answer::Nothing)];
+        context.feedback.ask("The work cannot be kept for next time", error.to_string(), choices);
+    }
+
+    /// For a window that is closed with no chance to ask.
+    pub(in crate::editor) fn shut_down(&mut self, context: &mut Context) {
+        if let Some(files) = self.exports_under_way() {
+            eprintln!("life-gui: the export of {files} was stopped");
+        }
+        // Slots that cannot be written are kept with the rest.
+        let _ = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback);
         self.finish_saving(context);
         if let Err(error) = self.keep_unsaved_work_now(context) {
             eprintln!("life-gui: the unsaved work could not be kept: {error}");
         }
         context.feedback.push(Effect::Quit);
-    }
-
-    /// For a window that is closed with no chance to ask.
-    pub(in crate::editor) fn shut_down(&mut self, context: &mut Context) {
-        // Slots that cannot be written are kept with the rest.
-        let _ = self.workspace.write_if_changed(&mut context.tab, &mut context.feedback);
-        self.quit(context);
     }
 
     pub(in crate::editor) fn changed_slots(&self, tab: &Tab) -> Vec<char> {
@@ -125,6 +128,8 @@ impl Storage {
 
     /// Returns only when the file is on the disk.
     pub(in crate::editor) fn keep_unsaved_work_now(&mut self, context: &Context) -> anyhow::Result<()> {
+        // Only this write counts, whatever became of the last.
+        let _ = self.recovery.finish();
         self.keep_unsaved_work(context)?;
         self.recovery.finish()
     }

@@ -195,6 +195,43 @@ fn a_picture_is_exported() {
     assert!(fs::read(file).unwrap().starts_with(b"\x89PNG"));
 }
 
+/// Starts an export, which is under way until the editor's next tick.
+fn start_export(fixture: &mut Fixture, name: &str) {
+    let action = Action::Export(fixture.path(name), ImageFormat::Png, RenderOptions::default().into());
+    fixture.editor.send(action);
+}
+
+#[test]
+fn a_second_export_leaves_the_first_and_leaving_asks_about_both() {
+    for leaving in [Command::Close, Command::Exit, Command::Quit] {
+        let mut fixture = opened("blinker.rle", "3o!");
+        start_export(&mut fixture, "first.png");
+        start_export(&mut fixture, "second.png");
+        fixture.editor.send(leaving);
+        let text = &fixture.editor.feedback().question().unwrap().text;
+        assert!(text.contains("first.png") && text.contains("second.png"), "{text}");
+        assert!(!fixture.run("?1").has_quit());
+        assert!(fixture.path("first.png").exists() && fixture.path("second.png").exists());
+
+        start_export(&mut fixture, "third.png");
+        fixture.editor.send(leaving);
+        assert!(fixture.run("?0").has_quit());
+    }
+}
+
+#[test]
+fn work_that_cannot_be_kept_is_not_lost_unasked() {
+    for leaving in [":Exit", ":Quit"] {
+        let mut fixture = Fixture::new();
+        fs::create_dir_all(fixture.path("state")).unwrap();
+        fs::write(fixture.path("state/recovery"), "not a folder").unwrap();
+        fixture.run("g").run(leaving);
+        assert_eq!((fixture.question(), fixture.has_quit()), (Some("The work cannot be kept for next time"), false));
+        assert!(!fixture.run("?2").has_quit());
+        assert!(fixture.run(leaving).run("?1").has_quit());
+    }
+}
+
 fn opened(name: &str, text: &str) -> Fixture {
     let fixture = Fixture::new();
     fs::write(fixture.path(name), text).unwrap();
