@@ -5,7 +5,7 @@ mod plain;
 use std::collections::BTreeSet;
 
 use lifeboard_engine::analysis::{Growth, Kind};
-use lifeboard_engine::{Analysis, NamedPattern, Pattern, Point, Transform, Universe, World};
+use lifeboard_engine::{Algorithm, Analysis, Error, NamedPattern, Pattern, Point, Transform, Tuning, Universe, World};
 
 fn named(name: &str) -> Pattern {
     NamedPattern::find(name).unwrap().pattern()
@@ -123,4 +123,13 @@ fn a_name_holds_where_the_object_moves_as_in_life() {
     assert_eq!(name("glider", "HighLife"), Some("glider"));
     assert_eq!(name("block", "B3/S23H"), None);
     assert_eq!(name("clock", "B478/S168"), None);
+}
+
+#[test]
+fn the_growth_beside_a_census_is_not_dropped_when_its_run_fails() {
+    let (gun, analysis) = (World::new(named("Gosper gun")), Analysis::default().with_limit(4000));
+    let census = analysis.census(&gun, |_| true).unwrap();
+    assert_eq!(analysis.growth_if_unsettled(&gun, &census).unwrap().map(|growth| growth.kind), Some(Kind::Gun));
+    let failing = Analysis { tuning: Tuning { algorithm: Algorithm::Dense, ..Tuning::default() }, ..analysis };
+    assert!(matches!(failing.growth_if_unsettled(&gun, &census), Err(Error::Unsuitable { .. })));
 }

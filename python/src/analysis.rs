@@ -1,6 +1,6 @@
 //! What a pattern is, what it holds, and what a piece does in it. A report goes to Python as JSON.
 
-use lifeboard_engine::analysis::{Behaviour, Copies, Fate, Placement, Reaction, UpTo};
+use lifeboard_engine::analysis::{Behaviour, Copies, Placement, Reaction, UpTo};
 use lifeboard_engine::{Analysis, Error, Pattern, Tuning, World, system};
 use lifeboard_formats::report;
 use num_bigint::BigInt;
@@ -53,7 +53,7 @@ pub(crate) fn census(
     detached(py, |tuning| {
         let (analysis, world) = (analysis(limit.as_ref(), tuning)?, document.world());
         let census = analysis.census(world, |_| true)?;
-        let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world).ok()?).flatten();
+        let growth = analysis.growth_if_unsettled(world, &census)?;
         Ok((json(&report::Census::of(&census, growth.as_ref(), places)), document.with_world(census.world)))
     })
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use lifeboard_engine::analysis::{self, Fate, Kind};
 use lifeboard_engine::search::Bulk;
-use lifeboard_engine::{Analysis, World};
+use lifeboard_engine::{Analysis, Error, World};
 use lifeboard_formats::{Format, Loaded, WriteOptions, report};
 use serde::Serialize;
 
@@ -69,13 +69,12 @@ impl Census {
     fn outcome(&self, world: &World, console: &Console) -> Result<(Outcome, World)> {
         self.options.analyse(console, |analysis| {
             let census = analysis.census(world, |_| true)?;
-            Ok((self.describe(world, &census, analysis), census.world))
+            Ok((self.describe(world, &census, analysis)?, census.world))
         })
     }
 
-    fn describe(&self, world: &World, census: &analysis::Census, analysis: &Analysis) -> Outcome {
-        // The growth only adds to the answer, and is left out where it cannot be had.
-        let growth = (census.fate != Fate::Settled).then(|| analysis.growth(world).ok()).flatten().flatten();
+    fn describe(&self, world: &World, census: &analysis::Census, analysis: &Analysis) -> Result<Outcome, Error> {
+        let growth = analysis.growth_if_unsettled(world, census)?;
         let generation = census.world.generation();
         let lifespan = match (census.fate, growth.as_ref().map(|growth| growth.kind)) {
             (Fate::Settled, _) => generation.to_string(),
@@ -89,7 +88,7 @@ impl Census {
             _ => format!("unknown: at generation {generation} it has not settled; --limit allows more"),
         };
         let report = report::Census::of(census, growth.as_ref(), self.places);
-        Outcome { census: report, lifespan, has_places: self.places }
+        Ok(Outcome { census: report, lifespan, has_places: self.places })
     }
 
     fn report(&self, mut loaded: Loaded, origin: Origin, console: &mut Console) -> Result<Formatted> {
@@ -133,7 +132,7 @@ impl Census {
             return Err(usage("--name, --author and --comment are for the pattern that --output writes"));
         }
         if self.options.reports.each {
-            let describe = |world: &World, census, analysis: &Analysis| Ok(self.describe(world, &census, analysis));
+            let describe = |world: &World, census, analysis: &Analysis| self.describe(world, &census, analysis);
             return self.options.report_on_streams(console, Bulk::censuses, describe);
         }
         self.options.report_on_files(console, |loaded, origin, console| self.report(loaded, origin, console))

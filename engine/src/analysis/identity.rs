@@ -96,6 +96,11 @@ impl Analysis {
         Ok(Identity { name, behaviour })
     }
 
+    /// The [growth](Analysis::growth) of a world whose census has not settled, if its rule and its size allow a look.
+    pub fn growth_if_unsettled(&self, world: &World, census: &Census) -> Result<Option<Growth>, Error> {
+        if census.fate == Fate::Settled { Ok(None) } else { Ok(if_possible(self.growth(world))?.flatten()) }
+    }
+
     fn behaviour(&self, world: &World) -> Result<Behaviour, Error> {
         let unknown = match self.object(world)? {
             Ok(object) => return Ok(Behaviour::Repeats(object)),
