@@ -1,5 +1,7 @@
 //! What the programs print: results, help and errors.
 
+use std::fs;
+
 use insta::assert_snapshot;
 
 use crate::shell::{Shell, transcript};
@@ -29,6 +31,20 @@ fn a_stream_that_cannot_be_read_does_not_stop_the_next() {
     let outcome = Shell::new().execute("life identify --each --csv ~/missing.rle -", b"xs4_33");
     assert!(String::from_utf8(outcome.stdout).unwrap().contains("block"));
     assert!(outcome.stderr.ends_with("life: 1 of the files could not be read to the end\n"), "{}", outcome.stderr);
+}
+
+#[test]
+fn an_unfinished_run_resumes_with_the_frames_that_were_due() {
+    let (mut shell, seeds) = (Shell::new(), b"#N Seeds\nx = 4, y = 4, rule = B2/S\n2o$bo$3bo$o!");
+    let run = "life run -g 700 --every 200 --engine tiles";
+    shell.execute(&format!("{run} -o '~/straight-{{gen}}.rle'"), seeds);
+    let message = shell.execute(&format!("{run} --memory 64K -o '~/resumed-{{gen}}.rle'"), seeds).stderr;
+    assert!(message.contains("This goes on from there"), "{message}");
+    shell.run(message.lines().last().unwrap().trim());
+    for generation in [0, 200, 400, 600, 700] {
+        let frame = |name| fs::read(shell.path(&format!("{name}-{generation}.rle"))).unwrap();
+        assert!(frame("resumed") == frame("straight"), "{generation}");
+    }
 }
 
 #[test]

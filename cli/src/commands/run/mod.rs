@@ -236,14 +236,16 @@ impl Run {
             let _deferral = results.go_to_file().then(interrupt::Deferral::new);
             let is_done = match self.advance(&mut universe, &first, &target, &progress, console) {
                 Ok(is_done) => is_done,
-                Err(error) => return Err(self.keep_unfinished(&mut universe, &results, &end, error)),
+                Err(error) => return Err(self.keep_unfinished(&mut universe, &results, [&target, &end], error)),
             };
             match is_done.then(|| progress.suspend(|| self.deliver(&mut universe, &mut results, console))) {
                 Some(Ok(())) => {}
                 Some(Err(error)) if !interrupt::is_pending() => {
-                    return Err(self.keep_unfinished(&mut universe, &results, &end, error));
+                    return Err(self.keep_unfinished(&mut universe, &results, [&target, &end], error));
                 }
-                _ => return Err(self.keep_unfinished(&mut universe, &results, &end, anyhow!("interrupted"))),
+                _ => {
+                    return Err(self.keep_unfinished(&mut universe, &results, [&target, &end], anyhow!("interrupted")));
+                }
             }
         }
         Ok(())

@@ -46,15 +46,16 @@ fn save(output: &Path, input: Option<&Path>, document: &Document, wanted: Format
 }
 
 impl Run {
-    /// The command that finishes the run from the file that it was kept in.
-    fn resume_command(&self, partial: &Path, remaining: &Count, results: &Results) -> String {
+    /// The command that finishes the run from the file that holds generation `reached`.
+    fn resume_command(&self, partial: &Path, reached: &Count, [next, end]: [&Count; 2], results: &Results) -> String {
         let (space, world) = (&self.input.reading.space, &results.notes.world);
-        let mut command = format!("life run {} -g {remaining}", shell_word(partial));
+        let folders = space.rules.folders.iter().filter(|_| world.rule().definition().is_some());
+        let rules = String::from_iter(folders.map(|folder| format!(" --rules {}", shell_word(folder))));
+        let [to_next, rest] = [next.checked_sub(reached), end.checked_sub(next)].map(Option::unwrap_or_default);
+        let mut command = format!("life run {} -g {to_next}{rules}", shell_word(partial));
+        // Frames count from the start of a run, so theirs must start at the one that is due.
         if let Some(every) = &self.every {
-            command += &format!(" --every {every}");
-        }
-        for folder in space.rules.folders.iter().filter(|_| world.rule().definition().is_some()) {
-            command += &format!(" --rules {}", shell_word(folder));
+            command += &format!(" --to mc | life run -g {rest} --every {every}{rules}");
         }
         if let Some(margin) = space.margin.filter(|_| world.topology() == Topology::Plane) {
             command += &format!(" --margin {margin}");
@@ -65,6 +66,9 @@ impl Run {
         if self.csv {
             command += " --csv";
         }
+        if self.output.json {
+            command += " --json";
+        }
         let output = self.output.file().unwrap_or(Path::new("-"));
         if Format::from_path(output) != Some(results.output.format()) {
             command += &format!(" --to {}", results.output.format());
@@ -72,12 +76,13 @@ impl Run {
         format!("{command} -o {}", shell_word(output))
     }
 
-    /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on.
+    /// Keeps the generation that an unfinished run has reached, and adds to its error how to go on. The generations
+    /// are those of the `next` result and of the last.
     pub(super) fn keep_unfinished(
         &self,
         universe: &mut Universe,
         results: &Results,
-        end: &Count,
+        [next, end]: [&Count; 2],
         cause: anyhow::Error,
     ) -> anyhow::Error {
         let generation = universe.generation().clone();
@@ -93,7 +98,7 @@ impl Run {
                 anyhow!("{cause}\nGeneration {generation} is kept in {}.", partial.display())
             }
             Ok(partial) => {
-                let command = self.resume_command(&partial, &end.checked_sub(&generation).unwrap_or_default(), results);
+                let command = self.resume_command(&partial, &generation, [next, end], results);
                 let partial = partial.display();
                 anyhow!(
                     "{cause}\nGeneration {generation} is kept in {partial}. This goes on from there:\n    {command}"
