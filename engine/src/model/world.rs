@@ -68,6 +68,12 @@ impl World {
         Self { pattern, with_all_states: None, ..self }
     }
 
+    /// This world on a surface, with its cells rearranged to suit that.
+    fn rearranged(self, topology: Topology, rearrange: impl Fn(Pattern) -> Pattern) -> Self {
+        let with_all_states = self.with_all_states.map(&rearrange);
+        Self { pattern: rearrange(self.pattern), with_all_states, topology, ..self }
+    }
+
     /// This world with other cells. A state that the rule lacks becomes its highest, so set the rule first.
     pub fn with_pattern(self, pattern: Pattern) -> Self {
         let pattern = self.topology.clip(pattern).capped(self.rule.highest_state());
@@ -163,8 +169,7 @@ impl World {
         if topology.size().is_none() {
             self = self.against_background();
         }
-        let with_all_states = self.with_all_states.map(|pattern| topology.clip(pattern));
-        Self { pattern: topology.clip(self.pattern), with_all_states, topology, ..self }
+        self.rearranged(topology, |cells| topology.clip(cells))
     }
 
     /// This world on another surface, with the pattern in the middle of each side that has a length, as Golly centres
@@ -182,8 +187,8 @@ impl World {
         let [width, height] = topology.lengths();
         let x = offset(width, &bounds.corner.x, &bounds.width)?;
         let y = offset(height, &bounds.corner.y, &bounds.height)?;
-        let centred = self.pattern.shift(&Point { x, y });
-        Some(Self { topology, ..self.holding(centred) })
+        let to_middle = Point { x, y };
+        Some(self.rearranged(topology, |cells| cells.shift(&to_middle)))
     }
 
     /// This world turned or flipped. A board turns as a whole; on the plane, the bounds keep their top-left cell.
@@ -194,8 +199,8 @@ impl World {
         let Some(extent) = self.extent() else { return Ok(Self { topology, ..self }) };
         self.pattern.ensure_memory_for_copy()?;
         let corner = topology.widen(extent.clone()).corner;
-        let pattern = self.pattern.transform(transform).shift(&(&corner - &transform.rect(&extent).corner));
-        Ok(Self { topology, ..self.holding(pattern) })
+        let back = &corner - &transform.rect(&extent).corner;
+        Ok(self.rearranged(topology, |cells| cells.transform(transform).shift(&back)))
     }
 
     /// The board, or else the bounds of the cells, if there are any. On a tube or a strip those are widened to its
@@ -240,5 +245,25 @@ impl World {
     /// The generation.
     pub fn generation(&self) -> &Count {
         &self.generation
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_world_keeps_its_states_for_a_rule_wherever_it_is_moved() {
+        let new = World::new(Pattern::from_states([(0i64, 0i64, 1u8), (1, 0, 2), (1, 1, 3)]));
+        let (rule, torus) = ("Star Wars".parse::<Rule>().unwrap(), Topology::Torus(Size::new(9, 7).unwrap()));
+        let moves: [&dyn Fn(World) -> World; 3] =
+            [&|world| world.with_topology(torus), &|world| world.centred_in(torus).unwrap(), &|world| {
+                world.transformed(Transform::Rotate90).unwrap()
+            }];
+        for moved in moves {
+            let ruled_last = moved(new.clone()).with_rule(rule.clone());
+            assert_eq!(ruled_last.pattern().highest_state(), 3);
+            assert_eq!(ruled_last, moved(new.clone().with_rule(rule.clone())));
+        }
     }
 }
