@@ -82,13 +82,20 @@ pub struct Change {
     pub places: Vec<Rect>,
 }
 
+/// `a` or `an`, by how a name is spoken: `a unix`, `an Orion`, `an R-pentomino`.
+fn article(name: &str) -> &'static str {
+    let begins_with_word = name.chars().nth(1).is_some_and(|second| second.is_ascii_lowercase());
+    let (vowel_sounds, name) = (if begins_with_word { "aeioux" } else { "aefhilmnorsx8" }, name.to_lowercase());
+    let is_exception = ["eu", "one", "uni"].iter().any(|start| name.starts_with(start));
+    if name.starts_with(|first| vowel_sounds.contains(first)) && !is_exception { "an" } else { "a" }
+}
+
 /// `a glider`, `3 loaves`, or `2 × eater 1` where a name has no plain plural.
 fn counted(name: &str, count: u64) -> String {
     let has_plural = name.ends_with(|last: char| last.is_ascii_lowercase() && !"fhsxy".contains(last))
         && ![" on ", " with ", "_"].iter().any(|word| name.contains(word));
     match (count, name.strip_suffix("loaf")) {
-        (1, _) if name.starts_with(['a', 'e', 'i', 'o', 'u', 'x']) => format!("an {name}"),
-        (1, _) => format!("a {name}"),
+        (1, _) => format!("{} {name}", article(name)),
         (_, Some(start)) => format!("{count} {start}loaves"),
         _ if has_plural => format!("{count} {name}s"),
         _ => format!("{count} × {name}"),
@@ -184,6 +191,19 @@ impl fmt::Display for Effect {
         match line.split_at_checked(1) {
             Some((first, rest)) => write!(formatter, "{}{rest}", first.to_uppercase()),
             None => formatter.write_str("Changes nothing"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_article_goes_by_the_sound() {
+        let all = "an Achim's p4, a unix, a Eureka, an eater 1, an R-bee and snake, a T-nosed p4, a loaf, an xp2_7";
+        for words in all.split(", ") {
+            assert_eq!(counted(words.split_once(' ').unwrap().1, 1), words);
         }
     }
 }
