@@ -10,6 +10,7 @@ pub(crate) mod pattern;
 pub(crate) mod quadtree;
 pub(crate) mod rule;
 mod size;
+pub(crate) mod spelling;
 pub(crate) mod state_cell;
 pub(crate) mod symmetry;
 pub(crate) mod topology;

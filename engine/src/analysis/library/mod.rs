@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::analysis::apgcode::Apgcode;
 use crate::analysis::kind::Kind;
+use crate::model::spelling::{letters, nearest};
 use crate::model::{Count, Pattern, Rule, Topology, Transform, World};
 
 /// A pattern of Life that is known by name.
@@ -52,15 +53,6 @@ pub struct NamedPattern {
 static PATTERNS: LazyLock<Vec<NamedPattern>> = LazyLock::new(|| {
     include_str!("patterns.tsv").lines().filter(|line| !line.starts_with('#')).map(NamedPattern::of_line).collect()
 });
-
-/// A word is near a name if it has at most one slip for this many letters, or is a part of it that is at least this long.
-const LETTERS_PER_SLIP: usize = 3;
-const MIN_PART_OF_NAME: usize = 4;
-
-/// A name without what people spell in different ways.
-fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|mark| !" -_'’".contains(*mark)).map(|mark| mark.to_ascii_lowercase())
-}
 
 fn cells_of_runs(runs: &str) -> Pattern {
     let (mut cells, mut x, mut y) = (Vec::new(), 0, 0);
@@ -129,15 +121,7 @@ impl NamedPattern {
 
     /// The name that is nearest to a word, if any is near enough to have been meant.
     pub fn nearest_name(word: &str) -> Option<&'static str> {
-        let word = String::from_iter(letters(word));
-        let distance = |name: &str| {
-            let name = String::from_iter(letters(name));
-            let is_part = word.len() >= MIN_PART_OF_NAME && name.contains(&word);
-            strsim::osa_distance(&name, &word).min(if is_part { word.len() / LETTERS_PER_SLIP } else { usize::MAX })
-        };
-        let names = PATTERNS.iter().flat_map(|pattern| pattern.names.split('|'));
-        let nearest = names.map(|name| (distance(name), name.len().abs_diff(word.len()), name)).min()?;
-        (nearest.0 <= word.len() / LETTERS_PER_SLIP).then_some(nearest.2)
+        nearest(word, PATTERNS.iter().flat_map(|pattern| pattern.names.split('|')))
     }
 
     /// The one whose cells a world of Life on the plane has, in any place and orientation. The phase must be the same,

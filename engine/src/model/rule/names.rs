@@ -1,5 +1,7 @@
 //! The rules that are known by name, as Golly, LifeWiki, LifeViewer and MCell name them.
 
+use crate::model::spelling::nearest;
+
 pub(super) const NAMED: &[(&str, &str)] = &[
     // The best known.
     ("Life", "B3/S23"),
@@ -209,4 +211,8 @@ pub(super) fn notation_for(name: &str) -> Option<&'static str> {
         list.iter().find(|(known, _)| key(known) == name).map(|(_, value)| *value)
     };
     find(NAMED, find(SYNONYMS, name).unwrap_or(name))
+}
+
+pub(super) fn nearest_name(word: &str) -> Option<&'static str> {
+    nearest(word, NAMED.iter().chain(SYNONYMS).map(|(name, _)| *name))
 }

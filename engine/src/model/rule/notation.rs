@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::map::Use;
-use super::names::notation_for;
+use super::names::{nearest_name, notation_for};
 use super::{Family, Rule, RuleError, Spelling, generations, lists, map, marked, range, table, wolfram};
 use crate::model::number::is_digits;
 
@@ -86,7 +86,12 @@ fn parse_notation(text: &str, usage: Use) -> Result<Rule, String> {
 fn parse_notation_or_name(text: &str, usage: Use) -> Result<Rule, String> {
     // Names are slower to look up, and come last since a pipeline reads a rule for every pattern.
     parse_notation(text, usage).or_else(|reason| {
-        let notation = notation_for(text).ok_or(foreign_family(&text.to_lowercase()).map_or(reason, String::from))?;
+        let notation =
+            notation_for(text).ok_or_else(|| match (foreign_family(&text.to_lowercase()), nearest_name(text)) {
+                (Some(family), _) => family.into(),
+                (None, Some(name)) => format!("{reason}; the nearest name is {name:?}"),
+                (None, None) => reason,
+            })?;
         table::built_in(notation).map_or_else(|| parse(notation), Ok)
     })
 }
@@ -227,6 +232,8 @@ mod tests {
             ("b3s23d0-1-1", "extended Generations"),
             ("B3x/S2x/NV2", "range 2"),
             ("Life--", "not a name that we know"),
+            ("brians-brain", "the nearest name is \"Brians Brain\""),
+            ("high-life", "the nearest name is \"HighLife\""),
             ("Codd", "not a name that we know"),
             ("B9/S23", "0 to 8"),
             ("B2z/S", "no 2z"),
