@@ -55,9 +55,8 @@ pub(crate) fn load(py: Python, path: PathBuf, rule: Option<&str>) -> Result<Docu
 
 /// The document with the file of its rule, unless a reader would find that anyway.
 fn self_contained(document: &Document) -> lifeboard_formats::Document {
-    let (mut whole, rule) = (document.document.clone(), document.world().rule());
-    whole.embeds_rule |= rule.definition().is_some()
-        && !ReadOptions::default().find_rule(&rule.to_string()).is_ok_and(|spec| spec.rule == *rule);
+    let mut whole = document.document.clone();
+    whole.embed_rule_unless_found(None);
     whole
 }
 

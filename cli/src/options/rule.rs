@@ -84,10 +84,11 @@ pub(crate) fn split_rule(text: &str) -> Result<(&str, Topology)> {
     Ok((name, spec?.topology))
 }
 
-/// Embeds the rule if its file lies beside the input, and the output goes to another folder. Stdin and stdout count as
-/// lying in the current one.
+/// Embeds the rule if its file lies beside the input, and would not be found from the output. Stdin and stdout count as
+/// lying in the current folder.
 pub(crate) fn take_rule_along(document: &mut Document, input: Option<&Path>, output: Option<&Path>) {
-    let name = format!("{}.rule", document.world.rule());
-    let beside = |file: Option<&Path>| file.unwrap_or(Path::new("-")).with_file_name(&name).canonicalize().ok();
-    document.embeds_rule |= beside(input).is_some_and(|file| Some(file) != beside(output));
+    let [input, output] = [input, output].map(|file| file.or(Some(Path::new("-"))));
+    if document.is_rule_found(input) {
+        document.embed_rule_unless_found(output);
+    }
 }

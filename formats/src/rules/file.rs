@@ -9,6 +9,7 @@ use lifeboard_engine::Rule;
 use super::definition::{Definition, FoundRule};
 use super::embedded::Embedded;
 use crate::container::Zip;
+use crate::document::Document;
 use crate::error::{Error, ErrorKind, Remedy, quoted};
 use crate::rules::golly_folders::golly_folders;
 use crate::rules::spec::parse_rule;
@@ -99,6 +100,16 @@ impl RuleFinder<'_> {
         self.embedded.definition(name).cloned().map(Ok).into_iter().chain(in_zip).chain(in_folders(name, folders))
     }
 
+    /// Whether [`RuleFinder::find`] would come to this rule's own file, if it has one. Nothing is compiled.
+    pub(crate) fn would_find(&self, rule: &Rule) -> bool {
+        let Some(text) = rule.definition() else { return true };
+        let name = rule.to_string();
+        let golly = golly_folders("Rules").filter(|_| parse_rule(&name).is_err());
+        let folders = [self.folders.clone(), own_folders(), golly.collect()].concat();
+        let mut files = self.files(&name, &folders).map_while(Result::ok);
+        files.find(|file| Rule::is_defined_by(&file.text)).is_some_and(|file| file.text == text)
+    }
+
     pub(crate) fn find(&self, name: &str) -> Result<FoundRule, Error> {
         if let Some(rule) = parse_without_files(name) {
             return Ok(rule?.into());
@@ -125,6 +136,18 @@ impl RuleFinder<'_> {
             }
         }
         Ok(FoundRule { rule, ..found })
+    }
+}
+
+impl Document {
+    /// Whether a reader of a pattern at `file`, or of one in no folder, would find the rule by its name alone.
+    pub fn is_rule_found(&self, file: Option<&Path>) -> bool {
+        RuleFinder::new(file.and_then(Path::parent), &[]).would_find(self.world.rule())
+    }
+
+    /// Sets [`Document::embeds_rule`], unless the rule [is found](Document::is_rule_found) without that.
+    pub fn embed_rule_unless_found(&mut self, file: Option<&Path>) {
+        self.embeds_rule = self.embeds_rule || !self.is_rule_found(file);
     }
 }
 

@@ -12,7 +12,6 @@ use crate::editor::context::Context;
 use crate::editor::feedback::{Answer, Dialog, Effect, Feedback, Intent, SavePlan, SaveRequest};
 use crate::editor::jobs::Visibility;
 use crate::editor::playback::Playback;
-use crate::editor::rules::embed_unless_found;
 use crate::editor::tab::{Snapshot, Tab};
 use crate::editor::words::number;
 
@@ -189,7 +188,7 @@ impl Storage {
             return self.ask_to_replace(context, request);
         }
         self.saving.start(&mut context.jobs, Visibility::Saving, move |_| {
-            embed_unless_found(&mut request.document, Some(&request.path));
+            request.document.embed_rule_unless_found(Some(&request.path));
             let output = Output::keeping_form(request.format);
             let result =
                 lifeboard_formats::save::save_with(&request.path, |out| output.write(&request.document, false, out));

@@ -9,7 +9,7 @@ use lifeboard_formats::store::{StoredKind, Text, Versioned, Workspace};
 use lifeboard_formats::{Document, Format};
 use serde::{Deserialize, Serialize};
 
-use crate::editor::rules::{embed_unless_found, read_options};
+use crate::editor::rules::read_options;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tab")]
@@ -82,7 +82,7 @@ impl UnsavedTab {
     fn stored(self) -> Result<StoredTab> {
         let as_text = |mut pattern: Document| {
             let mut text = Vec::new();
-            embed_unless_found(&mut pattern, None);
+            pattern.embed_rule_unless_found(None);
             lifeboard_formats::write(&pattern, Format::Macrocell, &mut text)?;
             anyhow::Ok(String::from_utf8(text)?)
         };

@@ -3,7 +3,7 @@
 use lifeboard_engine::{Pattern, Point, Rule, World};
 use lifeboard_formats::{Document, Error, Format, Loaded, ReadOptions, Remedy};
 
-use crate::editor::rules::{embed_unless_found, read_options};
+use crate::editor::rules::read_options;
 
 /// More runs than this go to the clipboard as macrocell, which is far smaller for a regular pattern.
 const MAX_RUNS_AS_RLE: u32 = 10_000_000;
@@ -14,7 +14,7 @@ const WIDTH_BITS_FOR_MACROCELL: u64 = 63;
 pub(super) fn as_text(world: &World, cells: &Pattern) -> Result<String, Error> {
     let bounds = cells.bounds().unwrap_or_default();
     let mut document = Document::new(world.excerpt(cells.moved_to(&Point::default())));
-    embed_unless_found(&mut document, None);
+    document.embed_rule_unless_found(None);
     let runs = (cells.min_runs() >> 1).max(bounds.height.min(cells.population()));
     let is_small = runs <= MAX_RUNS_AS_RLE.into() && bounds.width.bits() < WIDTH_BITS_FOR_MACROCELL;
     let mut text = Vec::new();
