@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt::Display;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 use lifeboard_engine::{Pattern, Point, Rect, Topology, Transform, World};
 
 use crate::Console;
@@ -33,14 +33,12 @@ pub(crate) fn turned(world: World, steps: &[Transform], name: &str, console: &mu
 
 /// The cells as they come to lie on a surface, across its joined edges, unless one would be lost.
 pub(crate) fn placed(cells: &Pattern, topology: Topology, name: impl Display) -> Result<Pattern> {
-    let placed = topology.place(cells);
-    let lost = cells.population().checked_sub(&placed.population()).unwrap_or_default();
-    ensure!(
-        lost.is_zero(),
-        "{name}: the {topology} has no room there for {lost} of the live cells; `convert --crop` cuts cells off, and \
-         --edges none takes the edges away"
-    );
-    Ok(placed)
+    topology.try_place(cells).map_err(|lost| {
+        anyhow!(
+            "{name}: the {topology} has no room there for {lost} of the live cells; `convert --crop` cuts cells off, and \
+             --edges none takes the edges away"
+        )
+    })
 }
 
 /// The higher state comes first, at the first cell in reading order in which they differ.

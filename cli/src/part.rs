@@ -140,12 +140,8 @@ impl Part {
     ) -> Result<Pattern> {
         let own =
             reading.read_for(Some(rule), Some(&self.file), console)?.document.world.with_topology(Topology::Plane);
-        let world = own.clone().with_rule(rule.clone());
-        ensure!(
-            world.pattern() == own.pattern() || own.rule().has_marks(),
-            "{self}: it has states of {} that {rule} lacks",
-            own.rule()
-        );
+        let refusal = || anyhow!("{self}: it has states of {} that {rule} lacks", own.rule());
+        let world = own.clone().try_with_rule(rule.clone()).ok_or_else(refusal)?;
         self.cells(&self.prepare(world, tuning, console)?, tuning)
     }
 

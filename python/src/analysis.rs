@@ -1,6 +1,6 @@
 //! What a pattern is, what it holds, and what a piece does in it. A report goes to Python as JSON.
 
-use lifeboard_engine::analysis::{Behaviour, Copies, Placement, Reaction, UpTo};
+use lifeboard_engine::analysis::{Copies, Placement, Reaction, UpTo};
 use lifeboard_engine::{Analysis, Error, Pattern, Tuning, World, system};
 use lifeboard_formats::report;
 use num_bigint::BigInt;
@@ -34,11 +34,10 @@ pub(crate) fn identify(py: Python, document: &Document, limit: Option<BigInt>, f
     detached(py, |tuning| {
         let (analysis, world) = (analysis(limit.as_ref(), tuning)?, document.world());
         let identity = analysis.identify(world)?;
-        let measures = match &identity.behaviour {
-            Behaviour::Repeats(object) if full => Some((&analysis.measure(world, object)?).into()),
-            _ => full.then(report::Measures::default),
-        };
-        Ok(json(&report::Identity { measures, ..report::Identity::of(&identity, world) }))
+        Ok(json(&match full {
+            true => report::Identity::measured(&identity, world, &analysis)?,
+            false => report::Identity::of(&identity, world),
+        }))
     })
 }
 

@@ -44,13 +44,9 @@ pub(crate) fn holding(world: &World, cells: Pattern) -> Result<World> {
             rule.highest_state()
         )));
     }
-    let placed = topology.place(&cells);
-    match cells.population().checked_sub(&placed.population()).filter(|lost| !lost.is_zero()) {
-        Some(lost) => Err(invalid(format!(
-            "the {topology} has no room there for {lost} of the live cells; crop() cuts cells off"
-        ))),
-        None => Ok(world.clone().with_pattern(placed)),
-    }
+    let refusal =
+        |lost| invalid(format!("the {topology} has no room there for {lost} of the live cells; crop() cuts cells off"));
+    Ok(world.clone().with_pattern(topology.try_place(&cells).map_err(refusal)?))
 }
 
 impl Document {
@@ -237,11 +233,8 @@ impl Document {
 
     fn with_rule(&self, rule: &str) -> Result<Self> {
         let (spec, own) = (rule_spec(rule)?, self.world());
-        let world = own.clone().with_rule(spec.rule);
-        if world.pattern() != own.pattern() && !own.rule().has_marks() {
-            return Err(invalid(format!("the pattern has states of {} that {} lacks", own.rule(), world.rule())));
-        }
-        let ruled = self.with_world(world);
+        let refusal = || invalid(format!("the pattern has states of {} that {} lacks", own.rule(), spec.rule));
+        let ruled = self.with_world(own.clone().try_with_rule(spec.rule.clone()).ok_or_else(refusal)?);
         match spec.topology.notation() {
             Some(edges) => ruled.with_edges(&edges, None),
             None => Ok(ruled),

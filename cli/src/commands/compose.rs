@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use lifeboard_engine::{Combine, Count, Pattern, Topology, World};
 use lifeboard_formats::sequence::for_each_line;
@@ -117,12 +117,12 @@ impl Compose {
             } else {
                 own.clone().with_topology(Topology::Plane)
             };
-            let world = own.clone().with_rule(rule.clone());
-            ensure!(
-                world.pattern() == own.pattern() || own.rule().has_marks(),
-                "{part}: it has states of {} that {rule} lacks; put first the part whose rule the result should have",
-                own.rule()
-            );
+            let Some(world) = own.clone().try_with_rule(rule.clone()) else {
+                bail!(
+                    "{part}: it has states of {} that {rule} lacks; put first the part whose rule the result should have",
+                    own.rule()
+                );
+            };
             let world = part.prepare(world, &tuning, console)?;
             ensure!(
                 is_table || world.background() == background,

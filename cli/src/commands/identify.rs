@@ -5,7 +5,7 @@ use clap::Args;
 use lifeboard_engine::analysis::{self, Behaviour, Unknown};
 use lifeboard_engine::search::Bulk;
 use lifeboard_engine::{Analysis, Error, Topology, World};
-use lifeboard_formats::report::{Identity, Measures};
+use lifeboard_formats::report::Identity;
 
 use crate::Console;
 use crate::options::{AnalysisOptions, short_help};
@@ -28,20 +28,15 @@ pub(crate) struct Identify {
 
 impl Identify {
     fn answer(&self, world: &World, identity: analysis::Identity, analysis: &Analysis) -> Result<Identity, Error> {
-        let mut answer = Identity { measures: self.full.then(Measures::default), ..Identity::of(&identity, world) };
-        match &identity.behaviour {
-            Behaviour::Repeats(object) if self.full => {
-                answer.measures = Some((&analysis.measure(world, object)?).into())
+        let mut answer =
+            if self.full { Identity::measured(&identity, world, analysis)? } else { Identity::of(&identity, world) };
+        if let Behaviour::Unknown(reason) = &identity.behaviour {
+            if let Unknown::Limit(_) = reason {
+                answer.caveats.push("--limit allows more.".into());
             }
-            Behaviour::Unknown(reason) => {
-                if let Unknown::Limit(_) = reason {
-                    answer.caveats.push("--limit allows more.".into());
-                }
-                if world.topology() != Topology::Plane {
-                    answer.caveats.push("It is on a board; --edges none tries it on the plane.".into());
-                }
+            if world.topology() != Topology::Plane {
+                answer.caveats.push("It is on a board; --edges none tries it on the plane.".into());
             }
-            _ => {}
         }
         Ok(answer)
     }

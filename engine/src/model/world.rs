@@ -91,6 +91,12 @@ impl World {
         Self { pattern, with_all_states: None, rule, ..self }
     }
 
+    /// As [`World::with_rule`], or `None` if a cell has a state that the rule lacks. Marks may still be dropped.
+    pub fn try_with_rule(self, rule: Rule) -> Option<Self> {
+        let states = self.with_all_states.as_ref().unwrap_or(&self.pattern);
+        (self.rule.has_marks() || states.highest_state() <= rule.highest_state()).then(|| self.with_rule(rule))
+    }
+
     /// The cells that [the rule takes for alive](Rule::live_cells), in state 1.
     pub fn live_cells(&self) -> Pattern {
         self.rule.live_cells(&self.pattern)

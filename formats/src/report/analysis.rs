@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use lifeboard_engine::World;
 use lifeboard_engine::analysis::{self, Behaviour, Change, Fate, Kind, Object, Occurrences, Unknown};
+use lifeboard_engine::{Analysis, Error, World};
 use serde::Serialize;
 
 use super::{Bounds, Integer};
@@ -183,6 +183,15 @@ impl Identity {
             }
         }
         report
+    }
+
+    /// As [`Identity::of`], with the measures, which are empty for all but an object.
+    pub fn measured(identity: &analysis::Identity, world: &World, analysis: &Analysis) -> Result<Self, Error> {
+        let measures = match &identity.behaviour {
+            Behaviour::Repeats(object) => (&analysis.measure(world, object)?).into(),
+            _ => Measures::default(),
+        };
+        Ok(Self { measures: Some(measures), ..Self::of(identity, world) })
     }
 }
 

@@ -67,6 +67,13 @@ impl Topology {
         self.clip(gather(self.axes(), &near, self.axes().neighbouring_laps().map(Lap::inverse), &Point::default()))
     }
 
+    /// As [`Topology::place`] if no cell is lost, or else the number of those for which there is no room.
+    pub fn try_place(self, cells: &Pattern) -> Result<Pattern, Count> {
+        let placed = self.place(cells);
+        let lost = cells.population().checked_sub(&placed.population()).unwrap_or_default();
+        if lost.is_zero() { Ok(placed) } else { Err(lost) }
+    }
+
     /// The cells with their copies beyond the joined edges, as far as `margin` from the surface.
     pub(crate) fn with_surroundings(self, cells: &Pattern, margin: Count) -> Pattern {
         let Some(bounds) = cells.bounds().filter(|_| self.axes().wraps()) else { return cells.clone() };
