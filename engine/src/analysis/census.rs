@@ -1,13 +1,12 @@
 //! Runs a pattern until it has settled, and lists what it has become.
 
 use super::Analysis;
-use super::cells::{MAX_LISTED, cells_of};
+use super::cells::{MAX_LISTED, cells_of, ensure_listable, near_origin};
 use super::classifier::Classifier;
 use super::groups::Effort;
 use super::growth::{Trend, late_age, outgrown};
 use super::history::History;
 use super::object::{Object, Occurrences};
-use super::runner::Runner;
 use crate::model::{Count, Pattern, World};
 use crate::system::Error;
 
@@ -81,21 +80,16 @@ impl Analysis {
 
     fn census_of_states(&self, world: &World, keep_going: &mut dyn FnMut(f64) -> bool) -> Result<Census, Error> {
         let limit = self.capped_limit();
-        // Positions are kept small, wherever the pattern lies.
-        let origin = world.extent().unwrap_or_default().corner;
-        let start = world.clone().with_pattern(world.pattern().shift(&-&origin));
+        ensure_listable(world.pattern())?;
+        let (start, origin) = near_origin(world);
         let population = |cells: &Pattern| cells.population().saturating_u64();
-        if population(world.pattern()) > MAX_LISTED {
-            return Err(Error::TooLargeToAnalyse);
-        }
         let (max_cells, rising) = match world.topology().size() {
             Some(_) => (MAX_LISTED, Fate::Active),
             None => (outgrown(population(world.pattern())), Fate::Growing),
         };
 
         let mut classifier = Classifier::new(world, &self.tuning)?;
-        let runner = Runner::new(start.clone(), &self.tuning)?;
-        let mut history = History::new(start.clone(), [(0, start.pattern().clone())].into(), runner);
+        let mut history = History::of(&world.clone().with_pattern(start), &self.tuning)?;
         let census = |fate, age: u64, cells: Pattern, objects| {
             let generation = world.generation() + &age.into();
             let world = world.clone().with_pattern(cells.shift(&origin)).with_generation(generation);

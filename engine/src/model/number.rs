@@ -5,6 +5,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Shl, Shr, Sub};
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
 /// The most binary digits in a number read from text. It is a little above what the deepest macrocell file needs.
@@ -62,6 +63,11 @@ impl Count {
     /// The difference, or `None` if `other` is the larger.
     pub fn checked_sub(&self, other: &Self) -> Option<Self> {
         self.0.checked_sub(&other.0).map(Self)
+    }
+
+    /// The least common multiple.
+    pub fn lcm(&self, other: &Self) -> Self {
+        Self(self.0.lcm(&other.0))
     }
 }
 

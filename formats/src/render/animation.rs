@@ -56,15 +56,6 @@ pub(super) struct Animation {
     tuning: Tuning,
 }
 
-fn least_common_multiple(a: &Count, b: &Count) -> Count {
-    let (mut divisor, mut rest) = (a.clone(), b.clone());
-    while !rest.is_zero() {
-        let next = divisor.checked_sub(&(&(&divisor / &rest) * &rest)).unwrap_or_default();
-        divisor = std::mem::replace(&mut rest, next);
-    }
-    &(a / &divisor) * b
-}
-
 fn include(area: &mut Option<Rect>, rect: Rect) {
     *area = Some(area.as_ref().map_or(rect.clone(), |area| area.union(&rect)));
 }
@@ -142,7 +133,7 @@ impl Animation {
             )
         };
         let (motion, grows) = self.motion()?.ok_or_else(refusal)?;
-        let period = least_common_multiple(&motion.generations, &self.every);
+        let period = motion.generations.lcm(&self.every);
         let every = self.every.clone();
         let last_frame = |periods: u8| (&period * &periods.into()).checked_sub(&every).unwrap_or_default();
         self.generations = last_frame(1);
