@@ -126,6 +126,9 @@ impl Storage {
 
     pub(super) fn take_exported(&mut self, feedback: &mut Feedback) {
         self.exports.writing.retain_mut(|(path, job)| {
+            if !job.is_running() {
+                feedback.warn(format!("The export of {} was cancelled", path.display()));
+            }
             match job.result(Duration::ZERO, feedback) {
                 Some(Ok(())) => feedback.say(format!("Exported {}", path.display())),
                 Some(Err(error)) => feedback.show_error("The picture was not exported", error),

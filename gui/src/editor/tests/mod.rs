@@ -187,7 +187,7 @@ impl Fixture {
     }
 
     fn has_quit(&self) -> bool {
-        self.transcript.ends_with("Quit\n")
+        self.transcript.ends_with("\nQuit\n")
     }
 
     /// Floats a pattern of the library.
