@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use lifeboard_engine::Tuning;
 use lifeboard_engine::system::map_in_order;
 use lifeboard_formats::sequence::{Unread, for_each_pattern};
-use lifeboard_formats::{Loaded, ReadOptions};
+use lifeboard_formats::{Error, Loaded, ReadOptions};
 
 use crate::Console;
 use crate::advice::suggest;
@@ -110,11 +110,11 @@ impl<'a> Streams<'a> {
     }
 
     /// One file of several that cannot be read does not stop the others.
-    fn pass_over(&mut self, error: anyhow::Error, console: &mut Console) -> Result<()> {
+    fn pass_over(&mut self, error: Error, console: &mut Console) -> Result<()> {
         if !self.names_files {
-            return Err(error);
+            return Err(error.into());
         }
-        console.remark(format_args!("life: {error:#}"));
+        console.remark(format_args!("life: {error}"));
         self.failed_files += 1;
         Ok(())
     }
@@ -147,7 +147,7 @@ impl<'a> Streams<'a> {
         });
         printed?;
         self.print((name, options), &waiting, console, worker)?;
-        read.or_else(|error| self.pass_over(error.in_file(name).into(), console))
+        read.or_else(|error| self.pass_over(error.in_file(name), console))
     }
 
     pub(crate) fn finish(self) -> Result<()> {

@@ -130,6 +130,6 @@ fn the_growth_beside_a_census_is_not_dropped_when_its_run_fails() {
     let (gun, analysis) = (World::new(named("Gosper gun")), Analysis::default().with_limit(4000));
     let census = analysis.census(&gun, |_| true).unwrap();
     assert_eq!(analysis.growth_if_unsettled(&gun, &census).unwrap().map(|growth| growth.kind), Some(Kind::Gun));
-    let failing = Analysis { tuning: Tuning { algorithm: Algorithm::Dense, ..Tuning::default() }, ..analysis };
+    let failing = Analysis { tuning: Tuning { algorithm: Some(Algorithm::Dense), ..Tuning::default() }, ..analysis };
     assert!(matches!(failing.growth_if_unsettled(&gun, &census), Err(Error::Unsuitable { .. })));
 }
