@@ -171,6 +171,13 @@ fn built_in_rules_on_noise() {
 proptest! {
     #![proptest_config(plain::seeded(40))]
 
+    /// Every word of a row is in use, and the board is more than one tile wide.
+    #[test]
+    fn long_ranges_on_noise(definition in families::ranges().prop_filter("quick", |rule| rule.range <= 4), height in 9..13u64, wraps: bool) {
+        let board = format!("{}330,{height}", if wraps { 'T' } else { 'P' });
+        check(&definition, &cells_of(&noise(330, height, 2)), board.parse().unwrap(), 0, &[3]);
+    }
+
     #[test]
     fn tiles_sleep_and_wake(definition in prop_oneof![families::marked(), families::generations(), built_in::rules()], cells in soups(70), edges in plain::boards(), steps in prop::collection::vec(0..25u64, 3)) {
         check(&definition, &cells, edges.of(130, 130), 0, &steps);

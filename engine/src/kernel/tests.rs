@@ -28,6 +28,8 @@ impl Logic for Emulated {
     }
 }
 
+impl simd::Bytes for Emulated {}
+
 impl Lanes for Emulated {
     const WORDS: usize = 8;
     type Patch = Self;

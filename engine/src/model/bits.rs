@@ -26,19 +26,23 @@ pub(crate) fn gather(bytes: u64) -> u8 {
     ((bytes & BYTES).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
+/// One binary digit of each of sixteen states.
+#[inline(always)]
+pub(crate) fn digit_of_each(states: [u8; 16], digit: u32) -> u64 {
+    // The digit moves to the top of each byte, where one instruction collects them.
+    let on_top = bytemuck::cast::<_, wide::u16x8>(states) << (7 - digit);
+    bytemuck::cast::<_, wide::u8x16>(on_top).to_bitmask().into()
+}
+
 /// One binary digit of each of up to 64 states, as a word.
-#[inline]
+#[inline(always)]
 pub(crate) fn pack(states: &[u8], digit: u32) -> u64 {
     let mut padded = [0; 64];
-    let states = states.first_chunk().unwrap_or_else(|| {
+    let states: &[u8; 64] = states.first_chunk().unwrap_or_else(|| {
         padded[..states.len()].copy_from_slice(states);
         &padded
     });
-    // The digit moves to the top of each byte, where one instruction collects sixteen.
-    let sixteens = bytemuck::cast::<[u8; 64], [wide::u16x8; 4]>(*states).map(|pairs| pairs << (7 - digit));
-    sixteens
-        .iter()
-        .rfold(0, |word, &pairs| word << 16 | u64::from(bytemuck::cast::<_, wide::u8x16>(pairs).to_bitmask()))
+    states.as_chunks().0.iter().rfold(0, |word, &sixteen| word << 16 | digit_of_each(sixteen, digit))
 }
 
 /// A state of 0 or 1 for each bit of some words, as far as there is room.

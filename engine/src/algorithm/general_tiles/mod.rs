@@ -22,17 +22,19 @@ use super::tiling::origin_for_tiles;
 use crate::kernel::{Kernel, Planes};
 use crate::model::area::{Area, Cell};
 use crate::model::rule::Parity;
-use crate::model::{Pattern, Point};
+use crate::model::{Axes, Pattern, Point};
 use crate::system::threads::{Threads, tasks_for};
 use crate::system::{Error, memory};
 
 /// The generations in a full step, at range 1 and unless edges are twisted. Oscillators whose period divides it sleep.
 const DEPTH: usize = 8;
+/// Up to this range a step is two generations, so that oscillators of period 2 sleep. Further out, the halo costs too much.
+const MAX_RANGE_FOR_TWO_GENERATIONS: usize = 8;
 /// The rows of a tile at range 1.
 const HEIGHT: usize = 112;
-/// At a longer range, a tile is at least this many times as wide as the range, and at least this large.
-const SIDE_PER_RANGE: usize = 3;
-const MIN_WIDE_TILE: [usize; 2] = [100, 96];
+/// At a longer range, a tile is at least this many times as wide as a step reaches, and at least this large.
+const SIDE_PER_REACH: usize = 3;
+const MIN_WIDE_TILE: [usize; 2] = [200, 96];
 /// A thread must be given as much work as this many cell updates of B3/S23, or waking it costs more than it saves.
 const MIN_SHARE: u64 = 1 << 22;
 
@@ -63,25 +65,37 @@ struct GeneralTiles {
     room_for: usize,
 }
 
-fn tile_size(kernel: &Kernel) -> [usize; 2] {
-    let range = kernel.rule().range() as usize;
+/// The generations in a full step.
+fn depth(range: usize, axes: Axes) -> usize {
+    match range {
+        // What is advanced beyond a twisted edge would need a mirrored rule.
+        _ if axes.is_twisted() => 1,
+        1 => DEPTH,
+        ..=MAX_RANGE_FOR_TWO_GENERATIONS => 2,
+        _ => 1,
+    }
+}
+
+fn tile_size(range: usize, depth: usize) -> [usize; 2] {
     if range == 1 {
         return [64 - 2 * DEPTH, HEIGHT];
     }
-    let [width, height] = MIN_WIDE_TILE.map(|length| length.max(SIDE_PER_RANGE * range));
-    [(width + 2 * range).next_multiple_of(64) - 2 * range, height]
+    let reach = range * depth;
+    let [width, height] = MIN_WIDE_TILE.map(|length| length.max(SIDE_PER_REACH * reach));
+    [(width + 2 * reach).next_multiple_of(64) - 2 * reach, height]
 }
 
 impl GeneralTiles {
     fn new(states: &Pattern, setup: &Setup) -> Result<Self, Error> {
-        let (rule, tile_size) = (setup.kernel.rule(), tile_size(setup.kernel));
+        let rule = setup.kernel.rule();
+        let depth = depth(rule.range() as usize, setup.axes);
+        let tile_size = tile_size(rule.range() as usize, depth);
         let mut tiles = Self {
             origin: origin_for_tiles(states.occupied(), setup.axes)?,
             grid: Grid::new(setup.axes, tile_size),
             tiles: HashMap::default(),
             empty: Planes::new(rule.planes(), tile_size),
-            // What is advanced beyond a twisted edge would need a mirrored rule.
-            depth: if rule.range() > 1 || setup.axes.is_twisted() { 1 } else { DEPTH },
+            depth,
             last_step: None,
             changed: Vec::new(),
             scratch_buffers: Mutex::default(),

@@ -4,6 +4,7 @@
 //! instruction set was detected, so wherever a vector exists, its instructions do too.
 #![allow(unsafe_code)]
 
+mod bytes;
 pub(super) mod native;
 mod patch;
 
@@ -13,6 +14,7 @@ use std::arch::aarch64::*;
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
+pub(crate) use bytes::Bytes;
 pub(crate) use patch::{MAX_PER_VECTOR, PatchVector, SIDE};
 
 use super::{Circuit, Job};
@@ -40,7 +42,9 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => is_x86_feature_detected!("avx2") && has_bit_instructions(),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => is_x86_feature_detected!("avx512f") && has_bit_instructions(),
+            Self::Avx512 => {
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl") && has_bit_instructions()
+            }
             _ => false,
         })
     }
@@ -71,7 +75,7 @@ pub(crate) trait Logic: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
 }
 
 /// A vector of 64-bit words.
-pub(crate) trait Lanes: Logic {
+pub(crate) trait Lanes: Logic + Bytes {
     const WORDS: usize;
     /// What the same instruction set has for whole patches.
     type Patch: PatchVector;
@@ -86,6 +90,15 @@ pub(crate) trait Lanes: Logic {
     fn down(self) -> Self;
     /// A bit for each word that is not zero.
     fn occupied(self) -> u64;
+
+    /// Moves each word `BY` lanes towards the first. Those that leave come round to the last.
+    #[inline(always)]
+    fn rotated<const BY: i32>(self) -> Self {
+        let mut words = [0; MAX_LANES];
+        self.store(&mut words);
+        words[..Self::WORDS].rotate_left(BY as usize % Self::WORDS);
+        Self::load(&words)
+    }
 }
 
 impl Logic for u64 {
@@ -127,7 +140,7 @@ macro_rules! vector {
     (
         $name:ident($register:ty), $words:literal, $patch:ty, $feature:literal, $enter:ident,
         $splat:ident, $load:ident, $store:ident, $up:ident, $down:ident, |$value:ident| $occupied:expr,
-        [$($operator:ident $method:ident $intrinsic:ident),*] $(, $ternary:ident)?
+        [$($operator:ident $method:ident $intrinsic:ident),*] $(, $ternary:ident, $align:ident)?
     ) => {
         #[derive(Clone, Copy)]
         struct $name($register);
@@ -193,6 +206,13 @@ macro_rules! vector {
                 // SAFETY: the instruction set was detected.
                 unsafe { $occupied }
             }
+            $(
+                #[inline(always)]
+                fn rotated<const BY: i32>(self) -> Self {
+                    // SAFETY: the instruction set was detected.
+                    Self(unsafe { $align::<BY>(self.0, self.0) })
+                }
+            )?
         }
     };
 }
@@ -215,11 +235,11 @@ vector!(
 
 #[cfg(target_arch = "x86_64")]
 vector!(
-    Avx512(__m512i), 8, Avx512, "avx512f,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
+    Avx512(__m512i), 8, Avx512, "avx512bw,avx512vl,bmi1,bmi2,lzcnt,popcnt", enter_avx512,
     _mm512_set1_epi64, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_slli_epi64, _mm512_srli_epi64,
     |words| _mm512_test_epi64_mask(words, words).into(),
     [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],
-    _mm512_ternarylogic_epi64
+    _mm512_ternarylogic_epi64, _mm512_alignr_epi64
 );
 
 /// Asks for a value to be brought into the cache, without waiting for it.
@@ -271,7 +291,7 @@ impl Processor {
             // SAFETY: `detect` found AVX2.
             Simd::Avx2 => unsafe { enter_avx2(circuit, job) },
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: `detect` found AVX-512F.
+            // SAFETY: `detect` found AVX-512.
             Simd::Avx512 => unsafe { enter_avx512(circuit, job) },
             _ => enter_portable(circuit, job),
         }

@@ -95,7 +95,6 @@ impl PatchVector for Avx2 {
     }
 }
 
-/// Not every AVX-512 can shift 16 bits, so these shift words, and pick the column at the edge by a mask.
 #[cfg(target_arch = "x86_64")]
 impl PatchVector for Avx512 {
     const PATCHES: usize = 2;
@@ -113,14 +112,12 @@ impl PatchVector for Avx512 {
     #[inline(always)]
     fn moved_east(self, west: Self) -> Self {
         // SAFETY: the instruction set was detected.
-        let edge = Self(unsafe { _mm512_srli_epi64::<15>(west.0) });
-        Self::ternary::<0xca>(Self::splat(0x0001_0001_0001_0001), edge, self.up())
+        unsafe { Self(_mm512_slli_epi16::<1>(self.0)) | Self(_mm512_srli_epi16::<15>(west.0)) }
     }
     #[inline(always)]
     fn moved_west(self, east: Self) -> Self {
         // SAFETY: the instruction set was detected.
-        let edge = Self(unsafe { _mm512_slli_epi64::<15>(east.0) });
-        Self::ternary::<0xca>(Self::splat(0x8000_8000_8000_8000), edge, self.down())
+        unsafe { Self(_mm512_srli_epi16::<1>(self.0)) | Self(_mm512_slli_epi16::<15>(east.0)) }
     }
     #[inline(always)]
     fn empty_quarters(self) -> usize {

@@ -65,7 +65,6 @@ pub(crate) struct StateBuffers {
     alive: Planes,
     lives: Planes,
     next: Planes,
-    bytes: Vec<u8>,
     lookup: lookup::Buffers,
     sums: sums::Buffers,
 }

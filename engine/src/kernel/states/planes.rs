@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use wide::{i8x16, u64x2};
-
 use crate::kernel::MAX_LANES;
 use crate::model::area::{Area, Cell};
 use crate::model::bits::{self, low_bits};
@@ -144,14 +142,14 @@ impl Planes {
         self.width.next_multiple_of(16)
     }
 
-    /// Adds `value` to a byte for each cell, in reading order, where the cell is set in a plane.
+    /// Adds a plane's binary digit to a byte for each cell, in reading order.
     #[inline(always)]
-    pub(super) fn unpack(&self, plane: usize, value: u8, bytes: &mut [u8]) {
+    fn unpack(&self, plane: usize, bytes: &mut [u8]) {
         for (y, row) in bytes.chunks_exact_mut(self.row_length()).take(self.height).enumerate() {
             for (column, cells) in row.chunks_mut(64).enumerate() {
                 let word = self.words[self.start(plane, column) + y];
                 for (eight, byte) in cells.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-                    *eight = (u64::from_le_bytes(*eight) + bits::spread(byte) * u64::from(value)).to_le_bytes();
+                    *eight = (u64::from_le_bytes(*eight) | bits::spread(byte) << plane).to_le_bytes();
                 }
             }
         }
@@ -162,7 +160,7 @@ impl Planes {
     pub(super) fn unpack_states(&self, bytes: &mut [u8]) {
         bytes.fill(0);
         for plane in 0..self.count {
-            self.unpack(plane, 1 << plane, bytes);
+            self.unpack(plane, bytes);
         }
     }
 
@@ -175,16 +173,12 @@ impl Planes {
                 let vectors = (row_length - 64 * column).min(64) / 16;
                 for (y, word) in rows.clone().zip(&mut self.column_mut(plane, column)[rows.clone()]) {
                     let cells = &bytes[y * row_length + 64 * column..].as_chunks::<16>().0[..vectors];
-                    *word = cells.iter().rev().fold(0, |word, &cells| word << 16 | bit_of_each(cells, plane));
+                    *word = cells
+                        .iter()
+                        .rev()
+                        .fold(0, |word, &cells| word << 16 | bits::digit_of_each(cells, plane as u32));
                 }
             }
         }
     }
-}
-
-/// One bit of each byte.
-#[inline(always)]
-fn bit_of_each(bytes: [u8; 16], bit: usize) -> u64 {
-    let on_top: u64x2 = bytemuck::cast::<_, u64x2>(bytes) << (7 - bit as u32);
-    bytemuck::cast::<_, i8x16>(on_top).to_bitmask().into()
 }
