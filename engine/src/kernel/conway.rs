@@ -22,7 +22,9 @@ struct Line<L> {
 #[inline(always)]
 fn add<L: Logic>(a: L, b: L, c: L) -> [L; 2] {
     if L::TERNARY {
-        [L::ternary::<0x96>(a, b, c), L::ternary::<0xe8>(a, b, c)]
+        // The instruction overwrites an input. With the twos taken from the ones, neither `a` nor `b` needs a copy.
+        let ones = L::ternary::<0x96>(a, b, c);
+        [ones, L::ternary::<0xd4>(b, c, ones)]
     } else {
         [a ^ b ^ c, (a & b) | ((a ^ b) & c)]
     }
@@ -46,15 +48,9 @@ impl<L: Lanes> Line<L> {
         Self::new([cells.up(), cells, cells.down()])
     }
 
-    /// Its sum moves by a word: towards the last if `offset` is 0, and towards the first if it is 2.
     #[inline(always)]
-    fn with_sum_moved(mut self, offset: usize) -> Self {
-        for sum in &mut self.sum {
-            let mut words = [0; MAX_LANES + 2];
-            sum.store(&mut words[1..]);
-            *sum = L::load(&words[offset..]);
-        }
-        self
+    fn with_sum_rotated<const BY: i32>(self) -> Self {
+        Self { sum: [self.sum[0].rotated::<BY>(), self.sum[1].rotated::<BY>()], ..self }
     }
 
     /// The lines one bit to either side, within each word.
@@ -164,13 +160,13 @@ impl Circuit for Conway {
         }
         for _ in 0..generations {
             let (top, bottom) = (Line::within(vectors[0]), Line::within(vectors[COUNT - 1]));
-            let (mut first, mut upper) = (bottom.with_sum_moved(0), top);
+            let (mut first, mut upper) = (bottom.with_sum_rotated::<{ MAX_LANES as i32 - 1 }>(), top);
             for at in (0..COUNT - 2).step_by(2) {
                 let (lower, last) = (Line::within(vectors[at + 1]), Line::within(vectors[at + 2]));
                 [vectors[at], vectors[at + 1]] = next_pair(&first, &upper, &lower, &last);
                 (first, upper) = (lower, last);
             }
-            [vectors[COUNT - 2], vectors[COUNT - 1]] = next_pair(&first, &upper, &bottom, &top.with_sum_moved(2));
+            [vectors[COUNT - 2], vectors[COUNT - 1]] = next_pair(&first, &upper, &bottom, &top.with_sum_rotated::<1>());
         }
         let (mut patch, mut words) = ([0; 64], [0; MAX_LANES]);
         for (at, vector) in vectors.into_iter().enumerate() {

@@ -92,9 +92,12 @@ impl<'a> BlockRun<'a> {
     pub(super) fn new(leaves: [&BitLeaf; 4], [window, next]: &'a mut [Window; 2]) -> Self {
         for (half, rows) in window.rows_mut().as_chunks_mut::<32>().0.iter_mut().enumerate() {
             let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
+            // In a copy they overlap nothing, and so are joined as vectors.
+            let mut joined = [0; 32];
             for y in 0..32 {
-                rows[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
+                joined[y] = u64::from(west[y]) | (u64::from(east[y]) << 32);
             }
+            *rows = joined;
         }
         Self { window, next, generation: 0, occupied: 0..0 }
     }
