@@ -157,10 +157,48 @@ fn a_short_lifespan_is_exact_though_the_soup_is_seen_to_have_settled_late() {
 }
 
 #[test]
-fn a_replicator_is_unsettled_and_has_no_code() {
-    let mut haul = Haul::new(Search { rule: "B36/S23".parse().unwrap(), ..Search::new("", 0) });
-    haul.run_supplied(&[(0, soup_of("k_hl246"))], &Tuning::default(), |_| ()).unwrap();
-    assert_eq!((haul.unsettled, haul.growing.len(), haul.objects.len()), (vec![0], 0, 0));
+fn growth_without_a_period_gets_a_name() {
+    let codes = |rule: &str, soup: Pattern| {
+        let mut haul = Haul::new(Search { rule: rule.parse().unwrap(), ..Search::new("", 0) });
+        haul.run_supplied(&[(0, soup)], &Tuning::default(), |_| ()).unwrap();
+        assert_eq!((haul.unsettled, haul.objects.len()), (vec![0], 0));
+        Vec::from_iter(haul.growing.into_keys())
+    };
+    assert_eq!(codes("B36/S23", soup_of("k_hl246")), ["zz_REPLICATOR"]);
+    assert_eq!(codes("B2/S", soup_of("k_seeds")), ["zz_EXPLOSIVE"]);
+}
+
+#[test]
+fn a_soup_that_is_only_slow_to_settle_gets_no_name() {
+    let mut haul = Haul::new(Search { limit: 1000, ..Search::new("", 0) });
+    haul.run_supplied(&[(0, NamedPattern::find("acorn").unwrap().pattern())], &Tuning::default(), |_| ()).unwrap();
+    assert_eq!((haul.unsettled, haul.growing.len()), (vec![0], 0));
+}
+
+/// Some of these soups leave an oscillator of period 160, which later ones know at sight, and many a ship of period 5.
+#[test]
+fn objects_of_any_period_are_counted_as_by_a_census_of_each_soup() {
+    for rule in ["B3/S2-i34q", "B0123478/S01234678"] {
+        let search = Search { rule: rule.parse().unwrap(), limit: 4000, ..Search::new("k_speed", 200) };
+        let (mut counts, mut lifespans) = (BTreeMap::new(), Vec::new());
+        for soup in 0..search.soups {
+            let world = World::default().with_rule(search.rule.clone()).with_pattern(soup_of(&search.id(soup)));
+            let census = Analysis::default().with_limit(search.limit).census(&world, |_| true).unwrap();
+            lifespans.extend(census.lifespan().map(|age| (Reverse(u64::try_from(age).unwrap()), soup)));
+            for kind in census.objects {
+                *counts.entry(kind.object.apgcode().clone()).or_insert(0) += kind.places.len() as u64;
+            }
+        }
+        lifespans.sort();
+        let mut haul = Haul::new(search);
+        haul.run(1, &Tuning::default(), |_| ()).unwrap();
+        assert_eq!(BTreeMap::from_iter(haul.objects.into_iter().map(|(code, tally)| (code, tally.count))), counts);
+        assert_eq!(
+            Vec::from_iter(haul.longest.iter().map(|find| (Reverse(find.lifespan), find.soup))),
+            lifespans[..10]
+        );
+        assert!(rule.starts_with("B0") || counts.iter().any(|(code, &n)| code.to_string() == "xp160_3v" && n > 4));
+    }
 }
 
 #[test]

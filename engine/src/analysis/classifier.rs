@@ -54,6 +54,8 @@ pub(crate) struct Classifier {
     known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
     /// The objects in those cycles, by their own shapes. Most new clusters are old objects in a new arrangement.
     objects: HashMap<Vec<StateCell>, Rc<Object>>,
+    /// Each phase of the objects of long period that it was asked to [learn](Classifier::learn), by its shape.
+    learnt: HashMap<Vec<StateCell>, Group>,
     /// A scratch buffer for the key of `known`.
     shape: Vec<StateCell>,
 }
@@ -71,6 +73,7 @@ impl Classifier {
             runner: Runner::new(World::default().with_rule(world.rule().clone()), &tuning)?,
             known: HashMap::default(),
             objects: HashMap::default(),
+            learnt: HashMap::default(),
             shape: Vec::new(),
         })
     }
@@ -130,6 +133,33 @@ impl Classifier {
             cycle
         });
         cycle.map(|cycle| Group::new(cycle, origin))
+    }
+
+    /// Remembers the objects of long period in a group on the plane, so that they are known at sight in any phase.
+    pub(crate) fn learn(&mut self, group: &Group) {
+        let period = group.period();
+        if period <= SHORT_PERIOD as i64 || self.learnt.len() + period as usize > MAX_SHAPES_REMEMBERED {
+            return;
+        }
+        for single in group.singles().iter().filter(|single| single.object().period() > SHORT_PERIOD) {
+            for time in (0..period).step_by(self.plane.rule_period() as usize) {
+                let cells = Vec::from_iter(single.cells(time));
+                if cells.len() > MAX_CELLS_REMEMBERED || self.recognise(&cells).is_some() {
+                    break;
+                }
+                self.learnt.insert(shape_of(&cells).collect(), single.found_at(-time).shifted(cells[0].cell() * -1));
+            }
+        }
+    }
+
+    /// Some sorted cells as a group, if they are a phase of one that it has learnt.
+    pub(crate) fn recognise(&mut self, cells: &[StateCell]) -> Option<Group> {
+        if self.learnt.is_empty() {
+            return None;
+        }
+        self.shape.clear();
+        self.shape.extend(shape_of(cells));
+        self.learnt.get(&self.shape).map(|group| group.shifted(cells[0].cell()))
     }
 
     fn on_the_plane(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {

@@ -20,13 +20,16 @@ pub(super) struct Cycle {
     phases_of_objects: Vec<Vec<Vec<StateCell>>>,
 }
 
+/// How far something goes in a part of its period at a steady speed, rounded down and up.
+fn travelled(shift: Cell, time: i64, period: i64) -> [Cell; 2] {
+    let Cell { x, y } = shift * time;
+    [0, period - 1].map(|up| Cell { x: (x + up).div_euclid(period), y: (y + up).div_euclid(period) })
+}
+
 fn envelope(phases: &[Vec<StateCell>], shift: Cell) -> Area {
-    let period = phases.len() as i64;
     let areas = (0..).zip(phases).map(|(time, cells)| {
-        let (area, travelled) = (Area::around(cells), shift * time);
-        let rounded =
-            |up: i64| Cell { x: (travelled.x + up).div_euclid(period), y: (travelled.y + up).div_euclid(period) };
-        Area { first: area.first - rounded(period - 1), last: area.last - rounded(0) }
+        let (area, [least, most]) = (Area::around(cells), travelled(shift, time, phases.len() as i64));
+        Area { first: area.first - most, last: area.last - least }
     });
     areas.reduce(Area::union).unwrap_or_default()
 }
@@ -54,12 +57,14 @@ impl Cycle {
 pub(crate) struct Group {
     cycle: Rc<Cycle>,
     origin: Cell,
+    /// The phase of the cycle at time 0.
+    phase: i64,
 }
 
 impl Group {
     /// The positions of the cycle count from `origin`.
     pub(super) fn new(cycle: Rc<Cycle>, origin: Cell) -> Self {
-        Self { cycle, origin }
+        Self { cycle, origin, phase: 0 }
     }
 
     pub(crate) fn period(&self) -> i64 {
@@ -79,17 +84,22 @@ impl Group {
     }
 
     pub(crate) fn envelope(&self) -> Area {
-        self.cycle.envelope.shifted(self.origin)
+        let Area { first, last } = self.cycle.envelope.shifted(self.origin);
+        if self.phase == 0 {
+            return Area { first, last };
+        }
+        let [least, most] = travelled(self.shift(), self.phase, self.period());
+        Area { first: first + least, last: last + most }
     }
 
     pub(crate) fn shifted(&self, offset: Cell) -> Self {
-        Self { cycle: self.cycle.clone(), origin: self.origin + offset }
+        Self { origin: self.origin + offset, ..self.clone() }
     }
 
-    /// This group with its clock started `time` generations earlier, if that is a whole number of periods.
-    pub(crate) fn found_at(self, time: i64) -> Option<Self> {
-        let origin = self.origin - self.shift() * (time / self.period());
-        (time % self.period() == 0).then_some(Self { origin, ..self })
+    /// This group with its clock started `time` generations earlier. Under a rule that alternates, that must be even.
+    pub(crate) fn found_at(&self, time: i64) -> Self {
+        let (phase, origin) = self.phase_and_origin(-time);
+        Self { cycle: self.cycle.clone(), origin, phase: phase as i64 }
     }
 
     pub(super) fn velocity(&self) -> [f64; 2] {
@@ -97,6 +107,7 @@ impl Group {
     }
 
     fn phase_and_origin(&self, time: i64) -> (usize, Cell) {
+        let time = time + self.phase;
         (time.rem_euclid(self.period()) as usize, self.origin + self.shift() * time.div_euclid(self.period()))
     }
 
@@ -116,7 +127,7 @@ impl Group {
             let (envelope, objects) = (envelope(phases, *shift), vec![objects[index].clone()]);
             let cycle =
                 Cycle { phases: phases.clone(), shift: *shift, envelope, objects, phases_of_objects: Vec::new() };
-            Self::new(cycle.into(), self.origin)
+            Self { cycle: cycle.into(), ..*self }
         };
         if objects.len() == 1 { vec![self.clone()] } else { phases_of_objects.iter().enumerate().map(single).collect() }
     }

@@ -10,9 +10,8 @@ use super::rule_on_surface::RuleOnSurface;
 use crate::model::area::{Area, Cell};
 use crate::model::area_index::AreaIndex;
 
-/// Groups up to this period and population are compared cell by cell.
-const SMALL_PERIOD: i64 = 4;
-const SMALL_POPULATION: usize = 32;
+/// Two groups are compared cell by cell if that takes no more comparisons than this.
+const MAX_COMPARISONS: i64 = 1 << 16;
 
 /// The part of `times` in which an area that moves at `velocity` may be in contact with one that stays, as far
 /// as these axes tell.
@@ -123,12 +122,12 @@ fn may_touch(rule_on_surface: &RuleOnSurface, a: &Group, b: &Group) -> bool {
         let own = a.cells(time);
         b.cells(time).map(|b| lap.cell(b.cell())).any(|b| own.clone().any(|a| touch(a.cell(), b)))
     };
-    let is_small = |group: &Group| group.period() <= SMALL_PERIOD && group.cells(0).len() <= SMALL_POPULATION;
+    let period = a.period().lcm(&b.period());
+    let is_large = period.saturating_mul((a.cells(0).len() * b.cells(0).len()) as i64) > MAX_COMPARISONS;
     // On a small torus they could touch on their far sides too.
     let is_cramped =
         !rule_on_surface.axes.has_room(a.envelope().union(lap.area(b.envelope())), rule_on_surface.contact);
-    let times = 0..a.period().lcm(&b.period());
-    !is_small(a) || !is_small(b) || is_cramped || times.into_iter().any(touch_at)
+    is_large || is_cramped || (0..period).any(touch_at)
 }
 
 /// The pairs of groups that keep pace with each other, and are close enough to be in contact.

@@ -51,6 +51,11 @@ impl Forecast {
         age as i64 - self.age as i64
     }
 
+    /// The cells at an age, in no order.
+    pub(crate) fn cells(&self, age: u64) -> impl Iterator<Item = StateCell> {
+        self.groups.iter().flat_map(move |group| group.cells(self.time(age)))
+    }
+
     /// The generations after which every group is back in its place on a closed surface.
     pub(super) fn orbit(&self) -> Option<u64> {
         let mut orbit: u64 = 1;
@@ -129,9 +134,8 @@ impl History {
 
     fn agrees(&mut self, forecast: &Forecast, age: u64) -> Result<bool, Error> {
         let cells = self.at(age)?;
-        let expected = || forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age)));
-        Ok(cells.population() == expected().count().into()
-            && cells_of(&cells)? == forecast.rule_on_surface.axes.locate_all(expected()))
+        Ok(cells.population() == forecast.cells(age).count().into()
+            && cells_of(&cells)? == forecast.rule_on_surface.axes.locate_all(forecast.cells(age)))
     }
 
     /// The first age from which the forecast holds for good.

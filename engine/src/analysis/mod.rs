@@ -112,4 +112,4 @@ pub(crate) const DEFAULT_LIMIT: u64 = 100_000;
 /// Up to here, the position of a spaceship is exact as a floating-point number.
 pub(crate) const MAX_LIMIT: u64 = 1 << 48;
 /// A period is looked for only if the run is this many times as long.
-const AGE_PER_PERIOD: u64 = 4;
+pub(crate) const AGE_PER_PERIOD: u64 = 4;

@@ -14,12 +14,12 @@ use crate::model::state_cell::StateCell;
 use crate::model::{Pattern, Rule, World};
 use crate::system::{Error, Tuning};
 
-const PATIENT: Effort = Effort { cells: 64, generations: 256 };
+pub(super) const PATIENT: Effort = Effort { cells: 64, generations: 256 };
 
 /// How hard to check for objects.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
-    /// For compact ones of short period, which are nearly all.
+    /// For compact ones that have a short period or have been seen before, which are nearly all.
     Quick,
     /// For all but the very rare ones that are large or have a long period.
     Patient,
@@ -68,7 +68,9 @@ impl AshCounter {
 
     /// The ash that some sorted cells are, if they have settled.
     pub(super) fn check(&mut self, cells: &[StateCell], check: Check) -> Result<Option<Ash>, Error> {
-        Ok(self.classifier.settled_groups(cells, self.effort(check))?.map(Ash))
+        let groups = self.classifier.settled_groups(cells, self.effort(check))?;
+        groups.iter().flatten().for_each(|group| self.classifier.learn(group));
+        Ok(groups.map(Ash))
     }
 
     /// A quick check of the cells of a bitmap, which it empties, and of the spaceships that have left them.
@@ -90,12 +92,10 @@ impl AshCounter {
         Forecast { rule_on_surface: self.classifier.rule_on_surface.clone(), groups: ash.0, age }
     }
 
-    /// The lifespan that a census would give for a pattern that has become as forecast, and its population then. `known`
-    /// has its cells at age 0, and at any others.
-    pub(super) fn lifespan(&self, known: BTreeMap<u64, Pattern>, forecast: &Forecast) -> Result<(u64, u64), Error> {
+    /// The lifespan that a census would give for a pattern that has become as forecast. `known` has its cells at age 0,
+    /// and at any others.
+    pub(super) fn lifespan(&self, known: BTreeMap<u64, Pattern>, forecast: &Forecast) -> Result<u64, Error> {
         let start = World::default().with_rule(forecast.rule_on_surface.rule.clone());
-        let mut history = History::new(start, known, self.classifier.runner.unforced()?);
-        let lifespan = history.lifespan(forecast)?;
-        Ok((lifespan, history.at(lifespan)?.population().saturating_u64()))
+        History::new(start, known, self.classifier.runner.unforced()?).lifespan(forecast)
     }
 }

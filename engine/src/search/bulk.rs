@@ -3,7 +3,6 @@
 use super::Search;
 use super::boards::ROOM;
 use super::checks::FIRST_PATIENT_CHECK;
-use super::lifespan::lifespan;
 use super::outcome::{Outcome, Recent, Settled};
 use super::runner::SoupRunner;
 use super::source::Soup;
@@ -52,15 +51,10 @@ impl OnBoard {
     }
 
     fn census(self, world: &World, settled: Settled, runner: &mut SoupRunner) -> Result<Census, Error> {
-        let Settled { age, ash, mut recent } = settled;
+        let Settled { age, ash, recent } = settled;
         let forecast = runner.counter.forecast(age, ash);
-        let soup = self.soup();
-        recent.kept.insert(0, (0, self.cells));
-        let age = match runner.boards.as_mut().and_then(|boards| lifespan(boards, &forecast, &mut recent.kept)) {
-            Some(age) => age,
-            None => runner.counter.lifespan(recent.with_start(&soup), &forecast)?.0,
-        };
-        let cells = Vec::from_iter(forecast.groups.iter().flat_map(|group| group.cells(forecast.time(age))));
+        let age = runner.lifespan(&self.soup(), recent, &forecast, 0)?.expect("none is under 0");
+        let cells = Vec::from_iter(forecast.cells(age));
         let later = world.clone().with_pattern(pattern_of(&cells).shift(&self.origin));
         Ok(Census {
             fate: Fate::Settled,

@@ -1,10 +1,11 @@
 //! When a soup may have settled, and so is worth a check.
 
-use crate::search::ash::{AshCounter, Check};
+use crate::analysis::AGE_PER_PERIOD;
+use crate::search::ash::{AshCounter, Check, PATIENT};
 
 /// Cells are counted this often, and checked once the count has stayed the same [`STEADY_COUNTS`] times.
 pub(super) const COUNT_INTERVAL: u64 = 2 * AshCounter::QUICK_PERIOD;
-const STEADY_COUNTS: u32 = 2;
+const STEADY_COUNTS: usize = 2;
 /// After a quick check in vain, a glider is likely on its way to something. The next waits two counts, and the age
 /// divided by this.
 const AGE_PER_WAIT: u64 = 16;
@@ -14,10 +15,15 @@ const COUNTS_PER_AGE: [u64; 2] = [64, 8];
 /// From this age on, a soup also gets a patient check each time that its age doubles. The thorough one comes at the limit.
 pub(super) const FIRST_PATIENT_CHECK: u64 = 16_384;
 
+/// A soup whose counts go round in a cycle gets a patient check from this age on, by when a census would find as much.
+const FIRST_CHECK_OF_CYCLE: u64 = PATIENT.generations * AGE_PER_PERIOD;
+
 #[derive(Default)]
 pub(super) struct Schedule {
-    last_count: u64,
-    steady_counts: u32,
+    /// The last counts, the latest first.
+    counts: [u64; STEADY_COUNTS + 1],
+    /// Some earlier ones, and their age. They move up each time that it has doubled, as in Brent's method.
+    anchor: ([u64; STEADY_COUNTS + 1], u64),
     next_quick_check: u64,
     last_patient_check: u64,
 }
@@ -29,25 +35,25 @@ impl Schedule {
         COUNT_INTERVAL << (age / counts / COUNT_INTERVAL).checked_ilog2().unwrap_or(0)
     }
 
-    /// Takes note of a count that stays the same once the soup has settled: of its cells, or of those that change.
-    pub(super) fn wants_quick_check(&mut self, age: u64, count: u64, is_still: bool) -> bool {
-        self.steady_counts = if count == self.last_count { self.steady_counts + 1 } else { 0 };
-        self.last_count = count;
-        let is_wanted = (is_still || self.steady_counts >= STEADY_COUNTS) && age >= self.next_quick_check;
-        if is_wanted {
-            self.next_quick_check = age + 2 * COUNT_INTERVAL + age / AGE_PER_WAIT;
+    /// Takes note of a count that repeats once the soup has settled: of its cells, or of those that change.
+    pub(super) fn after_count(&mut self, age: u64, count: u64, is_still: bool, limit: u64) -> Option<Check> {
+        self.counts = std::array::from_fn(|index| index.checked_sub(1).map_or(count, |later| self.counts[later]));
+        let is_steady = self.counts.iter().all(|&earlier| earlier == count);
+        let is_cycling = !is_steady && self.counts == self.anchor.0;
+        if age >= 2 * self.anchor.1 {
+            self.anchor = (self.counts, age);
         }
-        is_wanted
-    }
-
-    pub(super) fn after_count(&mut self, age: u64, population: u64, limit: u64) -> Option<Check> {
+        let first_patient_check = if is_cycling { FIRST_CHECK_OF_CYCLE } else { FIRST_PATIENT_CHECK };
         if age == limit {
-            return Some(Check::Thorough { age });
-        }
-        if age >= FIRST_PATIENT_CHECK.max(2 * self.last_patient_check) {
+            Some(Check::Thorough { age })
+        } else if age >= first_patient_check.max(2 * self.last_patient_check) {
             self.last_patient_check = age;
-            return Some(Check::Patient);
+            Some(Check::Patient)
+        } else if (is_still || is_steady || is_cycling) && age >= self.next_quick_check {
+            self.next_quick_check = age + 2 * COUNT_INTERVAL + age / AGE_PER_WAIT;
+            Some(Check::Quick)
+        } else {
+            None
         }
-        self.wants_quick_check(age, population, false).then_some(Check::Quick)
     }
 }

@@ -31,12 +31,7 @@ impl Escaped {
     }
 
     pub(super) fn add_to(&self, parts: &mut Parts, age: u64) {
-        for ship in &self.ships {
-            match ship.clone().found_at(-(age as i64)) {
-                Some(ship) => parts.add_group(ship),
-                None => parts.add_cluster(ship.cells(age as i64).collect()),
-            }
-        }
+        self.ships.iter().for_each(|ship| parts.add_group(ship.found_at(-(age as i64))));
     }
 
     /// Adds some cells, if they are all spaceships that have left an area, and that meet neither each other
@@ -53,7 +48,7 @@ impl Escaped {
         cells.sort_unstable();
         for cluster in clusters(cells, contact) {
             let ship =
-                classifier.classify(&cluster, SHORT_PERIOD)?.filter(Group::moves).and_then(|ship| ship.found_at(time));
+                classifier.classify(&cluster, SHORT_PERIOD)?.filter(Group::moves).map(|ship| ship.found_at(time));
             let is_free = |ship: &Group| {
                 has_left(ship, time, area) && !self.ships.iter().any(|other| may_meet(ship, other, contact, time))
             };

@@ -31,8 +31,8 @@ fn within(area: Area, cells: &[StateCell]) -> Vec<StateCell> {
     cells.iter().copied().filter(|cell| area.overlaps(Area::of(cell.cell()))).collect()
 }
 
-/// The first age from which a forecast holds for good, given the cells at some ages in rising order. There is none if
-/// that takes more than a replay on a board.
+/// The first age from which a forecast holds for good, given the cells at some ages in rising order. It is no earlier
+/// than the first of those. There is none if it takes more than a replay on a board.
 pub(super) fn lifespan(boards: &mut Boards, forecast: &Forecast, known: &mut [(u64, Vec<StateCell>)]) -> Option<u64> {
     let mut until = forecast.age;
     for (age, cells) in known.iter_mut().rev() {
@@ -95,7 +95,7 @@ fn replay(
         Area::around(&Vec::from_iter(without(&list, &expected).chain(without(&expected, &list)))).widened(STEP as i64);
     let mut local = within(area.widened(STEP as i64), &list);
     let is_as_forecast = |&age: &u64| {
-        local = forecast.rule_on_surface.step(0, &local);
+        local = forecast.rule_on_surface.step(forecast.time(age - 1), &local);
         within(area, &local) == within(area, &cells_at(near.iter().copied(), forecast.time(age)))
     };
     (before + 1..settled).find(is_as_forecast).or(Some(settled))

@@ -3,28 +3,22 @@
 use std::collections::BTreeMap;
 
 use super::source::Soup;
-use crate::analysis::pattern_of;
+use crate::analysis::{Trend, pattern_of};
 use crate::model::Pattern;
 use crate::model::state_cell::StateCell;
 use crate::search::ash::Ash;
 
-/// A soup that is younger is not among the longest-lived of any but a short search.
-const FIRST_KEPT: u64 = 2048;
 /// A soup that is older most likely grows for ever.
 const LAST_KEPT: u64 = 32_768;
 const KEEPING_INTERVAL: u64 = 256;
 /// Where every lifespan is wanted. It is a few checks, and so about as long as a soup has been settled when one shows that.
 const SHORT_INTERVAL: u64 = 96;
-const GENERATIONS_KEPT: usize = 4;
+const GENERATIONS_KEPT: usize = 8;
 
 pub(super) enum Outcome {
     Settled(Settled),
-    /// It has reached the limit, or exploded at this age.
-    Unsettled {
-        age: u64,
-        has_exploded: bool,
-        may_be_linear: bool,
-    },
+    /// It has reached the limit or exploded, with these populations since it left its board.
+    Unsettled(Trend),
 }
 
 /// A check has found a soup settled at an age, which may be well after its lifespan.
@@ -34,7 +28,7 @@ pub(super) struct Settled {
     pub(super) recent: Recent,
 }
 
-/// Some of the last generations of an old soup, from which its lifespan is found without running it again.
+/// Some of the last generations of a soup, from which its lifespan is found without running it again.
 #[derive(Default)]
 pub(super) struct Recent {
     /// The age from which the next is kept.
@@ -47,7 +41,7 @@ impl Recent {
     /// For a soup whose lifespan is of interest only if it is `least` or more.
     pub(super) fn new(least: u64) -> Self {
         Self {
-            next: FIRST_KEPT.max(least.saturating_sub(KEEPING_INTERVAL * GENERATIONS_KEPT as u64)),
+            next: KEEPING_INTERVAL.max(least.saturating_sub(KEEPING_INTERVAL)),
             interval: KEEPING_INTERVAL,
             kept: Vec::new(),
         }

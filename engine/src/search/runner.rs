@@ -4,13 +4,15 @@
 use super::Search;
 use super::boards::{BOARDS, Boards, ROOM};
 use super::checks::{COUNT_INTERVAL, FIRST_PATIENT_CHECK, Schedule};
+use super::lifespan::lifespan;
 use super::outcome::{Outcome, Recent, Settled};
 use super::source::Soup;
+use crate::analysis::history::Forecast;
 use crate::analysis::{Analysis, MAX_LIMIT, Trend, cells_of, pattern_of};
 use crate::kernel::{Kernel, RANGE};
 use crate::model::state_cell::StateCell;
 use crate::model::{Pattern, Rule, World};
-use crate::search::ash::AshCounter;
+use crate::search::ash::{AshCounter, Check};
 use crate::search::bitmap::Bitmap;
 use crate::search::escapes::Escaped;
 use crate::system::{Error, Tuning};
@@ -35,7 +37,7 @@ struct SoupOnBoard {
 
 pub(super) struct SoupRunner {
     /// Only for two states.
-    pub(super) boards: Option<Boards>,
+    boards: Option<Boards>,
     /// The rule on the plane, with no cells.
     world: World,
     tuning: Tuning,
@@ -121,15 +123,53 @@ impl SoupRunner {
         }
     }
 
-    /// Catagolue's code for each growing object of a soup, as far as they show by this age.
-    pub(super) fn growth_codes(&self, soup: &Soup, age: u64) -> Result<Vec<String>, Error> {
-        let analysis = Analysis { limit: age, tuning: self.tuning.clone() };
-        let growth = analysis.growth(&self.world.clone().with_pattern(soup.pattern()))?;
-        Ok(growth.map(|growth| growth.codes).unwrap_or_default())
+    /// Catagolue's code for each growing object of an unsettled soup, as far as they show by the end of its run.
+    pub(super) fn growth_codes(&self, soup: &Soup, trend: &Trend) -> Result<Vec<String>, Error> {
+        if trend.is_near_a_line() {
+            let analysis = Analysis { limit: trend.last_age(), tuning: self.tuning.clone() };
+            let growth = analysis.growth(&self.world.clone().with_pattern(soup.pattern()))?;
+            if let Some(growth) = growth.filter(|growth| !growth.codes.is_empty()) {
+                return Ok(growth.codes);
+            }
+        }
+        // A young soup may only be slow to settle.
+        let is_telling = trend.last_age() >= FIRST_PATIENT_CHECK || has_exploded(trend);
+        Ok(trend.code_of_irregular_growth().filter(|_| is_telling).map(String::from).into_iter().collect())
+    }
+
+    /// The lifespan that a census would give for a soup that has settled, unless it is soon seen to be under `least`.
+    pub(super) fn lifespan(
+        &mut self,
+        soup: &Soup,
+        mut recent: Recent,
+        forecast: &Forecast,
+        least: u64,
+    ) -> Result<Option<u64>, Error> {
+        if let Some(boards) = &mut self.boards {
+            let oldest = recent.kept.first().map_or(forecast.age, |(age, _)| *age);
+            let mut found = lifespan(boards, forecast, &mut recent.kept);
+            if found == Some(oldest) && oldest >= least {
+                found = soup.cells_within(ROOM)?.and_then(|cells| {
+                    let start = cells.iter().map(|&cell| StateCell::new(cell, 1)).collect();
+                    recent.kept.insert(0, (0, start));
+                    lifespan(boards, forecast, &mut recent.kept)
+                });
+            }
+            if let Some(age) = found {
+                return Ok(Some(age).filter(|&age| age >= least));
+            }
+        }
+        self.counter.lifespan(recent.with_start(soup), forecast).map(Some)
     }
 
     fn stays_on_board(&self, age: u64) -> bool {
         age + COUNT_INTERVAL < self.limit.min(FIRST_PATIENT_CHECK)
+    }
+
+    /// Lists all the cells of a soup, in no order.
+    fn list_soup(&mut self, boards: &Boards, board: usize, run: &SoupOnBoard) {
+        boards.list(board, &mut self.list);
+        self.list.extend(run.escaped.cells(run.age));
     }
 
     /// Checks a soup on a board after a count, and returns its outcome if it is done. One that must leave the board is
@@ -143,8 +183,7 @@ impl SoupRunner {
         let must_move = !self.stays_on_board(run.age) || !self.move_ships(boards, board, run)?;
         let is_kept = run.recent.wants(run.age);
         if must_move || is_kept {
-            boards.list(board, &mut self.list);
-            self.list.extend(run.escaped.cells(run.age));
+            self.list_soup(boards, board, run);
         }
         if is_kept {
             run.recent.keep(run.age, &self.list);
@@ -153,11 +192,14 @@ impl SoupRunner {
             return self.run_alone(pattern_of(&self.list), run.age, std::mem::take(&mut run.recent)).map(Some);
         }
         let changes = boards.changes(board);
-        if !run.checks.wants_quick_check(run.age, changes, changes == 0) {
-            return Ok(None);
-        }
+        let Some(check) = run.checks.after_count(run.age, changes, changes == 0, self.limit) else { return Ok(None) };
         boards.draw(board, &mut self.bitmap);
-        let ash = self.counter.check_bitmap(&mut self.bitmap, &run.escaped, run.age)?;
+        let mut ash = self.counter.check_bitmap(&mut self.bitmap, &run.escaped, run.age)?;
+        if ash.is_none() && !matches!(check, Check::Quick) {
+            self.list_soup(boards, board, run);
+            self.list.sort_unstable();
+            ash = self.counter.check(&self.list, check)?;
+        }
         Ok(ash.map(|ash| Outcome::Settled(Settled { age: run.age, ash, recent: std::mem::take(&mut run.recent) })))
     }
 
@@ -194,16 +236,16 @@ impl SoupRunner {
         // A universe that was shared among soups would keep HashLife's nodes for all of them.
         let mut universe = Universe::with_tuning(self.world.clone().with_pattern(cells), self.tuning.clone())?;
         let (mut checks, mut trend) = (Schedule::default(), Trend::default());
-        let has_exploded = loop {
+        while age < self.limit || trend.samples.is_empty() {
             let generations = Schedule::generations_to_count(age).min(self.limit - age);
             universe.advance(generations)?;
             age += generations;
             let population = universe.population()?.saturating_u64();
             trend.samples.push((age, population as i64));
-            if population > Search::MAX_CELLS {
-                break true;
+            if has_exploded(&trend) {
+                break;
             }
-            let check = checks.after_count(age, population, self.limit);
+            let check = checks.after_count(age, population, false, self.limit);
             let is_kept = recent.wants(age);
             if check.is_some() || is_kept {
                 self.list = cells_of(&universe.pattern()?)?;
@@ -216,10 +258,11 @@ impl SoupRunner {
             {
                 return Ok(Outcome::Settled(Settled { age, ash, recent }));
             }
-            if age == self.limit {
-                break false;
-            }
-        };
-        Ok(Outcome::Unsettled { age, has_exploded, may_be_linear: trend.is_near_a_line() })
+        }
+        Ok(Outcome::Unsettled(trend))
     }
+}
+
+pub(super) fn has_exploded(trend: &Trend) -> bool {
+    trend.samples.last().is_some_and(|&(_, population)| population as u64 > Search::MAX_CELLS)
 }

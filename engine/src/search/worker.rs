@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 
 use super::haul::{add_longest, least_lifespan};
 use super::outcome::{Outcome, Recent, Settled};
-use super::runner::SoupRunner;
+use super::runner::{SoupRunner, has_exploded};
 use super::source::Source;
 use super::{LongLived, Search, Tally};
 use crate::analysis::{Apgcode, Object};
@@ -68,9 +68,11 @@ impl<'a> Worker<'a> {
             if age < least_lifespan(&list) {
                 break;
             }
-            let known = recent.with_start(&self.source.soup(place));
-            let counter = &self.runner.counter;
-            let (lifespan, population) = counter.lifespan(known, &counter.forecast(age, ash))?;
+            let (soup, forecast) = (self.source.soup(place), self.runner.counter.forecast(age, ash));
+            let Some(lifespan) = self.runner.lifespan(&soup, recent, &forecast, least_lifespan(&list))? else {
+                continue;
+            };
+            let population = forecast.cells(lifespan).count() as u64;
             let find = LongLived { soup: self.source.number(place), lifespan, population };
             add_longest(&mut list, [find]);
             found.push(find);
@@ -81,7 +83,7 @@ impl<'a> Worker<'a> {
     /// `longest` has the longest-lived of some earlier soups.
     pub(super) fn batch(&mut self, places: Range<u64>, longest: &RwLock<Vec<LongLived>>) -> Result<BatchResult, Error> {
         let (mut batch, source) = (BatchResult { places: places.clone(), ..BatchResult::default() }, self.source);
-        let (mut objects, mut long_lived, mut linear) = (Objects::default(), Vec::new(), Vec::new());
+        let (mut objects, mut long_lived, mut unsettled) = (Objects::default(), Vec::new(), Vec::new());
         let longest = || longest.read();
         let least = || least_lifespan(&longest());
         self.runner.run(
@@ -92,14 +94,12 @@ impl<'a> Worker<'a> {
                     objects.count(&settled.ash, source.number(place));
                     long_lived.extend((settled.age >= least()).then_some((place, settled)));
                 }
-                Outcome::Unsettled { age, may_be_linear, .. } => {
-                    batch.unsettled.push(source.number(place));
-                    linear.extend(may_be_linear.then_some((place, age)));
-                }
+                Outcome::Unsettled(trend) => unsettled.push((place, trend)),
             },
         )?;
-        for (place, age) in linear {
-            for code in self.runner.growth_codes(&source.soup(place), age)? {
+        for (place, trend) in unsettled {
+            batch.unsettled.push(source.number(place));
+            for code in self.runner.growth_codes(&source.soup(place), &trend)? {
                 batch.growing.push((code, Tally { count: 1, samples: vec![source.number(place)] }));
             }
         }
@@ -115,7 +115,7 @@ impl<'a> Worker<'a> {
                 [(place, self.source.soup(place))].into_iter(),
                 || Recent::new(u64::MAX),
                 |_, outcome| {
-                    exploded += u64::from(matches!(outcome, Outcome::Unsettled { has_exploded: true, .. }));
+                    exploded += u64::from(matches!(outcome, Outcome::Unsettled(trend) if has_exploded(&trend)));
                 },
             )?;
             if 2 * exploded > TRIAL_SOUPS {

@@ -27,6 +27,11 @@ const MIN_LATE_SHARE: f64 = 1.0 / 16.0;
 const MAX_SWING: f64 = 1000.0;
 const MAX_SWING_SHARE: f64 = 0.125;
 
+/// Irregular growth is called explosive from the first of these exponents, and quadratic from the second.
+const IRREGULAR_EXPONENTS: [f64; 2] = [1.25, 1.9];
+/// Replicators lose at least this share of their cells again and again.
+const MIN_COLLAPSE_SHARE: f64 = 0.4;
+
 /// The age near the end of a run at which a [`Trend`] wants the population too. It has the parity of the end.
 pub(crate) fn late_age(end: u64) -> u64 {
     end - end / 16 * 2
@@ -72,7 +77,7 @@ impl Trend {
         Ok(trend)
     }
 
-    pub(super) fn last_age(&self) -> u64 {
+    pub(crate) fn last_age(&self) -> u64 {
         self.samples.last().map_or(0, |&(age, _)| age)
     }
 
@@ -95,6 +100,27 @@ impl Trend {
             let on_line = before.1 + (after.1 - before.1) * (age - before.0) / (after.0 - before.0);
             (cells - on_line).abs() <= MAX_SWING.max(MAX_SWING_SHARE * on_line)
         })
+    }
+
+    /// Catagolue's code for growth that has no period, by the last three quarters of the run. It needs many samples
+    /// from those.
+    pub(crate) fn code_of_irregular_growth(&self) -> Option<&'static str> {
+        let first = self.samples.iter().rposition(|(age, _)| *age <= self.last_age() / 4).unwrap_or(0);
+        let (earlier, late) = (self.samples.get(..=first)?, &self.samples[first..]);
+        let collapses = late.array_windows().filter(|&&[(_, before), (_, after)]| {
+            (before - after) as f64 > MAX_SWING.max(MIN_COLLAPSE_SHARE * before as f64)
+        });
+        let peak = |samples: &[(u64, i64)]| samples.iter().map(|&(_, cells)| cells as f64).fold(0.0, f64::max);
+        let exponent = (peak(late) / peak(earlier)).log(self.last_age() as f64 / late[0].0 as f64);
+        let [explosive, quadratic] = IRREGULAR_EXPONENTS;
+        match exponent {
+            _ if collapses.count() >= 2 => Some("zz_REPLICATOR"),
+            ..MIN_EXPONENT => None,
+            _ if exponent < explosive => Some("zz_LINEAR"),
+            _ if exponent >= quadratic => Some("zz_QUADRATIC"),
+            // There is no exponent if the first sample was too large already.
+            _ => Some("zz_EXPLOSIVE"),
+        }
     }
 
     /// Runs the world anew until it is seen to be linear, and leaves the runner there.
