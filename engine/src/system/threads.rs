@@ -1,9 +1,10 @@
 //! Shares work among threads: short tasks in a pool that is started on demand, and long ones with results in order.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -20,6 +21,17 @@ const TASKS_PER_THREAD: usize = 6;
 const MAX_WAITING: usize = 256;
 /// How often a caller that waits for a result checks its control.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Waking a thread that sleeps can take this long, so one that expects work soon stays awake for as long.
+const SPIN_TIME: Duration = Duration::from_micros(200);
+
+/// Waits a short while for something without sleeping.
+fn spin_until(is_done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_done() && start.elapsed() < SPIN_TIME {
+        std::thread::yield_now();
+    }
+}
 
 /// Under `ulimit -v`, the threads that leave half of the address space for the work.
 fn most_threads() -> usize {
@@ -41,12 +53,14 @@ pub(crate) struct Threads {
     wanted: Option<NonZeroUsize>,
     /// `None` within if the work stays on the calling thread, as when the system gives no more.
     pool: OnceLock<Option<ThreadPool>>,
+    /// How often work has been shared. Threads that have done their part watch it.
+    rounds: Arc<AtomicUsize>,
 }
 
 impl Threads {
     /// `wanted` threads, or one for each core.
     pub(crate) fn new(wanted: Option<NonZeroUsize>) -> Self {
-        Self { wanted, pool: OnceLock::new() }
+        Self { wanted, pool: OnceLock::new(), rounds: Arc::default() }
     }
 
     fn pool(&self) -> Option<&ThreadPool> {
@@ -66,11 +80,24 @@ impl Threads {
     pub(crate) fn beside(&self, helpers: usize, help: impl Fn(usize) + Sync, work: impl FnOnce()) {
         let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else { return work() };
         events::record(Event::WorkShared);
-        let help = &help;
-        pool.in_place_scope(|scope| {
-            (0..helpers).for_each(|number| scope.spawn(move |_| help(number)));
+        let (help, finished) = (&help, &AtomicUsize::new(0));
+        let round = pool.in_place_scope(|scope| {
+            for number in 0..helpers {
+                scope.spawn(move |_| {
+                    help(number);
+                    finished.fetch_add(1, Ordering::Relaxed);
+                });
+            }
+            let round = self.rounds.fetch_add(1, Ordering::Relaxed) + 1;
             work();
+            spin_until(|| finished.load(Ordering::Relaxed) == helpers);
+            round
         });
+        // The next round mostly follows soon.
+        for _ in 0..helpers {
+            let rounds = self.rounds.clone();
+            pool.spawn(move || spin_until(|| rounds.load(Ordering::Relaxed) != round));
+        }
     }
 
     /// Does the tasks on `count` threads, the calling one among them. Each takes the next task when it is free.
@@ -81,6 +108,22 @@ impl Threads {
         let tasks = Mutex::new(tasks);
         let serve = || std::iter::from_fn(|| tasks.lock().next()).for_each(&work);
         self.beside(count - 1, |_| serve(), serve);
+    }
+
+    /// What `find` gives for the numbers below `length`, in order. A thread is used for each `min_share` of them.
+    pub(crate) fn filter_map<T: Send>(
+        &self,
+        length: usize,
+        min_share: usize,
+        find: impl Fn(usize) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        let count = self.count_for(length / min_share);
+        let mut parts = Vec::from_iter((0..tasks_for(count)).map(|_| Vec::new()));
+        let share = length.div_ceil(parts.len());
+        self.for_each(count, parts.iter_mut().enumerate(), |(part, found)| {
+            found.extend((part * share..length.min((part + 1) * share)).filter_map(&find));
+        });
+        parts.into_iter().flatten().collect()
     }
 }
 

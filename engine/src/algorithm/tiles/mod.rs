@@ -102,7 +102,7 @@ impl Tiles {
             self.schedule.forget_last_step();
         }
         if self.on_plane {
-            self.spaceships.review(generations, &mut self.store, &mut self.schedule)?;
+            self.spaceships.review(generations, &mut self.store, &mut self.schedule, threads)?;
         }
         // Threads need the tiles in order, and so does the cache when they are many.
         let tiles_per_thread = MIN_TILES_PER_THREAD.div_ceil(self.kernel.cost() as usize);

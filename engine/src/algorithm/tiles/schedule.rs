@@ -2,7 +2,7 @@
 
 use super::store::{CENTRE, HALO, Links, Store};
 use super::visit::Changes;
-use crate::model::bits::{self, low_bits};
+use crate::model::bits::low_bits;
 use crate::system::Error;
 
 /// Sorting a tile takes as long as scanning this many for the dirty ones.
@@ -84,31 +84,34 @@ impl Schedule {
         }
     }
 
-    /// Marks the rows that the changes reach, from `index` on, and lists their tiles after the first `count`. It stops
-    /// at a change that reaches where there is no tile yet.
-    #[inline(always)]
-    fn mark(&mut self, links: &[Links], index: &mut usize, count: &mut usize) -> Option<(usize, [u64; 9])> {
+    /// Marks the rows that the changes reach, from `index` on. If `LISTS`, it also lists their tiles after the first
+    /// `count`. It stops at a change that reaches where there is no tile yet.
+    fn mark<const LISTS: bool>(
+        &mut self,
+        links: &[Links],
+        index: &mut usize,
+        count: &mut usize,
+    ) -> Option<(usize, [u64; 9])> {
         self.woken.resize(links.len() + 1, 0);
         self.dirty_rows.resize(links.len(), 0);
         let (woken, dirty_rows) = (&mut self.woken[..], &mut self.dirty_rows[..]);
-        let mut mark_dirty = |tile: u32, rows: u64| {
-            // The entry is overwritten unless the tile is new to the list, so there is no branch to mispredict.
-            woken[*count] = tile;
-            *count += usize::from((dirty_rows[tile as usize] == 0) & (rows != 0));
-            dirty_rows[tile as usize] |= rows;
-        };
+        let own_rows = if self.last_step.is_none() { !0 } else { 0 };
         for (&tile, &changes) in self.visited.iter().zip(&self.changes).skip(*index) {
             let link = &links[tile as usize];
-            mark_dirty(tile, if self.last_step.is_none() { !0 } else { changes.rows << HALO });
-            if changes.west | changes.east | north(changes.rows, link) | south(changes.rows, link) != 0 {
-                let reach = reach(changes, link);
-                let wanted = reach.iter().rev().fold(0, |wanted, &rows| (wanted << 1) | u64::from(rows != 0));
-                for direction in bits::ones(wanted & u64::from(link.open) & !(1 << CENTRE)) {
-                    match link.around[direction as usize] {
-                        0 => return Some((tile as usize, reach)),
-                        neighbour => mark_dirty(neighbour, reach[direction as usize]),
-                    }
+            let mut reach = reach(changes, link);
+            reach[CENTRE] |= own_rows;
+            // Which neighbours a change reaches cannot be predicted, so all are marked, if only with no rows.
+            for (&tile, &rows) in link.around.iter().zip(&reach) {
+                if LISTS {
+                    woken[*count] = tile;
+                    *count += usize::from((dirty_rows[tile as usize] == 0) & (rows != 0) & (tile != 0));
                 }
+                dirty_rows[tile as usize] |= rows;
+            }
+            let is_lacking =
+                |direction| link.is_open(direction) && link.around[direction] == 0 && reach[direction] != 0;
+            if std::mem::take(&mut dirty_rows[0]) != 0 && (0..9).any(is_lacking) {
+                return Some((tile as usize, reach));
             }
             *index += 1;
         }
@@ -124,26 +127,24 @@ impl Schedule {
             self.wake_all(store);
         }
         let (mut index, mut count) = (0, 0);
-        while let Some((tile, reach)) = self.mark(store.links(), &mut index, &mut count) {
+        let scans = self.visited.len() >= min_sorted && self.visited.len() * SCANS_PER_SORT >= store.len();
+        let mark = if scans { Self::mark::<false> } else { Self::mark::<true> };
+        while let Some((tile, reach)) = mark(self, store.links(), &mut index, &mut count) {
             let mut reached = (0..9).filter(|&direction| reach[direction] != 0);
             let created = reached.try_for_each(|direction| store.create_neighbour(tile, direction));
             created.inspect_err(|_| self.dirty_rows.fill(0))?;
         }
         store.prune_if_due(|tile| self.dirty_rows[tile] != 0);
-        self.visited.clear();
-        if count < min_sorted {
-            self.visited.extend(&self.woken[..count]);
-        } else if count * SCANS_PER_SORT < self.dirty_rows.len() {
-            self.visited.extend(&self.woken[..count]);
-            self.visited.sort_unstable();
-        } else {
-            count = 0;
+        if scans {
             for (tile, &dirty_rows) in (0..).zip(&self.dirty_rows) {
                 self.woken[count] = tile;
                 count += usize::from(dirty_rows != 0);
             }
-            self.visited.extend(&self.woken[..count]);
+        } else if count >= min_sorted {
+            self.woken[..count].sort_unstable();
         }
+        self.visited.clear();
+        self.visited.extend(&self.woken[..count]);
         self.changes.resize(count, Changes::default());
         (self.last_step, self.was_first_step) = (Some(generations), is_first_step);
         Ok(())

@@ -15,7 +15,10 @@ use crate::model::area_index::AreaIndex;
 use crate::model::bits::{self, low_bits};
 use crate::system::Error;
 use crate::system::events::{self, Event};
+use crate::system::threads::Threads;
 
+/// A thread must be given this many ships or tiles to review, or waking it costs more than it saves.
+const MIN_SHARE: usize = 256;
 const STEPS_PER_REVIEW: i64 = 6;
 /// The most rows in a spaceship that is lifted.
 const MAX_HEIGHT: usize = 12;
@@ -124,7 +127,7 @@ impl Spaceships {
     }
 
     /// One of each two ships that may meet before the next review, in order.
-    fn on_collision_course(&self) -> Vec<usize> {
+    fn on_collision_course(&self, threads: &Threads) -> Vec<usize> {
         if self.ships.len() < 2 {
             return Vec::new();
         }
@@ -139,7 +142,7 @@ impl Spaceships {
             paths.search(|other| own.distance(other) <= CONTACT, |other| meets |= other > index);
             meets
         };
-        (0..self.ships.len()).filter(may_meet).collect()
+        threads.filter_map(self.ships.len(), MIN_SHARE, |index| Some(index).filter(may_meet))
     }
 
     pub(super) fn count_step(&mut self) {
@@ -167,6 +170,7 @@ impl Spaceships {
         generations: usize,
         store: &mut Store,
         schedule: &mut Schedule,
+        threads: &Threads,
     ) -> Result<(), Error> {
         if generations != HALO || !schedule.follows_full_step() {
             (0..self.ships.len()).rev().try_for_each(|index| self.land(index, store, schedule))?;
@@ -179,34 +183,40 @@ impl Spaceships {
             ship.corner = ship.corner_after(STEPS_PER_REVIEW);
         }
         self.steps = 0;
-        self.lift_lone_ships(store, schedule);
-        self.land_threatened_ships(store, schedule).inspect_err(|_| schedule.forget_last_step())
+        self.lift_lone_ships(store, schedule, threads);
+        self.land_threatened_ships(store, schedule, threads).inspect_err(|_| schedule.forget_last_step())
     }
 
-    fn lift_lone_ships(&mut self, store: &mut Store, schedule: &mut Schedule) {
-        for index in 0..schedule.visited().len() {
+    fn lift_lone_ships(&mut self, store: &mut Store, schedule: &mut Schedule, threads: &Threads) {
+        let lone = threads.filter_map(schedule.visited().len(), MIN_SHARE, |index| {
             let tile = schedule.visited()[index] as usize;
-            let Some(ship) = Spaceship::in_tile(store, tile, schedule.changes()[index].rows) else { continue };
-            if ship.is_clear(store, Some(tile)) {
-                schedule.mark_changed(store, tile as u32);
-                store.clear(tile);
-                self.ships.push(ship);
-                events::record(Event::SpaceshipLifted);
-            }
+            let ship = Spaceship::in_tile(store, tile, schedule.changes()[index].rows)?;
+            ship.is_clear(store, Some(tile)).then_some((tile, ship))
+        });
+        for (tile, ship) in lone {
+            schedule.mark_changed(store, tile as u32);
+            store.clear(tile);
+            self.ships.push(ship);
+            events::record(Event::SpaceshipLifted);
         }
     }
 
-    fn land_threatened_ships(&mut self, store: &mut Store, schedule: &mut Schedule) -> Result<(), Error> {
-        let mut colliding = self.on_collision_course();
+    fn land_threatened_ships(
+        &mut self,
+        store: &mut Store,
+        schedule: &mut Schedule,
+        threads: &Threads,
+    ) -> Result<(), Error> {
+        let mut colliding = self.on_collision_course(threads);
         // A ship that lands may be in the way of another.
         loop {
             let must_land =
                 |index: &usize| colliding.binary_search(index).is_ok() || !self.ships[*index].is_clear(store, None);
-            let threatened: Vec<_> = (0..self.ships.len()).rev().filter(must_land).collect();
+            let threatened = threads.filter_map(self.ships.len(), MIN_SHARE, |index| Some(index).filter(must_land));
             if threatened.is_empty() {
                 return Ok(());
             }
-            threatened.into_iter().try_for_each(|index| self.land(index, store, schedule))?;
+            threatened.into_iter().rev().try_for_each(|index| self.land(index, store, schedule))?;
             colliding.clear();
         }
     }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::store::{ALL_DIRECTIONS, CENTRE, Cells, HALO, Links, SIDE};
-use crate::kernel::{Circuit, Job, Lanes, MAX_LANES, Rows};
+use crate::kernel::{Circuit, Job, Lanes, MAX_LANES, Rows, prefetch};
 use crate::model::bits::low_bits;
 
 const WEST: usize = CENTRE - 1;
@@ -39,6 +39,10 @@ const FIRST_ROW: usize = 64;
 /// No segment is added once the scratch buffer has this many rows. It stays well within the first-level cache.
 const LAST_START: usize = FIRST_ROW + 512;
 const MAX_SEGMENTS: usize = 32;
+/// So many visits ahead, the rows of a tile begin to load. Its links do so twice as far ahead.
+const PREFETCH_DISTANCE: usize = 6;
+/// Fewer tiles than this stay in the cache.
+const MIN_TILES_TO_PREFETCH: usize = 1024;
 
 /// Some rows of a tile, in the scratch buffer.
 #[derive(Default)]
@@ -98,6 +102,25 @@ impl<'a> TileRow<'a> {
             *row = (west[y] >> self.west_width) | centre[y] | (east[y] << self.width);
         }
         band
+    }
+}
+
+/// The rows of a tile that the dirty rows of its window can reach, rounded out to multiples of `grain`.
+#[inline(always)]
+fn rows_to_compute(dirty_rows: u64, grain: usize) -> Range<usize> {
+    let top = (dirty_rows.trailing_zeros() as usize).saturating_sub(2 * HALO) / grain * grain;
+    top..(64 - dirty_rows.leading_zeros() as usize).min(SIDE).next_multiple_of(grain)
+}
+
+/// Starts to load most of what a visit to these rows of a tile reads and writes.
+#[inline(always)]
+fn prefetch_rows(before: &[Cells], after: &Cells, link: &Links, rows: Range<usize>) {
+    let tile = |direction: usize| before.as_ptr().wrapping_add(link.around[direction] as usize);
+    let tiles = [tile(WEST), tile(CENTRE), tile(EAST), after];
+    for y in (rows.start.saturating_sub(MAX_LANES)..(rows.end + HALO).min(SIDE)).step_by(MAX_LANES) {
+        for cells in tiles {
+            prefetch(cells.cast::<u64>().wrapping_add(y));
+        }
     }
 }
 
@@ -202,9 +225,15 @@ impl Job for Visit<'_> {
         while !tiles.is_empty() {
             let (mut count, mut end, mut has_edge) = (0, FIRST_ROW, false);
             for &tile in tiles {
-                let (link, dirty_rows) = (&{ links[tile as usize] }, dirty_rows[tile as usize]);
-                let top = (dirty_rows.trailing_zeros() as usize).saturating_sub(2 * HALO) / grain * grain;
-                let bottom = (64 - dirty_rows.leading_zeros() as usize).min(SIDE).next_multiple_of(grain);
+                if links.len() >= MIN_TILES_TO_PREFETCH
+                    && let Some(&far) = tiles.get(count + 2 * PREFETCH_DISTANCE)
+                {
+                    let near = tiles[count + PREFETCH_DISTANCE] as usize;
+                    prefetch(&links[far as usize]);
+                    prefetch_rows(before, &after[near - first], &links[near], rows_to_compute(dirty_rows[near], grain));
+                }
+                let link = &{ links[tile as usize] };
+                let Range { start: top, end: bottom } = rows_to_compute(dirty_rows[tile as usize], grain);
                 gather(before, link, end - top, top..bottom, scratch.rows_mut());
                 segments[count] = Segment { window: end - top, rows: top..bottom };
                 count += 1;
