@@ -28,8 +28,11 @@ const GENERATIONS_TO_START: u64 = 512;
 const LONG_RUN: f64 = 32_768.0;
 /// This share of the time on tiles is added to the allowance, so HashLife is tried again as a run goes on.
 const RETRY_SHARE: f64 = 0.05;
-/// A smaller allowance is not worth a trial: tiles will be done before anyone notices.
+/// Until the allowance and the time on tiles come to this, there is no trial: nobody would notice what it gains.
 const MIN_TRIAL_SECONDS: f64 = 0.01;
+/// HashLife keeps this much of the time that it has saved. That carries it over a few short steps, and yet it is soon
+/// noticed when a pattern turns chaotic.
+const MAX_CREDIT_SECONDS: f64 = 0.02;
 /// A leap shows no progress and leaves none if it is cancelled, so it is given up after this long.
 const MAX_LEAP_SECONDS: f64 = 2.0;
 /// A pattern is taken for a soup if more than this share of the cells in its blocks is alive.
@@ -73,6 +76,8 @@ pub(super) struct Choice {
     /// that is this many times longer.
     repetition: f64,
     seconds_per_block: f64,
+    /// For a soup, the first guess at that time. Its ash is cheap on tiles, where it sleeps, but all new to HashLife.
+    seconds_per_block_of_ash: f64,
     /// The generations on tiles, and their time, since the start.
     age_on_tiles: f64,
     seconds_on_tiles: f64,
@@ -97,6 +102,7 @@ impl Choice {
             blocks,
             repetition: (blocks / cells.distinct_blocks()).max(1.0),
             seconds_per_block: SECONDS_PER_BLOCK * cost_of_rule as f64,
+            seconds_per_block_of_ash: 0.0,
             age_on_tiles: 0.0,
             seconds_on_tiles: 0.0,
             are_tiles_warm: false,
@@ -105,6 +111,7 @@ impl Choice {
         };
         if population > SOUP_DENSITY * 64.0 * 64.0 * blocks && choice.repetition < 2.0 {
             choice.phase = Phase::Settling { age: 0.0, population };
+            choice.seconds_per_block_of_ash = choice.seconds_per_block;
         } else if blocks > EXTRA_BLOCKS || choice.is_long(remaining) {
             // For a short run of a small pattern the guess is poor, and tiles are soon timed.
             choice.consider_trial(remaining);
@@ -138,8 +145,11 @@ impl Choice {
 
     fn consider_trial(&mut self, remaining: &Count) {
         // A trial needs time to get going, half of which it earns back, and less where blocks repeat.
-        let (left, cost_of_trying) = (self.allowance_left(remaining), self.forecast(GENERATIONS_TO_START as f64));
-        if left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial).max(MIN_TRIAL_SECONDS) {
+        let for_ash = self.seconds_per_block_of_ash * self.blocks * GENERATIONS_TO_START as f64;
+        let cost_of_trying = self.forecast(GENERATIONS_TO_START as f64).max(for_ash);
+        let left = self.allowance_left(remaining);
+        let is_noticed = left + self.seconds_on_tiles >= MIN_TRIAL_SECONDS;
+        if is_noticed && left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial) {
             self.last_trial = left;
             self.phase =
                 if self.is_long(remaining) { Phase::Leaping { seconds: 0.0 } } else { Self::climbing(remaining) };
@@ -203,10 +213,9 @@ impl Choice {
         if generations > 0.0 && seconds > self.forecast(generations) && !remaining.is_zero() {
             self.blocks = cells.blocks().min(u64::MAX as f64);
         }
-        // Time that it has saved is not kept, so that it is soon noticed when a pattern turns chaotic.
-        self.debt = (self.debt + seconds - self.forecast(generations)).max(0.0);
-        if self.debt == 0.0 || self.last_trial == f64::INFINITY {
-            self.last_trial = self.debt;
+        self.debt = (self.debt + seconds - self.forecast(generations)).max(-MAX_CREDIT_SECONDS);
+        if self.debt <= 0.0 || self.last_trial == f64::INFINITY {
+            self.last_trial = self.debt.max(0.0);
         }
         self.phase = match self.phase {
             Phase::Leaping { .. } if generations == 0.0 => Self::climbing(remaining),
