@@ -128,36 +128,28 @@ impl Batch {
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    /// Returns whether the dense algorithm could take the board by itself.
-    fn advance_densely(
-        &self,
-        board: &[u8],
-        generations: &Count,
-        later: &mut [u8],
-        tuning: &Tuning,
-    ) -> Result<bool, Error> {
-        let Some(kernel) = self.kernel.as_ref().filter(|_| *generations <= MAX_DENSE_RUN.into() && !is_forced(tuning))
-        else {
-            return Ok(false);
-        };
-        let (threads, axes) = (Threads::new(tuning.threads), self.empty.topology().axes());
-        let Some(mut dense) = DenseArray::new(&Setup { kernel, axes, memory: tuning.memory })? else {
-            return Ok(false);
-        };
-        self.check_bits(dense.read(board, &threads), board)?;
-        dense.advance(generations.saturating_u64() as usize, &threads, &tuning.control)?;
-        dense.write(later, &threads);
-        Ok(true)
+    /// The dense algorithm by itself, if it suits the board and the run.
+    fn dense_array(&self, generations: &Count, tuning: &Tuning) -> Result<Option<DenseArray>, Error> {
+        match self.kernel.as_ref().filter(|_| *generations <= MAX_DENSE_RUN.into() && !is_forced(tuning)) {
+            Some(kernel) => {
+                DenseArray::new(&Setup { kernel, axes: self.empty.topology().axes(), memory: tuning.memory })
+            }
+            None => Ok(None),
+        }
     }
 
     fn advance_each(&self, boards: &[u8], generations: &Count, later: &mut [u8], tuning: &Tuning) -> Result<(), Error> {
         let cells = self.size.cells() as usize;
         let mut pairs = boards.chunks(cells).zip(later.chunks_mut(cells));
         let worker = |tuning: Tuning| {
-            // It is kept from board to board, with its compiled rule.
-            let mut kept = None;
+            // These are kept from board to board, with their compiled rule.
+            let (mut dense, mut kept) = (self.dense_array(generations, &tuning), None);
+            let threads = Threads::new(tuning.threads);
             move |(board, later): (&[u8], &mut [u8])| {
-                if self.advance_densely(board, generations, later, &tuning)? {
+                if let Some(dense) = dense.as_mut().map_err(|error| error.clone())? {
+                    self.check_bits(dense.read(board, &threads), board)?;
+                    dense.advance(generations.saturating_u64() as usize, &threads, &tuning.control)?;
+                    dense.write(later, &threads);
                     return Ok(());
                 }
                 let universe =
