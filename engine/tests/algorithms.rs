@@ -242,6 +242,29 @@ fn a_glider_circles_a_huge_torus() {
 }
 
 #[test]
+fn spaceships_fly_along_a_tube_or_a_strip_for_any_count() {
+    let (glider, ship) = (picture(GLIDER), picture("O..O./....O/O...O/.OOOO").shift(&Point::new(0, 3)));
+    // The last number is how far it goes along the surface in 4 generations. The glider goes round the tube too.
+    for (cells, surface, speed) in [(&glider, "T0,13", 1u8), (&ship, "T0,12", 2), (&ship, "P0,12", 2)] {
+        let world = World::new(cells.clone()).with_topology(surface.parse().unwrap());
+        for beyond in [0, 7, 1001] {
+            let laps = Count::power_of_two(100) * 13u8.into();
+            let mut universe = Universe::new(world.clone()).unwrap();
+            universe.advance((laps.clone() << 2) + beyond.into()).unwrap();
+            let expected = plain::later(&world, beyond).pattern().shift(&Point::new(laps * speed.into(), 0));
+            assert_eq!(universe.pattern().unwrap(), expected, "{surface}");
+        }
+    }
+}
+
+#[test]
+fn a_spaceship_that_leaves_a_block_behind_on_a_tube_is_no_cycle() {
+    let cells = picture(GLIDER).shift(&Point::new(8, 0)) | picture("OO/OO");
+    let world = World::new(cells).with_topology("T0,13".parse().unwrap());
+    assert_eq!(world.advance(13 * 4 * 1000).unwrap().pattern().bounds().unwrap().width, 13_011u32.into());
+}
+
+#[test]
 fn a_glider_flies_for_any_count() {
     for exponent in [10, 64, 100, 1000, 500_000] {
         let mut universe = Universe::new(World::new(picture(GLIDER))).unwrap();

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use crate::algorithm::{self, Entry, Setup, Stepper};
 use crate::kernel::Kernel;
 use crate::model::rule::Parity;
-use crate::model::{Count, Pattern, Rect, Rule, Topology, Viewport, World};
+use crate::model::{Count, Pattern, Point, Rect, Rule, Topology, Viewport, World};
 use crate::system::threads::Threads;
 use crate::system::{Algorithm, Control, Error, Tuning};
 
@@ -218,6 +218,17 @@ impl Backend {
         let step = started.stepper.advance(self.parity, limit, &self.threads, keep_going)?;
         self.parity = self.parity.after(Parity::of(&step) as usize);
         Ok(step)
+    }
+
+    /// Skips the whole periods within `limit`, in each of which the cells move by `shift`, and returns their length.
+    pub(super) fn skip_cycles(&mut self, period: u64, shift: &Point, limit: &Count) -> Result<Count, Error> {
+        let times = Count(&limit.0 / period);
+        if *shift != Point::default() {
+            let [x, y] = [&shift.x, &shift.y].map(|cells| cells.clone() * times.clone().into());
+            let moved = self.pattern()?.shift(&Point { x, y });
+            self.stop_with(moved);
+        }
+        Ok(times * period.into())
     }
 
     pub(super) fn pattern(&mut self) -> Result<Pattern, Error> {

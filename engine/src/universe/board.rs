@@ -4,7 +4,7 @@
 use super::backend::Backend;
 use super::cycle::{CycleDetector, Observed};
 use crate::algorithm::CELLS_PER_BLOCK;
-use crate::model::{Count, Pattern, Size};
+use crate::model::{Count, Pattern, Point, Size, bits};
 use crate::system::{Algorithm, Error};
 
 /// On a smaller board, a dense generation takes no longer than a few tiles do.
@@ -22,6 +22,15 @@ const TILES_WARM_UP: u64 = 8;
 /// The wait between checks doubles no more often than this.
 const MAX_DOUBLINGS: u32 = 32;
 
+/// Generations between the checkpoints for a cycle. On a large surface they are rarer, since each takes as long as several
+/// generations, and far longer where it must copy the cells.
+const CYCLE_INTERVAL: u64 = 64;
+const LONG_CYCLE_INTERVAL: u64 = 512;
+const MAX_CELLS_FOR_SHORT_INTERVAL: u64 = 1 << 20;
+/// Cells that all move keep at least this share of their blocks busy, not counting a few that they have left.
+const BUSY_IN_FLIGHT: f64 = 0.25;
+const BLOCKS_LEFT_BEHIND: f64 = 32.0;
+
 #[derive(Default)]
 pub(super) struct BoardSelector {
     cycles: CycleDetector,
@@ -31,9 +40,34 @@ pub(super) struct BoardSelector {
     failed_tries: u32,
 }
 
+/// A point without its place along an endless axis.
+fn across(backend: &Backend, Point { x, y }: Point) -> Point {
+    let [width, height] = backend.topology().axes().lengths();
+    Point { x: width.map(|_| x).unwrap_or_default(), y: height.map(|_| y).unwrap_or_default() }
+}
+
 impl Observed for Backend {
+    fn interval(&self) -> u64 {
+        let is_small = self.topology().size().is_some_and(|size| size.cells() <= MAX_CELLS_FOR_SHORT_INTERVAL);
+        if is_small { CYCLE_INTERVAL } else { LONG_CYCLE_INTERVAL }
+    }
+
     fn fingerprint(&mut self) -> u64 {
-        self.fingerprint()
+        let may_fly = self.topology().size().is_none()
+            && self.busy_blocks() >= BUSY_IN_FLIGHT * (self.occupied_blocks() - BLOCKS_LEFT_BEHIND);
+        match may_fly.then(|| self.pattern()) {
+            Some(Ok(cells)) => {
+                bits::hash((cells.fingerprint(), across(self, cells.bounds().unwrap_or_default().corner)))
+            }
+            _ => self.fingerprint(),
+        }
+    }
+
+    fn displacement(&self, from: &Pattern, to: &Pattern) -> Option<Point> {
+        if from == to {
+            return Some(Point::default());
+        }
+        from.displacement_to(to).filter(|shift| across(self, shift.clone()) == Point::default())
     }
 
     fn pattern(&mut self) -> Result<Pattern, Error> {
@@ -81,11 +115,11 @@ impl BoardSelector {
 
     /// Takes one step of at most `remaining` generations, and returns its length.
     pub(super) fn advance(&mut self, backend: &mut Backend, remaining: &Count) -> Result<Count, Error> {
-        if let Some(period) = self.cycles.period().filter(|&period| *remaining >= period.into()) {
-            return Ok(Count(&remaining.0 / period * period));
+        if let Some((period, shift)) = self.cycles.cycle().filter(|&(period, _)| *remaining >= period.into()) {
+            return backend.skip_cycles(period, shift, remaining);
         }
         let algorithm = self.choose(backend, remaining);
-        let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_check()).into();
+        let limit = remaining.saturating_u64().min(self.cycles.generations_to_next_check(backend)).into();
         let step = match self.advance_by(algorithm, backend, &limit) {
             // Tiles take more memory than a dense board once they cover much of it.
             Err(_) if algorithm == Algorithm::Tiles && backend.allows(Algorithm::Dense) => {

@@ -3,17 +3,21 @@
 //! Brent's method runs on fingerprints, taken at regular checkpoints: each is compared with an anchor, which moves up
 //! after twice as long each time. A match only suggests a period. It is proved by keeping one copy of the board, running
 //! for that period and comparing every cell, so a collision of fingerprints costs time and never a wrong result.
+//!
+//! Along a tube or a strip, the cells may come back in another place.
 
-use crate::model::{Count, Pattern};
+use crate::model::{Count, Pattern, Point};
 use crate::system::Error;
-
-/// Generations between checkpoints. The period that is found is a multiple of this and of the true one.
-const INTERVAL: u64 = 64;
 
 /// What the detector needs to see of a board.
 pub(super) trait Observed {
+    /// The generations between checkpoints, which are even. The period that is found is a multiple of this and of the
+    /// true one.
+    fn interval(&self) -> u64;
     fn fingerprint(&mut self) -> u64;
     fn pattern(&mut self) -> Result<Pattern, Error>;
+    /// How far one pattern is from another, if it is the same but for a shift that changes nothing on this surface.
+    fn displacement(&self, from: &Pattern, to: &Pattern) -> Option<Point>;
 }
 
 #[derive(Default)]
@@ -31,6 +35,7 @@ enum Stage {
     },
     Proved {
         period: u64,
+        shift: Point,
     },
 }
 
@@ -43,13 +48,13 @@ pub(super) struct CycleDetector {
 
 impl CycleDetector {
     /// How far the board may go before it must be checked.
-    pub(super) fn generations_to_next_check(&self) -> u64 {
-        if self.period().is_some() { u64::MAX } else { INTERVAL - self.age % INTERVAL }
+    pub(super) fn generations_to_next_check(&self, board: &impl Observed) -> u64 {
+        if self.cycle().is_some() { u64::MAX } else { board.interval() - self.age % board.interval() }
     }
 
-    /// A number of generations after which the board is the same, once that is proved.
-    pub(super) fn period(&self) -> Option<u64> {
-        if let Stage::Proved { period } = self.stage { Some(period) } else { None }
+    /// A number of generations after which the board is the same, and how far it has moved then, once that is proved.
+    pub(super) fn cycle(&self) -> Option<(u64, &Point)> {
+        if let Stage::Proved { period, shift } = &self.stage { Some((*period, shift)) } else { None }
     }
 
     /// Starts the search again, because another algorithm has other fingerprints.
@@ -62,12 +67,12 @@ impl CycleDetector {
     /// Takes note of a step. `remaining` is the generations that were wanted before it.
     pub(super) fn observe(&mut self, generations: u64, remaining: &Count, board: &mut impl Observed) {
         self.age = self.age.wrapping_add(generations);
-        if generations == 0 || !self.age.is_multiple_of(INTERVAL) {
+        if generations == 0 || !self.age.is_multiple_of(board.interval()) {
             return;
         }
         let age = self.age;
         self.stage = match &self.stage {
-            Stage::Start => Stage::Seeking { anchor: board.fingerprint(), moves_after: INTERVAL },
+            Stage::Start => Stage::Seeking { anchor: board.fingerprint(), moves_after: board.interval() },
             &Stage::Seeking { anchor, moves_after } => match board.fingerprint() {
                 // The proof takes one more period, and copies of the board; it must have more than that to save.
                 print if print == anchor && *remaining >= Count::from(2 * age) => {
@@ -78,11 +83,8 @@ impl CycleDetector {
                 _ => return,
             },
             Stage::Proving { board: before, period } if age == *period => {
-                if board.pattern().is_ok_and(|now| now == *before) {
-                    Stage::Proved { period: age }
-                } else {
-                    Stage::Start
-                }
+                let shift = board.pattern().ok().and_then(|now| board.displacement(before, &now));
+                shift.map_or(Stage::Start, |shift| Stage::Proved { period: age, shift })
             }
             Stage::Proving { .. } | Stage::Proved { .. } => return,
         };
@@ -101,6 +103,14 @@ mod tests {
     }
 
     impl Observed for Walker {
+        fn interval(&self) -> u64 {
+            64
+        }
+
+        fn displacement(&self, from: &Pattern, to: &Pattern) -> Option<Point> {
+            (from == to).then(Point::default)
+        }
+
         fn fingerprint(&mut self) -> u64 {
             7
         }
@@ -116,12 +126,12 @@ mod tests {
             walker.x += 1;
             detector.observe(1, &Count::from(u64::MAX), &mut walker);
         }
-        detector.period()
+        detector.cycle().map(|(period, _)| period)
     }
 
     #[test]
     fn equal_fingerprints_are_not_taken_on_trust() {
         assert_eq!(period_found(i64::MAX), None);
-        assert_eq!(period_found(16), Some(INTERVAL));
+        assert_eq!(period_found(16), Some(64));
     }
 }

@@ -15,7 +15,7 @@ use board::BoardSelector;
 pub use one_call::next_gen;
 use plane::PlaneSelector;
 
-use crate::model::{Count, Pattern, Point, Rect, Rule, Topology, Viewport, World};
+use crate::model::{Count, Pattern, Rect, Rule, Topology, Viewport, World};
 use crate::system::{Algorithm, Control, Error, Tuning};
 
 /// HashLife needs a level of its tree for each binary digit of a count. Beyond this many, it pays to look for a period.
@@ -104,10 +104,9 @@ impl Universe {
         // Whatever stops the trial will stop the run too.
         let Ok(later) = world.advance_with(COMMON_PERIODS, &self.backend.tuning().quiet()) else { return Ok(()) };
         let Some(shift) = world.pattern().displacement_to(later.pattern()) else { return Ok(()) };
-        let times = Count(&generations.0 / COMMON_PERIODS);
-        let [x, y] = [shift.x, shift.y].map(|cells| cells * times.clone().into());
-        let moved = world.pattern().shift(&Point { x, y });
-        self.set_world(world.with_pattern(moved).with_generation(&self.generation + &(times * COMMON_PERIODS.into())))
+        self.generation += &self.backend.skip_cycles(COMMON_PERIODS.into(), &shift, generations)?;
+        self.plane.restart();
+        Ok(())
     }
 
     pub(crate) fn rule(&self) -> &Rule {

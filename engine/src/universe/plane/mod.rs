@@ -12,7 +12,7 @@ use std::time::Instant;
 use choice::{Choice, Measure, Plan};
 
 use super::backend::Backend;
-use crate::model::Count;
+use crate::model::{Count, Point};
 use crate::system::{Algorithm, Error};
 
 /// A long step of HashLife is interrupted after this many seconds, and ever less often, for a survey of its work.
@@ -71,7 +71,7 @@ impl PlaneSelector {
         if let Some(period) = backend.stepper().and_then(|stepper| stepper.known_period())
             && *remaining >= period.into()
         {
-            return Ok(Count(&remaining.0 / period * period));
+            return backend.skip_cycles(period, &Point::default(), remaining);
         }
         if let Some(algorithm) = self.only_choice(backend) {
             // Where both have failed, HashLife's error says more: tiles fail on any pattern that is too wide.
