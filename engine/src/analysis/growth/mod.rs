@@ -13,7 +13,7 @@ use std::fmt;
 
 pub(crate) use population::{Trend, late_age};
 
-use super::cells::MAX_LISTED;
+use super::cells::{MAX_LISTED, near_origin};
 use super::classifier::Classifier;
 use super::rule_on_surface::RuleOnSurface;
 use super::runner::{Runner, later};
@@ -94,7 +94,7 @@ impl Analysis {
         let limit = self.capped_limit();
         let rule_on_surface = RuleOnSurface::of(world);
         // Positions are kept small, and ages count from an even generation.
-        let world = world.clone().with_pattern(world.pattern().shift(&-&world.extent().unwrap_or_default().corner));
+        let world = world.clone().with_pattern(near_origin(world).0);
         let mut runner = Runner::new(world.clone(), &self.tuning)?;
         let wait = rule_on_surface.wait_for_even(&world);
         let world = later(&world, wait, &runner.advance(wait)?);

@@ -11,7 +11,7 @@ mod starts;
 mod truth;
 mod unroll;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use network::Network;
 use rand_xoshiro::rand_core::SeedableRng;
@@ -20,6 +20,7 @@ use truth::{Goal, Truth};
 pub(super) use unroll::Addressing;
 
 use super::program::Program;
+use super::recent::Recent;
 use crate::model::Rule;
 
 /// The search is repeated from each start until its results have this many gates in all.
@@ -32,8 +33,6 @@ const FINAL_EFFORT: usize = 40_000;
 /// Circuits are compared by the length of a program for this many rows, in which they share what they can.
 const COMPARED_ROWS: usize = 4;
 const COMPARED: Addressing = Addressing::Rows { count: COMPARED_ROWS, stride: 64 };
-/// The circuits of this many rules are cached, since analysis and editing start many universes with one rule.
-const MAX_REMEMBERED: usize = 16;
 
 /// The gates for a rule without B0.
 #[derive(Clone)]
@@ -59,17 +58,10 @@ fn compile(wanted: Truth) -> Network {
 
 impl Gates {
     pub(super) fn of(rule: &Rule) -> Self {
-        static REMEMBERED: Mutex<Vec<(Truth, Gates)>> = Mutex::new(Vec::new());
+        static RECENT: Recent<Truth, Gates> = Recent::new();
         assert!(!rule.next(false, 0), "a program has no constant 1");
         let wanted = Truth::from_fn(|number| rule.next(number > 255, number as u8));
-        let mut remembered = REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, gates)) = remembered.iter().find(|(truth, _)| *truth == wanted) {
-            return gates.clone();
-        }
-        let gates = Self(compile(wanted).into());
-        remembered.truncate(MAX_REMEMBERED - 1);
-        remembered.insert(0, (wanted, gates.clone()));
-        gates
+        RECENT.get_or_make(wanted, || Self(compile(wanted).into()))
     }
 
     pub(super) fn program(&self, shape: Addressing) -> Program {

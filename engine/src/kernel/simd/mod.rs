@@ -260,7 +260,7 @@ pub(crate) fn prefetch<T>(value: *const T) {
 }
 
 /// An instruction set that this processor is known to have.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Processor(Simd);
 
 impl Processor {
