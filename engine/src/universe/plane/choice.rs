@@ -28,7 +28,7 @@ const GENERATIONS_TO_START: u64 = 512;
 const LONG_RUN: f64 = 32_768.0;
 /// This share of the time on tiles is added to the allowance, so HashLife is tried again as a run goes on.
 const RETRY_SHARE: f64 = 0.05;
-/// Until the allowance and the time on tiles come to this, there is no trial: nobody would notice what it gains.
+/// Until the allowance or the time on tiles comes to this, there is no trial: nobody would notice what it gains.
 const MIN_TRIAL_SECONDS: f64 = 0.01;
 /// HashLife keeps this much of the time that it has saved. That carries it over a few short steps, and yet it is soon
 /// noticed when a pattern turns chaotic.
@@ -148,7 +148,7 @@ impl Choice {
         let for_ash = self.seconds_per_block_of_ash * self.blocks * GENERATIONS_TO_START as f64;
         let cost_of_trying = self.forecast(GENERATIONS_TO_START as f64).max(for_ash);
         let left = self.allowance_left(remaining);
-        let is_noticed = left + self.seconds_on_tiles >= MIN_TRIAL_SECONDS;
+        let is_noticed = left.max(self.seconds_on_tiles) >= MIN_TRIAL_SECONDS;
         if is_noticed && left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial) {
             self.last_trial = left;
             self.phase =
