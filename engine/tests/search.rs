@@ -170,9 +170,29 @@ fn growth_without_a_period_gets_a_name() {
 
 #[test]
 fn a_soup_that_is_only_slow_to_settle_gets_no_name() {
-    let mut haul = Haul::new(Search { limit: 1000, ..Search::new("", 0) });
-    haul.run_supplied(&[(0, NamedPattern::find("acorn").unwrap().pattern())], &Tuning::default(), |_| ()).unwrap();
-    assert_eq!((haul.unsettled, haul.growing.len()), (vec![0], 0));
+    for (name, limit) in [("acorn", 1000), ("Lidka", 16_384), ("Lidka", 17_000), ("Lidka", 25_000)] {
+        let mut haul = Haul::new(Search { limit, ..Search::new("", 0) });
+        haul.run_supplied(&[(0, NamedPattern::find(name).unwrap().pattern())], &Tuning::default(), |_| ()).unwrap();
+        assert_eq!((haul.unsettled, haul.growing.len()), (vec![0], 0), "{name} {limit}");
+    }
+}
+
+/// In some phases the oscillators are taken together, and their joint period is too long for the limit.
+#[test]
+fn what_becomes_of_a_soup_does_not_depend_on_those_before_it() {
+    let lone: Pattern = "..O....O/OO.OOOO.OO/..O....O".parse().unwrap();
+    let pair = &lone | "OOO/OOO/OOO/...OOO/...OOO/...OOO".parse::<Pattern>().unwrap().shift(&Point::new(0, 10));
+    for limit in 400..415 {
+        let unsettled = |soups: &[(u64, Pattern)]| {
+            let mut haul = Haul::new(Search { limit, ..Search::new("", 0) });
+            haul.run_supplied(soups, &Tuning::default(), |_| ()).unwrap();
+            haul.unsettled
+        };
+        assert_eq!(
+            unsettled(&[(0, lone.clone()), (1, lone.clone()), (2, pair.clone())]),
+            unsettled(&[(2, pair.clone())])
+        );
+    }
 }
 
 /// Some of these soups leave an oscillator of period 160, which later ones know at sight, and many a ship of period 5.

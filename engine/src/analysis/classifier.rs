@@ -45,7 +45,13 @@ fn shape_of(cells: &[StateCell]) -> impl Iterator<Item = StateCell> {
     cells.iter().map(|&cell| cell - cells[0].cell())
 }
 
-/// Tells what cells do when they are left alone, under one rule on one surface.
+/// What a longer run has shown of a shape.
+enum Tried {
+    Repeats(Group),
+    NoPeriodUpTo(u64),
+}
+
+/// Tells what cells do when they are left alone, under one rule on one surface. What it remembers changes no answer.
 pub(crate) struct Classifier {
     pub(crate) rule_on_surface: RuleOnSurface,
     plane: RuleOnSurface,
@@ -54,8 +60,8 @@ pub(crate) struct Classifier {
     known: HashMap<Vec<StateCell>, Option<Rc<Cycle>>>,
     /// The objects in those cycles, by their own shapes. Most new clusters are old objects in a new arrangement.
     objects: HashMap<Vec<StateCell>, Rc<Object>>,
-    /// Each phase of the objects of long period that it was asked to [learn](Classifier::learn), by its shape.
-    learnt: HashMap<Vec<StateCell>, Group>,
+    /// The shapes that have no short cycle and were run for longer, and the other phases of those that repeat in place.
+    tried: HashMap<Vec<StateCell>, Tried>,
     /// A scratch buffer for the key of `known`.
     shape: Vec<StateCell>,
 }
@@ -73,7 +79,7 @@ impl Classifier {
             runner: Runner::new(World::default().with_rule(world.rule().clone()), &tuning)?,
             known: HashMap::default(),
             objects: HashMap::default(),
-            learnt: HashMap::default(),
+            tried: HashMap::default(),
             shape: Vec::new(),
         })
     }
@@ -135,40 +141,45 @@ impl Classifier {
         cycle.map(|cycle| Group::new(cycle, origin))
     }
 
-    /// Remembers the objects of long period in a group on the plane, so that they are known at sight in any phase.
-    pub(crate) fn learn(&mut self, group: &Group) {
-        let period = group.period();
-        if period <= SHORT_PERIOD as i64 || self.learnt.len() + period as usize > MAX_SHAPES_REMEMBERED {
+    /// Notes what a longer run of a shape has found.
+    fn remember(&mut self, shape: Vec<StateCell>, found: Option<&Group>, max_period: u64) {
+        let period = found.map_or(1, Group::period);
+        if shape.len() > MAX_CELLS_REMEMBERED || period as usize > MAX_SHAPES_REMEMBERED {
             return;
         }
-        for single in group.singles().iter().filter(|single| single.object().period() > SHORT_PERIOD) {
+        if self.tried.len() + period as usize > MAX_SHAPES_REMEMBERED {
+            self.tried.clear();
+        }
+        // From another phase a spaceship would get a wider envelope than its own run gives.
+        for group in found.iter().filter(|group| !group.moves()) {
             for time in (0..period).step_by(self.plane.rule_period() as usize) {
-                let cells = Vec::from_iter(single.cells(time));
-                if cells.len() > MAX_CELLS_REMEMBERED || self.recognise(&cells).is_some() {
-                    break;
+                let cells = Vec::from_iter(group.cells(time));
+                if cells.len() <= MAX_CELLS_REMEMBERED {
+                    let phase = group.found_at(-time).shifted(cells[0].cell() * -1);
+                    self.tried.insert(shape_of(&cells).collect(), Tried::Repeats(phase));
                 }
-                self.learnt.insert(shape_of(&cells).collect(), single.found_at(-time).shifted(cells[0].cell() * -1));
             }
         }
-    }
-
-    /// Some sorted cells as a group, if they are a phase of one that it has learnt.
-    pub(crate) fn recognise(&mut self, cells: &[StateCell]) -> Option<Group> {
-        if self.learnt.is_empty() {
-            return None;
-        }
-        self.shape.clear();
-        self.shape.extend(shape_of(cells));
-        self.learnt.get(&self.shape).map(|group| group.shifted(cells[0].cell()))
+        self.tried.insert(shape, found.cloned().map_or(Tried::NoPeriodUpTo(max_period), Tried::Repeats));
     }
 
     fn on_the_plane(&mut self, cells: &[StateCell], max_period: u64) -> Result<Option<Group>, Error> {
-        if let Some(group) = self.with_short_period(cells) {
-            return Ok(Some(group));
+        let group = self.with_short_period(cells);
+        if group.is_some() || (max_period <= SHORT_PERIOD && cells.len() <= MAX_CELLS_REMEMBERED) {
+            return Ok(group);
         }
-        let origin = cells[0].cell();
         let shape: Vec<_> = shape_of(cells).collect();
-        Ok(self.long_cycle(&self.plane.clone(), &shape, max_period)?.map(|cycle| Group::new(cycle, origin)))
+        let group = match self.tried.get(&shape) {
+            Some(Tried::Repeats(group)) => Some(group.clone()).filter(|group| group.period() as u64 <= max_period),
+            Some(&Tried::NoPeriodUpTo(tried)) if tried >= max_period => None,
+            _ => {
+                let cycle = self.long_cycle(&self.plane.clone(), &shape, max_period)?;
+                let group = cycle.map(|cycle| Group::new(cycle, Cell::default()));
+                self.remember(shape, group.as_ref(), max_period);
+                group
+            }
+        };
+        Ok(group.map(|group| group.shifted(cells[0].cell())))
     }
 
     /// Some sorted cells as a group, if they repeat within `max_period` generations.

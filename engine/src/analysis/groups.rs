@@ -128,11 +128,7 @@ impl Classifier {
         let mut gaps = std::iter::successors(Some(GAP_FACTOR), |gap| gap.checked_mul(GAP_FACTOR))
             .take_while(|&gap| gap <= effort.cells);
         loop {
-            let cells = &parts.cells[part];
-            if let Some(group) = self
-                .recognise(cells)
-                .map_or_else(|| self.classify(cells, effort.generations), |group| Ok(Some(group)))?
-            {
+            if let Some(group) = self.classify(&parts.cells[part], effort.generations)? {
                 parts.groups[part] = Some(group.clone());
                 return Ok(Some(group));
             }

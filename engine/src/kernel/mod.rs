@@ -11,7 +11,7 @@ mod conway;
 mod count;
 pub(crate) mod patches;
 mod program;
-mod recent;
+mod rule_cache;
 mod simd;
 mod states;
 mod window;
@@ -22,7 +22,7 @@ use compiled::{Compiled, Target};
 use conway::Conway;
 pub(crate) use count::{CountCells, CountChanging};
 use patches::{Phase, Place};
-use recent::Recent;
+use rule_cache::RuleCache;
 pub(crate) use simd::{Lanes, Logic, MAX_LANES, PatchVector, prefetch};
 use states::Method;
 pub(crate) use states::{Planes, StateBuffers};
@@ -96,13 +96,13 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub(crate) fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self, Error> {
-        static RECENT: Recent<(Rule, simd::Processor), Arc<Compiled>> = Recent::new();
+        static CACHE: RuleCache<(Rule, simd::Processor), Arc<Compiled>> = RuleCache::new();
         let processor = simd::Processor::detect(simd)?;
         let method = Method::of(rule);
         let is_life = rule.is_life() || (!rule.alternates() && rule.against_background(Parity::Even).is_life());
         let compile = || Arc::new(Compiled::new(rule, Target::Words, processor));
         let compiled =
-            (!is_life && method.uses_circuit()).then(|| RECENT.get_or_make((rule.clone(), processor), compile));
+            (!is_life && method.uses_circuit()).then(|| CACHE.get_or_make((rule.clone(), processor), compile));
         Ok(Self {
             processor,
             rule: rule.clone(),

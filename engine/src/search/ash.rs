@@ -19,7 +19,7 @@ pub(super) const PATIENT: Effort = Effort { cells: 64, generations: 256 };
 /// How hard to check for objects.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
-    /// For compact ones that have a short period or have been seen before, which are nearly all.
+    /// For compact ones of short period, which are nearly all.
     Quick,
     /// For all but the very rare ones that are large or have a long period.
     Patient,
@@ -68,9 +68,7 @@ impl AshCounter {
 
     /// The ash that some sorted cells are, if they have settled.
     pub(super) fn check(&mut self, cells: &[StateCell], check: Check) -> Result<Option<Ash>, Error> {
-        let groups = self.classifier.settled_groups(cells, self.effort(check))?;
-        groups.iter().flatten().for_each(|group| self.classifier.learn(group));
-        Ok(groups.map(Ash))
+        Ok(self.classifier.settled_groups(cells, self.effort(check))?.map(Ash))
     }
 
     /// A quick check of the cells of a bitmap, which it empties, and of the spaceships that have left them.

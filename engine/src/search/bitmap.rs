@@ -152,7 +152,7 @@ impl Bitmap {
                     continue;
                 }
                 let cells = self.take_cluster(first);
-                let Some(group) = classifier.recognise(&cells).or_else(|| classifier.with_short_period(&cells)) else {
+                let Some(group) = classifier.with_short_period(&cells) else {
                     parts.add_cluster(cells);
                     continue;
                 };

@@ -3,7 +3,8 @@
 use crate::analysis::AGE_PER_PERIOD;
 use crate::search::ash::{AshCounter, Check, PATIENT};
 
-/// Cells are counted this often, and checked once the count has stayed the same [`STEADY_COUNTS`] times.
+/// Cells are counted this often, and checked once the count has stayed the same [`STEADY_COUNTS`] times, or the last
+/// counts have come round again.
 pub(super) const COUNT_INTERVAL: u64 = 2 * AshCounter::QUICK_PERIOD;
 const STEADY_COUNTS: usize = 2;
 /// After a quick check in vain, a glider is likely on its way to something. The next waits two counts, and the age

@@ -3,6 +3,7 @@
 use super::boards::{Boards, ROOM, SAFE_GENERATIONS, STEP};
 use crate::analysis::cycle::Group;
 use crate::analysis::history::Forecast;
+use crate::kernel::RANGE;
 use crate::model::area::Area;
 use crate::model::state_cell::StateCell;
 
@@ -58,9 +59,9 @@ fn replay(
     let (near, far): (Vec<_>, Vec<_>) = forecast.groups.iter().partition(is_inside);
     // Spaceships that have left are not replayed.
     cells.sort_unstable();
-    let far = cells_at(far, start);
-    let first = Vec::from_iter(without(cells, &far));
-    if first.len() + far.len() != cells.len() || within(room, &first).len() != first.len() {
+    let far_cells = cells_at(far.iter().copied(), start);
+    let first = Vec::from_iter(without(cells, &far_cells));
+    if first.len() + far_cells.len() != cells.len() || within(room, &first).len() != first.len() {
         return None;
     }
     let load = |boards: &mut Boards| {
@@ -70,14 +71,24 @@ fn replay(
 
     load(boards);
     let mut list = Vec::new();
-    let settled = (ages.start..ages.end).step_by(STEP).map(|age| age + STEP as u64).find(|&age| {
-        boards.advance(STEP as u64);
-        let time = forecast.time(age);
-        boards.population(BOARD) as usize == near.iter().map(|group| group.cells(time).len()).sum::<usize>() && {
-            boards.list(BOARD, &mut list);
-            agrees(&mut list, near.iter().copied(), time)
+    let mut settled = ages.start;
+    loop {
+        // What is left out must not be met within the step, even if both go at the speed of light.
+        let reach = boards.extent(BOARD).map(|extent| extent.widened(2 * (STEP as i64 + RANGE)));
+        let is_met = |cell: StateCell| reach.is_some_and(|reach| reach.contains(cell.cell()));
+        if settled >= ages.end || far.iter().any(|group| group.cells(forecast.time(settled)).any(is_met)) {
+            return None;
         }
-    })?;
+        boards.advance(STEP as u64);
+        settled += STEP as u64;
+        let time = forecast.time(settled);
+        if boards.population(BOARD) as usize == near.iter().map(|group| group.cells(time).len()).sum::<usize>() {
+            boards.list(BOARD, &mut list);
+            if agrees(&mut list, near.iter().copied(), time) {
+                break;
+            }
+        }
+    }
 
     // A board cannot stop within its last step, so the cells around what differs before it are stepped as a list.
     let before = settled - STEP as u64;

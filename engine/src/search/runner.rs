@@ -21,6 +21,9 @@ use crate::universe::Universe;
 /// What is further than this from a soup at a count is not in contact with it before the next.
 const REACH: i64 = COUNT_INTERVAL as i64 + 2 * RANGE;
 
+/// A younger soup that gains cells may only be slow to settle. By a quarter of this age every soup has left its board.
+const MIN_AGE_OF_GROWTH: u64 = 4 * FIRST_PATIENT_CHECK;
+
 #[derive(Default)]
 struct SoupOnBoard {
     /// Its place in the search; `None` while the board is free.
@@ -132,9 +135,8 @@ impl SoupRunner {
                 return Ok(growth.codes);
             }
         }
-        // A young soup may only be slow to settle.
-        let is_telling = trend.last_age() >= FIRST_PATIENT_CHECK || has_exploded(trend);
-        Ok(trend.code_of_irregular_growth().filter(|_| is_telling).map(String::from).into_iter().collect())
+        let is_telling = trend.last_age() >= MIN_AGE_OF_GROWTH || has_exploded(trend);
+        Ok(Vec::from_iter(trend.code_of_irregular_growth(has_exploded(trend)).filter(|_| is_telling).map(String::from)))
     }
 
     /// The lifespan that a census would give for a soup that has settled, unless it is soon seen to be under `least`.

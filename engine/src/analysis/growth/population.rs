@@ -103,10 +103,10 @@ impl Trend {
     }
 
     /// Catagolue's code for growth that has no period, by the last three quarters of the run. It needs many samples
-    /// from those.
-    pub(crate) fn code_of_irregular_growth(&self) -> Option<&'static str> {
-        let first = self.samples.iter().rposition(|(age, _)| *age <= self.last_age() / 4).unwrap_or(0);
-        let (earlier, late) = (self.samples.get(..=first)?, &self.samples[first..]);
+    /// from those, unless the run `has_outgrown` its limit of cells.
+    pub(crate) fn code_of_irregular_growth(&self, has_outgrown: bool) -> Option<&'static str> {
+        let first = self.samples.iter().rposition(|(age, _)| *age <= self.last_age() / 4);
+        let (earlier, late) = (self.samples.get(..=first.unwrap_or(0))?, &self.samples[first.unwrap_or(0)..]);
         let collapses = late.array_windows().filter(|&&[(_, before), (_, after)]| {
             (before - after) as f64 > MAX_SWING.max(MIN_COLLAPSE_SHARE * before as f64)
         });
@@ -115,11 +115,11 @@ impl Trend {
         let [explosive, quadratic] = IRREGULAR_EXPONENTS;
         match exponent {
             _ if collapses.count() >= 2 => Some("zz_REPLICATOR"),
+            _ if first.is_none() => has_outgrown.then_some("zz_EXPLOSIVE"),
             ..MIN_EXPONENT => None,
             _ if exponent < explosive => Some("zz_LINEAR"),
-            _ if exponent >= quadratic => Some("zz_QUADRATIC"),
-            // There is no exponent if the first sample was too large already.
-            _ => Some("zz_EXPLOSIVE"),
+            _ if exponent < quadratic => Some("zz_EXPLOSIVE"),
+            _ => Some("zz_QUADRATIC"),
         }
     }
 

@@ -20,7 +20,7 @@ use truth::{Goal, Truth};
 pub(super) use unroll::Addressing;
 
 use super::program::Program;
-use super::recent::Recent;
+use super::rule_cache::RuleCache;
 use crate::model::Rule;
 
 /// The search is repeated from each start until its results have this many gates in all.
@@ -58,10 +58,10 @@ fn compile(wanted: Truth) -> Network {
 
 impl Gates {
     pub(super) fn of(rule: &Rule) -> Self {
-        static RECENT: Recent<Truth, Gates> = Recent::new();
+        static CACHE: RuleCache<Truth, Gates> = RuleCache::new();
         assert!(!rule.next(false, 0), "a program has no constant 1");
         let wanted = Truth::from_fn(|number| rule.next(number > 255, number as u8));
-        RECENT.get_or_make(wanted, || Self(compile(wanted).into()))
+        CACHE.get_or_make(wanted, || Self(compile(wanted).into()))
     }
 
     pub(super) fn program(&self, shape: Addressing) -> Program {

@@ -4,9 +4,9 @@ use parking_lot::Mutex;
 
 const CAPACITY: usize = 16;
 
-pub(super) struct Recent<K, V>(Mutex<Vec<(K, V)>>);
+pub(super) struct RuleCache<K, V>(Mutex<Vec<(K, V)>>);
 
-impl<K: PartialEq, V: Clone> Recent<K, V> {
+impl<K: PartialEq, V: Clone> RuleCache<K, V> {
     pub(super) const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }
