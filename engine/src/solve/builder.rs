@@ -296,7 +296,7 @@ impl Builder {
         let mut weights = vec![0; 2 * variables];
         shown[0].iter().for_each(|(_, literal)| weights[literal.index()] += 1);
         let uses = Uses::new(variables, &transitions);
-        Problem { table: self.table, variables, cells, transitions, uses, clauses, shown, weights }
+        Problem { table: self.table, variables, cells, places: Vec::new(), transitions, uses, clauses, shown, weights }
     }
 }
 

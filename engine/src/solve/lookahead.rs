@@ -83,13 +83,9 @@ impl Lookahead {
         Ok(Some(best))
     }
 
-    /// Goes to the other side of the decision that follows so many, which then counts as forced.
     fn flip(&mut self, level: u32) {
-        let assignments = &self.trail.assignments;
-        let decision = assignments.literals()[assignments.end_of_level(level).expect("that decision stands")];
-        self.trail.go_back_to(level, drop);
+        self.trail.flip(level);
         self.fronts.truncate(level as usize + 1);
-        self.trail.assignments.assign(!decision, Cause::Decision);
     }
 }
 

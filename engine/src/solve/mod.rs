@@ -2,8 +2,9 @@
 //!
 //! A [`Question`] becomes a `problem`: a variable for each unknown cell, and a transition for each cell in each
 //! generation. One `table` says what the known cells of a transition force, under any rule, and a `trail` follows that
-//! through. Two searches stand on it: `learning` learns a clause from each conflict, as a SAT solver does, and
-//! `lookahead` sweeps across the box and backtracks. A `portfolio` lets several take turns.
+//! through. Three searches stand on it: `learning` learns a clause from each conflict, as a SAT solver does,
+//! `lookahead` sweeps across the box and backtracks, and `strips` follows all partial spaceships at once. A `portfolio`
+//! lets several take turns.
 
 mod assignments;
 mod builder;
@@ -25,6 +26,7 @@ mod proof;
 mod question;
 mod search;
 mod solver;
+mod strips;
 mod table;
 mod trail;
 

@@ -94,6 +94,11 @@ impl Periodic {
         lower.filter(|(period, _)| period % 2 == 0 || !self.world.rule().alternates())
     }
 
+    /// Whether it is a spaceship that no pattern of a lower period can pass for.
+    pub(super) fn is_primitive_ship(&self) -> bool {
+        self.movement != Point::default() && self.lower_periods().next().is_none()
+    }
+
     pub(super) fn problem(
         &self,
         mut builder: Builder,
@@ -141,7 +146,8 @@ impl Periodic {
                 phases.push_to_front(&mut builder, &scope.transforms, tick);
             }
         }
-        Ok(builder.build(phases.literals(), &[&layers[0]]))
+        let places = phases.places(&builder);
+        Ok(Problem { places, ..builder.build(phases.literals(), &[&layers[0]]) })
     }
 
     pub(super) fn is_answered_by(&self, world: &World, tuning: &Tuning) -> Result<bool, Error> {

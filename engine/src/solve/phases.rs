@@ -4,8 +4,10 @@
 //! sweep as the digits of a number. The solution with the greatest number cannot be improved by any of those moves, so
 //! clauses that say so lose no verdict, and spare the search all the copies.
 
+use std::collections::BTreeSet;
+
 use super::builder::{Builder, Layer, image};
-use super::problem::Literal;
+use super::problem::{Literal, Place};
 use crate::model::Transform;
 use crate::model::area::Cell;
 
@@ -58,6 +60,21 @@ impl<'a> Phases<'a> {
 
     pub(super) fn literals(&self) -> impl Iterator<Item = Literal> {
         self.sites.iter().map(|&site| self.at(site))
+    }
+
+    /// The place of each variable, in the order in which [`Phases::literals`] first has it.
+    pub(super) fn places(&self, builder: &Builder) -> Vec<Place> {
+        let row_of = |site: Site| (self.place(site)[0], site.1);
+        let column_of = |site: Site| self.place(site)[1].div_euclid(self.layers.len() as i64);
+        let rows = Vec::from_iter(BTreeSet::from_iter(self.sites.iter().map(|&site| row_of(site))));
+        let first_column = self.sites.iter().map(|&site| column_of(site)).min().unwrap_or(0);
+        let mut seen = foldhash::HashSet::from_iter([Literal::ALIVE.variable()]);
+        let firsts = self.sites.iter().filter(|&&site| seen.insert(builder.resolve(self.at(site)).variable()));
+        let places = firsts.map(|&site| Place {
+            row: rows.partition_point(|&row| row < row_of(site)),
+            column: (column_of(site) - first_column) as usize,
+        });
+        [Place::default()].into_iter().chain(places).collect()
     }
 
     /// Whether a solution that is seen through `moved` still has the known cells, and the cells that must be the same.

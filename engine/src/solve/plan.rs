@@ -11,6 +11,7 @@ use super::phases::Sweep;
 use super::portfolio::{Portfolio, Scout, Team};
 use super::problem::Problem;
 use super::question::Question;
+use super::strips::Strips;
 use crate::model::Transform::{self, FlipAntidiagonal, FlipDiagonal, FlipHorizontal, FlipVertical, Rotate180};
 use crate::model::area::{Area, Cell};
 use crate::system::{Error, Tuning, memory};
@@ -24,10 +25,21 @@ const COUNTING_LEARNERS: [(Habits, usize); 2] = [(Habits::COUNTER, 0), (Habits::
 /// A sweep across a ship's course meets it at every distance along that, which costs as much as so many more cells in
 /// the front. A sweep is worth trying if it is less than that much broader than the best.
 const SIDEWAYS: usize = 3;
+/// The share of the work for strips, where a sweep that backtracks has 2. That is only quicker by luck, and soon.
+const SHARE_OF_STRIPS: u64 = 6;
 
-fn learners(problem: Arc<Problem>, learners: &[(Habits, usize)], tuning: &Tuning) -> Result<Vec<Team>, Error> {
-    // The other half is for the problem.
-    let memory = memory::cache_budget(tuning.memory) / 2 / learners.len() as u64;
+/// The memory for the searches that grow. The other half is for the problem.
+fn memory_to_grow(tuning: &Tuning) -> u64 {
+    memory::cache_budget(tuning.memory) / 2
+}
+
+fn learners(
+    problem: Arc<Problem>,
+    learners: &[(Habits, usize)],
+    memory: u64,
+    tuning: &Tuning,
+) -> Result<Vec<Team>, Error> {
+    let memory = memory / learners.len() as u64;
     let team = |&(habits, delay)| Team::new(Learning::new(problem.clone(), habits, memory), 1).joining_after(delay);
     learners.iter().map(|learner| tuning.control.check().map(|()| team(learner))).collect()
 }
@@ -113,9 +125,15 @@ impl Periodic {
         for &sweep in &sweeps[1..] {
             teams.push(Team::new(Lookahead::new(self.problem(builder.clone(), &whole, sweep, keep)?.into()), 1));
         }
+        let mut memory = memory_to_grow(tuning);
+        if keep == Keep::Any && self.is_primitive_ship() {
+            // With known cells, the other half is for learning.
+            memory /= if self.is_free() { 1 } else { 2 };
+            teams.extend(Strips::new(problem.clone(), memory).map(|strips| Team::new(strips, SHARE_OF_STRIPS)));
+        }
         // What known cells rule out lies near them, where a sweep comes late and a learning search goes at once.
         if !self.is_free() {
-            teams.extend(learners(problem, &COUNTING_LEARNERS, tuning)?);
+            teams.extend(learners(problem, &COUNTING_LEARNERS, memory, tuning)?);
         }
         for scope in self.narrower(&whole) {
             let builder = builder.clone();
@@ -142,6 +160,7 @@ impl Question {
             (_, Keep::EachPhase) => &COUNTING_LEARNERS,
             (_, Keep::All) => &LEARNERS[..1],
         };
-        Ok(Portfolio::new(learners(self.problem(symmetry, tuning)?.into(), team, tuning)?, VecDeque::new(), tuning))
+        let teams = learners(self.problem(symmetry, tuning)?.into(), team, memory_to_grow(tuning), tuning)?;
+        Ok(Portfolio::new(teams, VecDeque::new(), tuning))
     }
 }

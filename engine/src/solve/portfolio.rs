@@ -86,7 +86,8 @@ impl Team {
 
     /// Drops the parts that have ended, and splits the others until there are `count`.
     fn regroup(&mut self, count: usize) {
-        self.parts.retain(|part| part.stop != Stop::Exhausted);
+        self.is_complete &= self.parts.iter().all(|part| part.stop != Stop::GaveUp);
+        self.parts.retain(|part| !matches!(part.stop, Stop::Exhausted | Stop::GaveUp));
         for index in 0..self.parts.len() {
             if self.parts.len() < count {
                 let other = self.parts[index].search.split();

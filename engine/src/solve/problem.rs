@@ -3,7 +3,7 @@
 use std::ops::Not;
 use std::sync::Arc;
 
-use super::table::{FALSE, TRUE, Table, WEIGHTS};
+use super::table::{FALSE, Forced, TRUE, Table, WEIGHTS};
 use crate::model::Pattern;
 use crate::model::area::Cell;
 
@@ -101,6 +101,13 @@ impl Uses {
     }
 }
 
+/// Where a cell lies in a sweep. Each phase has rows of its own, and all share the columns.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub(super) row: usize,
+    pub(super) column: usize,
+}
+
 /// The generations that a problem shows. The first is the result.
 pub(super) type Solution = Vec<Pattern>;
 
@@ -110,6 +117,8 @@ pub(super) struct Problem {
     /// The variables below this are cells, in the order in which to decide them. The others only help to state clauses:
     /// once the cells are decided and nothing conflicts, they have values that fit.
     pub(super) cells: usize,
+    /// For each of those, if the problem has a sweep.
+    pub(super) places: Vec<Place>,
     pub(super) transitions: Vec<Transition>,
     pub(super) uses: Uses,
     pub(super) clauses: Vec<Vec<Literal>>,
@@ -123,6 +132,12 @@ impl Problem {
     /// The cells of the result, a literal for each.
     pub(super) fn result(&self) -> impl Iterator<Item = Literal> {
         self.shown[0].iter().map(|&(_, literal)| literal)
+    }
+
+    /// Whether every transition holds.
+    pub(super) fn obeys_rule(&self, is_true: impl Fn(Literal) -> bool) -> bool {
+        let key = |cells: &Transition| key_of_known(&cells.map(|cell| Literal::known(is_true(cell))));
+        self.transitions.iter().all(|cells| self.table.forced(key(cells)) != Forced::CONFLICT)
     }
 
     pub(super) fn solution(&self, is_true: impl Fn(Literal) -> bool) -> Solution {

@@ -1,4 +1,4 @@
-//! What the two ways to search have in common.
+//! What the ways to search have in common.
 
 use super::problem::Literal;
 use super::trail::Trail;
@@ -12,6 +12,8 @@ pub(super) enum Stop {
     Found,
     /// Its share of the problem has no more solutions.
     Exhausted,
+    /// It cannot go on, and has proved nothing.
+    GaveUp,
 }
 
 pub(super) trait Search: Send {

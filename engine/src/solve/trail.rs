@@ -149,6 +149,13 @@ impl Trail {
         self.assignments.go_back_to(level, undone);
     }
 
+    /// Goes to the other side of the decision that follows so many, which then counts as forced.
+    pub(super) fn flip(&mut self, level: u32) {
+        let decision = self.assignments.literals()[self.assignments.end_of_level(level).expect("that decision stands")];
+        self.go_back_to(level, drop);
+        self.assignments.assign(!decision, Cause::Decision);
+    }
+
     /// The places of some cells of a transition that were known before a position, and that are enough to break the rule
     /// together with the cells in `key`. The latest are left out first, and those that always hold cost nothing.
     fn places_in_conflict(&self, transition: u32, before: u32, mut key: u16) -> u16 {
