@@ -30,6 +30,8 @@ const LONG_RUN: f64 = 32_768.0;
 const RETRY_SHARE: f64 = 0.05;
 /// Until the allowance or the time on tiles comes to this, there is no trial: nobody would notice what it gains.
 const MIN_TRIAL_SECONDS: f64 = 0.01;
+/// HashLife takes about this long to set up its tables, however small the pattern.
+const SECONDS_TO_SET_UP: f64 = 0.002;
 /// HashLife keeps this much of the time that it has saved. That carries it over a few short steps, and yet it is soon
 /// noticed when a pattern turns chaotic.
 const MAX_CREDIT_SECONDS: f64 = 0.02;
@@ -149,7 +151,8 @@ impl Choice {
         let cost_of_trying = self.forecast(GENERATIONS_TO_START as f64).max(for_ash);
         let left = self.allowance_left(remaining);
         let is_noticed = left.max(self.seconds_on_tiles) >= MIN_TRIAL_SECONDS;
-        if is_noticed && left >= (cost_of_trying / (2.0 * self.repetition)).max(2.0 * self.last_trial) {
+        let needed = (cost_of_trying / (2.0 * self.repetition)).max(SECONDS_TO_SET_UP);
+        if is_noticed && left >= needed.max(2.0 * self.last_trial) {
             self.last_trial = left;
             self.phase =
                 if self.is_long(remaining) { Phase::Leaping { seconds: 0.0 } } else { Self::climbing(remaining) };
@@ -210,7 +213,8 @@ impl Choice {
     pub(super) fn after_hashlife(&mut self, generations: f64, seconds: f64, remaining: &Count, cells: &impl Measure) {
         self.are_tiles_warm = false;
         // It may only seem slower than tiles because the pattern has grown.
-        if generations > 0.0 && seconds > self.forecast(generations) && !remaining.is_zero() {
+        let blocks_before = self.blocks;
+        if seconds > self.forecast(generations) && !remaining.is_zero() {
             self.blocks = cells.blocks().min(u64::MAX as f64);
         }
         self.debt = (self.debt + seconds - self.forecast(generations)).max(-MAX_CREDIT_SECONDS);
@@ -219,6 +223,8 @@ impl Choice {
         }
         self.phase = match self.phase {
             Phase::Leaping { .. } if generations == 0.0 => Self::climbing(remaining),
+            // The step was given too little time for a pattern of this size. What it has done is not lost.
+            Phase::Climbing { .. } if generations == 0.0 && self.blocks > 2.0 * blocks_before => self.phase,
             _ if generations == 0.0 || self.allowance_left(remaining) <= 0.0 => Phase::Tiles,
             Phase::Leaping { .. } if remaining.is_zero() => Phase::Leaping { seconds: 0.0 },
             Phase::Leaping { seconds: before } => Phase::Leaping { seconds: before + seconds },
