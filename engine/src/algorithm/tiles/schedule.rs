@@ -100,11 +100,15 @@ impl Schedule {
             let link = &links[tile as usize];
             let mut reach = reach(changes, link);
             reach[CENTRE] |= own_rows;
-            // Which neighbours a change reaches cannot be predicted, so all are marked, if only with no rows.
+            // Among many busy tiles, which neighbours a change reaches cannot be predicted, so all are marked, if only
+            // with no rows.
             for (&tile, &rows) in link.around.iter().zip(&reach) {
                 if LISTS {
+                    if rows == 0 {
+                        continue;
+                    }
                     woken[*count] = tile;
-                    *count += usize::from((dirty_rows[tile as usize] == 0) & (rows != 0) & (tile != 0));
+                    *count += usize::from((dirty_rows[tile as usize] == 0) & (tile != 0));
                 }
                 dirty_rows[tile as usize] |= rows;
             }

@@ -24,6 +24,8 @@ const STEPS_PER_REVIEW: i64 = 6;
 const MAX_HEIGHT: usize = 12;
 /// Cells this far apart share a neighbour.
 const CONTACT: i64 = 2 * kernel::RANGE;
+/// A cell this far from a ship's path could touch it before the next review.
+const DANGER: i64 = CONTACT + STEPS_PER_REVIEW * HALO as i64;
 /// How far a spaceship may be from its straight path within a step.
 const DEVIATION: i64 = HALO as i64;
 
@@ -76,9 +78,9 @@ impl Spaceship {
 
     /// Whether no tile but `own` has a cell that could reach it before the next review, or had one a step ago.
     fn is_clear(&self, store: &Store, own: Option<usize>) -> bool {
-        let [columns, rows] = self.path(CONTACT + STEPS_PER_REVIEW * HALO as i64);
-        let (first, last) =
-            (store.place_of([columns.start, rows.start]), store.place_of([columns.end - 1, rows.end - 1]));
+        let Area { first, last } = self.path(DANGER);
+        let (columns, rows) = (first.x..last.x + 1, first.y..last.y + 1);
+        let (first, last) = (store.place_of(first.axes()), store.place_of(last.axes()));
         let within = |cells: &Range<i64>, tile: i64| {
             [cells.start, cells.end].map(|end| (end - tile * SIDE as i64).clamp(0, SIDE as i64))
         };
@@ -99,10 +101,14 @@ impl Spaceship {
         [0, 1].map(|axis| self.corner[axis] + steps * self.velocity[axis])
     }
 
-    /// The columns and the rows that it may cover until the next review, and a margin.
-    fn path(&self, margin: i64) -> [Range<i64>; 2] {
-        let (from, to, margin) = (self.corner, self.corner_after(STEPS_PER_REVIEW), margin + DEVIATION);
-        [0, 1].map(|axis| from[axis].min(to[axis]) - margin..from[axis].max(to[axis]) + self.shape.size[axis] + margin)
+    fn area_after(&self, steps: i64) -> Area {
+        let ([x, y], [width, height]) = (self.corner_after(steps), self.shape.size);
+        Area { first: Cell { x, y }, last: Cell { x: x + width - 1, y: y + height - 1 } }
+    }
+
+    /// The cells that it may cover until the next review, and a margin.
+    fn path(&self, margin: i64) -> Area {
+        self.area_after(0).union(self.area_after(STEPS_PER_REVIEW)).widened(margin + DEVIATION)
     }
 }
 
@@ -126,23 +132,26 @@ impl Spaceships {
         })
     }
 
-    /// One of each two ships that may meet before the next review, in order.
-    fn on_collision_course(&self, threads: &Threads) -> Vec<usize> {
-        if self.ships.len() < 2 {
-            return Vec::new();
-        }
-        let path = |ship: &Spaceship| {
-            let [columns, rows] = ship.path(0);
-            Area { first: Cell { x: columns.start, y: rows.start }, last: Cell { x: columns.end - 1, y: rows.end - 1 } }
-        };
-        let paths = AreaIndex::new(self.ships.iter().map(path).zip(0..));
-        let may_meet = |&index: &usize| {
-            let own = path(&self.ships[index]);
-            let mut meets = false;
+    /// For each ship, whether something could reach it before the next review.
+    fn threatened(&self, store: &Store, threads: &Threads) -> Vec<bool> {
+        let path = |index: usize| self.ships[index].path(0);
+        let paths = AreaIndex::new((0..self.ships.len()).map(path).zip(0..));
+        let is_in_danger = |&index: &usize| {
+            let (own, mut meets) = (path(index), false);
+            // It is enough that one of two ships lands, since the other then follows.
             paths.search(|other| own.distance(other) <= CONTACT, |other| meets |= other > index);
-            meets
+            meets || !self.ships[index].is_clear(store, None)
         };
-        threads.filter_map(self.ships.len(), MIN_SHARE, |index| Some(index).filter(may_meet))
+        let mut pending = threads.filter_map(self.ships.len(), MIN_SHARE, |index| Some(index).filter(is_in_danger));
+        let mut threatened = vec![false; self.ships.len()];
+        while let Some(index) = pending.pop() {
+            // A ship that lands may be in the way of others.
+            if !std::mem::replace(&mut threatened[index], true) {
+                let landed = self.ships[index].area_after(0);
+                paths.search(|other| landed.distance(other) <= DANGER, |other| pending.push(other));
+            }
+        }
+        threatened
     }
 
     pub(super) fn count_step(&mut self) {
@@ -207,17 +216,10 @@ impl Spaceships {
         schedule: &mut Schedule,
         threads: &Threads,
     ) -> Result<(), Error> {
-        let mut colliding = self.on_collision_course(threads);
-        // A ship that lands may be in the way of another.
-        loop {
-            let must_land =
-                |index: &usize| colliding.binary_search(index).is_ok() || !self.ships[*index].is_clear(store, None);
-            let threatened = threads.filter_map(self.ships.len(), MIN_SHARE, |index| Some(index).filter(must_land));
-            if threatened.is_empty() {
-                return Ok(());
-            }
-            threatened.into_iter().rev().try_for_each(|index| self.land(index, store, schedule))?;
-            colliding.clear();
-        }
+        let threatened = self.threatened(store, threads);
+        (0..threatened.len())
+            .rev()
+            .filter(|&index| threatened[index])
+            .try_for_each(|index| self.land(index, store, schedule))
     }
 }

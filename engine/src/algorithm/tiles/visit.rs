@@ -122,6 +122,11 @@ fn prefetch_rows(before: &[Cells], after: &Cells, link: &Links, rows: Range<usiz
             prefetch(cells.cast::<u64>().wrapping_add(y));
         }
     }
+    for (middle, y, is_read) in [(NORTH, SIDE - HALO, rows.start < HALO), (SOUTH, 0, rows.end + HALO > SIDE)] {
+        for direction in (middle - 1..=middle + 1).filter(|_| is_read) {
+            prefetch(tile(direction).cast::<u64>().wrapping_add(y));
+        }
+    }
 }
 
 /// Puts these rows of a window in the scratch buffer, and `2 * HALO` more. It may write past their end, but never
