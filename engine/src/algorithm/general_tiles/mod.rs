@@ -34,7 +34,7 @@ const MAX_RANGE_FOR_TWO_GENERATIONS: usize = 8;
 const HEIGHT: usize = 112;
 /// At a longer range, a tile is at least this many times as wide as a step reaches, and at least this large.
 const SIDE_PER_REACH: usize = 3;
-const MIN_WIDE_TILE: [usize; 2] = [200, 96];
+const MIN_WIDE_TILE: [usize; 2] = [200, 128];
 /// A thread must be given as much work as this many cell updates of B3/S23, or waking it costs more than it saves.
 const MIN_SHARE: u64 = 1 << 22;
 
@@ -171,7 +171,10 @@ impl GeneralTiles {
                 awake.entry(piece.place).and_modify(|all| *all = all.union(area)).or_insert(area);
             });
         }
-        Ok(awake.into_iter().map(|(place, area)| Visit { place, area, result: None }).collect())
+        let mut visits = Vec::from_iter(awake.into_iter().map(|(place, area)| Visit { place, area, result: None }));
+        // In order, a thread finds the neighbours of a tile in its cache.
+        visits.sort_unstable_by_key(|visit| visit.place);
+        Ok(visits)
     }
 
     /// Advances by up to `depth` generations, and returns the work that it was, in cell updates of B3/S23. On an error

@@ -14,7 +14,7 @@ use std::arch::aarch64::*;
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-pub(crate) use bytes::Bytes;
+pub(crate) use bytes::{Bytes, counts_before};
 pub(crate) use patch::{MAX_PER_VECTOR, PatchVector, SIDE};
 
 use super::{Circuit, Job};
@@ -90,6 +90,12 @@ pub(crate) trait Lanes: Logic + Bytes {
     fn down(self) -> Self;
     /// A bit for each word that is not zero.
     fn occupied(self) -> u64;
+
+    /// Reads the first words of a slice, given the vector that begins at its second word.
+    #[inline(always)]
+    fn a_word_earlier(self, words: &[u64]) -> Self {
+        Self::load(words)
+    }
 
     /// Moves each word `BY` lanes towards the first. Those that leave come round to the last.
     #[inline(always)]
@@ -207,6 +213,12 @@ macro_rules! vector {
                 unsafe { $occupied }
             }
             $(
+                #[inline(always)]
+                fn a_word_earlier(self, words: &[u64]) -> Self {
+                    // A vector this wide would be read from two cache lines, which takes longer than a shift.
+                    // SAFETY: the instruction set was detected.
+                    Self(unsafe { $align::<{ $words - 1 }>(self.0, Self::splat(words[0]).0) })
+                }
                 #[inline(always)]
                 fn rotated<const BY: i32>(self) -> Self {
                     // SAFETY: the instruction set was detected.

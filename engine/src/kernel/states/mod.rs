@@ -103,7 +103,7 @@ impl Job for Advance<'_> {
             Method::Sums(sums) => {
                 for generation in 0..generations {
                     let backgrounds = [0, 1].map(|more| rule.background_at(parity.after(generation + more)));
-                    sums.step::<L>(backgrounds, cells, workspace);
+                    sums.step::<L>(backgrounds, cells, generation * rule.range() as usize, workspace);
                     generations::age::<L>(rule.states(), cells, &mut workspace.alive, &workspace.lives);
                 }
             }

@@ -47,7 +47,7 @@ impl Planes {
     }
 
     #[inline(always)]
-    fn start(&self, plane: usize, column: usize) -> usize {
+    pub(super) fn start(&self, plane: usize, column: usize) -> usize {
         MARGIN + plane * self.plane_length() + column * self.stride
     }
 

@@ -10,14 +10,15 @@
 
 mod vectors;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
 use num_traits::AsPrimitive;
-use vectors::{PlacedTaps, Sum, accumulate, mark_within};
+use vectors::{Batch, PlacedTaps, Sum, accumulate, spread, sum_east_and_south, within};
 
-use super::{MARGIN, Planes, StateBuffers, generations};
-use crate::kernel::Lanes;
+use super::{Planes, StateBuffers, generations};
+use crate::kernel::{Lanes, MAX_LANES};
 use crate::model::area::Cell;
 use crate::model::rule::{RangeRule, Weights, cells_within};
 
@@ -27,7 +28,7 @@ const SOUTH_EAST: Cell = Cell { x: 1, y: 1 };
 const SOUTH_WEST: Cell = Cell { x: -1, y: 1 };
 
 /// The directions to try. They suit, in turn: any small neighbourhood, a circle, a square or a cross, a diamond or a
-/// saltire, a hexagon, a star, a checkerboard, and Gaussian weights. East comes first, where it is only a count of bits.
+/// saltire, a hexagon, a star, a checkerboard, and Gaussian weights. East and south come first, where they take one pass.
 const DIRECTIONS: [&[Cell]; 8] = [
     &[],
     &[SOUTH],
@@ -44,7 +45,7 @@ const SPREAD: i64 = 3;
 const TAPS_PER_SUM: usize = 2;
 const TAPS_PER_ROW_SUM: usize = 10;
 /// The most words of cells whose sums are added up together.
-const MAX_BATCH: usize = 4;
+const MAX_BATCH: usize = 8;
 
 /// A cache line of sums, whatever their width.
 #[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
@@ -53,6 +54,10 @@ struct Line([u8; 64]);
 
 #[derive(Default)]
 pub(super) struct Buffers {
+    /// The cells of the layers, row after row.
+    words: Vec<u64>,
+    /// A scratch buffer for [`sum_east_and_south`].
+    counts: Vec<u64>,
     sums: Vec<Line>,
     taps: PlacedTaps,
 }
@@ -105,111 +110,116 @@ impl Sums {
         8 + (work(self.directions, self.taps.len()) * self.layers.len()) as u64
     }
 
-    /// Writes the running sums of the layers from `first` on, with zeros before them.
+    /// Lays these rows of each layer end to end.
     #[inline(always)]
-    fn run_sums<L: Lanes, T: Sum>(&self, layers: &Planes, sums: &mut [T], first: usize)
-    where
-        u8: AsPrimitive<T>,
-        i64: AsPrimitive<T>,
-    {
-        let (columns, later_directions) = (layers.columns(), self.directions.strip_prefix(&[EAST]));
-        sums[..first].fill(T::zero());
-        let (mut rows, mut before) = (sums[first..].as_chunks_mut::<64>().0.chunks_exact_mut(columns), 0i64);
-        for layer in layers.words[MARGIN..].chunks_exact(layers.plane_length()).take(layers.count) {
-            for (y, row) in (0..layers.height).zip(&mut rows) {
-                for (column, sums) in row.iter_mut().enumerate() {
-                    let word = layer[column * layers.stride + y];
-                    if later_directions.is_some() {
-                        let counts = sums.iter_mut().zip(L::running_counts(word));
-                        counts.for_each(|(sum, count)| *sum = count.as_().wrapping_add(&before.as_()));
-                        before += i64::from(word.count_ones());
-                    } else {
-                        sums.iter_mut().zip(L::spread(word)).for_each(|(sum, bit)| *sum = bit.as_());
+    fn list_words(
+        &self,
+        background: bool,
+        cells: &Planes,
+        rows: Range<usize>,
+        found: &mut Planes,
+        words: &mut Vec<u64>,
+    ) {
+        let columns = cells.columns();
+        words.clear();
+        words.resize(self.layers.len() * rows.len() * columns, 0);
+        for ((_, states), layer) in self.layers.iter().zip(words.chunks_exact_mut(rows.len() * columns)) {
+            for state in states {
+                generations::find(state ^ usize::from(background), cells, found);
+                for column in 0..columns {
+                    for (row, found) in layer.chunks_exact_mut(columns).zip(&found.column(0, column)[rows.clone()]) {
+                        row[column] |= found;
                     }
                 }
             }
         }
-        let end = first + 64 * columns * layers.height * layers.count;
-        for direction in later_directions.unwrap_or(self.directions) {
-            accumulate(&mut sums[..end], first, (direction.y * 64 * columns as i64 + direction.x) as usize);
-        }
     }
 
-    /// Sets the two planes of `outcomes` to the cells whose sum gives a birth and a survival, in the rows that are out
-    /// of range of the top and the bottom. The sums of `BATCH` words fit the registers.
+    /// Sets `lives` from the listed words of these rows, except within range of the first and the last. The sums of
+    /// `BATCH` words fit the registers.
     #[inline(always)]
     fn decide<L: Lanes, T: Sum, const BATCH: usize>(
         &self,
-        layers: &Planes,
-        outcomes: &mut Planes,
-        buffers: &mut Buffers,
+        background: bool,
+        cells: &Planes,
+        rows: Range<usize>,
+        lives: &mut Planes,
+        Buffers { words, counts, sums, taps }: &mut Buffers,
     ) where
         u8: AsPrimitive<T>,
         i64: AsPrimitive<T>,
     {
-        let (range, height, row_length) = (self.rule.weights.range as usize, layers.height, 64 * layers.columns());
-        let first = (SPREAD as usize + 1) * row_length;
+        let (range, row_length) = (self.rule.weights.range as usize, 64 * cells.columns());
+        let (first, distance) = ((SPREAD as usize + 1) * row_length, |cell: Cell| cell.y * row_length as i64 + cell.x);
+        let end = first + 64 * words.len();
         // A batch may have more rows than there are.
-        let length = first + (layers.count * height + MAX_BATCH + 1) * row_length;
-        let lines = length * size_of::<T>() / size_of::<Line>();
-        if buffers.sums.len() < lines {
-            buffers.sums.resize(lines, Line([0; 64]));
+        let lines = (end + (MAX_BATCH + 1) * row_length) * size_of::<T>() / size_of::<Line>();
+        if sums.len() < lines {
+            sums.resize(lines, Line([0; 64]));
         }
-        let (sums, taps): (&mut [T], _) = (bytemuck::cast_slice_mut(&mut buffers.sums[..lines]), &mut buffers.taps);
-        self.run_sums::<L, T>(layers, sums, first);
+        let sums: &mut [T] = bytemuck::cast_slice_mut(&mut sums[..lines]);
+        sums[..first].fill(T::zero());
+        let later_directions = self.directions.strip_prefix(&[EAST, SOUTH]);
+        match later_directions {
+            Some(_) => sum_east_and_south::<L, T>(words, counts, &mut sums[first - row_length..], row_length),
+            None => spread::<L, T>(words, &mut sums[first..]),
+        }
+        for &direction in later_directions.unwrap_or(self.directions) {
+            accumulate::<L, T>(&mut sums[..end], first, distance(direction) as usize);
+        }
 
         taps.clear();
         for (layer, (weight, _)) in self.layers.iter().enumerate() {
-            let corner = first + layer * height * row_length;
+            let corner = (first + (layer * rows.len() + range) * row_length) as i64;
             for &(cell, factor) in &self.taps {
-                let distance = cell.y * row_length as i64 + cell.x;
-                taps.add(
-                    (corner + range * row_length).wrapping_add_signed(distance as isize),
-                    weight * i64::from(factor),
-                );
+                taps.add((corner + distance(cell)) as usize, weight * i64::from(factor));
             }
         }
-        let (rows, plane_length) = (height - 2 * range, outcomes.plane_length());
-        for column in 0..layers.columns() {
+        // Against a live background, the bit of a live cell is 0.
+        let RangeRule { births, survivals, .. } = &*self.rule;
+        let (if_clear, if_set) = if background { (survivals, births) } else { (births, survivals) };
+        let (count, batch) = (rows.len() - 2 * range, Batch::<T, BATCH>::new(sums, row_length));
+        for column in 0..cells.columns() {
+            let top = cells.start(0, column) + rows.start + range;
+            let (bits, lives) = (&cells.words[top..], &mut lives.words[top..]);
             // The last batch overlaps the one before, so that it stays within its column.
-            for y in (0..rows).step_by(BATCH).map(|y| y.min(rows.saturating_sub(BATCH))) {
-                let totals = taps.totals::<T, BATCH>(&sums[y * row_length + 64 * column..], row_length);
-                let at = MARGIN + column * outcomes.stride + range + y;
-                mark_within::<L, T, BATCH>(&totals, &self.rule.births, &mut outcomes.words[at..]);
-                mark_within::<L, T, BATCH>(&totals, &self.rule.survivals, &mut outcomes.words[at + plane_length..]);
+            for y in (0..count).step_by(BATCH).map(|y| y.min(count.saturating_sub(BATCH))) {
+                let totals = batch.totals(taps, y * row_length + 64 * column);
+                let (if_clear, if_set) =
+                    (within::<L, T, BATCH>(&totals, if_clear), within::<L, T, BATCH>(&totals, if_set));
+                let bits: &[u64; BATCH] = bits[y..].first_chunk().expect("there is a margin");
+                let lives: &mut [u64; BATCH] = lives[y..].first_chunk_mut().expect("there is a margin");
+                for row in 0..BATCH {
+                    lives[row] = (bits[row] & if_set[row]) | (!bits[row] & if_clear[row]);
+                }
             }
         }
     }
 
-    /// Sets the workspace's `lives` as a circuit would. `backgrounds` are those of this generation and the next.
+    /// Sets the workspace's `lives` as a circuit would, from all but `spoilt` rows at the top and at the bottom.
+    /// `backgrounds` are those of this generation and the next.
     #[inline(always)]
-    pub(super) fn step<L: Lanes>(&self, backgrounds: [bool; 2], cells: &Planes, workspace: &mut StateBuffers) {
-        let StateBuffers { alive, lives, next: outcomes, sums: buffers, .. } = workspace;
-        let (size, length) = ([cells.width, cells.height], cells.plane_length());
-        // Until the outcomes are known, `lives` is free to hold the layers.
-        let layers = &mut *lives;
-        layers.reset(self.layers.len(), size);
-        for ((_, states), layer) in self.layers.iter().zip(layers.words[MARGIN..].chunks_mut(length)) {
-            for state in states {
-                generations::find(state ^ usize::from(backgrounds[0]), cells, alive);
-                layer.iter_mut().zip(&alive.words[MARGIN..]).for_each(|(word, found)| *word |= found);
-            }
-        }
-        outcomes.reset(2, size);
-        if self.span < u8::MAX.into() {
-            self.decide::<L, u8, MAX_BATCH>(layers, outcomes, buffers);
+    pub(super) fn step<L: Lanes>(
+        &self,
+        [now, next]: [bool; 2],
+        cells: &Planes,
+        spoilt: usize,
+        StateBuffers { alive, lives, sums: buffers, .. }: &mut StateBuffers,
+    ) {
+        let rows = spoilt..cells.height - spoilt;
+        self.list_words(now, cells, rows.clone(), alive, &mut buffers.words);
+        lives.reset(1, [cells.width, cells.height]);
+        if self.span < u8::MAX.into() && L::WORDS == MAX_LANES {
+            self.decide::<L, u8, MAX_BATCH>(now, cells, rows, lives, buffers);
+        } else if self.span < u8::MAX.into() {
+            self.decide::<L, u8, { MAX_BATCH / 2 }>(now, cells, rows, lives, buffers);
         } else if self.span < u16::MAX.into() {
-            self.decide::<L, u16, { MAX_BATCH / 2 }>(layers, outcomes, buffers);
+            self.decide::<L, u16, { MAX_BATCH / 4 }>(now, cells, rows, lives, buffers);
         } else {
-            self.decide::<L, u32, { MAX_BATCH / 4 }>(layers, outcomes, buffers);
+            self.decide::<L, u32, { MAX_BATCH / 8 }>(now, cells, rows, lives, buffers);
         }
-        lives.reset(1, size);
-        let [now, next] = backgrounds.map(|is_alive| if is_alive { !0 } else { 0 });
-        let (now, next) = (L::splat(now), L::splat(next));
-        for at in (MARGIN..MARGIN + length).step_by(L::WORDS) {
-            let is_alive = L::load(&cells.words[at..]) ^ now;
-            let (born, survives) = (L::load(&outcomes.words[at..]), L::load(&outcomes.words[at + length..]));
-            (((is_alive & survives) | born.and_not(is_alive)) ^ next).store(&mut lives.words[at..]);
+        if next {
+            lives.words.iter_mut().for_each(|word| *word = !*word);
         }
     }
 }
