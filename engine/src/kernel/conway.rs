@@ -34,7 +34,8 @@ impl<L: Lanes> Line<L> {
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
         let words = &words[..L::WORDS + 2];
-        Self::new([L::load(words), L::load(&words[1..]), L::load(&words[2..])])
+        let middle = L::load(&words[1..]);
+        Self::new([middle.a_word_earlier(words), middle, L::load(&words[2..])])
     }
 
     #[inline(always)]
@@ -184,17 +185,11 @@ impl Circuit for Conway {
         from: &mut Phase,
         mut write: impl FnMut(usize, Place, S),
     ) {
-        /// Sums are computed this many patches ahead of their use, because a load that overlaps a recent store stalls.
-        const LEAD: usize = 12;
-        let (first, rest) = list.split_at((LEAD / S::PATCHES).min(list.len()));
-        for &place in first {
+        // All sums come first, because a load that overlaps a recent store stalls.
+        for &place in list {
             add_lines::<S>(from, place);
         }
-        for (index, (&place, &ahead)) in list.iter().zip(rest).enumerate() {
-            write(index, place, next_patch(from, place));
-            add_lines::<S>(from, ahead);
-        }
-        for (index, &place) in (rest.len()..).zip(&list[rest.len()..]) {
+        for (index, &place) in list.iter().enumerate() {
             write(index, place, next_patch(from, place));
         }
     }

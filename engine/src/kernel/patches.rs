@@ -1,7 +1,7 @@
 //! Patches of 16x16 cells, for patterns whose active parts are far narrower than a word.
 //!
 //! A patch is a vector of 256 bits, or half of a wider one. Patches lie in upright strips, so that the rows above and
-//! below are the same vector read a row earlier or later. The cells to either side take shifts, and a column from the
+//! below are the same vector, a row earlier or later. The cells to either side take shifts, and a column from the
 //! next strip.
 
 use bytemuck::{Pod, Zeroable};
@@ -92,8 +92,7 @@ impl Plane {
     /// For each cell of a patch, the one above it, itself and the one below it.
     #[inline(always)]
     pub(super) fn column<S: PatchVector>(&self, place: Place) -> [S; 3] {
-        let row = place.first_row();
-        [self.rows_from(row - 1), self.rows_from(row), self.rows_from(row + 1)]
+        S::column(&self.0[place.first_row() - S::PATCHES * SIDE..])
     }
 
     /// For each cell of a patch, the three in the row above (`line` 0), in its own (1) or in the one below (2).

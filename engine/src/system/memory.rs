@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::MmapMut;
@@ -17,6 +18,15 @@ pub(crate) const TINY: u64 = 1 << 20;
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 /// What is taken to be free on a system that does not tell.
 const UNKNOWN: u64 = 4 << 30;
+
+/// The bytes in a core's first-level cache for data. Only Linux tells, and few processors have less than 32 KiB.
+pub(crate) fn first_level_cache() -> usize {
+    static KIB: LazyLock<Option<usize>> = LazyLock::new(|| {
+        let size = std::fs::read_to_string("/sys/devices/system/cpu/cpu0/cache/index0/size").ok()?;
+        size.trim_end().strip_suffix('K')?.parse().ok()
+    });
+    KIB.unwrap_or(32) << 10
+}
 
 /// The bytes that this process could still get without swapping.
 pub(crate) fn available() -> u64 {

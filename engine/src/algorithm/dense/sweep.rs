@@ -6,9 +6,8 @@
 
 use super::layout::Layout;
 use crate::kernel::{Circuit, Job, Lanes};
+use crate::system::memory;
 
-/// The words of a band in one buffer: both buffers' bands should fit the first-level cache.
-const BAND_WORDS: usize = 1664;
 /// Each band sums two rows that it does not advance, so it should have no fewer than this.
 const MIN_BAND_ROWS: usize = 12;
 /// A band too wide for that has this many rows, and uses the second-level cache.
@@ -46,8 +45,10 @@ impl Job for Sweep<'_> {
         let Self { layout, even, odd, top, bottom, generations } = self;
         let stride = layout.stride;
         let end = bottom.at(generations) + generations;
-        let band_rows = match BAND_WORDS / stride {
-            _ if even.len() <= 2 * BAND_WORDS => end,
+        // A band and the two rows around it fit the first-level cache in both buffers.
+        let band_words = memory::first_level_cache() / (2 * size_of::<u64>());
+        let band_rows = match (band_words / stride).saturating_sub(2) {
+            _ if even.len() <= 2 * band_words => end,
             ..MIN_BAND_ROWS => ROWS_OF_WIDE_BAND,
             // Rows are done in groups.
             rows => rows / 4 * 4,

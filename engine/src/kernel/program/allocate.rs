@@ -42,6 +42,8 @@ pub(super) enum Source {
 #[derive(Clone, Copy)]
 pub(super) enum Instruction {
     Load(Register, Source),
+    /// Takes one word from memory, and the rest from a register.
+    LoadEarlier(Register, Register, Address),
     Store(Address, Register),
     Gate(Register, Gate, Register, Source),
     /// The destination is the first input too.
@@ -157,7 +159,7 @@ impl Allocator<'_> {
         Instruction::Ternary(result, reordered(table, order), second, third)
     }
 
-    fn shift(&mut self, value: Value, shift: fn(Register, Register) -> Instruction, input: Value) -> Instruction {
+    fn shift(&mut self, value: Value, shift: impl Fn(Register, Register) -> Instruction, input: Value) -> Instruction {
         let source = self.load(input, &[]);
         shift(self.result(value, &[input], &[input]), source)
     }
@@ -165,6 +167,10 @@ impl Allocator<'_> {
     fn add(&mut self, value: Value, operation: Operation) {
         let instruction = match operation {
             Operation::Load(offset) => return self.addresses[value] = Some(Address(Pointer::From, offset)),
+            Operation::LoadEarlier([input], offset) => {
+                let address = *self.addresses[value].insert(Address(Pointer::From, offset));
+                self.shift(value, |to, from| Instruction::LoadEarlier(to, from, address), input)
+            }
             Operation::Gate(gate, inputs) => self.gate(value, gate, inputs),
             Operation::Ternary(table, inputs) => self.ternary(value, table, inputs),
             Operation::Up([input]) => self.shift(value, Instruction::Up, input),

@@ -52,8 +52,8 @@ fn translate(code: &mut Assembler, instruction: Instruction) -> Option<()> {
         }
         Instruction::Up(to, from) => dynasm!(code; .arch aarch64; shl V(vector(to)).D2, V(vector(from)).D2, 1),
         Instruction::Down(to, from) => dynasm!(code; .arch aarch64; ushr V(vector(to)).D2, V(vector(from)).D2, 1),
-        Instruction::Load(..) | Instruction::Gate(..) | Instruction::Ternary(..) => {
-            unreachable!("no gate is merged or reads memory")
+        Instruction::Load(..) | Instruction::LoadEarlier(..) | Instruction::Gate(..) | Instruction::Ternary(..) => {
+            unreachable!("nothing is merged, and no gate reads memory")
         }
     }
     Some(())

@@ -130,7 +130,7 @@ impl Interpreter {
                 Step::Single(Operation::Up(input)) => combine(registers, chunks, (result, input), |[a]| a << 1u32),
                 Step::Single(Operation::Down(input)) => combine(registers, chunks, (result, input), |[a]| a >> 1u32),
                 Step::Single(Operation::Ternary(..)) => unreachable!("gates are merged only for AVX-512"),
-                Step::Single(Operation::Load(offset)) => {
+                Step::Single(Operation::Load(offset) | Operation::LoadEarlier(_, offset)) => {
                     cast_slice_mut(&mut registers[result])[..words].copy_from_slice(&from[offset..][..words]);
                 }
                 Step::Single(Operation::Store([input], offset)) => {

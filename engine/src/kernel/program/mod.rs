@@ -44,6 +44,8 @@ impl Gate {
 pub(super) enum Operation {
     /// Reads the old cells, so many words on.
     Load(usize),
+    /// A load that is given the result of the load from the next word.
+    LoadEarlier([Value; 1], usize),
     Gate(Gate, [Value; 2]),
     /// Shifts each word one bit up, or down.
     Up([Value; 1]),
@@ -64,7 +66,7 @@ impl Operation {
         match self {
             Self::Load(_) => &[],
             Self::Gate(_, inputs) => inputs,
-            Self::Up(inputs) | Self::Down(inputs) | Self::Store(inputs, _) => inputs,
+            Self::Up(inputs) | Self::Down(inputs) | Self::LoadEarlier(inputs, _) | Self::Store(inputs, _) => inputs,
             Self::Ternary(_, inputs) => inputs,
         }
     }
@@ -72,6 +74,7 @@ impl Operation {
     fn map(self, rename: impl FnMut(Value) -> Value) -> Self {
         match self {
             Self::Load(_) => self,
+            Self::LoadEarlier(inputs, offset) => Self::LoadEarlier(inputs.map(rename), offset),
             Self::Gate(gate, inputs) => Self::Gate(gate, inputs.map(rename)),
             Self::Up(inputs) => Self::Up(inputs.map(rename)),
             Self::Down(inputs) => Self::Down(inputs.map(rename)),

@@ -35,6 +35,7 @@ fn emulate(program: &super::Program, (simd, lanes): (Simd, usize), from: &[u64])
             (base, start..start + lanes)
         };
         let read = |operand: u32, lane: usize| match instruction.op_kind(operand) {
+            OpKind::Memory if instruction.is_broadcast() => memory[place().0][place().1.start],
             OpKind::Memory => memory[place().0][place().1][lane],
             _ => registers[instruction.op_register(operand).number()][lane],
         };
@@ -46,6 +47,10 @@ fn emulate(program: &super::Program, (simd, lanes): (Simd, usize), from: &[u64])
             Mnemonic::Vpxor => read(1, lane) ^ read(2, lane),
             Mnemonic::Vpsllq => read(1, lane) << instruction.immediate8(),
             Mnemonic::Vpsrlq => read(1, lane) >> instruction.immediate8(),
+            Mnemonic::Valignq => match lane + usize::from(instruction.immediate8()) {
+                low if low < lanes => read(2, low),
+                high => read(1, high - lanes),
+            },
             Mnemonic::Vpternlogq => {
                 let inputs = [0, 1, 2].map(|operand| read(operand, lane));
                 let row = |bit: u32| inputs.iter().fold(0, |row, input| 2 * row + ((input >> bit) & 1));

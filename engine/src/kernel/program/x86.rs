@@ -1,9 +1,10 @@
 //! Machine code for AVX2 and AVX-512, by the System V convention on every system.
 
+use foldhash::HashMap;
 use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Register};
 
 use super::allocate::{Address, Instruction, Pointer, Source, Target};
-use super::{Gate, Program};
+use super::{Gate, Operation, Program};
 use crate::system::Simd;
 
 const FROM: Register = Register::RDI;
@@ -65,6 +66,11 @@ fn translate(instruction: Instruction, vectors: &Vectors) -> Result<X86, IcedErr
     match instruction {
         Instruction::Load(to, Source::Register(from)) => X86::with2(vectors.load, vector(to), vector(from)),
         Instruction::Load(to, Source::Memory(from)) => X86::with2(vectors.load, vector(to), memory(from)),
+        Instruction::LoadEarlier(to, later, first) => {
+            let (first, lanes) =
+                (MemoryOperand { is_broadcast: true, ..memory(first) }, vectors.target.words as u32 - 1);
+            X86::with4(Code::EVEX_Valignq_zmm_k1z_zmm_zmmm512b64_imm8, vector(to), vector(later), first, lanes)
+        }
         Instruction::Store(to, from) => X86::with2(vectors.store, memory(to), vector(from)),
         Instruction::Gate(to, gate, a, Source::Register(b)) => {
             X86::with3(code_of(gate), vector(to), vector(a), vector(b))
@@ -83,10 +89,33 @@ fn translate(instruction: Instruction, vectors: &Vectors) -> Result<X86, IcedErr
     }
 }
 
+/// Of three loads from adjacent words, it gets the first from the second. Two of the three would otherwise span two cache
+/// lines, and for a simple rule that takes longer than its gates.
+fn with_fewer_loads(program: &Program) -> Program {
+    let is_loaded = |offset| program.0.contains(&Operation::Load(offset));
+    let (mut operations, mut known, mut numbers) = (Vec::new(), HashMap::default(), Vec::new());
+    let mut add = |operation| {
+        *known.entry(operation).or_insert_with(|| {
+            operations.push(operation);
+            operations.len() - 1
+        })
+    };
+    for operation in &program.0 {
+        let operation = match *operation {
+            Operation::Load(offset) if is_loaded(offset + 1) && is_loaded(offset + 2) => {
+                Operation::LoadEarlier([add(Operation::Load(offset + 1))], offset)
+            }
+            other => other.map(|input| numbers[input]),
+        };
+        numbers.push(add(operation));
+    }
+    Program(operations)
+}
+
 pub(super) fn assemble(program: &Program, simd: Simd) -> Option<Vec<u8>> {
     let (vectors, body) = match simd {
         Simd::Avx2 => (AVX2, program.allocate(&AVX2.target)?),
-        Simd::Avx512 => (AVX512, program.merged().allocate(&AVX512.target)?),
+        Simd::Avx512 => (AVX512, with_fewer_loads(&program.merged()).allocate(&AVX512.target)?),
         Simd::Portable | Simd::Neon => return None,
     };
     let step = |pointer| X86::with2(Code::Add_rm64_imm8, pointer, 8 * vectors.target.words as i32);

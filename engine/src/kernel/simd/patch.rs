@@ -29,6 +29,13 @@ pub(crate) trait PatchVector: Logic {
     /// A bit for each four rows that have no live cell.
     fn empty_quarters(self) -> usize;
 
+    /// Reads the middle one of three vectors that follow each other: from a row earlier, as it is, and from a row later.
+    #[inline(always)]
+    fn column(rows: &[u16]) -> [Self; 3] {
+        let first = Self::PATCHES * SIDE;
+        [Self::from_rows(&rows[first - 1..]), Self::from_rows(&rows[first..]), Self::from_rows(&rows[first + 1..])]
+    }
+
     #[inline(always)]
     fn population(self) -> u64 {
         let mut words = [0u64; MAX_PER_VECTOR * SIDE / 4];
@@ -122,5 +129,25 @@ impl PatchVector for Avx512 {
     #[inline(always)]
     fn empty_quarters(self) -> usize {
         self.occupied() as usize ^ 0xff
+    }
+    /// A load across two cache lines counts twice, and stalls if either was just written. So whole vectors are permuted.
+    #[inline(always)]
+    fn column(rows: &[u16]) -> [Self; 3] {
+        const NUMBERS: [u16; 4 * SIDE] = {
+            let (mut numbers, mut row) = ([0; _], 0);
+            while row < numbers.len() {
+                numbers[row] = row as u16;
+                row += 1;
+            }
+            numbers
+        };
+        let (above, own) = (Self::from_rows(rows), Self::from_rows(&rows[2 * SIDE..]));
+        let below = Self::from_rows(&rows[4 * SIDE..]);
+        let (earlier, later) = (Self::from_rows(&NUMBERS[2 * SIDE - 1..]), Self::from_rows(&NUMBERS[1..]));
+        // SAFETY: the instruction set was detected.
+        unsafe {
+            let earlier = _mm512_permutex2var_epi16(above.0, earlier.0, own.0);
+            [Self(earlier), own, Self(_mm512_permutex2var_epi16(own.0, later.0, below.0))]
+        }
     }
 }
