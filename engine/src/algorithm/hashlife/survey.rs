@@ -13,7 +13,7 @@ const MIN_SAMPLES: usize = 32;
 const MAX_SAMPLES: usize = 128;
 const BLOCKS_PER_SAMPLE: usize = 12;
 /// With fewer branches than this, the run may be over before a change of algorithm has paid.
-const MIN_BRANCHES: usize = 100_000;
+const MIN_BRANCHES: usize = 50_000;
 
 /// Some occupied block within a branch that is not empty. Other seeds give other blocks.
 fn any_block(arena: &Arena<BitLeaf>, mut children: Quartet, seed: usize) -> [&BitLeaf; 4] {

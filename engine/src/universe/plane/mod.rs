@@ -16,7 +16,7 @@ use crate::model::{Count, Point};
 use crate::system::{Algorithm, Error};
 
 /// A long step of HashLife is interrupted after this many seconds, and ever less often, for a survey of its work.
-const FIRST_SURVEY: f64 = 0.015;
+const FIRST_SURVEY: f64 = 0.008;
 /// StreamLife takes over from a HashLife that spends this share of its work on opposite streams. It takes twice as
 /// long over the rest, so this is safely above a half, even if the sample is somewhat off.
 const MIN_SHARE_IN_STREAMS: f64 = 0.58;

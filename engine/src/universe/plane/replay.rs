@@ -231,3 +231,16 @@ fn hashlife_is_tried_again_after_a_vast_run_was_cancelled() {
     (0..2).for_each(|_| choice.after_tiles(512.0, 1e-3, &long, &run));
     assert!(choice.is_on_hashlife());
 }
+
+#[test]
+fn a_step_that_was_given_up_is_taken_up_again_only_if_the_pattern_has_grown() {
+    for (blocks_later, stays) in [(100.0, false), (1000.0, true)] {
+        let (trace, remaining) = (Trace { blocks: vec![100.0, blocks_later], ..steady(1.0) }, Count::from(20_000u16));
+        let mut run = Replay::new(&trace);
+        let mut choice = Choice::new(&run, 1, &remaining);
+        assert!(choice.is_on_hashlife());
+        run.generation = 2;
+        choice.after_hashlife(0.0, 0.05, &remaining, &run);
+        assert_eq!(choice.is_on_hashlife(), stays);
+    }
+}
