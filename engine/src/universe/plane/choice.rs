@@ -27,11 +27,11 @@ const GENERATIONS_TO_START: u64 = 512;
 /// forecast. For a shorter run it is less, in proportion.
 const LONG_RUN: f64 = 32_768.0;
 /// This share of the time on tiles is added to the allowance, so HashLife is tried again as a run goes on.
-const RETRY_SHARE: f64 = 0.05;
+const RETRY_SHARE: f64 = 0.1;
 /// Until the allowance or the time on tiles comes to this, there is no trial: nobody would notice what it gains.
-const MIN_TRIAL_SECONDS: f64 = 0.01;
+const MIN_TRIAL_SECONDS: f64 = 0.008;
 /// HashLife takes about this long to set up its tables, however small the pattern.
-const SECONDS_TO_SET_UP: f64 = 0.002;
+const SECONDS_TO_SET_UP: f64 = 0.001;
 /// HashLife keeps this much of the time that it has saved. That carries it over a few short steps, and yet it is soon
 /// noticed when a pattern turns chaotic.
 const MAX_CREDIT_SECONDS: f64 = 0.02;
