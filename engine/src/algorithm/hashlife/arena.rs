@@ -4,7 +4,7 @@
 use bytemuck::Zeroable;
 
 use super::leaf::Leaf;
-use super::table::{Id, Memo, Node, Nodes, Pool, Table, fold};
+use super::table::{Id, Memo, Node, Nodes, Pool, SideMemos, Table, fold};
 use crate::model::quadtree::Quadtree;
 use crate::system::events::{self, Event};
 use crate::system::{Error, memory};
@@ -66,6 +66,14 @@ pub(super) enum NodeKind {
     Leaf,
 }
 
+/// What is memoised for a branch.
+#[derive(Clone, Copy)]
+pub(super) enum MemoKind {
+    Result,
+    /// StreamLife's [motion](super::motion), as a leaf.
+    Motion,
+}
+
 /// The ids that one thread may give to new nodes.
 pub(super) struct Pools<L> {
     pub(super) branches: Pool<Branch>,
@@ -90,6 +98,8 @@ impl<L> Pools<L> {
 pub(super) struct Arena<L> {
     branches: Table<Branch>,
     leaves: Table<L>,
+    /// Only for the steps of StreamLife, in which it grows with `branches`.
+    motions: Option<SideMemos>,
     /// The length that each table may reach before the next collection, even over budget.
     collect_at: [usize; 2],
     /// For nodes that are added between steps.
@@ -107,7 +117,8 @@ impl<L: Leaf> Arena<L> {
     pub(super) unsafe fn new(wanted: Option<u64>) -> Result<Self, Error> {
         // SAFETY: the tables are of different kinds, and the caller keeps those of other arenas away.
         let (branches, leaves) = unsafe { (Table::new(FIRST_CAPACITY)?, Table::new(FIRST_CAPACITY)?) };
-        Ok(Self { branches, leaves, collect_at: [0; 2], own_pools: Pools::new(false), wanted, granted: None })
+        let own_pools = Pools::new(false);
+        Ok(Self { branches, leaves, motions: None, collect_at: [0; 2], own_pools, wanted, granted: None })
     }
 
     pub(super) fn budget(&self) -> u64 {
@@ -127,6 +138,30 @@ impl<L: Leaf> Arena<L> {
     #[inline(always)]
     pub(super) fn branches(&self) -> Nodes<'_, Branch> {
         self.branches.nodes()
+    }
+
+    /// Gives the memo of a branch.
+    #[inline(always)]
+    pub(super) fn memos<'a>(&'a self, kind: MemoKind) -> impl Fn(Id) -> &'a Memo {
+        let (branches, motions) = (self.branches(), self.motions.as_ref());
+        move |id| match kind {
+            MemoKind::Result => &branches.get(id).memo,
+            MemoKind::Motion => motions.expect("they were reserved").get(id),
+        }
+    }
+
+    /// Gives a memo for its motion to every branch, and to those that the next step adds.
+    pub(super) fn reserve_motions(&mut self) -> Result<(), Error> {
+        let capacity = self.branches.capacity();
+        match &mut self.motions {
+            Some(motions) => motions.reserve(self.branches.len(), capacity)?,
+            None => self.motions = Some(SideMemos::new(capacity)?),
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_motions(&mut self) {
+        self.motions = None;
     }
 
     /// The children of a branch.
@@ -187,13 +222,14 @@ impl<L: Leaf> Arena<L> {
         [self.branches.len(), self.leaves.len()]
     }
 
-    fn bytes_for([branches, leaves]: [usize; 2]) -> u64 {
-        branches as u64 * Table::<Branch>::BYTES_PER_NODE + leaves as u64 * Table::<L>::BYTES_PER_NODE
+    fn bytes_for(&self, [branches, leaves]: [usize; 2]) -> u64 {
+        let for_motion = if self.motions.is_some() { SideMemos::BYTES_PER_NODE } else { 0 };
+        branches as u64 * (Table::<Branch>::BYTES_PER_NODE + for_motion) + leaves as u64 * Table::<L>::BYTES_PER_NODE
     }
 
     /// The memory that has been taken. Collecting garbage frees it for new nodes, not for the system.
     pub(super) fn bytes(&self) -> u64 {
-        Self::bytes_for(self.lens())
+        self.bytes_for(self.lens())
     }
 
     pub(super) fn collections(&self) -> u64 {
@@ -208,12 +244,14 @@ impl<L: Leaf> Arena<L> {
             NodeKind::Branch => self.branches.len_after(count),
             NodeKind::Leaf => self.leaves.len_after(count),
         };
-        Self::bytes_for(lens) > budget && len_after > lens[kind as usize].max(self.collect_at[kind as usize])
+        self.bytes_for(lens) > budget && len_after > lens[kind as usize].max(self.collect_at[kind as usize])
     }
 
     /// Adds ids to a pool, unless that needs [`Arena::make_room`]. Returns whether it did.
     pub(super) fn try_refill(&self, kind: NodeKind, count: usize, pools: &mut Pools<L>) -> bool {
-        !self.is_full(kind, count) && self.refill(kind, count, pools)
+        // The motions fall short if there was memory only for the branches to grow.
+        let motions_suffice = self.motions.as_ref().is_none_or(|motions| motions.len() >= self.branches.capacity());
+        motions_suffice && !self.is_full(kind, count) && self.refill(kind, count, pools)
     }
 
     fn refill(&self, kind: NodeKind, count: usize, pools: &mut Pools<L>) -> bool {
@@ -246,15 +284,21 @@ impl<L: Leaf> Arena<L> {
                 self.branches.retain(&marks[0]);
                 self.leaves.retain(&marks[1]);
             }
+            if let Some(motions) = &mut self.motions {
+                motions.clear(self.branches.len());
+            }
             let kept = count_marked(&marks);
             self.collect_at = kept.map(|count| count + count / 8 + MIN_NEW_NODES);
-            if Self::bytes_for(kept) as f64 > MAX_KEPT * self.budget() as f64 {
+            if self.bytes_for(kept) as f64 > MAX_KEPT * self.budget() as f64 {
                 return Err(Error::OverBudget { bytes: self.budget() });
             }
         }
         match kind {
             NodeKind::Branch => self.branches.reserve(count)?,
             NodeKind::Leaf => self.leaves.reserve(count)?,
+        }
+        if self.motions.is_some() {
+            self.reserve_motions()?;
         }
         self.refill(kind, count, pools);
         Ok(())
@@ -293,7 +337,7 @@ impl<L: Leaf> Arena<L> {
     #[cold]
     fn mark_needed(&mut self, roots: &[Id]) -> [Vec<bool>; 2] {
         let marks = self.mark(roots, true);
-        if Self::bytes_for(count_marked(&marks)) as f64 <= MAX_KEPT_WITH_RESULTS * self.budget() as f64 {
+        if self.bytes_for(count_marked(&marks)) as f64 <= MAX_KEPT_WITH_RESULTS * self.budget() as f64 {
             return marks;
         }
         let marks = self.mark(roots, false);

@@ -249,6 +249,9 @@ impl<L: MaybeStreams> Stepper for HashLife<L> {
         let before = self.roots;
         // The result of a node is its central half.
         self.pad()?;
+        if self.uses_streams {
+            self.arena.reserve_motions()?;
+        }
         let (parity, streams_passed) = (self.kernel.parity_that_matters(parity), &AtomicBool::new(false));
         let jump = Jump { kernel: &self.kernel, exponent, parity, streams_passed };
         let push_results = L::PUSH_RESULTS_OF_PAIRS
@@ -331,6 +334,7 @@ impl<L: MaybeStreams> Cache for HashLife<L> {
             // Only StreamLife can step a second tree, and a survey must not meet its pairs.
             self.load(&self.export()?)?;
             self.surveyed = self.arena.branch_table().len();
+            self.arena.drop_motions();
         }
         (self.uses_streams, self.streams_were_useless) = (uses_streams, false);
         Ok(())

@@ -178,7 +178,7 @@ impl Motion {
     pub(super) const ANY: Self = Self { directions: FORWARD | BACKWARD, lanes: [0; 4], padding: [0; 3] };
 
     /// The motion of a node of this level, from those of its ninths in reading order.
-    pub(super) fn of_ninths(ninths: [Self; 9], level: u32) -> Self {
+    pub(super) fn of_ninths(ninths: [&Self; 9], level: u32) -> Self {
         let mut whole =
             Self { directions: ninths.iter().fold(!0, |all, ninth| all & ninth.directions), ..Self::default() };
         let lanes_apart = (1u32.unbounded_shl(level - 2) / LANE_WIDTH as u32 % LANES) as i32;

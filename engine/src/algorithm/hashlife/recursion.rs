@@ -24,7 +24,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
-use super::arena::{Arena, NodeKind, Quartet};
+use super::arena::{Arena, MemoKind, NodeKind, Quartet};
 use super::leaf::Leaf;
 use super::list::List;
 use super::ninths::{grid, quartets_of, straddling};
@@ -203,7 +203,9 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
 
     /// Pushes the result of each of the top `count` nodes.
     pub(super) fn push_results(&mut self, count: usize, level: u32) -> Result<(), Unfinished> {
-        self.push_memoised(count, level, self.jump.memo_key(level), |this, batch| this.compute(batch, level))
+        self.push_memoised(count, level, MemoKind::Result, self.jump.memo_key(level), |this, batch| {
+            this.compute(batch, level)
+        })
     }
 
     /// Leaves the results of a batch on top of the stack.
@@ -250,20 +252,21 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         Ok(self.push_joined(count)?)
     }
 
-    /// Pushes what is memoised under `key` for each of the top `count` branches. Where nothing is, `compute` leaves the
-    /// values for a batch on top of the stack. The value for the empty node is the empty node.
+    /// Pushes what this kind of memo has under `key` for each of the top `count` branches. Where it has nothing, `compute`
+    /// leaves the values for a batch on top of the stack. The value for the empty node is the empty node.
     #[inline(always)]
     pub(super) fn push_memoised(
         &mut self,
         count: usize,
         level: u32,
+        kind: MemoKind,
         key: u32,
         compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
     ) -> Result<(), Unfinished> {
         let (first, first_pending) = (self.stack.len() - count, self.pending.len());
         self.stack.grow(count);
-        self.read_memos(first..first + count, count, key);
-        self.compute_pending(first_pending, count, level, key, compute)
+        self.read_memos(first..first + count, count, kind, key);
+        self.compute_pending(first_pending, count, level, kind, key, compute)
     }
 
     /// Finds the results of the top `given` nodes of the stack, and of the last `wanted` quartets of `unresolved`, which
@@ -279,31 +282,31 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         arena.branch_table().prefetch_all(self.unresolved.top(wanted), &mut pools.branches);
         // `grow` exposes stale ids, perhaps of freed nodes, and the collector would follow them.
         stack.grow(wanted + all).1.fill(Id::EMPTY);
-        self.read_memos(first - given..first, all, key);
+        self.read_memos(first - given..first, all, MemoKind::Result, key);
         let ((arena, pools, stack), quartets) = (self.stack.parts(), self.unresolved.top(wanted));
         arena.branch_table().guess_all(quartets, &mut pools.branches, &mut stack[first..], |at| {
             arena.prefetch(quartets[at], level - 1);
             self.pending.push((first + at) as u32);
         });
-        self.compute_pending(first_pending, all, level, key, compute)?;
+        self.compute_pending(first_pending, all, level, MemoKind::Result, key, compute)?;
 
         self.stack.reserve(NodeKind::Branch, wanted)?;
         self.confirm_guesses(first..first + wanted, all, key);
         self.unresolved.truncate(self.unresolved.len() - wanted);
-        self.compute_pending(first_pending, all, level, key, compute)
+        self.compute_pending(first_pending, all, level, MemoKind::Result, key, compute)
     }
 
     /// Copies the memo of the node at each of these places to `distance` above it. The nodes whose memo has another key
     /// become pending, and what is copied for them is a placeholder.
     #[inline(always)]
-    fn read_memos(&mut self, places: Range<usize>, distance: usize, key: u32) {
+    fn read_memos(&mut self, places: Range<usize>, distance: usize, kind: MemoKind, key: u32) {
         let (arena, _, stack) = self.stack.parts();
-        let (first_pending, branches) = (self.pending.len(), arena.branches());
+        let (first_pending, memo_of) = (self.pending.len(), arena.memos(kind));
         let (pending, mut count) = (self.pending.grow(places.len()).1, 0);
         let (nodes, results) = stack[places.start..].split_at_mut(distance);
         // Whether a result is known cannot be predicted, so this loop has no branch.
         for (place, (&id, slot)) in (places.start as u32..).zip(nodes[..places.len()].iter().zip(results)) {
-            let (found, result) = branches.get(id).memo.get();
+            let (found, result) = memo_of(id).get();
             *slot = result;
             pending[count] = place;
             count += usize::from((found != key) & (id != Id::EMPTY));
@@ -341,6 +344,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         first_pending: usize,
         distance: usize,
         level: u32,
+        kind: MemoKind,
         key: u32,
         compute: impl Fn(&mut Self, &[Id]) -> Result<(), Unfinished>,
     ) -> Result<(), Unfinished> {
@@ -355,7 +359,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
                 let takers = if is_worth_sharing && !follows { 1 + self.stack.member().other_followers() } else { 1 };
                 let share = if takers > 1 { total.div_ceil(takers) } else { total };
                 let mut batch = Claimed::default();
-                let length = self.claim(&mut pass, share.min(self.batch_size), &mut batch);
+                let length = self.claim(kind, &mut pass, share.min(self.batch_size), &mut batch);
                 if length == 0 {
                     break;
                 }
@@ -368,10 +372,10 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
                     self.stack.member().set_following(was_following);
                 }
                 let (arena, _, stack) = self.stack.parts();
-                let (branches, top) = (arena.branches(), stack.len() - length);
+                let (memo_of, top) = (arena.memos(kind), stack.len() - length);
                 let (below, values) = stack.split_at_mut(top);
                 for ((&id, &place), &mut value) in batch.nodes.iter().zip(&batch.places).zip(values) {
-                    branches.get(id).memo.set(key, value);
+                    memo_of(id).set(key, value);
                     below[place as usize + distance] = value;
                 }
                 stack.truncate(height);
@@ -385,9 +389,9 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
     /// Claims up to `wanted` pending nodes for a batch, and returns how many. A node that has been computed meanwhile
     /// gets its value. One that is claimed, perhaps as an earlier node of this batch, is deferred.
     #[inline(always)]
-    fn claim(&mut self, pass: &mut Pass, wanted: usize, batch: &mut Claimed) -> usize {
+    fn claim(&mut self, kind: MemoKind, pass: &mut Pass, wanted: usize, batch: &mut Claimed) -> usize {
         let (arena, _, stack) = self.stack.parts();
-        let (branches, stack, pending) = (arena.branches(), &mut **stack, &mut *self.pending);
+        let (memo_of, stack, pending) = (arena.memos(kind), &mut **stack, &mut *self.pending);
         let (claimed, mut length) = (pass.key | CLAIMED, 0);
         // This loop has no branch: each node is written to every list, and counted in the one where it belongs.
         while length < wanted.min(MAX_BATCH)
@@ -395,7 +399,7 @@ impl<'t, 'a, L: Leaf> Recursion<'t, 'a, L> {
         {
             let place = pending[next];
             let id = stack[place as usize];
-            let memo = &branches.get(id).memo;
+            let memo = memo_of(id);
             let (found, value) = memo.get();
             let (is_known, is_deferred) = (found == pass.key, (found == claimed) & !pass.follows);
             // If another thread writes in between, the node is computed twice, with the same result.

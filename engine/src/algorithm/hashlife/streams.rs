@@ -10,15 +10,16 @@
 //!
 //! ```text
 //!  branch [first, second, MARKER, EMPTY]    a pair; its memo is the pair that is its result
-//!  branch [node, EMPTY, EMPTY, MARKER]      a request for a node's motion; its memo is that motion
 //!  leaf                                     the bytes of a `Motion`; the empty leaf has no direction
 //! ```
+//!
+//! A branch has its motion in a second memo, which every collection clears.
 //!
 //! A list of n pairs is "split" when it lies on the stack as the n first nodes, followed by the n second ones.
 
 use std::sync::atomic::Ordering;
 
-use super::arena::{Arena, Quartet};
+use super::arena::{Arena, MemoKind, Quartet};
 use super::leaf::{BitLeaf, BlockRun, Leaf};
 use super::list::List;
 use super::motion::{FindMotion, Motion, SplitByDirection};
@@ -52,13 +53,10 @@ fn pair(first: Id, second: Id) -> Quartet {
     if [first, second] == [EMPTY; 2] { [EMPTY; 4] } else { [first, second, Id::MARKER, EMPTY] }
 }
 
-fn motion_request(node: Id) -> Quartet {
-    if node == EMPTY { [EMPTY; 4] } else { [node, EMPTY, EMPTY, Id::MARKER] }
-}
-
 /// The motion of a node, given the leaf that holds it.
-fn motion_of(arena: &Arena<BitLeaf>, node: Id, leaf: Id) -> Motion {
-    if node == EMPTY { Motion::ANY } else { bytemuck::cast(*arena.leaf(leaf)) }
+fn motion_of(arena: &Arena<BitLeaf>, node: Id, leaf: Id) -> &Motion {
+    // Leaves begin at cache lines, which is alignment enough.
+    if node == EMPTY { &Motion::ANY } else { bytemuck::cast_ref(arena.leaf(leaf)) }
 }
 
 /// Pushes some pairs, split.
@@ -93,7 +91,8 @@ pub(super) fn push_results(recursion: &mut Recursion, count: usize, level: u32) 
         quartets.extend(firsts.iter().zip(seconds).map(|(&first, &second)| pair(first, second)));
     })?;
     let key = recursion.jump().memo_key(level);
-    recursion.push_memoised(pairs, level, key, |recursion, batch| compute(recursion, batch, level))?;
+    recursion
+        .push_memoised(pairs, level, MemoKind::Result, key, |recursion, batch| compute(recursion, batch, level))?;
     let (arena, _, ids) = recursion.stack().parts();
     let results = ids.len() - pairs..ids.len();
     for side in 0..2 {
@@ -163,7 +162,7 @@ fn treatments(recursion: &mut Recursion, batch: &[Id], level: u32) -> Result<[Tr
     for (at, treatment) in treatments[..count].iter_mut().enumerate() {
         let first = motion_of(stack.arena(), stack[firsts + at], stack[first_motions + at]);
         let second = motion_of(stack.arena(), stack[seconds + at], stack[second_motions + at]);
-        if first.misses(&second) {
+        if first.misses(second) {
             if stack[firsts + at] != EMPTY && stack[seconds + at] != EMPTY && !streams_passed.load(Ordering::Relaxed) {
                 events::record(Event::StreamsPassed);
                 streams_passed.store(true, Ordering::Relaxed);
@@ -214,14 +213,9 @@ fn compute_mixed_blocks(recursion: &mut Recursion, count: usize) -> Result<(), E
 
 /// Pushes the motion of each of the top `count` nodes, and returns where on the stack those begin.
 fn push_motions(recursion: &mut Recursion, count: usize, level: u32) -> Result<usize, Unfinished> {
-    recursion.stack().push_branches(|_, stack, quartets| {
-        quartets.extend(stack.top(count).iter().map(|&node| motion_request(node)));
-    })?;
     let key = 1 + recursion.jump().parity as u32;
-    recursion.push_memoised(count, level, key, |recursion, requests| {
-        let (arena, mut nodes) = (recursion.stack().arena(), [EMPTY; MAX_BATCH]);
-        nodes.iter_mut().zip(requests).for_each(|(node, &request)| *node = arena.quartet(request)[0]);
-        compute_motions(recursion, &nodes[..requests.len()], level)
+    recursion.push_memoised(count, level, MemoKind::Motion, key, |recursion, batch| {
+        compute_motions(recursion, batch, level)
     })?;
     Ok(recursion.stack().len() - count)
 }

@@ -5,10 +5,12 @@ mod id;
 #[cfg(test)]
 mod model;
 mod set;
+mod side;
 mod slab;
 
 pub(super) use id::{Id, Memo};
 pub(super) use set::{Node, Nodes, Pool, Table};
+pub(super) use side::SideMemos;
 
 /// Mixes two words by the halves of their product.
 #[inline(always)]

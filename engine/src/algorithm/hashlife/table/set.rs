@@ -65,8 +65,8 @@ fn probe(hash: u64, mask: u32) -> [u32; 2] {
 }
 
 /// Probes grow long once half of the slots are filled.
-fn is_overloaded(nodes: usize, slots: usize) -> bool {
-    2 * nodes > slots
+fn max_nodes(slots: usize) -> usize {
+    slots / 2
 }
 
 /// What a table holds. All zeros is the empty node.
@@ -207,8 +207,9 @@ impl<T: Node> Table<T> {
         move |index| unsafe { groups.get(index) }
     }
 
-    fn holds(&self, len: usize) -> bool {
-        len <= self.nodes.len() && !is_overloaded(len, self.mask() as usize)
+    /// What [`Table::len`] can reach before the table must grow.
+    pub(crate) fn capacity(&self) -> usize {
+        self.nodes.len().min(max_nodes(self.mask() as usize))
     }
 
     /// Empties a pool whose indices a collection has taken back.
@@ -224,7 +225,7 @@ impl<T: Node> Table<T> {
         self.drop_if_stale(pool);
         let mut list = self.free_list.lock();
         let (old_end, end) = (list.end, list.end_after(count));
-        if !self.holds(end) {
+        if end > self.capacity() {
             return false;
         }
         let first_reused = list.free.len().saturating_sub(count);
@@ -340,7 +341,7 @@ impl<T: Node> Table<T> {
         }
         self.nodes.reserve(len, wanted)?;
         let mut slots = self.groups.len() * SLOTS_PER_GROUP;
-        while is_overloaded(wanted, slots - 1) {
+        while wanted > max_nodes(slots - 1) {
             // While the slots are few, their memory matters less than the time to build them again and again.
             slots *= if slots < LARGE_INDEX { 4 } else { 2 };
         }
