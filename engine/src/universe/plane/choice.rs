@@ -27,7 +27,7 @@ const GENERATIONS_TO_START: u64 = 512;
 /// forecast. For a shorter run it is less, in proportion.
 const LONG_RUN: f64 = 32_768.0;
 /// This share of the time on tiles is added to the allowance, so HashLife is tried again as a run goes on.
-const RETRY_SHARE: f64 = 0.1;
+const RETRY_SHARE: f64 = 0.05;
 /// Until the allowance or the time on tiles comes to this, there is no trial: nobody would notice what it gains.
 const MIN_TRIAL_SECONDS: f64 = 0.008;
 /// HashLife takes about this long to set up its tables, however small the pattern.
