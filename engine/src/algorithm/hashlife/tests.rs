@@ -13,13 +13,14 @@ const EXPONENT: u32 = 9;
 const ALGORITHMS: [PushResults<BitLeaf>; 2] =
     [|recursion, count, level| recursion.push_results(count, level), streams::push_results];
 
-/// A soup that is ready for one step, and what tiles make of it.
+/// A soup that is ready for one step of either algorithm, and what tiles make of it.
 fn soup(memory: u64) -> (HashLife<BitLeaf>, Pattern) {
     let (cells, kernel) =
         (Pattern::random(Size::new(600, 600).unwrap(), 0.4, 1).unwrap(), Kernel::new(&Rule::default(), None).unwrap());
     let mut hashlife =
         HashLife::new(&cells, &Setup { axes: Axes::PLANE, kernel: &kernel, memory: Some(memory) }).unwrap();
     hashlife.fit_root(EXPONENT).and_then(|()| hashlife.pad()).unwrap();
+    hashlife.arena.reserve_motions().unwrap();
     let tiles = Tuning { algorithm: Some(Algorithm::Tiles), ..Tuning::default() };
     (hashlife, World::new(cells).advance_with(1 << EXPONENT, &tiles).unwrap().pattern().clone())
 }
