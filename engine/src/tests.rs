@@ -9,12 +9,12 @@ use plain::{pattern_of, picture};
 use proptest::prelude::*;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
-use crate::model::{Pattern, Point, Size, Topology, Transform, World};
+use crate::model::{Count, Pattern, Point, Size, Topology, Transform, World};
 use crate::system::events::{Event, happened};
-use crate::system::{Algorithm, Simd, Tuning};
+use crate::system::{Algorithm, Control, Error, Simd, Tuning};
 use crate::universe::Universe;
 
-fn run(world: &World, generations: u64, tuning: Tuning) -> Pattern {
+fn run(world: &World, generations: impl TryInto<Count>, tuning: Tuning) -> Pattern {
     let mut universe = Universe::with_tuning(world.clone(), tuning).unwrap();
     universe.advance(generations).unwrap();
     universe.pattern().unwrap()
@@ -121,11 +121,15 @@ fn opposite_streams_pass_or_collide_as_they_should() {
 fn streamlife_takes_over_where_long_streams_pass() {
     let gaps: Vec<_> = (0..900).map(|number| 20 + (crate::model::bits::hash(number) % 40) as i64).collect();
     let world = World::new(opposite_streams(0, &gaps, 80) | picture("OOO").shift(&Point::new(400, -400)));
-    let mut universe = Universe::new(world.clone()).unwrap();
-    // Such a run is beyond tiles. The clock decides only when the work is sampled, and several samples are well over the
-    // share that StreamLife needs.
-    let generations = 1u64 << 50;
-    universe.advance(generations).unwrap();
+    let tuning = Tuning { threads: NonZeroUsize::new(1), ..Tuning::default() };
+    let mut universe = Universe::with_tuning(world.clone(), tuning).unwrap();
+    // The clock has no say here: a run this long never goes to tiles, and a survey follows each cancellation.
+    let generations = 1u128 << 64;
+    while universe.generation().is_zero() {
+        universe.set_control(plain::cancelling_after(16));
+        assert!(matches!(universe.advance(generations), Ok(()) | Err(Error::Cancelled)));
+    }
+    universe.set_control(Control::default());
     assert_eq!(universe.algorithm(), Some(Algorithm::StreamLife));
     assert_eq!(universe.pattern().unwrap(), run(&world, generations, forcing(Algorithm::HashLife)));
     // Once the streams have passed, HashLife takes over again.

@@ -258,10 +258,11 @@ impl<L: MaybeStreams> Stepper for HashLife<L> {
             .filter(|_| self.uses_streams)
             .unwrap_or(|recursion, count, level| recursion.push_results(count, level));
         let task = Task { roots: self.roots, level: self.level, jump, push_results, kept: before };
-        let (bytes_before, result) = (self.arena.bytes(), task.run(&mut self.arena, threads, keep_going));
+        let added_before = self.arena.branch_table().added();
+        let result = task.run(&mut self.arena, threads, keep_going);
         // A step that was all memoised shows nothing either way.
-        self.streams_were_useless =
-            result.is_ok() && self.arena.bytes() > bytes_before && !streams_passed.load(Ordering::Relaxed);
+        let made_nodes = self.arena.branch_table().added() > added_before;
+        self.streams_were_useless = result.is_ok() && made_nodes && !streams_passed.load(Ordering::Relaxed);
         match result {
             Ok(result) => self.roots = result,
             Err(Unfinished::Cancelled) => return Ok(Count::default()),

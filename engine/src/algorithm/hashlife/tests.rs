@@ -1,5 +1,6 @@
-//! Steps that several threads share. Each thread waits for all the others before it begins, so none can miss the step.
+//! Steps under conditions that a run cannot be sure to meet: shared by all threads, or after a collection.
 
+use std::num::NonZeroUsize;
 use std::sync::Barrier;
 
 use super::recursion::Recursion;
@@ -7,6 +8,7 @@ use super::team::Team;
 use super::*;
 use crate::model::{Size, World};
 use crate::system::Tuning;
+use crate::tests::plain::picture;
 
 const THREADS: usize = 4;
 const EXPONENT: u32 = 9;
@@ -25,7 +27,8 @@ fn soup(memory: u64) -> (HashLife<BitLeaf>, Pattern) {
     (hashlife, World::new(cells).advance_with(1 << EXPONENT, &tiles).unwrap().pattern().clone())
 }
 
-/// Takes the step, and returns whether it was done. Each thread declines to go on after so many polls.
+/// Takes the step, and returns whether it was done. Each thread waits for all the others before it begins, so none can
+/// miss the step, and declines to go on after so many polls.
 fn try_step(hashlife: &mut HashLife<BitLeaf>, push_results: PushResults<BitLeaf>, polls: u32) -> bool {
     let (roots, level) = (hashlife.roots, hashlife.level);
     let jump =
@@ -63,5 +66,18 @@ fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
         let cancellations = std::iter::repeat_with(|| try_step(&mut hashlife, push_results, 1));
         assert!(cancellations.take_while(|is_done| !is_done).count() > 2);
         assert_eq!(hashlife.export().unwrap(), expected);
+    }
+}
+
+#[test]
+fn streamlife_sees_that_it_is_useless_also_when_new_nodes_take_no_more_memory() {
+    let (mut hashlife, _) = soup(512 << 10);
+    assert!(try_step(&mut hashlife, streams::push_results, u32::MAX));
+    hashlife.load(&picture("OOO")).and_then(|()| hashlife.use_streams(true)).unwrap();
+    let (bytes, threads) = (hashlife.bytes(), Threads::new(NonZeroUsize::new(1)));
+    // The second step is all memoised, and so shows nothing.
+    for share in [Some(0.0), None] {
+        hashlife.advance(Parity::Even, &Count::power_of_two(20), &threads, &mut || true).unwrap();
+        assert_eq!((hashlife.share_in_streams(Parity::Even), hashlife.bytes()), (share, bytes));
     }
 }

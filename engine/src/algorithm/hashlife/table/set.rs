@@ -109,10 +109,13 @@ impl<T> Pool<T> {
 }
 
 /// The indices that are in no pool and hold no node.
+#[derive(Default)]
 struct FreeList {
     /// No index from this one up has ever been used.
     end: usize,
     free: Vec<u32>,
+    /// How often an index has been taken and not given back.
+    taken: u64,
 }
 
 impl FreeList {
@@ -163,7 +166,8 @@ impl<T: Node> Table<T> {
     /// The table must never be given an id or a pool of another table of the same kind, leaves or branches.
     pub(crate) unsafe fn new(capacity: usize) -> Result<Self, Error> {
         let (nodes, groups) = (Slab::zeroed(capacity)?, Slab::zeroed(capacity / SLOTS_PER_GROUP)?);
-        let mut table = Self { nodes, groups, free_list: FreeList { end: 1, free: Vec::new() }.into(), collections: 0 };
+        let free_list = FreeList { end: 1, ..FreeList::default() }.into();
+        let mut table = Self { nodes, groups, free_list, collections: 0 };
         table.rebuild_index();
         Ok(table)
     }
@@ -187,6 +191,12 @@ impl<T: Node> Table<T> {
     /// What [`Table::len`] would be after `count` more were.
     pub(crate) fn len_after(&self, count: usize) -> usize {
         self.free_list.lock().end_after(count)
+    }
+
+    /// How many nodes have ever been added, counting the indices in pools. Unlike [`Table::len`], it also rises when an
+    /// index is used again.
+    pub(crate) fn added(&self) -> u64 {
+        self.free_list.lock().taken
     }
 
     pub(crate) fn collections(&self) -> u64 {
@@ -232,12 +242,15 @@ impl<T: Node> Table<T> {
         // A pool is used from its end, so this has the lowest indices used first.
         pool.vacant.splice(..0, (old_end as u32..end as u32).rev().chain(list.free.drain(first_reused..)));
         list.end = end;
+        list.taken += count as u64;
         true
     }
 
     pub(crate) fn give_back(&self, pool: &mut Pool<T>) {
         self.drop_if_stale(pool);
-        self.free_list.lock().free.append(&mut pool.vacant);
+        let mut list = self.free_list.lock();
+        list.taken -= pool.vacant.len() as u64;
+        list.free.append(&mut pool.vacant);
     }
 
     /// Finds the id of each key, and adds the nodes that are new. Panics if the pool runs out.
