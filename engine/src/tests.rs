@@ -132,10 +132,10 @@ fn streamlife_takes_over_where_long_streams_pass() {
     universe.set_control(Control::default());
     assert_eq!(universe.algorithm(), Some(Algorithm::StreamLife));
     assert_eq!(universe.pattern().unwrap(), run(&world, generations, forcing(Algorithm::HashLife)));
-    // Once the streams have passed, HashLife takes over again.
-    universe.advance(generations + generations / 2).unwrap();
+    // Once the streams have passed, HashLife takes over again. Steps of every length give it the work to go by.
+    universe.advance(2 * generations - 1).unwrap();
     assert_eq!(universe.algorithm(), Some(Algorithm::HashLife));
-    assert_eq!(universe.pattern().unwrap(), run(&world, generations / 2 * 5, forcing(Algorithm::HashLife)));
+    assert_eq!(universe.pattern().unwrap(), run(&world, 3 * generations - 1, forcing(Algorithm::HashLife)));
     universe.set_world(world).and_then(|()| universe.advance(1 << 12)).unwrap();
     // A world that StreamLife cannot run is served too.
     universe.set_world(World::new(picture("OO/OO")).with_rule("23/3/3".parse().unwrap())).unwrap();

@@ -90,7 +90,7 @@ pub(crate) trait Cache {
     fn load(&mut self, pattern: &Pattern) -> Result<(), Error>;
 
     /// The share of its work since it last said that went into opposite streams of spaceships, if it can tell. As
-    /// StreamLife it can tell only that the share is 0, after a step in which no streams passed each other.
+    /// StreamLife it can tell only that the share is 0, after much work in which no streams passed each other.
     fn share_in_streams(&mut self, parity: Parity) -> Option<f64>;
 
     /// Goes on as StreamLife or as HashLife with the cells and the results that it has.

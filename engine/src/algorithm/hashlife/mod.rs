@@ -104,8 +104,8 @@ struct HashLife<L: Leaf> {
     /// Two nodes that lie over each other, with no cell in common. Only StreamLife puts any in the second.
     roots: [Id; 2],
     uses_streams: bool,
-    /// Whether the last step made new nodes, yet no two streams passed each other, so that plain HashLife would do.
-    streams_were_useless: bool,
+    /// How many branches had been added when two streams last passed each other, or when StreamLife took over.
+    last_passing: u64,
     level: u32,
     /// The top-left cell of the root's south-east quarter. Padding, trimming and stepping all keep it.
     centre: Point,
@@ -147,7 +147,7 @@ impl<L: MaybeStreams> HashLife<L> {
             arena,
             roots: [EMPTY; 2],
             uses_streams: false,
-            streams_were_useless: false,
+            last_passing: 0,
             level: MIN_ROOT_LEVEL,
             surveyed: 0,
             centre: Point::default(),
@@ -258,11 +258,10 @@ impl<L: MaybeStreams> Stepper for HashLife<L> {
             .filter(|_| self.uses_streams)
             .unwrap_or(|recursion, count, level| recursion.push_results(count, level));
         let task = Task { roots: self.roots, level: self.level, jump, push_results, kept: before };
-        let added_before = self.arena.branch_table().added();
         let result = task.run(&mut self.arena, threads, keep_going);
-        // A step that was all memoised shows nothing either way.
-        let made_nodes = self.arena.branch_table().added() > added_before;
-        self.streams_were_useless = result.is_ok() && made_nodes && !streams_passed.load(Ordering::Relaxed);
+        if streams_passed.load(Ordering::Relaxed) {
+            self.last_passing = self.arena.branch_table().added();
+        }
         match result {
             Ok(result) => self.roots = result,
             Err(Unfinished::Cancelled) => return Ok(Count::default()),
@@ -327,7 +326,12 @@ impl<L: MaybeStreams> Cache for HashLife<L> {
     }
 
     fn share_in_streams(&mut self, parity: Parity) -> Option<f64> {
-        if self.uses_streams { self.streams_were_useless.then_some(0.0) } else { L::share_in_streams(self, parity) }
+        if !self.uses_streams {
+            return L::share_in_streams(self, parity);
+        }
+        // Streams that pass within a memoised result are not seen, so a few new branches show nothing.
+        let branches = self.arena.branch_table();
+        (branches.added() - self.last_passing >= (branches.len() / survey::OLD_PER_NEW) as u64).then_some(0.0)
     }
 
     fn use_streams(&mut self, uses_streams: bool) -> Result<(), Error> {
@@ -337,7 +341,7 @@ impl<L: MaybeStreams> Cache for HashLife<L> {
             self.surveyed = self.arena.branch_table().len();
             self.arena.drop_motions();
         }
-        (self.uses_streams, self.streams_were_useless) = (uses_streams, false);
+        (self.uses_streams, self.last_passing) = (uses_streams, self.arena.branch_table().added());
         Ok(())
     }
 }

@@ -14,6 +14,8 @@ const MAX_SAMPLES: usize = 128;
 const BLOCKS_PER_SAMPLE: usize = 12;
 /// With fewer branches than this, the run may be over before a change of algorithm has paid.
 const MIN_BRANCHES: usize = 50_000;
+/// Recent work is judged only once it has made a branch for every so many in the table.
+pub(super) const OLD_PER_NEW: usize = 3;
 
 /// Some occupied block within a branch that is not empty. Other seeds give other blocks.
 fn any_block(arena: &Arena<BitLeaf>, mut children: Quartet, seed: usize) -> [&BitLeaf; 4] {
@@ -47,7 +49,7 @@ pub(super) fn share_in_streams(
     parity: Parity,
 ) -> Option<f64> {
     let new = *surveyed..arena.branch_table().len();
-    if arena.collections() > 0 || new.end < MIN_BRANCHES || new.len() < new.start / 3 {
+    if arena.collections() > 0 || new.end < MIN_BRANCHES || new.len() < new.start / OLD_PER_NEW {
         return None;
     }
     *surveyed = new.end;

@@ -70,14 +70,18 @@ fn a_shared_step_that_is_cancelled_can_be_taken_up_again() {
 }
 
 #[test]
-fn streamlife_sees_that_it_is_useless_also_when_new_nodes_take_no_more_memory() {
+fn streamlife_is_judged_useless_by_much_work_and_not_by_little_also_in_a_full_table() {
     let (mut hashlife, _) = soup(512 << 10);
     assert!(try_step(&mut hashlife, streams::push_results, u32::MAX));
-    hashlife.load(&picture("OOO")).and_then(|()| hashlife.use_streams(true)).unwrap();
-    let (bytes, threads) = (hashlife.bytes(), Threads::new(NonZeroUsize::new(1)));
-    // The second step is all memoised, and so shows nothing.
-    for share in [Some(0.0), None] {
-        hashlife.advance(Parity::Even, &Count::power_of_two(20), &threads, &mut || true).unwrap();
-        assert_eq!((hashlife.share_in_streams(Parity::Even), hashlife.bytes()), (share, bytes));
+    hashlife.use_streams(true).unwrap();
+    let threads = Threads::new(NonZeroUsize::new(1));
+    // No streams pass beside a lone glider, nor in the first generations of a soup.
+    let young_soup = Pattern::random(Size::new(600, 600).unwrap(), 0.4, 2).unwrap();
+    for (cells, share) in [(picture(".O./..O/OOO"), None), (young_soup, Some(0.0))] {
+        hashlife.load(&cells).unwrap();
+        for _ in 0..8 {
+            hashlife.advance(Parity::Even, &2u8.into(), &threads, &mut || true).unwrap();
+        }
+        assert_eq!(hashlife.share_in_streams(Parity::Even), share);
     }
 }
